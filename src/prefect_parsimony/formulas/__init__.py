@@ -1,0 +1,1 @@
+"""R-style formulas: from text, through an allow-list, to a design matrix."""

@@ -1,0 +1,187 @@
+"""The allow-list: a function call in a formula becomes an expression tree, or an error."""
+
+import ast
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from prefect_parsimony import limits
+from prefect_parsimony.errors import SpecError, suggestion
+from prefect_parsimony.formulas.expressions import (
+    ELEMENTWISE,
+    MANY_COLUMNS,
+    Call,
+    Column,
+    Constant,
+    Expression,
+    columns_of,
+    lagged,
+)
+from prefect_parsimony.formulas.tokens import Token, spell
+
+# The literal arguments that each function takes after its first, in R's order.
+_OPTIONS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("I", "C", "factor", *ELEMENTWISE, "center"), ()),
+    "log": ("base",),
+    "scale": ("center", "scale"),
+    "poly": ("degree", "raw"),
+    "ns": ("df", "knots"),
+    "bs": ("df", "knots", "degree"),
+    "lag": ("k",),
+    "lags": ("k",),
+}
+# R's operators in Python's spelling, chosen so that precedence carries over.
+_RESPELLED = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%%": "%", "%/%": "//"}
+_OPERATORS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%", ast.FloorDiv: "%/%"},
+    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
+    **{ast.And: "&", ast.Or: "|"},
+}
+_NAMED = {"pi": math.pi, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0}
+_MOST_NODES = 5_000
+_MOST_LEVELS = 150
+
+
+def read_call(tokens: list[Token]) -> Expression:
+    """The expression of one factor, such as `poly(log(x), 2)`."""
+    reader = _Reader(tokens)
+    source = " ".join(reader.alias(position) for position in range(len(tokens)))
+    try:
+        tree = ast.parse(source, mode="eval")
+    except (SyntaxError, RecursionError, MemoryError):
+        raise reader.error("this is not a valid expression") from None
+    expression = reader.expression(tree.body, 0, whole=True)
+    if not columns_of(expression):
+        raise reader.error("this holds no column")
+    return expression
+
+
+@dataclass
+class _Reader:
+    tokens: list[Token]
+    nodes: int = field(default=0, init=False)
+
+    def error(self, cause: str) -> SpecError:
+        return SpecError(f"in {spell(self.tokens)[:200]}, {cause}{'' if cause.endswith(('.', '?')) else '.'}")
+
+    def alias(self, position: int) -> str:
+        """Python parses only stand-ins, so no name or text of the user's can mean anything to it."""
+        token = self.tokens[position]
+        if token.text in ("**", "*") and self.tokens[position - 1].text in ("(", ","):
+            raise self.error("this is not a valid expression")
+        return _RESPELLED.get(token.text, token.text) if token.kind == "symbol" else f"t{position}"
+
+    def token(self, alias: str) -> Token:
+        return self.tokens[int(alias[1:])]
+
+    def expression(self, node: ast.expr, level: int, *, whole: bool = False) -> Expression:
+        self.nodes += 1
+        if level > _MOST_LEVELS or self.nodes > _MOST_NODES:
+            raise self.error("the expression is too long")
+
+        def inner(*nodes: ast.expr) -> tuple[Expression, ...]:
+            return tuple(self.expression(child, level + 1) for child in nodes)
+
+        match node:
+            case ast.Name(alias):
+                return self.leaf(self.token(alias))
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return inner(operand)[0]
+            case ast.UnaryOp(ast.USub(), operand):
+                return Call("-", (Constant(0.0), *inner(operand)))
+            case ast.UnaryOp(ast.Not(), operand):
+                return Call("!", inner(operand))
+            case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]) if (
+                type(operator) in _OPERATORS
+            ):
+                return Call(_OPERATORS[type(operator)], inner(left, right))
+            case ast.BoolOp(connective, operands):
+                return Call(_OPERATORS[type(connective)], inner(*operands))
+            case ast.Call(ast.Name(alias), _, _):
+                return self.call(self.token(alias).text, node, level, whole)
+        raise self.error("only columns, numbers, arithmetic, comparisons and the listed functions are allowed")
+
+    def leaf(self, token: Token) -> Expression:
+        if token.kind == "number":
+            return Constant(float(token.text))
+        if token.kind == "text":
+            return Constant(token.text[1:-1])
+        return Constant(_NAMED[token.text]) if token.text in _NAMED else Column(token.column)
+
+    def call(self, function: str, node: ast.Call, level: int, whole: bool) -> Expression:
+        if function == "offset":
+            raise self.error("offset() is not a term. Declare the column as `exposure`, and it applies to all")
+        if function not in _OPTIONS:
+            known = " ".join(_OPTIONS)
+            raise self.error(f"{function}() is not allowed.{suggestion(function, _OPTIONS)} The functions are {known}")
+        if not node.args:
+            raise self.error(f"{function}() needs a column")
+        if function in (*MANY_COLUMNS, "C", "factor") and not whole:
+            raise self.error(f"{function}() must be the outermost function of its term")
+        options = self.options(function, node)
+        subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag"))
+        match function:
+            case "I":
+                return subject
+            case "C" | "factor":
+                return Call("factor", (subject,))
+            case "center":
+                return Call("scale", (subject,), (("scale", False),))
+            case "log" if options:
+                return Call("/", (Call("log", (subject,)), Call("log", (Constant(options["base"]),))))
+            case "lag" | "lags":
+                steps = options.get("k", 1)
+                self.nodes += len(columns_of(subject)) * (steps if function == "lags" else 0)
+                if self.nodes > _MOST_NODES:
+                    raise self.error("the expression is too long")
+                if function == "lag" or steps == 1:
+                    return lagged(subject, steps)
+                return Call("lags", tuple(lagged(subject, step) for step in range(1, steps + 1)))
+        return Call(function, (subject,), tuple(sorted(options.items())))
+
+    def options(self, function: str, node: ast.Call) -> dict[str, Any]:
+        names = _OPTIONS[function]
+        given = dict(zip(names, node.args[1:], strict=False))
+        given |= {self.token(str(keyword.arg)).text: keyword.value for keyword in node.keywords}
+        if len(given) != len(node.args) - 1 + len(node.keywords) or not set(given) <= set(names):
+            raise self.error(f"{function}() takes a column{''.join(f', {name}' for name in names)} and nothing else")
+        options = {name: self.literal(name, value) for name, value in given.items()}
+        if "df" in options and "knots" in options:
+            raise self.error("give df or knots, not both")
+        if function == "bs" and options.get("df", math.inf) < options.get("degree", 3):
+            raise self.error(f"df must be at least the degree, {options.get('degree', 3)}")
+        return options
+
+    def literal(self, name: str, node: ast.expr) -> Any:
+        if name == "knots":
+            match node:
+                case ast.Call(ast.Name(alias), items, []) if self.token(alias).text == "c":
+                    pass
+                case ast.List(items):
+                    pass
+                case _:
+                    items = [node]
+            if len(items) > limits.BASIS_COLUMNS:
+                raise self.error(f"the limit is {limits.BASIS_COLUMNS} knots")
+            return tuple(sorted(self.number(name, item) for item in items))
+        value = self.number(name, node)
+        if name in ("raw", "center", "scale"):
+            if value not in (0, 1):
+                raise self.error(f"{name} must be TRUE or FALSE")
+            return bool(value)
+        if name == "base":
+            return value
+        most = limits.LAG_STEPS if name == "k" else limits.BASIS_COLUMNS
+        if not value.is_integer() or not 1 <= value <= most:
+            raise self.error(f"{'a lag' if name == 'k' else name} must be a whole number from 1 to {most:,}")
+        return int(value)
+
+    def number(self, name: str, node: ast.expr) -> float:
+        match self.expression(node, 0):
+            case Constant(float(value)) if math.isfinite(value):
+                return value
+            case Call("-", (Constant(0.0), Constant(float(value)))) if math.isfinite(value):
+                return -value
+            case Column("T" | "F" as letter) if name in ("raw", "center", "scale"):
+                return float(letter == "T")
+        raise self.error(f"{'a lag' if name == 'k' else name} must be written as a plain value")

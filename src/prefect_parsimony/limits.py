@@ -1,0 +1,21 @@
+"""Sizes past which input is refused, each set well above real use."""
+
+SPEC_BYTES = 1_000_000
+SPEC_VALUES = 100_000  # with every YAML alias expanded
+SPEC_DEPTH = 20
+
+FORMULA_CHARACTERS = 20_000
+FORMULA_DEPTH = 30
+FORMULA_TERMS = 2_000
+BASIS_COLUMNS = 100  # of one poly(), ns() or bs()
+LAG_STEPS = 1_000
+
+DESIGN_COLUMNS = 2_000
+DESIGN_CELLS = 500_000_000
+
+LISTED_CANDIDATES = 5_000  # written out or made by grids
+LEAST_SQUARES_SUBSETS = 2**20
+OTHER_SUBSETS = 2**16
+FOLD_LOSSES = 2**27  # candidates times folds
+REPEATS = 100
+FOLDS = 1_000

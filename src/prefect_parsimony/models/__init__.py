@@ -1,0 +1,1 @@
+"""Families, fitting, and the judgement of a fit."""

@@ -1,0 +1,40 @@
+"""What a reader is asked for, and what it gives back."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.data import Source
+
+
+@dataclass(frozen=True)
+class Request:
+    """The columns to type. A name matches a header exactly or, failing that, without regard to case and spacing."""
+
+    columns: tuple[str, ...]
+    everything: bool = False
+    """Type the other columns too, under their own headers."""
+    labels: frozenset[str] = frozenset()
+    """Columns that are labels whatever they look like."""
+    numbers: frozenset[str] = frozenset()
+    """Columns that must be numbers: any other text in them is stray."""
+    dates: frozenset[str] = frozenset()
+    """Columns that must be dates or numbers."""
+    response: str | None = None
+    """Here the usual spellings of a missing value count even among labels."""
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: pd.DataFrame
+    """The requested columns that exist, in the source's order, with a RangeIndex.
+
+    Each is float64, a naive datetime64, or a category of str in order of first appearance.
+    """
+    headers: tuple[str, ...]
+    """Every header of the source."""
+    source: Source
+    strays: dict[str, pd.Series] = field(default_factory=dict)
+    """Per column of numbers or dates, the cells that are neither, by row. `frame` has them as missing."""
+    findings: tuple[Finding, ...] = ()

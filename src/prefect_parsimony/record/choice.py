@@ -1,0 +1,133 @@
+"""What a record says of the candidates and of the decision among them."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from prefect_parsimony.record.basics import Part, Score, Statement
+from prefect_parsimony.record.data import FoldLayout
+
+Rule = Literal["both_bands", "delta", "one_se", "paired_se", "bic"]
+
+
+class Candidate(Part):
+    name: str
+    status: Literal["ranked", "cv_only", "failed"]
+    identity: str
+    """Equal across runs for the same terms, family, link and parameters."""
+    formula: str
+    family: str | None = None
+    link: str | None = None
+    estimator: str | None = None
+    params: dict[str, JsonValue] = {}
+    k: int | None = None
+    loglik: float | None = None
+    aic: float | None = None
+    aicc: float | None = None
+    bic: float | None = None
+    delta: float | None = None
+    band: Literal["not_separable", "weaker", "clearly_worse", "ruled_out"] | None = None
+    weight: float | None = None
+    bic_weight: float | None = None
+    cv: Score | None = None
+    gap: Score | None = None
+    """CV loss minus the leader's, paired fold by fold."""
+    in_delta_band: bool = False
+    in_one_se_band: bool = False
+    padding_of: str | None = None
+    """A better candidate to which this one only adds useless terms."""
+    refitted: bool = False
+    """statsmodels reproduced the likelihood."""
+    failure: str | None = None
+    """The code of the check that it failed."""
+    reason: Statement | None = None
+    """Why it lost or failed; absent for the chosen one."""
+
+
+class Picks(Part):
+    delta: str | None = None
+    one_se: str | None = None
+    paired_se: str | None = None
+    bic: str | None = None
+
+
+class CrossValidation(Part):
+    scheme: Literal["kfold", "stratified", "group", "time", "loo", "column"]
+    folds: int
+    repeats: int
+    seed: int
+    loss: str
+    constant: Score | None = None
+    """The loss of a constant prediction on the same folds."""
+    layout: list[FoldLayout] = []
+    """At most 50 folds of the first repeat; none for leave-one-out."""
+
+
+class SwitchStep(Part):
+    n: int
+    largest_k: int
+    ratio: float
+    threshold: float
+
+
+class DeltaStep(Part):
+    best: str
+    best_value: float
+    cutoff: float
+    inside: int
+
+
+class OneSeStep(Part):
+    leader: str
+    loss: float
+    se: float
+    limit: float
+    inside: int
+
+
+class PairedStep(Part):
+    gap: Score
+    """Of the paired pick."""
+    inside: int
+
+
+class BicStep(Part):
+    weight: float
+    """Of the BIC pick."""
+    equal_priors: bool
+
+
+class ChoiceStep(Part):
+    goal: Literal["predict", "explain"]
+    rule: Rule
+    because: Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
+    criteria_bind: bool
+    inside_both: int
+    rivals: int
+    """Other candidates that the deciding rule cannot separate from the chosen one."""
+    dissent: dict[str, str] = {}
+    """The picks of the rules that would choose differently."""
+
+
+class Steps(Part):
+    """A step is absent where it had nothing to work on."""
+
+    switch: SwitchStep | None = None
+    delta: DeltaStep | None = None
+    one_se: OneSeStep | None = None
+    paired_se: PairedStep | None = None
+    bic: BicStep | None = None
+    choice: ChoiceStep
+
+
+class Search(Part):
+    """Counts over all candidates, of which a large search lists only the leading ones."""
+
+    evaluated: int
+    """Models whose likelihood was computed, those that a stepwise search passed over included."""
+    candidates: int
+    failed: int
+    cross_validated: int
+    screened: bool
+    kinds: list[str] = []
+    """The searches that the spec asked for."""

@@ -1,0 +1,72 @@
+"""What a record says of the run before it, and of the model that stays in force."""
+
+from datetime import datetime
+from typing import Literal
+
+from prefect_parsimony.record.basics import Part, Score, Statement
+
+
+class Drift(Part):
+    column: str
+    index: float
+    """The population stability index against the previous run's rows."""
+    p_value: float
+    drifted: bool
+
+
+class Changes(Part):
+    previous_run: str
+    data: bool
+    previous_rows: int
+    spec: list[str] = []
+    """The keys that differ."""
+    versions: dict[str, tuple[str, str]] = {}
+    """Before and after, by package."""
+    previous_chosen: str | None = None
+    choice: bool
+
+
+class NewRows(Part):
+    """How the previous serving model, as it was stored, scored on rows that it had not seen."""
+
+    rows: int
+    basis: Literal["later", "appended", "all"]
+    """Rows after its last time; rows after an unchanged beginning; or all, where new rows cannot be told apart."""
+    loss: float | None
+    expected: float | None = None
+    """What the previous run said to expect."""
+    caveat: Statement | None = None
+
+
+class PastRun(Part):
+    run: str
+    started: datetime
+    status: Literal["selected", "refused"]
+    rows: int
+    chosen: str | None = None
+    serving: str | None = None
+    action: str | None = None
+    loss: str | None = None
+    cv: Score | None = None
+    """Of the chosen model."""
+
+
+class Incumbent(Part):
+    action: Literal["first", "keep", "replace"]
+    serving: str
+    serving_identity: str
+    reason: Statement
+    pending: str | None = None
+    """A replacement that waits for approval; until then the action is `keep`."""
+    previous: str | None = None
+    criterion: str | None = None
+    criterion_gain: float | None = None
+    """The incumbent's criterion minus the pick's, both on this run's rows."""
+    cv_gain: Score | None = None
+    criterion_margin: float
+    se_margin: float
+    changes: Changes | None = None
+    new_rows: NewRows | None = None
+    drift: list[Drift] = []
+    history: list[PastRun] = []
+    """The latest earlier runs, oldest first."""

@@ -1,0 +1,137 @@
+"""What a record says of the chosen model, and of how far the choice can be trusted."""
+
+from typing import Literal
+
+from prefect_parsimony.record.basics import Part, Score, Statement
+
+
+class Coefficient(Part):
+    term: str
+    estimate: float
+    standardised: float | None = None
+    """The estimate times the standard deviation of its column, so that terms in different units compare."""
+
+
+class Interval(Part):
+    term: str
+    estimate: float
+    se: float
+    low: float
+    high: float
+    p_value: float
+
+
+class Bin(Part):
+    """A summary of several rows: the mean of `x`, and the mean and standard deviation of `y`."""
+
+    rows: int
+    x: float
+    y: float
+    sd: float
+
+
+class Curve(Part):
+    name: str
+    y: list[float | None]
+
+
+class Curves(Part):
+    """Fitted means along the only predictor: per unit of exposure, or per trial."""
+
+    predictor: str
+    x: list[float]
+    observed: list[Bin]
+    fitted: list[Curve]
+    """The chosen model first."""
+
+
+class Influence(Part):
+    row: int
+    """Its position among the rows read, from 1."""
+    cook: float
+
+
+class Diagnostics(Part):
+    residuals: list[Bin] = []
+    """Standardised residuals (y) by fitted value (x)."""
+    quantiles: list[tuple[float, float]] = []
+    """Normal quantiles beside those of the quantile residuals."""
+    calibration: list[Bin] = []
+    """Observed (y) by predicted (x), out of fold where there are folds."""
+    influence: list[Influence] = []
+    """The rows with the largest Cook's distance."""
+    influence_limit: float | None = None
+    inflation: dict[str, float] = {}
+    """Variance inflation per term, on the scale of one column."""
+    events_per_parameter: float | None = None
+    takeuchi: float | None = None
+    """Takeuchi's penalty, which is near k when the model is nearly right."""
+
+
+class ChosenModel(Part):
+    coefficients: list[Coefficient] = []
+    """From the rows that took part in the choice, so without intervals. None for an estimator."""
+    dispersion: float | None = None
+    diagnostics: Diagnostics = Diagnostics()
+    curves: Curves | None = None
+
+
+class Estimate(Score):
+    """The loss of the whole procedure, repeated inside outer folds."""
+
+    outer_folds: int
+    inner_repeats: int
+    constant: Score | None = None
+    gain: Score | None = None
+    """The constant's loss minus the procedure's, paired."""
+    last_value: Score | None = None
+    beats_constant: bool
+
+
+class Stability(Part):
+    samples: int
+    unit: Literal["rows", "groups", "time"]
+    chosen_share: float
+    models: dict[str, float]
+    terms: dict[str, float]
+
+
+class Budget(Part):
+    """In fits, as the manual weighs them."""
+
+    allowed: int
+    spent: int
+
+
+class ConfidenceSet(Part):
+    level: float
+    unit: Literal["rows", "groups", "time"]
+    members: list[str]
+    p_values: dict[str, float]
+    """Of every candidate that took part."""
+
+
+class Averaging(Part):
+    weights: dict[str, float]
+    """Rescaled to sum to one."""
+    covered: float
+    """The Akaike weight that these models held before rescaling."""
+    coefficients: list[Coefficient] = []
+    """Counting an absent term as zero. None where the models differ in family or link."""
+    estimate: Score | None = None
+    gain: Score | None = None
+    """The single model's nested loss minus the average's, paired."""
+    better: bool | None = None
+
+
+class Holdout(Part):
+    rows: int
+    unit: Literal["rows", "groups", "time"]
+    loss: float | None
+    se: float | None = None
+    constant: float | None = None
+    errors: Literal["robust", "clustered", "serial"] | None = None
+    level: float = 0.95
+    coefficients: list[Interval] = []
+    caveat: Statement | None = None
+    """Why the loss or the intervals are absent."""

@@ -1,0 +1,1 @@
+"""Likelihoods and cross-validation losses for batches of candidates."""

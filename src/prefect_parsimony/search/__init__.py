@@ -1,0 +1,1 @@
+"""From a spec's entries to the candidates that compete."""

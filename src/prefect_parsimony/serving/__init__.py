@@ -1,0 +1,1 @@
+"""The model in force: storing it, predicting with it and replacing it."""

@@ -1,0 +1,7 @@
+"""The spec: what to model, with which candidates, and by which rules. Nothing here imports a numerical library."""
+
+from prefect_parsimony.spec.candidates import CandidateSpec
+from prefect_parsimony.spec.data import DataSpec
+from prefect_parsimony.spec.job import CvSpec, IncumbentSpec, ReportSpec, RulesSpec, Spec
+
+__all__ = ["CandidateSpec", "CvSpec", "DataSpec", "IncumbentSpec", "ReportSpec", "RulesSpec", "Spec"]

@@ -1,0 +1,1 @@
+"""The red lines, and the one set of rows that every candidate shares."""
