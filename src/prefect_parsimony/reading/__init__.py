@@ -1,1 +1,6 @@
 """From a source to a typed table."""
+
+from prefect_parsimony.reading.reader import read_raw, read_table
+from prefect_parsimony.reading.table import Request, Table
+
+__all__ = ["Request", "Table", "read_raw", "read_table"]

@@ -1,8 +1,15 @@
 """The `data` section: where the table is, how to read it, and what its columns are for."""
 
+import re
+
 from pydantic import Field
 
 from prefect_parsimony.spec.section import Names, Section
+
+
+def redact(location: str) -> str:
+    """A location without the user-info and the query string of its URLs."""
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", location) if "://" in location else location
 
 
 class DataSpec(Section):
@@ -22,6 +29,11 @@ class DataSpec(Section):
     """Further spellings of a missing value."""
     max_dropped: float = Field(0.1, ge=0, le=1)
     """The largest share of rows that may be lost to missing values."""
+
+    @property
+    def checked_columns(self) -> tuple[str, ...]:
+        """The columns that `checks` names."""
+        return ()
 
     def without_credentials(self) -> "DataSpec":
         """The section as a record may hold it."""
