@@ -1,65 +1,79 @@
 """The one reader: a source in, a typed table out."""
 
-import hashlib
-from os import PathLike
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import Cells, match_headers
+from prefect_parsimony.reading.columns import Column, ColumnReader
+from prefect_parsimony.reading.fingerprint import fingerprint
+from prefect_parsimony.reading.sources import Data, read_cells
 from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import ColumnReading, Source
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
-Data = pd.DataFrame | str | PathLike[str] | None
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-"}
-
 
 def read_raw(options: DataSpec, folder: Path, data: Data = None) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame):
-        return data.reset_index(drop=True)
-    try:
-        return pd.read_csv(data or folder / (options.source or ""), dtype=str, keep_default_na=False, index_col=False)
-    except (OSError, ValueError) as error:
-        raise DataError(f"Cannot read the data: {error}") from None
+    """Every column with its cells as found, in the rows that `read_table` gives."""
+    return read_cells(options, folder, data)[0].frame
 
 
 def read_table(options: DataSpec, request: Request, folder: Path, data: Data = None) -> Table:
-    raw = read_raw(options, folder, data)
-    columns, strays, findings, readings = {}, {}, [], []
-    for name in raw:
-        if name not in request.columns and not request.everything:
-            continue
-        cells = raw[name]
-        labels = name in request.labels or name in options.categorical
-        if cells.dtype.kind in "iuf" and not labels:
-            values = cells.astype("float64")
-        elif cells.dtype.kind == "M":
-            values = cells
-        else:
-            text = (cells.astype(str).str.lower() if cells.dtype.kind == "b" else cells.astype(str)).str.strip()
-            text = text.mask((text == "") | text.isin(options.missing))
-            filled = text.mask(text.str.lower().isin(MISSING))
-            numeric = pd.to_numeric(filled, errors="coerce").notna()
-            if not labels and (name in request.numbers or 2 * numeric.sum() > filled.count()):
-                values = filled.where(numeric).astype(object).astype("float64")
-                if (filled.notna() & ~numeric).any():
-                    strays[name] = filled[filled.notna() & ~numeric]
-            elif name in request.dates:
-                values = pd.to_datetime(filled)
-            else:
-                text = filled if name == request.response else text
-                if len(odd := text[filled.isna()].dropna()):
-                    findings.append(
-                        finding("warning", "label-looks-missing", column=name, count=len(odd), labels=listing(odd))
-                    )
-                values = pd.Series(pd.Categorical(text, categories=text.dropna().unique()))
-        columns[name] = values
-        kind = {"f": "number", "M": "date"}.get(values.dtype.kind, "label")
-        readings.append(ColumnReading(name=name, header=name, kind=kind, missing=int(values.isna().sum())))
-    frame = pd.DataFrame(columns, index=raw.index, copy=False)
-    digest = hashlib.sha256(pd.util.hash_pandas_object(frame).to_numpy()).hexdigest() if columns else ""
-    location = "DataFrame" if isinstance(data, pd.DataFrame) else str(data or options.source)
-    source = Source(location=location, format="csv", fingerprint=digest, columns=readings)
-    return Table(frame, tuple(raw.columns), source, strays, tuple(findings))
+    """`data` overrides `options.source`. A relative `data` starts at the working directory, the source at `folder`."""
+    cells, location = read_cells(options, folder, data)
+    places = _places(cells, request)
+    reader = ColumnReader(cells, options, request)
+    columns = {name: reader.read(name, cells.frame.iloc[:, place]) for name, place in places.items()}
+    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, cells.frame.index, copy=False)
+    readings = [_reading(name, cells.frame.columns[places[name]], column) for name, column in columns.items()]
+    return Table(
+        frame=frame,
+        headers=tuple(filter(None, cells.frame.columns)),
+        source=Source(
+            location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=readings
+        ),
+        strays={name: column.strays for name, column in columns.items() if len(column.strays)},
+        findings=(*cells.findings, *(found for c in columns.values() for found in c.findings), *_totals(columns)),
+    )
+
+
+def _places(cells: Cells, request: Request) -> dict[str, int]:
+    """The position of each column to type, in the source's order."""
+    headers = list(cells.frame.columns)
+    others = [header for header in headers if header not in cells.index] if request.everything else []
+    matches = match_headers(request.columns, headers)
+    taken = {place for places in matches.values() for place in places}
+    matches = match_headers(others, ["" if place in taken else h for place, h in enumerate(headers)]) | matches
+    for name, (first, *rest) in matches.items():
+        if not all(cells.frame.iloc[:, first].equals(cells.frame.iloc[:, place]) for place in rest):
+            raise DataError(
+                f"The columns at positions {listing(place + 1 for place in (first, *rest))} are all named {name}, "
+                "and their values differ. Give each its own name in the source."
+            )
+    return dict(sorted(((name, places[0]) for name, places in matches.items()), key=lambda pair: pair[1]))
+
+
+def _reading(name: str, header: str, column: Column) -> ColumnReading:
+    missing = int(column.values.isna().sum()) - len(column.strays)
+    levels = len(column.values.cat.categories) if column.kind == "label" else None
+    return ColumnReading(name=name, header=header, kind=column.kind, missing=missing, levels=levels, how=column.how)
+
+
+def _totals(columns: dict[str, Column]) -> Iterator[Finding]:
+    """A row of totals that no word marks as one."""
+    summed = [name for name, column in columns.items() if column.kind == "number" and _ends_in_sum(column.values)]
+    if summed:
+        yield finding("warning", "totals-row", columns=listing(summed))
+
+
+def _ends_in_sum(values: pd.Series) -> bool:
+    if len(values) < 6 or not abs(values.iloc[-1]) > values.iloc[-100:-1].abs().max():
+        return False
+    above = values.iloc[:-1]
+    with np.errstate(invalid="ignore", over="ignore"):
+        return bool(np.isclose(values.iloc[-1], above.sum(), rtol=1e-6, atol=0) and (above.abs() > 0).sum() > 4)

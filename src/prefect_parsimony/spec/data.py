@@ -1,15 +1,22 @@
 """The `data` section: where the table is, how to read it, and what its columns are for."""
 
 import re
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
+from prefect_parsimony.spec.checks import Checks, Spellings
 from prefect_parsimony.spec.section import Names, Section
+
+# A password may hold an unescaped @, /, ? or #; a colon that leads no port number shows that one has begun.
+_USER_INFO = re.compile(r"(?<=://)(?:[^/?#]*@|[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^@]*@)(?:[^?]*@)?")
+_CHAIN = re.compile(r"::(?=[\w+.-]+(?:://|::))")
 
 
 def redact(location: str) -> str:
-    """A location without the user-info and the query string of its URLs."""
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", location) if "://" in location else location
+    """A location without the user-info and the query string of any URL in it."""
+    links = _CHAIN.split(location)
+    return "::".join(_USER_INFO.sub("", link).partition("?")[0] if "://" in link else link for link in links)
 
 
 class DataSpec(Section):
@@ -25,16 +32,89 @@ class DataSpec(Section):
     """The step between times: `observed`, a number, or a span such as `month` or `2 weeks`."""
     categorical: Names = ()
     """Columns to read as labels, even where they look like numbers."""
-    missing: Names = ()
+    missing: Spellings = ()
     """Further spellings of a missing value."""
     max_dropped: float = Field(0.1, ge=0, le=1)
     """The largest share of rows that may be lost to missing values."""
+    checks: Checks = Checks()
+    """The data contract. A breach refuses the run."""
+
+    sheet: str | None = None
+    """The sheet of a workbook, by name or by position from 1. By default the only one that holds a table."""
+    encoding: str | None = None
+    """The encoding of a text file, such as `gb18030` or `cp1252`. Detected by default."""
+    separator: str | None = None
+    """The character between fields, or `tab` or `space`. By default detected among comma, semicolon, tab and bar."""
+    header_row: PositiveInt | None = None
+    """The line or sheet row that names the columns, from 1. Detected by default."""
+    skip_rows: tuple[PositiveInt, ...] = ()
+    """Lines or sheet rows to leave out, from 1."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark of numbers written as text. By default the one that the table's numbers show."""
+    thousands: Literal[",", ".", " ", "'"] | None = None
+    """The mark between thousands. A comma implies a decimal point, and a point a decimal comma."""
+    date_format: str | None = None
+    """A strptime pattern such as `%d/%m/%Y`, or `excel` for spreadsheet day numbers. Detected by default."""
+
+    query: str | None = None
+    """One SELECT statement, run read-only on `connection_env`, `connection_block` or the database in `source`."""
+    connection_env: str | None = None
+    """The name of the environment variable that holds the database's SQLAlchemy URL."""
+    connection_block: str | None = None
+    """The name of a Prefect Secret block that holds the database's SQLAlchemy URL."""
 
     @property
     def checked_columns(self) -> tuple[str, ...]:
         """The columns that `checks` names."""
-        return ()
+        return tuple(dict.fromkeys([*self.checks.columns, *self.checks.unique]))
+
+    @property
+    def decimal_mark(self) -> str | None:
+        """The decimal mark that `decimal` or `thousands` settles."""
+        return self.decimal or {",": ".", ".": ","}.get(self.thousands or "")
 
     def without_credentials(self) -> "DataSpec":
         """The section as a record may hold it."""
+        return self.model_copy(update={"source": self.source and redact(self.source)})
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode(encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError(f"{encoding!r} is no encoding. Some that are: utf-8, gb18030, big5, cp1252.") from None
+        return encoding
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, separator: str | None) -> str | None:
+        separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
+        if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
+            raise ValueError('expected one character, such as ";", or the word tab or space.')
+        return separator
+
+    @field_validator("date_format")
+    @classmethod
+    def _date_pattern(cls, pattern: str | None) -> str | None:
+        if pattern not in (None, "excel") and not re.search("%[YyG]", pattern or ""):
+            raise ValueError('expected a pattern with a year, such as "%d/%m/%Y", or the word excel.')
+        return pattern
+
+    @field_validator("connection_env", "connection_block")
+    @classmethod
+    def _only_a_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[\w-]+", name):
+            raise ValueError("expected only a name. The URL and its password stay out of the spec.")
+        return name
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.decimal and self.decimal == self.thousands:
+            raise ValueError("`decimal` and `thousands` must differ.")
+        connections = [key for key in ("connection_env", "connection_block") if getattr(self, key)]
+        if connections and not self.query:
+            raise ValueError(f"`{connections[0]}` needs a `query`.")
+        if len(connections) + bool(self.source) > 1:
+            raise ValueError("set only one of `source`, `connection_env` and `connection_block`.")
         return self

@@ -1,0 +1,101 @@
+"""A source's cells before they are typed, and the text that each cell stands for."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.record.basics import Finding
+
+MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
+NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
+
+_PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class Cells:
+    frame: pd.DataFrame
+    """With a RangeIndex. A header may be empty or repeated."""
+    format: str
+    how: dict[str, str] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+    index: tuple[str, ...] = ()
+    """Headers that were a DataFrame's index. They are read only when asked for by name."""
+
+
+def is_number(cell: object) -> bool:
+    """Whether the source itself stores the cell as a number."""
+    return isinstance(cell, NUMBER_TYPES) and not isinstance(cell, bool)
+
+
+def spell(cell: object) -> str:
+    """A cell as text, the same whichever format stored it. A missing one is empty."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell is pd.NA or cell is pd.NaT:
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).lower()
+    if isinstance(cell, float | np.floating | Decimal):
+        number = Decimal(str(cell))
+        if not number.is_finite():
+            return "" if number.is_nan() else str(float(number))
+        return str(int(number)) if number == int(number) else str(float(number))
+    if isinstance(cell, dt.datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Each cell's text without padding, and missing where nothing is left."""
+    if not isinstance(cells.dtype, pd.StringDtype):
+        if cells.dtype == object:
+            cells = pd.Series([spell(cell) for cell in cells], cells.index, "str")
+        else:
+            codes, distinct = pd.factorize(cells)
+            cells = pd.Series([*map(spell, distinct), ""], dtype="str").take(codes).set_axis(cells.index)
+    text = cells.astype("str").str.strip(_PADDING)
+    return text.mask(text == "")
+
+
+def normalize(text: pd.Series, form: str) -> pd.Series:
+    """Unicode normalisation, run only on the cells that it can change."""
+    wide = text.notna() & ~text.str.isascii()
+    return text.mask(wide, text[wide].str.normalize(form)) if wide.any() else text
+
+
+def without(text: pd.Series, words: Iterable[str]) -> pd.Series:
+    """`text` with `words`, in any letter case, made missing."""
+    folded = [word.strip().lower() for word in words]
+    return text.mask(text.str.lower().isin(folded)) if folded else text
+
+
+def header_text(cell: object) -> str:
+    return " ".join(unicodedata.normalize("NFC", spell(cell)).strip(_PADDING).split())
+
+
+def fold(name: str) -> str:
+    """What is left of a name when letter case, width and spacing are set aside."""
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def match_headers(names: Iterable[str], headers: Sequence[str]) -> dict[str, list[int]]:
+    """The positions of the headers that each name can mean. Exact matches go first, and none serves two names."""
+    found: dict[str, list[int]] = {}
+    free = set(range(len(headers)))
+    names = list(names)
+    for key in (header_text, fold):
+        positions: dict[str, list[int]] = {}
+        for position in sorted(free):
+            positions.setdefault(key(headers[position]), []).append(position)
+        for name in names:
+            if name not in found and key(name) and key(name) in positions:
+                found[name] = positions.pop(key(name))
+                free.difference_update(found[name])
+    return found

@@ -1,0 +1,112 @@
+"""One column of cells to numbers, dates or labels."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.reading import dates
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, without
+from prefect_parsimony.reading.labels import label_findings, read_labels
+from prefect_parsimony.reading.numbers import NumberReader, Numbers
+from prefect_parsimony.reading.table import Request
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.spec.data import DataSpec
+
+Kind = Literal["number", "label", "date"]
+
+
+@dataclass(frozen=True)
+class Column:
+    kind: Kind
+    values: pd.Series
+    how: dict[str, str] = field(default_factory=dict)
+    strays: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
+    findings: tuple[Finding, ...] = ()
+
+
+class ColumnReader:
+    """Types the columns of one table as the request and the spec ask, and otherwise as their cells show."""
+
+    def __init__(self, cells: Cells, options: DataSpec, request: Request) -> None:
+        self._options = options
+        self._request = request
+        self._numbers = NumberReader(cells, options)
+        self._missing = (*MISSING_WORDS, *options.missing)
+
+    def read(self, name: str, cells: pd.Series) -> Column:
+        wanted = self._wanted(name, cells)
+        cells = _plain_dtype(cells)
+        if wanted == "label":
+            return self._labels(name, cells)
+        if cells.dtype.kind == "M" and wanted != "number":
+            return Column("date", dates.from_stored(cells))
+        if numbers := self._numbers.read(name, cells, required=wanted == "number"):
+            return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
+        text = without(as_text(cells), self._missing)
+        if wanted != "date" and not dates.look_like_dates(text):
+            return self._labels(name, cells)
+        read = dates.from_text(name, text, self._options.date_format)
+        return Column("date", read.values, read.how, text[text.notna() & read.values.isna()])
+
+    def _wanted(self, name: str, cells: pd.Series) -> str | None:
+        request = self._request
+        for kind, names in (("label", request.labels), ("number", request.numbers), ("date", request.dates)):
+            if name in names:
+                return kind
+        if name in self._options.categorical:
+            return "label"
+        if (checks := self._options.checks.columns.get(name)) and checks.kind:
+            return checks.kind
+        return "label" if isinstance(cells.dtype, pd.CategoricalDtype) and name != request.response else None
+
+    def _labels(self, name: str, cells: pd.Series) -> Column:
+        values = read_labels(cells, self._missing if name == self._request.response else self._options.missing)
+        return Column("label", values, findings=tuple(label_findings(name, values)))
+
+    def _from_numbers(self, name: str, cells: pd.Series, numbers: Numbers, *, is_time: bool) -> Column:
+        values = numbers.values
+        if sentinels := list(_numbers_among(self._options.missing)):
+            values = values.mask(values.isin(sentinels))
+        if is_time and (read := dates.from_numbers(values, self._options.date_format)):
+            return Column("date", read.values, read.how, numbers.strays)
+        findings = []
+        if is_time and values.count() and values.dropna().between(20_000, 60_000).all():
+            findings.append(finding("note", "date-serial", column=name, example=f"{values.min():g}"))
+        if not is_time and len(padded := _zero_padded(cells, values)):
+            findings.append(finding("warning", "zero-padded", column=name, examples=listing(padded, 3)))
+        return Column("number", values, numbers.how, numbers.strays, tuple(findings))
+
+
+def _plain_dtype(cells: pd.Series) -> pd.Series:
+    """The cells in one of the few dtypes that the readers know."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        cells = cells.astype(object)
+    elif isinstance(cells.dtype, pd.PeriodDtype):
+        cells = cells.dt.to_timestamp()
+    elif isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.sparse.to_dense()
+    elif isinstance(cells.dtype, pd.ArrowDtype):
+        cells = cells.array.__arrow_array__().to_pandas(integer_object_nulls=True)
+    if cells.dtype == object and pd.api.types.infer_dtype(cells) == "string":
+        return cells.astype("str")
+    return cells
+
+
+def _numbers_among(words: tuple[str, ...]) -> Iterator[float]:
+    for word in words:
+        with suppress(ValueError):
+            yield float(word)
+
+
+def _zero_padded(cells: pd.Series, values: pd.Series) -> pd.Series:
+    """Cells such as 007, which are more often codes than amounts."""
+    if cells.dtype.kind != "O" or (np.modf(values.head(1_000))[0] > 0).any():
+        return cells.head(0)
+    text = as_text(cells)
+    text = text[text.str.startswith("0") & (text != "0")]
+    return text[text.str.fullmatch("0[0-9]+")].drop_duplicates()

@@ -1,0 +1,119 @@
+"""A SQL query, run so that it cannot change the database."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+import sqlalchemy as sa
+import sqlparse
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import Cells, header_text
+from prefect_parsimony.reading.remote import safe_cause, with_retries
+from prefect_parsimony.spec.data import DataSpec, redact
+
+_READ_ONLY = {
+    "postgresql": "SET TRANSACTION READ ONLY",
+    "oracle": "SET TRANSACTION READ ONLY",
+    "mysql": "START TRANSACTION READ ONLY",
+    "mariadb": "START TRANSACTION READ ONLY",
+    "sqlite": "PRAGMA query_only = ON",
+}
+_WRITING_WORDS = {"ALTER", "COMMIT", "CREATE", "DELETE", "DROP", "EXEC", "EXECUTE", "GRANT", "INSERT", "INTO", "MERGE"}
+_WRITING_WORDS |= {"REVOKE", "TRUNCATE", "UPDATE"}
+
+
+def connection_url(options: DataSpec) -> str:
+    """The URL in the environment variable or the Prefect block that the spec names."""
+    if options.connection_block:
+        return _from_block(options.connection_block)
+    if url := os.environ.get(options.connection_env or "", "").strip():
+        return url
+    raise DataError(
+        f"The environment variable {options.connection_env}, which `data.connection_env` names, is not set. "
+        "Set it to a URL such as postgresql://user:password@host/database."
+    )
+
+
+def read_query(location: str, folder: Path, query: str) -> Cells:
+    """`location` is a SQLAlchemy URL, or the path of a SQLite file."""
+    url = _parse(location, folder)
+    backend = url.get_backend_name()
+    statement = _only_select(query, guarded=backend in _READ_ONLY)
+    try:
+        engine = sa.create_engine(url, poolclass=sa.NullPool)
+        frame = with_retries(lambda: _fetch(engine, statement), lambda error: _is_transient(error, backend))
+    except ImportError as error:
+        extra = "prefect-parsimony[postgres]" if backend == "postgresql" else f"the driver {error.name}"
+        raise DataError(f"Reading from {backend} needs {extra}, which is not installed.") from None
+    except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
+        cause = safe_cause(getattr(error, "orig", None) or error, location)
+        raise DataError(f"Cannot run `data.query` on {redact(location)}: {cause}.") from None
+    return Cells(frame, "sql")
+
+
+def _from_block(name: str) -> str:
+    from prefect.blocks.system import Secret  # only a spec that names a block pays for Prefect
+
+    try:
+        url = Secret.load(name, _sync=True).get()  # type: ignore[union-attr]
+    except ValueError:
+        raise DataError(f"Prefect has no Secret block {name!r}, which `data.connection_block` names.") from None
+    except Exception as error:  # the client raises its HTTP library's errors
+        raise DataError(f"Cannot load the Secret block {name!r} from Prefect ({type(error).__name__}).") from None
+    if not isinstance(url, str):
+        raise DataError(f"The Secret block {name!r} must hold a database URL as text.")
+    return url.strip()
+
+
+def _parse(location: str, folder: Path) -> sa.URL:
+    try:
+        url = sa.make_url(location) if "://" in location else sa.URL.create("sqlite", database=location)
+    except (sa.exc.ArgumentError, ValueError):
+        raise DataError(
+            "The database URL is not of the form postgresql://user:password@host/database. "
+            "In a password, write @ as %40 and / as %2F."
+        ) from None
+    if url.drivername in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        return url
+    path = (folder / Path(url.database or "").expanduser()).absolute()
+    if not path.is_file():
+        raise DataError(f"There is no SQLite file {path}.")
+    return url.set(database=path.as_uri(), query={"mode": "ro", "uri": "true"})
+
+
+def _only_select(query: str, *, guarded: bool) -> str:
+    """The query's one statement. Where the database has no read-only mode, no word in it may write."""
+    try:
+        statements = [part for part in sqlparse.split(query, strip_semicolon=True) if _keywords(part)]
+    except sqlparse.exceptions.SQLParseError as error:
+        raise DataError(f"`data.query` cannot be parsed: {error}") from None
+    words = _keywords(query)
+    if len(statements) != 1 or words[0] not in ("SELECT", "WITH") or (not guarded and _WRITING_WORDS & set(words)):
+        raise DataError("`data.query` must be a single SELECT statement that changes nothing.")
+    return statements[0]
+
+
+def _keywords(sql: str) -> list[str]:
+    return [text.split()[0].upper() for kind, text in sqlparse.lexer.tokenize(sql) if kind in sqlparse.tokens.Keyword]
+
+
+def _fetch(engine: sa.Engine, statement: str) -> pd.DataFrame:
+    """Leaving the connection rolls its transaction back. Cells stay objects, so that long integers stay exact."""
+    with engine.connect() as connection:
+        if engine.name in _READ_ONLY:
+            connection.exec_driver_sql(_READ_ONLY[engine.name])
+        # A server-side cursor also makes PostgreSQL itself refuse anything but one SELECT.
+        result = connection.execution_options(stream_results=True, no_parameters=True).exec_driver_sql(statement)
+        headers = [header_text(name) for name in result.keys()]  # noqa: SIM118
+        return pd.DataFrame([tuple(row) for row in result], columns=headers, dtype=object)
+
+
+def _is_transient(error: BaseException, backend: str) -> bool:
+    """A connection that failed or broke may work the next time. A wrong password or query will not."""
+    if not isinstance(error, sa.exc.DBAPIError) or backend == "sqlite":
+        return False
+    rejected = any(words in str(error.orig).lower() for words in ("authentication", "denied", "does not exist"))
+    return error.connection_invalidated or (error.statement is None and not rejected)

@@ -1,0 +1,162 @@
+"""Dates written as text or as numbers. One order of day, month and year holds for a whole column."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import normalize
+
+UNIT = "datetime64[us]"
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?"
+_CLOCK = r"(?:T|,?\s+)([0-9]{1,2}:[0-9]{2}.*)$"
+_OFFSET = r"(:[0-9]{2}(?:\.[0-9]+)?)\s*(?:Z|UTC|[-+][0-9]{2}(?::?[0-9]{2})?)$"
+_WHOLE_DATE = (
+    r"(?:[0-9]{4}[-/.年] ?[0-9]{1,2}[-/.月] ?[0-9]{1,2}日?|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
+    rf"|(?i:[0-9]{{1,2}}[- ](?:{'|'.join(_MONTHS)})[a-z]*[- ][0-9]{{2,4}}"
+    rf"|(?:{'|'.join(_MONTHS)})[a-z.]* [0-9]{{1,2}},? [0-9]{{4}}))(?:[T ,].*)?"
+)
+_REWRITES = (
+    (r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", ""),
+    (r"([0-9])(?:st|nd|rd|th)\b", r"\1"),
+    (r"([0-9])([a-z])", r"\1 \2"),
+    (r"([a-z])([0-9])", r"\1 \2"),
+    (rf"\b({'|'.join(_MONTHS)})[a-z]*", r"\1"),
+    (r"[-/.,_'\s年月日년월일]+", " "),
+    (r"^ | $", ""),
+    (r"^([0-9]{4}) m ", r"\1 "),
+    (r"^(q [1-4]) ([0-9]{4})$", r"\2 \1"),
+    *((rf" q {quarter}$", f" {3 * quarter - 2} 1") for quarter in range(1, 5)),
+    (r"( w [0-9]+)$", r"\1 1"),
+)
+# Patterns for text that _REWRITES has reduced to words. A cell can fit only one of the clear ones.
+_CLEAR = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b", "%G w %V %u")
+_RIVALS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y")
+
+
+@dataclass(frozen=True)
+class Dates:
+    values: pd.Series
+    how: dict[str, str]
+
+
+def from_stored(moments: pd.Series) -> pd.Series:
+    """Naive times. Those with a zone go to UTC, unless all are local midnights and so stand for days."""
+    if moments.dt.tz is not None:
+        local = moments.dt.tz_localize(None)
+        moments = local if _are_days(local) else moments.dt.tz_convert(None)
+    return moments.astype(UNIT)
+
+
+def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
+    """Dates such as 20240131 and 202401, or spreadsheet day numbers if declared. Other numbers stay numbers."""
+    known = numbers.dropna()
+    if declared == "excel" and known.between(0, 100_000).all():
+        days = pd.to_timedelta((numbers * 86_400).round(), unit="s")
+        return Dates((pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
+    if known.empty or not (known.between(0, 1e14) & (known % 1 == 0)).all():
+        return None
+    patterns = [declared] if declared else []
+    patterns += [p for p, unit in (("%Y%m%d", 1e4), ("%Y%m", 1e2)) if known.between(1800 * unit, 2200 * unit).all()]
+    for pattern in patterns:
+        values = _parse(known.astype("int64").astype("str"), pattern)
+        if values.notna().all():
+            return Dates(values.reindex(numbers.index), {"date_format": pattern})
+    return None
+
+
+def look_like_dates(text: pd.Series) -> bool:
+    """Whether most cells are whole dates that nobody could take for labels."""
+    return bool(2 * text.str.fullmatch(_WHOLE_DATE).sum() > text.count())
+
+
+def from_text(name: str, text: pd.Series, declared: str | None) -> Dates:
+    """Cells that are no date come back missing."""
+    codes, distinct = pd.factorize(text)
+    spelled = normalize(pd.Series(distinct, dtype="str"), "NFKC")
+    if declared and declared != "excel" and (values := _parse(spelled, declared)).notna().all():
+        pattern = declared
+    else:
+        iso, pattern = (spelled, "ISO 8601") if spelled.str.fullmatch(_ISO).all() else _to_iso(name, spelled, declared)
+        values = _moments(iso)
+    return Dates(values.reindex(codes).set_axis(text.index), {"date_format": pattern})
+
+
+def _parse(text: pd.Series, pattern: str) -> pd.Series:
+    try:
+        return from_stored(pd.to_datetime(text, format=pattern, errors="coerce", utc=True))
+    except (ValueError, re.error) as error:
+        raise DataError(f"`data.date_format` is not a pattern that can be used: {error}") from None
+
+
+def _are_days(moments: pd.Series) -> bool:
+    return moments.equals(moments.dt.normalize())
+
+
+def _moments(iso: pd.Series) -> pd.Series:
+    local = _parse(iso.str.replace(_OFFSET, r"\1", regex=True), "ISO8601")
+    values = local if _are_days(local) else _parse(iso, "ISO8601")
+    twelve_hour = iso[values.isna() & iso.str.fullmatch(r"\S+ [0-9:]+ ?(?i:[ap]m)")]
+    return values.fillna(_parse(twelve_hour, "mixed"))
+
+
+def _to_iso(name: str, text: pd.Series, declared: str | None) -> tuple[pd.Series, str]:
+    """The text with its days rewritten as ISO dates, and the pattern that most of them had."""
+    clock = text.str.extract(_CLOCK, expand=False)
+    written = text.str.replace(_CLOCK, "", regex=True)
+    words = written.str.lower()
+    for old, new in _REWRITES:
+        words = words.str.replace(old, new, regex=True)
+    readings = {pattern: _parse(words, pattern) for pattern in _CLEAR}
+    if declared and declared != "excel":
+        loosely = re.sub(r"[-/.,\s年月日]+", " ", re.split(r"[T ]+%[HI]", declared)[0]).strip()
+        readings = {declared: _parse(written, declared).fillna(_parse(words, loosely))} | readings
+    else:
+        readings |= _best_rival(name, written, words)
+    days = pd.DataFrame(readings).bfill(axis="columns").iloc[:, 0]
+    iso = days.dt.strftime("%Y-%m-%d").astype("str") + (" " + clock).fillna("")
+    return iso, max(readings, key=lambda pattern: readings[pattern].count())
+
+
+def _best_rival(name: str, written: pd.Series, words: pd.Series) -> dict[str, pd.Series]:
+    """The one order under which the most cells are dates."""
+    readings = {pattern: _parse(words, pattern) for pattern in _RIVALS}
+    most = max(days.count() for days in readings.values())
+    if not most:
+        return {}
+    tied = {pattern: days for pattern, days in readings.items() if days.count() == most}
+    (pattern, days), *others = tied.items()
+    if pattern.startswith("%d") and written[days.notna()].str.contains(".", regex=False).all():
+        others = []  # with dots, the day comes first everywhere
+    for other, other_days in others:
+        # Taking days for years scatters a series over decades.
+        scattered = other.startswith("%y") and other_days.dt.year.nunique() > days.dt.year.nunique()
+        if not scattered and not other_days.equals(days):
+            cell = (days.notna() & (days != other_days)).idxmax()
+            first, second = (_as_written(option, written[cell]) for option in (pattern, other))
+            raise DataError(
+                f"In {name}, {written[cell]} can be read in more than one order of day, month and year, and no other "
+                f'date shows which. Set `data.date_format` to "{first}" or "{second}".'
+            )
+    if "%y" in pattern and days.dt.year.max() >= 2060:
+        raise DataError(f"In {name}, {written[days.idxmax()]} does not show its century. Write years in four digits.")
+    _refuse_half_converted(name, written, days, _parse(words, "%Y %m %d"))
+    return {_as_written(pattern, written[days.first_valid_index()]): days}
+
+
+def _as_written(pattern: str, example: str) -> str:
+    mark = re.search(r"[-/. ]", example)
+    return pattern.replace(" ", mark[0] if mark else "")
+
+
+def _refuse_half_converted(name: str, written: pd.Series, as_text: pd.Series, stored: pd.Series) -> None:
+    """A spreadsheet in the other order turns 03/04 into the wrong date, and leaves 13/04 as text."""
+    if stored.count() > 2 and as_text.dt.day.min() > 12 >= stored.dt.day.max():
+        raise DataError(
+            f"In {name}, only days above 12 are written like {written[as_text.first_valid_index()]}, so a spreadsheet "
+            "has probably swapped day and month in the others. Export the dates again, or confirm them with "
+            "`data.date_format`."
+        )

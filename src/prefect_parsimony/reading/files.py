@@ -1,0 +1,111 @@
+"""Files, globs and fsspec URLs."""
+
+import glob
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import fsspec
+import pandas as pd
+
+from prefect_parsimony.errors import DataError, suggestion
+from prefect_parsimony.reading.cells import Cells, match_headers
+from prefect_parsimony.reading.formats import read_content
+from prefect_parsimony.reading.remote import safe_cause, with_retries
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.spec.data import DataSpec, redact
+
+
+_MOST_FINDINGS = 20
+
+
+def read_files(source: str, folder: Path, options: DataSpec) -> Cells:
+    parts = {}
+    for name, content in _remote(source, folder) if "://" in source else _local(source, folder):
+        try:
+            parts[name] = read_content(content, name, options)
+        except DataError as error:
+            raise DataError(f"Cannot read {name}: {error}") from None
+    if not parts:
+        raise DataError(f"No file matches {redact(source)}.")
+    return _stack(parts) if len(parts) > 1 else parts.popitem()[1]
+
+
+def _local(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
+    try:
+        pattern = Path(source).expanduser()
+        paths = [folder / pattern]
+        if glob.has_magic(source) and not paths[0].exists():
+            found = (folder / name for name in glob.glob(str(pattern), root_dir=folder, recursive=True))  # noqa: PTH207
+            paths = sorted(path for path in found if path.is_file() and not path.name.startswith("~$"))
+        for path in paths:
+            yield str(path), path.read_bytes()
+    except IsADirectoryError:
+        raise DataError(f"{paths[0]} is a folder. Name a file, or a glob such as {pattern / '*.csv'}.") from None
+    except FileNotFoundError as error:
+        path = Path(error.filename)
+        beside = (neighbour.name for neighbour in path.parent.glob("*"))
+        raise DataError(f"There is no file {path}.{suggestion(path.name, beside)}") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise DataError(f"Cannot read {source}: {getattr(error, 'strerror', error)}.") from None
+
+
+def _remote(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
+    outer, chained, inner = source.rpartition("::")
+    is_archive_here = chained and "://" not in inner and outer.partition("://")[0] in ("zip", "tar")
+    url = f"{outer}::{folder / inner}" if is_archive_here else source
+    try:
+        filesystem, paths = with_retries(lambda: _list(url), _is_transient)
+        for path in paths:
+            name = redact(path if len(paths) > 1 else source)
+            yield name, with_retries(lambda: filesystem.cat_file(path), _is_transient)  # noqa: B023
+    except FileNotFoundError:
+        raise DataError(f"There is no file {redact(source)}.") from None
+    except Exception as error:  # each file system raises its own library's errors
+        raise DataError(f"Cannot read {redact(source)}: {safe_cause(error, source)}.") from None
+
+
+def _list(url: str) -> tuple[Any, list[str]]:
+    filesystem, path = fsspec.url_to_fs(url)
+    filesystem.invalidate_cache()
+    if "*" not in redact(path):
+        return filesystem, [path]
+    found = filesystem.glob(path, detail=True)
+    return filesystem, sorted(name for name, details in found.items() if details["type"] != "directory")
+
+
+def _is_transient(error: BaseException) -> bool:
+    if isinstance(status := getattr(error, "status", None), int):
+        return status >= 500 or status in (408, 429)
+    lasting = (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, KeyError, TypeError, ValueError)
+    return isinstance(error, Exception) and not isinstance(error, lasting)
+
+
+def _stack(parts: dict[str, Cells]) -> Cells:
+    """The files' rows one after another, with their columns matched by name."""
+    headers: list[str] = []
+    frames = []
+    for cells in parts.values():
+        own = list(cells.frame.columns)
+        matches = match_headers(own, headers)
+        places = []
+        for name in own:
+            if not matches.get(name):
+                matches[name] = [len(headers)]
+                headers.append(name)
+            places.append(matches[name].pop(0))
+        frames.append(cells.frame.set_axis(places, axis="columns"))
+    findings = [
+        found.model_copy(update={"message": f"{Path(name).name}: {found.message}"})
+        for name, cells in parts.items()
+        for found in cells.findings
+    ]
+    for name, frame in zip(parts, frames, strict=True):
+        if absent := [header for place, header in enumerate(headers) if header and place not in frame]:
+            findings.append(finding("warning", "files-differ", file=Path(name).name, columns=listing(absent)))
+    stacked = pd.concat(frames, ignore_index=True).sort_index(axis="columns").set_axis(headers, axis="columns")
+    keys = dict.fromkeys(key for cells in parts.values() for key in cells.how)
+    how = {key: listing(cells.how[key] for cells in parts.values() if key in cells.how) for key in keys}
+    index = tuple(name for cells in parts.values() for name in cells.index)
+    formats = listing(cells.format for cells in parts.values())
+    return Cells(stacked, formats, how | {"files": str(len(parts))}, tuple(findings[:_MOST_FINDINGS]), index)

@@ -1,0 +1,126 @@
+"""Where the table is in a grid that people have also put titles, units, totals and notes in.
+
+A grid is a DataFrame whose index is the line or sheet row, from 1.
+"""
+
+import re
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, header_text
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.spec.data import DataSpec
+
+TOP_ROWS = 200
+"""The header is looked for among this many rows."""
+
+_FIGURE = re.compile(r"[^\w]{0,3}\d[\d\W]*(e[-+]?\d+|T[\d:.+Z-]+)?|[-+]?inf(inity)?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|小计|合計|總計|합계|итого)\W*", re.IGNORECASE
+)
+
+Rows = dict[int, list[str]]
+
+
+def filled_rows(grid: pd.DataFrame) -> Rows:
+    """The text of each row that has any."""
+    rows = zip(grid.index, grid.to_numpy(object), strict=True)
+    return {number: texts for number, cells in rows if any(texts := [header_text(cell) for cell in cells])}
+
+
+def has_figures(row: list[str]) -> bool:
+    return any(_FIGURE.fullmatch(cell) for cell in row)
+
+
+def find_header(top: pd.DataFrame, options: DataSpec) -> int:
+    """The row that names the columns: the fullest one above the first full row of figures."""
+    rows = {number: row for number, row in filled_rows(top).items() if number not in options.skip_rows}
+    if options.header_row:
+        if options.header_row not in rows:
+            raise DataError(f"`data.header_row` is {options.header_row}, but that row is empty.")
+        return options.header_row
+    if not rows:
+        raise DataError("it is empty.")
+    usual = median(map(_width, rows.values()))
+    above: list[int] = []
+    for number, row in rows.items():
+        is_remark = row[0].startswith("#") or row[0].endswith((":", "："))
+        if 2 * _width(row) <= usual or (is_remark and _width(row) <= 2 and not above and len(rows) > 1):
+            continue
+        if not has_figures(row):
+            above.append(number)
+        elif _width(row) >= usual:
+            return max(above or [number], key=lambda n: (len(set(rows[n]) - {""}), n + 1 in rows))
+    return above[0] if above else next(iter(rows))
+
+
+def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -> Cells:
+    """The rows below `header` that hold data, under its names."""
+    names = [header_text(cell) for cell in grid.loc[header]]
+    body = grid.iloc[grid.index.get_loc(header) + 1 :]
+    body = _drop(body, [*body.index.intersection(list(options.skip_rows)), *_rows_equal_to(body, [""] * len(names))])
+    repeats = _rows_equal_to(body, names)
+    body = _drop(body, repeats)
+    asides = {"header": repeats, "units": _units_row(body), "footer": _footer(body)}
+    findings = tuple(
+        finding("warning", f"rows-skipped.{kind}", rows=listing(numbers), text=_quote(grid, numbers[0]))
+        for kind, numbers in asides.items()
+        if numbers
+    )
+    body = _drop(body, asides["units"] + asides["footer"])
+    kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
+    frame = body.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
+    return Cells(frame, format, {"header_row": str(header)}, findings)
+
+
+def _width(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _drop(body: pd.DataFrame, numbers: list[int]) -> pd.DataFrame:
+    return body.drop(numbers) if numbers else body
+
+
+def _quote(grid: pd.DataFrame, number: int) -> str:
+    return listing(filter(None, filled_rows(grid.loc[[number]])[number]))
+
+
+def _rows_equal_to(body: pd.DataFrame, row: list[str]) -> list[int]:
+    """Narrows column by column, so that a large table costs one pass over its first column."""
+    left = np.arange(len(body))
+    for place, text in enumerate(row):
+        if len(left):
+            left = left[(as_text(body.iloc[:, place].take(left)).fillna("") == text).to_numpy()]
+    return list(body.index[left])
+
+
+def _units_row(body: pd.DataFrame) -> list[int]:
+    """The first row, if it has no figure at all, and words above two or more columns of figures."""
+    rows = filled_rows(body.head(20))
+    if len(rows) < 3:
+        return []
+    first, *rest = rows.values()
+    over_figures = [cell for cell, *below in zip(first, *rest, strict=True) if all(map(_is_numeric, below)) and cell]
+    has_words = any(cell.lower() not in MISSING_WORDS for cell in over_figures)
+    is_units = len(over_figures) > 1 and has_words and not has_figures(first) and all(map(has_figures, rest))
+    return [next(iter(rows))] if is_units else []
+
+
+def _is_numeric(cell: str) -> bool:
+    return not cell or cell.lower() in MISSING_WORDS or has_figures([cell])
+
+
+def _footer(body: pd.DataFrame) -> list[int]:
+    """Totals and notes at the end. A text that also stands higher up in its column is a label, not a footer."""
+    footer = []
+    for number, row in reversed(filled_rows(body.iloc[1:].tail(20)).items()):
+        place, text = next((place, text) for place, text in enumerate(row) if text)
+        set_apart = " " in text or not text[0].isalnum() or number - 1 not in body.index
+        is_note = _width(row) == 1 < len(row) and set_apart and not _is_numeric(text)
+        if not (is_note or _TOTAL.fullmatch(text)) or (as_text(body.iloc[:, place]) == text).sum() > 1:
+            break
+        footer.append(number)
+    return footer[::-1]

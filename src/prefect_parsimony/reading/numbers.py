@@ -1,0 +1,194 @@
+"""Numbers written as text, in whichever convention the table shows."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, is_number, normalize, without
+from prefect_parsimony.spec.data import DataSpec
+
+_SAMPLE_ROWS = 1_000
+_MANY_VALUES = 12
+_CURRENCY = "[A-Z]{0,2}\\$|[€£¥₹₩₽]"
+_DECORATED = (
+    rf"^(?P<before>[-+]?)\s*(?P<currency>{_CURRENCY})?\s*(?P<after>[-+]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
+    r"(?P<trailing>-?)\s*(?P<unit>[^-+0-9\s.,:/][^0-9\s]{0,8}[23]?)?$"
+)
+
+
+def _pattern(decimal: str) -> str:
+    """Thousands come in threes, or in India's twos and a three."""
+    point, other = re.escape(decimal), "." if decimal == "," else ","
+    whole = (
+        rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{other} '][0-9]{{3}})+|[1-9][0-9]?(?:[{other}][0-9]{{2}})+[{other}][0-9]{{3}}"
+    )
+    return rf"(?i:[-+]?(?:(?:(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity))"
+
+
+_PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: pd.Series
+    strays: pd.Series
+    """The text of the cells that are neither numbers nor missing."""
+    how: dict[str, str]
+
+
+class _Figures:
+    """Cells of text, stripped of what people write around a number."""
+
+    def __init__(self, text: pd.Series) -> None:
+        self.units = pd.Series("", text.index, "str")
+        self.text = text
+        self._match()
+        if (rest := ~(self.fits["."] | self.fits[","])).any():
+            self._strip(rest)
+            self._match()
+
+    def _match(self) -> None:
+        self.fits = {decimal: self.text.str.fullmatch(pattern) for decimal, pattern in _PATTERNS.items()}
+
+    def _strip(self, rest: pd.Series) -> None:
+        text = normalize(self.text[rest], "NFKC").str.replace("[−–]", "-", regex=True).str.replace("’", "'")
+        text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("∞", "inf")
+        found = pc.extract_regex(pa.array(text), _DECORATED)
+        part = {field.name: pc.struct_field(found, field.name).to_pandas().set_axis(text.index) for field in found.type}
+        bare = part["before"] + part["after"] + part["trailing"] + part["digits"]
+        self.text = self.text.mask(rest, bare.fillna(text))
+        self.units = self.units.mask(rest, (part["currency"] + part["unit"]).fillna(""))
+
+    @property
+    def shown_mark(self) -> str | None:
+        """The decimal mark under which more of the cells are numbers."""
+        point, comma = self.fits["."].sum(), self.fits[","].sum()
+        return None if point == comma else "." if point > comma else ","
+
+    @property
+    def valid(self) -> pd.Series:
+        return self.fits["."] | self.fits[","]
+
+
+class NumberReader:
+    """Reads the columns of one table, which settle each other's `1,234`."""
+
+    def __init__(self, cells: Cells, options: DataSpec) -> None:
+        self._cells = cells
+        self._options = options
+        self._missing = (*MISSING_WORDS, *options.missing)
+
+    def read(self, name: str, cells: pd.Series, *, required: bool) -> Numbers | None:
+        """The column as numbers; None if it is mostly something else and not `required` to be numbers."""
+        no_strays = pd.Series(dtype="str")
+        if cells.dtype.kind in "iuf":
+            return Numbers(cells.astype("float64"), no_strays, {})
+        stored = _stored_numbers(cells)
+        rest = cells[stored.isna()] if cells.dtype == object else cells
+        if (plain := self._plain(rest)) is not None:
+            return Numbers(stored.fillna(plain) if len(rest) < len(cells) else plain, no_strays, {})
+        text = without(as_text(rest), self._missing).dropna()
+        if not required and not stored.count() and len(text) and not text.str.contains(r"[0-9０-９∞]|(?i:inf)").any():
+            return None
+        figures = _Figures(text)
+        unit = figures.units[figures.valid].mode().get(0, "")
+        has_unit = (figures.units == unit) | ((figures.units == "") & bool(re.fullmatch(_CURRENCY, unit)))
+        if not required and not _are_numbers(text, figures.valid & has_unit, stored, unit):
+            return None
+        decimal = self._options.decimal_mark or figures.shown_mark or self._settle(name, figures.text[figures.valid])
+        good = figures.text[figures.fits[decimal] & has_unit]
+        values, how = _convert(good, decimal, unit)
+        return Numbers(stored.fillna(values), text.drop(good.index), how)
+
+    def _plain(self, cells: pd.Series) -> pd.Series | None:
+        """The usual case in one exact pass: numbers as a program prints them, and missing values."""
+        if not isinstance(cells.dtype, pd.StringDtype) or self._options.missing:
+            return None
+        text = pa.array(cells)
+        absent = pc.is_in(text, pa.array(["", *MISSING_WORDS, *map(str.upper, MISSING_WORDS)]))
+        try:
+            values = pc.cast(pc.if_else(absent, None, text) if pc.any(absent).as_py() else text, pa.float64())
+        except pa.ArrowInvalid:
+            return None
+        top = cells.head(_SAMPLE_ROWS)
+        shows_point = (top.str.fullmatch(_PATTERNS["."]) & ~top.str.fullmatch(_PATTERNS[","])).any()
+        is_safe = self._options.decimal_mark != "," and (shows_point or self._table_mark(".") == ".")
+        return pd.Series(values.to_numpy(zero_copy_only=False), cells.index, copy=False) if is_safe else None
+
+    def _settle(self, name: str, figures: pd.Series) -> str:
+        """The decimal mark of a column that does not show it: `1,234` and `1.234` are numbers under both."""
+        unsettled = figures[figures.str.contains("[.,]")]
+        if unsettled.empty:
+            return "."
+        if mark := self._table_mark("," if unsettled.str.contains(",").any() else "."):
+            return mark
+        raise DataError(
+            f"In {name}, {unsettled.iloc[0]} can be read with a decimal point or with a decimal comma, and the other "
+            'numbers do not show which. Set `data.decimal` to "." or ",".'
+        )
+
+    def _table_mark(self, seen: str) -> str | None:
+        """The table's decimal mark, as far as it can be known for cells that have the mark `seen` in them."""
+        if self._options.decimal_mark:
+            return self._options.decimal_mark
+        separator = self._cells.how.get("separator")
+        if separator == ",":
+            return None if self._shown_marks == {","} else "."
+        if self._shown_marks:
+            return min(self._shown_marks) if len(self._shown_marks) == 1 else None
+        return "." if seen == "." and separator != ";" else None
+
+    @cached_property
+    def _shown_marks(self) -> set[str]:
+        marks = set()
+        for _, cells in self._cells.frame.head(_SAMPLE_ROWS).items():
+            if cells.dtype.kind == "O":
+                figures = _Figures(without(as_text(cells[_stored_numbers(cells).isna()]), self._missing).dropna())
+                if 2 * figures.valid.sum() > len(figures.text) and figures.shown_mark:
+                    marks.add(figures.shown_mark)
+        return marks
+
+
+def _stored_numbers(cells: pd.Series) -> pd.Series:
+    """The cells that the source itself stores as numbers, to which no convention applies."""
+    if cells.dtype != object:
+        return pd.Series(np.nan, cells.index)
+    return pd.Series([_as_float(cell) if is_number(cell) else np.nan for cell in cells], cells.index, "float64")
+
+
+def _as_float(number: float) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return np.inf if number > 0 else -np.inf
+
+
+def _are_numbers(text: pd.Series, valid: pd.Series, stored: pd.Series, unit: str) -> bool:
+    """Most cells are numbers, or most distinct values are. A few values such as `10mg` and `20mg` are labels."""
+    if valid.all() and not unit:
+        return True
+    distinct = text[valid].nunique() + stored.nunique()
+    if unit not in ("", "%") and not re.fullmatch(_CURRENCY, unit) and distinct <= _MANY_VALUES:
+        return False
+    return bool(valid.sum() + stored.count() > (~valid).sum() or distinct > max(_MANY_VALUES, text[~valid].nunique()))
+
+
+def _convert(figures: pd.Series, decimal: str, unit: str) -> tuple[pd.Series, dict[str, str]]:
+    """Rewrite each number as a program would print it, so that it parses to the very same float."""
+    how = {"decimal": decimal} if decimal == "," else {}
+    for mark in " '" + ("." if decimal == "," else ","):
+        if figures.str.contains(mark, regex=False).any():
+            figures, how = figures.str.replace(mark, ""), how | {"thousands": mark}
+    figures = figures.str.replace(",", ".")
+    if unit == "%":
+        digits, _, power = (figures.str.lower().str.partition("e")[place] for place in range(3))
+        figures = digits + "e" + (power.replace("", "0").astype(int) - 2).astype("str")
+    values = pc.cast(pa.array(figures), pa.float64()).to_numpy(zero_copy_only=False)
+    return pd.Series(values, figures.index), how | ({"unit": unit} if unit else {})
