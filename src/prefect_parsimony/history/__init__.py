@@ -1,1 +1,24 @@
-"""Run folders."""
+"""Run folders as a memory: what was decided, and which model is in force. Nothing here imports Prefect."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.history.origin import Origin
+from prefect_parsimony.history.place import Place, StorageError
+from prefect_parsimony.history.run_folder import DECISION, StoredRun
+from prefect_parsimony.history.spec_folder import History
+
+if TYPE_CHECKING:
+    from prefect_parsimony.serving import StoredModel
+
+__all__ = ["History", "Origin", "Place", "StorageError", "StoredRun", "is_run", "load_model"]
+
+
+def is_run(place: Place) -> bool:
+    return place.name == DECISION or (place / DECISION).exists()
+
+
+def load_model(location: str | PathLike[str]) -> "StoredModel":
+    """The serving model of a run folder or, given a spec's folder, the model in force. Either may be an fsspec URL."""
+    place = Place.at(location)
+    return StoredRun.open(place).model() if is_run(place) else History(place).model_in_force()

@@ -1,0 +1,166 @@
+"""A file or folder on this machine or behind an fsspec URL, with errors that are free of credentials."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import fsspec
+from fsspec.implementations.local import LocalFileSystem
+
+from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.spec.data import redact
+
+STAGING = ".staging"
+
+
+class StorageError(ParsimonyError):
+    """A folder of runs, or a file in it, cannot be read or written."""
+
+
+@dataclass(frozen=True, repr=False)
+class Place:
+    filesystem: fsspec.AbstractFileSystem
+    path: str
+    location: str
+    """An absolute path, or the URL without its credentials."""
+
+    @classmethod
+    def at(cls, location: "Place | str | PathLike[str]") -> "Place":
+        if isinstance(location, Place):
+            return location
+        text = os.fspath(location)
+        if "://" not in text or text.startswith("file://"):
+            path = Path(text.removeprefix("file://")).expanduser().resolve()
+            return cls(LocalFileSystem(), path.as_posix(), str(path))
+        try:
+            # Other processes add runs and files, so a listing must never be remembered.
+            filesystem, inner = fsspec.url_to_fs(text, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise StorageError(f"Cannot open {redact(text)}: {redact(str(error))}.") from None
+        except Exception as error:
+            raise StorageError(f"Cannot open {redact(text)}: {_cause(error)}.") from None
+        return cls(filesystem, inner.rstrip("/"), redact(text).rstrip("/"))
+
+    def __truediv__(self, name: str) -> "Place":
+        return Place(self.filesystem, f"{self.path}/{name}", f"{self.location}/{name}")
+
+    def __repr__(self) -> str:
+        return self.location
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> "Place":
+        return Place(self.filesystem, self.path.rpartition("/")[0], self.location[: -len(self.name) - 1])
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.filesystem, LocalFileSystem)
+
+    def exists(self) -> bool:
+        with self.explained("read"):
+            return bool(self.filesystem.exists(self.path))
+
+    def entries(self) -> dict[str, dict[str, Any]]:
+        """fsspec's details of what the folder holds, by name. A folder that is not there holds nothing."""
+        with self.explained("list"), suppress(FileNotFoundError):
+            listed = {entry["name"].rstrip("/"): entry for entry in self.filesystem.ls(self.path, detail=True)}
+            return {path.rpartition("/")[2]: entry for path, entry in sorted(listed.items()) if path != self.path}
+        return {}
+
+    def read(self) -> bytes | None:
+        """The file's content, or None if it is not there."""
+        with self.explained("read"), suppress(FileNotFoundError, NotADirectoryError):
+            return bytes(self.filesystem.cat_file(self.path))
+        return None
+
+    def write(self, content: bytes) -> None:
+        """Make the file appear whole, or leave what was there."""
+        with self.explained("write"):
+            if not self.is_local:
+                self.filesystem.makedirs(self.parent.path, exist_ok=True)
+                self.filesystem.pipe_file(self.path, content)
+                return
+            target = Path(self.path)
+            draft = target.with_name(f".{secrets.token_hex(8)}.part")
+            try:
+                _write_durably(draft, content)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+            _sync_folder(target.parent)
+
+    def write_folder(self, files: Mapping[str, bytes]) -> None:
+        """Make a new folder of `files`, while the lock of the folder above it is held.
+
+        On this machine it appears by one rename. Object stores have none, so there the files go up in order,
+        and readers take the last one as the sign that the folder is whole.
+        """
+        with self.explained("write"):
+            if self.is_local:
+                self._stage_and_rename(files)
+                return
+            try:
+                for name, content in files.items():
+                    (self / name).write(content)
+            except StorageError:
+                for name in reversed(list(files)):
+                    with suppress(Exception):
+                        self.filesystem.rm_file((self / name).path)
+                raise
+
+    @contextmanager
+    def explained(self, verb: str) -> Iterator[None]:
+        """Each filesystem has exceptions of its own, and their texts may quote a credential."""
+        try:
+            yield
+        except ParsimonyError:
+            raise
+        except Exception as error:
+            raise StorageError(f"Cannot {verb} {self}: {_cause(error)}.") from None
+
+    def _stage_and_rename(self, files: Mapping[str, bytes]) -> None:
+        target = Path(self.path)
+        staging = target.parent / STAGING
+        draft = staging / target.name
+        shutil.rmtree(staging, ignore_errors=True)  # what a killed run left
+        try:
+            for name, content in files.items():
+                _write_durably(draft / name, content)
+            for folder in {(draft / name).parent for name in files}:
+                _sync_folder(folder)
+            draft.rename(target)
+            _sync_folder(target.parent)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _cause(error: Exception) -> str:
+    return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__
+
+
+def _write_durably(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network filesystems cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
