@@ -4,6 +4,7 @@ import contextlib
 import io
 import threading
 from types import ModuleType
+from typing import Any
 
 from prefect_parsimony.errors import ParsimonyError
 
@@ -16,8 +17,8 @@ The PDF needs the Pango library, which could not be loaded. Install it:
                    and set WEASYPRINT_DLL_DIRECTORIES=C:\\msys64\\mingw64\\bin
 Then `parsimony report RUN --out DIR` makes the PDF from the record."""
 
-# Pango's font maps are not safe to use from two threads.
-_LAYOUT = threading.Lock()
+_FRONT_SCALES = (1.07, 1, 0.94, 0.88, 0.82, 0.74, 0.64)
+_LAYOUT = threading.Lock()  # WeasyPrint makes no promise about threads
 
 
 class PdfUnavailable(ParsimonyError):
@@ -29,8 +30,19 @@ def render_pdf(html: str, decision_json: bytes) -> bytes:
     with _LAYOUT:
         weasyprint = _import_weasyprint()
         fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
+        front = weasyprint.HTML(string=html.partition('id="details"')[0], url_fetcher=fetcher)
+        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(stylesheets=[_fitting(weasyprint, front)])
         record = weasyprint.Attachment(file_obj=io.BytesIO(decision_json), name="decision.json", relationship="Data")
-        return weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(attachments=[record])
+        return document.write_pdf(attachments=[record])
+
+
+def _fitting(weasyprint: ModuleType, front: Any) -> Any:
+    """The style sheet with the largest type at which the summary takes one page in this machine's fonts."""
+    for scale in _FRONT_SCALES:
+        sheet = weasyprint.CSS(string=f"#summary {{ font-size: {scale}em }}")
+        if len(front.render(stylesheets=[sheet]).pages) == 1:
+            break
+    return sheet
 
 
 def _import_weasyprint() -> ModuleType:

@@ -1,0 +1,67 @@
+"""A matplotlib figure as an image for the page.
+
+Only numbers are drawn here. Titles and keys are set by the template, so a user's text never meets matplotlib's fonts
+or its reading of `$...$`.
+"""
+
+import io
+import threading
+from collections.abc import Callable, Sequence
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import Formatter, MaxNLocator
+
+from prefect_parsimony.reports.branding import data_uri
+from prefect_parsimony.reports.digits import number
+
+# The same colours as in report.css.
+INK, ACCENT, GREY, BAND = "#1d2733", "#14607a", "#7d8894", "#dcecef"
+LINES = (ACCENT, "#b5651d", "#7a5aa6", "#5c8a3a")
+
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "parsimony",
+    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
+    "font.size": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 1,
+    "lines.markersize": 4,
+}
+_DRAWING = threading.Lock()  # the style is global while it applies
+
+
+def image(paint: Callable[[Axes], None]) -> str:
+    """What `paint` draws, as the data URI of an SVG."""
+    with _DRAWING, matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=(3.35, 2.05))
+        axes = figure.add_subplot()
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            axis.set_major_formatter(_Plain())
+        paint(axes)
+        widest = max(len(label.get_text()) for label in axes.get_yticklabels())
+        figure.subplots_adjust(left=0.045 + 0.019 * widest, right=0.96, bottom=0.115, top=0.97)
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return data_uri("image/svg+xml", svg.getvalue())
+
+
+class _Plain(Formatter):
+    """Whole values at every tick, with no offset or common factor for a reader to miss."""
+
+    step = 1.0
+
+    def set_locs(self, locs: Sequence[float]) -> None:
+        self.step = float(locs[1] - locs[0]) if len(locs) > 1 else 1
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        text = number(float(x), self.step * 10.01)
+        return text.replace(",", "") if abs(x) < 10_000 else text  # these may be years

@@ -1,0 +1,82 @@
+"""Numbers and labels as a reader sees them."""
+
+import math
+import re
+import unicodedata
+
+from prefect_parsimony.record.basics import Score
+
+ABSENT = "–"
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def fixed(value: float | None, decimals: int = 0) -> str:
+    """With thousands separators and a true minus sign; in powers of ten where that would be too long."""
+    if value is None:
+        return ABSENT
+    if abs(value) >= 1e10:
+        return _powers(value, 3)
+    return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
+
+
+def number(value: float | None, se: float | None = None, *, digits: int = 4) -> str:
+    """Down to the second significant digit of `se`, or without one, to `digits` significant digits."""
+    if value is None:
+        return ABSENT
+    if value == 0 and not se:
+        return "0"
+    size = _magnitude(value or se or 1)
+    decimals = min(1 - _magnitude(se), 7 - size) if se else max(digits - 1 - size, 0)
+    if value and (size >= 9 or (decimals > 6 and size < -3)):
+        return _powers(value, min(max(size + decimals + 1, 2), 4))
+    return fixed(value, decimals) if decimals <= 10 else "0"
+
+
+def score(value: Score | None, like: float | None = None) -> str:
+    """A mean and its standard error. Scores in one column share the digits of `like` while those mean something."""
+    if value is None:
+        return ABSENT
+    se = like if like and like / 10 < value.se < 10 * like else value.se
+    return f"{number(value.mean, se)}\u00a0±\u00a0{number(value.se, se)}"
+
+
+def share(value: float | None) -> str:
+    """A percentage that never rounds to none or to all."""
+    if value is None:
+        return ABSENT
+    if 0 < value < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= value < 1 - 1e-12 else f"{value:.0%}"
+
+
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else fixed(value, 3)
+
+
+def clip(label: object, width: int = 200) -> str:
+    """At most `width` columns, a Chinese character taking two. The middle goes, since names differ at their ends."""
+    text = _CONTROLS.sub(" ", str(label))
+    if len(_fitting(text, width)) == len(text):
+        return text
+    return f"{_fitting(text, width * 3 // 5).rstrip()} … {_fitting(text[::-1], width * 2 // 5 - 3)[::-1].lstrip()}"
+
+
+def columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _fitting(text: str, width: int) -> str:
+    for position, character in enumerate(text):
+        width -= columns(character)
+        if width < 0:
+            return text[:position]
+    return text
+
+
+def _magnitude(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def _powers(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")

@@ -1,0 +1,551 @@
+# The report's own words, as str.format templates that may hold inline HTML. `{count:row|rows}` gives "1 row" or "2 rows".
+# Findings and reasons are worded in record/messages.yaml.
+
+language: en
+kicker: Model selection report
+contents: Contents
+chosen: chosen
+term: Term
+quoted: “{name}”
+comma: ", "
+stop: .
+and_more: " and {count} more"
+omitted: "{count} more are in decision.json."
+off_scale: An arrow marks a value off the scale.
+not_measured: Not measured
+family_and_link: "{family}, {link} link"
+
+verdict:
+  clear_lead: A clear lead
+  not_separable: Not separable, so the simplest was chosen
+  only_candidate: One candidate, so there was no contest
+  no_better_than_constant: No better than a constant
+  refused: "Refused: no model was chosen"
+
+front:
+  response: Response
+  data: Data
+  no_data: {fits: Models fitted beforehand, spec: Not read}
+  rows: Rows
+  rows_selected: "{used} used of {read}"
+  rows_refused: "{read} read"
+  owner: Owner
+  run: Run
+  why: Why this one
+  how_good: How good
+  caution: Main caution
+  leaders: Leading candidates
+  caption:
+    lead: <b>The leading candidates, simplest first; further left is better.</b>
+    delta: The shaded delta band holds those within {cutoff} of the best {criterion}.
+    cv: The shaded one-SE band ends one standard error above the lowest {loss}; lines span one standard error each way.
+  expect: Error to expect on new data
+  sure: How steady the choice is
+  checked: Checks and candidates
+  checks: {broken: Checks broken, found: Checks with a finding, passed: Checks passed, not_run: Checks not run}
+  tried: Candidates tried
+  failed: Candidates that failed
+  other_warnings: Other warnings
+  more_findings: "{count} more are listed under “Checks and findings”."
+  to_put_right: What to put right
+  refusal: >-
+    A comparison made in spite of this would look sound and be wrong, so none is reported. Correct the data or the spec
+    and run it again.
+
+goal: {predict: to predict, explain: to explain}
+rule:
+  only: It is the only candidate that could be scored.
+  both_bands: It is the simplest candidate that stays close to the best on both {criterion} and cross-validation.
+  delta: It is the simplest candidate that stays close to the best {criterion}.
+  one_se: It is the simplest candidate within one standard error of the best in cross-validation.
+  paired_se: It is the simplest candidate that cross-validation, compared fold by fold, cannot separate from the best.
+  bic: It has the highest BIC weight, so of these candidates it is the one that the data support most.
+because:
+  goal: The goal is {goal}.
+  decide_by: The spec names the rule that decides.
+  bands_apart: No candidate lies inside both bands, so cross-validation decides.
+  criteria_do_not_bind: The assumptions behind AIC and BIC do not hold here, so cross-validation decides.
+  no_criteria: No candidate has a likelihood, so cross-validation decides.
+  no_cv: Without cross-validation, the criteria decide.
+distance:
+  leader: Its cross-validated {loss}, {own}, is the lowest of all.
+  leader_constant: Its cross-validated {loss}, {own}, is the lowest of all; a constant prediction scores {constant}.
+  behind: Its cross-validated {loss} is {own}, against {best} for the best scorer, “{leader}”.
+  behind_constant: >-
+    Its cross-validated {loss} is {own}, against {best} for the best scorer, “{leader}”, and {constant} for a constant
+    prediction.
+  criterion_best: It has the lowest {criterion}; its predictions were not tested.
+  criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
+caution:
+  rivals: >-
+    These data cannot separate it from {count:other candidate|other candidates}, which is no proof that they are equally
+    good.
+  general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
+expect:
+  nested: is the {loss} on rows that took no part in the choice.
+  constant: A constant scores {constant}.
+  last_value: Repeating the last value scores {last}.
+  also_holdout: On {count:held-out row|held-out rows} it is {value}.
+  holdout: is the {loss} on {count:held-out row|held-out rows} that took no part in the choice.
+  none: There is no estimate from rows that took no part in the choice. The scores above flatter the winner.
+sure:
+  stability: of {count} repeats on half of the data chose the same model.
+  none: The choice was not repeated on parts of the data.
+  dissent: "{count:other rule|other rules} would choose differently."
+  agreement: No other rule would choose differently.
+
+step:
+  switch: Criterion
+  delta: Delta rule
+  one_se: One-SE rule
+  paired_se: Paired SE
+  bic: BIC
+  choice: Choice
+decision:
+  title: The decision, step by step
+  intro: >-
+    The rules were fixed before any model was fitted, and the goal is {goal}. Each rule picks a candidate, but they do not
+    vote: the last step says which one decides. “Simplest” means the fewest parameters, k.
+  step: Step
+  numbers: What it found
+  pick: Its pick
+  differs: differs
+  switch:
+    aic: >-
+      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is at least {threshold}, so AIC is
+      used.
+    aicc: >-
+      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is under {threshold}, so AICc, the
+      small-sample form of AIC, is used.
+  delta: >-
+    The lowest {criterion} is {value}, of “{best}”. The delta band, less than {cutoff} above it, holds
+    {inside:candidate|candidates}. The rule picks the simplest.
+  one_se: >-
+    The lowest cross-validated loss is {loss}, of “{leader}”, with a standard error of {se}. The one-SE band, up to {limit},
+    holds {inside:candidate|candidates}. The rule picks the simplest.
+  paired_se: >-
+    Inside that band, compared with the leader fold by fold, {inside:candidate is|candidates are} no further behind than
+    the gap’s own standard error.
+  paired_gap: The simplest is behind by {gap}.
+  paired_leader: The simplest is the leader itself.
+  bic:
+    equal: With equal priors, the highest BIC weight is {weight}.
+    stated: With the priors that the spec states, the highest BIC weight is {weight}.
+  inside_both: "{count:candidate lies|candidates lie} inside both bands."
+  rivals: The deciding rule cannot separate it from {count:other|others}.
+  no_criteria: "Not applied: no candidate has a likelihood."
+  no_cv: "Not applied: there was no cross-validation."
+  leading_only: The plots show the leading candidates, not all {count}.
+
+data:
+  title: The data
+  from_fits: >-
+    This report compares models that were fitted beforehand. Their rows and responses were checked from the fits
+    themselves; no table was read, so nothing was cross-validated.
+  source: Source
+  read_as: Read as
+  response:
+    number: “{name}”, a number.
+    binary: “{name}”, with two values, of which “{event}” is the event.
+    two_valued: “{name}”, with two values.
+    successes: “{name}”, a count of successes among trials.
+  mean: Its mean is {mean}.
+  cv: Cross-validation
+  repeats: They were drawn {count} times over.
+  loss: All candidates share them, and are scored by {loss}.
+  none_lost: No row was lost. Every candidate was fitted and scored on the same {count:row|rows}.
+  where_rows_went: Where the rows went
+  affected: Rows affected
+  read: Read
+  held_out: Set aside as the holdout
+  used: {selected: Used by every candidate, refused: Left}
+  counted_once: A row can be affected more than once. The last column counts it once, under its first cause.
+  columns: How each column was read
+  column: Column
+  missing: Missing
+  notes: Notes
+  kind: {number: number, label: labels, date: date}
+  levels: "{count:label|labels}"
+  header: Headed “{header}” in the source.
+  folds: The folds
+  fold: Fold {number}
+  test_groups: "{count:group|groups} tested"
+  caption:
+    time: <b>Time runs from left to right.</b> Each dark block is predicted from the grey stretch before it, never from later rows.
+    group: <b>Training rows (grey) and test rows (dark) of each fold.</b> No group is on both sides of a fold.
+role:
+  response: The response.
+  exposure: The exposure.
+  trials: The number of trials.
+  weights: Row weights.
+  id: Names each row.
+  group: Groups the rows.
+  time: Orders the rows.
+  fold: Ready-made folds.
+lost:
+  missing: “{column}” is missing
+  not_finite: “{column}” is not a finite number
+  lag_start: “{column}” has no earlier value at the start of a series
+  lag_gap: “{column}” falls on a gap in time
+  zero_weight: “{column}” is zero, so the row carries no weight
+  holdout_gap: Left as a gap before the holdout
+  others: "{count:other cause|other causes}"
+scheme:
+  kfold: "{folds} folds of shuffled rows."
+  stratified: "{folds} folds of shuffled rows, each with the same mix of responses."
+  group: "{folds} folds that keep each group whole."
+  time: "{folds} blocks of time, each predicted from earlier rows."
+  loo: "{folds} folds, each leaving one row out."
+  column: "{folds} ready-made folds from the data."
+unit: {rows: rows, groups: whole groups, time: blocks of time}
+
+search:
+  subsets: Every allowed subset of the terms was searched.
+  forward: A stepwise search added one term at a time.
+  backward: A stepwise search dropped one term at a time.
+  both: A stepwise search added or dropped one term at a time.
+candidates:
+  title: The candidates, and why each lost
+  counts: In all, {evaluated:model was|models were} evaluated, {candidates} competed and {cross_validated} were cross-validated.
+  screened: >-
+    Cross-validating them all would have passed the budget, so the criteria screened them first; the shortlist holds the
+    simplest in the delta band, the BIC pick and the best of each size.
+  order: The best {criterion} comes first, and lower is better in every column.
+  order_cv: The lowest cross-validated loss comes first.
+  shown: The table shows {shown} of the {count} that were scored, every rule’s pick among them; decision.json lists {kept}.
+  candidate: Candidate
+  delta: Delta
+  cv: CV loss ± SE
+  chosen: Chosen.
+  padding: It only adds useless terms to “{better}”.
+  inside: Bold, shaded values lie inside their band.
+  bands: A delta under 2 is not separable from the best, 2 to 4 is weaker, 4 to 10 clearly worse, and over 10 ruled out.
+  failed: Candidates that failed
+  cause: Why it could not compete
+  more_failed: "{count} more failed."
+  evidence: Weight of evidence
+  caption:
+    weights: >-
+      <b>How the support is shared; longer is better.</b> Each kind of weight sums to 100% over all ranked candidates. BIC
+      leans further towards small models.
+    importance: >-
+      <b>The summed Akaike weight of the subsets that hold each term; longer means more needed.</b> Even a useless term
+      often collects a quarter or more, and the figure says nothing of an effect’s size.
+
+trust:
+  title: How far the choice can be trusted
+  nested: >-
+    A winner’s own score flatters it, because the same rows chose it. So the whole procedure, search and rules included,
+    was repeated in {count} outer folds and scored each time on rows that it had not seen.
+  beats: "It beats a constant prediction: its loss is lower by {gain}."
+  does_not_beat: <b>It is no better than a constant prediction</b>, over which it gains {gain}.
+  no_estimate: >-
+    This run made no estimate from rows that took no part in the choice. The chosen model’s own cross-validated score is
+    likely to be too good, because the same rows chose it.
+  holdout:
+    rows: Before anything was learned, {count:row was|rows were} set aside.
+    groups: Before anything was learned, whole groups with {count:row|rows} were set aside.
+    time: Before anything was learned, the latest times, with {count:row|rows}, were set aside.
+  holdout_loss: Scored on them once, the chosen model has a loss of {loss}.
+  holdout_constant: A constant has {constant} there.
+  lead: Is the lead real?
+  confidence: >-
+    The {level} model confidence set keeps the candidates that cannot be ruled out as the best predictor. Resampling {unit},
+    it keeps {members} of the {tested} tested.
+  chosen_in: The chosen model is among them.
+  chosen_out: <b>The chosen model is not among them.</b>
+  in_set: in the set
+  out_of_set: ruled out
+  stability: Would other data give the same choice?
+  half_samples: >-
+    The choice was repeated on {count} half-samples, drawn as {unit} without replacement, and {share} of them gave the same
+    model. Half of the data supports fewer terms than the whole, so these shares lean towards simpler models.
+  averaging: Would an average of models do better?
+  averaged: The predictions of {count} models that hold {covered} of the Akaike weight were averaged by that weight.
+  average_better: <b>The average predicts better</b> than the one model, gaining {gain} in the same outer folds.
+  average_no_better: The average does not predict clearly better than the one model. In the same outer folds its gain is {gain}.
+  average_unscored: The average was not scored against the one model.
+  budget: This assessment took {spent} of the {allowed} fits that its budget allows.
+  caption:
+    estimates: <b>Loss with one standard error each way; further left is better.</b> Plan on a figure from unseen rows, not on the model’s own score.
+    gaps: >-
+      <b>How far each candidate is behind the best in cross-validation, fold by fold; further left is better.</b> Where a
+      line reaches zero, the gap is within one standard error.
+    models: <b>How often each model was chosen.</b> One long bar means a steady choice.
+    terms: <b>How often the model that was chosen held each term.</b> A term can be steady even where the model is not.
+series:
+  own: The chosen model’s own score
+  nested: The whole procedure, on unseen rows
+  averaged: An average of models, on unseen rows
+  holdout: The chosen model, on the holdout
+  last_value: Repeating the last value
+  constant: A constant prediction
+
+model:
+  title: The chosen model
+  name: Name
+  formula: Formula
+  kind: Kind
+  fit: Fit
+  likelihood: The log-likelihood is {loglik}, with k = {k}.
+  dispersion: The dispersion is {dispersion}.
+  refitted: statsmodels reproduced the likelihood.
+  coefficients: Coefficients
+  intervals: Intervals from the holdout
+  diagnostics: How well it fits
+  caption:
+    coefficients: <b>Estimates from the rows that chose the model,</b> so they have no valid intervals or p-values, and may overstate effects.
+    standardised: Bars show each estimate per standard deviation of its column, so that sizes compare.
+    averaged: Averaged estimates count a term as zero in a model that lacks it.
+    use_holdout: Set <code>holdout</code> in the spec to get intervals.
+    intervals: >-
+      <b>The chosen model, refitted on the {count} held-out rows.</b> They took no part in the choice, so these intervals and
+      p-values are valid. An interval that spans zero leaves the sign of the effect open.
+  errors:
+    robust: The standard errors allow for uneven spread.
+    clustered: The standard errors are clustered by group.
+    serial: The standard errors allow for correlation over time.
+  takeuchi: Takeuchi’s penalty
+  takeuchi_is: "{value}, beside k = {k}. The two are close when the model is nearly right, as AIC presumes."
+  events: Events per parameter
+  events_are: "{value}. With fewer than about 10, the estimates are unsteady."
+  inflation: Collinearity
+  inflation_is: "The largest variance inflation, which is 1 for a term unrelated to the others:"
+  valued: “{name}” {value}
+  influence: Influential rows
+  influence_is: "The largest Cook’s distances, by position in the data:"
+  row: row {row} ({value})
+  influence_limit: Above {limit}, a row is worth a look.
+
+production:
+  title: The model in service
+  action:
+    first: “{serving}” goes into service.
+    keep: <b>“{serving}” stays in service.</b>
+    replace: <b>“{serving}” replaces “{previous}” in service.</b>
+  pending: >-
+    <b>“{pending}” waits for approval.</b> <code>parsimony approve</code> puts it into service, and
+    <code>parsimony reject</code> turns it down.
+  test: This run’s pick against the model in service
+  gain: Better by
+  needed: Must exceed
+  standard_errors: "{margin} × SE"
+  same_rows: Both models were fitted on this run’s rows and scored on its folds.
+  changes: What changed since the last run
+  previous: Last run
+  unchanged: Unchanged.
+  data_changed: Changed. The last run used {before:row|rows}, and this one {now}.
+  keys_changed: "These keys changed:"
+  choice_changed: The rules picked “{before}” then, and “{now}” now.
+  new_rows: The previous model on new rows
+  basis:
+    later: The data hold {count:row|rows} later than any that the previous serving model had seen.
+    appended: The data have gained {count:row|rows} since the previous serving model was fitted.
+    all: New rows cannot be told from old ones, so all {count} were taken, and the previous serving model may have seen some.
+  scored: As it was stored, that model has a loss of {loss} on them.
+  expected: The last run said to expect {expected}.
+  drift: Drift
+  drifted: drifted
+  some_drifted: "Since the last run, these columns have drifted:"
+  none_drifted: No column has drifted since the last run.
+  history: Earlier runs
+  run_utc: Run (UTC)
+  run:
+    first: “{serving}” went into service
+    keep: kept “{serving}”
+    overruled: picked “{chosen}”, kept “{serving}”
+    replace: changed to “{serving}”
+    refused: refused
+  caption:
+    drift: >-
+      <b>How far each column’s distribution has moved; shorter is steadier.</b> By custom, an index under 0.1 is small and one
+      over 0.25 is large.
+    history: >-
+      <b>The loss of each run’s pick, this run last; further left is better.</b> Each run has its own data, so a shift can
+      come from the data as well as from the model.
+
+level: {refusal: Refusal, warning: Warning, note: Note}
+state: {broken: Broken, found: Finding, passed: Passed, not_run: Not run}
+checks:
+  title: Checks and findings
+  findings: Findings, the worst first
+  no_findings: No check left a finding.
+  all: Every check
+  intro: A check that was not run did not apply or was not reached. It has not passed.
+
+limits:
+  title: Limits
+  among: The choice is among {count:candidate|candidates}. A better model may never have been proposed.
+  like_these: The scores hold for data like these. They say nothing of another population or of a changed process.
+  causes: A term that helps to predict need not be a cause, and a term that was left out may still have an effect.
+  no_cv: Nothing was cross-validated, so the ranking rests wholly on the likelihood’s assumptions.
+  independent: Rows were taken to be independent. If they belong together in groups or in time, the scores may be too good.
+  lost: Rows with missing or unusable values were dropped, not filled in. If they differ from the rest, the model is biased.
+  screened: Only a shortlist was cross-validated. A candidate that the criteria screened out might have predicted better.
+  stepwise: A stepwise search follows one path, and can miss the best subset.
+  se: Folds share their training rows, so standard errors from cross-validation are a guide and not a formal test.
+
+reproduce:
+  title: Reproducing this run
+  intro: >-
+    Every number here comes from <code>decision.json</code>, which is attached to the PDF. Given the run’s folder,
+    <code>parsimony verify RUN</code> recomputes the decision and names any difference, and
+    <code>parsimony report RUN --out DIR</code> makes this report again.
+  fits: >-
+    Every number here comes from the run’s record, which is attached to the PDF as <code>decision.json</code>. To reproduce
+    it, pass the same fits to <code>compare</code> again.
+  flow_run: Prefect flow run
+  data_fingerprint: Data fingerprint
+  spec_fingerprint: Spec fingerprint
+  seed: Seed
+  versions: Versions
+  spec: Spec
+  defaults: Keys at their defaults are left out, and long parts are cut. decision.json has the whole spec.
+signoff:
+  title: Sign-off
+  statement: I have read the report of run {run}, with its findings and limits. For the intended use, “{chosen}” is
+  accepted: accepted
+  conditions: accepted with conditions
+  rejected: not accepted
+  name: Name
+  signature: Signature
+  date: Date
+  reviewer: Reviewer
+  remarks: Conditions
+
+review:
+  title: "Appendix: for a model-risk review"
+  intro: >-
+    This table sets the record beside topics of SR 26-2, the US banking agencies’ guidance on model risk management, and of
+    TRIPOD+AI, the reporting guideline for clinical prediction models. It shows where to look. It is not a full checklist,
+    and whether either is met is for a person to judge.
+  topic: Topic
+  here: What this report gives
+  yours: What a person must supply
+  nothing: Nothing in this run.
+  purpose:
+    topic: Purpose and use
+    asked_by: SR 26-2, TRIPOD+AI
+    here: The purpose as the spec states it, on page one.
+    yours: The intended use, users and population, and how much depends on the model.
+  data:
+    topic: Data, sample size and missing values
+    asked_by: SR 26-2, TRIPOD+AI
+    here: The source, how it was read, and every lost row.
+    yours: How the data were collected and defined, and why they are enough and represent the intended use.
+  method:
+    topic: Development and conceptual soundness
+    asked_by: SR 26-2, TRIPOD+AI
+    here: The alternatives, the rules and their numbers.
+    yours: Why these candidates and predictors make sense in the field, and whether each is known at the time of use.
+  specification:
+    topic: The model and its limitations
+    asked_by: SR 26-2, TRIPOD+AI
+    here: The model’s form, its fit and the general limits.
+    yours: The limits that matter for this use, and the controls that answer them.
+  performance:
+    topic: Performance and outcomes analysis
+    asked_by: SR 26-2, TRIPOD+AI
+    here: Error on unseen rows of the same data.
+    yours: A test on outside data or real outcomes, and the error that is acceptable.
+  fairness:
+    topic: Fairness
+    asked_by: TRIPOD+AI
+    yours: Performance within the groups of people affected.
+  monitoring:
+    topic: Ongoing monitoring
+    asked_by: SR 26-2
+    here: Changes since the last run, drift, and error on new rows.
+    yours: A monitoring plan, with thresholds and who acts on them.
+  governance:
+    topic: Governance and openness
+    asked_by: SR 26-2, TRIPOD+AI
+    here: The checks, the software versions and the means to reproduce the run.
+    yours: Effective challenge and an inventory entry; for a study, ethics, funding, protocol and access to the data.
+
+glossary:
+  title: "Appendix: terms"
+  k: {term: k, is: "The number of parameters that a model estimates from the data, its spread included where it has one."}
+  criteria:
+    term: AIC, AICc, BIC
+    is: >-
+      Scores that reward fit and charge for each parameter; lower is better. Only differences on the same rows mean
+      anything. A candidate’s <i>delta</i> is its distance from the best.
+  weight:
+    term: Akaike weight
+    is: A candidate’s share of the support among those compared, worked out from the deltas. BIC weights are the same for BIC.
+  cv:
+    term: Cross-validation (CV)
+    is: The rows are split into <i>folds</i>, and each fold is predicted by a model that was fitted without it.
+  loss: {term: Loss, is: How far predictions fall from what happened; lower is better.}
+  se: {term: Standard error (SE), is: "How much a figure would vary by chance. It follows the ± sign, and sets how many digits are shown."}
+  constant: {term: Constant prediction, is: "The same prediction for every row, with no predictors: a yardstick that any useful model beats."}
+
+criterion: {aic: AIC, aicc: AICc, bic: BIC}
+family:
+  gaussian: Gaussian
+  lognormal: lognormal
+  gamma: gamma
+  inverse_gaussian: inverse Gaussian
+  binomial: binomial
+  poisson: Poisson
+  negative_binomial: negative binomial
+loss:
+  squared_error: mean squared error
+  absolute_error: mean absolute error
+  log_loss: log loss
+  brier: Brier score
+  poisson_deviance: Poisson deviance
+  gamma_deviance: gamma deviance
+  auc: 1 − AUC
+loss_is:
+  squared_error: Mean squared error is in the response’s units squared, so its square root is the size of a typical miss.
+  absolute_error: Mean absolute error is the average miss, in the response’s own units.
+  log_loss: Log loss judges predicted probabilities, and punishes confident mistakes most. A coin toss scores 0.69.
+  brier: The Brier score is the mean squared error of predicted probabilities. A coin toss scores 0.25.
+  poisson_deviance: Poisson deviance suits counts, allowing a larger miss where the expected count is larger.
+  gamma_deviance: Gamma deviance judges each miss in proportion to the predicted amount.
+  auc: 1 − AUC is how often an event is ranked below a non-event. Guessing scores 0.5.
+
+axis:
+  delta: "{criterion} above the best"
+  delta_compressed: "{criterion} above the best (compressed above 10)"
+  cv: Cross-validated loss
+  cv_of: Cross-validated {loss}
+  k: Parameters, k
+  k_or_estimator: Parameters, k (estimators at –)
+  position: Position in the list of candidates
+  folds: Rows for training / testing
+  weight: Akaike weight
+  bic_weight: BIC weight
+  importance: Importance
+  gap: Loss above the best
+  chosen_in: Share of half-samples
+  included_in: Share of half-samples
+  estimate: Estimate
+  averaged: Averaged
+  standardised: Per standard deviation
+  low: "{level} from"
+  high: "{level} to"
+  p_value: p-value
+  drift: Population stability index
+  rows: Rows
+  predicted: Predicted
+  observed: Observed
+  fitted: Fitted value
+  residual: Standardised residual
+  normal: Normal quantile
+  quantile_residual: Quantile residual
+key:
+  others: others
+  delta_band: delta band
+  one_se_band: one-SE band
+  beyond: off the scale
+  observed: observed, in bins
+plot:
+  criteria: <b>The criterion against complexity; lower is better.</b> The band holds those that the criterion cannot separate.
+  losses: <b>Cross-validated loss against complexity; lower is better.</b> Any lines span one standard error each way.
+  curves: <b>Fitted curves, the chosen model’s first and boldest.</b> A good curve follows the points without chasing each one.
+  calibration: <b>Observed against predicted, in bins of rows.</b> Points near the diagonal are good.
+  residuals: <b>Mean and spread of the residuals, in bins of rows.</b> Points near zero with lines of even length are good.
+  quantiles: <b>The shape of the residuals against what the family expects.</b> Points near the diagonal are good.

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prefect_parsimony.record.basics import Score
+from prefect_parsimony.reports.digits import clip, columns, number, score, share
+from prefect_parsimony.reports.strips import Value, dots
+
+FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)
+
+
+@pytest.mark.parametrize(
+    ("mean", "se", "expected"),
+    [
+        (1.02345, 0.0941, "1.023 ± 0.094"),
+        (114_327.9, 21_480.2, "114,000 ± 21,000"),
+        (-0.00001, 0.25, "0.00 ± 0.25"),
+        (3.14159e-9, 2.2e-10, "3.14e−9 ± 2.2e−10"),
+        (7.7312e14, 7.1e14, "7.7e14 ± 7.1e14"),
+        (2.5, 0, "2.500 ± 0"),
+    ],
+)
+def test_digits_follow_the_standard_error(mean, se, expected):
+    assert score(Score(mean=mean, se=se)).replace("\u00a0", " ") == expected
+
+
+@given(FINITE, st.none() | FINITE.map(abs))
+def test_any_number_is_short(value, se):
+    assert 0 < len(number(value, se)) <= 14
+
+
+def test_a_share_never_rounds_to_none_or_all():
+    assert [share(value) for value in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+@given(st.text(), st.integers(20, 60))
+def test_a_clipped_label_fits(text, width):
+    assert columns(clip(text * 9, width)) <= width
+
+
+def test_clipping_keeps_the_end_where_nested_formulas_differ():
+    assert clip("y ~ " + "x + " * 100 + "last", 40).endswith("+ last")
+
+
+@given(st.lists(st.floats(-1e100, 1e100, allow_subnormal=False), min_size=1, max_size=5))
+def test_dots_keep_their_order_and_stay_inside_the_panel(values):
+    places = [cell.shapes[0].left for cell in dots("", [Value(value, "") for value in sorted(values)]).cells]
+    assert places == sorted(places)
+    assert 0 < places[0] <= places[-1] < 100

@@ -1,0 +1,51 @@
+import re
+from string import Formatter
+
+import made_up_records as records
+
+from prefect_parsimony.record.basics import Statement
+from prefect_parsimony.record.messages import catalogue, statement
+from prefect_parsimony.reports import render_html
+from prefect_parsimony.reports.wording import Wording, phrases
+
+
+def placeholders(templates, *, with_formats):
+    return {
+        key: {(name, spec if with_formats else "") for _, name, spec, _ in Formatter().parse(template) if name}
+        for key, template in templates.items()
+    }
+
+
+def test_both_languages_have_the_same_phrases():
+    assert placeholders(phrases("zh"), with_formats=False) == placeholders(phrases("en"), with_formats=False)
+
+
+def test_every_message_has_a_chinese_wording_with_the_same_facts():
+    assert placeholders(phrases("zh-messages"), with_formats=True) == placeholders(catalogue(), with_formats=True)
+
+
+def test_a_chinese_report_has_no_english_sentence(text_of):
+    record = records.full(language="zh")
+    text = text_of(render_html(record), "#summary, nav, section > :not(table.facts), table.facts th")
+    made_up = r"Warning \d.*?them\.|degree-2 was chosen.*?\.|It is no better.*?\.|It fits.*?\.|The pick does.*?\."
+    assert not re.findall(r"\b(?:the|of|is|and)\b", re.sub(made_up, "", text), re.IGNORECASE)
+
+
+def test_a_statement_is_worded_from_its_facts_and_backticks_in_them_stay_text():
+    said = statement("label-looks-missing", column="`a b`", count=1200, labels="NA")
+    for language in ("en", "zh"):
+        before, code, _ = Wording(language).pieces(said)
+        assert code == "data.missing"
+        assert "`a b`" in before
+        assert "1,200" in before
+        assert ("rows" in before) == (language == "en")
+
+
+def test_a_statement_from_another_version_keeps_its_english():
+    for key in ("no-such-key", "label-looks-missing"):
+        for language in ("en", "zh"):
+            assert Wording(language).pieces(Statement(key=key, message="As it was.")) == ["As it was."]
+
+
+def test_counts_take_the_noun_that_fits():
+    assert [Wording("en")("data.levels", count=count) for count in (1, 2000)] == ["1 label", "2,000 labels"]
