@@ -7,6 +7,7 @@ import unicodedata
 from prefect_parsimony.record.basics import Score
 
 ABSENT = "–"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -15,7 +16,7 @@ def fixed(value: float | None, decimals: int = 0) -> str:
     if value is None:
         return ABSENT
     if abs(value) >= 1e10:
-        return _powers(value, 3)
+        return number(value, digits=3)
     return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
 
 
@@ -23,21 +24,22 @@ def number(value: float | None, se: float | None = None, *, digits: int = 4) -> 
     """Down to the second significant digit of `se`, or without one, to `digits` significant digits."""
     if value is None:
         return ABSENT
-    if value == 0 and not se:
+    if not value and not (se and 1e-5 <= se < 1e7):
         return "0"
-    size = _magnitude(value or se or 1)
-    decimals = min(1 - _magnitude(se), 7 - size) if se else max(digits - 1 - size, 0)
-    if value and (size >= 9 or (decimals > 6 and size < -3)):
-        return _powers(value, min(max(size + decimals + 1, 2), 4))
-    return fixed(value, decimals) if decimals <= 10 else "0"
+    decimals, power = _precision(value, se, digits)
+    return fixed(value / 10.0**power, decimals + power) + _times_ten(power)
 
 
 def score(value: Score | None, like: float | None = None) -> str:
     """A mean and its standard error. Scores in one column share the digits of `like` while those mean something."""
     if value is None:
         return ABSENT
+    if not value.se:
+        return f"{number(value.mean)}\u00a0±\u00a00"
     se = like if like and like / 10 < value.se < 10 * like else value.se
-    return f"{number(value.mean, se)}\u00a0±\u00a0{number(value.se, se)}"
+    decimals, power = _precision(value.mean, se, 4)
+    pair = "\u00a0±\u00a0".join(fixed(part / 10.0**power, decimals + power) for part in (value.mean, value.se))
+    return f"({pair}){_times_ten(power)}" if power else pair
 
 
 def share(value: float | None) -> str:
@@ -73,10 +75,18 @@ def _fitting(text: str, width: int) -> str:
     return text
 
 
+def _precision(value: float, se: float | None, digits: int) -> tuple[int, int]:
+    """The decimals to show, and the power of ten to take out of a number that would be too long."""
+    size = _magnitude(max(abs(value), se or 0))
+    decimals = min(1 - _magnitude(se), 6 - size) if se else digits - 1 - size
+    if size >= 7 or (decimals > 6 and size < -3):
+        return decimals, size
+    return decimals if se else max(decimals, 0), 0
+
+
 def _magnitude(value: float) -> int:
-    return math.floor(math.log10(abs(value)))
+    return max(math.floor(math.log10(value)), -300)
 
 
-def _powers(value: float, digits: int) -> str:
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+def _times_ten(power: int) -> str:
+    return f"×10{str(power).translate(_RAISED)}" if power else ""

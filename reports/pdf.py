@@ -17,7 +17,7 @@ The PDF needs the Pango library, which could not be loaded. Install it:
                    and set WEASYPRINT_DLL_DIRECTORIES=C:\\msys64\\mingw64\\bin
 Then `parsimony report RUN --out DIR` makes the PDF from the record."""
 
-_FRONT_SCALES = (1.07, 1, 0.94, 0.88, 0.82, 0.74, 0.64)
+_FRONT_SCALES = (1.07, 1, 0.94, 0.88, 0.82, 0.74, 0.64, 0.55)
 _LAYOUT = threading.Lock()  # WeasyPrint makes no promise about threads
 
 

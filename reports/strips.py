@@ -98,7 +98,7 @@ class Scale:
             step = values[1] - values[0]
             decimals = -math.floor(math.log10(step * 1.001))
             ticks = [
-                (self.place(value), fixed(value, decimals) if -8 < decimals < 6 else number(value, step * 10.01))
+                (self.place(value), fixed(value, decimals) if -6 < decimals < 6 else number(value, step * 10.01))
                 for value in values
                 if self.low <= value <= self.high
             ]

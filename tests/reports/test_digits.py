@@ -15,8 +15,8 @@ FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)
         (1.02345, 0.0941, "1.023 ± 0.094"),
         (114_327.9, 21_480.2, "114,000 ± 21,000"),
         (-0.00001, 0.25, "0.00 ± 0.25"),
-        (3.14159e-9, 2.2e-10, "3.14e−9 ± 2.2e−10"),
-        (7.7312e14, 7.1e14, "7.7e14 ± 7.1e14"),
+        (3.14159e-9, 2.2e-10, "(3.14 ± 0.22)×10⁻⁹"),
+        (7.7312e14, 7.1e14, "(7.7 ± 7.1)×10¹⁴"),
         (2.5, 0, "2.500 ± 0"),
     ],
 )
@@ -26,7 +26,7 @@ def test_digits_follow_the_standard_error(mean, se, expected):
 
 @given(FINITE, st.none() | FINITE.map(abs))
 def test_any_number_is_short(value, se):
-    assert 0 < len(number(value, se)) <= 14
+    assert 0 < len(number(value, se)) <= 16
 
 
 def test_a_share_never_rounds_to_none_or_all():
