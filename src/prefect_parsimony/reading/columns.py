@@ -42,14 +42,14 @@ class ColumnReader:
         wanted = self._wanted(name, cells)
         cells = _plain_dtype(cells)
         if wanted == "label":
-            return self._labels(name, cells)
+            return self.labels(name, cells)
         if cells.dtype.kind == "M" and wanted != "number":
             return Column("date", dates.from_stored(cells))
         if numbers := self._numbers.read(name, cells, required=wanted == "number"):
             return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
         text = without(as_text(cells), self._missing)
         if wanted != "date" and not dates.look_like_dates(text):
-            return self._labels(name, cells)
+            return self.labels(name, cells)
         read = dates.from_text(name, text, self._options.date_format)
         return Column("date", read.values, read.how, text[text.notna() & read.values.isna()])
 
@@ -64,7 +64,7 @@ class ColumnReader:
             return checks.kind
         return "label" if isinstance(cells.dtype, pd.CategoricalDtype) and name != request.response else None
 
-    def _labels(self, name: str, cells: pd.Series) -> Column:
+    def labels(self, name: str, cells: pd.Series) -> Column:
         values = read_labels(cells, self._missing if name == self._request.response else self._options.missing)
         return Column("label", values, findings=tuple(label_findings(name, values)))
 

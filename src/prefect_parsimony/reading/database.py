@@ -19,6 +19,7 @@ _READ_ONLY = {
     "mariadb": "START TRANSACTION READ ONLY",
     "sqlite": "PRAGMA query_only = ON",
 }
+_ONE_STATEMENT_ONLY = ("postgresql+psycopg", "sqlite", "sqlite+pysqlite")
 _WRITING_WORDS = {"ALTER", "COMMIT", "CREATE", "DELETE", "DROP", "EXEC", "EXECUTE", "GRANT", "INSERT", "INTO", "MERGE"}
 _WRITING_WORDS |= {"REVOKE", "TRUNCATE", "UPDATE"}
 
@@ -39,7 +40,7 @@ def read_query(location: str, folder: Path, query: str) -> Cells:
     """`location` is a SQLAlchemy URL, or the path of a SQLite file."""
     url = _parse(location, folder)
     backend = url.get_backend_name()
-    statement = _only_select(query, guarded=backend in _READ_ONLY)
+    statement = _only_select(query, url.drivername)
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool)
         frame = with_retries(lambda: _fetch(engine, statement), lambda error: _is_transient(error, backend))
@@ -56,7 +57,7 @@ def _from_block(name: str) -> str:
     from prefect.blocks.system import Secret  # only a spec that names a block pays for Prefect
 
     try:
-        url = Secret.load(name, _sync=True).get()  # type: ignore[union-attr]
+        url = Secret.load(name, _sync=True).get()  # type: ignore[call-arg, union-attr]
     except ValueError:
         raise DataError(f"Prefect has no Secret block {name!r}, which `data.connection_block` names.") from None
     except Exception as error:  # the client raises its HTTP library's errors
@@ -84,14 +85,19 @@ def _parse(location: str, folder: Path) -> sa.URL:
     return url.set(database=path.as_uri(), query={"mode": "ro", "uri": "true"})
 
 
-def _only_select(query: str, *, guarded: bool) -> str:
-    """The query's one statement. Where the database has no read-only mode, no word in it may write."""
+def _only_select(query: str, driver: str) -> str:
+    """The query's one statement. What the database or its driver would not refuse is refused here, by its words."""
     try:
         statements = [part for part in sqlparse.split(query, strip_semicolon=True) if _keywords(part)]
     except sqlparse.exceptions.SQLParseError as error:
         raise DataError(f"`data.query` cannot be parsed: {error}") from None
     words = _keywords(query)
-    if len(statements) != 1 or words[0] not in ("SELECT", "WITH") or (not guarded and _WRITING_WORDS & set(words)):
+    if (
+        len(statements) != 1
+        or words[0] not in ("SELECT", "WITH")
+        or (driver not in _ONE_STATEMENT_ONLY and ";" in statements[0])
+        or (driver.partition("+")[0] not in _READ_ONLY and _WRITING_WORDS & set(words))
+    ):
         raise DataError("`data.query` must be a single SELECT statement that changes nothing.")
     return statements[0]
 

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from io import BytesIO
 from itertools import islice
 
@@ -19,7 +20,7 @@ _ENCODINGS = (
 
 def decode(content: bytes, declared: str | None) -> tuple[str, str, tuple[Finding, ...]]:
     """The text, its encoding, and a finding if that was only the likeliest of several."""
-    encoding = codecs.lookup(declared or _detect(content)).name
+    encoding = codecs.lookup(declared or _detect(_evidence(content))).name
     try:
         text = content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
@@ -27,18 +28,20 @@ def decode(content: bytes, declared: str | None) -> tuple[str, str, tuple[Findin
         raise DataError(f"line {line} is not {encoding} text. Name the file's encoding in `data.encoding`.") from None
     if declared or encoding.startswith("utf"):
         return text, encoding, ()
-    example = _telling_lines(content, 1).decode(encoding, "replace").strip()[:80]
+    example = _evidence(content).decode(encoding, "replace").strip()[:80]
     return text, encoding, (finding("warning", "encoding-guessed", encoding=encoding, example=example),)
 
 
-def _detect(content: bytes) -> str:
-    evidence = _telling_lines(content, 1_000) or content[:1_000]
+def _detect(evidence: bytes) -> str:
     verdict = chardet.detect(evidence, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     if verdict["encoding"] is None:
         raise DataError("it is not a table in a known format. If it is text, name its encoding in `data.encoding`.")
     return verdict["encoding"].replace("ascii", "utf-8")
 
 
-def _telling_lines(content: bytes, most: int) -> bytes:
-    """The lines that are not plain ASCII. The others, mostly digits, would only drown them."""
-    return b"".join(islice((line for line in BytesIO(content) if not line.isascii()), most))
+def _evidence(content: bytes) -> bytes:
+    """The distinct cells that are not plain ASCII. A table's digits and repeated labels would drown them."""
+    if b"\0" in content[:1_000]:  # UTF-16, or no text: either way its bytes cannot be split into cells
+        return content[:1_000]
+    lines = b"".join(islice((line for line in BytesIO(content) if not line.isascii()), 10_000))
+    return b" ".join(dict.fromkeys(cell for cell in re.split(rb'[,;"\t\r\n]', lines) if not cell.isascii()))

@@ -11,7 +11,6 @@ from itertools import islice, tee, zip_longest
 import clevercsv
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from prefect_parsimony.errors import DataError
@@ -101,7 +100,7 @@ def _regular_grid(text: str, separator: str, header: int, width: int) -> pd.Data
     except pa.ArrowInvalid:
         return None
     # Arrow lets an unclosed quotation mark swallow the lines after it.
-    if quoted and any(pc.any(pc.match_substring_regex(column, "[\r\n]")).as_py() for column in table.columns):
+    if quoted and header - 1 + len(table) != text.count("\n", 0, -1) + 1:
         return None
     return table.to_pandas().set_axis(pd.RangeIndex(header, header + len(table)))
 

@@ -15,7 +15,6 @@ from prefect_parsimony.reading.remote import safe_cause, with_retries
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec, redact
 
-
 _MOST_FINDINGS = 20
 
 

@@ -46,14 +46,16 @@ def find_header(top: pd.DataFrame, options: DataSpec) -> int:
         raise DataError("it is empty.")
     usual = median(map(_width, rows.values()))
     above: list[int] = []
+    remarks: list[int] = []
     for number, row in rows.items():
-        is_remark = row[0].startswith("#") or row[0].endswith((":", "："))
-        if 2 * _width(row) <= usual or (is_remark and _width(row) <= 2 and not above and len(rows) > 1):
+        if 2 * _width(row) <= usual:
             continue
-        if not has_figures(row):
+        if not above and _width(row) <= 2 and (row[0].startswith("#") or row[0].endswith((":", "："))):
+            remarks.append(number)
+        elif not has_figures(row):
             above.append(number)
         elif _width(row) >= usual:
-            return max(above or [number], key=lambda n: (len(set(rows[n]) - {""}), n + 1 in rows))
+            return max(above or remarks[-1:] or [number], key=lambda n: (len(set(rows[n]) - {""}), n + 1 in rows))
     return above[0] if above else next(iter(rows))
 
 

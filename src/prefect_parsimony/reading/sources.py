@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.spec.data import DataSpec, redact
 
-Data = pd.DataFrame | str | os.PathLike[str] | None
+Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
 
 _DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w+)?://|\.(db|sqlite3?)$", re.IGNORECASE)
 

@@ -14,7 +14,7 @@ date-serial: >-
   The times in {column}, such as {example}, were read as plain numbers. If they are a spreadsheet's day numbers, set
   `data.date_format` to excel.
 encoding-guessed: >-
-  The file is not UTF-8. It was read as {encoding}, which gives the line "{example}". If that looks wrong, set
+  The file is not UTF-8. It was read as {encoding}, which gives text such as "{example}". If that looks wrong, set
   `data.encoding`.
 rows-skipped.header: Row {rows} of the file repeats the header and was left out.
 rows-skipped.units: Row {rows} of the file ({text}) was taken for the columns' units and left out.
@@ -30,4 +30,5 @@ files-differ: The file {file} lacks {columns}, which other files have, so its ro
 # The data contract
 data-contract: >-
   {column} breaks the check {check} in {count:,} rows (for example {examples}). Correct the data, or change the check.
+data-contract.rows: The table, of {rows:,} rows, breaks the check {check}. Correct the data, or change the check.
 data-contract.table: The table breaks the check {check} ({detail}). Correct the data, or change the check.

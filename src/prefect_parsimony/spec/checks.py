@@ -16,7 +16,7 @@ def _as_written(value: Any) -> Any:
 
 def _bound(value: Any) -> Any:
     try:
-        if isinstance(value, str):
+        if isinstance(value, str) and value[4:5] == "-":
             value = datetime.fromisoformat(value)
         if isinstance(value, datetime):
             return value.replace(tzinfo=None)

@@ -1,0 +1,196 @@
+"""The same table gives the same frame and fingerprint from every format."""
+
+import gzip
+import subprocess
+import sys
+import zipfile
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from saved_tables import MIXED_REQUEST, assert_same, codes, column, mixed_table, read, values
+
+from prefect_parsimony import DataError
+from prefect_parsimony.reading import Request, read_raw, read_table
+from prefect_parsimony.spec import DataSpec
+
+
+def zstandard(frame, path):
+    with pa.output_stream(path, compression="zstd") as stream:
+        stream.write(frame.to_csv(index=False).encode())
+
+
+WRITERS = {
+    **dict.fromkeys(("csv", "csv.gz", "csv.bz2", "csv.xz", "csv.zip"), lambda f, path: f.to_csv(path, index=False)),
+    "csv.zst": zstandard,
+    "tsv": lambda frame, path: frame.to_csv(path, index=False, sep="\t"),
+    "german.csv": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=","),
+    "indexed.csv": lambda frame, path: frame.to_csv(path),
+    "really-text.xls": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
+    "xlsx": lambda frame, path: frame.to_excel(path, index=False),
+    "parquet": lambda frame, path: frame.to_parquet(path),
+    "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True, date_format="iso"),
+    "json": lambda frame, path: frame.to_json(path, orient="records", date_format="iso", indent=2),
+}
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_every_format_gives_the_frame_of_the_dataframe(tmp_path, suffix):
+    WRITERS[suffix](mixed_table(), tmp_path / f"data.{suffix}")
+    assert_same(read(tmp_path / f"data.{suffix}", MIXED_REQUEST), read(mixed_table(), MIXED_REQUEST))
+
+
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_every_pandas_backend_gives_the_same_frame(backend):
+    converted = mixed_table().convert_dtypes(dtype_backend=backend)
+    assert_same(read(converted, MIXED_REQUEST), read(mixed_table(), MIXED_REQUEST))
+
+
+def test_each_column_has_one_of_three_types_and_the_record_says_which():
+    table = read(mixed_table(), MIXED_REQUEST)
+    assert values(table, "key") == ["007", "07", "7", "70"]
+    assert values(table, "code") == ["1", "2", None, "10"]
+    assert list(table.frame["site"].cat.categories) == ["3", "1", "2"]
+    assert values(table, "member") == ["true", "false", "true", "true"]
+    assert [str(table.frame[name].dtype) for name in ("day", "count")] == ["datetime64[us]", "float64"]
+    readings = {reading.name: (reading.kind, reading.missing, reading.levels) for reading in table.source.columns}
+    assert [readings[name] for name in ("region", "day", "amount")] == [
+        ("label", 1, 3),
+        ("date", 1, None),
+        ("number", 1, None),
+    ]
+
+
+@given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=30), st.sampled_from([",.", ";,"]))
+def test_floats_come_back_bit_for_bit(numbers, marks):
+    frame = pd.DataFrame({"x": [0.5, *numbers], "y": 1.0})
+    table = read(frame.to_csv(index=False, sep=marks[0], decimal=marks[1]))
+    assert table.frame["x"].to_numpy().tobytes() == frame["x"].to_numpy().tobytes()
+
+
+def test_the_fingerprint_follows_values_and_row_order_but_not_column_order():
+    frame = mixed_table()
+    original = read(frame).source.fingerprint
+    assert read(frame.iloc[:, ::-1]).source.fingerprint == original
+    changes = [frame.iloc[::-1], frame.replace({-0.1: np.nextafter(-0.1, 0)}), frame.replace({"NA": "EU"})]
+    assert original not in {read(changed).source.fingerprint for changed in changes}
+    assert column([-0.0, -np.nan]).source.fingerprint == column([0.0, np.nan]).source.fingerprint
+
+
+def test_parquet_decimals_are_numbers_and_long_integers_stay_distinct_labels(tmp_path):
+    ids = pd.array([2**62, 2**62 + 1, None], dtype="Int64")
+    pd.DataFrame({"x": [Decimal("1.10"), Decimal("0.30"), None], "id": ids}).to_parquet(tmp_path / "data.parquet")
+    table = read(tmp_path / "data.parquet", Request(("x", "id"), labels=frozenset({"id"})))
+    assert values(table) == [1.1, 0.3, None]
+    assert values(table, "id") == [str(2**62), str(2**62 + 1), None]
+
+
+def test_a_dataframe_is_shared_and_never_changed():
+    frame = pd.DataFrame({"x": [1.5, -999.0], "z": [0.5, 2.0], " g ": [" a", "b"]}, index=[7, 7])
+    before = frame.copy()
+    assert np.shares_memory(read(frame).frame["z"].to_numpy(), frame["z"].to_numpy())
+    table = read(frame, missing=["-999"])
+    table.frame.loc[0, "z"] = 9.0
+    assert list(table.frame.index) == [0, 1]
+    pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_named_index_is_read_only_on_request():
+    frame = pd.DataFrame({"y": [1, 2]}, index=pd.period_range("2024-01", periods=2, freq="M", name="month"))
+    assert list(read(frame).frame) == ["y"]
+    assert values(read(frame, Request(("month",))), "month") == list(pd.to_datetime(["2024-01-01", "2024-02-01"]))
+
+
+def test_a_glob_stacks_files_by_column_name(tmp_path):
+    folder = tmp_path / "extracts [2024]"
+    folder.mkdir()
+    (folder / "1.csv").write_text("x,y,note\n1.5,2,a\n")
+    (folder / "2.csv").write_text("Title\nY;X\n4;3\n6;5\n")
+    table = read_table(DataSpec(source="*.csv"), Request(("x", "y")), folder)
+    assert table.frame.to_dict("list") == {"x": [1.5, 3, 5], "y": [2, 4, 6]}
+    assert table.source.how["files"] == "2"
+    assert codes(table) == ["files-differ"]
+
+
+def test_the_source_starts_at_the_spec_and_an_override_at_the_working_directory(tmp_path, monkeypatch):
+    for name, value in (("spec", 1), ("work", 2)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a[1].csv").write_text(f"x,y\n{value},0\n")
+    monkeypatch.chdir(tmp_path / "work")
+    arguments = (DataSpec(source="a[1].csv"), Request(("x",)), tmp_path / "spec")
+    assert (values(read_table(*arguments)), values(read_table(*arguments, "a[1].csv"))) == ([1], [2])
+
+
+def test_an_archive_of_several_files_needs_one_named(tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
+        archive.writestr("a.csv", "x,y\n1,0\n")
+        archive.writestr("b.csv", "x,y\n2,0\n")
+    with pytest.raises(DataError, match=r"a\.csv, b\.csv.*zip://"):
+        read(tmp_path / "both.zip")
+    assert values(read_table(DataSpec(source="zip://b.csv::both.zip"), Request(("x",)), tmp_path)) == [2]
+
+
+def test_raw_cells_are_as_found_in_the_rows_of_the_table(tmp_path):
+    (tmp_path / "data.csv").write_text("Title;\nkey;x\n007;1,50\n;\nNA;-\nTotal;1,50\n")
+    raw = read_raw(DataSpec(source="data.csv"), tmp_path)
+    assert raw.to_dict("list") == {"key": ["007", "NA"], "x": ["1,50", "-"]}
+    assert values(read(tmp_path / "data.csv")) == [1.5, None]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"PAR1 cut short", "Parquet file is damaged"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", "not a workbook"),
+        (gzip.compress(b"x,y\n1,2\n")[:-6], "incomplete"),
+        (b"<!DOCTYPE html><title>Log in</title>", "web page"),
+        (b"SQLite format 3\0", "data.query"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "known format"),
+        (b'{"x": 1}\n\n{"x": 2,}\n', "line 3 is not JSON"),
+        (b'{"x": {"0": 1, "1": 2}}', "one value per column"),
+    ],
+)
+def test_an_unreadable_file_names_the_cause(content, cause):
+    with pytest.raises(DataError, match=cause):
+        read(content)
+
+
+def test_a_source_that_is_not_there_names_the_cause(tmp_path):
+    (tmp_path / "sales.csv").touch()
+    causes = {"sale.csv": r"Did you mean 'sales\.csv'", "*.tsv": "No file matches", ".": "is a folder"}
+    for name, cause in causes.items():
+        with pytest.raises(DataError, match=cause):
+            read(tmp_path / name)
+    with pytest.raises(DataError, match=r"data\.source"):
+        read(None)
+    with pytest.raises(DataError, match="not a list"):
+        read([1, 2])
+
+
+PIECES = [*',,;\t\n\n\r"" -.%#x/', "1", "20", "1,234", "2024-01-31", "1/2/2024", "NA", "Total", "é", "{", "inf", "\0"]
+
+
+@settings(max_examples=150)
+@given(st.binary(max_size=60) | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda p: "".join(p).encode()))
+def test_any_content_gives_a_typed_table_or_a_data_error(content):
+    try:
+        table = read(b"x,y\n" * (len(content) % 2) + content, Request((), True, dates=frozenset("y")))
+    except DataError as error:
+        assert str(error)
+    else:
+        assert set(map(str, table.frame.dtypes)) <= {"float64", "category", "datetime64[us]"}
+
+
+def test_reading_imports_no_prefect_and_the_spec_no_numerical_library():
+    code = (
+        "import sys, prefect_parsimony.spec; assert not {'numpy', 'pandas'} & set(sys.modules);"
+        "import prefect_parsimony.reading.database; assert 'prefect' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

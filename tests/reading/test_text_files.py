@@ -1,0 +1,146 @@
+"""Delimited text as people and their programs save it."""
+
+import pytest
+from saved_tables import assert_same, codes, read, values
+
+from prefect_parsimony import DataError
+from prefect_parsimony.reading import Request
+
+HEADER = "region,x,y\n"
+ROWS = "North,1.5,3\nSouth,2.25,4\nNorth,-1,7\nEast,8,1\n"
+CLEAN = HEADER + ROWS
+REQUEST = Request(("region", "x", "y"))
+
+QUIET = {
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "byte order mark": "\ufeff" + CLEAN,
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces around cells": CLEAN.replace(",", " ,\xa0"),
+    "quotes after spaces": CLEAN.replace("region,x", 'region, "x"').replace(",1.5", ', "1.5"'),
+    "letter case in headers": HEADER.upper() + ROWS,
+    "trailing comma everywhere": CLEAN.replace("\n", ",\n"),
+    "trailing comma on rows only": HEADER + ROWS.replace("\n", ",\n"),
+    "trailing comma on the header only": HEADER.replace("\n", ",\n") + ROWS,
+    "empty first column": "".join(f",{line}\n" for line in CLEAN.split()),
+    "empty rows": CLEAN.replace("South", "\n,,\n   \nSouth") + ",,\n\n",
+    "title": "Monthly extract,,\n,,\n" + CLEAN,
+    "title with a comma": "Sales, by region\n" + CLEAN,
+    "export details": "Exported:,2024-05-01\nRows,4\nSource,ERP\n\n" + CLEAN,
+    "comments": "# made by a script, in 2024\n# do not edit\n" + CLEAN,
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "group names above the header": "Where,Values,\n" + CLEAN,
+}
+WITH_A_FINDING = {
+    "units": HEADER + ",kg,EUR\n" + ROWS,
+    "totals": CLEAN + "Total,10.75,15\n",
+    "chinese totals": CLEAN + "合计,10.75,15\n",
+    "notes": CLEAN + "\nSource: our own survey\n* provisional\n",
+    "joined files": CLEAN.replace("East", HEADER + "East"),
+}
+
+
+@pytest.mark.parametrize("name", QUIET)
+def test_it_gives_the_clean_files_table(name):
+    table = read(QUIET[name].encode(), REQUEST)
+    assert_same(table, read(CLEAN, REQUEST))
+    assert not table.findings
+
+
+@pytest.mark.parametrize("name", WITH_A_FINDING)
+def test_rows_that_are_no_data_are_left_out_with_a_finding(name):
+    table = read(WITH_A_FINDING[name], REQUEST)
+    assert_same(table, read(CLEAN, REQUEST))
+    assert codes(table) == ["rows-skipped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "g,x\nTotal,1\nPart,2\nTotal,3\n",
+        "g,x\nNew York,1\nBoston,2\nNew York,\n",
+        "a,b\nyes,no\nno,no\nyes,yes\n",
+        ",a,b\nr1,yes,no\nr2,no,no\nr3,yes,yes\n",
+        "country,2019,2020\nChad,1,2\nPeru,3,4\nFiji,5,6\n",
+        "a,b,c\nNA,NA,NA\n1,2,3\n4,5,6\n",
+        "a,b,c,d\nu,,,\n1,,,\n2,,,\n",
+        "#,x\n1,2\n2,3\n3,5\n",
+        "Age:,Score:\n1,2\n2,3\n3,5\n",
+        "x\n1\n2\n3\n",
+    ],
+)
+def test_rows_of_data_are_never_taken_for_a_title_or_a_footer(text):
+    table = read(text)
+    assert (table.source.how["header_row"], len(table.frame)) == ("1", 3)
+
+
+def test_an_unmarked_row_of_totals_is_pointed_out():
+    rows = "".join(f"{n},{n % 3}\n" for n in range(1, 9))
+    assert codes(read(f"x,y\n{rows}36,9\n")) == ["totals-row"]
+    assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == []
+
+
+def test_the_spec_settles_the_layout():
+    table = read("1 2 3\n region   x  y\n" + ROWS.replace(",", "  "), separator="space", header_row=2)
+    assert_same(table, read(CLEAN))
+    with pytest.raises(DataError, match="header_row"):
+        read(CLEAN, header_row=9)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "label"),
+    [
+        ("gbk", "销量", "a"),
+        ("gbk", "sex", "男"),
+        ("gb18030", "地区", "华北"),
+        ("big5", "銷量", "台北"),
+        ("cp932", "地域", "東京"),
+        ("cp949", "지역", "서울"),
+        ("cp1252", "Größe", "München"),
+        ("cp1251", "город", "Москва"),
+        ("utf-16", "地区", "São Paulo"),
+        ("utf-16-le", "region", "North"),
+    ],
+)
+def test_other_encodings_are_read_and_a_guess_is_reported(encoding, header, label):
+    text = f"x,{header}\n" + "".join(f"{n / 7},{label}\n" for n in range(60))
+    table = read(text.encode(encoding))
+    assert_same(table, read(text))
+    assert codes(table) == ([] if encoding.startswith("utf") else ["encoding-guessed"])
+
+
+def test_a_declared_encoding_is_obeyed():
+    content = "x,g\n1,a\n2,é\n".encode("mac-roman")
+    assert values(read(content, encoding="mac-roman"), "g") == ["a", "é"]
+    with pytest.raises(DataError, match=r"line 3.*data\.encoding"):
+        read(content, encoding="utf-8")
+
+
+def test_a_repeated_header_matters_only_if_it_is_asked_for():
+    text = "x,y,x,y\n1,2,3,2\n"
+    assert values(read(text, Request(("y",))), "y") == [2]
+    with pytest.raises(DataError, match="positions 1, 3 are all named x"):
+        read(text, Request(("x",)))
+
+
+def test_an_exact_header_wins_and_serves_only_one_name():
+    table = read("X,x,Unit  Price,y\n1,2,3,4\n", Request(("x", "unitprice", "Y", "y", "absent")))
+    assert table.frame.to_dict("list") == {"x": [2], "unitprice": [3], "y": [4]}
+    assert table.source.columns[1].header == "Unit Price"
+
+
+def test_an_unquoted_separator_is_an_error_and_a_short_line_a_finding():
+    with pytest.raises(DataError, match="line 3 has 4 fields"):
+        read(CLEAN.replace("South", "Smith, J."))
+    table = read(CLEAN.replace("2.25,4", "2.25"))
+    assert values(table, "y") == [3, None, 7, 1]
+    assert "line 3" in table.findings[0].message
+
+
+def test_a_quotation_mark_cannot_swallow_rows():
+    assert values(read('x,g\n1,"two\nlines"\n2,5" nail\n'), "g") == ["two\nlines", '5" nail']
+    rows = "".join(f"{n},a\n" for n in range(300))
+    with pytest.raises(DataError, match="line 302 opens a quotation mark"):
+        read(f'x,g\n{rows}1,"open\n2,b\n3,c\n')
