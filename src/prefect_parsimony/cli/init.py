@@ -1,0 +1,61 @@
+"""`parsimony init`: write a first spec for a table."""
+
+import argparse
+import os
+from pathlib import Path
+
+from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.status import Status
+from prefect_parsimony.cli.terminal import say
+from prefect_parsimony.errors import SpecError
+
+READING_KEYS = ("sheet", "encoding", "separator", "header_row", "decimal", "date_format", "query")
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(commands, "init", handle, "write a first spec for a table")
+    parser.add_argument("data", metavar="DATA", help="a file, glob or URL")
+    parser.add_argument("--response", metavar="COLUMN", required=True, help="the column to model")
+    parser.add_argument("--out", metavar="FILE", default="spec.yaml", help="the spec to write (default: spec.yaml)")
+    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+    reading = parser.add_argument_group("reading", "For a source that leaves it open; each sets its key under `data`.")
+    for key in READING_KEYS:
+        reading.add_argument(f"--{key.replace('_', '-')}")
+
+
+def handle(arguments: argparse.Namespace) -> int:
+    from pydantic import ValidationError
+
+    from prefect_parsimony.spec.data import DataSpec, redact
+    from prefect_parsimony.spec.section import explain
+
+    out = Path(arguments.out).expanduser()
+    if out.exists() and not arguments.force:
+        raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
+    try:
+        options = DataSpec(**{key: getattr(arguments, key) for key in READING_KEYS})
+    except ValidationError as error:
+        raise SpecError(explain(error)) from None
+
+    from prefect_parsimony.starter import spec_text, survey
+
+    starter = survey(arguments.data, arguments.response, options)
+    source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)
+    text = spec_text(starter, source, options)
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise SpecError(f"Cannot write {out}: {error.strerror}.") from None
+    say(text)
+    for role, name in starter.likely.items():
+        say(f"{name} looks like the {role} column; see `{role}` under `data`.", "yellow")
+    if "://" in source and source != arguments.data:
+        say("The URL's credentials and query string were left out. Pass the whole URL with --data.", "yellow")
+    say(f"Wrote {out}. Next: parsimony run {out}", "bold")
+    return Status.DONE
+
+
+def _seen_from(folder: Path, data: str) -> str:
+    path = Path(data).expanduser()
+    return (path if path.is_absolute() else Path(os.path.relpath(path, folder.resolve()))).as_posix()
