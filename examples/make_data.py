@@ -1,0 +1,55 @@
+"""Write each example's data.csv again: python examples/make_data.py"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_diabetes
+from statsmodels.datasets import anes96, elnino, randhie
+
+
+def diabetes() -> pd.DataFrame:
+    names = {"bp": "pressure", "s1": "cholesterol", "s2": "ldl", "s3": "hdl", "s4": "ratio"}
+    names |= {"s5": "triglycerides", "s6": "glucose", "target": "progression"}
+    return load_diabetes(as_frame=True, scaled=False).frame.rename(columns=names)
+
+
+def vote() -> pd.DataFrame:
+    survey = anes96.load_pandas().data
+    names = {"PID": "party", "selfLR": "own_view", "ClinLR": "clinton_view", "DoleLR": "dole_view"}
+    names |= {"TVnews": "tv_news", "age": "age", "educ": "education", "income": "income"}
+    return survey[list(names)].rename(columns=names).assign(vote=survey["vote"].map({0: "Clinton", 1: "Dole"}))
+
+
+def visits() -> pd.DataFrame:
+    # A person's years are adjacent rows, and the data have no id to group them by; every 20th row keeps them apart.
+    people = randhie.load_pandas().data.iloc[::20]
+    names = {"mdvis": "visits", "disea": "diseases", "physlm": "limitation"}
+    names |= {"lncoins": "log_coinsurance", "idp": "deductible"}
+    rated = [people[column] == 1 for column in ("hlthg", "hlthf", "hlthp")]
+    health = np.select(rated, ["good", "fair", "poor"], "excellent")
+    return people[list(names)].rename(columns=names).assign(health=health)
+
+
+def sea_temperature() -> pd.DataFrame:
+    years = elnino.load_pandas().data.set_index("YEAR")
+    months = pd.date_range(f"{years.index[0]:.0f}-01-01", periods=years.size, freq="MS")
+    return pd.DataFrame({"month": months, "season": months.month_name(), "temperature": years.to_numpy().ravel()})
+
+
+def parabola(rows: int) -> pd.DataFrame:
+    generator = np.random.default_rng(0)
+    x = generator.uniform(-2, 2, rows)
+    return pd.DataFrame({"x": x, "y": 1.2 + 0.8 * x - 0.45 * x**2 + generator.normal(size=rows)}).round(4)
+
+
+def write(root: Path) -> None:
+    tables = {"regression": diabetes(), "classification": vote(), "counts": visits(), "time-series": sea_temperature()}
+    tables |= {f"polynomial-{rows}": parabola(rows) for rows in (30, 200)}
+    for folder, table in tables.items():
+        (root / folder).mkdir(exist_ok=True)
+        table.to_csv(root / folder / "data.csv", index=False, float_format="%.8g", lineterminator="\n")
+
+
+if __name__ == "__main__":
+    write(Path(__file__).parent)
