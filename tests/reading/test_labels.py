@@ -32,6 +32,7 @@ def test_in_the_response_they_are_missing():
         (["1.1", "1.10"], ["1.1", "1.10"]),
         ([1.0, 2, "2", True], ["1", "2", "2", "true"]),
         ([" a ", "a\xa0", "a\0"], ["a", "a", "a"]),
+        (["a\ud83d", "b"], ["a?", "b"]),
         (["é", "e\u0301"], ["é", "é"]),
         (["Yes", "YES", "Yes", "no", "No"], ["Yes", "Yes", "Yes", "no", "no"]),
         (["TRUE", "False", True], ["true", "false", "true"]),

@@ -26,6 +26,8 @@ QUIET = {
     "trailing comma on the header only": HEADER.replace("\n", ",\n") + ROWS,
     "empty first column": "".join(f",{line}\n" for line in CLEAN.split()),
     "empty rows": CLEAN.replace("South", "\n,,\n   \nSouth") + ",,\n\n",
+    "as R writes it": '"region" "x" "y"\n'
+    + "".join(f'"{n}" {row}\n' for n, row in enumerate(ROWS.replace(",", " ").splitlines(), 1)),
     "title": "Monthly extract,,\n,,\n" + CLEAN,
     "title with a comma": "Sales, by region\n" + CLEAN,
     "export details": "Exported:,2024-05-01\nRows,4\nSource,ERP\n\n" + CLEAN,
@@ -64,6 +66,7 @@ def test_rows_that_are_no_data_are_left_out_with_a_finding(name):
         "a,b\nyes,no\nno,no\nyes,yes\n",
         ",a,b\nr1,yes,no\nr2,no,no\nr3,yes,yes\n",
         "country,2019,2020\nChad,1,2\nPeru,3,4\nFiji,5,6\n",
+        ",2019,2020\nChad,1,2\nPeru,3,4\nFiji,5,6\n",
         "a,b,c\nNA,NA,NA\n1,2,3\n4,5,6\n",
         "a,b,c,d\nu,,,\n1,,,\n2,,,\n",
         "#,x\n1,2\n2,3\n3,5\n",
@@ -76,10 +79,23 @@ def test_rows_of_data_are_never_taken_for_a_title_or_a_footer(text):
     assert (table.source.how["header_row"], len(table.frame)) == ("1", 3)
 
 
+@pytest.mark.parametrize("above", ["Report, 2024\n", "Station,1234\nUnits,mm\n\n", "Title\n"])
+def test_a_title_as_wide_as_a_narrow_table_is_no_header(above):
+    text = "x,y\n,1\n,2\n,3\n,4\n,5\n6,7\n"
+    assert_same(read(above + text), read(text))
+
+
 def test_an_unmarked_row_of_totals_is_pointed_out():
     rows = "".join(f"{n},{n % 3}\n" for n in range(1, 9))
     assert codes(read(f"x,y\n{rows}36,9\n")) == ["totals-row"]
     assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == []
+
+
+def test_subtotals_are_kept_and_pointed_out():
+    text = CLEAN.replace("East", "North Total,0.5,10\nEast")
+    table = read(text, Request(("x",)))
+    assert (len(table.frame), codes(table), table.findings[0].facts["rows"]) == (5, ["totals-row"], "5")
+    assert_same(read(text, skip_rows=[5]), read(CLEAN))
 
 
 def test_the_spec_settles_the_layout():

@@ -37,7 +37,7 @@ def is_number(cell: object) -> bool:
 def spell(cell: object) -> str:
     """A cell as text, the same whichever format stored it. A missing one is empty."""
     if isinstance(cell, str):
-        return cell
+        return cell if cell.isascii() else cell.encode(errors="replace").decode()  # JSON allows half an emoji
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return ""
     if isinstance(cell, bool | np.bool_):

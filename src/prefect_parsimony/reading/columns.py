@@ -45,7 +45,8 @@ class ColumnReader:
             return self.labels(name, cells)
         if cells.dtype.kind == "M" and wanted != "number":
             return Column("date", dates.from_stored(cells))
-        if numbers := self._numbers.read(name, cells, required=wanted == "number"):
+        is_date_text = wanted == "date" and dates.only_seem_numbers(as_text(cells.head(100)), self._options.date_format)
+        if not is_date_text and (numbers := self._numbers.read(name, cells, required=wanted == "number")):
             return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
         text = without(as_text(cells), self._missing)
         if wanted != "date" and not dates.look_like_dates(text):
@@ -93,7 +94,7 @@ def _plain_dtype(cells: pd.Series) -> pd.Series:
     elif isinstance(cells.dtype, pd.ArrowDtype):
         cells = cells.array.__arrow_array__().to_pandas(integer_object_nulls=True)
     if cells.dtype == object and pd.api.types.infer_dtype(cells) == "string":
-        return cells.astype("str")
+        return as_text(cells)
     return cells
 
 

@@ -59,7 +59,7 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
         return Dates((pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
     if known.empty or not (known.between(0, 1e14) & (known % 1 == 0)).all():
         return None
-    patterns = [declared] if declared else []
+    patterns = [declared] if declared and declared != "excel" else []
     patterns += [p for p, unit in (("%Y%m%d", 1e4), ("%Y%m", 1e2)) if known.between(1800 * unit, 2200 * unit).all()]
     for pattern in patterns:
         values = _parse(known.astype("int64").astype("str"), pattern)
@@ -71,6 +71,14 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
 def look_like_dates(text: pd.Series) -> bool:
     """Whether most cells are whole dates that nobody could take for labels."""
     return bool(2 * text.str.fullmatch(_WHOLE_DATE).sum() > text.count())
+
+
+def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:
+    """Dates such as 01.2024, whose order would be lost if they were read as numbers."""
+    text = text.dropna()
+    if declared and declared != "excel":
+        return len(text) > 0 and bool(_parse(text, declared).notna().all())
+    return len(text) > 0 and bool(text.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)[0-9]{2}").all())
 
 
 def from_text(name: str, text: pd.Series, declared: str | None) -> Dates:

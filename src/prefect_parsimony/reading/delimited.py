@@ -35,6 +35,8 @@ def read_delimited(text: str, options: DataSpec) -> Cells:
     findings: tuple[Finding, ...] = ()
     if grid is None:
         records = {line: fields for line, fields in _records(text, separator) if line >= header}
+        if _has_row_names(records, header):
+            records[header].insert(0, "")
         findings = _check_widths(records, header, separator, options)
         grid = _grid(records)
     cells = cut_table(grid, header, options, "csv")
@@ -55,7 +57,8 @@ def _detect_separator(text: str, first_line: int) -> str:
         dialect = None
     if dialect is None:
         raise DataError('its lines do not show what separates the fields. Set `data.separator`, for example ",".')
-    return str(dialect.delimiter or ",")
+    widths = {len(line.split()) for line in lines[1:] if line.strip()}
+    return str(dialect.delimiter or (" " if len(widths) == 1 and widths != {1} else ","))
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -103,6 +106,14 @@ def _regular_grid(text: str, separator: str, header: int, width: int) -> pd.Data
     if quoted and header - 1 + len(table) != text.count("\n", 0, -1) + 1:
         return None
     return table.to_pandas().set_axis(pd.RangeIndex(header, header + len(table)))
+
+
+def _has_row_names(records: Records, header: int) -> bool:
+    """R's write.table numbers the rows in a first field that the header lacks."""
+    width = len(records[header]) + 1
+    rows = [fields for line, fields in records.items() if line > header and fields]
+    are_numbered = all(len(fields) == width and fields[0] == str(number) for number, fields in enumerate(rows, 1))
+    return width > 2 and are_numbered and any(fields[-1].strip() for fields in rows)
 
 
 def _check_widths(records: Records, header: int, separator: str, options: DataSpec) -> tuple[Finding, ...]:

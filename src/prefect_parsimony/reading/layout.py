@@ -18,9 +18,8 @@ TOP_ROWS = 200
 """The header is looked for among this many rows."""
 
 _FIGURE = re.compile(r"[^\w]{0,3}\d[\d\W]*(e[-+]?\d+|T[\d:.+Z-]+)?|[-+]?inf(inity)?", re.IGNORECASE)
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|小计|合計|總計|합계|итого)\W*", re.IGNORECASE
-)
+_TOTALS = "(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|小计|汇总|合計|總計|합계|итого"
+_SUMMARY = re.compile(rf"(?:{_TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
 
 Rows = dict[int, list[str]]
 
@@ -37,7 +36,8 @@ def has_figures(row: list[str]) -> bool:
 
 def find_header(top: pd.DataFrame, options: DataSpec) -> int:
     """The row that names the columns: the fullest one above the first full row of figures."""
-    rows = {number: row for number, row in filled_rows(top).items() if number not in options.skip_rows}
+    filled = filled_rows(top)
+    rows = {number: row for number, row in filled.items() if number not in options.skip_rows}
     if options.header_row:
         if options.header_row not in rows:
             raise DataError(f"`data.header_row` is {options.header_row}, but that row is empty.")
@@ -45,18 +45,25 @@ def find_header(top: pd.DataFrame, options: DataSpec) -> int:
     if not rows:
         raise DataError("it is empty.")
     usual = median(map(_width, rows.values()))
+    title_width = max(usual / 2, 1) if max(map(_width, rows.values())) > 1 else 0
+    rows = {number: row for number, row in rows.items() if _width(row) > title_width} or rows
     above: list[int] = []
     remarks: list[int] = []
-    for number, row in rows.items():
-        if 2 * _width(row) <= usual:
-            continue
-        if not above and _width(row) <= 2 and (row[0].startswith("#") or row[0].endswith((":", "："))):
+    for (number, row), following in zip(rows.items(), [*rows.values(), []][1:], strict=True):
+        if not above and _is_remark(row, following):
             remarks.append(number)
         elif not has_figures(row):
             above.append(number)
-        elif _width(row) >= usual:
-            return max(above or remarks[-1:] or [number], key=lambda n: (len(set(rows[n]) - {""}), n + 1 in rows))
+        elif _width(row) >= usual or (not above and all(row[1:])):  # the second: years over an unnamed index
+            return max(above or remarks[-1:] or [number], key=lambda n: (len(set(rows[n]) - {""}), n + 1 in filled))
     return above[0] if above else next(iter(rows))
+
+
+def _is_remark(row: list[str], following: list[str]) -> bool:
+    """A line such as `# made today`, `Source:, ERP`, or `Report, 2024` above a row of words."""
+    is_marked = row[0].startswith("#") or row[0].endswith((":", "："))
+    is_above_words = has_figures(row) and _width(following) > 1 and not any(map(_is_numeric, filter(None, following)))
+    return _width(row) <= 2 and (is_marked or is_above_words)
 
 
 def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -> Cells:
@@ -73,6 +80,8 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
         if numbers
     )
     body = _drop(body, asides["units"] + asides["footer"])
+    if subtotals := _subtotals(body):
+        findings += (finding("warning", "totals-row.inner", rows=listing(subtotals), text=_quote(grid, subtotals[0])),)
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
     frame = body.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
     return Cells(frame, format, {"header_row": str(header)}, findings)
@@ -122,7 +131,14 @@ def _footer(body: pd.DataFrame) -> list[int]:
         place, text = next((place, text) for place, text in enumerate(row) if text)
         set_apart = " " in text or not text[0].isalnum() or number - 1 not in body.index
         is_note = _width(row) == 1 < len(row) and set_apart and not _is_numeric(text)
-        if not (is_note or _TOTAL.fullmatch(text)) or (as_text(body.iloc[:, place]) == text).sum() > 1:
+        if not (is_note or _SUMMARY.fullmatch(text)) or (as_text(body.iloc[:, place]) == text).sum() > 1:
             break
         footer.append(number)
     return footer[::-1]
+
+
+def _subtotals(body: pd.DataFrame) -> list[int]:
+    """Rows that call themselves a total in one of the first columns. They may also be data, so they stay."""
+    texts = (as_text(cells) for _, cells in body.iloc[:, :2].items())
+    marked = (text[text.str.fullmatch(f"(?i:(?:.* )?(?:{_TOTALS}):?)")] for text in texts)
+    return sorted({number for text in marked for number in text.index})

@@ -22,6 +22,9 @@ rows-skipped.footer: Row {rows} of the file ({text}) was taken for a total or a 
 totals-row: >-
   In {columns}, the last row equals the sum of the rows above it. If it is a row of totals, remove it or list it under
   `data.skip_rows`.
+totals-row.inner: >-
+  Row {rows} of the file ({text}) may be a subtotal, and was kept as data. If it is one, remove it or list it under
+  `data.skip_rows`.
 ragged-rows: >-
   {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
   values at the end of the line; check that no value has slipped into another column.
@@ -32,3 +35,169 @@ data-contract: >-
   {column} breaks the check {check} in {count:,} rows (for example {examples}). Correct the data, or change the check.
 data-contract.rows: The table, of {rows:,} rows, breaks the check {check}. Correct the data, or change the check.
 data-contract.table: The table breaks the check {check} ({detail}). Correct the data, or change the check.
+
+# Verdicts
+verdict.clear_lead: "{name} was chosen with a clear lead."
+verdict.not_separable: >-
+  {name} was chosen, but the data do not separate it from every other candidate (close rivals: {rivals:,}).
+verdict.only_candidate: "{name} was chosen as the only candidate that could be scored."
+verdict.no_better_than_constant: "{name} was chosen, but it predicts no better than a constant."
+verdict.refused: "No model was chosen, because the run broke a red line: {codes}."
+
+# Red lines
+same-rows: >-
+  {count:,} of {read:,} rows ({share:.1%}) are missing or not finite for some candidate, so they were left out for all.
+  Rows lost by column: {columns}.
+same-rows.by-design: >-
+  {count:,} of {read:,} rows were left out for all candidates, because they start a series and have no lag, or have
+  zero weight, exposure or trials. Rows by column: {columns}.
+same-rows.too-many: >-
+  {count:,} of {read:,} rows ({share:.1%}) are missing or not finite for some candidate, above the {most:.1%} allowed.
+  Rows lost by column: {columns}. Fill the values in, drop the candidates that need them, or raise `data.max_dropped`.
+same-rows.gaps: >-
+  {count:,} of {read:,} rows ({share:.1%}) lack a value or the earlier time that a lag needs, above the {most:.1%}
+  allowed. Rows lost by column: {columns}. If times are absent by design, as weekends are, set
+  `data.frequency: observed`; otherwise fill the gaps or raise `data.max_dropped`.
+same-rows.fitted: >-
+  The fits of {names} used other rows than the rest, so their scores cannot be compared. Fit all on one set of rows.
+same-response: >-
+  The left-hand side of {names} is {left}, not the response {response}. Models of different responses cannot be
+  compared: put {response} on the left, or run a separate spec.
+same-response.fitted: >-
+  The fits of {names} used other response values than the rest, so their scores cannot be compared. Fit all to one
+  response.
+untransformed-response: >-
+  The left-hand side of {names} is {left}, a function of {response}, which puts its likelihood on another scale. Put
+  plain {response} on the left; to model its logarithm, use `family: lognormal`.
+response-leak: >-
+  {response} also stands on the right-hand side of {names}, where it would predict itself. Remove it, or use an earlier
+  value with lag({response}, 1).
+response-leak.order: >-
+  {column} orders all {rows:,} rows exactly as the response does, or exactly in reverse. If it was computed from the
+  response, or is not known beforehand, remove it: every score with it is too good.
+common-support: >-
+  The likelihood of {names} is a density and that of {others} is a probability, so their criteria cannot be ranked
+  together. Keep one kind, and enter the other as an estimator such as LinearRegression, which competes by
+  cross-validation alone.
+not-likelihood: >-
+  No AIC or BIC is given for {names}: only a maximum-likelihood fit has one, and estimators and weighted non-normal
+  fits are not. They compete by cross-validation alone.
+unusable-data: "An unattended run could not use its data. {cause}"
+missing-column: >-
+  The data have no column {column}, which is needed by {names}. Add it, or correct the spec. The columns are {headers}.
+missing-column.misspelt: >-
+  The data have no column {column}, which is needed by {names}. Did you mean {nearest}? The columns are {headers}.
+mixed-column: >-
+  {column} holds numbers or dates, but also other text such as {examples} (cells: {count:,}; the first is in data row
+  {row:,}). Correct those cells, list the text under `data.missing`, or list the column under `data.categorical`.
+duplicate-id: >-
+  The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
+  copies; if rows rightly share the value, declare the column as `data.group`.
+duplicate-time: >-
+  {column} repeats {examples} within a series (repeated rows: {count:,}; the first is data row {row:,}), so a lag has no
+  single earlier row. Remove the copies, or declare the column that tells the series apart as `data.group`.
+negative-size: >-
+  {column} is negative (rows: {count:,}; the first is data row {row:,}), which a weight, an exposure or a number of
+  trials cannot be. Correct those rows, or leave the cells blank.
+id-as-predictor: >-
+  {column} has {levels:,} different labels in {rows:,} rows, so it is an id and can predict nothing. Declare it as
+  `data.id`, or take it out of the formula.
+id-as-predictor.declared: >-
+  {column} uses the declared id as a predictor, and an id says nothing about new rows. Take it out of the formula.
+no-candidate: Every candidate failed, so there is nothing to choose. The other findings give the causes.
+
+# Failed candidates
+response-support.positive: >-
+  {names} failed: the {family} family needs a response above zero (rows without one: {count:,}; the first is data row
+  {row:,}). Correct those rows, or use another family.
+response-support.count: >-
+  {names} failed: the {family} family needs whole numbers from zero up (rows with another value: {count:,}; the first
+  is data row {row:,}). For a rate, model the count and declare `exposure`.
+response-support.binomial: >-
+  {names} failed: the binomial family needs a two-valued response, or a whole number of successes up to `trials` (rows
+  with another value: {count:,}; the first is data row {row:,}). For a share, model the successes and declare `trials`.
+response-support.labels: >-
+  The response {column} is text, and the number of its labels is {count:,} ({labels}). Text can be modelled only with
+  exactly two labels and no `trials`. Merge the labels, or list those that mean no answer under `data.missing`.
+response-support.dates: The response {column} holds dates. Model a number, such as the days until that date.
+too-few-rows: >-
+  {names} failed: {rows:,} rows are too few for so many parameters, since n must exceed k + 1. Use fewer terms or more
+  rows.
+too-few-rows.table: "The number of usable rows is {rows:,}, too few for any model. Check the source."
+separation: >-
+  {names} failed: some combination of the predictors fixes the outcome of certain rows exactly, as when a label has only
+  one outcome or only zero counts, so no estimate exists. Merge rare labels, or drop the term.
+perfect-fit: >-
+  {names} failed: the fit is exact up to rounding, so it is an identity and not a model. Remove the predictors that the
+  response was computed from, and check that the response varies.
+not-converged: >-
+  {names} failed: the fit did not reach a maximum of the likelihood. Try the family's default link, or fewer terms.
+not-converged.overflow: "{names} failed: a term is too large for floating-point numbers. Rescale its columns."
+not-converged.empty: "{names} failed: every column of the design is zero. Add an intercept or another term."
+cv-failed.fold: >-
+  {names} failed: the fit did not converge on the training rows of a fold. Try the family's default link, fewer terms,
+  or more folds.
+cv-failed.loss: >-
+  {names} failed: {loss} is not finite in some fold, because of a prediction outside its range or a fold with only one
+  outcome. `cv.loss: {other}` would work.
+cv-failed.prediction: >-
+  {names} failed: a prediction for held-out rows was not finite, so no loss would work. Look for extreme values in the
+  predictors.
+cv-failed.estimator: "{names} failed: the estimator stopped with this error: {error} Check its `params`."
+cv-failed.no-weights: >-
+  {names} failed: the estimator takes no sample weights, so it cannot honour the weights, exposure or trials. Choose one
+  that does, such as HistGradientBoostingRegressor.
+cv-failed.no-probabilities: >-
+  {names} failed: the classifier gives no probabilities to score, or none that honour the exposure. Choose one with
+  predict_proba, or a regressor.
+
+# Cautions about the comparison
+small-sample: "With only {rows:,} rows, another sample could well give another choice. Read it as provisional."
+duplicate-model: >-
+  {names} are the same model, which therefore counts more than once in the weights. Keep one of them.
+aliased: >-
+  Some columns of {names} are combinations of the others, and do not count in k. In {example} they are {columns}.
+unseen-level: >-
+  The training rows of some folds lack the label {labels} of {column} (folds: {count:,}). Those rows were scored at the
+  term's training mean. Consider merging rare labels.
+separated-fold: >-
+  In some folds the training rows of {names} were separated, so some held-out rows got extreme predictions and the CV
+  loss is high. Consider merging rare labels, or `cv.loss: brier` for a binary response.
+screened: >-
+  Criteria ranked all {candidates:,} candidates, but only a shortlist of {validated:,} was cross-validated: the simplest
+  in the delta band, the BIC pick, the best of each size and the leaders by criterion.
+dependent-rows.groups: >-
+  The rows come in {groups:,} groups, and criteria count them as independent. They are shown but do not bind;
+  cross-validation decides.
+dependent-rows.serial: >-
+  The residuals of {name} are correlated in time (Ljung-Box test at 1%), and criteria count rows as independent. They
+  are shown but do not bind; cross-validation decides. More lags may remove the correlation.
+dependent-rows.means: >-
+  The residuals of {name} differ in mean between groups (F test at 1%), and criteria count rows as independent. They
+  are shown but do not bind; cross-validation decides.
+overdispersion.poisson: >-
+  The counts vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term and do not bind.
+  Add candidates with `family: negative_binomial`.
+overdispersion.binomial: >-
+  The successes vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term and do not bind.
+rules-disagree: "Another of the rules would choose {names} in place of {chosen}."
+rules-disagree.bands: >-
+  Criteria and cross-validation disagree: no candidate is inside both bands. Cross-validation chose {chosen}; another of
+  the rules would choose {names}.
+useless-term: >-
+  The delta band holds {names} only through adding useless terms to a better candidate. That is no evidence for those
+  terms.
+
+# Why a candidate lost
+lost.delta: Its delta of {delta:,.2f} is outside the band, which ends at {cutoff:g}.
+lost.one-se: Its CV loss of {loss:.5g} is outside the one-SE band, which ends at {limit:.5g}.
+lost.paired: Its CV loss is {gap:.3g} above the leader's, more than that gap's standard error of {se:.3g}.
+lost.bic: Its BIC weight is {weight:.1%}, against {best:.1%} for the chosen model.
+lost.larger: It passes the same tests, but has {k} parameters against {chosen}.
+lost.tie-criterion: It is as simple as the chosen model, but no better on the criterion.
+lost.tie-cv: It is as simple as the chosen model, but no better in cross-validation.
+lost.no-criterion: It has no likelihood, and the deciding rule needs one.
+lost.estimator: It passes the same tests, but an estimator counts as more complex than any formula.
+lost.among-estimators: It passes the same tests, but an estimator with a lower CV loss, or a simpler setting, does too.
+lost.later-in-grid: It passes the same tests, but so does a simpler setting of its grid.
+lost.screened: It was not on the shortlist for cross-validation.

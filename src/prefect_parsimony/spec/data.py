@@ -44,7 +44,7 @@ class DataSpec(Section):
     encoding: str | None = None
     """The encoding of a text file, such as `gb18030` or `cp1252`. Detected by default."""
     separator: str | None = None
-    """The character between fields, or `tab` or `space`. By default detected among comma, semicolon, tab and bar."""
+    """The character between fields, or `tab` or `space`. Detected by default."""
     header_row: PositiveInt | None = None
     """The line or sheet row that names the columns, from 1. Detected by default."""
     skip_rows: tuple[PositiveInt, ...] = ()
