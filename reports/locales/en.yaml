@@ -18,6 +18,7 @@ family_and_link: "{family}, {link} link"
 verdict:
   clear_lead: A clear lead
   not_separable: Not separable, so the simplest was chosen
+  not_separable_by_bic: Not separable, so the best supported was chosen
   only_candidate: One candidate, so there was no contest
   no_better_than_constant: No better than a constant
   refused: "Refused: no model was chosen"
@@ -31,6 +32,7 @@ front:
   rows_refused: "{read} read"
   owner: Owner
   run: Run
+  chosen: "Chosen: <b>{name}</b>"
   why: Why this one
   how_good: How good
   caution: Main caution
@@ -77,9 +79,7 @@ distance:
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 caution:
-  rivals: >-
-    These data cannot separate it from {count:other candidate|other candidates}, which is no proof that they are equally
-    good.
+  rivals: Other data could favour a close rival. That these data cannot separate them is no proof that they are equally good.
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
   nested: is the {loss} on rows that took no part in the choice.
@@ -91,6 +91,7 @@ expect:
 sure:
   stability: of {count} repeats on half of the data chose the same model.
   none: The choice was not repeated on parts of the data.
+  rivals: It has {count:close rival|close rivals}.
   dissent: "{count:other rule|other rules} would choose differently."
   agreement: No other rule would choose differently.
 
@@ -132,7 +133,7 @@ decision:
     equal: With equal priors, the highest BIC weight is {weight}.
     stated: With the priors that the spec states, the highest BIC weight is {weight}.
   inside_both: "{count:candidate lies|candidates lie} inside both bands."
-  rivals: The deciding rule cannot separate it from {count:other|others}.
+  rivals: The data cannot separate it from {count:other|others}.
   no_criteria: "Not applied: no candidate has a likelihood."
   no_cv: "Not applied: there was no cross-validation."
   leading_only: The plots show the leading candidates, not all {count}.
@@ -371,7 +372,54 @@ checks:
   findings: Findings, the worst first
   no_findings: No check left a finding.
   all: Every check
-  intro: A check that was not run did not apply or was not reached. It has not passed.
+  intro: >-
+    Each line says what the check hopes to see, so under “Finding” or “Broken” it is not so. A check that was not run did not
+    apply or was not reached; it has not passed.
+check:
+  same-rows: No rows are lost
+  same-response: All model the same response
+  untransformed-response: The response is not transformed
+  response-leak: The response does not leak
+  common-support: Likelihoods are of one kind
+  not-likelihood: All have a likelihood
+  post-selection: No intervals from the choosing rows
+  missing-column: Every column is there
+  mixed-column: No stray text among numbers
+  label-looks-missing: No label looks like a missing value
+  id-as-predictor: No id is a predictor
+  duplicate-id: Ids are unique
+  duplicate-time: Times are unique in a series
+  negative-size: No negative weight or exposure
+  data-contract: The data keep their contract
+  small-sample: The sample is not small
+  duplicate-model: No model is entered twice
+  response-support: The response suits each family
+  too-few-rows: Enough rows for each model
+  separation: No outcome is separated
+  perfect-fit: No fit is exact
+  not-converged: Every fit converged
+  no-candidate: Some candidate could be scored
+  cv-failed: Every fold could be scored
+  aliased: No column is redundant
+  unseen-level: Every fold trains on every label
+  separated-fold: No fold is separated
+  screened: All were cross-validated
+  dependent-rows: Rows are independent
+  overdispersion: Counts are not overdispersed
+  rules-disagree: The rules agree
+  useless-term: No candidate is padded
+  no-better-than-constant: It beats a constant
+  no-better-than-last-value: It beats the last value
+  unstable-choice: The choice is steady
+  outside-confidence-set: It is in the confidence set
+  assessment-incomplete: The assessment is complete
+  residual-spread: Residuals spread evenly
+  residual-shape: Residuals have the right shape
+  miscalibrated: Predictions are calibrated
+  influential-rows: No row dominates the fit
+  collinearity: Terms are not collinear
+  few-events: Enough events per parameter
+  misspecified: The model is nearly right
 
 limits:
   title: Limits

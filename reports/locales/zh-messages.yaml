@@ -5,15 +5,97 @@ label-looks-missing: 在 {column} 中，有 {count:,} 行的值为 {labels}，�
 similar-labels: 在 {column} 中，类别 {labels} 仅在大小写、空格或末尾句点上有差别，仍被视为不同类别。如果含义相同，请统一写法。
 zero-padded: "{column} 被读取为数值，但含有 {examples} 这样的值。如果它们是代码，请将该列列入 `data.categorical`。"
 date-serial: "{column} 中的时间（如 {example}）被读取为普通数值。如果它们是电子表格的日期序号，请将 `data.date_format` 设为 excel。"
-encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，其中一行为“{example}”。如果看起来不对，请设置 `data.encoding`。
+encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，得到的文本如“{example}”。如果看起来不对，请设置 `data.encoding`。
 rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
 rows-skipped.units: 文件第 {rows} 行（{text}）被视为各列的单位，已略去。
 rows-skipped.footer: 文件第 {rows} 行（{text}）被视为合计或备注，已略去。
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
+totals-row.inner: 文件第 {rows} 行（{text}）可能是小计，目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
 files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
+unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 
 # The data contract
 data-contract: "{column} 有 {count:,} 行违反检查 {check}（例如 {examples}）。请更正数据或修改该检查。"
 data-contract.rows: 数据表共 {rows:,} 行，违反检查 {check}。请更正数据或修改该检查。
 data-contract.table: 数据表违反检查 {check}（{detail}）。请更正数据或修改该检查。
+
+# Verdicts
+verdict.clear_lead: "{name} 以明显优势入选。"
+verdict.not_separable: "{name} 入选，但数据无法把它与所有其他候选模型区分开（接近的对手：{rivals:,} 个）。"
+verdict.only_candidate: "{name} 是唯一能够评分的候选模型，因而入选。"
+verdict.no_better_than_constant: "{name} 入选，但其预测并不优于常数。"
+verdict.refused: 本次运行触犯了红线，因此未选出模型：{codes}。
+
+# Red lines
+same-rows: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，因此所有候选模型都不使用这些行。各列丢失的行数：{columns}。"
+same-rows.by-design: "{read:,} 行中有 {count:,} 行因位于序列开头而没有滞后值，或因权重、暴露量或试验次数为零，所有候选模型都不使用。各列涉及的行数：{columns}。"
+same-rows.too-many: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。请补齐这些值、去掉需要它们的候选模型，或调高 `data.max_dropped`。"
+same-rows.gaps: "{read:,} 行中有 {count:,} 行（{share:.1%}）缺少取值或缺少滞后项所需的更早时间，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。如果某些时间本来就不存在（如周末），请设置 `data.frequency: observed`；否则请补齐空缺或调高 `data.max_dropped`。"
+same-rows.fitted: "{names} 拟合时所用的行与其余模型不同，因此得分无法比较。请在同一批行上拟合所有模型。"
+same-response: "{names} 的公式左侧是 {left}，而不是响应变量 {response}。响应变量不同的模型无法比较：请把 {response} 放在左侧，或另写一份配置。"
+same-response.fitted: "{names} 拟合时所用的响应值与其余模型不同，因此得分无法比较。请对同一个响应变量拟合所有模型。"
+untransformed-response: "{names} 的公式左侧是 {left}，即 {response} 的函数，这使其似然处于另一个尺度上。请在左侧直接写 {response}；如需对其对数建模，请使用 `family: lognormal`。"
+response-leak: "{response} 也出现在 {names} 的公式右侧，等于用它预测它自己。请将其删除，或用 lag({response}, 1) 取更早的值。"
+response-leak.order: "{column} 对全部 {rows:,} 行的排序与响应变量完全相同或完全相反。如果它由响应变量算出，或事先无法得知，请将其删除：含有它的得分都好得不真实。"
+common-support: "{names} 的似然是密度，而 {others} 的似然是概率，因此二者的信息准则不能一起排名。请只保留一类，另一类可作为估计器（如 LinearRegression）加入，仅凭交叉验证参与比较。"
+not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，估计器和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
+missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。
+missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
+mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
+duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
+duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
+negative-size: "{column} 有负值（共 {count:,} 行，首次在第 {row:,} 行数据），而权重、暴露量和试验次数都不能为负。请更正这些行，或将单元格留空。"
+id-as-predictor: "{column} 在 {rows:,} 行中有 {levels:,} 个不同的类别，因此它是标识列，不能用于预测。请把它声明为 `data.id`，或从公式中删除。"
+id-as-predictor.declared: "{column} 把已声明的标识列用作预测变量，而标识对新的行不提供任何信息。请从公式中删除。"
+no-candidate: 所有候选模型都失败了，因此无从选择。原因见其他各项发现。
+
+# Failed candidates
+response-support.positive: "{names} 失败：{family} 分布族要求响应值大于零（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。请更正这些行，或改用其他分布族。"
+response-support.count: "{names} 失败：{family} 分布族要求响应值为非负整数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比率，请对计数建模并声明 `exposure`。"
+response-support.binomial: "{names} 失败：二项分布族要求响应变量只有两个取值，或为不超过 `trials` 的整数成功次数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比例，请对成功次数建模并声明 `trials`。"
+response-support.labels: 响应变量 {column} 是文本，有 {count:,} 个类别（{labels}）。只有恰好两个类别且未设置 `trials` 时才能对文本建模。请合并类别，或把表示未作答的类别列入 `data.missing`。
+response-support.dates: 响应变量 {column} 是日期。请对数值建模，例如距该日期的天数。
+too-few-rows: "{names} 失败：{rows:,} 行对这么多参数而言太少，n 必须大于 k + 1。请减少项数或增加行数。"
+too-few-rows.table: 可用的行只有 {rows:,} 行，不足以拟合任何模型。请检查数据来源。
+separation: "{names} 失败：预测变量的某种组合完全决定了某些行的结果（例如某个类别只有一种结果，或计数全为零），因此估计值不存在。请合并稀有类别，或删除该项。"
+perfect-fit: "{names} 失败：除舍入误差外拟合完全精确，因此这是恒等式而不是模型。请删除用来算出响应变量的预测变量，并检查响应变量是否有变化。"
+not-converged: "{names} 失败：拟合未达到似然的最大值。请尝试该分布族默认的连接函数，或减少项数。"
+not-converged.overflow: "{names} 失败：某一项超出了浮点数的范围。请调整相应列的量级。"
+not-converged.empty: "{names} 失败：设计矩阵的每一列都是零。请加入截距或其他项。"
+cv-failed.fold: "{names} 失败：在某一折的训练行上拟合未收敛。请尝试该分布族默认的连接函数、减少项数或增加折数。"
+cv-failed.loss: "{names} 失败：{loss} 在某一折中不是有限数值，原因是预测值超出其范围，或该折只有一种结果。改用 `cv.loss: {other}` 即可。"
+cv-failed.prediction: "{names} 失败：对测试行的某个预测值不是有限数值，因此任何损失都无法计算。请检查预测变量中的极端值。"
+cv-failed.estimator: "{names} 失败：估计器因以下错误而停止：{error} 请检查其 `params`。"
+cv-failed.no-weights: "{names} 失败：该估计器不接受样本权重，因此无法使用权重、暴露量或试验次数。请选用支持样本权重的估计器，如 HistGradientBoostingRegressor。"
+cv-failed.no-probabilities: "{names} 失败：该分类器不能给出可供评分的概率，或给出的概率未考虑暴露量。请选用带有 predict_proba 的分类器，或改用回归器。"
+
+# Cautions about the comparison
+small-sample: 数据只有 {rows:,} 行，换一个样本很可能得到不同的选择。请把结论视为暂定。
+duplicate-model: "{names} 是同一个模型，因此在权重中被重复计算。请只保留其中一个。"
+aliased: "{names} 的某些列是其他列的线性组合，不计入 k。在 {example} 中，这些列是 {columns}。"
+unseen-level: 有 {count:,} 折的训练行中缺少 {column} 的类别 {labels}。相应的行按该项在训练行上的均值评分。建议合并稀有类别。
+separated-fold: "在某些折中，{names} 的训练行出现完全分离，导致部分测试行的预测值极端、交叉验证损失偏高。建议合并稀有类别；对二值响应变量也可使用 `cv.loss: brier`。"
+screened: 信息准则对全部 {candidates:,} 个候选模型作了排名，但只有入围的 {validated:,} 个经过交叉验证：Δ 区间内最简单的、BIC 所选的、每种规模下最好的，以及按准则领先的模型。
+dependent-rows.groups: 各行分属 {groups:,} 个组，而信息准则把它们视为相互独立。因此准则仅供参考，由交叉验证决定。
+dependent-rows.serial: "{name} 的残差在时间上相关（Ljung-Box 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。增加滞后项也许能消除这种相关。"
+dependent-rows.means: "{name} 的残差均值在各组之间不同（F 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。"
+overdispersion.poisson: "计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请加入 `family: negative_binomial` 的候选模型。"
+overdispersion.binomial: 成功次数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。
+rules-disagree: 其他规则会选择 {names}，而不是 {chosen}。
+rules-disagree.bands: 信息准则与交叉验证意见不一：没有候选模型同时落在两个区间内。交叉验证选择了 {chosen}；其他规则会选择 {names}。
+useless-term: "{names} 落在 Δ 区间内，只是因为在更好的候选模型上添加了无用的项。这不构成支持这些项的证据。"
+
+# Why a candidate lost
+lost.delta: 其 Δ 为 {delta:,.2f}，超出了上限为 {cutoff:g} 的区间。
+lost.one-se: 其交叉验证损失为 {loss:.5g}，超出了上限为 {limit:.5g} 的一倍标准误区间。
+lost.paired: 其交叉验证损失比领先者高 {gap:.3g}，超过了该差距的标准误 {se:.3g}。
+lost.bic: 其 BIC 权重为 {weight:.1%}，而入选模型为 {best:.1%}。
+lost.larger: 它通过了同样的检验，但有 {k} 个参数，而入选模型只有 {chosen} 个。
+lost.tie-criterion: 它与入选模型同样简单，但在信息准则上并不更好。
+lost.tie-cv: 它与入选模型同样简单，但在交叉验证中并不更好。
+lost.no-criterion: 它没有似然，而起决定作用的规则需要似然。
+lost.estimator: 它通过了同样的检验，但估计器被视为比任何公式模型都复杂。
+lost.among-estimators: 它通过了同样的检验，但另一个交叉验证损失更低或设置更简单的估计器也通过了。
+lost.later-in-grid: 它通过了同样的检验，但其网格中更简单的设置也通过了。
+lost.screened: 它未进入交叉验证的入围名单。

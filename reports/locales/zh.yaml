@@ -17,6 +17,7 @@ family_and_link: "{family}，{link} 连接函数"
 verdict:
   clear_lead: 明显领先
   not_separable: 难以区分，故选最简单者
+  not_separable_by_bic: 难以区分，故选最受支持者
   only_candidate: 只有一个候选模型，无从比较
   no_better_than_constant: 不优于常数预测
   refused: 已拒绝：未选出模型
@@ -30,6 +31,7 @@ front:
   rows_refused: 读入 {read}
   owner: 负责人
   run: 运行
+  chosen: 入选模型：<b>{name}</b>
   why: 入选理由
   how_good: 表现如何
   caution: 首要提醒
@@ -72,7 +74,7 @@ distance:
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 caution:
-  rivals: 现有数据无法把它与另外 {count} 个候选模型区分开，但这并不证明它们同样好。
+  rivals: 换一批数据，接近的对手可能胜出。现有数据无法区分它们，并不证明它们同样好。
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
   nested: 这是在未参与选择的行上得到的{loss}。
@@ -84,6 +86,7 @@ expect:
 sure:
   stability: 这是用一半数据重复选择 {count} 次时，选中同一模型的比例。
   none: 未在部分数据上重复选择。
+  rivals: 它有 {count} 个接近的对手。
   dissent: 另有 {count} 条规则会作出不同的选择。
   agreement: 没有其他规则会作出不同的选择。
 
@@ -113,7 +116,7 @@ decision:
     equal: 在先验相等时，最高的 BIC 权重为 {weight}。
     stated: 按配置给出的先验，最高的 BIC 权重为 {weight}。
   inside_both: 有 {count} 个候选模型同时落在两个区间内。
-  rivals: 起决定作用的规则无法把它与另外 {count} 个区分开。
+  rivals: 数据无法把它与另外 {count} 个区分开。
   no_criteria: 未应用：所有候选模型都没有似然。
   no_cv: 未应用：没有进行交叉验证。
   leading_only: 图中只画出领先的候选模型，而非全部 {count} 个。
@@ -326,7 +329,52 @@ checks:
   findings: 发现（由重到轻）
   no_findings: 各项检查均无发现。
   all: 全部检查
-  intro: 未执行的检查或是不适用，或是尚未进行到，并不表示通过。
+  intro: 每一条写的是该检查希望看到的情况；列在“有发现”或“未通过”之下，即表示情况并非如此。未执行的检查或是不适用，或是尚未进行到，并不表示通过。
+check:
+  same-rows: 没有丢失行
+  same-response: 响应变量相同
+  untransformed-response: 响应变量未经变换
+  response-leak: 响应变量没有泄漏
+  common-support: 似然属于同一类型
+  not-likelihood: 均有似然
+  post-selection: 区间不来自参与选择的行
+  missing-column: 所需的列齐全
+  mixed-column: 数值中没有杂入文本
+  label-looks-missing: 没有形似缺失值的类别
+  id-as-predictor: 标识列未用作预测变量
+  duplicate-id: 标识唯一
+  duplicate-time: 序列内时间唯一
+  negative-size: 权重和暴露量非负
+  data-contract: 数据符合约定
+  small-sample: 样本量不算小
+  duplicate-model: 没有重复的模型
+  response-support: 响应值适合各分布族
+  too-few-rows: 行数足以拟合各模型
+  separation: 没有完全分离
+  perfect-fit: 没有完全精确的拟合
+  not-converged: 拟合均已收敛
+  no-candidate: 有可评分的候选模型
+  cv-failed: 每一折均可评分
+  aliased: 没有冗余的列
+  unseen-level: 每折训练行包含所有类别
+  separated-fold: 各折没有完全分离
+  screened: 全部经过交叉验证
+  dependent-rows: 各行相互独立
+  overdispersion: 计数没有过度离散
+  rules-disagree: 各规则意见一致
+  useless-term: 没有靠无用项入围的模型
+  no-better-than-constant: 优于常数预测
+  no-better-than-last-value: 优于沿用上一期的值
+  unstable-choice: 选择稳定
+  outside-confidence-set: 位于模型置信集内
+  assessment-incomplete: 评估完整
+  residual-spread: 残差的离散程度均匀
+  residual-shape: 残差的形状符合预期
+  miscalibrated: 预测已校准
+  influential-rows: 没有强影响行
+  collinearity: 各项没有共线性
+  few-events: 每个参数的事件数充足
+  misspecified: 模型设定近似正确
 
 limits:
   title: 局限

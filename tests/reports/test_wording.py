@@ -7,6 +7,7 @@ from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import catalogue, statement
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.wording import Wording, phrases
+from prefect_parsimony.validation.checks import CODES
 
 
 def placeholders(templates, *, with_formats):
@@ -24,10 +25,14 @@ def test_every_message_has_a_chinese_wording_with_the_same_facts():
     assert placeholders(phrases("zh-messages"), with_formats=True) == placeholders(catalogue(), with_formats=True)
 
 
+def test_every_check_has_a_title():
+    assert {key.removeprefix("check.") for key in phrases("en") if key.startswith("check.")} == set(CODES)
+
+
 def test_a_chinese_report_has_no_english_sentence(text_of):
     record = records.full(language="zh")
     text = text_of(render_html(record), "#summary, nav, section > :not(table.facts), table.facts th")
-    made_up = r"Warning \d.*?them\.|degree-2 was chosen.*?\.|It is no better.*?\.|It fits.*?\.|The pick does.*?\."
+    made_up = r"Warning \d.*?them\.|It is no better.*?\.|It fits.*?\.|The pick does.*?\."
     assert not re.findall(r"\b(?:the|of|is|and)\b", re.sub(made_up, "", text), re.IGNORECASE)
 
 
