@@ -13,3 +13,38 @@ replays = [replay(study, plan) for plan in plan_replays(study, lineup)]      ind
 assessment = assess(study, decision, replays)             Assessment
 record = build_record(study, decision, assessment)        Record
 """
+
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from prefect_parsimony.assessment.planning import Workload, plan_replays, workload
+from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, replay
+from prefect_parsimony.assessment.stage import Assessment, assess
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.confirmation import confirm, decide
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.screening import shortlist_batches
+from prefect_parsimony.numerics import one_blas_thread
+from prefect_parsimony.reading import read_table
+from prefect_parsimony.reading.table import Table
+from prefect_parsimony.recording import build_record
+from prefect_parsimony.scoring.batches import Batch, Scored, Validated, criteria_batches, cross_validate, cv_batches, score
+from prefect_parsimony.search.lineup import line_up
+from prefect_parsimony.search.pool import Lineup
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.study import Study
+from prefect_parsimony.validation.request import request_for
+from prefect_parsimony.validation.stage import validate
+
+__all__ = [
+    "Assessment", "Batch", "Decision", "Lineup", "ReplayPlan", "Replayed", "Scoreboard", "Scored", "Study", "Table",
+    "Validated", "Workload", "assess", "build_record", "confirm", "criteria_batches", "cross_validate", "cv_batches",
+    "decide", "line_up", "one_blas_thread", "plan_replays", "read", "replay", "score", "shortlist_batches", "validate",
+    "workload",
+]  # fmt: skip
+
+
+def read(spec: Spec, data: pd.DataFrame | str | PathLike[str] | None = None, schema: Any = None) -> Table:
+    return read_table(spec.data, request_for(spec, schema), spec.folder, data)

@@ -16,14 +16,17 @@ def catalogue() -> dict[str, str]:
 
 
 def statement(key: str, /, **facts: Fact) -> Statement:
-    return Statement(key=key, facts=facts, message=catalogue()[key].format(**facts))
+    template = catalogue()[key]
+    used = {name: fact for name, fact in facts.items() if f"{{{name}" in template}
+    return Statement(key=key, facts=used, message=template.format(**used))
 
 
 def finding(level: Level, key: str, /, **facts: Fact) -> Finding:
     return Finding(code=key.partition(".")[0], level=level, **dict(statement(key, **facts)))
 
 
-def listing(names: Iterable[object], most: int = 6) -> str:
-    """Names for a fact, in a form that reads in any language."""
+def listing(names: Iterable[object], most: int = 6, total: int = 0) -> str:
+    """Names for a fact, in a form that reads in any language. `total` counts those that were not passed too."""
     shown = [str(name) if len(str(name)) <= 120 else f"{str(name)[:119]}…" for name in dict.fromkeys(names)]
-    return ", ".join(shown[:most]) + (f", … (+{len(shown) - most})" if len(shown) > most else "")
+    rest = max(len(shown), total) - most
+    return ", ".join(shown[:most]) + (f", … (+{rest:,})" if rest > 0 else "")

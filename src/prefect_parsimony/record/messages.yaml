@@ -201,3 +201,47 @@ lost.estimator: It passes the same tests, but an estimator counts as more comple
 lost.among-estimators: It passes the same tests, but an estimator with a lower CV loss, or a simpler setting, does too.
 lost.later-in-grid: It passes the same tests, but so does a simpler setting of its grid.
 lost.screened: It was not on the shortlist for cross-validation.
+
+# How far the choice can be trusted
+no-better-than-constant: >-
+  On rows that took no part in the choice, the procedure's loss is {loss:.4g} and a constant's is {constant:.4g}. The
+  gain is not above its standard error, so there is no evidence that the predictors help.
+no-better-than-constant.chosen: The chosen model is a constant. No predictor earned its place.
+no-better-than-last-value: >-
+  On rows that took no part in the choice, the procedure's loss is {loss:.4g}, and simply repeating the last value gives
+  {last:.4g}.
+outside-confidence-set: >-
+  {name} is outside the {level:.0%} model confidence set: some other candidate predicts measurably better.
+unstable-choice: >-
+  {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so read
+  little into which terms it has.
+assessment-incomplete: >-
+  In {count} of {total} outer folds and half-samples no candidate could be scored. Such a fold counts as a constant
+  prediction, and such a half-sample as a choice of no model.
+assessment-incomplete.estimate: >-
+  There is no nested estimate, because the loss was not finite in some outer fold. Another `cv.loss` may give one.
+residual-spread: >-
+  The residuals are {ratio:.1f} times as spread out for some fitted values as for others, which the family does not
+  allow for. Try another family, such as gamma or lognormal, or give `weights`.
+residual-shape: >-
+  The residuals do not have the family's shape (skewness {skew:.1f}, excess kurtosis {kurtosis:.1f}; both should be near
+  zero). Look for outliers, or try another family.
+miscalibrated: >-
+  Predictions are too high in some ranges and too low in others, which accounts for {share:.0%} of the squared error.
+  Try a curve, an interaction or another link.
+influential-rows: >-
+  The fit leans heavily on single rows (Cook's distance above 0.5; rows: {count:,}). Check data rows {rows}.
+collinearity: >-
+  The other terms nearly determine {terms} (variance inflation up to {worst:,.0f}). Predictions hold, but those
+  coefficients cannot be read one by one.
+few-events: >-
+  There are only {ratio:.1f} events per parameter, where {needed} is a usual minimum. The coefficients are likely too
+  large.
+misspecified: >-
+  Takeuchi's penalty is {penalty:.1f}, where AIC assumes k = {k}. The model is far from the data's distribution, so
+  criteria undercharge for complexity; give more weight to cross-validation.
+holdout.estimator: An estimator has no coefficients, so there are no intervals.
+holdout.refit: "The model could not be refitted on the held-out rows ({code}), so there are no intervals."
+holdout.groups: Clustered intervals need {needed} held-out groups, and there are {groups}.
+holdout.terms: The held-out rows cannot estimate {terms}, so those have no interval.
+holdout.loss: The loss {loss} is not finite on the held-out rows.

@@ -1,0 +1,60 @@
+"""The model confidence set of Hansen, Lunde and Nason, over the leading candidates' per-row losses."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from prefect_parsimony.arrays import Floats
+from prefect_parsimony.assessment.planning import BUDGET, weight_of
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.listing import leading
+from prefect_parsimony.record.trust import ConfidenceSet
+from prefect_parsimony.scoring.losses import ROW_LOSSES, row_losses
+from prefect_parsimony.scoring.out_of_fold import out_of_fold
+from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.study import Study
+
+LEVEL = 0.9
+_LEADERS = 10
+_RESAMPLES = 1_000
+_FEWEST_UNITS = 8
+_MOST_UNITS = 5_000
+
+
+def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -> ConfidenceSet | None:
+    """None for a loss that single rows do not have, for a lone candidate, or with too few units to resample."""
+    board, sample, folds = decision.board, study.sample, study.folds
+    numbers = sorted({*leading(board.cv_mean, _LEADERS).tolist(), decision.chosen, *decision.picks.values()})
+    models = [board.lineup.model(number) for number in numbers]
+    unit, tested = unit_of(folds, sample), folds.assignment[0] >= 0
+    keys = {"rows": sample.rows, "groups": sample.group, "time": sample.time}[unit]
+    distinct, units = np.unique(np.asarray(keys)[tested], return_inverse=True)
+    if study.loss not in ROW_LOSSES or len(numbers) < 2 or len(distinct) < _FEWEST_UNITS:
+        return None
+    if (count := len(distinct)) > _MOST_UNITS:  # sums of units resample as the units do, and faster
+        units = units * _MOST_UNITS // count if unit == "time" else units % _MOST_UNITS
+    if sum(weight_of(model, len(sample)) for model in models) * folds.sizes.size > BUDGET / 5:
+        folds = folds.once()
+    totals = []
+    for model in models:
+        losses = row_losses(study.loss, sample, out_of_fold(model, sample, folds).predicted).mean(axis=0)
+        totals.append(np.bincount(units, (losses * sample.mass)[tested]))
+    p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
+    by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}
+    members = [name for name, p in by_name.items() if p > 1 - LEVEL]
+    return ConfidenceSet(level=LEVEL, unit=unit, members=members, p_values=by_name)
+
+
+def _p_values(losses: Floats, in_blocks: bool, seed: int) -> Floats:
+    from arch.bootstrap import MCS  # slow to import, and only an assessed run needs it
+
+    losses = losses / np.abs(losses).mean()
+    # Candidates with the same losses have a difference without variance, so one stands for them all.
+    first = np.abs(losses[:, :, None] - losses[:, None, :]).max(axis=0) < 1e-7
+    distinct, twins = np.unique(first.argmax(axis=0), return_inverse=True)
+    if len(distinct) == 1:
+        return np.ones(len(twins))
+    block = round(len(losses) ** 0.5) if in_blocks else 1
+    test = MCS(losses[:, distinct], 1 - LEVEL, _RESAMPLES, block, bootstrap="circular", seed=seed)
+    test.compute()
+    return np.asarray(test.pvalues.sort_index()["Pvalue"], dtype=float)[twins]

@@ -1,0 +1,91 @@
+"""The nested estimate and the stability, from the replays."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.arrays import Floats
+from prefect_parsimony.assessment.replays import Replayed, outer_folds
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.record.basics import Score
+from prefect_parsimony.record.trust import Estimate, Stability
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.losses import score_of
+from prefect_parsimony.scoring.out_of_fold import constant_out_of_fold
+from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.study import Study
+
+
+class OuterScores:
+    """Fold losses of the procedure and its yardsticks. Where a fold allowed no choice, a constant stands in."""
+
+    def __init__(self, study: Study, outer: Sequence[Replayed]) -> None:
+        self.study, self.plan = study, outer[0].plan
+        self.folds = outer_folds(study, self.plan.count)
+        self.constant_predictions = constant_out_of_fold(study.sample, self.folds)
+        chosen, averaged = self.constant_predictions.copy(), self.constant_predictions.copy()
+        for each in outer:
+            if each.predicted is not None:
+                testing = self.folds.testing(0, each.plan.index)
+                chosen[0, testing] = each.predicted
+                averaged[0, testing] = each.predicted if each.averaged is None else each.averaged
+        self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
+
+    def _losses(self, predicted: Floats) -> Floats:
+        return self.folds.losses(self.study.loss, self.study.sample, predicted)
+
+    def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
+        with np.errstate(invalid="ignore"):
+            return score_of(losses - less, self.folds.sizes)
+
+    def estimate(self) -> Estimate | None:
+        if (own := self._score(self.chosen)) is None:
+            return None
+        constant = self._losses(self.constant_predictions)
+        gain, last_value = self._score(constant, self.chosen), None
+        if self.folds.train_before is not None:
+            last = _last_values(self.study.sample)
+            last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
+        return Estimate(
+            **dict(own),
+            outer_folds=self.plan.count,
+            inner_repeats=self.plan.repeats,
+            constant=self._score(constant),
+            gain=gain,
+            last_value=last_value,
+            beats_constant=gain is None or _clear(gain, own),
+        )
+
+    def averaging(self) -> dict[str, Score | bool | None]:
+        estimate, gain = self._score(self.averaged), self._score(self.chosen, self.averaged)
+        return {"estimate": estimate, "gain": gain, "better": _clear(gain, estimate) if gain and estimate else None}
+
+
+def _clear(gain: Score, loss: Score) -> bool:
+    """Whether a gain is above its standard error, and above rounding."""
+    return gain.mean > max(gain.se, 1e-9 * abs(loss.mean))
+
+
+def _last_values(sample: Sample) -> Floats:
+    """The response at the previous time of the same group, carried over per unit of exposure."""
+    exposure = 1.0 if sample.exposure is None else sample.exposure
+    rows = pd.DataFrame({"group": 0 if sample.group is None else sample.group, "time": sample.time})
+    rates = rows.assign(rate=sample.target / exposure).groupby(["group", "time"])["rate"].mean()
+    return np.asarray(rates.groupby("group").shift().reindex(pd.MultiIndex.from_frame(rows))) * exposure
+
+
+def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:
+    """`names` gives the record's name for a model's identity."""
+    chosen = [each.chosen for each in halves if each.chosen]
+    models = Counter(names.get(model.identity, model.name) for model in chosen)
+    terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
+    terms.update(term for model in chosen for term in model.terms)
+    return Stability(
+        samples=len(halves),
+        unit=unit_of(study.folds, study.sample),
+        chosen_share=sum(model.identity == decision.model.identity for model in chosen) / len(halves),
+        models={name: count / len(halves) for name, count in models.most_common()},
+        terms={term: count / len(halves) for term, count in terms.most_common()},
+    )

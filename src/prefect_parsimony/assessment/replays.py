@@ -1,0 +1,107 @@
+"""The whole procedure, search and all, repeated on a part of the rows."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Floats
+from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
+from prefect_parsimony.decision.choice import Decision, choose
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.screening import shortlist_batches
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.models.fitting import fit
+from prefect_parsimony.models.model import Model
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.batches import criteria_batches, cross_validate, cv_batches, score
+from prefect_parsimony.scoring.folds import Folds
+from prefect_parsimony.scoring.splitting import choose_scheme, make_folds, unit_of
+from prefect_parsimony.scoring.subsampling import draw, stretch
+from prefect_parsimony.search.lineup import line_up
+from prefect_parsimony.study import Study
+
+
+@dataclass(frozen=True)
+class ReplayPlan:
+    kind: str
+    """`outer` for an outer fold, `half` for a half-sample."""
+    index: int
+    count: int
+    repeats: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}-{self.index}-of-{self.count}-{self.repeats}"
+
+
+@dataclass(frozen=True, eq=False)
+class Replayed:
+    plan: ReplayPlan
+    chosen: Model | None = None
+    """None if these rows allowed no choice."""
+    predicted: Floats | None = None
+    """For an outer fold's test rows, by the chosen model and by the average."""
+    averaged: Floats | None = None
+
+
+def outer_folds(study: Study, count: int) -> Folds:
+    """The first repeat of the study's folds, merged down to `count`, so they respect the same groups and times."""
+    folds = study.folds.once()
+    if folds.train_before is None:
+        merged = np.random.default_rng([study.spec.cv.seed, 2]).permutation(folds.count) % count
+        return Folds.of(folds.scheme, merged[folds.assignment], study.sample)
+    merged = np.arange(folds.count) * count // folds.count
+    before = folds.train_before[np.searchsorted(merged, np.arange(count))]
+    return Folds.of(folds.scheme, np.append(merged, -1)[folds.assignment], study.sample, before)
+
+
+def replay(study: Study, plan: ReplayPlan) -> Replayed:
+    if plan.kind == "half":
+        decision = decide_on(study, study.sample.take(_half(study, plan)), plan.repeats)
+        return Replayed(plan, decision.model if decision else None)
+    folds = outer_folds(study, plan.count)
+    train, test = (study.sample.take(rows(0, plan.index)) for rows in (folds.training, folds.testing))
+    if decision := decide_on(study, train, plan.repeats):
+        with suppress(Failure):
+            predicted = fit(decision.model, train).predict(test)
+            models = averaged_models(decision, len(train))
+            return Replayed(plan, decision.model, predicted, predict_averaged(models, train, test) if models else None)
+    return Replayed(plan)
+
+
+def _half(study: Study, plan: ReplayPlan) -> Flags:
+    unit = unit_of(study.folds, study.sample)
+    if unit == "time":
+        return stretch(study.sample, 0.5, plan.index / (plan.count - 1))
+    return draw(study.sample, unit, 0.5, np.random.default_rng([study.spec.cv.seed, 3, plan.index]))
+
+
+def decide_on(study: Study, sample: Sample, repeats: int) -> Decision | None:
+    """What the study's procedure decides on other rows, in this thread."""
+    folds = _inner_folds(study, sample, repeats)
+    if folds is None:
+        return None
+    study = replace(study, sample=sample, folds=folds, holdout=None)
+    lineup = line_up(study)
+    fits = [score(study, batch) for batch in criteria_batches(study, lineup)]
+    losses = [cross_validate(study, batch) for batch in cv_batches(study, lineup)]
+    while more := shortlist_batches(study, lineup, fits, losses):
+        losses += [cross_validate(study, batch) for batch in more]
+    board = Scoreboard.of(lineup, fits, losses, folds.sizes)
+    return choose(study, board) if board.eligible.any() else None
+
+
+def _inner_folds(study: Study, sample: Sample, repeats: int) -> Folds | None:
+    """The spec's folds where the fewer rows allow them, else the default ones of the same kind."""
+    cv = study.spec.cv.model_copy(update={"repeats": repeats})
+    if cv.test_size:
+        cv = cv.model_copy(update={"test_size": max(cv.test_size * len(sample) // len(study.sample), 1)})
+    with suppress(SpecError):
+        return make_folds(study.folds.scheme, cv, sample)
+    plain, unfolded = cv.model_copy(update={"folds": None, "test_size": None}), replace(sample, fold=None)
+    goal = "predict" if unit_of(study.folds, sample) == "time" else "explain"
+    with suppress(SpecError):
+        return make_folds(choose_scheme(plain, goal, unfolded), plain, unfolded)
+    return None

@@ -1,0 +1,131 @@
+"""The decision as the record tells it: the steps with their numbers, the search, and what was found on the way."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags
+from prefect_parsimony.decision import listing
+from prefect_parsimony.decision.assumptions import may_overdisperse
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.rules import ByCriteria
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.models.conditioning import Conditioned
+from prefect_parsimony.record import messages
+from prefect_parsimony.record.basics import Finding, Score
+from prefect_parsimony.record.choice import BicStep, ChoiceStep, DeltaStep, OneSeStep, PairedStep, Search, Steps
+from prefect_parsimony.record.messages import finding
+from prefect_parsimony.study import Study
+from prefect_parsimony.validation.checks import FIT_CHECKS
+
+
+def criteria_steps(ranking: ByCriteria, names: Mapping[int, str], equal_priors: bool) -> dict[str, Any]:
+    criteria, best = ranking.criteria, ranking.best
+    inside = int(ranking.inside.sum())
+    return {
+        "switch": criteria.switch,
+        "delta": DeltaStep(best=names[best], best_value=criteria.value[best], cutoff=ranking.cutoff, inside=inside),
+        "bic": BicStep(weight=criteria.bic_weight[ranking.bic], equal_priors=equal_priors),
+    }
+
+
+def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
+    board, ranking, by_cv = decision.board, decision.by_criteria, decision.by_cv
+    leader, paired = by_cv.leader, by_cv.paired_se
+    return Steps(
+        **(criteria_steps(ranking, names, bool(np.ptp(board.prior[board.ranked]) == 0)) if ranking else {}),
+        one_se=OneSeStep(
+            leader=names[leader],
+            loss=board.cv_mean[leader],
+            se=board.cv_se[leader],
+            limit=by_cv.limit,
+            inside=int(by_cv.inside.sum()),
+        ),
+        paired_se=PairedStep(gap=Score(mean=by_cv.gap[paired], se=by_cv.gap_se[paired]), inside=int(by_cv.paired.sum())),
+        choice=ChoiceStep(
+            goal=study.spec.goal,
+            rule=decision.rule,
+            because=decision.because,
+            criteria_bind=decision.criteria_bind,
+            inside_both=int((ranking.inside & by_cv.inside).sum()) if ranking else 0,
+            rivals=int(np.delete(_rivals(decision), decision.chosen).sum()),
+            dissent={rule: names[pick] for rule, pick in decision.picks.items() if pick != decision.chosen},
+        ),
+    )
+
+
+def _rivals(decision: Decision) -> Flags:
+    """Those that the deciding evidence does not clearly put behind the chosen one."""
+    ranking, board = decision.by_criteria, decision.board
+    gap, gap_se = board.gaps(decision.chosen)
+    close = gap <= 2 * gap_se
+    if ranking is None or not decision.criteria_bind:
+        return close
+    if decision.rule == "bic":
+        return ranking.criteria.bic_delta < ranking.cutoff
+    if decision.rule in ("delta", "both_bands"):
+        return ranking.inside | (close & ~board.ranked)
+    return close | (ranking.inside & board.ranked[decision.chosen])
+
+
+def search(decision: Decision) -> Search:
+    board, pools = decision.board, decision.board.lineup.pools
+    failed = board.fits.failures.any
+    return Search(
+        evaluated=len(board.lineup) + sum(pool.passed_over for pool in pools),
+        candidates=len(board.lineup),
+        failed=int(failed.sum()),
+        cross_validated=int(board.eligible.sum()),
+        screened=bool((~board.tried & ~failed).any()),
+        kinds=list(dict.fromkeys(pool.search for pool in pools if pool.search)),
+    )
+
+
+def importance(decision: Decision) -> dict[str, float]:
+    """Each term's share of the Akaike weight that the candidates of subset searches hold."""
+    searches = [(pool, at) for pool, at in decision.board.lineup if pool.search == "subsets"]
+    if not searches or decision.by_criteria is None:
+        return {}
+    delta = np.nan_to_num(decision.by_criteria.criteria.delta, nan=np.inf, posinf=np.inf)
+    if np.isinf(best := min(delta[at].min() for _, at in searches)):
+        return {}
+    sums, total = dict[str, float](), 0.0
+    for pool, at in searches:
+        weights = np.exp((best - delta[at]) / 2)
+        total += weights.sum()
+        matters = np.flatnonzero(weights)
+        for term, weight in zip(pool.whole.terms, np.einsum("m,mt->t", weights[matters], pool.members[matters]), strict=True):
+            sums[term] = sums.get(term, 0.0) + weight
+    return {term: min(float(weight / total), 1.0) for term, weight in sums.items()}
+
+
+def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
+    board = decision.board
+    yield from decision.doubts
+    yield from listing.failure_findings(board)
+    if (aliased := board.fits.aliased & ~board.fits.failures.any).any():
+        model = board.lineup.model(decision.chosen if aliased[decision.chosen] else int(aliased.argmax()))
+        design, matrix = Design.learn(model.blocks, model.intercept, study.sample)
+        columns = messages.listing(np.delete(design.names(), Conditioned(matrix, model.intercept).basis().kept))
+        level: Any = "warning" if aliased[decision.chosen] else "note"
+        yield finding(level, "aliased", names=listing.names_of(board, aliased), example=model.name, columns=columns)
+    if board.separated.any():
+        yield finding("warning", "separated-fold", names=listing.names_of(board, board.separated))
+    if (counts := search(decision)).screened:
+        yield finding("note", "screened", candidates=counts.candidates, validated=counts.cross_validated)
+    if dissent := [names[pick] for pick in decision.picks.values() if pick != decision.chosen]:
+        apart = decision.because == "bands_apart" and board.ranked[decision.chosen]
+        key = "rules-disagree.bands" if apart else "rules-disagree"
+        yield finding("warning" if apart else "note", key, names=messages.listing(dissent), chosen=names[decision.chosen])
+    if padded := listing.padding(decision, names):
+        yield finding("note", "useless-term", names=messages.listing(map(names.__getitem__, padded), 4))
+
+
+def checked(study: Study, decision: Decision) -> set[str]:
+    codes = {*FIT_CHECKS, "post-selection", "cv-failed", "aliased", "separated-fold", "screened", "rules-disagree"}
+    if ranking := decision.by_criteria:
+        codes |= {"useless-term"} | ({"dependent-rows"} if study.sample.time is not None else set())
+        if may_overdisperse(decision.board.lineup.model(ranking.best).family, study.sample):
+            codes.add("overdispersion")
+    return codes

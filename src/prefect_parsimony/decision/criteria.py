@@ -1,0 +1,62 @@
+"""AIC, AICc, BIC, deltas and weights, all from the log-likelihood and k."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.record.choice import SwitchStep
+
+Band = Literal["not_separable", "weaker", "clearly_worse", "ruled_out"]
+
+
+@dataclass(frozen=True, eq=False)
+class Criteria:
+    """Per candidate; NaN for one that is not ranked."""
+
+    name: Literal["aic", "aicc"]
+    switch: SwitchStep
+    aic: Floats
+    aicc: Floats
+    bic: Floats
+    delta: Floats
+    weight: Floats
+    bic_weight: Floats
+    bic_delta: Floats
+    """Twice the log of the best BIC weight over this one's, so with the priors."""
+
+    @property
+    def value(self) -> Floats:
+        return self.aicc if self.name == "aicc" else self.aic
+
+
+def values(k: Ints, loglik: Floats, rows: int) -> dict[str, Floats]:
+    aic = 2 * k - 2 * loglik
+    with np.errstate(all="ignore"):
+        return {"aic": aic, "aicc": aic + 2 * k * (k + 1) / (rows - k - 1), "bic": k * np.log(rows) - 2 * loglik}
+
+
+def compute(k: Ints, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float) -> Criteria | None:
+    """One criterion serves the whole set: AICc if the largest ranked model has fewer than `ratio` rows per parameter."""
+    if not ranked.any():
+        return None
+    largest = int(k[ranked].max())
+    switch = SwitchStep(n=rows, largest_k=largest, ratio=rows / largest, threshold=ratio)
+    name: Literal["aic", "aicc"] = "aicc" if switch.ratio < ratio else "aic"
+    scores = values(k, np.where(ranked, loglik, np.nan), rows)
+    delta = scores[name] - np.nanmin(scores[name])
+    posterior = scores["bic"] - 2 * np.log(prior)
+    bic_delta = posterior - np.nanmin(posterior)
+    return Criteria(
+        name, switch, **scores, delta=delta, weight=_weights(delta), bic_weight=_weights(bic_delta), bic_delta=bic_delta
+    )
+
+
+def _weights(delta: Floats) -> Floats:
+    likelihood = np.exp(-delta / 2)
+    return np.asarray(likelihood / np.nansum(likelihood))
+
+
+def band_of(delta: float, cutoff: float) -> Band:
+    return "not_separable" if delta < cutoff else "weaker" if delta < 4 else "clearly_worse" if delta <= 10 else "ruled_out"

@@ -1,0 +1,162 @@
+"""The candidates as the record lists them, each loser with the reason it lost."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.criteria import band_of
+from prefect_parsimony.decision.reasons import why_lost
+from prefect_parsimony.decision.rules import ByCriteria
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.formulas.tokens import quote
+from prefect_parsimony.models.model import Model
+from prefect_parsimony.record.basics import Finding, Score
+from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.messages import finding, listing, statement
+from prefect_parsimony.study import Study
+
+_LEADING_BY_CRITERION = 200
+_LEADING_BY_CV = 50
+_WHOLE_UP_TO = 300
+_FAILED_SHOWN = 20
+
+
+def leading(scores: Floats, count: int) -> Ints:
+    """The positions of the lowest finite scores, in order."""
+    cutoff = np.partition(scores, count - 1)[count - 1] if count < len(scores) else np.nan
+    near = np.flatnonzero(scores <= cutoff if np.isfinite(cutoff) else np.isfinite(scores))
+    return near[np.argsort(scores[near], kind="stable")][:count]
+
+
+def shown_candidates(board: Scoreboard, decision: Decision | None) -> dict[int, str]:
+    """The numbers of the candidates that the record lists, with a unique name each. A search's come best first."""
+    ranking = decision and decision.by_criteria
+    scores = ranking.criteria.delta if ranking else board.cv_mean
+    marked = [decision.chosen, decision.by_cv.leader, *decision.picks.values()] if decision else []
+    shown: list[int] = []
+    for pool, at in board.lineup:
+        members = np.arange(len(pool))
+        if pool.search == "subsets":
+            if len(pool) > _WHOLE_UP_TO:
+                picks = [number - at.start for number in marked if at.start <= number < at.stop]
+                members = np.union1d(_notable(board, scores, at), picks).astype(int)
+            members = members[np.argsort(scores[at][members], kind="stable")]
+        shown += (at.start + members).tolist()
+    return dict(zip(shown, unique(board.lineup.model(number).name for number in shown), strict=True))
+
+
+def _notable(board: Scoreboard, scores: Floats, at: slice) -> Ints:
+    k, own = board.fits.k[at], scores[at]
+    best = np.full(k.max() + 2, np.inf)
+    np.fmin.at(best, k, own)
+    best_of_size = np.flatnonzero(own == best[k])
+    return np.concatenate(
+        [
+            leading(own, _LEADING_BY_CRITERION),
+            leading(board.cv_mean[at], _LEADING_BY_CV),
+            best_of_size[np.unique(k[best_of_size], return_index=True)[1]],
+            np.flatnonzero(board.fits.failures.any[at])[:_FAILED_SHOWN],
+        ]
+    )
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    names = list(names)
+    taken, seen, result = set(names), Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def names_of(board: Scoreboard, flags: Flags) -> str:
+    numbers = np.flatnonzero(flags)
+    return listing((board.lineup.model(int(number)).name for number in numbers[:4]), 4, total=len(numbers))
+
+
+def failure_findings(board: Scoreboard) -> Iterator[Finding]:
+    """One per cause."""
+    failures = board.fits.failures
+    for position, cause in enumerate(failures.causes[:_FAILED_SHOWN]):
+        yield finding("warning", cause.key, names=names_of(board, failures.index == position), **cause.facts)
+
+
+def _describe(study: Study, model: Model) -> dict[str, Any]:
+    return {
+        "identity": model.identity,
+        "formula": f"{quote(study.spec.response)} ~ {model.right_side}",
+        "family": model.family and model.family.name,
+        "link": model.family and model.family.link_name,
+        "estimator": model.estimator,
+        "params": model.params,
+    }
+
+
+def _failed(study: Study, board: Scoreboard, number: int, name: str) -> Candidate | None:
+    if (cause := board.fits.failures.of(number)) is None:
+        return None
+    k = int(board.fits.k[number])
+    reason = statement(cause.key, names=name, **cause.facts)
+    described = _describe(study, board.lineup.model(number))
+    return Candidate(name=name, status="failed", k=k if k >= 0 else None, failure=cause.code, reason=reason, **described)
+
+
+def failed_candidates(study: Study, board: Scoreboard) -> list[Candidate]:
+    entries = (_failed(study, board, number, name) for number, name in shown_candidates(board, None).items())
+    return [entry for entry in entries if entry]
+
+
+def criteria_of(ranking: ByCriteria | None, number: int) -> dict[str, Any]:
+    """The fields of a ranked candidate; none for another."""
+    if ranking is None or np.isnan(ranking.criteria.delta[number]):
+        return {"status": "cv_only"}
+    scores = ("aic", "aicc", "bic", "delta", "weight", "bic_weight")
+    fields: dict[str, Any] = {score: float(getattr(ranking.criteria, score)[number]) for score in scores}
+    band = band_of(fields["delta"], ranking.cutoff)
+    return fields | {"status": "ranked", "band": band, "in_delta_band": bool(ranking.inside[number])}
+
+
+def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[Candidate]:
+    board, by_cv, padded = decision.board, decision.by_cv, padding(decision, names)
+
+    def entry(number: int, name: str) -> Candidate:
+        fields = _describe(study, board.lineup.model(number)) | criteria_of(decision.by_criteria, number)
+        if fields["status"] == "ranked":
+            fields["loglik"] = float(board.fits.loglik[number])
+        if np.isfinite(board.cv_mean[number]):
+            fields["cv"] = Score(mean=board.cv_mean[number], se=board.cv_se[number])
+            fields["gap"] = Score(mean=by_cv.gap[number], se=by_cv.gap_se[number])
+        return Candidate(
+            name=name,
+            k=int(board.fits.k[number]) if board.fits.k[number] >= 0 else None,
+            in_one_se_band=bool(by_cv.inside[number]),
+            padding_of=names[padded[number]] if number in padded else None,
+            refitted=number in decision.refitted,
+            reason=None if number == decision.chosen else why_lost(decision, number),
+            **fields,
+        )
+
+    return [_failed(study, board, number, name) or entry(number, name) for number, name in names.items()]
+
+
+def padding(decision: Decision, names: dict[int, str]) -> dict[int, int]:
+    """Candidates inside the delta band that only add terms to a better one, and that better one."""
+    ranking, k = decision.by_criteria, decision.board.fits.k
+    if ranking is None:
+        return {}
+    delta = ranking.criteria.delta
+    band = sorted((number for number in names if ranking.inside[number]), key=delta.__getitem__)[:_WHOLE_UP_TO]
+    models = {number: decision.board.lineup.model(number) for number in band}
+    padded = {}
+    for position, number in enumerate(band):
+        for better in band[:position]:
+            if k[better] < k[number] and models[number].extends(models[better]):
+                padded[number] = better
+                break
+    return padded

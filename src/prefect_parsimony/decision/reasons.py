@@ -1,0 +1,48 @@
+"""Why a candidate that did not fail was not chosen."""
+
+import numpy as np
+
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.rules import ByCriteria
+from prefect_parsimony.record.basics import Statement
+from prefect_parsimony.record.messages import statement
+
+
+def why_lost(decision: Decision, number: int) -> Statement:
+    """The first test of the deciding rule that the candidate did not pass."""
+    board, by_cv, rule = decision.board, decision.by_cv, decision.rule
+    k, loss = board.fits.k, float(board.cv_mean[number])
+    by_criteria = rule in ("both_bands", "delta", "bic")
+    if by_criteria and decision.by_criteria and (reason := on_criteria(decision.by_criteria, rule, number)):
+        return reason
+    if rule in ("delta", "bic") and k[number] < 0:
+        return statement("lost.no-criterion")
+    if np.isnan(loss):
+        return statement("lost.screened")
+    if rule != "delta" and rule != "bic" and not by_cv.inside[number]:
+        return statement("lost.one-se", loss=loss, limit=by_cv.limit)
+    if rule == "paired_se" and not by_cv.paired[number]:
+        return statement("lost.paired", gap=float(by_cv.gap[number]), se=float(by_cv.gap_se[number]))
+    if by_criteria and np.isnan(board.fits.loglik[number]):
+        return statement("lost.no-criterion")
+    if k[number] < 0:
+        same_ladder = board.ladder[number] == board.ladder[decision.chosen] >= 0
+        key = "estimator" if k[decision.chosen] >= 0 else "later-in-grid" if same_ladder else "among-estimators"
+        return statement(f"lost.{key}")
+    return on_size(int(k[number]), int(k[decision.chosen]), "criterion" if by_criteria else "cv")
+
+
+def on_criteria(ranking: ByCriteria, rule: str, number: int) -> Statement | None:
+    criteria = ranking.criteria
+    if np.isnan(criteria.delta[number]):
+        return None
+    if rule == "bic":
+        weights = criteria.bic_weight
+        return statement("lost.bic", weight=float(weights[number]), best=float(weights[ranking.bic]))
+    if not ranking.inside[number]:
+        return statement("lost.delta", delta=float(criteria.delta[number]), cutoff=ranking.cutoff)
+    return None
+
+
+def on_size(k: int, chosen_k: int, tiebreak: str) -> Statement:
+    return statement("lost.larger", k=k, chosen=chosen_k) if k > chosen_k else statement(f"lost.tie-{tiebreak}")

@@ -1,0 +1,77 @@
+"""The named rules. They fit nothing, and each returns its cut-off with its pick."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.decision.criteria import Criteria
+from prefect_parsimony.decision.scoreboard import Scoreboard
+
+# Scores this close differ only by rounding, as when one model is written in two ways.
+_CRITERION_TIE = 1e-7
+_LOSS_TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class ByCriteria:
+    criteria: Criteria
+    best: int
+    cutoff: float
+    inside: Flags
+    delta: int
+    bic: int
+
+
+@dataclass(frozen=True, eq=False)
+class ByCv:
+    leader: int
+    limit: float
+    inside: Flags
+    gap: Floats
+    gap_se: Floats
+    paired: Flags
+    one_se: int
+    paired_se: int
+
+
+def lowest(among: Flags, scores: Floats, tie: float) -> int:
+    """The earliest of those with the lowest score."""
+    return int(np.argmax(among & (scores <= scores[among].min() + tie)))
+
+
+def simplest_by_criterion(among: Flags, k: Ints, delta: Floats) -> int:
+    return lowest(among & (k == k[among].min()), delta, _CRITERION_TIE)
+
+
+def by_criteria(criteria: Criteria, k: Ints, eligible: Flags, cutoff: float) -> ByCriteria | None:
+    ranked = np.isfinite(criteria.delta) & eligible
+    if not ranked.any():
+        return None
+    best = lowest(ranked, criteria.delta, _CRITERION_TIE)
+    inside = criteria.delta < cutoff
+    inside[best] = True
+    delta = simplest_by_criterion(inside & ranked, k, criteria.delta)
+    return ByCriteria(criteria, best, cutoff, inside, delta, lowest(ranked, criteria.bic_delta, _CRITERION_TIE))
+
+
+def by_cv(board: Scoreboard) -> ByCv:
+    mean = board.cv_mean
+    tie = _LOSS_TIE * abs(float(np.nanmin(mean)))
+    leader = lowest(board.eligible, mean, tie)
+    limit = float(mean[leader] + board.cv_se[leader])
+    inside = mean <= limit + tie
+    gap, gap_se = board.gaps(leader)
+    paired = inside & (gap <= gap_se + tie)
+    return ByCv(leader, limit, inside, gap, gap_se, paired, _simplest(board, inside, tie), _simplest(board, paired, tie))
+
+
+def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
+    k = board.fits.k
+    if (counted := among & (k >= 0)).any():
+        return lowest(counted & (k == k[counted].min()), board.cv_mean, tie)
+    # Only estimators are left. A grid that runs from the simplest fields its first one here.
+    among = among.copy()
+    for ladder in np.unique(board.ladder[among & (board.ladder >= 0)]):
+        among[np.flatnonzero(among & (board.ladder == ladder))[1:]] = False
+    return lowest(among, board.cv_mean, tie)

@@ -1,0 +1,71 @@
+"""Every candidate's scores, gathered from the batches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.scoring.batches import Scored, Validated
+from prefect_parsimony.scoring.losses import summarise
+from prefect_parsimony.scoring.results import Fits
+from prefect_parsimony.search.pool import Lineup
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    lineup: Lineup
+    fits: Fits
+    """With the failures of cross-validation merged in."""
+    validated: tuple[Validated, ...]
+    sizes: Floats
+    tried: Flags
+    """Was sent to cross-validation."""
+    cv_mean: Floats
+    cv_se: Floats
+    separated: Flags
+    prior: Floats
+    ladder: Ints
+
+    @classmethod
+    def of(cls, lineup: Lineup, scored: Sequence[Scored], validated: Sequence[Validated], sizes: Floats) -> "Scoreboard":
+        count = len(lineup)
+        fits = Fits.empty(count)
+        for batch in sorted(scored, key=lambda batch: batch.candidates[0]):
+            at = batch.candidates
+            fits.k[at], fits.loglik[at], fits.aliased[at] = batch.fits.k, batch.fits.loglik, batch.fits.aliased
+            fits.failures.merge(at, batch.fits.failures)
+        mean, se = np.full((2, count), np.nan)
+        tried, separated = np.zeros((2, count), dtype=bool)
+        validated = tuple(sorted(validated, key=lambda batch: batch.candidates[0]))
+        for each in validated:
+            at = each.candidates
+            (mean[at], se[at]), tried[at], separated[at] = summarise(each.losses.folds, sizes), True, each.losses.separated
+            fits.failures.merge(at, each.losses.failures)
+        mean[fits.failures.any] = se[fits.failures.any] = np.nan
+        prior, ladder = np.ones(count), np.full(count, -1)
+        for pool, numbers in lineup:
+            prior[numbers] = [model.prior for model in pool.listed] or pool.whole.prior
+            ladder[numbers] = -1 if pool.whole.ladder is None else pool.whole.ladder
+        return cls(lineup, fits, validated, sizes, tried, mean, se, separated & ~fits.failures.any, prior, ladder)
+
+    @property
+    def ranked(self) -> Flags:
+        return ~self.fits.failures.any & np.isfinite(self.fits.loglik)
+
+    @property
+    def eligible(self) -> Flags:
+        return np.isfinite(self.cv_mean)
+
+    def losses(self, candidate: int) -> Floats:
+        batch = next(batch for batch in self.validated if candidate in batch.candidates)
+        return np.asarray(batch.losses.folds[np.flatnonzero(batch.candidates == candidate)[0]])
+
+    def gaps(self, reference: int) -> tuple[Floats, Floats]:
+        """Each candidate's mean loss above the reference's, and its standard error, paired fold by fold."""
+        mean, se = np.full((2, len(self.cv_mean)), np.nan)
+        baseline = self.losses(reference)
+        for batch in self.validated:
+            mean[batch.candidates], se[batch.candidates] = summarise(batch.losses.folds - baseline, self.sizes)
+        mean[~self.eligible] = se[~self.eligible] = np.nan
+        return mean, se

@@ -1,0 +1,47 @@
+"""Which candidates of a search too large to cross-validate whole are cross-validated."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prefect_parsimony.arrays import Ints
+from prefect_parsimony.decision.choice import rank
+from prefect_parsimony.decision.rules import ByCriteria
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.scoring.batches import ALWAYS_CROSS_VALIDATED, Batch, Scored, Validated, cut, is_screened
+from prefect_parsimony.search.pool import Lineup
+from prefect_parsimony.study import Study
+
+_SIMPLEST_IN_BAND = 64
+_MOST_TRIED = 4 * ALWAYS_CROSS_VALIDATED
+
+
+def shortlist_batches(study: Study, lineup: Lineup, fits: Sequence[Scored], losses: Sequence[Validated]) -> list[Batch]:
+    """What is still to cross-validate. A failure there changes the ranking, so ask again until nothing is left."""
+    screened = [(pool, numbers) for pool, numbers in lineup if is_screened(study, pool)]
+    if not screened:
+        return []
+    board = Scoreboard.of(lineup, fits, losses, study.folds.sizes)
+    ranking = rank(study, board, board.ranked)
+    batches: list[Batch] = []
+    for pool, numbers in screened:
+        if ranking and board.tried[numbers].sum() < _MOST_TRIED:
+            wanted = _shortlist(ranking, board, numbers)
+            batches += cut(study, pool, numbers.start, wanted[~board.tried[numbers][wanted]], folds=study.folds.sizes.size)
+    return batches
+
+
+def _shortlist(ranking: ByCriteria, board: Scoreboard, numbers: slice) -> Ints:
+    """The simplest in the delta band, the BIC pick and the best of each size, filled up with the best by criterion."""
+    delta, k = ranking.criteria.delta[numbers], board.fits.k[numbers]
+    order = np.argsort(delta, kind="stable")[: np.isfinite(delta).sum()]
+    if not len(order):
+        return order
+    band = order[ranking.inside[numbers][order]]
+    needed = [
+        *band[np.argsort(k[band], kind="stable")[:_SIMPLEST_IN_BAND]],
+        np.nanargmin(ranking.criteria.bic_delta[numbers]),
+        *order[np.unique(k[order], return_index=True)[1]],
+    ]
+    wanted = list(dict.fromkeys([*needed, *order[:ALWAYS_CROSS_VALIDATED]]))
+    return np.sort(wanted[: max(ALWAYS_CROSS_VALIDATED, len(set(needed)))])

@@ -1,0 +1,108 @@
+"""The one place where terms become a design matrix."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import accumulate, pairwise, product
+
+import numpy as np
+
+from prefect_parsimony.arrays import Floats, Labels, Values
+from prefect_parsimony.formulas import bases
+from prefect_parsimony.formulas.evaluation import Evaluator
+from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of
+from prefect_parsimony.formulas.terms import Block, gives_labels
+from prefect_parsimony.sample import Sample
+
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Terms together with all that their training rows taught them."""
+
+    blocks: tuple[Block, ...]
+    intercept: bool
+    learned: dict[str, bases.Learned]
+    levels: dict[str, list[str]]
+    means: Floats | None = None
+    """Of the training columns. A row with a level that training lacked takes them for that term."""
+
+    @classmethod
+    def learn(cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample) -> tuple["Design", Floats]:
+        """The design, and its matrix on the training rows."""
+        design = cls(blocks, intercept, {}, levels_of(blocks, sample.columns))
+        matrix = design.matrix(sample)
+        with np.errstate(all="ignore"):
+            return replace(design, means=matrix.mean(axis=0)), matrix
+
+    def spans(self) -> list[range]:
+        """The columns of each block. The intercept, if any, is column 0."""
+        widths = (self.width(block) for block in self.blocks)
+        return [range(start, stop) for start, stop in pairwise(accumulate(widths, initial=int(self.intercept)))]
+
+    def width(self, block: Block) -> int:
+        return math.prod(map(len, self._suffixes(block)))
+
+    def names(self) -> list[str]:
+        """Column names as R spells them, but with a level in square brackets."""
+        return [INTERCEPT] * self.intercept + [
+            ":".join(factor.label + suffix for factor, suffix in zip(block.term.factors, suffixes, strict=True))
+            for block in self.blocks
+            for suffixes in product(*self._suffixes(block))
+        ]
+
+    def matrix(self, sample: Sample) -> Floats:
+        evaluator = Evaluator(sample.columns, self.learned)
+        spans = self.spans()
+        matrix = np.ones((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
+        for block, span in zip(self.blocks, spans, strict=True):
+            parts, unseen = [], np.zeros(len(sample), dtype=bool)
+            for factor, margin in zip(block.term.factors, block.margins, strict=True):
+                values = evaluator.factor(factor.expression)
+                if isinstance(values, Labels):
+                    levels = self.levels[key_of(factor.expression)]
+                    known = {name: position for position, name in enumerate(levels)}
+                    codes = np.array([*(known.get(name, -1) for name in values.names), -1])[values.codes]
+                    unseen |= codes < 0
+                    values = (codes[:, None] == np.arange(margin, max(len(levels), margin + 1))).astype(float)
+                parts.append(values[:, None] if values.ndim == 1 else values)
+            matrix[:, span.start : span.stop] = reduce(_row_products, parts)
+            if self.means is not None and unseen.any():
+                matrix[unseen, span.start : span.stop] = self.means[span.start : span.stop]
+        return matrix
+
+    def _suffixes(self, block: Block) -> list[list[str]]:
+        return [
+            self._suffixes_of(factor.expression, margin)
+            for factor, margin in zip(block.term.factors, block.margins, strict=True)
+        ]
+
+    def _suffixes_of(self, expression: Expression, margin: bool) -> list[str]:
+        if (levels := self.levels.get(key_of(expression))) is not None:
+            return [f"[{level}]" for level in levels[margin:]] or [""]
+        if isinstance(expression, Call) and expression.function in MANY_COLUMNS:
+            return [f"[{position + 1}]" for position in range(bases.width(expression))]
+        return [""]
+
+
+def label_factors(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> dict[Expression, Labels]:
+    """The values of the factors that are labels."""
+    evaluator = Evaluator(columns, {})
+    labelled = {column.name for column, values in columns.items() if isinstance(values, Labels)}
+    expressions = dict.fromkeys(factor.expression for block in blocks for factor in block.term.factors)
+    values = {each: evaluator.factor(each) for each in expressions if gives_labels(each, labelled)}
+    return {expression: labels for expression, labels in values.items() if isinstance(labels, Labels)}
+
+
+def levels_of(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> dict[str, list[str]]:
+    return {
+        key_of(expression): [labels.names[code] for code in np.flatnonzero(np.bincount(labels.codes + 1)[1:])]
+        for expression, labels in label_factors(blocks, columns).items()
+    }
+
+
+def _row_products(left: Floats, right: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        return (left[:, :, None] * right[:, None, :]).reshape(len(left), left.shape[1] * right.shape[1])

@@ -1,0 +1,191 @@
+"""A formula's terms, as formulaic's parser expands them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from formulaic.errors import FormulaicError
+from formulaic.parser import DefaultFormulaParser
+
+from prefect_parsimony import limits
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.expressions import (
+    CONDITIONS,
+    SPLINES,
+    Call,
+    Column,
+    Expression,
+    columns_of,
+    key_of,
+    walk,
+)
+from prefect_parsimony.formulas.syntax import Factor, scan
+from prefect_parsimony.formulas.tokens import quote
+
+_MOST_PRODUCTS = 200_000
+
+
+@dataclass(frozen=True)
+class Term:
+    factors: tuple[Factor, ...]
+
+    @cached_property
+    def members(self) -> frozenset[Expression]:
+        return frozenset(factor.expression for factor in self.factors)
+
+    def contains(self, other: "Term") -> bool:
+        """Whether the two are equal, or this one is a longer polynomial or run of lags than the other."""
+        if len(self.factors) > 1 or len(other.factors) > 1:
+            return self.members == other.members
+        return _pieces(self.factors[0].expression) >= _pieces(other.factors[0].expression)
+
+    @cached_property
+    def label(self) -> str:
+        return ":".join(factor.label for factor in self.factors)
+
+    @cached_property
+    def key(self) -> str:
+        return ":".join(sorted(map(key_of, self.members)))
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(dict.fromkeys(column for factor in self.factors for column in columns_of(factor.expression)))
+
+
+def _pieces(expression: Expression) -> set[tuple[Expression, int]]:
+    """A factor's columns, each as an expression and its power."""
+    if isinstance(expression, Call) and expression.function in ("poly", "lags"):
+        powers = range(1, expression.option("degree", 1) + 1)
+        return {(argument, power) for argument in expression.arguments for power in powers}
+    return {(expression, 1)}
+
+
+@dataclass(frozen=True)
+class Block:
+    """A term as one model codes it."""
+
+    term: Term
+    margins: tuple[bool, ...]
+    """Per factor, whether the model also spans the term without it. Then a factor of labels drops its first level."""
+
+    @cached_property
+    def learns_its_span(self) -> bool:
+        """Whether other training rows give other fitted values, and not only other coefficients."""
+        for factor, margin in zip(self.term.factors, self.margins, strict=True):
+            for node in walk(factor.expression):
+                if not isinstance(node, Call) or node.option("raw"):
+                    continue
+                shifts = node.function in ("poly", "scale")
+                if node.function in SPLINES or (shifts and not (margin and node is factor.expression)):
+                    return True
+        return False
+
+
+@dataclass(frozen=True)
+class Formula:
+    terms: tuple[Term, ...]
+    """Main effects first, as in R."""
+    intercept: bool
+
+
+@lru_cache(maxsize=8192)
+def expand(formula: str, dot: tuple[str, ...] = ()) -> Formula:
+    """The terms of the right-hand side. `dot` is what `.` stands for."""
+    scanned = scan(formula)
+    aliases: dict[Factor, str] = {}
+
+    def alias(item: str | Factor) -> str:
+        if item == ".":
+            if not dot:
+                raise SpecError("`.` stands for no column: every column already has another role.")
+            return _balanced([alias(Factor(Column(name), quote(name))) for name in dot])
+        return aliases.setdefault(item, f"f{len(aliases)}") if isinstance(item, Factor) else item
+
+    if scanned.has_dot and len(dot) * scanned.right.count(".") > 5 * limits.FORMULA_TERMS:
+        raise _too_many()
+    text = " ".join(map(alias, scanned.right))
+    parser = DefaultFormulaParser()
+    try:
+        _bound(parser.get_ast(text))
+        parsed = parser.get_terms(text).root
+    except RecursionError:
+        raise SpecError("too many terms follow one another. Use `.`, or gather them in brackets.") from None
+    except (FormulaicError, StopIteration, ValueError, TypeError, SyntaxError, AttributeError):
+        raise SpecError(
+            "the terms are not joined in a valid way. Check for a stray sign or number; arithmetic goes inside I()."
+        ) from None
+    factors = {name: factor for factor, name in aliases.items()}
+    order = {name: position for position, name in enumerate(factors)}
+    products = [{factor.expr for factor in term.factors} for term in parsed]
+    if any(not names <= factors.keys() for names in products if names != {"1"}):
+        raise SpecError("a number cannot be part of a term. Arithmetic goes inside I().")
+    terms = [
+        Term(tuple(factors[name] for name in sorted(names, key=order.__getitem__)))
+        for names in products
+        if names != {"1"}
+    ]
+    if len(terms) > limits.FORMULA_TERMS:
+        raise _too_many()
+    if not products:
+        raise SpecError("it has neither a term nor an intercept.")
+    return Formula(tuple(sorted(terms, key=lambda term: len(term.factors))), {"1"} in products)
+
+
+def _balanced(names: Sequence[str]) -> str:
+    """A sum in nested halves, since the parser recurses once per operator in a row."""
+    half = len(names) // 2
+    return f"({_balanced(names[:half])} + {_balanced(names[half:])})" if half else names[0]
+
+
+def _too_many() -> SpecError:
+    return SpecError(f"it expands to more than {limits.FORMULA_TERMS:,} terms. Ask for fewer interactions.")
+
+
+def _bound(node: Any) -> int:
+    """At most how many terms a syntax tree gives, found before the parser multiplies them out."""
+    if not hasattr(node, "operator"):
+        return 1
+    sizes = list(map(_bound, node.args))
+    first, last, work = sizes[0], sizes[-1], 0
+    match node.operator.symbol:
+        case "*":
+            size = first * last + first + last
+        case ":":
+            size = first * last
+        case "^" | "**":
+            power = int(node.args[1].token)
+            if not 1 <= power <= limits.FORMULA_DEPTH:
+                raise ValueError(power)
+            work = first**power
+            size = min(work, 2 ** min(first, 60))
+        case _:
+            size = sum(sizes)
+    if work > _MOST_PRODUCTS or size > 10 * limits.FORMULA_TERMS:
+        raise _too_many()
+    return size
+
+
+def gives_labels(expression: Expression, label_columns: Collection[str]) -> bool:
+    if isinstance(expression, Column):
+        return expression.name in label_columns
+    return isinstance(expression, Call) and expression.function in ("factor", *CONDITIONS)
+
+
+def blocks_of(formula: Formula, label_columns: Collection[str] = ()) -> tuple[Block, ...]:
+    """Code each term. Without an intercept, the first main effect of labels takes its place."""
+    present = {term.members for term in formula.terms}
+    constant = formula.intercept
+    blocks = []
+    for term in formula.terms:
+        if len(term.factors) > 1:
+            margins = tuple(term.members - {factor.expression} in present for factor in term.factors)
+        else:
+            margins = (constant,)
+            constant = constant or gives_labels(term.factors[0].expression, label_columns)
+        blocks.append(Block(term, margins))
+    return tuple(blocks)
+
+
+def columns_in(blocks: Iterable[Block]) -> list[Column]:
+    return list(dict.fromkeys(column for block in blocks for column in block.term.columns))

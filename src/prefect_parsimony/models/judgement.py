@@ -1,0 +1,64 @@
+"""The one place that judges whether a fit may compete."""
+
+import numpy as np
+from scipy.optimize import linprog
+
+from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.models.conditioning import Basis
+from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.models.families import Family
+from prefect_parsimony.models.irls import Solution
+from prefect_parsimony.sample import Sample
+
+
+def require_support(family: Family, sample: Sample) -> None:
+    outside = family.outside_support(sample)
+    if outside.any():
+        kind = "binomial" if family.name == "binomial" else "count" if family.discrete else "positive"
+        facts = {"family": family.name, "count": int(outside.sum()), "row": int(sample.rows[outside].min()) + 1}
+        raise Failure(f"response-support.{kind}", facts)  # type: ignore[arg-type]
+
+
+def too_few_rows(k: Ints | int, rows: int) -> Flags:
+    return np.asarray(rows <= k + 1)
+
+
+def perfect_below(family: Family, sample: Sample) -> float:
+    """The weighted residual sum of squares under which all that is left is rounding."""
+    y = family.modelled(sample)
+    spread = sample.mass @ (y - np.average(y, weights=sample.mass)) ** 2
+    return float(max(1e-14 * spread, 1e-28 * (sample.mass @ y**2)))
+
+
+def separated(family: Family, columns: Floats, sample: Sample) -> bool:
+    """Whether some direction raises the likelihood for ever, so that no estimate exists. A linear programme says."""
+    y = sample.target
+    falls = y == 0
+    rises = (y == 1) & (family.name == "binomial" and family.link_name != "log")
+    free = falls | rises
+    if not (family.discrete and family.link.unitless and free.any()):
+        return False
+    signed = columns[free] * np.where(rises[free], 1.0, -1.0)[:, None]
+    pinned = columns[~free]
+    best = linprog(
+        -signed.sum(axis=0),
+        A_ub=-signed,
+        b_ub=np.zeros(len(signed)),
+        A_eq=pinned if len(pinned) else None,
+        b_eq=np.zeros(len(pinned)) if len(pinned) else None,
+        bounds=(-1, 1),
+    )
+    return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)
+
+
+def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> None:
+    """Raise the failure of a fit to all the rows, if it has one."""
+    if too_few_rows(basis.rank + family.extra_parameters, len(sample)):
+        raise Failure("too-few-rows", {"rows": len(sample)})
+    if (solution.drifting or not solution.converged) and separated(family, basis.columns, sample):
+        raise Failure("separation")
+    with np.errstate(all="ignore"):
+        if sample.mass @ (family.modelled(sample) - solution.mean) ** 2 <= perfect_below(family, sample):
+            raise Failure("perfect-fit")
+    if not solution.converged or (solution.drifting and not family.discrete):
+        raise Failure("not-converged")

@@ -1,0 +1,79 @@
+"""statsmodels, the fitter of record: it refits a model, and its likelihood is the one that counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.regression.linear_model import OLS, WLS
+
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.models.conditioning import Conditioned
+from prefect_parsimony.models.families import Family
+from prefect_parsimony.models.irls import maximise
+from prefect_parsimony.models.model import Model
+from prefect_parsimony.sample import Sample
+
+_FAMILIES = {
+    "gaussian": families.Gaussian,
+    "gamma": families.Gamma,
+    "inverse_gaussian": families.InverseGaussian,
+    "binomial": families.Binomial,
+    "poisson": families.Poisson,
+    "negative_binomial": families.Poisson,  # at alpha = 0
+}
+_LINKS = {
+    "identity": families.links.Identity,
+    "log": families.links.Log,
+    "inverse": families.links.InversePower,
+    "sqrt": families.links.Sqrt,
+    "logit": families.links.Logit,
+    "probit": families.links.Probit,
+    "cloglog": families.links.CLogLog,
+}
+
+
+@dataclass(frozen=True)
+class Refit:
+    k: int
+    loglik: float
+    rows: int
+
+
+def refit(model: Model, sample: Sample) -> Refit:
+    family = model.family
+    assert family
+    basis = Conditioned(Design.learn(model.blocks, model.intercept, sample)[1], model.intercept).basis()
+    k = basis.rank + family.extra_parameters
+    if family.least_squares:
+        y = family.modelled(sample) - sample.offset
+        options = {"hasconst": False, "missing": "raise"}
+        unweighted = sample.weights is None
+        linear = OLS(y, basis.columns, **options) if unweighted else WLS(y, basis.columns, sample.weights, **options)
+        result = linear.fit(method="qr")
+        return Refit(k, float(result.llf - (np.log(sample.y).sum() if family.name == "lognormal" else 0)), len(y))
+
+    # statsmodels starts where the fast path stopped, and moves on if that is not the maximum.
+    solution = maximise(family, basis, sample)
+    # It clips means at 1e-16 and tests convergence in absolute terms, so it gets a continuous y in units of its size.
+    unit = 1.0 if family.discrete else float(np.abs(sample.y).mean())
+    columns, start, offset = basis.columns, solution.coefficients, sample.offset
+    if family.link_name == "log":
+        offset = offset - np.log(unit)
+    else:
+        start = start * {"identity": 1 / unit, "inverse": unit}.get(family.link_name, 1.0)
+    y = sample.y / unit if sample.trials is None else np.column_stack([sample.y, sample.trials - sample.y])
+    general = GLM(y, columns, _family(family, solution.alpha), offset, var_weights=sample.weights, hasconst=False)
+    result = general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0)
+    if family.name == "gaussian":
+        loglik = WLS(sample.y / unit - result.mu, np.ones(len(sample)), sample.mass).loglike(np.zeros(1))
+    else:
+        loglik = result.llf_scaled(1.0 if family.discrete else result.deviance / len(sample))
+    return Refit(k, float(loglik - len(sample) * np.log(unit)), int(result.nobs))
+
+
+def _family(family: Family, alpha: float) -> families.Family:
+    link = _LINKS[family.link_name]()
+    if alpha:
+        return families.NegativeBinomial(link, alpha, check_link=False)
+    return _FAMILIES[family.name](link, check_link=False)

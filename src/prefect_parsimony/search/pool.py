@@ -1,0 +1,86 @@
+"""Candidates by the thousand: a shared set of terms, and one row of flags per candidate."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, compress
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags, Ints
+from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.models.model import Model
+
+_MOST_SHARED_TERMS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Candidates of one family and link, whose design matrix is built once."""
+
+    whole: Model
+    """Has every term of the pool. For a search, its name is the prefix of its candidates' names."""
+    members: Flags
+    listed: tuple[Model, ...] = ()
+    search: str | None = None
+    passed_over: int = 0
+    """Models that a stepwise search scored and did not move to."""
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def model(self, member: int) -> Model:
+        if self.listed:
+            return self.listed[member]
+        model = replace(self.whole, blocks=tuple(compress(self.whole.blocks, self.members[member])))
+        return replace(model, name=self.whole.name + model.right_side)
+
+    def part(self, members: Ints | slice) -> "Pool":
+        listed = tuple(self.listed[member] for member in np.arange(len(self))[members]) if self.listed else ()
+        return replace(self, members=self.members[members], listed=listed)
+
+
+def pools_of(models: list[Model]) -> Iterator[Pool]:
+    """Gather neighbours that can share a design. The pool keeps each one's order of terms, which settles aliasing."""
+    run: list[Model] = []
+    blocks: dict[Block, int] = {}
+    for model in models:
+        merged = {block: place for place, block in enumerate(dict.fromkeys([*blocks, *model.blocks]))}
+        places = [merged[block] for block in model.blocks]
+        alike = run and model.family and (model.family, model.intercept) == (run[0].family, run[0].intercept)
+        compact = len(merged) <= max(_MOST_SHARED_TERMS, len(blocks), len(places))
+        if run and not (alike and compact and places == sorted(places)):
+            yield _pool(run, tuple(blocks))
+            run, merged = [], {block: place for place, block in enumerate(model.blocks)}
+        run.append(model)
+        blocks = merged
+    if run:
+        yield _pool(run, tuple(blocks))
+
+
+def _pool(models: list[Model], blocks: tuple[Block, ...]) -> Pool:
+    members = np.array([[block in own for block in blocks] for own in (set(model.blocks) for model in models)], bool)
+    return Pool(replace(models[0], blocks=blocks), members, tuple(models))
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """Every candidate, numbered in the spec's order."""
+
+    pools: tuple[Pool, ...]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return list(accumulate(map(len, self.pools), initial=0))
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    def __iter__(self) -> Iterator[tuple[Pool, slice]]:
+        """Each pool, with the numbers of its candidates."""
+        return ((pool, slice(start, start + len(pool))) for pool, start in zip(self.pools, self.starts, strict=False))
+
+    def model(self, candidate: int) -> Model:
+        pool = bisect_right(self.starts, candidate) - 1
+        return self.pools[pool].model(candidate - self.starts[pool])

@@ -1,0 +1,92 @@
+"""Forward, backward and two-way searches, which stop where R's `step` does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefect_parsimony.arrays import Flags
+from prefect_parsimony.models.model import Model
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.likelihoods import scorer_for
+from prefect_parsimony.search.pool import Pool
+from prefect_parsimony.search.space import Space
+
+_LEAST_GAIN = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Stepwise:
+    space: Space
+    direction: str
+    by: str
+
+    @property
+    def whole(self) -> Model:
+        return self.space.whole
+
+    def walk(self, sample: Sample) -> Pool:
+        """The models on the path. `both` takes two paths: from the smallest model, and from the full one."""
+        walker = _Walker(self, sample)
+        starts = [] if self.direction == "backward" else [self.space.kept]
+        full = np.ones_like(self.space.kept)
+        if self.direction == "backward" or (self.direction == "both" and np.isfinite(walker.value(full))):
+            starts.append(full)
+        visited = {member.tobytes(): member for start in starts for member in walker.path(start)}
+        members = [member for member in visited.values() if not self.space.excess(member) and walker.exists(member)]
+        passed_over = len(walker.scores) - len(members)
+        return Pool(self.whole, np.array(members), search=self.direction, passed_over=max(passed_over, 0))
+
+
+class _Walker:
+    def __init__(self, search: Stepwise, sample: Sample) -> None:
+        self.search, self.space = search, search.space
+        self.scorer = scorer_for(search.whole, sample)
+        self.penalty = 2.0 if search.by == "aic" else float(np.log(len(sample)))
+        self.scores: dict[bytes, tuple[float, int]] = {}
+
+    def exists(self, member: Flags) -> bool:
+        return bool(self.space.whole.intercept or member.any())
+
+    def path(self, current: Flags) -> list[Flags]:
+        path = [current]
+        while (following := self._step(path[-1])) is not None:
+            path.append(following)
+        return path
+
+    def value(self, member: Flags) -> float:
+        self._score([member])
+        return self.scores[member.tobytes()][0]
+
+    def _k(self, member: Flags) -> int:
+        return self.scores[member.tobytes()][1]
+
+    def _score(self, members: list[Flags]) -> None:
+        if new := [member for member in members if member.tobytes() not in self.scores and self.exists(member)]:
+            fits = self.scorer(np.array(new))
+            values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
+            self.scores |= {m.tobytes(): (float(v), int(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
+        self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.exists(member)}
+
+    def _step(self, current: Flags) -> Flags | None:
+        space, direction, value = self.space, self.search.direction, self.value(current)
+        toggled = current ^ np.eye(len(current), dtype=bool)
+        drops = toggled[current & ~space.kept & ~space.needs[current].any(axis=0)]
+        drops = [member for member in drops if direction != "forward" and self.exists(member)]
+        adds = toggled[~current & ~space.needs[:, ~current].any(axis=1)]
+        adds = [member for member in adds if direction != "backward" and not space.excess(member)]
+        if excess := space.excess(current):
+            moves = [member for member in drops if space.excess(member) < excess] or drops
+            self._score(moves)
+            return min(moves, key=self.value, default=None)
+        self._score(drops + adds)
+        if np.isinf(value):  # a start that cannot be fitted: move toward one that can
+            return min(drops, key=self.value, default=None) if drops else self._best(adds, value)
+        # Like R, first drop a term that the others make redundant.
+        idle = [member for member in drops if self._k(member) == self._k(current) and np.isfinite(self.value(member))]
+        return idle[-1] if idle else self._best(drops + adds, value)
+
+    def _best(self, moves: list[Flags], value: float) -> Flags | None:
+        lowest = min(map(self.value, moves), default=np.inf)
+        if not lowest < value - _LEAST_GAIN:
+            return None
+        return next(member for member in moves if self.value(member) <= lowest + _LEAST_GAIN / 2)

@@ -1,0 +1,51 @@
+"""Findings about the rows of a study that stop nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from prefect_parsimony.arrays import Floats, Labels
+from prefect_parsimony.formulas.design import label_factors
+from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.folds import Folds
+from prefect_parsimony.validation.entries import Entry
+
+SMALL_SAMPLE = 100
+CHECKS = ("small-sample", "unseen-level", "duplicate-model")
+
+
+def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> Iterator[Finding]:
+    if len(sample) < SMALL_SAMPLE:
+        yield finding("warning", "small-sample", rows=len(sample))
+
+    for column, values in sample.columns.items():
+        if not column.lag and not isinstance(values, Labels) and _same_order(values, sample.y):
+            yield finding("warning", "response-leak.order", column=column.name, rows=len(sample))
+
+    names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
+    for expression, labels in label_factors(blocks, sample.columns).items():
+        lacking, levels = folds.unseen(labels)
+        if lacking.any():
+            shown = listing(labels.names[level] for level in np.flatnonzero(levels))
+            yield finding("warning", "unseen-level", column=names[expression], labels=shown, count=int(lacking.sum()))
+
+    alike = defaultdict(list)
+    for entry in entries:
+        if not entry.spec.search:
+            alike[entry.model.identity].append(entry.label)
+    for twins in [names for names in alike.values() if len(names) > 1][:5]:
+        yield finding("note", "duplicate-model", names=listing(twins))
+
+
+def _same_order(x: Floats, y: Floats) -> bool:
+    """Whether x ranks the rows exactly as y does, or exactly in reverse. The first rows settle most columns."""
+    for rows in (slice(100), slice(None)):
+        order = np.argsort(y[rows], kind="stable")
+        rises, follows = np.sign(np.diff(y[rows][order])), np.sign(np.diff(x[rows][order]))
+        if not (np.array_equal(rises, follows) or np.array_equal(rises, -follows)):
+            return False
+    return bool(rises.any())

@@ -1,0 +1,63 @@
+"""Every check by code, in the order in which a report lists them."""
+
+from collections.abc import Collection, Iterable
+
+from prefect_parsimony.record.basics import Check, Finding
+
+FORMULA_CHECKS = ("same-response", "untransformed-response", "response-leak", "common-support", "not-likelihood")
+COLUMN_CHECKS = ("missing-column", "mixed-column", "label-looks-missing", "id-as-predictor")
+FIT_CHECKS = ("response-support", "too-few-rows", "separation", "perfect-fit", "not-converged", "no-candidate")
+
+CODES = (
+    "same-rows",
+    *FORMULA_CHECKS,
+    "post-selection",
+    *COLUMN_CHECKS,
+    "duplicate-id",
+    "duplicate-time",
+    "negative-size",
+    "data-contract",
+    "small-sample",
+    "duplicate-model",
+    *FIT_CHECKS,
+    "cv-failed",
+    "aliased",
+    "unseen-level",
+    "separated-fold",
+    "screened",
+    "dependent-rows",
+    "overdispersion",
+    "rules-disagree",
+    "useless-term",
+    "no-better-than-constant",
+    "no-better-than-last-value",
+    "unstable-choice",
+    "outside-confidence-set",
+    "assessment-incomplete",
+    "residual-spread",
+    "residual-shape",
+    "miscalibrated",
+    "influential-rows",
+    "collinearity",
+    "few-events",
+    "misspecified",
+)
+_SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
+# Among warnings, these say that the choice itself may be worthless.
+_GRAVEST = ("no-better-than-constant", "response-leak", "no-better-than-last-value", "outside-confidence-set")
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda found: (_SEVERITY[found.level], found.code not in _GRAVEST))
+
+
+def states(findings: Collection[Finding], checked: Collection[str]) -> list[Check]:
+    broken = {found.code for found in findings if found.level == "refusal"}
+    found = {found.code for found in findings}
+    return [
+        Check(
+            code=code,
+            state="broken" if code in broken else "found" if code in found else "passed" if code in checked else "not_run",
+        )
+        for code in CODES
+    ]

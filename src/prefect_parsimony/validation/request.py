@@ -1,0 +1,46 @@
+"""Which columns a spec needs from the reader, and as what."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from prefect_parsimony.formulas.expressions import Call, Column, columns_of
+from prefect_parsimony.formulas.syntax import Factor, scan
+from prefect_parsimony.reading.table import Request
+from prefect_parsimony.spec import Spec
+
+
+def factors_of(spec: Spec) -> list[Factor]:
+    return list(dict.fromkeys(factor for _, entry in spec.entries() for factor in scan(entry.formula).factors))
+
+
+def names_in(factors: Iterable[Factor]) -> list[str]:
+    return list(dict.fromkeys(column.name for factor in factors for column in columns_of(factor.expression)))
+
+
+def request_for(spec: Spec, schema: Any = None) -> Request:
+    factors = factors_of(spec)
+    # A column that only ever stands as factor(x) keeps its spelling, so that 007 and 7 stay apart.
+    wrapped = [factor for factor in factors if _is_wrapped(factor)]
+    only_wrapped = set(names_in(wrapped)) - set(names_in(set(factors) - set(wrapped))) - set(spec.roles.values())
+    everything = any(scan(entry.formula).has_dot for _, entry in spec.entries())
+    keys = {spec.data.id, spec.data.group, spec.cv.column} - {None, spec.data.time}
+    named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
+    if schema is not None:
+        columns = (schema.to_schema() if hasattr(schema, "to_schema") else schema).columns
+        named += [name for name, column in columns.items() if not column.regex]
+        everything = everything or any(column.regex for column in columns.values())
+    return Request(
+        columns=tuple(dict.fromkeys(named)),
+        everything=everything,
+        labels=frozenset(
+            {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}
+        ),
+        numbers=frozenset(name for name in (spec.exposure, spec.trials, spec.weights) if name),
+        dates=frozenset([spec.data.time] if spec.data.time else []),
+        response=spec.response,
+    )
+
+
+def _is_wrapped(factor: Factor) -> bool:
+    expression = factor.expression
+    return isinstance(expression, Call) and expression.function == "factor" and type(expression.arguments[0]) is Column

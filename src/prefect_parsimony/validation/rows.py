@@ -1,0 +1,144 @@
+"""The one set of rows that every candidate is fitted and scored on, and where the others went."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.arrays import Flags, Floats, Ints, Labels, Values, is_missing
+from prefect_parsimony.formulas.evaluation import Evaluator
+from prefect_parsimony.formulas.expressions import Call, Column, columns_of
+from prefect_parsimony.formulas.syntax import Factor
+from prefect_parsimony.record.data import LostRows
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation.times import Timeline
+
+Loss = tuple[str, Any, Flags]  # column, cause, rows
+FORGIVEN = ("lag_start", "zero_weight")
+
+
+def values_of(column: pd.Series) -> Values:
+    """Dates count in days, as in R."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return Labels(column.cat.codes.to_numpy().astype(np.int32), tuple(column.cat.categories))
+    if column.dtype.kind == "M":
+        return np.asarray((column - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1), dtype=float)
+    return np.asarray(column.to_numpy(), dtype=float)
+
+
+def codes_of(frame: pd.DataFrame, name: str | None) -> Ints | None:
+    return None if name is None else np.asarray(pd.factorize(frame[name])[0])
+
+
+def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
+    if spec.data.time is None:
+        return None
+    return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency)
+
+
+@dataclass(frozen=True, eq=False)
+class AllRows:
+    """Every row of the source, complete or not."""
+
+    sample: Sample
+    losses: list[Loss]
+
+    @classmethod
+    def of(
+        cls, spec: Spec, frame: pd.DataFrame, y: Floats, factors: Iterable[Factor], timeline: Timeline | None
+    ) -> "AllRows":
+        """Raises `SpecError` for an expression that does not suit its columns."""
+        factors = list(dict.fromkeys(factors))
+        columns: dict[Column, Values] = {}
+        losses: list[Loss] = []
+        lags: dict[int, tuple[Ints, Flags]] = {}
+        for column in dict.fromkeys(column for factor in factors for column in columns_of(factor.expression)):
+            values = values_of(frame[column.name])
+            if column.lag:
+                assert timeline
+                if column.lag not in lags:
+                    lags[column.lag] = timeline.earlier(column.lag)
+                earlier, at_start = lags[column.lag]
+                values, absent = _shifted(values, earlier), earlier < 0
+                losses += [(column.name, "lag_start", at_start), (column.name, "lag_gap", absent & ~at_start)]
+                losses += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, values)]
+            else:
+                losses += _unusable(column.name, values)
+            columns[column] = values
+        sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
+        arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
+        arrays |= {"group": codes_of(frame, spec.data.group), "fold": codes_of(frame, spec.cv.column)}
+        sample = Sample(np.arange(len(frame)), y, columns, time=timeline.position if timeline else None, **arrays)
+        losses = [*_role_losses(spec, sample), *losses]
+        return cls(sample, [*losses, *_expression_losses(factors, sample, losses)])
+
+    def complete(self) -> Sample:
+        """In order of time, if there is one."""
+        sample, usable = self.sample, ~_any(self.losses, len(self.sample))
+        if sample.time is None:
+            return sample if usable.all() else sample.take(usable)
+        rows = np.flatnonzero(usable)
+        return sample.take(rows[np.argsort(sample.time[rows], kind="stable")])
+
+    def account(self) -> list[LostRows]:
+        merged: dict[tuple[str, Any], Flags] = {}
+        for column, cause, rows in sorted(self.losses, key=lambda loss: loss[1] not in FORGIVEN):
+            if rows.any():
+                merged[column, cause] = rows | merged.get((column, cause), False)
+        counted, lost = np.zeros(len(self.sample), dtype=bool), []
+        for (column, cause), rows in merged.items():
+            lost.append(LostRows(column=column, cause=cause, count=int(rows.sum()), first=int((rows & ~counted).sum())))
+            counted |= rows
+        return lost
+
+
+def _any(losses: Iterable[Loss], count: int) -> Flags:
+    lost = np.zeros(count, dtype=bool)
+    for _, _, rows in losses:
+        lost |= rows
+    return lost
+
+
+def _shifted(values: Values, earlier: Ints) -> Values:
+    if isinstance(values, Labels):
+        return Labels(np.where(earlier < 0, -1, values.codes[earlier]), values.names)
+    return np.where(earlier < 0, np.nan, values[earlier])
+
+
+def _unusable(name: str, values: Values) -> list[Loss]:
+    found = [(name, "missing", is_missing(values))]
+    found += [] if isinstance(values, Labels) else [(name, "not_finite", np.isinf(values))]
+    return [loss for loss in found if loss[2].any()]
+
+
+def _role_losses(spec: Spec, sample: Sample) -> Iterator[Loss]:
+    yield from _unusable(spec.response, sample.y)
+    for key, codes in {"data.group": sample.group, "data.time": sample.time, "cv.column": sample.fold}.items():
+        if codes is not None:
+            yield spec.roles[key], "missing", codes < 0
+    for key, sizes in {"weights": sample.weights, "trials": sample.trials, "exposure": sample.exposure}.items():
+        if sizes is not None:
+            yield from _unusable(spec.roles[key], sizes)
+            # No exposure, or no trial, is no observation; with events all the same, it is a faulty row.
+            empty = (sizes == 0) & ((sample.y == 0) | (key == "weights"))
+            yield spec.roles[key], "zero_weight", empty
+            yield spec.roles[key], "not_finite", (sizes <= 0) & ~empty
+
+
+def _expression_losses(factors: list[Factor], sample: Sample, losses: list[Loss]) -> Iterator[Loss]:
+    """Rows with complete columns on which a function, such as the log of zero, still has no finite value."""
+    calls = [factor for factor in factors if isinstance(factor.expression, Call)]
+    rows = np.flatnonzero(~_any(losses, len(sample)))
+    if not calls or not len(rows):
+        return
+    evaluator = Evaluator((sample if len(rows) == len(sample) else sample.take(rows)).columns, {})
+    for factor in calls:
+        values = evaluator.factor(factor.expression)
+        unusable = values.codes < 0 if isinstance(values, Labels) else ~np.isfinite(values)
+        flags = np.zeros(len(sample), dtype=bool)
+        flags[rows] = unusable.reshape(len(rows), -1).any(axis=1)
+        if flags.any():
+            yield factor.label, "not_finite", flags
