@@ -25,7 +25,9 @@ def one_blas_thread() -> Iterator[None]:
         if not _users:
             _settings.enter_context(threadpool_limits(limits=1, user_api="blas"))
             _settings.enter_context(warnings.catch_warnings())
-            warnings.filterwarnings("ignore", module=r"(sklearn|statsmodels|arch|scipy|numpy|prefect_parsimony\.models)\b")
+            warnings.filterwarnings(
+                "ignore", module=r"(sklearn|statsmodels|arch|scipy|numpy|prefect_parsimony\.models)\b"
+            )
         _users += 1
     try:
         yield

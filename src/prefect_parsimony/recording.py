@@ -70,10 +70,13 @@ def _layout(study: Study, fold: int) -> FoldLayout:
     fields: dict[str, Any] = {"train_rows": int(training.sum()), "test_rows": int(testing.sum())}
     if sample.group is not None:
         fields["test_groups"] = len(np.unique(sample.group[testing]))
-    if study.folds.train_before is not None and sample.time is not None and study.times is not None:
+    if study.folds.train_before is not None and sample.time is not None and study.timeline:
         train, test = sample.time[training][[0, -1]], sample.time[testing][[0, -1]]
         fields |= {"train_times": tuple(train.tolist()), "test_times": tuple(test.tolist())}
-        fields |= {"test_from": _spell(study.times[test[0]]), "test_to": _spell(study.times[test[1]])}
+        fields |= {
+            "test_from": _spell(study.timeline.distinct[test[0]]),
+            "test_to": _spell(study.timeline.distinct[test[1]]),
+        }
     return FoldLayout(**fields)
 
 

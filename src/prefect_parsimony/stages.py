@@ -30,7 +30,15 @@ from prefect_parsimony.numerics import one_blas_thread
 from prefect_parsimony.reading import read_table
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.recording import build_record
-from prefect_parsimony.scoring.batches import Batch, Scored, Validated, criteria_batches, cross_validate, cv_batches, score
+from prefect_parsimony.scoring.batches import (
+    Batch,
+    Scored,
+    Validated,
+    criteria_batches,
+    cross_validate,
+    cv_batches,
+    score,
+)
 from prefect_parsimony.search.lineup import line_up
 from prefect_parsimony.search.pool import Lineup
 from prefect_parsimony.spec import Spec

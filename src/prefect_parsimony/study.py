@@ -13,6 +13,7 @@ from prefect_parsimony.scoring.folds import Folds
 from prefect_parsimony.search.pool import Pool
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,12 @@ class Study(Facts):
     sample: Sample
     """The rows that take part in the choice."""
     holdout: Sample | None
+    complete: Sample
+    """All usable rows, the held-out ones included."""
     folds: Folds
     loss: str
     entries: tuple[Pool | Stepwise, ...]
-    times: pd.Index | None
-    """The source's distinct times."""
+    timeline: Timeline | None
     frame: pd.DataFrame
     """The table as it was read, from which an earlier run's model builds its own columns."""
 

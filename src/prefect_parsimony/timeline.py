@@ -32,17 +32,13 @@ class Timeline:
         self.position, self.distinct = pd.factorize(times.replace([np.inf, -np.inf], np.nan), sort=True)
         self.groups = np.zeros(len(times), dtype=int) if groups is None else groups.astype(np.int64)
         self.known = (self.position >= 0) & (self.groups >= 0)
-        self.frequency = frequency and frequency.strip().lower()
-        if frequency:
-            _ = self.steps  # a bad frequency is an error even without a lag
-
-    @cached_property
-    def steps(self) -> Floats:
-        """Each distinct time, in steps."""
-        if self.frequency == "observed" or len(self.distinct) < 2:
-            return np.arange(len(self.distinct), dtype=float)
-        clock, step = self._declared(self.frequency) if self.frequency else self._inferred()
-        return (clock - clock[0]) / step
+        few = len(self.distinct) < 2
+        self.frequency = frequency.strip().lower() if frequency else "observed" if few else self._inferred()
+        # Each distinct time, in steps.
+        self.steps: Floats = np.arange(len(self.distinct), dtype=float)
+        if self.frequency != "observed" and not few:
+            clock, step = self._clock(self.frequency)
+            self.steps = (clock - clock[0]) / step
 
     @cached_property
     def keys(self) -> Ints:
@@ -73,8 +69,8 @@ class Timeline:
     def _months(self) -> Floats:
         return np.asarray(self.distinct.year * 12 + self.distinct.month, dtype=float)
 
-    def _declared(self, frequency: str) -> tuple[Floats, float]:
-        match = re.fullmatch(r"([0-9]*\.?[0-9]+)?\s*([a-z]*)", frequency)
+    def _clock(self, frequency: str) -> tuple[Floats, float]:
+        match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)?\s*([a-z]*)", frequency)
         count, unit = (float(match[1] or 1), _UNITS.get(match[2], match[2])) if match else (0.0, "")
         dates = isinstance(self.distinct, pd.DatetimeIndex)
         if count and not dates and not unit:
@@ -89,17 +85,17 @@ class Timeline:
         valid = f"a span such as `2 weeks`, in {', '.join(_SPELLINGS)}" if dates else "a number, as the times are"
         raise SpecError(f"data.frequency: {frequency!r} is not valid. Give `observed`, or {valid}.")
 
-    def _inferred(self) -> tuple[Floats, float]:
+    def _inferred(self) -> str:
+        """The commonest spacing; for dates that lie whole months apart, in months."""
         if not isinstance(self.distinct, pd.DatetimeIndex):
-            clock = np.asarray(self.distinct, dtype=float)
-            return clock, self._commonest(clock)
+            return repr(self._commonest(np.asarray(self.distinct, dtype=float)))
         seconds, months, day = self._seconds(), self._months(), self.distinct.day
         step = self._commonest(seconds)
         same_day = ((day == day.max()) | self.distinct.is_month_end).all()
         evenly_spaced = np.allclose(seconds / step, np.round(seconds / step), rtol=0, atol=1e-3)
         if step >= 28 * _SECONDS["day"] and (same_day or not evenly_spaced) and self._spacings(months).all():
-            return months, self._commonest(months)
-        return seconds, step
+            return f"{self._commonest(months)} months"
+        return f"{step} seconds"
 
     def _spacings(self, clock: Floats) -> Floats:
         """Between the neighbouring times of each group."""
@@ -109,11 +105,9 @@ class Timeline:
 
     def _commonest(self, clock: Floats) -> float:
         spacings = self._spacings(clock)
-        sizes, counts = np.unique(np.round(np.log(spacings), 6), return_counts=True)
-        alike = spacings[np.abs(spacings / np.exp(sizes[counts.argmax()]) - 1) < _SLACK]
-        # Whole-number clocks are exact; decimal ones are rounded, and their mean spacing undoes that.
-        return float(np.round(np.exp(sizes[counts.argmax()])) if _nearly_whole(alike) else alike.mean())
-
-
-def _nearly_whole(spacings: Floats) -> bool:
-    return bool((spacings == np.round(spacings)).all())
+        _, first, counts = np.unique(np.round(np.log(spacings), 6), return_index=True, return_counts=True)
+        commonest = float(spacings[first[counts.argmax()]])
+        # A whole-number clock is exact. A decimal one is rounded, and the mean spacing undoes that.
+        return (
+            commonest if commonest.is_integer() else float(spacings[np.abs(spacings / commonest - 1) < _SLACK].mean())
+        )

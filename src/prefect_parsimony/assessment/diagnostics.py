@@ -9,7 +9,7 @@ from prefect_parsimony.arrays import Floats
 from prefect_parsimony.assessment import residuals
 from prefect_parsimony.assessment.summaries import binned
 from prefect_parsimony.decision.assumptions import pearson_residuals
-from prefect_parsimony.models.fitting import Workings, dispersion_of
+from prefect_parsimony.models.fitting import FittedEstimator, Workings, dispersion_of
 from prefect_parsimony.models.irls import information_of, working_regression
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.record.basics import Finding
@@ -32,13 +32,17 @@ def _out_of_fold(study: Study, model: Model) -> tuple[Floats, Sample]:
     return predicted[tested], study.sample.only(()).take(tested)
 
 
-def examine_estimator(study: Study, model: Model) -> Examined:
+def examine_estimator(study: Study, model: Model, fitted: FittedEstimator) -> Examined:
     """A flexible model can fit its own rows exactly, so only out-of-fold predictions say anything."""
     predicted, rows = _out_of_fold(study, model)
     errors = (rows.target - predicted) * np.sqrt(rows.mass)
     errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
     plots = Diagnostics(residuals=binned(predicted, errors), calibration=binned(predicted, rows.target, rows.mass, 10))
-    return ChosenModel(diagnostics=plots), list(residuals.calibration(predicted, errors)), {"miscalibrated"}
+    found = [
+        *residuals.calibration(predicted, errors),
+        *[finding("warning", "keeps-rows", name=model.name)] * fitted.keeps_rows,
+    ]
+    return ChosenModel(diagnostics=plots), found, {"miscalibrated", "keeps-rows"}
 
 
 def examine_formula(study: Study, model: Model, workings: Workings) -> Examined:
@@ -99,7 +103,9 @@ def _coefficients(workings: Workings) -> list[Coefficient]:
     standardised = fitted.coefficients * np.sqrt(np.maximum(variances, 0))
     return [
         Coefficient(term=term, estimate=estimate, standardised=None if fitted.design.intercept and not place else size)
-        for place, ((term, estimate), size) in enumerate(zip(fitted.named_coefficients().items(), standardised, strict=True))
+        for place, ((term, estimate), size) in enumerate(
+            zip(fitted.named_coefficients().items(), standardised, strict=True)
+        )
     ]
 
 
@@ -129,7 +135,11 @@ def _collinearity(model: Model, inflation: dict[str, float]) -> list[Finding]:
     uses = Counter(name for block in model.blocks for name in {column.name for column in block.term.columns})
     alone = [block.term.label for block in model.blocks if all(uses[column.name] == 1 for column in block.term.columns)]
     high = [term for term in alone if inflation.get(term, 0) > _MOST_INFLATION]
-    return [finding("warning", "collinearity", terms=listing(high), worst=max(map(inflation.__getitem__, high)))] if high else []
+    return (
+        [finding("warning", "collinearity", terms=listing(high), worst=max(map(inflation.__getitem__, high)))]
+        if high
+        else []
+    )
 
 
 def _dispersion_penalty(workings: Workings, sample: Sample, dispersion: float) -> float:
@@ -137,6 +147,8 @@ def _dispersion_penalty(workings: Workings, sample: Sample, dispersion: float) -
     family, step = workings.fitted.family, 1e-2
     if not family.extra_parameters or not dispersion:
         return float(family.extra_parameters)
-    low, middle, high = (family.logliks(sample, workings.solution.mean, dispersion * np.exp(each)) for each in (-step, 0, step))
+    low, middle, high = (
+        family.logliks(sample, workings.solution.mean, dispersion * np.exp(each)) for each in (-step, 0, step)
+    )
     curvature = float((2 * middle - low - high).sum())
     return float((((high - low) / 2) ** 2).sum() / curvature) if curvature > 0 else 1.0

@@ -81,7 +81,9 @@ def intervals(fitted: FittedFormula, held: Sample, unit: str) -> dict[str, Any]:
         return {"caveat": statement("holdout.groups", groups=clusters, needed=_FEWEST_CLUSTERS)}
     errors = "clustered" if clusters >= _FEWEST_CLUSTERS else "serial" if unit == "time" else "robust"
     weights, residuals = working_regression(family, held, solution)
-    covariance, freedom = _covariance(basis.columns * np.sqrt(weights)[:, None], residuals * np.sqrt(weights), held, errors)
+    covariance, freedom = _covariance(
+        basis.columns * np.sqrt(weights)[:, None], residuals * np.sqrt(weights), held, errors
+    )
 
     to_raw = conditioned.scaling.to_raw()[np.ix_(basis.kept, basis.kept)] @ basis.transform
     with np.errstate(invalid="ignore"):

@@ -15,7 +15,7 @@ from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import shown_candidates
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.models.failure import Failure
-from prefect_parsimony.models.fitting import Fitted, fit, work_through
+from prefect_parsimony.models.fitting import Fitted, fit_estimator, work_through
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, statement
 from prefect_parsimony.record.trust import Averaging, Budget
@@ -43,7 +43,9 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
         fitted, (described, findings, checked) = _examine(study, decision)
     except Failure as failure:
         raise ParsimonyError(statement(failure.key, names=model.name, **failure.facts).message) from None
-    parts: dict[str, Any] = {"model": described.model_copy(update={"curves": curves(study.sample, decision, fitted, names)})}
+    parts: dict[str, Any] = {
+        "model": described.model_copy(update={"curves": curves(study.sample, decision, fitted, names)})
+    }
     if study.holdout is not None:
         parts["holdout"] = score_holdout(study, fitted)
     if replays:
@@ -51,13 +53,16 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
     checked |= {code for part, code in _CHECK_OF.items() if parts.get(part)}
     if parts.get("estimate") and parts["estimate"].last_value:
         checked.add("no-better-than-last-value")
-    return Assessment(parts, (*_verdicts(decision, parts, replays, names[decision.chosen]), *findings), frozenset(checked))
+    return Assessment(
+        parts, (*_verdicts(decision, parts, replays, names[decision.chosen]), *findings), frozenset(checked)
+    )
 
 
 def _examine(study: Study, decision: Decision) -> tuple[Fitted, diagnostics.Examined]:
     model = decision.model
     if model.family is None:
-        return fit(model, study.sample), diagnostics.examine_estimator(study, model)
+        fitted = fit_estimator(model, study.sample)
+        return fitted, diagnostics.examine_estimator(study, model, fitted)
     workings = work_through(model, study.sample)
     return workings.fitted, diagnostics.examine_formula(study, model, workings)
 
@@ -68,7 +73,9 @@ def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], nam
     by_identity = {lineup.model(number).identity: names[number] for number in [*reversed(names), decision.chosen]}
     parts = {
         "estimate": outer.estimate(),
-        "stability": nested.stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_identity),
+        "stability": nested.stability(
+            study, decision, [each for each in replays if each.plan.kind == "half"], by_identity
+        ),
         "budget": Budget(allowed=BUDGET, spent=effort_for(study, list(lineup.pools)).cost),
         "confidence_set": confidence_set(study, decision, names),
     }

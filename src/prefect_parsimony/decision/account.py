@@ -42,7 +42,9 @@ def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
             limit=by_cv.limit,
             inside=int(by_cv.inside.sum()),
         ),
-        paired_se=PairedStep(gap=Score(mean=by_cv.gap[paired], se=by_cv.gap_se[paired]), inside=int(by_cv.paired.sum())),
+        paired_se=PairedStep(
+            gap=Score(mean=by_cv.gap[paired], se=by_cv.gap_se[paired]), inside=int(by_cv.paired.sum())
+        ),
         choice=ChoiceStep(
             goal=study.spec.goal,
             rule=decision.rule,
@@ -95,7 +97,9 @@ def importance(decision: Decision) -> dict[str, float]:
         weights = np.exp((best - delta[at]) / 2)
         total += weights.sum()
         matters = np.flatnonzero(weights)
-        for term, weight in zip(pool.whole.terms, np.einsum("m,mt->t", weights[matters], pool.members[matters]), strict=True):
+        for term, weight in zip(
+            pool.whole.terms, np.einsum("m,mt->t", weights[matters], pool.members[matters]), strict=True
+        ):
             sums[term] = sums.get(term, 0.0) + weight
     return {term: min(float(weight / total), 1.0) for term, weight in sums.items()}
 
@@ -117,7 +121,9 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
     if dissent := [names[pick] for pick in decision.picks.values() if pick != decision.chosen]:
         apart = decision.because == "bands_apart" and board.ranked[decision.chosen]
         key = "rules-disagree.bands" if apart else "rules-disagree"
-        yield finding("warning" if apart else "note", key, names=messages.listing(dissent), chosen=names[decision.chosen])
+        yield finding(
+            "warning" if apart else "note", key, names=messages.listing(dissent), chosen=names[decision.chosen]
+        )
     if padded := listing.padding(decision, names):
         yield finding("note", "useless-term", names=messages.listing(map(names.__getitem__, padded), 4))
 

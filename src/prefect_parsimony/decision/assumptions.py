@@ -34,10 +34,15 @@ def doubts(best: Model, sample: Sample) -> list[Finding]:
     residuals = pearson_residuals(best.family, sample, workings.solution)
     if sample.time is not None:
         groups = np.zeros(len(sample), dtype=int) if sample.group is None else sample.group
-        tests = {"dependent-rows.serial": ljung_box(residuals, groups), "dependent-rows.means": equal_means(residuals, groups)}
+        tests = {
+            "dependent-rows.serial": ljung_box(residuals, groups),
+            "dependent-rows.means": equal_means(residuals, groups),
+        }
         found += [finding("warning", key, name=best.name, p=p) for key, p in tests.items() if p < _LEVEL]
     if may_overdisperse(best.family, sample):
-        found += overdispersion(best.name, best.family.name, float(residuals @ residuals), len(sample) - workings.basis.rank)
+        found += overdispersion(
+            best.name, best.family.name, float(residuals @ residuals), len(sample) - workings.basis.rank
+        )
     return found
 
 

@@ -45,7 +45,9 @@ def _picks(by_criteria: ByCriteria | None, by_cv: ByCv) -> dict[str, int]:
 
 def rank(study: Study, board: Scoreboard, eligible: Flags) -> ByCriteria | None:
     fits, cutoffs = board.fits, study.spec.rules
-    scores = criteria.compute(fits.k, fits.loglik, board.ranked, board.prior, len(study.sample), cutoffs.small_sample_ratio)
+    scores = criteria.compute(
+        fits.k, fits.loglik, board.ranked, board.prior, len(study.sample), cutoffs.small_sample_ratio
+    )
     return rules.by_criteria(scores, fits.k, eligible, cutoffs.delta) if scores else None
 
 
@@ -69,5 +71,7 @@ def choose(study: Study, board: Scoreboard) -> Decision:
     if study.spec.goal == "explain":
         return decided("bic", "goal")
     if (both := by_criteria.inside & by_cv.inside).any():
-        return decided("both_bands", "goal", rules.simplest_by_criterion(both, board.fits.k, by_criteria.criteria.delta))
+        return decided(
+            "both_bands", "goal", rules.simplest_by_criterion(both, board.fits.k, by_criteria.criteria.delta)
+        )
     return decided("paired_se", "bands_apart")

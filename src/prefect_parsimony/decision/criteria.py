@@ -59,4 +59,12 @@ def _weights(delta: Floats) -> Floats:
 
 
 def band_of(delta: float, cutoff: float) -> Band:
-    return "not_separable" if delta < cutoff else "weaker" if delta < 4 else "clearly_worse" if delta <= 10 else "ruled_out"
+    return (
+        "not_separable"
+        if delta < cutoff
+        else "weaker"
+        if delta < 4
+        else "clearly_worse"
+        if delta <= 10
+        else "ruled_out"
+    )

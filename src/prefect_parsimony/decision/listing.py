@@ -104,7 +104,9 @@ def _failed(study: Study, board: Scoreboard, number: int, name: str) -> Candidat
     k = int(board.fits.k[number])
     reason = statement(cause.key, names=name, **cause.facts)
     described = _describe(study, board.lineup.model(number))
-    return Candidate(name=name, status="failed", k=k if k >= 0 else None, failure=cause.code, reason=reason, **described)
+    return Candidate(
+        name=name, status="failed", k=k if k >= 0 else None, failure=cause.code, reason=reason, **described
+    )
 
 
 def failed_candidates(study: Study, board: Scoreboard) -> list[Candidate]:

@@ -63,7 +63,9 @@ def by_cv(board: Scoreboard) -> ByCv:
     inside = mean <= limit + tie
     gap, gap_se = board.gaps(leader)
     paired = inside & (gap <= gap_se + tie)
-    return ByCv(leader, limit, inside, gap, gap_se, paired, _simplest(board, inside, tie), _simplest(board, paired, tie))
+    return ByCv(
+        leader, limit, inside, gap, gap_se, paired, _simplest(board, inside, tie), _simplest(board, paired, tie)
+    )
 
 
 def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:

@@ -28,7 +28,9 @@ class Scoreboard:
     ladder: Ints
 
     @classmethod
-    def of(cls, lineup: Lineup, scored: Sequence[Scored], validated: Sequence[Validated], sizes: Floats) -> "Scoreboard":
+    def of(
+        cls, lineup: Lineup, scored: Sequence[Scored], validated: Sequence[Validated], sizes: Floats
+    ) -> "Scoreboard":
         count = len(lineup)
         fits = Fits.empty(count)
         for batch in sorted(scored, key=lambda batch: batch.candidates[0]):
@@ -40,7 +42,11 @@ class Scoreboard:
         validated = tuple(sorted(validated, key=lambda batch: batch.candidates[0]))
         for each in validated:
             at = each.candidates
-            (mean[at], se[at]), tried[at], separated[at] = summarise(each.losses.folds, sizes), True, each.losses.separated
+            (mean[at], se[at]), tried[at], separated[at] = (
+                summarise(each.losses.folds, sizes),
+                True,
+                each.losses.separated,
+            )
             fits.failures.merge(at, each.losses.failures)
         mean[fits.failures.any] = se[fits.failures.any] = np.nan
         prior, ladder = np.ones(count), np.full(count, -1)

@@ -27,7 +27,9 @@ def shortlist_batches(study: Study, lineup: Lineup, fits: Sequence[Scored], loss
     for pool, numbers in screened:
         if ranking and board.tried[numbers].sum() < _MOST_TRIED:
             wanted = _shortlist(ranking, board, numbers)
-            batches += cut(study, pool, numbers.start, wanted[~board.tried[numbers][wanted]], folds=study.folds.sizes.size)
+            batches += cut(
+                study, pool, numbers.start, wanted[~board.tried[numbers][wanted]], folds=study.folds.sizes.size
+            )
     return batches
 
 

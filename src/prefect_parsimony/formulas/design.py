@@ -30,9 +30,16 @@ class Design:
     """Of the training columns. A row with a level that training lacked takes them for that term."""
 
     @classmethod
-    def learn(cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample) -> tuple["Design", Floats]:
-        """The design, and its matrix on the training rows."""
-        design = cls(blocks, intercept, {}, levels_of(blocks, sample.columns))
+    def learn(
+        cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample, *, sort: bool = False
+    ) -> tuple["Design", Floats]:
+        """The design, and its matrix on the training rows.
+
+        Levels stand in order of appearance, so that no score depends on their spelling. `sort` makes the first in
+        sorted order the reference, as readers of coefficients expect.
+        """
+        levels = levels_of(blocks, sample.columns)
+        design = cls(blocks, intercept, {}, {key: _sorted(names) for key, names in levels.items()} if sort else levels)
         matrix = design.matrix(sample)
         with np.errstate(all="ignore"):
             return replace(design, means=matrix.mean(axis=0)), matrix
@@ -87,9 +94,11 @@ class Design:
         return [""]
 
 
-def label_factors(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> dict[Expression, Labels]:
+def label_factors(
+    blocks: tuple[Block, ...], columns: Mapping[Column, Values], learned: dict[str, bases.Learned] | None = None
+) -> dict[Expression, Labels]:
     """The values of the factors that are labels."""
-    evaluator = Evaluator(columns, {})
+    evaluator = Evaluator(columns, learned or {})
     labelled = {column.name for column, values in columns.items() if isinstance(values, Labels)}
     expressions = dict.fromkeys(factor.expression for block in blocks for factor in block.term.factors)
     values = {each: evaluator.factor(each) for each in expressions if gives_labels(each, labelled)}
@@ -101,6 +110,13 @@ def levels_of(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> di
         key_of(expression): [labels.names[code] for code in np.flatnonzero(np.bincount(labels.codes + 1)[1:])]
         for expression, labels in label_factors(blocks, columns).items()
     }
+
+
+def _sorted(names: list[str]) -> list[str]:
+    try:
+        return sorted(names, key=float)
+    except ValueError:
+        return sorted(names, key=str.casefold)
 
 
 def _row_products(left: Floats, right: Floats) -> Floats:

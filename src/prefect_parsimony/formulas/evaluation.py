@@ -55,7 +55,9 @@ class Evaluator:
                 if not {label.casefold() for label in values.names} <= _TRUTH.keys():
                     raise SpecError(f"{name} holds labels such as {values.names[0]!r}, where numbers are needed.")
                 return np.array([*(_TRUTH[label.casefold()] for label in values.names), np.nan])[values.codes]
-            case Call("==" | "!=" as sign, (Column() as column, Constant(value)) | (Constant(value), Column() as column)):
+            case Call(
+                "==" | "!=" as sign, (Column() as column, Constant(value)) | (Constant(value), Column() as column)
+            ):
                 labels = self.columns[column]
                 if isinstance(labels, Labels):
                     equal = _equal(column, labels, value)

@@ -86,6 +86,15 @@ def predict(estimator: Any, matrix: Floats, sample: Sample) -> Floats:
     return rate if sample.exposure is None else rate * sample.exposure
 
 
+def keeps_rows(estimator: Any, matrix: Floats) -> bool:
+    tables = [
+        value
+        for value in vars(estimator).values()
+        if isinstance(value, np.ndarray) and value.shape[1:] == matrix.shape[1:] and value.dtype.kind == "f"
+    ]
+    return any(len(table) > 2 and all((matrix == row).all(axis=1).any() for row in table[:3]) for table in tables)
+
+
 def _guarded(method: Any, *arguments: Any, **options: Any) -> Any:
     """Batches already run side by side, and one thread keeps sums in one order. Any error fails the candidate."""
     try:

@@ -54,6 +54,8 @@ class FittedEstimator:
     design: Design
     scaling: Scaling
     estimator: Any
+    keeps_rows: bool = False
+    """It holds copies of training rows, as nearest neighbours and support vectors do."""
 
     def predict(self, sample: Sample) -> Floats:
         return estimators.predict(self.estimator, self.scaling.apply_in_place(self.design.matrix(sample)), sample)
@@ -73,21 +75,27 @@ class Workings:
 
 def fit(model: Model, sample: Sample) -> Fitted:
     """Learn everything from these rows alone. Raises `Failure` if they give no predictions."""
+    if model.family is None:
+        return fit_estimator(model, sample)
+    return solve(model.family, *Design.learn(model.blocks, model.intercept, sample), sample).fitted
+
+
+def fit_estimator(model: Model, sample: Sample) -> FittedEstimator:
+    """Every column is standardised on these rows, so that no penalty or distance depends on units."""
     design, matrix = Design.learn(model.blocks, model.intercept, sample)
-    if model.family:
-        return solve(model.family, design, matrix, sample).fitted
     with np.errstate(all="ignore"):
         spread = matrix.std(axis=0)
     if not np.isfinite(spread).all():
         raise Failure("not-converged.overflow")
     scaling = Scaling(matrix.mean(axis=0), np.where(np.ptp(matrix, axis=0) > 0, spread, 1.0))
-    return FittedEstimator(design, scaling, estimators.fit(model, scaling.apply_in_place(matrix), sample))
+    estimator = estimators.fit(model, scaling.apply_in_place(matrix), sample)
+    return FittedEstimator(design, scaling, estimator, estimators.keeps_rows(estimator, matrix))
 
 
 def work_through(model: Model, sample: Sample) -> Workings:
-    """`fit` for a model with a family, keeping the workings."""
+    """`fit` for a model with a family, with the workings kept and the coefficients coded for people to read."""
     assert model.family
-    return solve(model.family, *Design.learn(model.blocks, model.intercept, sample), sample)
+    return solve(model.family, *Design.learn(model.blocks, model.intercept, sample, sort=True), sample)
 
 
 def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> Workings:

@@ -109,7 +109,9 @@ class _Problem:
         return None
 
 
-def maximise_folds(family: Family, basis: Basis, sample: Sample, training: Flags, start: Floats) -> tuple[Floats, Flags]:
+def maximise_folds(
+    family: Family, basis: Basis, sample: Sample, training: Flags, start: Floats
+) -> tuple[Floats, Flags]:
     """Refit on each row of `training` from the full fit's coefficients, with no safeguard.
 
     Returns the means of all rows under each refit, and which refits settled. The others need `maximise`.

@@ -90,6 +90,9 @@ missing-column.misspelt: >-
 mixed-column: >-
   {column} holds numbers or dates, but also other text such as {examples} (cells: {count:,}; the first is in data row
   {row:,}). Correct those cells, list the text under `data.missing`, or list the column under `data.categorical`.
+mixed-column.predict: >-
+  {column} must hold numbers or dates, but has text such as {examples} (cells: {count:,}; the first is in data row
+  {row:,}). Correct those cells, or leave them blank.
 duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
   copies; if rows rightly share the value, declare the column as `data.group`.
@@ -245,3 +248,31 @@ holdout.refit: "The model could not be refitted on the held-out rows ({code}), s
 holdout.groups: Clustered intervals need {needed} held-out groups, and there are {groups}.
 holdout.terms: The held-out rows cannot estimate {terms}, so those have no interval.
 holdout.loss: The loss {loss} is not finite on the held-out rows.
+keeps-rows: >-
+  {name} predicts from copies of its training rows. A run folder holds no rows, so this model is not stored and cannot
+  be used with `parsimony predict`.
+
+# Comparing fits that users already have
+not-likelihood.fit: >-
+  {names} cannot be ranked: a penalised, robust, quasi-likelihood or weighted non-normal fit has no true likelihood, so
+  no AIC or BIC. Leave it out, or enter it in a spec, where it competes by cross-validation.
+same-rows.counts: >-
+  {name} was fitted on {rows:,} rows and {first} on {expected:,}, so their likelihoods cannot be compared. Drop the
+  incomplete rows once, and refit all on what is left.
+overdispersion.fits: >-
+  The counts vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term, and this ranking
+  cannot be trusted. Add negative binomial fits, or use a spec, where cross-validation decides.
+refitted: >-
+  {name} was not at the maximum of its likelihood, as happens with a fixed negative binomial alpha or a badly
+  conditioned design. It is ranked at the maximum, {loglik:,.2f}, and not at its own {own:,.2f}. Refit it before use.
+
+# The model in force
+incumbent.first: This is the first decision, so {chosen} goes into service.
+incumbent.same: The rules chose the serving model again.
+incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in service."
+incumbent.beaten: "{chosen} beats {previous} by the required margins."
+incumbent.failed: "{previous} fails on these rows ({code}), so {chosen} is to take its place."
+incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its place.
+new-rows.none: There are no new rows.
+new-rows.unusable: The previous model could not be scored on the new rows, because their columns or labels changed.
+new-rows.skipped: "Rows with labels that the previous model never saw were left out: {count:,}."

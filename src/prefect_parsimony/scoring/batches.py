@@ -37,7 +37,9 @@ class Batch:
 
     @property
     def key(self) -> str:
-        content = self.pool.whole.identity.encode() + self.candidates.tobytes() + np.packbits(self.pool.members).tobytes()
+        content = (
+            self.pool.whole.identity.encode() + self.candidates.tobytes() + np.packbits(self.pool.members).tobytes()
+        )
         return hashlib.sha256(content).hexdigest()[:24]
 
 
@@ -58,7 +60,11 @@ class Validated:
 def is_screened(study: Study, pool: Pool) -> bool:
     """Whether only a shortlist of the pool is cross-validated."""
     family = pool.whole.family
-    if pool.search != "subsets" or needs_no_rows(pool, study.loss) or not (family and family.has_likelihood(study.sample)):
+    if (
+        pool.search != "subsets"
+        or needs_no_rows(pool, study.loss)
+        or not (family and family.has_likelihood(study.sample))
+    ):
         return False
     return len(pool) > ALWAYS_CROSS_VALIDATED and len(pool) * study.folds.sizes.size > SCREENING_BUDGET
 

@@ -45,6 +45,9 @@ class Space:
         """How far a set of terms is from obeying `max_terms` and `exclusive`."""
         return max(int(member.sum()) - self.most, 0) + int(self.clashes[np.ix_(member, member)].sum())
 
+    def allows(self, member: Flags) -> bool:
+        return bool(member[self.kept | self.needs[member].any(axis=0)].all()) and not self.excess(member)
+
     def subsets(self) -> Flags:
         """Every allowed set, those with earlier terms first. Raises `SpecError` at once if there are too many."""
         assert self.whole.family

@@ -23,7 +23,7 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
         yield finding("warning", "small-sample", rows=len(sample))
 
     for column, values in sample.columns.items():
-        if not column.lag and not isinstance(values, Labels) and _same_order(values, sample.y):
+        if not column.lag and not isinstance(values, Labels) and same_order(values, sample.y):
             yield finding("warning", "response-leak.order", column=column.name, rows=len(sample))
 
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
@@ -41,7 +41,7 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
         yield finding("note", "duplicate-model", names=listing(twins))
 
 
-def _same_order(x: Floats, y: Floats) -> bool:
+def same_order(x: Floats, y: Floats) -> bool:
     """Whether x ranks the rows exactly as y does, or exactly in reverse. The first rows settle most columns."""
     for rows in (slice(100), slice(None)):
         order = np.argsort(y[rows], kind="stable")

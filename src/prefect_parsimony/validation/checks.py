@@ -1,8 +1,10 @@
 """Every check by code, in the order in which a report lists them."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from prefect_parsimony.record.basics import Check, Finding
+from prefect_parsimony.record.messages import listing, statement
 
 FORMULA_CHECKS = ("same-response", "untransformed-response", "response-leak", "common-support", "not-likelihood")
 COLUMN_CHECKS = ("missing-column", "mixed-column", "label-looks-missing", "id-as-predictor")
@@ -41,6 +43,8 @@ CODES = (
     "collinearity",
     "few-events",
     "misspecified",
+    "keeps-rows",
+    "refitted",
 )
 _SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
 # Among warnings, these say that the choice itself may be worthless.
@@ -51,13 +55,25 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda found: (_SEVERITY[found.level], found.code not in _GRAVEST))
 
 
+def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
+    """The fields that mark a record as refused."""
+    summary = statement("verdict.refused", codes=listing(found.code for found in findings if found.level == "refusal"))
+    return {"status": "refused", "verdict": "refused", "summary": summary}
+
+
 def states(findings: Collection[Finding], checked: Collection[str]) -> list[Check]:
     broken = {found.code for found in findings if found.level == "refusal"}
     found = {found.code for found in findings}
     return [
         Check(
             code=code,
-            state="broken" if code in broken else "found" if code in found else "passed" if code in checked else "not_run",
+            state="broken"
+            if code in broken
+            else "found"
+            if code in found
+            else "passed"
+            if code in checked
+            else "not_run",
         )
         for code in CODES
     ]

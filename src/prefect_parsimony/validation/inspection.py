@@ -15,11 +15,11 @@ from prefect_parsimony.record.data import LostRows
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.timeline import Timeline
 from prefect_parsimony.validation import red_lines
 from prefect_parsimony.validation.entries import Entry
 from prefect_parsimony.validation.request import names_in
 from prefect_parsimony.validation.rows import FORGIVEN
-from prefect_parsimony.validation.times import Timeline
 
 
 def inspect_candidates(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[Finding]:

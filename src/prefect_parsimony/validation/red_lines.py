@@ -15,7 +15,9 @@ from prefect_parsimony.validation.schemas import failures
 def _broken(schema: DataFrameSchema, frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By the name of each failed check, the rows of `frame` that fail it."""
     cases = failures(schema, frame)
-    return {str(check): frame.loc[rows["index"].dropna().unique()] for check, rows in cases.groupby("check", sort=False)}
+    return {
+        str(check): frame.loc[rows["index"].dropna().unique()] for check, rows in cases.groupby("check", sort=False)
+    }
 
 
 def candidate_lines(candidates: pd.DataFrame, response: str) -> Iterator[Finding]:
@@ -56,10 +58,16 @@ def presence_line(frame: pd.DataFrame, users: Mapping[str, list[str]], headers: 
 
 
 def stray_line(strays: Mapping[str, pd.Series]) -> Iterator[Finding]:
-    schema = DataFrameSchema({"stray": Column(checks=Check(pd.isna, ignore_na=False, error="mixed-column"), nullable=True)})
+    schema = DataFrameSchema(
+        {"stray": Column(checks=Check(pd.isna, ignore_na=False, error="mixed-column"), nullable=True)}
+    )
     for column, cells in strays.items():
         for rows in _broken(schema, cells.astype(object).to_frame("stray")).values():
-            facts = {"count": len(rows), "row": int(rows.index.min()) + 1, "examples": listing(map(repr, rows["stray"]), 3)}
+            facts = {
+                "count": len(rows),
+                "row": int(rows.index.min()) + 1,
+                "examples": listing(map(repr, rows["stray"]), 3),
+            }
             yield finding("refusal", "mixed-column", column=column, **facts)
 
 

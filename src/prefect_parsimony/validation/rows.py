@@ -14,7 +14,7 @@ from prefect_parsimony.formulas.syntax import Factor
 from prefect_parsimony.record.data import LostRows
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.validation.times import Timeline
+from prefect_parsimony.timeline import Timeline
 
 Loss = tuple[str, Any, Flags]  # column, cause, rows
 FORGIVEN = ("lag_start", "zero_weight")
@@ -39,6 +39,28 @@ def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
     return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency)
 
 
+def build_columns(
+    wanted: Iterable[Column], frame: pd.DataFrame, timeline: Timeline | None
+) -> tuple[dict[Column, Values], list[Loss]]:
+    """The columns with their lags, and the rows on which each has no usable value."""
+    columns: dict[Column, Values] = {}
+    losses: list[Loss] = []
+    lags: dict[int, tuple[Ints, Flags]] = {}
+    for column in wanted:
+        columns[column] = values_of(frame[column.name])
+        if not column.lag:
+            losses += _unusable(column.name, columns[column])
+            continue
+        assert timeline
+        if column.lag not in lags:
+            lags[column.lag] = timeline.earlier(column.lag)
+        earlier, at_start = lags[column.lag]
+        columns[column], absent = _shifted(columns[column], earlier), earlier < 0
+        losses += [(column.name, "lag_start", at_start), (column.name, "lag_gap", absent & ~at_start & timeline.known)]
+        losses += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, columns[column])]
+    return columns, losses
+
+
 @dataclass(frozen=True, eq=False)
 class AllRows:
     """Every row of the source, complete or not."""
@@ -52,22 +74,8 @@ class AllRows:
     ) -> "AllRows":
         """Raises `SpecError` for an expression that does not suit its columns."""
         factors = list(dict.fromkeys(factors))
-        columns: dict[Column, Values] = {}
-        losses: list[Loss] = []
-        lags: dict[int, tuple[Ints, Flags]] = {}
-        for column in dict.fromkeys(column for factor in factors for column in columns_of(factor.expression)):
-            values = values_of(frame[column.name])
-            if column.lag:
-                assert timeline
-                if column.lag not in lags:
-                    lags[column.lag] = timeline.earlier(column.lag)
-                earlier, at_start = lags[column.lag]
-                values, absent = _shifted(values, earlier), earlier < 0
-                losses += [(column.name, "lag_start", at_start), (column.name, "lag_gap", absent & ~at_start)]
-                losses += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, values)]
-            else:
-                losses += _unusable(column.name, values)
-            columns[column] = values
+        wanted = dict.fromkeys(column for factor in factors for column in columns_of(factor.expression))
+        columns, losses = build_columns(wanted, frame, timeline)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
         arrays |= {"group": codes_of(frame, spec.data.group), "fold": codes_of(frame, spec.cv.column)}

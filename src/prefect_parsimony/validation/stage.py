@@ -8,10 +8,11 @@ from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.data import LostRows, Rows
-from prefect_parsimony.record.messages import finding, listing, statement
+from prefect_parsimony.record.messages import finding
 from prefect_parsimony.scoring.batches import check_size
 from prefect_parsimony.scoring.splitting import choose_scheme, make_folds
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.spec.checks import Checks
 from prefect_parsimony.study import Facts, Study
 from prefect_parsimony.validation import cautions, checks, contract, inspection
 from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
@@ -34,7 +35,7 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     declared = {
         "duplicate-id": spec.data.id,
         "negative-size": spec.exposure or spec.trials or spec.weights,
-        "data-contract": spec.data.checks or schema is not None,
+        "data-contract": spec.data.checks != Checks() or schema is not None,
     }
     checked = {*checks.FORMULA_CHECKS, *checks.COLUMN_CHECKS, *(code for code, given in declared.items() if given)}
 
@@ -70,10 +71,19 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     findings += cautions.cautions(entries, blocks, sample, folds)
     checked.update(cautions.CHECKS)
     known = vars(facts(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
-    known["response"] = coded.response.model_copy(update={"mean": float(sample.target @ sample.mass / sample.mass.sum())})
-    times = timeline.distinct if timeline else None
+    known["response"] = coded.response.model_copy(
+        update={"mean": float(sample.target @ sample.mass / sample.mass.sum())}
+    )
     study = Study(
-        **known, sample=sample, holdout=holdout, folds=folds, loss=loss, entries=gather(entries), times=times, frame=frame
+        **known,
+        sample=sample,
+        holdout=holdout,
+        complete=complete,
+        folds=folds,
+        loss=loss,
+        entries=gather(entries),
+        timeline=timeline,
+        frame=frame,
     )
     check_size(study)
     return study
@@ -107,5 +117,4 @@ def record_of(facts: Facts, **parts: Any) -> Record:
 
 
 def refuse(facts: Facts, **parts: Any) -> NoReturn:
-    summary = statement("verdict.refused", codes=listing(f.code for f in facts.findings if f.level == "refusal"))
-    raise Refused(record_of(facts, status="refused", verdict="refused", summary=summary, **parts))
+    raise Refused(record_of(facts, **checks.refusal(facts.findings), **parts))

@@ -1,0 +1,222 @@
+"""A stored model, and its predictions for new rows."""
+
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.arrays import Flags, Floats, Labels, is_missing
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.formulas.design import label_factors
+from prefect_parsimony.formulas.expressions import key_of
+from prefect_parsimony.formulas.terms import columns_in
+from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.models.fitting import Fitted, FittedEstimator, fit_estimator, work_through
+from prefect_parsimony.models.model import Model
+from prefect_parsimony.reading import read_table
+from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.record.messages import listing, statement
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.serving import drift
+from prefect_parsimony.serving.document import Document, Job, describe
+from prefect_parsimony.spec import DataSpec
+from prefect_parsimony.study import Study
+from prefect_parsimony.timeline import Timeline
+from prefect_parsimony.validation.rows import build_columns, codes_of
+
+DOCUMENT, ESTIMATOR = "model.json", "estimator.skops"
+# New data share the training data's conventions, but not their address or the layout of their file.
+_READING_KEYS = ("time", "group", "missing", "encoding", "decimal", "thousands", "date_format")
+_FAR = 0.1  # of the training range, beyond either end
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    values: pd.Series
+    """One per row; missing where a predictor or a lag is."""
+    outside: dict[str, int]
+    """Per column, the rows far outside the training range."""
+
+
+def job_of(study: Study) -> Job:
+    spec = study.spec
+    return Job(response=spec.response, event=study.response.event, exposure=spec.exposure, trials=spec.trials)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StoredModel:
+    document: Document
+    fitted: Fitted
+
+    @classmethod
+    def of(cls, study: Study, model: Model, name: str) -> "StoredModel":
+        """Refit on all usable rows. The holdout has done its job by now, and joins them if the model can take it."""
+        with suppress(Failure):
+            if study.holdout is not None and not (model.family and model.family.outside_support(study.complete).any()):
+                return cls._fit(study, model, name, study.complete)
+        return cls._fit(study, model, name, study.sample)
+
+    @classmethod
+    def _fit(cls, study: Study, model: Model, name: str, sample: Sample) -> "StoredModel":
+        fitted = work_through(model, sample).fitted if model.family else fit_estimator(model, sample)
+        columns, data = columns_in(model.blocks), study.spec.data
+        lagged = any(column.lag for column in columns)
+        needed = (
+            {column.name for column in columns} | {study.spec.exposure} | ({data.time, data.group} if lagged else set())
+        )
+        kinds = {column.name: column.kind for column in study.source.columns if column.name in needed}
+        numbers = {c.name: values for c in columns if not isinstance(values := sample.columns[c], Labels)}
+        frequency = study.timeline.frequency if study.timeline else None
+        reading = DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS})
+        document = Document(
+            name=name,
+            job=job_of(study),
+            reading=reading,
+            kinds=kinds,
+            ranges={column: (float(values.min()), float(values.max())) for column, values in numbers.items()},
+            profiles=drift.profiles(study),
+            seen=drift.seen(study, [*kinds, study.spec.response]),
+            **describe(model, fitted),
+        )
+        return cls(document, fitted)
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> "StoredModel":
+        try:
+            document, estimator = Document.model_validate_json(files[DOCUMENT]), None
+            if document.estimator and ESTIMATOR in files:
+                from prefect_parsimony.serving import estimator_file  # slow to import
+
+                estimator = estimator_file.load(files[ESTIMATOR], document.estimator)
+            return cls(document, document.fitted(estimator))
+        except (KeyError, ValueError, TypeError, BadZipFile) as error:
+            cause = str(error).partition("\n")[0]
+            raise DataError(f"The stored model is damaged, or comes from a newer release: {cause}") from None
+
+    def files(self) -> dict[str, bytes]:
+        files = {DOCUMENT: self.document.model_dump_json(indent=1).encode()}
+        if isinstance(self.fitted, FittedEstimator) and not self.fitted.keeps_rows:
+            from prefect_parsimony.serving import estimator_file
+
+            files[ESTIMATOR] = estimator_file.dump(self.fitted.estimator)
+        return files
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    @property
+    def identity(self) -> str:
+        return self.document.identity
+
+    @property
+    def reading(self) -> DataSpec:
+        return self.document.reading
+
+    def __repr__(self) -> str:
+        return f"<StoredModel {self.name}>"
+
+    def predict(self, data: pd.DataFrame | str | PathLike[str]) -> pd.Series:
+        """The mean response of each row; for a binomial model, the probability of the event."""
+        predictions = self.apply(data)
+        if predictions.outside:
+            counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
+            warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=2)
+        return predictions.values
+
+    def apply(self, data: pd.DataFrame | str | PathLike[str]) -> Predictions:
+        """Raises `DataError` for a missing column or exposure, or for a label that training never saw."""
+        table = self._read(data)
+        sample = self.sample_of(table.frame)
+        if unseen := self.unseen(sample)[1]:
+            raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
+        values = pd.Series(self.means(sample), name="prediction")
+        if isinstance(data, pd.DataFrame):
+            values = _on_index_of(data, values)
+        outside = dict.fromkeys(self.document.ranges, np.zeros(len(sample), dtype=bool))
+        for column, numbers in sample.columns.items():
+            if not isinstance(numbers, Labels):
+                low, high = self.document.ranges[column.name]
+                outside[column.name] = outside[column.name] | (
+                    np.abs(numbers - (low + high) / 2) > (0.5 + _FAR) * (high - low)
+                )
+        return Predictions(values, {name: int(rows.sum()) for name, rows in outside.items() if rows.any()})
+
+    def _read(self, data: pd.DataFrame | str | PathLike[str]) -> Table:
+        kinds = self.document.kinds
+        by_kind = {
+            kind: frozenset(name for name in kinds if kinds[name] == kind) for kind in ("label", "number", "date")
+        }
+        request = Request(
+            tuple(kinds), False, by_kind["label"], by_kind["number"], by_kind["date"], self.document.job.response
+        )
+        table = read_table(self.reading, request, Path.cwd(), data)
+        for name, cells in table.strays.items():
+            facts = {"count": len(cells), "row": int(cells.index.min()) + 1, "examples": listing(map(repr, cells), 3)}
+            raise DataError(statement("mixed-column.predict", column=name, **facts).message)
+        return table
+
+    def sample_of(self, frame: pd.DataFrame) -> Sample:
+        """Every row of a typed table, with the lags and the exposure that the model needs."""
+        document, options = self.document, self.reading
+        if absent := [name for name in document.kinds if name not in frame]:
+            raise DataError(f"The model needs the column {listing(absent)}, which the data lack.")
+        for name, kind in document.kinds.items():
+            if frame[name].notna().any() and frame[name].dtype.kind != {"number": "f", "date": "M", "label": "O"}[kind]:
+                raise DataError(f"{name} held {kind}s when the model was fitted, and does not now.")
+        wanted, timeline, exposure = columns_in(self.fitted.design.blocks), None, None
+        if any(column.lag for column in wanted):
+            timeline = Timeline(frame[options.time], codes_of(frame, options.group), options.frequency)
+            if pd.Series(timeline.keys)[timeline.known].duplicated().any():
+                raise DataError(f"{options.time} repeats within a series, so a lag has no single earlier row.")
+        if name := document.job.exposure or "":
+            exposure = frame[name].to_numpy()
+            if len(bad := np.flatnonzero(~(np.isfinite(exposure) & (exposure >= 0)))):
+                raise DataError(
+                    f"The exposure {name} is missing or negative in data rows {listing(bad[:6] + 1, total=len(bad))}."
+                )
+        rows = np.arange(len(frame))
+        return Sample(rows, np.zeros(len(rows)), build_columns(wanted, frame, timeline)[0], exposure=exposure)
+
+    def unseen(self, sample: Sample) -> tuple[Flags, list[str]]:
+        """The rows with labels that training lacked, and those labels in words."""
+        design, rows, words = self.fitted.design, np.zeros(len(sample), dtype=bool), []
+        labels = {factor.expression: factor.label for block in design.blocks for factor in block.term.factors}
+        for expression, values in label_factors(design.blocks, sample.columns, design.learned).items():
+            known = set(design.levels[key_of(expression)])
+            new = np.array([*(name not in known for name in values.names), False])[values.codes]
+            if new.any():
+                names = listing(repr(values.names[code]) for code in np.unique(values.codes[new]))
+                words.append(f"{names} in {labels[expression]} (rows: {new.sum():,})")
+                rows |= new
+        return rows, words
+
+    def means(self, sample: Sample) -> Floats:
+        """NaN for a row without all its predictors."""
+        if isinstance(self.fitted, FittedEstimator) and self.fitted.keeps_rows:
+            raise DataError(statement("keeps-rows", name=self.name).message)
+        usable = np.isfinite(self.fitted.design.matrix(sample)).all(axis=1)
+        for values in sample.columns.values():
+            usable &= ~is_missing(values)
+        for labels in label_factors(self.fitted.design.blocks, sample.columns, self.fitted.design.learned).values():
+            usable &= labels.codes >= 0
+        means = np.full(len(sample), np.nan)
+        try:
+            if usable.any():
+                with np.errstate(divide="ignore"):
+                    means[usable] = self.fitted.predict(sample.take(usable))
+        except Failure as failure:
+            raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
+        return np.where(np.isfinite(means), means, np.nan)
+
+
+def _on_index_of(data: pd.DataFrame, values: pd.Series) -> pd.Series:
+    """The reader passes over rows that are empty throughout; they get no prediction."""
+    filled = np.arange(len(data)) if len(values) == len(data) else np.flatnonzero(data.notna().any(axis=1))
+    return values.set_axis(filled).reindex(range(len(data))).set_axis(data.index)
