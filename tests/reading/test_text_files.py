@@ -88,7 +88,7 @@ def test_a_title_as_wide_as_a_narrow_table_is_no_header(above):
 def test_an_unmarked_row_of_totals_is_pointed_out():
     rows = "".join(f"{n},{n % 3}\n" for n in range(1, 9))
     assert codes(read(f"x,y\n{rows}36,9\n")) == ["totals-row"]
-    assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == []
+    assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == ["rows-skipped"]
 
 
 def test_subtotals_are_kept_and_pointed_out():

@@ -54,12 +54,11 @@ def spell(cell: object) -> str:
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Each cell's text without padding, and missing where nothing is left."""
-    if not isinstance(cells.dtype, pd.StringDtype):
-        if cells.dtype == object:
-            cells = pd.Series([spell(cell) for cell in cells], cells.index, "str")
-        else:
-            codes, distinct = pd.factorize(cells)
-            cells = pd.Series([*map(spell, distinct), ""], dtype="str").take(codes).set_axis(cells.index)
+    if cells.dtype == object:
+        cells = pd.Series([spell(cell) for cell in cells], cells.index, "str")
+    elif cells.dtype != np.int64 and not isinstance(cells.dtype, pd.StringDtype):
+        codes, distinct = pd.factorize(cells)
+        cells = pd.Series([*map(spell, distinct), ""], dtype="str").take(codes).set_axis(cells.index)
     text = cells.astype("str").str.strip(_PADDING)
     return text.mask(text == "")
 

@@ -70,7 +70,8 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
 
 def look_like_dates(text: pd.Series) -> bool:
     """Whether most cells are whole dates that nobody could take for labels."""
-    return bool(2 * text.str.fullmatch(_WHOLE_DATE).sum() > text.count())
+    counts = text.value_counts(sort=False)
+    return bool(2 * counts[counts.index.str.fullmatch(_WHOLE_DATE)].sum() > counts.sum())
 
 
 def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:

@@ -70,12 +70,19 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     """The rows below `header` that hold data, under its names."""
     names = [header_text(cell) for cell in grid.loc[header]]
     body = grid.iloc[grid.index.get_loc(header) + 1 :]
-    body = _drop(body, [*body.index.intersection(list(options.skip_rows)), *_rows_equal_to(body, [""] * len(names))])
+    body = _drop(body, _rows_equal_to(body, [""] * len(names)))
+    listed = list(body.index.intersection(list(options.skip_rows)))
+    body = _drop(body, listed)
     repeats = _rows_equal_to(body, names)
     body = _drop(body, repeats)
-    asides = {"header": repeats, "units": _units_row(body), "footer": _footer(body)}
+    asides = {"listed": listed, "header": repeats, "units": _units_row(body), "footer": _footer(body)}
     findings = tuple(
-        finding("warning", f"rows-skipped.{kind}", rows=listing(numbers), text=_quote(grid, numbers[0]))
+        finding(
+            "note" if kind == "listed" else "warning",
+            f"rows-skipped.{kind}",
+            rows=listing(numbers),
+            text=_quote(grid, numbers[0]),
+        )
         for kind, numbers in asides.items()
         if numbers
     )

@@ -95,7 +95,7 @@ class NumberReader:
         if (plain := self._plain(rest)) is not None:
             return Numbers(stored.fillna(plain) if len(rest) < len(cells) else plain, no_strays, {})
         text = without(as_text(rest), self._missing).dropna()
-        if not required and not stored.count() and len(text) and not text.str.contains(r"[0-9０-９∞]|(?i:inf)").any():
+        if not required and not stored.count() and _has_no_number(text):
             return None
         figures = _Figures(text)
         unit = figures.units[figures.valid].mode().get(0, "")
@@ -168,6 +168,11 @@ def _as_float(number: float) -> float:
         return float(number)
     except OverflowError:
         return np.inf if number > 0 else -np.inf
+
+
+def _has_no_number(text: pd.Series) -> bool:
+    """A quick way out for labels and dates, judged by the first distinct values."""
+    return len(text) > 0 and not _Figures(text.drop_duplicates().head(10 * _SAMPLE_ROWS)).valid.any()
 
 
 def _are_numbers(text: pd.Series, valid: pd.Series, stored: pd.Series, unit: str) -> bool:

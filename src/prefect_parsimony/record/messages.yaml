@@ -16,6 +16,7 @@ date-serial: >-
 encoding-guessed: >-
   The file is not UTF-8. It was read as {encoding}, which gives text such as "{example}". If that looks wrong, set
   `data.encoding`.
+rows-skipped.listed: Row {rows} of the file ({text}) was left out, as `data.skip_rows` asks.
 rows-skipped.header: Row {rows} of the file repeats the header and was left out.
 rows-skipped.units: Row {rows} of the file ({text}) was taken for the columns' units and left out.
 rows-skipped.footer: Row {rows} of the file ({text}) was taken for a total or a note and left out.
