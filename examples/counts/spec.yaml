@@ -16,6 +16,6 @@ candidates:
   - name: health and price
     formula: visits ~ diseases + limitation + health + log_coinsurance + deductible
     family: negative_binomial
-cv: {repeats: 2}
+cv: {folds: 5, repeats: 1}
 report:
   title: Visits to a doctor

@@ -19,18 +19,18 @@ from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec.data import DataSpec
 
 MOST_LEVELS = 30
-ROWS_PER_COEFFICIENT = 5
+ROWS_PER_COEFFICIENT = 3
 MOST_PREDICTORS = 30
 # The most terms whose every subset is quick to fit.
-LEAST_SQUARES_TERMS = 10
-OTHER_TERMS = 6
+SUBSET_TERMS = {"gaussian": 10, "lognormal": 6, "binomial": 6, "negative_binomial": 3}
 
 _ID = re.compile(r"(^|_)(id|key|uuid|index|row|rownames|serial)$|编号$|序号$")
 _GROUP = re.compile(
     r"(^|_)(subject|patient|customer|client|user|person|household|site|store|shop|school|firm|cluster)$"
     r"|(^|_)id$|客户|门店|患者"
 )
-_TIME = re.compile(r"(^|_)(date|time|timestamp|year|quarter|month|week|day|period|t)$|日期|时间|年份|月份")
+_CALENDAR = re.compile(r"^(year|quarter|month|week|period)$|(^|_)(date|timestamp)$|日期|年份|月份")
+_CLOCK = re.compile(r"^(time|day|t|时间)$")
 
 
 @dataclass
@@ -95,7 +95,7 @@ def _for_response(name: str, column: Column) -> Starter:
         raise DataError(f"{name} holds {len(distinct):,} {column.kind}s. A response is a number, or one of two labels.")
     known = known[np.isfinite(known)]
     # Whole numbers that stay far from zero, such as prices or ages, are measurements.
-    if (known % 1 == 0).all() and 0 <= known.min() <= 1 and known.skew() > 0:
+    if (known % 1 == 0).all() and known.skew() > 0 and 0 <= known.min() <= (1 if known.median() <= 10 else 0):
         return Starter(name, ("poisson", "negative_binomial"))
     return Starter(name, ("gaussian", "lognormal") if known.min() > 0 and known.skew() > 1 else ("gaussian",))
 
@@ -135,9 +135,9 @@ def _role(name: str, column: Column) -> str | None:
         return "time"
     if column.kind == "number" and not is_whole:
         return None
-    # A month from 1 to 12 or a time in minutes is a predictor; a column that orders the rows has many sorted values.
-    is_ordered = known.is_monotonic_increasing if is_whole else known.astype(str).str.contains("[0-9]").all()
-    if _TIME.search(words) and distinct > 12 and (is_ordered or (is_whole and known.between(1800, 2200).all())):
+    # A month from 1 to 12 is a predictor, and so is a `time` or `day` that does not follow the rows.
+    is_calendar = _CALENDAR.search(words) and (is_whole or known.astype(str).str.contains("[0-9]").all())
+    if distinct > 12 and (is_calendar or (is_whole and _CLOCK.search(words) and known.is_monotonic_increasing)):
         return "time"
     if distinct == rows and (_ID.search(words) or not is_whole or (rows > 20 and (known.diff()[1:] == 1).all())):
         return "id"
@@ -187,7 +187,7 @@ def _candidate(starter: Starter, family: str) -> Iterator[str]:
     terms = " + ".join(map(quote, starter.predictors)) or "1"
     keys = [f"name: {family}"] if len(starter.families) > 1 else []
     keys += [f"formula: {_scalar(f'{quote(starter.response)} ~ {terms}')}", f"family: {family}"]
-    if len(starter.predictors) > (LEAST_SQUARES_TERMS if starter.families == ("gaussian",) else OTHER_TERMS):
+    if len(starter.predictors) > SUBSET_TERMS[starter.families[-1]]:
         keys.append("search: forward  # add one term at a time; `subsets` tries every combination")
     elif starter.predictors:
         keys.append("search: subsets  # every combination of the terms")

@@ -83,7 +83,13 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
 
 def test_many_columns_get_a_forward_search_that_the_rows_can_carry():
     (candidate,) = start({f"x{n}": random.normal(size=ROWS) for n in range(50)} | {"y": X}).candidates
-    assert (candidate.search, candidate.formula.count("x")) == ("forward", 24)
+    assert (candidate.search, candidate.formula.count("x")) == ("forward", 30)
+
+
+@pytest.mark.parametrize(("name", "is_time"), [("Year", True), ("week", True), ("time", False), ("built_year", False)])
+def test_unordered_whole_numbers_are_times_only_by_a_calendar_name(name, is_time):
+    spec = start({name: 1700 + np.arange(ROWS) * 7 % 40, "y": X})
+    assert (name not in spec.candidates[0].formula) == is_time
 
 
 def test_a_response_that_is_often_missing_raises_the_allowance():
