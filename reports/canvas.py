@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, MaxNLocator
 
 from prefect_parsimony.reports.branding import data_uri
-from prefect_parsimony.reports.digits import number
+from prefect_parsimony.reports.digits import tick
 
 # The same colours as in report.css.
 INK, ACCENT, GREY, BAND = "#1d2733", "#14607a", "#7d8894", "#dcecef"
@@ -23,7 +23,7 @@ LINES = (ACCENT, "#b5651d", "#7a5aa6", "#5c8a3a")
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "parsimony",
-    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
+    "font.family": "DejaVu Sans",  # matplotlib ships it, so the layout is the same on every machine
     "font.size": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -51,7 +51,7 @@ def image(paint: Callable[[Axes], None]) -> str:
         widest = max(len(label.get_text()) for label in axes.get_yticklabels())
         figure.subplots_adjust(left=0.045 + 0.019 * widest, right=0.96, bottom=0.115, top=0.97)
         figure.savefig(svg := io.BytesIO(), format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return data_uri("image/svg+xml", svg.getvalue())
+    return data_uri("image/svg+xml", svg.getvalue().replace(b"'DejaVu Sans'", b"Arial,'Liberation Sans',sans-serif"))
 
 
 class _Plain(Formatter):
@@ -63,5 +63,5 @@ class _Plain(Formatter):
         self.step = float(locs[1] - locs[0]) if len(locs) > 1 else 1
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        text = number(float(x), self.step * 10.01)
+        text = tick(float(x), self.step)
         return text.replace(",", "") if abs(x) < 10_000 else text  # these may be years

@@ -17,7 +17,7 @@ from prefect_parsimony.reports.wording import Wording
 MODELS = 8
 TERMS = 25
 COEFFICIENTS = 40
-FOLDS = 20
+FOLDS = 12
 RUNS = 12
 
 
@@ -40,7 +40,7 @@ class _Charts:
         rows += [Row(self.t("series.constant"), kind="yardstick") for _ in constant]
         panels = []
         if steps.delta:
-            deltas = [None if entry.delta is None else Value(entry.delta, fixed(entry.delta, 1)) for entry in leaders]
+            deltas = [None if entry.delta is None else Value(entry.delta, _delta(entry.delta)) for entry in leaders]
             title = self.t("axis.delta", criterion=self.outline.criterion)
             ceiling = max(6 * steps.delta.cutoff, chosen.delta or 0)
             panels.append(dots(title, deltas + [None] * len(constant), band=steps.delta.cutoff, ceiling=ceiling))
@@ -64,7 +64,8 @@ class _Charts:
             else:
                 scale = Scale(0, fold.train_rows + fold.test_rows)
                 note = self.t("data.test_groups", count=fold.test_groups or 0)
-                train, test = (0, fold.train_rows), (fold.train_rows, fold.train_rows + fold.test_rows)
+                before = sum(earlier.test_rows for earlier in cv.layout[: position - 1])
+                train, test = (0, fold.train_rows + fold.test_rows), (before, before + fold.test_rows)
             rows.append(Row(self.t("data.fold", number=position), note))
             sizes = f"{fold.train_rows:,} / {fold.test_rows:,}"
             cells.append(Cell(sizes, [scale.stretch("train", *train), scale.stretch("test", *test)]))
@@ -114,7 +115,8 @@ class _Charts:
             rows.append(self._row(entry, self.t(state) if tested else ""))
         sizes = sorted(abs(gaps[entry.name].mean) + gaps[entry.name].se for entry in shown)
         own = _gap(self.outline.chosen) if self.outline.chosen else 0
-        values = [_spread(gaps[entry.name], score(gaps[entry.name])) for entry in shown]
+        behind = [gaps[entry.name] for entry in shown]
+        values = [_spread(gap, score(gap) if gap.mean or gap.se else self.t("trust.best")) for gap in behind]
         ceiling = max(5 * sizes[len(sizes) // 2], own)
         return Chart(rows, [dots(self.t("axis.gap"), values, line=0, ceiling=ceiling)])
 
@@ -126,8 +128,12 @@ class _Charts:
         return self._ranking(self.t("axis.chosen_in"), shares, MODELS, chosen)
 
     def stable_terms(self) -> Chart | None:
-        stability = self.record.stability
-        return self._ranking(self.t("axis.included_in"), stability.terms if stability else {}, TERMS)
+        terms = self.record.stability.terms if self.record.stability else {}
+        if not self.record.importance:  # outside a subset search, terms that never won are mostly a grid's variants
+            terms = {term: held for term, held in terms.items() if held}
+            if sum(terms.values()) < 1.001:  # one term each would repeat the models' chart
+                return None
+        return self._ranking(self.t("axis.chosen_in"), terms, TERMS)
 
     def coefficients(self) -> Chart | None:
         every = self.record.model.coefficients if self.record.model else []
@@ -230,6 +236,10 @@ def _spread(value: Score, text: str) -> Value:
 
 def _shares(title: str, values: Sequence[float | None]) -> Panel:
     return bars(title, [None if value is None else Value(value, share(value)) for value in values], full=1)
+
+
+def _delta(delta: float) -> str:
+    return fixed(delta, 2 if delta < 10 else 1 if delta < 1000 else 0)
 
 
 def _gap(entry: Candidate) -> float:

@@ -8,6 +8,7 @@ from prefect_parsimony.record.basics import Score
 
 ABSENT = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_CUT_WORD = re.compile(r" \S{0,12}$")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -42,6 +43,13 @@ def score(value: Score | None, like: float | None = None) -> str:
     return f"({pair}){_times_ten(power)}" if power else pair
 
 
+def tick(value: float, step: float) -> str:
+    """A mark on an axis, with just the digits that tell it from the next."""
+    if abs(value) < step / 2:
+        return "0"
+    return number(value, digits=max(_magnitude(abs(value) * 1.001) - _magnitude(step * 1.001), 0) + 1)
+
+
 def share(value: float | None) -> str:
     """A percentage that never rounds to none or to all."""
     if value is None:
@@ -60,7 +68,8 @@ def clip(label: object, width: int = 200) -> str:
     text = _CONTROLS.sub(" ", str(label))
     if len(_fitting(text, width)) == len(text):
         return text
-    return f"{_fitting(text, width * 3 // 5).rstrip()} … {_fitting(text[::-1], width * 2 // 5 - 3)[::-1].lstrip()}"
+    head, tail = _fitting(text, width * 3 // 5), _fitting(text[::-1], width * 2 // 5 - 3)
+    return f"{_CUT_WORD.sub('', head)} … {_CUT_WORD.sub('', tail)[::-1]}"
 
 
 def columns(text: str) -> int:

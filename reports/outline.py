@@ -18,7 +18,7 @@ from prefect_parsimony.spec import Spec
 
 LEADERS = 6
 LISTED = 50
-LISTED_FROM_SEARCH = 20
+LISTED_FROM_SEARCH = 15
 SPEC_LINES = 60
 
 
@@ -37,8 +37,16 @@ class Outline:
     """By the check that they failed."""
     tried: int
     failed: int
-    cautions: list[Finding]
-    """Refusals if there are any, else warnings."""
+    headline: str
+    """The verdict, qualified where its plain wording would mislead."""
+    caution: Finding | None
+    """The worst warning about a choice."""
+    findings: list[Finding]
+    """The others for page one: for a refusal, its causes."""
+    roles: dict[str, str]
+    """The columns that have a job other than predicting, by that job."""
+    plain_columns: list[str]
+    """Predictors that were read as numbers with nothing to remark, where there are enough to share a line."""
     criterion: str
     spec: str
 
@@ -54,7 +62,8 @@ class Outline:
         first = _prominent(record, scored, chosen, cv_leader)
         search = record.search
         most = LISTED_FROM_SEARCH if search and search.kinds and len(scored) > LISTED else LISTED
-        level = "refusal" if record.status == "refused" else "warning"
+        caution = next((found for found in record.findings if chosen and found.level == "warning"), None)
+        roles = _roles(record)
         return cls(
             sections=_sections(record),
             chosen=chosen,
@@ -65,10 +74,24 @@ class Outline:
             failures=dict(failures),
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
-            cautions=[finding for finding in record.findings if finding.level == level],
+            headline=_headline(record, chosen),
+            caution=caution,
+            findings=[found for found in record.findings if found is not caution and (chosen or found.level != "note")],
+            roles=roles,
+            plain_columns=_plain_columns(record, roles),
             criterion={"aic": "AIC", "aicc": "AICc"}[record.criterion or "aic"],
             spec=_spec_text(record.spec) if record.spec else "",
         )
+
+
+def _headline(record: Record, chosen: Candidate | None) -> str:
+    if record.verdict == "not_separable" and chosen and chosen.estimator:
+        return "not_separable_estimator"
+    if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
+        return "not_separable_by_bic"
+    if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
+        return "clear_lead_unsteady"
+    return record.verdict
 
 
 def _loss(entry: Candidate) -> float:
@@ -95,6 +118,24 @@ def _prominent(
         *scored,
     )
     return list({entry.name: entry for entry in ahead if entry}.values())
+
+
+def _roles(record: Record) -> dict[str, str]:
+    spec = record.spec or {}
+    named = {role: spec.get(role) for role in ("exposure", "trials", "weights")}
+    named |= {role: spec.get("data", {}).get(role) for role in ("id", "group", "time")}
+    named |= {"response": record.response.name, "fold": spec.get("cv", {}).get("column")}
+    return {role: column for role, column in named.items() if column}
+
+
+def _plain_columns(record: Record, roles: dict[str, str]) -> list[str]:
+    plain = [
+        column.name
+        for column in (record.data.columns if record.data else [])
+        if column.kind == "number" and column.header == column.name and column.name not in roles.values()
+        if not column.missing and not column.how
+    ]
+    return plain if len(plain) > 3 else []
 
 
 def _sections(record: Record) -> list[str]:

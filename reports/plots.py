@@ -32,12 +32,13 @@ class Plot:
 def draw(record: Record, outline: Outline, t: Wording) -> dict[str, Plot | None]:
     diagnostics = record.model.diagnostics if record.model else Diagnostics()
     curves = record.model.curves if record.model else None
+    residuals = [] if record.response.kind == "binary" and diagnostics.calibration else diagnostics.residuals
     return {
         "criteria": _criteria(record, outline, t),
         "losses": _losses(record, outline, t),
         "curves": _curves(curves, record.response.name, t) if curves and curves.fitted else None,
         "calibration": _calibration(diagnostics.calibration, t) if diagnostics.calibration else None,
-        "residuals": _residuals(diagnostics.residuals, t) if diagnostics.residuals else None,
+        "residuals": _residuals(residuals, t) if residuals else None,
         "quantiles": _quantiles(diagnostics.quantiles, t) if diagnostics.quantiles else None,
     }
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from matplotlib.ticker import MaxNLocator
 
-from prefect_parsimony.reports.digits import ABSENT, columns, fixed, number
+from prefect_parsimony.reports.digits import ABSENT, columns, tick
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,10 @@ class Chart:
         return all(columns(row.label + row.note) <= 27 for row in self.rows)
 
     @property
+    def longest_value(self) -> int:
+        return max((len(cell.text) for panel in self.panels if panel.is_drawn for cell in panel.cells), default=0)
+
+    @property
     def leaves_scale(self) -> bool:
         return any(shape.kind == "beyond" for panel in self.panels for cell in panel.cells for shape in cell.shapes)
 
@@ -95,16 +99,11 @@ class Scale:
         """Fewer where the numbers are long."""
         for bins in (4, 3, 2):
             values = list(map(float, MaxNLocator(bins, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)))
-            step = values[1] - values[0]
-            decimals = -math.floor(math.log10(step * 1.001))
-            ticks = [
-                (self.place(value), fixed(value, decimals) if -6 < decimals < 6 else number(value, step * 10.01))
-                for value in values
-                if self.low <= value <= self.high
-            ]
+            shown = [value for value in values if self.low <= value <= self.high]
+            ticks = [(self.place(value), tick(value, values[1] - values[0])) for value in shown]
             if sum(len(label) + 2 for _, label in ticks) <= 26:
-                break
-        return ticks
+                return ticks
+        return ticks[:: max(len(ticks) - 1, 1)]
 
 
 def dots(

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from string import Formatter
+from typing import Any, Literal
 
 from markupsafe import EscapeFormatter, Markup, escape
 from ruamel.yaml import YAML
 
-from prefect_parsimony.record.basics import Statement
+from prefect_parsimony.record.basics import Fact, Statement
 from prefect_parsimony.record.messages import catalogue
-from prefect_parsimony.reports.digits import clip
+from prefect_parsimony.reports.digits import clip, number
+
+Kind = Literal["words", "code", "label"]
 
 
 @cache
@@ -35,13 +38,30 @@ class Wording:
         """The plain name of a code, or the code itself if it comes from another version."""
         return self._phrases.get(f"{kind}.{code}", clip(code))
 
-    def pieces(self, statement: Statement, width: int = 400) -> list[str]:
-        """A statement cut at its template's backticks: every second piece is code. Facts are clipped to `width`."""
-        facts = {key: clip(fact, width) if isinstance(fact, str) else fact for key, fact in statement.facts.items()}
+    def pieces(self, statement: Statement, width: int = 400) -> list[tuple[Kind, str]]:
+        """A statement in this language, in pieces that the page sets differently. Labels are clipped to `width`."""
         with suppress(LookupError, ValueError):  # a record from another version may have other keys and facts
             if self.language != "en" or catalogue()[statement.key].format(**statement.facts) == statement.message:
-                return [piece.format(**facts) for piece in self._messages[statement.key].split("`")]
-        return [clip(statement.message, 4 * width)]
+                return list(_pieces(self._messages[statement.key], statement.facts, width))
+        return [("words", clip(statement.message, 4 * width))]
+
+
+def _pieces(template: str, facts: dict[str, Fact], width: int) -> Iterator[tuple[Kind, str]]:
+    for position, part in enumerate(template.split("`")):
+        if position % 2:
+            yield "code", part.format(**facts)
+            continue
+        for words, name, format_spec, _ in Formatter().parse(part):
+            yield "words", words
+            if name:
+                fact = facts[name]
+                yield ("label", clip(fact, width)) if isinstance(fact, str) else ("words", _figure(fact, format_spec))
+
+
+def _figure(fact: float, format_spec: str | None) -> str:
+    """As the template asks, but with the report's own way of writing large and small numbers."""
+    text = format(fact, format_spec or "")
+    return number(float(text), digits=3) if "e" in text else text
 
 
 class _Counting(EscapeFormatter):

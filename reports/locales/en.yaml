@@ -10,18 +10,20 @@ quoted: “{name}”
 comma: ", "
 stop: .
 and_more: " and {count} more"
-omitted: "{count} more are in decision.json."
+omitted: "See decision.json for {count} more."
 off_scale: An arrow marks a value off the scale.
 not_measured: Not measured
 family_and_link: "{family}, {link} link"
 
 verdict:
   clear_lead: A clear lead
+  clear_lead_unsteady: A clear lead on these data, but not a steady one
   not_separable: Not separable, so the simplest was chosen
   not_separable_by_bic: Not separable, so the best supported was chosen
+  not_separable_estimator: Not separable from its closest rivals
   only_candidate: One candidate, so there was no contest
   no_better_than_constant: No better than a constant
-  refused: "Refused: no model was chosen"
+  refused: Refused
 
 front:
   response: Response
@@ -29,6 +31,7 @@ front:
   no_data: {fits: Models fitted beforehand, spec: Not read}
   rows: Rows
   rows_selected: "{used} used of {read}"
+  held_out: "{count} held out"
   rows_refused: "{read} read"
   owner: Owner
   run: Run
@@ -40,6 +43,7 @@ front:
   caption:
     lead: <b>The leading candidates, simplest first; further left is better.</b>
     delta: The shaded delta band holds those within {cutoff} of the best {criterion}.
+    not_binding: "{criterion} is shown, but does not decide here."
     cv: The shaded one-SE band ends one standard error above the lowest {loss}; lines span one standard error each way.
   expect: Error to expect on new data
   sure: How steady the choice is
@@ -47,8 +51,8 @@ front:
   checks: {broken: Checks broken, found: Checks with a finding, passed: Checks passed, not_run: Checks not run}
   tried: Candidates tried
   failed: Candidates that failed
-  other_warnings: Other warnings
-  more_findings: "{count} more are listed under “Checks and findings”."
+  other_findings: Other findings
+  more_findings: "See “Checks and findings” for {count} more."
   to_put_right: What to put right
   refusal: >-
     A comparison made in spite of this would look sound and be wrong, so none is reported. Correct the data or the spec
@@ -57,6 +61,7 @@ front:
 goal: {predict: to predict, explain: to explain}
 rule:
   only: It is the only candidate that could be scored.
+  estimator: No formula model predicts as well, and it comes first among the estimators that do.
   both_bands: It is the simplest candidate that stays close to the best on both {criterion} and cross-validation.
   delta: It is the simplest candidate that stays close to the best {criterion}.
   one_se: It is the simplest candidate within one standard error of the best in cross-validation.
@@ -72,14 +77,15 @@ because:
 distance:
   leader: Its cross-validated {loss}, {own}, is the lowest of all.
   leader_constant: Its cross-validated {loss}, {own}, is the lowest of all; a constant prediction scores {constant}.
-  behind: Its cross-validated {loss} is {own}, against {best} for the best scorer, “{leader}”.
+  behind: Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”.
   behind_constant: >-
-    Its cross-validated {loss} is {own}, against {best} for the best scorer, “{leader}”, and {constant} for a constant
-    prediction.
+    Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”; a constant prediction scores
+    {constant}.
+  flattered: That score flatters it, because the same rows chose it.
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 caution:
-  rivals: Other data could favour a close rival. That these data cannot separate them is no proof that they are equally good.
+  rivals: These data cannot separate it from a close rival, which is no proof that the two are equally good.
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
   nested: is the {loss} on rows that took no part in the choice.
@@ -105,8 +111,9 @@ step:
 decision:
   title: The decision, step by step
   intro: >-
-    The rules were fixed before any model was fitted, and the goal is {goal}. Each rule picks a candidate, but they do not
+    The rules are set in advance, and the goal is {goal}. Each rule picks a candidate, but they do not
     vote: the last step says which one decides. “Simplest” means the fewest parameters, k.
+  estimators: Estimators count as more complex than any formula; among them the lowest loss wins, unless a grid is declared simplest first.
   step: Step
   numbers: What it found
   pick: Its pick
@@ -151,10 +158,12 @@ data:
     two_valued: “{name}”, with two values.
     successes: “{name}”, a count of successes among trials.
   mean: Its mean is {mean}.
+  event_share: The event makes up {share} of the rows.
   cv: Cross-validation
   repeats: They were drawn {count} times over.
   loss: All candidates share them, and are scored by {loss}.
-  none_lost: No row was lost. Every candidate was fitted and scored on the same {count:row|rows}.
+  none_lost: No row was lost.
+  same_rows: Every candidate was fitted and scored on the same {count:row|rows}.
   where_rows_went: Where the rows went
   affected: Rows affected
   read: Read
@@ -163,6 +172,7 @@ data:
   counted_once: A row can be affected more than once. The last column counts it once, under its first cause.
   columns: How each column was read
   column: Column
+  plain_columns: "{count} other columns"
   missing: Missing
   notes: Notes
   kind: {number: number, label: labels, date: date}
@@ -208,6 +218,7 @@ search:
 candidates:
   title: The candidates, and why each lost
   counts: In all, {evaluated:model was|models were} evaluated, {candidates} competed and {cross_validated} were cross-validated.
+  all_scored: All {count} candidates were fitted and cross-validated.
   screened: >-
     Cross-validating them all would have passed the budget, so the criteria screened them first; the shortlist holds the
     simplest in the delta band, the BIC pick and the best of each size.
@@ -255,6 +266,7 @@ trust:
     it keeps {members} of the {tested} tested.
   chosen_in: The chosen model is among them.
   chosen_out: <b>The chosen model is not among them.</b>
+  best: best
   in_set: in the set
   out_of_set: ruled out
   stability: Would other data give the same choice?
@@ -264,7 +276,7 @@ trust:
   averaging: Would an average of models do better?
   averaged: The predictions of {count} models that hold {covered} of the Akaike weight were averaged by that weight.
   average_better: <b>The average predicts better</b> than the one model, gaining {gain} in the same outer folds.
-  average_no_better: The average does not predict clearly better than the one model. In the same outer folds its gain is {gain}.
+  average_no_better: The average does not predict clearly better than the one model. In the same outer folds it gains {gain}, where a negative figure is a loss.
   average_unscored: The average was not scored against the one model.
   budget: This assessment took {spent} of the {allowed} fits that its budget allows.
   caption:
@@ -290,7 +302,7 @@ model:
   fit: Fit
   likelihood: The log-likelihood is {loglik}, with k = {k}.
   dispersion: The dispersion is {dispersion}.
-  refitted: statsmodels reproduced the likelihood.
+  refitted: A second fit, by statsmodels, agrees.
   coefficients: Coefficients
   intervals: Intervals from the holdout
   diagnostics: How well it fits
@@ -372,54 +384,54 @@ checks:
   findings: Findings, the worst first
   no_findings: No check left a finding.
   all: Every check
-  intro: >-
-    Each line says what the check hopes to see, so under “Finding” or “Broken” it is not so. A check that was not run did not
-    apply or was not reached; it has not passed.
+  intro: A check that was not run did not apply or was not reached. It has not passed.
 check:
-  same-rows: No rows are lost
-  same-response: All model the same response
-  untransformed-response: The response is not transformed
-  response-leak: The response does not leak
-  common-support: Likelihoods are of one kind
-  not-likelihood: All have a likelihood
-  post-selection: No intervals from the choosing rows
-  missing-column: Every column is there
-  mixed-column: No stray text among numbers
-  label-looks-missing: No label looks like a missing value
-  id-as-predictor: No id is a predictor
-  duplicate-id: Ids are unique
-  duplicate-time: Times are unique in a series
-  negative-size: No negative weight or exposure
-  data-contract: The data keep their contract
-  small-sample: The sample is not small
-  duplicate-model: No model is entered twice
-  response-support: The response suits each family
-  too-few-rows: Enough rows for each model
-  separation: No outcome is separated
-  perfect-fit: No fit is exact
-  not-converged: Every fit converged
-  no-candidate: Some candidate could be scored
-  cv-failed: Every fold could be scored
-  aliased: No column is redundant
-  unseen-level: Every fold trains on every label
-  separated-fold: No fold is separated
-  screened: All were cross-validated
-  dependent-rows: Rows are independent
-  overdispersion: Counts are not overdispersed
-  rules-disagree: The rules agree
-  useless-term: No candidate is padded
-  no-better-than-constant: It beats a constant
-  no-better-than-last-value: It beats the last value
-  unstable-choice: The choice is steady
-  outside-confidence-set: It is in the confidence set
-  assessment-incomplete: The assessment is complete
-  residual-spread: Residuals spread evenly
-  residual-shape: Residuals have the right shape
-  miscalibrated: Predictions are calibrated
-  influential-rows: No row dominates the fit
-  collinearity: Terms are not collinear
-  few-events: Enough events per parameter
-  misspecified: The model is nearly right
+  same-rows: Lost rows
+  same-response: One response for all
+  untransformed-response: Transformed response
+  response-leak: Leaks of the response
+  common-support: Kinds of likelihood
+  not-likelihood: Fits without a likelihood
+  post-selection: Intervals after selection
+  missing-column: Needed columns
+  mixed-column: Text among numbers
+  label-looks-missing: Labels such as NA
+  id-as-predictor: Ids as predictors
+  duplicate-id: Repeated ids
+  duplicate-time: Repeated times
+  negative-size: Negative weights or exposure
+  data-contract: The data contract
+  small-sample: Sample size
+  duplicate-model: Repeated models
+  response-support: Response against family
+  too-few-rows: Rows for each model
+  separation: Separated outcomes
+  perfect-fit: Exact fits
+  not-converged: Convergence
+  no-candidate: Usable candidates
+  cv-failed: Scoring of every fold
+  aliased: Redundant columns
+  unseen-level: Labels absent from a fold
+  separated-fold: Separation within folds
+  screened: Screening before CV
+  dependent-rows: Independence of rows
+  overdispersion: Overdispersion
+  rules-disagree: Agreement of the rules
+  useless-term: Padded candidates
+  no-better-than-constant: Against a constant
+  no-better-than-last-value: Against last value
+  unstable-choice: Steadiness of the choice
+  outside-confidence-set: The confidence set
+  assessment-incomplete: Gaps in the assessment
+  residual-spread: Spread of residuals
+  residual-shape: Shape of residuals
+  miscalibrated: Calibration
+  influential-rows: Influential rows
+  collinearity: Collinearity
+  few-events: Events per parameter
+  misspecified: Form of the model
+  keeps-rows: Storing the model
+  refitted: Fits short of their maximum
 
 limits:
   title: Limits
@@ -569,7 +581,6 @@ axis:
   importance: Importance
   gap: Loss above the best
   chosen_in: Share of half-samples
-  included_in: Share of half-samples
   estimate: Estimate
   averaged: Averaged
   standardised: Per standard deviation

@@ -43,6 +43,7 @@ not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才�
 missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。
 missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
 mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
+mixed-column.predict: "{column} 必须是数值或日期，但含有 {examples} 之类的文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格，或将其留空。"
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
 duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
 negative-size: "{column} 有负值（共 {count:,} 行，首次在第 {row:,} 行数据），而权重、暴露量和试验次数都不能为负。请更正这些行，或将单元格留空。"
@@ -99,3 +100,44 @@ lost.estimator: 它通过了同样的检验，但估计器被视为比任何公�
 lost.among-estimators: 它通过了同样的检验，但另一个交叉验证损失更低或设置更简单的估计器也通过了。
 lost.later-in-grid: 它通过了同样的检验，但其网格中更简单的设置也通过了。
 lost.screened: 它未进入交叉验证的入围名单。
+
+# How far the choice can be trusted
+no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，常数预测为 {constant:.4g}。改进幅度未超过其标准误，因此没有证据表明预测变量有用。
+no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变量值得纳入。
+no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，而直接沿用上一期的值为 {last:.4g}。
+outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
+unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
+assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个没有任何候选模型可以评分。这样的折按常数预测计，这样的半样本按未选出模型计。
+assessment-incomplete.estimate: 没有嵌套估计，因为损失在某个外层折中不是有限数值。改用其他 `cv.loss` 也许可以得到。
+holdout.estimator: 估计器没有系数，因此没有区间。
+holdout.refit: 该模型无法在留出数据上重新拟合（{code}），因此没有区间。
+holdout.groups: 聚类区间需要 {needed} 个留出的组，而现在只有 {groups} 个。
+holdout.terms: 留出数据无法估计 {terms}，因此这些项没有区间。
+holdout.loss: 损失 {loss} 在留出数据上不是有限数值。
+
+# The chosen model
+residual-spread: 某些拟合值处残差的离散程度是其他位置的 {ratio:.1f} 倍，这是该分布族所不容许的。请尝试其他分布族（如 gamma 或 lognormal），或提供 `weights`。
+residual-shape: 残差的形状与该分布族不符（偏度 {skew:.1f}，超额峰度 {kurtosis:.1f}；两者都应接近零）。请查找异常值，或尝试其他分布族。
+miscalibrated: 预测值在某些范围偏高、在另一些范围偏低，这占平方误差的 {share:.0%}。请尝试曲线项、交互项或其他连接函数。
+influential-rows: 拟合结果严重依赖个别行（Cook 距离大于 0.5 的有 {count:,} 行）。请核查第 {rows} 行数据。
+collinearity: "{terms} 几乎可由其他项确定（方差膨胀因子最高达 {worst:,.0f}）。预测仍然有效，但这些系数不能逐个解读。"
+few-events: 每个参数只有 {ratio:.1f} 个事件，而通常至少需要 {needed} 个。系数很可能偏大。
+misspecified: Takeuchi 惩罚项为 {penalty:.1f}，而 AIC 假定 k = {k}。模型与数据的分布相去甚远，因此信息准则对复杂度的惩罚不足；请更看重交叉验证。
+keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存任何数据行，因此该模型未被保存，不能用于 `parsimony predict`。"
+
+# Fits made beforehand
+not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟似然的或加权的非正态拟合没有真正的似然，因而没有 AIC 或 BIC。请将其去掉，或写入配置，凭交叉验证参与比较。"
+same-rows.counts: "{name} 在 {rows:,} 行上拟合，而 {first} 在 {expected:,} 行上拟合，因此两者的似然无法比较。请先统一删除不完整的行，再用剩余的行重新拟合所有模型。"
+overdispersion.fits: 计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，这一排名不可信。请加入负二项拟合，或改用配置，由交叉验证决定。
+refitted: "{name} 未达到其似然的最大值；负二项分布的 alpha 被固定或设计矩阵病态时会出现这种情况。排名时采用的是最大值 {loglik:,.2f}，而不是它自身的 {own:,.2f}。使用前请重新拟合。"
+
+# The model in service
+incumbent.first: 这是第一次决策，因此 {chosen} 投入使用。
+incumbent.same: 规则再次选中了在用模型。
+incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}，因此 {previous} 继续使用。"
+incumbent.beaten: "{chosen} 以规定的幅度胜过 {previous}。"
+incumbent.failed: "{previous} 在这些行上失败（{code}），因此应由 {chosen} 取代。"
+incumbent.left: 配置中已不再有 {previous}，因此应由 {chosen} 取代。
+new-rows.none: 没有新增的行。
+new-rows.unusable: 由于列或类别发生了变化，原模型无法在新增的行上评分。
+new-rows.skipped: 有 {count:,} 行含有原模型从未见过的类别，已略去。

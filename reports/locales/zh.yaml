@@ -16,11 +16,13 @@ family_and_link: "{family}，{link} 连接函数"
 
 verdict:
   clear_lead: 明显领先
+  clear_lead_unsteady: 在这批数据上明显领先，但并不稳定
   not_separable: 难以区分，故选最简单者
   not_separable_by_bic: 难以区分，故选最受支持者
+  not_separable_estimator: 与最接近的对手难以区分
   only_candidate: 只有一个候选模型，无从比较
   no_better_than_constant: 不优于常数预测
-  refused: 已拒绝：未选出模型
+  refused: 已拒绝
 
 front:
   response: 响应变量
@@ -28,6 +30,7 @@ front:
   no_data: {fits: 事先拟合好的模型, spec: 未读取}
   rows: 行数
   rows_selected: 读入 {read}，使用 {used}
+  held_out: 留出 {count}
   rows_refused: 读入 {read}
   owner: 负责人
   run: 运行
@@ -39,6 +42,7 @@ front:
   caption:
     lead: <b>领先的候选模型，由简到繁排列；越靠左越好。</b>
     delta: 阴影所示的 Δ 区间包含与最优 {criterion} 相差不到 {cutoff} 的模型。
+    not_binding: "{criterion} 仅供参考，在此不起决定作用。"
     cv: 阴影所示的一倍标准误区间止于最低{loss}加一个标准误处；横线向两侧各延伸一个标准误。
   expect: 新数据上的预期误差
   sure: 选择的稳定程度
@@ -46,7 +50,7 @@ front:
   checks: {broken: 未通过的检查, found: 有发现的检查, passed: 通过的检查, not_run: 未执行的检查}
   tried: 尝试的候选模型
   failed: 失败的候选模型
-  other_warnings: 其他警告
+  other_findings: 其他发现
   more_findings: 另有 {count} 条，见“检查与发现”。
   to_put_right: 需要纠正的问题
   refusal: 若无视上述问题强行比较，结果看似可靠，实则有误，因此不予报告。请更正数据或配置后重新运行。
@@ -54,6 +58,7 @@ front:
 goal: {predict: 预测, explain: 解释}
 rule:
   only: 它是唯一能够评分的候选模型。
+  estimator: 没有公式模型预测得同样好，而在达到要求的估计器中它排在最前。
   both_bands: 在 {criterion} 和交叉验证两方面都接近最优的候选模型中，它最简单。
   delta: 在 {criterion} 接近最优的候选模型中，它最简单。
   one_se: 在交叉验证损失与最优者相差不超过一个标准误的候选模型中，它最简单。
@@ -69,12 +74,13 @@ because:
 distance:
   leader: 其交叉验证{loss}为 {own}，是所有候选模型中最低的。
   leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
-  behind: 其交叉验证{loss}为 {own}，得分最好的“{leader}”为 {best}。
-  behind_constant: 其交叉验证{loss}为 {own}，得分最好的“{leader}”为 {best}，常数预测为 {constant}。
+  behind: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}。
+  behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
+  flattered: 这一得分偏于乐观，因为选出它的正是同一批行。
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 caution:
-  rivals: 换一批数据，接近的对手可能胜出。现有数据无法区分它们，并不证明它们同样好。
+  rivals: 现有数据无法把它与接近的对手区分开，但这并不证明两者同样好。
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
   nested: 这是在未参与选择的行上得到的{loss}。
@@ -99,7 +105,8 @@ step:
   choice: 最终选择
 decision:
   title: 决策过程
-  intro: 规则在拟合任何模型之前即已确定，建模目标是{goal}。每条规则各选出一个候选模型，但不作投票：由最后一步说明以哪条规则为准。“最简单”指参数个数 k 最少。
+  intro: 规则是事先确定的，建模目标是{goal}。每条规则各选出一个候选模型，但不作投票：由最后一步说明以哪条规则为准。“最简单”指参数个数 k 最少。
+  estimators: 估计器被视为比任何公式模型都复杂；估计器之间以损失最低者为先，除非网格被声明为由简到繁排列。
   step: 步骤
   numbers: 结果
   pick: 所选模型
@@ -132,10 +139,12 @@ data:
     two_valued: “{name}”，有两个取值。
     successes: “{name}”，若干次试验中的成功次数。
   mean: 均值为 {mean}。
+  event_share: 事件占各行的 {share}。
   cv: 交叉验证
   repeats: 共重复划分 {count} 次。
   loss: 所有候选模型使用相同的折，并按{loss}评分。
-  none_lost: 没有丢失任何行。每个候选模型都在相同的 {count} 行上拟合和评分。
+  none_lost: 没有丢失任何行。
+  same_rows: 每个候选模型都在相同的 {count} 行上拟合和评分。
   where_rows_went: 各行的去向
   affected: 涉及行数
   read: 读入
@@ -144,6 +153,7 @@ data:
   counted_once: 同一行可能涉及多个原因。最后一列只按其第一个原因计一次。
   columns: 各列的读取方式
   column: 列
+  plain_columns: 其他 {count} 列
   missing: 缺失
   notes: 说明
   kind: {number: 数值, label: 类别, date: 日期}
@@ -189,6 +199,7 @@ search:
 candidates:
   title: 候选模型及落选原因
   counts: 共评估 {evaluated} 个模型，其中 {candidates} 个参与比较，{cross_validated} 个经过交叉验证。
+  all_scored: 全部 {count} 个候选模型都经过拟合和交叉验证。
   screened: 全部交叉验证会超出预算，因此先按信息准则筛选；入围名单包含 Δ 区间内最简单的模型、BIC 所选的模型以及每种规模下最好的模型。
   order: 按 {criterion} 由优到劣排列，各列均为越低越好。
   order_cv: 按交叉验证损失由低到高排列。
@@ -224,6 +235,7 @@ trust:
   confidence: "{level} 模型置信集保留那些不能排除为最佳预测模型的候选者。以{unit}为单位重抽样，受检验的 {tested} 个中保留了 {members} 个。"
   chosen_in: 入选模型在其中。
   chosen_out: <b>入选模型不在其中。</b>
+  best: 最优
   in_set: 在置信集内
   out_of_set: 已排除
   stability: 换一批数据会得到同样的选择吗？
@@ -231,7 +243,7 @@ trust:
   averaging: 模型平均会更好吗？
   averaged: 对合计占 Akaike 权重 {covered} 的 {count} 个模型，按该权重对其预测值取平均。
   average_better: <b>平均后的预测优于单一模型</b>，在相同的外层折上改进 {gain}。
-  average_no_better: 平均后的预测并不明显优于单一模型，在相同的外层折上改进为 {gain}。
+  average_no_better: 平均后的预测并不明显优于单一模型，在相同的外层折上改进为 {gain}（负数表示变差）。
   average_unscored: 未将平均后的预测与单一模型作比较。
   budget: 本项评估的预算为 {allowed} 次拟合，实际使用 {spent} 次。
   caption:
@@ -255,7 +267,7 @@ model:
   fit: 拟合
   likelihood: 对数似然为 {loglik}，k = {k}。
   dispersion: 离散参数为 {dispersion}。
-  refitted: statsmodels 已复现该似然值。
+  refitted: 用 statsmodels 再次拟合，结果一致。
   coefficients: 系数
   intervals: 来自留出数据的区间
   diagnostics: 拟合得如何
@@ -329,52 +341,54 @@ checks:
   findings: 发现（由重到轻）
   no_findings: 各项检查均无发现。
   all: 全部检查
-  intro: 每一条写的是该检查希望看到的情况；列在“有发现”或“未通过”之下，即表示情况并非如此。未执行的检查或是不适用，或是尚未进行到，并不表示通过。
+  intro: 未执行的检查或是不适用，或是尚未进行到，并不表示通过。
 check:
-  same-rows: 没有丢失行
-  same-response: 响应变量相同
-  untransformed-response: 响应变量未经变换
-  response-leak: 响应变量没有泄漏
-  common-support: 似然属于同一类型
-  not-likelihood: 均有似然
-  post-selection: 区间不来自参与选择的行
-  missing-column: 所需的列齐全
-  mixed-column: 数值中没有杂入文本
-  label-looks-missing: 没有形似缺失值的类别
-  id-as-predictor: 标识列未用作预测变量
-  duplicate-id: 标识唯一
-  duplicate-time: 序列内时间唯一
-  negative-size: 权重和暴露量非负
-  data-contract: 数据符合约定
-  small-sample: 样本量不算小
-  duplicate-model: 没有重复的模型
-  response-support: 响应值适合各分布族
-  too-few-rows: 行数足以拟合各模型
-  separation: 没有完全分离
-  perfect-fit: 没有完全精确的拟合
-  not-converged: 拟合均已收敛
-  no-candidate: 有可评分的候选模型
-  cv-failed: 每一折均可评分
-  aliased: 没有冗余的列
-  unseen-level: 每折训练行包含所有类别
-  separated-fold: 各折没有完全分离
-  screened: 全部经过交叉验证
-  dependent-rows: 各行相互独立
-  overdispersion: 计数没有过度离散
-  rules-disagree: 各规则意见一致
-  useless-term: 没有靠无用项入围的模型
-  no-better-than-constant: 优于常数预测
-  no-better-than-last-value: 优于沿用上一期的值
-  unstable-choice: 选择稳定
-  outside-confidence-set: 位于模型置信集内
-  assessment-incomplete: 评估完整
-  residual-spread: 残差的离散程度均匀
-  residual-shape: 残差的形状符合预期
-  miscalibrated: 预测已校准
-  influential-rows: 没有强影响行
-  collinearity: 各项没有共线性
-  few-events: 每个参数的事件数充足
-  misspecified: 模型设定近似正确
+  same-rows: 丢失的行
+  same-response: 响应变量一致性
+  untransformed-response: 响应变量的变换
+  response-leak: 响应变量泄漏
+  common-support: 似然的类型
+  not-likelihood: 没有似然的拟合
+  post-selection: 选择之后的区间
+  missing-column: 所需的列
+  mixed-column: 数值中的文本
+  label-looks-missing: 形似缺失值的类别
+  id-as-predictor: 标识列用作预测变量
+  duplicate-id: 重复的标识
+  duplicate-time: 重复的时间
+  negative-size: 负的权重或暴露量
+  data-contract: 数据约定
+  small-sample: 样本量
+  duplicate-model: 重复的模型
+  response-support: 响应值与分布族
+  too-few-rows: 各模型所需的行数
+  separation: 完全分离
+  perfect-fit: 完全精确的拟合
+  not-converged: 收敛情况
+  no-candidate: 可用的候选模型
+  cv-failed: 各折的评分
+  aliased: 冗余的列
+  unseen-level: 折中未见的类别
+  separated-fold: 折内的完全分离
+  screened: 交叉验证前的筛选
+  dependent-rows: 各行的独立性
+  overdispersion: 过度离散
+  rules-disagree: 各规则的一致性
+  useless-term: 含无用项的候选模型
+  no-better-than-constant: 与常数预测相比
+  no-better-than-last-value: 与上一期的值相比
+  unstable-choice: 选择的稳定性
+  outside-confidence-set: 模型置信集
+  assessment-incomplete: 评估的完整性
+  residual-spread: 残差的离散程度
+  residual-shape: 残差的形状
+  miscalibrated: 校准
+  influential-rows: 强影响行
+  collinearity: 共线性
+  few-events: 每个参数的事件数
+  misspecified: 模型设定
+  keeps-rows: 模型的保存
+  refitted: 未达最大值的拟合
 
 limits:
   title: 局限
@@ -514,7 +528,6 @@ axis:
   importance: 重要性
   gap: 损失高出最优者
   chosen_in: 占半样本的比例
-  included_in: 占半样本的比例
   estimate: 估计值
   averaged: 平均估计值
   standardised: 每个标准差的效应

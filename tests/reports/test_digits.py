@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prefect_parsimony.record.basics import Score
-from prefect_parsimony.reports.digits import clip, columns, number, score, share
+from prefect_parsimony.reports.digits import clip, columns, number, score, share, tick
 from prefect_parsimony.reports.strips import Value, dots
 
 FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)
@@ -27,6 +27,11 @@ def test_digits_follow_the_standard_error(mean, se, expected):
 @given(FINITE, st.none() | FINITE.map(abs))
 def test_any_number_is_short(value, se):
     assert 0 < len(number(value, se)) <= 16
+
+
+def test_ticks_have_only_the_digits_that_tell_them_apart():
+    marks = [(0.30000000000000004, 0.1), (1e-17, 0.1), (1, 0.05), (2e6, 1e6), (1.6e11, 2e10), (-5e9, 5e9)]
+    assert [tick(*mark) for mark in marks] == ["0.3", "0", "1.00", "2,000,000", "1.6×10¹¹", "−5×10⁹"]
 
 
 def test_a_share_never_rounds_to_none_or_all():

@@ -29,7 +29,7 @@ def test_page_one_stands_alone(html, text_of):
         "Set next year's rates.",
         "Not separable",
         "close to the best on both AICc and cross-validation",
-        "is 1.024, against 1.020 for the best scorer, “degree-3”, and 2.210 for a constant",
+        "1.024, is 0.0041 ± 0.0027 above that of the best scorer, “degree-3”; a constant prediction scores 2.210",
         "Warning 1",
         "1.07 ± 0.11",
         "82%",
@@ -61,7 +61,7 @@ def test_the_figure_on_page_one_puts_each_candidate_on_the_right_side_of_both_ba
         ("decision", "200 rows for at most 10 parameters, or 20.0 each. That is under 40"),
         ("decision", "degree-3 differs"),
         ("data", "“x” is missing 10−10"),
-        ("data", "decimal: ,"),
+        ("data", 'decimal: ","'),
         ("data", "1900 – 1919"),
         ("candidates", "It only adds useless terms to “degree-3”."),
         ("candidates", "It fits every row exactly."),
@@ -112,8 +112,8 @@ def test_the_same_record_gives_the_same_bytes_in_any_thread_and_under_any_style(
 
 def test_more_candidates_make_the_page_no_larger(text_of):
     few, many = (render_html(records.full(count=count)) for count in (400, 4000))
-    assert len(many) < 1.2 * len(few) < 2_000_000
-    assert "shows 20 of the 4,000" in text_of(many, "#candidates")
+    assert len(many) < 1.05 * len(few) < 2_000_000
+    assert "shows 15 of the 4,000" in text_of(many, "#candidates")
 
 
 def test_without_a_holdout_there_is_no_interval_and_without_an_estimate_page_one_says_so(text_of):
@@ -126,7 +126,7 @@ def test_without_a_holdout_there_is_no_interval_and_without_an_estimate_page_one
 
 def test_a_refusal_says_what_to_put_right_and_offers_nothing_to_sign(text_of):
     html = render_html(records.refused())
-    assert "Refused: no model was chosen" in text_of(html, "#summary")
+    assert text_of(html, ".verdict") == "Refused A red line broke."
     assert "models log(y), not y" in text_of(html, "#summary")
     assert not text_of(html, ".signoff, #decision, #model")
 

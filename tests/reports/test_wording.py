@@ -39,17 +39,15 @@ def test_a_chinese_report_has_no_english_sentence(text_of):
 def test_a_statement_is_worded_from_its_facts_and_backticks_in_them_stay_text():
     said = statement("label-looks-missing", column="`a b`", count=1200, labels="NA")
     for language in ("en", "zh"):
-        before, code, _ = Wording(language).pieces(said)
-        assert code == "data.missing"
-        assert "`a b`" in before
-        assert "1,200" in before
-        assert ("rows" in before) == (language == "en")
+        pieces = Wording(language).pieces(said)
+        assert {("code", "data.missing"), ("label", "`a b`"), ("words", "1,200")} < set(pieces)
+        assert (("words", " rows hold ") in pieces) == (language == "en")
 
 
 def test_a_statement_from_another_version_keeps_its_english():
     for key in ("no-such-key", "label-looks-missing"):
         for language in ("en", "zh"):
-            assert Wording(language).pieces(Statement(key=key, message="As it was.")) == ["As it was."]
+            assert Wording(language).pieces(Statement(key=key, message="As it was.")) == [("words", "As it was.")]
 
 
 def test_counts_take_the_noun_that_fits():
