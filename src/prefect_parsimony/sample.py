@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Sample:
 
     def take(self, rows: Ints | Flags | slice) -> "Sample":
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        taken = {name: array[rows] for name, array in arrays.items() if isinstance(array, np.ndarray)}
+        taken: dict[str, Any] = {name: array[rows] for name, array in arrays.items() if isinstance(array, np.ndarray)}
         return replace(self, columns={column: values[rows] for column, values in self.columns.items()}, **taken)
 
     def only(self, columns: Iterable[Column]) -> "Sample":

@@ -44,7 +44,7 @@ def score_holdout(study: Study, fitted: Fitted) -> Holdout:
         fields["caveat"] = statement("holdout.loss", loss=study.loss)
     elif study.loss in ROW_LOSSES:
         units = _units(held, unit)
-        sizes = np.bincount(units, held.mass)
+        sizes = np.bincount(units, held.mass).astype(float)
         spread = score_of(np.bincount(units, held.mass * row_losses(study.loss, held, predicted)) / sizes, sizes)
         fields["se"] = spread and spread.se
     finite = {key: value if np.isfinite(value) else None for key, value in {"loss": loss, "constant": constant}.items()}

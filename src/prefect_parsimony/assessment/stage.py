@@ -71,7 +71,7 @@ def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], nam
     lineup, rows = decision.board.lineup, len(study.sample)
     outer = nested.OuterScores(study, [each for each in replays if each.plan.kind == "outer"])
     by_identity = {lineup.model(number).identity: names[number] for number in [*reversed(names), decision.chosen]}
-    parts = {
+    parts: dict[str, Any] = {
         "estimate": outer.estimate(),
         "stability": nested.stability(
             study, decision, [each for each in replays if each.plan.kind == "half"], by_identity

@@ -40,7 +40,7 @@ class _Shifted(Sample):
     shift: Floats | None = None
 
     @property
-    def offset(self) -> Floats:  # type: ignore[override]
+    def offset(self) -> Floats:
         return np.zeros(len(self)) if self.shift is None else self.shift
 
 
@@ -61,7 +61,7 @@ class Contents:
 
 
 def contents_of(name: str | None, fit: Any) -> Contents:
-    model = getattr(fit, "model", None)
+    model: Any = getattr(fit, "model", None)
     if not hasattr(fit, "params") or not hasattr(model, "exog"):
         raise SpecError(f"{name or type(fit).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")
     if model.exog is None or model.endog is None:

@@ -111,7 +111,8 @@ def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measu
     k, loglik = np.array([each.k or -1 for each in listed]), np.array([each.loglik for each in listed], dtype=float)
     ranked = np.isfinite(loglik)
     scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs.small_sample_ratio)
-    if (ranking := scores and rules.by_criteria(scores, k, ranked, cutoffs.delta)) is None:
+    ranking = rules.by_criteria(scores, k, ranked, cutoffs.delta) if scores else None
+    if ranking is None:
         raise Refused(
             _refusal(name, first, [finding("refusal", "no-candidate"), *findings], checked, candidates=listed)
         )
@@ -121,7 +122,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measu
     chosen, doubts = picks[rule], measured[ranking.best].doubts
     close = ranked if doubts else ranking.criteria.bic_delta < cutoffs.delta if rule == "bic" else ranking.inside
     rivals = int(close.sum()) - 1
-    for number in np.flatnonzero(ranked):
+    for number in np.flatnonzero(ranked).tolist():
         reason = reasons.on_criteria(ranking, rule, number) or reasons.on_size(
             int(k[number]), int(k[chosen]), "criterion"
         )

@@ -38,7 +38,7 @@ def values(k: Ints, loglik: Floats, rows: int) -> dict[str, Floats]:
 
 
 def compute(k: Ints, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float) -> Criteria | None:
-    """One criterion serves the whole set: AICc if the largest ranked model has fewer than `ratio` rows per parameter."""
+    """One criterion serves the whole set: AICc if the largest ranked model has under `ratio` rows per parameter."""
     if not ranked.any():
         return None
     largest = int(k[ranked].max())

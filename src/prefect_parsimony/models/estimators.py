@@ -40,7 +40,7 @@ def find(name: str) -> type:
             f"{name!r} is neither a scikit-learn regressor or classifier nor registered under the entry point "
             f"{ENTRY_POINTS}.{suggestion(name, [*_built_in(), *registered.names])}"
         )
-    return registered[name].load()  # type: ignore[no-any-return]
+    return registered[name].load()
 
 
 def build(name: str, params: dict[str, Any], seed: int = 0) -> Any:

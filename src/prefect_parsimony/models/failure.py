@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from prefect_parsimony.record.basics import Fact
+from prefect_parsimony.record.basics import Facts
 
 
 class Failure(Exception):
     """Raised by a fit and kept as its result. `key` and `facts` word it; failures with equal causes are equal."""
 
-    def __init__(self, key: str, facts: dict[str, Fact] | None = None) -> None:
+    def __init__(self, key: str, facts: Facts | None = None) -> None:
         super().__init__(key, facts)
         self.key = key
         self.facts = facts or {}

@@ -76,12 +76,12 @@ class Family:
     def deviances(self, y: Floats, mean: Floats, alpha: float = 0.0) -> Floats:
         match self.name:
             case "binomial":
-                return np.asarray(2 * (special.rel_entr(y, mean) + special.rel_entr(1 - y, 1 - mean)))
+                return 2 * (_entropy(y, mean) + _entropy(1 - y, 1 - mean))
             case "negative_binomial" if alpha:
                 surplus = np.log1p(alpha * (y - mean) / (1 + alpha * mean))
-                return np.asarray(2 * (special.rel_entr(y, mean) - (y + 1 / alpha) * surplus))
+                return 2 * (_entropy(y, mean) - (y + 1 / alpha) * surplus)
             case "poisson" | "negative_binomial":
-                return np.asarray(2 * (special.rel_entr(y, mean) - (y - mean)))
+                return 2 * (_entropy(y, mean) - (y - mean))
             case "gamma":
                 return 2 * ((y - mean) / mean - np.log(y / mean))
             case "inverse_gaussian":
@@ -92,9 +92,9 @@ class Family:
         """Row by row. `dispersion` is the deviance over n, or the negative binomial's alpha."""
         y = sample.y
         match self.name:
-            case "binomial" if sample.trials is None:
-                return np.log(np.where(y > 0, mean, 1 - mean))
             case "binomial":
+                if sample.trials is None:
+                    return np.log(np.where(y > 0, mean, 1 - mean))
                 misses = sample.trials - y
                 ways = -np.log1p(y + misses) - special.betaln(y + 1, misses + 1)
                 return np.asarray(ways + special.xlogy(y, mean) + special.xlog1py(misses, -mean))
@@ -114,6 +114,11 @@ class Family:
         """What weights and a change of scale add to a normal log-density."""
         power = {"lognormal": 1.0, "inverse_gaussian": 1.5}.get(self.name)
         return np.log(sample.mass) / 2 - (power * np.log(sample.y) if power else 0)
+
+
+def _entropy(y: Floats, mean: Floats) -> Floats:
+    """y ln(y / mean), which is zero at y = 0. NumPy's vectorised log is several times as fast as SciPy's rel_entr."""
+    return y * np.log(y / mean + (y == 0))
 
 
 def _stirling_gap(shape: float) -> float:

@@ -1,5 +1,6 @@
 """Maximum likelihood by Fisher scoring on an orthogonal basis: with care for one fit, or for many folds at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,8 @@ _CAREFUL_STEPS = 200
 _QUICK_STEPS = 25
 _HALVINGS = 30
 _DISPERSION_ROUNDS = 50
+_ROWS_AT_ONCE = 2**14
+_NARROW = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +120,7 @@ def maximise_folds(
     Returns the means of all rows under each refit, and which refits settled. The others need `maximise`.
     """
     columns, y, link = basis.columns, family.modelled(sample), family.link
-    masses = training * sample.mass
+    masses, inform = training * sample.mass, _informer(columns)
     coefficients = np.tile(start, (len(training), 1))
     eta = (columns @ start + sample.offset)[None]
     # The step's length times the longest row bounds the change in any linear predictor.
@@ -126,7 +129,7 @@ def maximise_folds(
     with np.errstate(all="ignore"):
         for _ in range(_QUICK_STEPS):
             weights, scores = _working(family, y, masses, eta, link.mean(eta), 0.0)
-            information = _informations(columns, weights)
+            information = inform(weights)
             regular = _well_posed(information)
             information[~regular] = np.eye(len(start))
             step = np.linalg.solve(information, (scores @ columns)[:, :, None])[:, :, 0]
@@ -158,17 +161,27 @@ def working_regression(family: Family, sample: Sample, solution: Solution) -> tu
 
 
 def information_of(columns: Floats, weights: Floats) -> Floats:
-    step = 2**14
-    pieces = [slice(start, start + step) for start in range(0, len(columns), step)]
-    return np.sum([(columns[piece].T * weights[piece]) @ columns[piece] for piece in pieces], axis=0)
+    """X'WX, a piece of the rows at a time."""
+    information = np.zeros((columns.shape[1],) * 2)
+    for start in range(0, len(columns), _ROWS_AT_ONCE):
+        piece = columns[start : start + _ROWS_AT_ONCE]
+        information += (piece.T * weights[start : start + _ROWS_AT_ONCE]) @ piece
+    return information
 
 
-def _informations(columns: Floats, weights: Floats) -> Floats:
-    return np.array([information_of(columns, row) for row in weights])
+def _informer(columns: Floats) -> Callable[[Floats], Floats]:
+    """X'WX for each row of weights. A narrow design's column products are kept, to serve all folds at once."""
+    rows, width = columns.shape
+    if width > _NARROW or rows > _ROWS_AT_ONCE:
+        return lambda weights: np.array([information_of(columns, row) for row in weights])
+    products = np.concatenate([columns.T[first] * columns.T[first:] for first in range(width)])
+    place = np.zeros((width, width), dtype=int)
+    place[np.triu_indices(width)] = np.arange(len(products))
+    return lambda weights: (weights @ products.T)[:, np.maximum(place, place.T)]
 
 
 def _well_posed(informations: Floats) -> Flags:
-    finite = np.isfinite(informations).all(axis=(1, 2))
+    finite = np.isfinite(informations.sum(axis=(1, 2)))
     values = np.linalg.eigvalsh(np.where(finite[:, None, None], informations, 0))
     return np.asarray(values[:, 0] > 1e-7 * values[:, -1])
 

@@ -8,6 +8,7 @@ from prefect_parsimony.models.conditioning import Basis
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.irls import Solution
+from prefect_parsimony.record.basics import Facts
 from prefect_parsimony.sample import Sample
 
 
@@ -15,8 +16,8 @@ def require_support(family: Family, sample: Sample) -> None:
     outside = family.outside_support(sample)
     if outside.any():
         kind = "binomial" if family.name == "binomial" else "count" if family.discrete else "positive"
-        facts = {"family": family.name, "count": int(outside.sum()), "row": int(sample.rows[outside].min()) + 1}
-        raise Failure(f"response-support.{kind}", facts)  # type: ignore[arg-type]
+        facts: Facts = {"family": family.name, "count": int(outside.sum()), "row": int(sample.rows[outside].min()) + 1}
+        raise Failure(f"response-support.{kind}", facts)
 
 
 def too_few_rows(k: Ints | int, rows: int) -> Flags:

@@ -62,8 +62,8 @@ def refit(model: Model, sample: Sample) -> Refit:
         offset = offset - np.log(unit)
     else:
         start = start * {"identity": 1 / unit, "inverse": unit}.get(family.link_name, 1.0)
-    y = sample.y / unit if sample.trials is None else np.column_stack([sample.y, sample.trials - sample.y])
-    general = GLM(y, columns, _family(family, solution.alpha), offset, var_weights=sample.weights, hasconst=False)
+    endog = sample.y / unit if sample.trials is None else np.column_stack([sample.y, sample.trials - sample.y])
+    general = GLM(endog, columns, _family(family, solution.alpha), offset, var_weights=sample.weights, hasconst=False)
     result = general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0)
     if family.name == "gaussian":
         loglik = WLS(sample.y / unit - result.mu, np.ones(len(sample)), sample.mass).loglike(np.zeros(1))

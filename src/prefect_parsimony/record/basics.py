@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Fact = str | int | float
+Facts = dict[str, Fact]
 Level = Literal["refusal", "warning", "note"]
 
 
@@ -24,7 +25,7 @@ class Statement(Part):
 
     message: str
     key: str
-    facts: dict[str, Fact] = {}
+    facts: Facts = {}
 
 
 class Finding(Statement):

@@ -75,7 +75,7 @@ def check_size(study: Study) -> None:
     if candidates * folds > limits.FOLD_LOSSES:
         raise SpecError(
             f"{candidates:,} candidates in {folds:,} folds make {candidates * folds:,} fold losses, past the limit of "
-            f"{limits.FOLD_LOSSES:,}. Lower `cv.folds` or `cv.repeats`, or shrink the search with `max_terms` or `keep`."
+            f"{limits.FOLD_LOSSES:,}. Lower `cv.folds` or `cv.repeats`, or shrink the search with `max_terms`."
         )
 
 

@@ -35,7 +35,7 @@ class _Stack:
 
 
 def eliminate(triangles: Triangles, members: Flags) -> tuple[Ints, Floats]:
-    """Per subset, its rank in the first fold, and per fold its test sum of squares (without tests, its training one)."""
+    """Per subset, its rank in the first fold, and per fold its sum of squares: on the test rows, if there are any."""
     test = None if triangles.test is None else np.moveaxis(triangles.test, 0, -1)[..., None]
     stack = _Stack(np.moveaxis(triangles.train, 0, -1)[..., None], test, np.zeros(1, dtype=int))
     floors = triangles.floors.T[:, :, None]

@@ -22,7 +22,7 @@ class Folds:
 
     @classmethod
     def of(cls, scheme: str, assignment: Ints, sample: Sample, train_before: Ints | None = None) -> "Folds":
-        sizes = np.array([np.bincount(row + 1, sample.mass)[1:] for row in assignment])
+        sizes = np.array([np.bincount(row + 1, sample.mass)[1:] for row in assignment], dtype=float)
         return cls(scheme, assignment, sizes, train_before)
 
     @property

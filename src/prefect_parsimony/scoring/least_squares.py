@@ -17,7 +17,7 @@ def column_flags(members: Flags, spans: list[range], intercept: bool) -> Flags:
 
 
 def sums_of_squares(triangles: Triangles, members: Flags) -> tuple[Ints, Floats]:
-    """Per subset, its rank in the first fold, and per fold its test sum of squares (without tests, its training one)."""
+    """Per subset, its rank in the first fold, and per fold its sum of squares: on the test rows, if there are any."""
     with np.errstate(all="ignore"):
         dense = len(members) >= 64 and members.shape[1] <= 40 and members[:: len(members) // 64].mean() > 0.2
         return eliminate(triangles, members) if dense else decompose(triangles, members)
@@ -41,7 +41,7 @@ def _same_width(triangles: Triangles, columns: Ints) -> tuple[Ints, Floats]:
     count, width = columns.shape
     with_response = np.column_stack([columns, np.full(count, -1)])
     train = triangles.train[:, :, with_response].transpose(0, 2, 1, 3)
-    reduced = np.linalg.qr(train, mode="r")
+    reduced = np.asarray(np.linalg.qr(train, mode="r"))
     floors = triangles.floors[:, columns]
     ranks = np.full(floors.shape[:2], width)
     aliased = (np.abs(reduced.diagonal(axis1=2, axis2=3)[..., :-1]) <= floors).any(axis=2)

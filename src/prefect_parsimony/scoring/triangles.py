@@ -82,7 +82,7 @@ class Reducer:
                     train, test = triangle_of(np.vstack(tests[:fold] + tests[fold + 1 :])), tests[fold]
                 else:
                     train, test = self._reduce(matrix, training), self._reduce(matrix, testing)
-                yield train, test, scaling.floors(train[:, :-1], self.sample.mass @ training)
+                yield train, test, scaling.floors(train[:, :-1], float(self.sample.mass @ training))
 
     def _relearn(self, training: Flags) -> tuple[Floats, Scaling]:
         """The matrix of all rows as the training rows alone define it. Levels that they lack leave columns of zeros."""

@@ -70,10 +70,10 @@ class _Walker:
     def _step(self, current: Flags) -> Flags | None:
         space, direction, value = self.space, self.search.direction, self.value(current)
         toggled = current ^ np.eye(len(current), dtype=bool)
-        drops = toggled[current & ~space.kept & ~space.needs[current].any(axis=0)]
-        drops = [member for member in drops if direction != "forward" and self.exists(member)]
-        adds = toggled[~current & ~space.needs[:, ~current].any(axis=1)]
-        adds = [member for member in adds if direction != "backward" and not space.excess(member)]
+        fewer = toggled[current & ~space.kept & ~space.needs[current].any(axis=0)]
+        drops = [member for member in fewer if direction != "forward" and self.exists(member)]
+        more = toggled[~current & ~space.needs[:, ~current].any(axis=1)]
+        adds = [member for member in more if direction != "backward" and not space.excess(member)]
         if excess := space.excess(current):
             moves = [member for member in drops if space.excess(member) < excess] or drops
             self._score(moves)

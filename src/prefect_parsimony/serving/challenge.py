@@ -32,7 +32,7 @@ class Challenge:
 
 
 def find(study: Study, model: Model) -> Pool | None:
-    """The model as a pool of one, if the spec offers it. A stepwise search offers its whole space, not just its path."""
+    """The model as a pool of one, if the spec offers it. A stepwise search offers more than its path."""
     keys = {block.term.key for block in model.blocks}
     for entry in study.entries:
         member = np.array([block.term.key in keys for block in entry.whole.blocks], dtype=bool)

@@ -28,6 +28,7 @@ from prefect_parsimony.serving.document import Document, Job, describe
 from prefect_parsimony.spec import DataSpec
 from prefect_parsimony.study import Study
 from prefect_parsimony.timeline import Timeline
+from prefect_parsimony.validation.red_lines import stray_facts
 from prefect_parsimony.validation.rows import build_columns, codes_of
 
 DOCUMENT, ESTIMATOR = "model.json", "estimator.skops"
@@ -158,8 +159,7 @@ class StoredModel:
         )
         table = read_table(self.reading, request, Path.cwd(), data)
         for name, cells in table.strays.items():
-            facts = {"count": len(cells), "row": int(cells.index.min()) + 1, "examples": listing(map(repr, cells), 3)}
-            raise DataError(statement("mixed-column.predict", column=name, **facts).message)
+            raise DataError(statement("mixed-column.predict", **stray_facts(name, cells)).message)
         return table
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
@@ -201,7 +201,7 @@ class StoredModel:
         """NaN for a row without all its predictors."""
         if isinstance(self.fitted, FittedEstimator) and self.fitted.keeps_rows:
             raise DataError(statement("keeps-rows", name=self.name).message)
-        usable = np.isfinite(self.fitted.design.matrix(sample)).all(axis=1)
+        usable = np.isfinite(self.fitted.design.matrix(sample).sum(axis=1))
         for values in sample.columns.values():
             usable &= ~is_missing(values)
         for labels in label_factors(self.fitted.design.blocks, sample.columns, self.fitted.design.learned).values():

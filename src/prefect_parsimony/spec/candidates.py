@@ -61,8 +61,7 @@ class CandidateSpec(Section):
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
-        given = {key for key in type(self).model_fields if getattr(self, key) not in (None, (), {})}
-        given -= set() if self.simplest_first else {"simplest_first"}
+        given = set(self.model_dump(exclude_defaults=True))
         needs = {"params": "estimator", "simplest_first": "estimator", "sample": "grid"}
         needs |= dict.fromkeys(("by", "keep", "max_terms", "exclusive"), "search")
         for key, needed in needs.items():
@@ -83,7 +82,8 @@ class CandidateSpec(Section):
 
     @property
     def combinations(self) -> int:
-        return min(math.prod(map(len, self.grid.values())), self.sample or math.inf)  # type: ignore[return-value]
+        total = math.prod(map(len, self.grid.values()))
+        return min(total, self.sample or total)
 
     def expand(self, seed: int) -> Iterator["CandidateSpec"]:
         """One entry without a grid per combination, the last key varying fastest."""

@@ -6,7 +6,7 @@ import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
 from prefect_parsimony.errors import nearest
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.sample import Stamp
 from prefect_parsimony.validation.schemas import failures
@@ -41,7 +41,7 @@ def candidate_lines(candidates: pd.DataFrame, response: str) -> Iterator[Finding
     )
     probabilities = listing(candidates["name"][candidates["measure"] == "probability"])
     for code, rows in _broken(schema, candidates).items():
-        facts = {"response": response, "left": listing(rows["left"]), "others": probabilities}
+        facts: Facts = {"response": response, "left": listing(rows["left"]), "others": probabilities}
         yield finding("refusal", code, names=listing(rows["name"]), count=len(rows), **facts)
 
 
@@ -51,7 +51,7 @@ def presence_line(frame: pd.DataFrame, users: Mapping[str, list[str]], headers: 
     schema = DataFrameSchema({"column": Column(checks=Check.isin([*frame.columns, None], error="missing-column"))})
     for rows in _broken(schema, needed).values():
         for column in rows["column"][:20]:
-            facts = {"column": column, "names": listing(users[column]), "count": len(users[column])}
+            facts: Facts = {"column": column, "names": listing(users[column]), "count": len(users[column])}
             close = nearest(column, headers)
             key = "missing-column.misspelt" if close else "missing-column"
             yield finding("refusal", key, nearest=close or "", headers=listing(headers, 12), **facts)
@@ -63,12 +63,12 @@ def stray_line(strays: Mapping[str, pd.Series]) -> Iterator[Finding]:
     )
     for column, cells in strays.items():
         for rows in _broken(schema, cells.astype(object).to_frame("stray")).values():
-            facts = {
-                "count": len(rows),
-                "row": int(rows.index.min()) + 1,
-                "examples": listing(map(repr, rows["stray"]), 3),
-            }
-            yield finding("refusal", "mixed-column", column=column, **facts)
+            yield finding("refusal", "mixed-column", **stray_facts(column, rows["stray"]))
+
+
+def stray_facts(column: str, cells: pd.Series) -> Facts:
+    examples = listing(map(repr, cells[:100]), 3)
+    return {"column": column, "count": len(cells), "row": int(cells.index.min()) + 1, "examples": examples}
 
 
 def unique_line(code: str, column: str, keys: pd.Series, shown: pd.Series) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ import pandas as pd
 from prefect_parsimony.arrays import Floats
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.models import estimators
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec import Spec
@@ -36,7 +36,7 @@ def code_response(spec: Spec, column: pd.Series | None) -> Coded:
     folded = column.map(str.casefold, na_action="ignore").astype(object)
     outcomes = column.groupby(folded, sort=False).first()
     if len(outcomes) != 2 or spec.trials:
-        facts = {"column": spec.response, "count": len(outcomes), "labels": listing(outcomes)}
+        facts: Facts = {"column": spec.response, "count": len(outcomes), "labels": listing(outcomes)}
         return Coded(plain, None, finding("refusal", "response-support.labels", **facts))
     event = _event(spec, list(outcomes))
     values = np.where(column.isna(), np.nan, folded == event.casefold())

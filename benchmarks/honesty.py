@@ -1,0 +1,78 @@
+"""Whether the nested estimate and the holdout intervals mean what they say.
+
+python benchmarks/honesty.py [DATA_SETS]
+"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from settings import SETTINGS, Setting, decide, print_table
+
+from prefect_parsimony import stages
+from prefect_parsimony.assessment.nested import OuterScores
+from prefect_parsimony.models.fitting import fit
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.losses import mean_loss
+
+FRESH_ROWS = 20_000
+HOLDOUT = 0.3
+# Each setting with a search, and how many times the data sets it gets: a world of noise gives few intervals.
+SEARCHES = {"sparse, n = 500": 5, "tapering, n = 100": 4, "tapering, n = 1,000": 2, "noise, n = 200": 15}
+SEARCHES |= {"logistic, n = 400": 5, "grouped, n = 600": 8}
+
+
+def errors(setting: Setting, seed: int) -> dict:
+    generator = np.random.default_rng(seed)
+    study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
+    plans = [plan for plan in stages.plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
+    estimate = OuterScores(study, [stages.replay(study, plan) for plan in plans]).estimate()
+    table = setting.draw(generator, FRESH_ROWS)
+    columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
+    fresh = Sample(np.arange(FRESH_ROWS), table["y"].to_numpy(), columns)
+    true = mean_loss(study.loss, fresh, fit(decision.model, study.sample).predict(fresh))
+    return {"true": true, "nested": estimate.mean, "own": decision.board.cv_mean[decision.chosen]}
+
+
+def intervals(setting: Setting, seed: int) -> list[dict]:
+    """An interval should cover the coefficient that the chosen model has in the population."""
+    generator = np.random.default_rng(seed)
+    table = setting.draw(generator, setting.rows)
+    study, decision = decide(setting.spec(cv={"seed": seed, "repeats": 1}, holdout=HOLDOUT, assess=False), table)
+    if not (terms := decision.model.terms):
+        return []
+    honest = {each.term: each for each in stages.assess(study, decision, []).parts["holdout"].coefficients}
+    family = sm.families.Binomial() if study.sample.binary else sm.families.Gaussian()
+    population, chose = setting.draw(generator, FRESH_ROWS), table.iloc[study.sample.rows]
+    target = sm.GLM(population["mean"], sm.add_constant(population[terms]), family).fit(scale=1.0).params
+    naive = sm.GLM(chose["y"], sm.add_constant(chose[terms]), family).fit(use_t=not study.sample.binary).conf_int()
+    return [
+        {
+            "holdout": honest[term].low <= target[term] <= honest[term].high,
+            "naive": naive.loc[term, 0] <= target[term] <= naive.loc[term, 1],
+        }
+        for term in terms
+        if term in honest
+    ]
+
+
+def main(data_sets: int) -> None:
+    with stages.one_blas_thread():
+        covered = {
+            name: pd.DataFrame(row for seed in range(times * data_sets) for row in intervals(SETTINGS[name], seed))
+            for name, times in SEARCHES.items()
+        }
+        shares = pd.DataFrame({name: rows.mean() for name, rows in covered.items()}).T.map("{:.1%}".format)
+        print_table(shares.assign(intervals=[len(rows) for rows in covered.values()]), "Coverage of 95% intervals")
+        large = {name: setting for name, setting in SETTINGS.items() if setting.rows >= 200}
+        means = pd.DataFrame(
+            {name: pd.DataFrame(errors(each, seed) for seed in range(data_sets)).mean() for name, each in large.items()}
+        ).T
+    shown = (means[["nested", "own"]].div(means["true"], axis=0) - 1).map("{:+.1%}".format)
+    shown.insert(0, "true error", means["true"].map("{:.3f}".format))
+    print_table(shown, f"Mean estimate against the true error, over {data_sets} data sets")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)

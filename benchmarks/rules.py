@@ -1,0 +1,91 @@
+"""How well each rule chooses, in worlds with a known truth.
+
+    python benchmarks/rules.py [DATA_SETS]
+
+Excess risk is the loss on fresh rows above that of the true mean. A rule's ratio is its mean excess risk over that
+of the best candidate in hindsight.
+"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from scipy.special import rel_entr
+from settings import SETTINGS, Setting, decide, print_table
+
+from prefect_parsimony import stages
+from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
+from prefect_parsimony.models.fitting import fit
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.cross_validation import fold_losses
+from prefect_parsimony.scoring.folds import Folds
+
+FRESH_ROWS = 5_000
+
+
+def excess(study: stages.Study, fresh: Sample, predicted: np.ndarray) -> float:
+    if study.sample.binary:
+        return float(np.mean(rel_entr(fresh.y, predicted) + rel_entr(1 - fresh.y, 1 - predicted)))
+    return float(np.mean((fresh.y - predicted) ** 2))
+
+
+def every_excess(study: stages.Study, lineup: stages.Lineup, fresh: Sample) -> np.ndarray:
+    train = study.sample
+    if train.binary:
+        return np.array([excess(study, fresh, fit(lineup.model(n), train).predict(fresh)) for n in range(len(lineup))])
+    # Under squared error this is one fold that trains on the sample and tests on the true means.
+    columns = {column: np.append(values, fresh.columns[column]) for column, values in train.columns.items()}
+    both = Sample(np.arange(len(train) + len(fresh)), np.append(train.y, fresh.y), columns)
+    fold = Folds.of("time", np.where(both.rows < len(train), -1, 0)[None], both, np.array([len(train)]))
+    return np.concatenate([fold_losses(pool, both, fold, "squared_error").folds.ravel() for pool in lineup.pools])
+
+
+def one_data_set(setting: Setting, seed: int) -> list[dict]:
+    generator = np.random.default_rng(seed)
+    study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
+    table, board = setting.draw(generator, FRESH_ROWS), decision.board
+    columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
+    fresh = Sample(np.arange(FRESH_ROWS), table["mean"].to_numpy(), columns)
+    risks = every_excess(study, board.lineup, fresh)
+    picks = {
+        "best": np.argmin(risks),
+        "min AIC": np.nanargmin(decision.by_criteria.criteria.aic),
+        "min BIC": decision.picks["bic"],
+        "min CV": decision.by_cv.leader,
+        "delta": decision.picks["delta"],
+        "one-SE": decision.picks["one_se"],
+        "paired": decision.picks["paired_se"],
+        "default": decision.chosen,
+    }
+    models = {rule: board.lineup.model(int(pick)) for rule, pick in picks.items()}
+    rows = [
+        {"rule": rule, "risk": risks[pick], "k": board.fits.k[pick], "true": models[rule].name == setting.truth}
+        for rule, pick in picks.items()
+    ]
+    averaged = predict_averaged(averaged_models(decision, setting.rows), study.sample, fresh)
+    k = np.nansum(decision.by_criteria.criteria.weight * board.fits.k)
+    return [*rows, {"rule": "averaging", "risk": excess(study, fresh, averaged), "k": k, "true": np.nan}]
+
+
+def main(data_sets: int) -> None:
+    with stages.one_blas_thread():
+        rows = [
+            row | {"setting": name}
+            for name, setting in SETTINGS.items()
+            for seed in range(data_sets)
+            for row in one_data_set(setting, seed)
+        ]
+    means = pd.DataFrame(rows).astype({"true": float}).groupby(["setting", "rule"], sort=False).mean()
+    risk, size, true = (means[column].unstack(sort=False) for column in ("risk", "k", "true"))
+    ratios = risk.div(risk["best"], axis=0).drop(columns="best")
+    ratios.loc["geometric mean"] = np.exp(np.log(ratios).mean())
+    ratios = ratios.map("{:.2f}".format)
+    ratios.insert(0, "best candidate's excess risk", risk["best"].map("{:.4f}".format))
+    print_table(ratios.fillna(""), f"Excess risk as a ratio to the best candidate's, over {data_sets} data sets")
+    print_table(size.map("{:.1f}".format), "Mean k")
+    known = [name for name, setting in SETTINGS.items() if setting.truth]
+    print_table(true.loc[known].drop(columns=["best", "averaging"]).map("{:.0%}".format), "The true model is found")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
