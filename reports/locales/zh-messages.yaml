@@ -9,6 +9,7 @@ encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，得到�
 rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
 rows-skipped.units: 文件第 {rows} 行（{text}）被视为各列的单位，已略去。
 rows-skipped.footer: 文件第 {rows} 行（{text}）被视为合计或备注，已略去。
+rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行（{text}）。
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
 totals-row.inner: 文件第 {rows} 行（{text}）可能是小计，目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
