@@ -1,0 +1,31 @@
+# One spec as a deployment on the work pool `parsimony`. Its workers need prefect-parsimony installed.
+#
+#   export PARSIMONY_NAME=claims                 # the spec's name
+#   export PARSIMONY_SPEC=/project/claims.yaml   # absolute, as the worker sees it
+#   export PARSIMONY_OUT=/project/runs           # absolute too, or an fsspec URL
+#   prefect worker start --pool parsimony --type process
+#   prefect --no-prompt deploy --all --prefect-file deploy/prefect.yaml
+name: parsimony
+
+# The flow is imported from the installed package, so there is no code to fetch.
+pull: []
+
+deployments:
+  - name: "{{ $PARSIMONY_NAME }}"
+    entrypoint: prefect_parsimony.flows.selection.select_model
+    parameters:
+      spec: "{{ $PARSIMONY_SPEC }}"
+      out: "{{ $PARSIMONY_OUT }}"
+    work_pool:
+      name: parsimony
+    # Workers on different machines take turns too.
+    concurrency_limit: 1
+    schedules:
+      - cron: 0 6 1 * *
+        timezone: UTC
+    triggers:
+      - expect: [parsimony.data.arrived]
+        match:
+          prefect.resource.id: "parsimony.spec.{{ $PARSIMONY_NAME }}"
+        parameters:
+          source: "{{ event.payload.get('source') }}"

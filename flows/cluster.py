@@ -1,0 +1,84 @@
+"""Dask as the task runner. It is an extra, so it is imported only when asked for."""
+
+import ipaddress
+import logging
+import os
+import pickle
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from prefect.task_runners import TaskRunner
+from prefect.utilities.annotations import quote
+
+from prefect_parsimony.flows.embedded import ServerError, is_embedded
+from prefect_parsimony.spec.data import redact
+
+LOOPBACK = "127.0.0.1"
+
+
+def check_cluster(address: str) -> None:
+    """Say before any work what would keep the cluster from working."""
+    if not find_spec("prefect_dask"):
+        raise ServerError("Dask is not installed. Install prefect-parsimony with its `dask` extra.")
+    if address != "local" and is_embedded() and not _is_loopback(address):
+        raise ServerError(
+            f"The workers of {redact(address)} cannot reach the embedded Prefect server, which listens on this "
+            "machine only. Set PREFECT_API_URL to a server that they can reach."
+        )
+
+
+@contextmanager
+def dask_runner(address: str) -> Iterator[TaskRunner[Any]]:
+    """A runner on the scheduler at `address`, or on a new `local` cluster with one worker a core."""
+    from prefect_dask import DaskTaskRunner
+
+    local = {
+        "host": LOOPBACK,
+        "dashboard_address": f"{LOOPBACK}:0",  # by default these two listen on every interface
+        "worker_dashboard_address": f"{LOOPBACK}:0",
+        "scheduler_kwargs": {"dashboard": False},
+        "n_workers": cores(),
+        "threads_per_worker": 1,
+        "silence_logs": logging.CRITICAL,
+    }
+    with DaskTaskRunner(cluster_kwargs=local) if address == "local" else DaskTaskRunner(address=address) as runner:
+        try:
+            runner.client.scheduler_info()
+        except (OSError, ValueError):
+            raise ServerError(
+                f"No Dask scheduler answers at {redact(address)}. Give an address such as tcp://127.0.0.1:8786, "
+                "or `local`."
+            ) from None
+        yield runner
+
+
+def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:
+    """`value` as an argument for many tasks: never walked by Prefect, and sent to a cluster only once."""
+    if "prefect_dask" not in sys.modules or not isinstance(runner, sys.modules["prefect_dask"].DaskTaskRunner):
+        return quote(value)
+    with warnings.catch_warnings():
+        # Scattered data dies with its workers. The scheduler keeps a task's argument, and can hand it out again.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        shared = runner.client.submit(pickle.loads, pickle.dumps(quote(value), pickle.HIGHEST_PROTOCOL), pure=False)
+    shared.task_run_id = made_by  # prefect-dask expects it of every future among the arguments
+    return shared
+
+
+def cores() -> int:
+    """At least two, so that criteria and cross-validation overlap; at most eight, since each holds a design matrix."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(max(usable, 2), 8)
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        host = urlsplit(address if "://" in address else f"//{address}").hostname
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False

@@ -1,0 +1,115 @@
+"""Runs a flow's tasks: single ones here, batches through the task runner."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from prefect import Task
+from prefect.client.schemas.objects import State, TaskRunResult
+from prefect.context import FlowRunContext
+from prefect.futures import PrefectConcurrentFuture, PrefectFuture, as_completed
+from prefect.task_runners import TaskRunner
+from prefect.utilities.annotations import quote
+from prefect.utilities.callables import get_call_parameters
+
+from prefect_parsimony.flows import progress
+from prefect_parsimony.flows.cluster import dask_runner, share
+from prefect_parsimony.flows.embedded import ServerError, await_history, is_embedded
+from prefect_parsimony.flows.resuming import resumable
+from prefect_parsimony.history import History
+from prefect_parsimony.stages import Study
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Work = tuple[Task[..., Any], Sequence[Any]]
+
+
+class Crew:
+    """Arguments are quoted so that Prefect walks no table. Each step is linked to the one before it instead."""
+
+    def __init__(self, history: History, dask: str | None, resources: ExitStack) -> None:
+        self._history, self._dask, self._resources = history, dask, resources
+        self._runner: TaskRunner[Any] | None = None
+        self._study: Any = None
+        self._last_step: list[State[Any]] = []
+        self.ended: list[UUID] = []
+
+    def do(self, task: Task[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Run one task in this process, where the files and the credentials are."""
+        call: Any = task
+        quoted = {name: quote(value) for name, value in get_call_parameters(task.fn, args, kwargs).items()}
+        state = call(**quoted, return_state=True, wait_for=self._last_step)
+        self._last_step = [state] if state.is_completed() else self._last_step
+        return self._result(state)
+
+    def spread(self, step: str, study: Study, *work: Work) -> list[list[Any]]:
+        """Run each task on each of its parts, all at once, and give the results in the order of the parts."""
+        results: list[list[Any]] = [[None] * len(parts) for _, parts in work]
+        if not any(results):
+            return results
+        with progress.counted(step, sum(_size(part) for _, parts in work for part in parts)) as advance:
+            places = self._submit(study, work)
+            self._last_step = []
+            for future in as_completed(list(places)):
+                kind, position = places[future]
+                self._last_step.append(_final_state(future))
+                results[kind][position] = self._result(self._last_step[-1])
+                advance(_size(work[kind][1][position]))
+        return results
+
+    def _submit(self, study: Study, work: Sequence[Work]) -> dict[PrefectFuture[Any], tuple[int, int]]:
+        """The kinds of work take turns in the queue, so that they overlap however few the workers."""
+        if self._runner is None:
+            context = FlowRunContext.get()
+            assert context is not None
+            self._runner = self._resources.enter_context(dask_runner(self._dask)) if self._dask else context.task_runner
+            self._study = share(self._runner, study, self.ended[-1])
+        tasks = [resumable(task, self._history) for task, _ in work]
+        upstream: dict[str, Any] = {"study": {TaskRunResult(id=_run_id(state)) for state in self._last_step}}
+        places = {}
+        for position, turn in enumerate(zip_longest(*(parts for _, parts in work))):
+            for kind, part in enumerate(turn):
+                if part is not None:
+                    parameters = get_call_parameters(tasks[kind].fn, (self._study, quote(part)), {})
+                    places[self._runner.submit(tasks[kind], parameters, dependencies=upstream)] = kind, position
+        return places
+
+    def _result(self, state: State[R]) -> R:
+        self.ended.append(_run_id(state))
+        return state.result()  # type: ignore[return-value]
+
+
+@contextmanager
+def crew_for(history: History, dask: str | None) -> Iterator[Crew]:
+    """When the block ends, a server that will stop with this process has recorded every task."""
+    with ExitStack() as resources:
+        crew = Crew(history, dask, resources)
+        try:
+            yield crew
+        finally:
+            if is_embedded():
+                await_history(crew.ended)
+
+
+def _final_state(future: PrefectFuture[Any]) -> State[Any]:
+    try:
+        future.result(raise_on_failure=False)
+    except Exception as error:  # not the task's own failure, but the cluster's
+        if isinstance(future, PrefectConcurrentFuture):
+            raise
+        raise ServerError(
+            f"The workers lost a batch ({type(error).__name__}). Check their memory, and that they have this version "
+            "of prefect-parsimony. Run again to go on from the finished batches."
+        ) from error
+    return future.state
+
+
+def _run_id(state: State[Any]) -> UUID:
+    assert state.state_details.task_run_id is not None
+    return state.state_details.task_run_id
+
+
+def _size(part: object) -> int:
+    return getattr(part, "size", 1)

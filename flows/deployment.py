@@ -1,0 +1,90 @@
+"""Serve one spec as a deployment: on a schedule, on an event, and on the files of a watched folder."""
+
+import asyncio
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from prefect.deployments.runner import EntrypointType, RunnerDeployment
+from prefect.events import DeploymentEventTrigger, EventTrigger
+from prefect.exceptions import TerminationSignal
+from prefect.runner import Runner
+from prefect.schedules import Schedule
+
+from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.flows import events, server
+from prefect_parsimony.flows.arrivals import Inbox
+from prefect_parsimony.flows.watching import Watcher
+from prefect_parsimony.spec.data import redact
+
+POLL_SECONDS = 2
+
+
+def storable(location: str) -> str:
+    """A location as a parameter or an event may hold it: absolute, since a run starts elsewhere, and with no secret."""
+    if redact(location) != location:
+        raise ParsimonyError(
+            f"The address of {redact(location)} holds credentials or a query, which Prefect would store in plain "
+            "text. Give the credentials through the environment or fsspec's configuration instead."
+        )
+    return location if "://" in location else os.path.abspath(Path(location).expanduser())  # noqa: PTH100 - a link stays a link
+
+
+def deployment_name(spec_name: str) -> str:
+    """Prefect bars some characters from names, and takes `.py` for a file's ending."""
+    return re.sub(r"[%&<>/]|\.(?=py$)", lambda found: f"_{ord(found[0]):x}", spec_name)
+
+
+def describe(name: str, parameters: dict[str, str], schedule: Schedule | None) -> RunnerDeployment:
+    from prefect_parsimony.flows.selection import select_model
+
+    on_arrival = DeploymentEventTrigger(
+        expect={events.ARRIVED},
+        match={"prefect.resource.id": events.resource_id(name)},
+        parameters={"source": "{{ event.payload.get('source') }}"},
+    )
+    return RunnerDeployment.from_flow(
+        select_model,
+        name=deployment_name(name),
+        parameters=parameters,
+        schedules=[schedule] if schedule else [],
+        triggers=[on_arrival],
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+def serve(deployment: RunnerDeployment, inbox: Inbox | None, on_ready: Callable[[], object]) -> None:
+    """Run the deployment's runs, one at a time, until this process is told to stop."""
+    runner = Runner(limit=1, query_seconds=POLL_SECONDS, prefetch_seconds=POLL_SECONDS)
+    with server.connected():
+        identifier = runner.add_deployment(deployment)
+    watcher = Watcher(inbox, identifier) if inbox else None  # type: ignore[arg-type]
+    if watcher:
+        watcher.start()
+    on_ready()
+    try:
+        with suppress(KeyboardInterrupt, TerminationSignal):
+            asyncio.run(runner.start())
+    finally:
+        if watcher:
+            watcher.stopped.set()
+
+
+def trigger(name: str, source: str | None) -> None:
+    """Tell the deployments of the spec called `name` that data has arrived."""
+    event = events.event(events.ARRIVED, name, source=storable(source) if source else None)
+    with server.connected() as client:
+        if not any(
+            _listens(automation.trigger, name) for automation in client.read_automations() if automation.enabled
+        ):
+            raise ParsimonyError(f"No deployment listens for the data of {name!r}. Start one with `parsimony serve`.")
+        server.send(client, event)
+
+
+def _listens(trigger: object, name: str) -> bool:
+    return isinstance(trigger, EventTrigger) and (
+        trigger.model_dump(mode="json")["match"].get("prefect.resource.id") in (None, events.resource_id(name))
+        and events.ARRIVED in trigger.expect
+    )

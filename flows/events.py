@@ -1,0 +1,65 @@
+"""The Prefect events of a spec: the one that starts a run, and those that a run sends."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from prefect.events import Event, Resource
+
+from prefect_parsimony.history import StoredRun
+from prefect_parsimony.history.documents import Ruling
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.messages import listing
+
+ARRIVED = "parsimony.data.arrived"
+SELECTED = "parsimony.selected"
+REPLACED = "parsimony.replaced"
+PENDING = "parsimony.pending"
+REFUSED = "parsimony.refused"
+DRIFT = "parsimony.drift"
+
+
+def resource_id(name: str) -> str:
+    return f"parsimony.spec.{quote(name, safe='')}"
+
+
+def event(kind: str, name: str, /, **payload: Any) -> Event:
+    resource = Resource({"prefect.resource.id": resource_id(name), "prefect.resource.name": name})
+    return Event(event=kind, resource=resource, payload=payload)
+
+
+def outcomes(record: Record, location: str) -> Iterator[Event]:
+    """The events of the run that left `record` in the folder at `location`."""
+
+    def outcome(kind: str, message: str, **facts: Any) -> Event:
+        return event(kind, record.name, message=message, run=record.run.id, folder=location, **facts)
+
+    if record.status == "refused":
+        broken = [finding for finding in record.findings if finding.level == "refusal"]
+        message = " ".join(finding.message for finding in broken[:5])
+        yield outcome(REFUSED, message, codes=sorted({finding.code for finding in broken}))
+        return
+    incumbent = record.incumbent
+    assert incumbent is not None
+    yield outcome(
+        SELECTED, record.summary.message, chosen=record.chosen, verdict=record.verdict, serving=incumbent.serving
+    )
+    if incumbent.action == "replace":
+        yield outcome(REPLACED, incumbent.reason.message, serving=incumbent.serving, previous=incumbent.previous)
+    if incumbent.pending:
+        yield outcome(PENDING, incumbent.reason.message, serving=incumbent.serving, pending=incumbent.pending)
+    if columns := [drift.column for drift in incumbent.drift if drift.drifted]:
+        yield outcome(DRIFT, f"Since the previous run these columns drifted: {listing(columns)}.", columns=columns)
+
+
+def approval(run: StoredRun, ruling: Ruling) -> Event:
+    """An approval replaces the serving model after its run has ended."""
+    return event(
+        REPLACED,
+        run.place.parent.name,
+        message=f"{ruling.by} approved {ruling.model}: {ruling.reason}",
+        run=run.id,
+        folder=run.place.location,
+        serving=ruling.model,
+        previous=run.manifest.summary.serving,
+    )

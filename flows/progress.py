@@ -1,0 +1,69 @@
+"""How a run tells whoever watches it what it is doing."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Protocol
+
+from prefect.artifacts import create_progress_artifact, update_progress_artifact
+from prefect.logging import get_run_logger
+
+ARTIFACT_SECONDS = 5
+
+
+class Listener(Protocol):
+    def begin(self, step: str, total: int | None = None) -> None:
+        """A step begins. If its length is known, `total` is the sum of the advances to come."""
+
+    def advance(self, amount: int) -> None:
+        """A part of the step is done."""
+
+    def warn(self, message: str) -> None:
+        """Something needs the user's attention, though the run goes on."""
+
+
+_listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
+
+
+@contextmanager
+def heard_by(listener: Listener) -> Iterator[None]:
+    token = _listeners.set((*_listeners.get(), listener))
+    try:
+        yield
+    finally:
+        _listeners.reset(token)
+
+
+def begin(step: str, total: int | None = None) -> None:
+    get_run_logger().info(step)
+    for listener in _listeners.get():
+        listener.begin(step, total)
+
+
+def warn(message: str) -> None:
+    get_run_logger().warning(message)
+    for listener in _listeners.get():
+        listener.warn(message)
+
+
+@contextmanager
+def counted(step: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A step of known length, and the function that advances it. One that lasts gets a bar in Prefect's UI too."""
+    done, shown = 0, time.monotonic()
+    artifact: Any = None
+
+    def advance(amount: int) -> None:
+        nonlocal done, shown, artifact
+        done += amount
+        for listener in _listeners.get():
+            listener.advance(amount)
+        due = time.monotonic() - shown > ARTIFACT_SECONDS
+        if artifact and (due or done == total):
+            update_progress_artifact(artifact, 100 * done / total)
+        elif due and done < total:
+            artifact = create_progress_artifact(100 * done / total, description=step)
+        shown = time.monotonic() if due else shown
+
+    begin(step, total)
+    yield advance

@@ -1,0 +1,46 @@
+"""The user's own Prefect server, which schedules, triggers and notifications need."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx
+from prefect import get_client
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.events import Event
+from prefect.settings import get_current_settings
+
+from prefect_parsimony.flows.embedded import ServerError
+from prefect_parsimony.spec.data import redact
+
+HOW_TO_START = """Start one in another terminal, and point this one at it:
+
+    PREFECT_SERVER_ANALYTICS_ENABLED=false prefect server start
+    export PREFECT_API_URL=http://127.0.0.1:4200/api"""
+
+
+def is_configured() -> bool:
+    return bool(get_current_settings().api.url)
+
+
+@contextmanager
+def connected() -> Iterator[SyncPrefectClient]:
+    """A client of the configured server. Trouble in reaching it, now or inside the block, is a ServerError."""
+    url = get_current_settings().api.url
+    if not url:
+        raise ServerError(f"This needs a running Prefect server, and none is configured. {HOW_TO_START}")
+    try:
+        with get_client(sync_client=True) as client:
+            client.request("POST", "/flows/count", json={})  # unlike the health check, it needs the credentials
+            yield client
+    except httpx.HTTPStatusError as error:
+        raise ServerError(
+            f"The Prefect server at {redact(url)} answered {error.response.status_code} "
+            f"{error.response.reason_phrase}. Check PREFECT_API_URL, which ends in /api, and your credentials."
+        ) from None
+    except (httpx.HTTPError, httpx.InvalidURL):
+        raise ServerError(f"No Prefect server answers at {redact(url)}. {HOW_TO_START}") from None
+
+
+def send(client: SyncPrefectClient, event: Event) -> None:
+    """Unlike `emit_event`, this returns only when the server has the event."""
+    client.request("POST", "/events", json=[event.model_dump(mode="json")])

@@ -1,0 +1,26 @@
+"""A refusal's record for data that could not even be checked."""
+
+from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.reading import Table
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.basics import Check
+from prefect_parsimony.record.data import Response, Rows
+from prefect_parsimony.record.messages import finding, statement
+from prefect_parsimony.spec import Spec
+
+
+def refusal_for(spec: Spec, table: Table | None, error: ParsimonyError) -> Record:
+    cause = finding("refusal", "unusable-data", cause=str(error))
+    return Record(
+        status="refused",
+        name=spec.name,
+        verdict="refused",
+        summary=statement("verdict.refused", codes=cause.code),
+        findings=[cause],
+        checks=[Check(code=cause.code, state="broken")],
+        rows=Rows(read=len(table.frame) if table else 0, used=0),
+        response=Response(name=spec.response, kind="number"),
+        data=table.source if table else None,
+        spec=spec.for_record(),
+        spec_fingerprint=spec.fingerprint(),
+    )

@@ -1,0 +1,64 @@
+"""Start one run of a deployment for each file that arrives, one after another."""
+
+import logging
+import threading
+from uuid import UUID
+
+import httpx
+from prefect import get_client
+from prefect.exceptions import ObjectNotFound
+
+from prefect_parsimony.flows.arrivals import Arrival, Inbox
+from prefect_parsimony.flows.endings import REFUSED
+from prefect_parsimony.history import StorageError
+
+POLL_SECONDS = 1
+ATTEMPTS = 3
+
+logger = logging.getLogger("prefect.parsimony.watch")
+
+
+class Watcher(threading.Thread):
+    """A file gets its receipt only after its run has ended, so a crash loses none; a repeat ends as unchanged."""
+
+    def __init__(self, inbox: Inbox, deployment: UUID) -> None:
+        super().__init__(name="watcher", daemon=True)
+        self._inbox, self._deployment = inbox, deployment
+        self._failed: list[Arrival] = []
+        self.stopped = threading.Event()
+
+    def run(self) -> None:
+        complaint = ""
+        while not self.stopped.wait(POLL_SECONDS):
+            try:
+                for file in self._inbox.complete(skipping=self._failed)[:1]:
+                    self.handle(file)
+                complaint = ""
+            except (StorageError, httpx.HTTPError, ObjectNotFound) as error:
+                cause = str(error) if isinstance(error, StorageError) else "The Prefect server did not take the run."
+                if cause != complaint:
+                    logger.warning("%s Still watching.", complaint := cause)
+
+    def handle(self, file: Arrival) -> None:
+        for _ in range(ATTEMPTS):
+            logger.info("%r has arrived.", file.name)
+            if outcome := self._run(file):
+                # An older file must not be run after a newer one, at the next start.
+                while self._failed:
+                    self._inbox.sign(self._failed.pop(), "Superseded")
+                self._inbox.sign(file, outcome)
+                return
+            if self.stopped.is_set():
+                return
+        logger.warning("%d runs on %r failed. Mend the cause, then use `parsimony trigger`.", ATTEMPTS, file.name)
+        self._failed.append(file)
+
+    def _run(self, file: Arrival) -> str | None:
+        """The name of the run's last state, unless the run failed through no fault of the file."""
+        with get_client(sync_client=True) as client:
+            run = client.create_flow_run_from_deployment(self._deployment, parameters={"source": file.location})
+            while not self.stopped.wait(POLL_SECONDS):
+                state = client.read_flow_run(run.id).state
+                if state and state.is_final():
+                    return state.name if state.is_completed() or state.is_cancelled() or state.name == REFUSED else None
+        return None

@@ -1,0 +1,37 @@
+"""A run's progress: a bar on a terminal, and one line a step anywhere else."""
+
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from prefect_parsimony.cli.terminal import plain
+
+
+class Bar:
+    def __init__(self) -> None:
+        self._console = Console(stderr=True)
+        columns = SpinnerColumn("line"), TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
+        self._display = Progress(
+            *columns, TimeElapsedColumn(), console=self._console, transient=True, disable=not self._console.is_terminal
+        )
+        self._task = self._display.add_task("")
+
+    def __enter__(self) -> Self:
+        self._display.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._display.stop()
+
+    def begin(self, step: str, total: int | None = None) -> None:
+        self._display.remove_task(self._task)
+        self._task = self._display.add_task(step, total=total)
+        if not self._console.is_terminal:
+            self._console.print(plain(f"{step}..."), soft_wrap=True)
+
+    def advance(self, amount: int) -> None:
+        self._display.advance(self._task, amount)
+
+    def warn(self, message: str) -> None:
+        self._console.print(plain(message, "yellow"), soft_wrap=True)

@@ -1,0 +1,50 @@
+"""`parsimony report`: render a record again."""
+
+import argparse
+from pathlib import Path
+
+from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.status import Status
+from prefect_parsimony.cli.terminal import complain, say
+from prefect_parsimony.errors import DataError
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(commands, "report", handle, "render a run's reports again, from its record alone")
+    parser.add_argument("run", metavar="RUN", help="a run folder, or a record's JSON file")
+    parser.add_argument("--out", metavar="DIR", required=True, help="where to write report.html and report.pdf")
+    parser.add_argument("--spec", metavar="SPEC", help="take title, language, logo and template from this spec")
+
+
+def handle(arguments: argparse.Namespace) -> int:
+    from prefect_parsimony.history import Place, StoredRun
+    from prefect_parsimony.history.documents import decode
+    from prefect_parsimony.history.run_folder import DECISION, HTML, MANIFEST, PDF
+    from prefect_parsimony.record import Record
+    from prefect_parsimony.spec import Spec
+
+    given, out = Place.at(arguments.run), Place.at(arguments.out)
+    file = given if given.name.endswith(".json") else given / DECISION
+    run = StoredRun.open(file) if file.name == DECISION and (file.parent / MANIFEST).exists() else None
+    content = run.read(DECISION) if run else file.read()
+    if content is None:
+        raise DataError(f"There is no record at {file}. `parsimony history` lists the runs.")
+    if (out / MANIFEST).exists():
+        raise DataError(f"{out} is a run folder, and a run is never changed. Choose another --out.")
+    record, folder = decode(Record, content, file), Path(run.origin.folder) if run else None
+    if arguments.spec:
+        spec = Spec.load(arguments.spec)
+        look = (record.spec or {}) | {"report": spec.report.model_dump(mode="json")}
+        record, folder = record.model_copy(update={"spec": look}), spec.folder
+
+    from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+
+    html = render_html(record, folder=folder)
+    (out / HTML).write(html.encode())
+    say(f"Report: {out / HTML}")
+    try:
+        (out / PDF).write(render_pdf(html, content))
+        say(f"Report: {out / PDF}")
+    except PdfUnavailable as error:
+        complain(str(error))
+    return Status.DONE

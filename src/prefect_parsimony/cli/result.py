@@ -1,0 +1,44 @@
+"""What a run ends on: a short table, the verdict and the report's path."""
+
+from prefect_parsimony.cli.terminal import say, show_findings, show_table
+from prefect_parsimony.history import Place
+from prefect_parsimony.history.run_folder import HTML, PDF
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.tasks.publishing import leaders
+
+ROWS = 8
+
+
+def show_result(record: Record, folder: Place) -> None:
+    say()
+    if record.chosen:
+        _show_candidates(record)
+        show_findings([finding for finding in record.findings if finding.level == "warning"], most=3)
+    show_findings([finding for finding in record.findings if finding.level == "refusal"])
+    say(record.summary.message, "bold")
+    if (incumbent := record.incumbent) and incumbent.action != "first":
+        say(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
+        if incumbent.pending:
+            say(f"{incumbent.pending} waits for `parsimony approve` or `reject` on {folder}")
+    say(f"Report: {folder / HTML}" + (f" (and {PDF})" if (folder / PDF).exists() else ""))
+
+
+def _show_candidates(record: Record) -> None:
+    criterion = {"aic": "AIC", "aicc": "AICc", None: ""}[record.criterion]
+    numbers = ["k", f"delta {criterion}".strip(), "weight", f"CV {record.cv.loss if record.cv else ''}", "SE"]
+    show_table(["candidate", *numbers, ""], [_row(record, entry) for entry in leaders(record, ROWS)], numbers)
+    total = record.search.candidates if record.search else len(record.candidates)
+    say(f"... and {total - ROWS:,} more.\n" if total > ROWS else "")
+
+
+def _row(record: Record, candidate: Candidate) -> list[object]:
+    mean, se = (candidate.cv.mean, candidate.cv.se) if candidate.cv else (None, None)
+    figures = [(candidate.delta, ".2f"), (candidate.weight, ".3f"), (mean, "#.5g"), (se, "#.2g")]
+    remark = {"failed": f"failed: {candidate.failure}", "cv_only": "CV only"}.get(candidate.status)
+    return [
+        candidate.name if len(candidate.name) <= 100 else f"{candidate.name[:97]}...",
+        candidate.k,
+        *(None if value is None else format(value, style) for value, style in figures),
+        "chosen" if candidate.name == record.chosen else remark,
+    ]

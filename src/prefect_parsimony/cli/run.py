@@ -1,0 +1,62 @@
+"""`parsimony run`: the flow, with its progress and its result."""
+
+import argparse
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
+from prefect_parsimony.cli.status import Status
+from prefect_parsimony.errors import Refused
+
+if TYPE_CHECKING:
+    from prefect_parsimony.spec import Spec
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(commands, "run", handle, "choose a model, and write the decision and its reports")
+    for add in (add_spec, add_data, add_out, add_dask):
+        add(parser)
+    parser.add_argument("--verbose", action="store_true", help="show Prefect's log")
+
+
+def handle(arguments: argparse.Namespace) -> int:
+    return run(arguments.spec, arguments.data, arguments.out, arguments.dask, verbose=arguments.verbose)
+
+
+def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbose: bool = False) -> int:
+    from prefect_parsimony.cli.bar import Bar
+    from prefect_parsimony.flows.embedded import SERVER
+    from prefect_parsimony.spec import Spec
+
+    spec = Spec.load(path)
+    _check_source(spec, data)
+    if not verbose:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    if not os.environ.get("PREFECT_API_URL"):
+        SERVER.launch()  # it starts while the imports below run
+    with Bar() as bar, ExitStack() as stack:
+        bar.begin("Starting")
+        from prefect_parsimony.cli.result import show_result
+        from prefect_parsimony.flows import progress, select_model, server
+        from prefect_parsimony.history import History
+
+        if server.is_configured():
+            stack.enter_context(server.connected())
+        try:
+            with progress.heard_by(bar):
+                record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
+        except Refused as refusal:
+            record = refusal.record
+    show_result(record, History.of(record.name, out).place / record.run.id)
+    return Status.REFUSED if record.status == "refused" else Status.DONE
+
+
+def _check_source(spec: "Spec", data: str | None) -> None:
+    """Let the reader explain a mistyped path now, before any server starts."""
+    location, start = (data, Path.cwd()) if data else (spec.data.source, spec.folder)
+    if location and not set(location) & set(":*?[") and not os.path.exists(start / os.path.expanduser(location)):  # noqa: PTH110, PTH111 - these never raise
+        from prefect_parsimony.reading import read_raw
+
+        read_raw(spec.data, spec.folder, data)

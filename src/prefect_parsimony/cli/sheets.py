@@ -1,0 +1,67 @@
+"""A table as the bytes of a file, in which no text becomes a spreadsheet formula."""
+
+import gzip
+import io
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePosixPath
+
+import pandas as pd
+
+from prefect_parsimony.errors import DataError
+
+Writer = Callable[[pd.DataFrame], bytes]
+# A sign starts a formula only if more than a number follows it.
+FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s.,'%]*(?:[eE][+-]?\d+)?$))")
+EXCEL_ROWS = 2**20 - 1
+
+
+def writer_for(name: str) -> Writer:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".gz":
+        inner = writer_for(name[: -len(suffix)])
+        return lambda table: gzip.compress(inner(table))
+    if suffix not in WRITERS:
+        raise DataError(f"Cannot tell a format from {name!r}. End the name in one of {', '.join(WRITERS)}.")
+    return WRITERS[suffix]
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def _delimited(table: pd.DataFrame, separator: str) -> bytes:
+    inert = table.apply(lambda column: column.map(_inert) if column.dtype.kind == "O" else column)
+    text = inert.rename(columns=_inert).to_csv(sep=separator, index=False, lineterminator="\r\n")
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel guesses a code page
+
+
+def _parquet(table: pd.DataFrame) -> bytes:
+    mixed = [name for name in table if pd.api.types.infer_dtype(table[name]) in ("mixed", "mixed-integer")]
+    return table.astype(dict.fromkeys(mixed, "str")).to_parquet(index=False)
+
+
+def _json_lines(table: pd.DataFrame) -> bytes:
+    options = {"date_format": "iso", "double_precision": 15, "force_ascii": False}
+    return table.to_json(orient="records", lines=True, **options).encode()
+
+
+def _workbook(table: pd.DataFrame) -> bytes:
+    if len(table) > EXCEL_ROWS:
+        raise DataError(f"A worksheet cannot hold {len(table):,} rows. Write .csv or .parquet.")
+    zoned = {name: table[name].dt.tz_localize(None) for name in table.select_dtypes("datetimetz")}
+    buffer = io.BytesIO()
+    as_text = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs=as_text) as workbook:
+        table.assign(**zoned).to_excel(workbook, index=False)
+    return buffer.getvalue()
+
+
+WRITERS: dict[str, Writer] = {
+    ".csv": partial(_delimited, separator=","),
+    ".tsv": partial(_delimited, separator="\t"),
+    ".parquet": _parquet,
+    ".jsonl": _json_lines,
+    ".xlsx": _workbook,
+}

@@ -1,0 +1,64 @@
+"""The task that shows a decision in Prefect: artifacts for people, events for automations."""
+
+import hashlib
+import math
+import re
+from typing import Any
+
+from prefect.artifacts import create_markdown_artifact, create_table_artifact
+
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.tasks.stage import stage
+
+
+@stage
+def publish(record: Record, location: str | None = None) -> None:
+    """Publish the verdict and the leading candidates as artifacts. `location` is the run folder, if there is one."""
+    key = artifact_key(record.name)
+    create_markdown_artifact(_verdict(record, location), key=f"{key}-verdict")
+    if record.candidates:
+        create_table_artifact([_row(record, entry) for entry in leaders(record, 20)], key=f"{key}-candidates")
+
+
+def leaders(record: Record, most: int) -> list[Candidate]:
+    """The chosen candidate, then the others by their CV loss or, without one, by their delta."""
+
+    def rank(entry: Candidate) -> tuple[bool, bool, float, float]:
+        loss, delta = entry.cv.mean if entry.cv else math.inf, math.inf if entry.delta is None else entry.delta
+        return entry.name != record.chosen, entry.status == "failed", loss, delta
+
+    return sorted(record.candidates, key=rank)[:most]
+
+
+def artifact_key(name: str) -> str:
+    """Prefect takes lowercase letters, digits and dashes. A name that needs changing gets a hash, to stay distinct."""
+    slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
+    return slug if slug == name else f"{slug}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
+
+
+def _verdict(record: Record, location: str | None) -> str:
+    facts = [f"Rows used: {record.rows.used:,} of {record.rows.read:,}"]
+    if record.incumbent:
+        facts.append(f"Serving: {record.incumbent.serving}. {record.incumbent.reason.message}")
+    facts += [f"{finding.code}: {finding.message}" for finding in record.findings[:10] if finding.level != "note"]
+    facts += [f"Run folder: {location}"] if location else []
+    bullets = "\n".join(f"- {_as_text(fact)}" for fact in facts)
+    return f"# {_as_text(record.name)}\n\n{_as_text(record.summary.message)}\n\n{bullets}\n"
+
+
+def _row(record: Record, candidate: Candidate) -> dict[str, Any]:
+    return {
+        "candidate": _as_text(candidate.name),
+        "status": "chosen" if candidate.name == record.chosen else candidate.status,
+        "k": candidate.k,
+        "delta": candidate.delta,
+        "weight": candidate.weight,
+        "cv": candidate.cv and candidate.cv.mean,
+        "cv se": candidate.cv and candidate.cv.se,
+    }
+
+
+def _as_text(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+    return re.sub(r"[\\`*_\[\]<>&#|~$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))

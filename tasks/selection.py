@@ -1,0 +1,97 @@
+"""One task for each stage of a selection, and two for a whole one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
+
+import prefect_parsimony
+from prefect_parsimony import stages
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.tasks.stage import stage
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from pandera.pandas import DataFrameSchema
+
+    from prefect_parsimony.record import Record
+    from prefect_parsimony.stages import Assessment, Batch, Decision, Lineup, Replayed, ReplayPlan, Scoreboard, Scored, Study, Table, Validated
+
+SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
+
+
+@stage
+def read(
+    spec: SpecSource, data: pd.DataFrame | str | PathLike[str] | None = None, schema: DataFrameSchema | None = None
+) -> Table:
+    """Read the columns that the spec and the schema use, from `data` or else from the spec's source."""
+    return stages.read(Spec.load(spec), data, schema)
+
+
+@stage
+def validate(spec: SpecSource, table: Table, schema: DataFrameSchema | None = None) -> Study:
+    """Check the red lines and the data contract, and make the folds."""
+    return stages.validate(Spec.load(spec), table, schema)
+
+
+@stage
+def line_up(study: Study) -> Lineup:
+    """List the candidates, after any stepwise search."""
+    return stages.line_up(study)
+
+
+@stage
+def criteria(study: Study, batch: Batch) -> Scored:
+    """Fit a batch of candidates on all rows, for their likelihoods."""
+    return stages.score(study, batch)
+
+
+@stage
+def cross_validate(study: Study, batch: Batch) -> Validated:
+    """Score a batch of candidates on the shared folds."""
+    return stages.cross_validate(study, batch)
+
+
+@stage
+def confirm(study: Study, lineup: Lineup, fits: list[Scored], losses: list[Validated]) -> Scoreboard:
+    """Check that every fit used the same rows and the same response."""
+    return stages.confirm(study, lineup, fits, losses)
+
+
+@stage
+def decide(study: Study, board: Scoreboard) -> Decision:
+    """Apply the rules."""
+    return stages.decide(study, board)
+
+
+@stage
+def replay(study: Study, plan: ReplayPlan) -> Replayed:
+    """Repeat the whole procedure on a part of the rows."""
+    return stages.replay(study, plan)
+
+
+@stage
+def assess(study: Study, decision: Decision, replays: list[Replayed]) -> Assessment:
+    """Say how far the choice can be trusted."""
+    return stages.assess(study, decision, replays)
+
+
+@stage
+def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
+    """Gather what decision.json holds."""
+    return stages.build_record(study, decision, assessment)
+
+
+@stage
+def select(
+    spec: SpecSource, data: pd.DataFrame | str | PathLike[str] | None = None, schema: DataFrameSchema | None = None
+) -> Record:
+    """A whole selection as one task. It writes nothing."""
+    return prefect_parsimony.select(Spec.load(spec), data=data, schema=schema)
+
+
+@stage
+def compare(fits: Mapping[str, Any] | Iterable[Any], goal: Literal["predict", "explain"] = "predict", name: str = "comparison") -> Record:
+    """Check and rank fitted statsmodels results."""
+    return prefect_parsimony.compare(fits, goal=goal, name=name)

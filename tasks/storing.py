@@ -1,0 +1,55 @@
+"""The tasks that weigh a choice against the model in force, and leave the run folder."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from prefect_parsimony import serving
+from prefect_parsimony.history import History, Origin, StoredRun
+from prefect_parsimony.history.documents import encode
+from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
+from prefect_parsimony.record import Record
+from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+from prefect_parsimony.tasks.stage import stage
+
+if TYPE_CHECKING:
+    from prefect_parsimony.stages import Decision, Study
+
+
+@dataclass(frozen=True)
+class Rendering:
+    files: dict[str, bytes]
+    """decision.json, report.html and report.pdf."""
+    caveat: str | None = None
+    """Why there is no PDF, and what to install."""
+
+
+@stage
+def review(study: Study, decision: Decision, record: Record, history: History) -> serving.Succession:
+    """Keep or replace the model in force, and refit whichever serves."""
+    return serving.review(study, decision, record, history.previous())
+
+
+@stage
+def render(record: Record, folder: Path | None = None) -> Rendering:
+    """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
+    html = render_html(record, folder=folder)
+    files = {DECISION: encode(record), HTML: html.encode()}
+    try:
+        return Rendering(files | {PDF: render_pdf(html, files[DECISION])})
+    except PdfUnavailable as error:
+        return Rendering(files, str(error))
+
+
+@stage
+def store(
+    record: Record, files: dict[str, bytes], succession: serving.Succession | None, history: History, origin: Origin
+) -> StoredRun:
+    """Add the run's folder to the history, whole or not at all."""
+    models = {"serving": succession.serving, "pending": succession.pending} if succession else {}
+    for role, model in models.items():
+        if model:
+            files = files | {f"{role}/{name}": content for name, content in model.files().items()}
+    return history.append(record, files, origin)
