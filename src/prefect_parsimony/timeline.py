@@ -78,6 +78,11 @@ class Timeline:
         if count and dates and unit in _SECONDS:
             return self._seconds(), count * _SECONDS[unit]
         if count and dates and unit in _MONTHS:
+            if not self._spacings(self._months()).all():
+                raise SpecError(
+                    f"data.frequency: {frequency!r} counts {unit}s, but a series has several times in one month. "
+                    "Spell a shorter unit out, as in `15 minutes`."
+                )
             return self._months(), count * _MONTHS[unit]
         if count and dates and unit == "weekday":
             days = self.distinct.to_numpy().astype("datetime64[D]")

@@ -50,7 +50,7 @@ def weight_of(model: Model, rows: int) -> float:
     if model.estimator:
         return size * (5 if estimators.find(model.estimator).__module__.startswith("sklearn.linear_model") else 200)
     if model.family and model.family.name == "negative_binomial":
-        return size * 8
+        return size * 3
     return size * (3 if any(block.learns_its_span for block in model.blocks) else 1)
 
 

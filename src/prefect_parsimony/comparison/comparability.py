@@ -1,5 +1,6 @@
 """The red lines, judged from what the fits hold and not from what their columns are called."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,13 +9,18 @@ import pandas as pd
 from prefect_parsimony.comparison.contents import Contents
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.sample import Stamp
+from prefect_parsimony.sample import Sample, Stamp
 from prefect_parsimony.validation import red_lines
 from prefect_parsimony.validation.cautions import same_order
 
 
+def reference(fits: Sequence[Contents]) -> Contents:
+    """The fit that the others are held against: the first whose response is a plain name, if any is."""
+    return next((fit for fit in fits if fit.response.isidentifier()), fits[0])
+
+
 def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
-    first = fits[0]
+    first = reference(fits)
     if unranked := [fit.name for fit in fits if fit.family is None]:
         yield finding("refusal", "not-likelihood.fit", names=listing(unranked))
     alike = []
@@ -32,7 +38,7 @@ def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
             "name": fit.name,
             "left": fit.response,
             "left_is": relation if (relation := relations.get(fit.name)) in ("function", "other") else "response",
-            "leaks": fit.design.eq(fit.sample.y, axis=0).all().any() and np.ptp(fit.sample.y) > 0,
+            "leaks": _leaks(fit),
             "measure": "none" if fit.family is None else "probability" if fit.family.discrete else "density",
         }
         for fit in fits
@@ -40,30 +46,49 @@ def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
     yield from red_lines.candidate_lines(candidates, first.response)
 
 
+def suspects(fit: Contents) -> list[str]:
+    """The predictors that order the rows exactly as the response does."""
+    return [str(name) for name, column in fit.design.items() if same_order(column.to_numpy(), fit.sample.y)]
+
+
+def _leaks(fit: Contents) -> bool:
+    """A suspect that is the response, or names it as np.log(y) does."""
+    names_it = any(re.search(rf"\b{re.escape(fit.response)}\b(?!\.shift)", name) for name in suspects(fit))
+    return names_it or bool(np.ptp(fit.sample.y) and fit.design.eq(fit.sample.y, axis=0).all().any())
+
+
 def _relation(first: Contents, fit: Contents) -> str:
     """`same`; or what differs: the `rows`, or the response as a `function`, another (`other`) or changed `values`."""
-    if first.labelled and fit.labelled and not first.design.index.equals(fit.design.index):
-        return "rows"
-    # After an index was reset, a predictor of the same name still shows that the rows differ.
-    shared = [name for name in fit.design.columns.unique() if first.labelled and fit.labelled and name in first.design]
-    plain = [name for name in shared if name.isidentifier() and fit.design[name].ndim == first.design[name].ndim == 1]
-    if not all(_equal(*pair) or same_order(*pair) for name in plain for pair in [_columns(first, fit, name)]):
-        return "rows"
-    if _equal(first.sample.y, fit.sample.y) and _equal(first.sample.target, fit.sample.target):
+    ours, theirs, design = first.sample, fit.sample, fit.design
+    # A response that varies this often, and is equal row by row, settles it whatever the rows are labelled.
+    if _equal_responses(ours, theirs) and np.count_nonzero(np.diff(ours.y)) > min(20, len(ours) / 2):
         return "same"
-    if same_order(fit.sample.y, first.sample.y):
+    if first.labelled and fit.labelled:
+        labels = first.design.index
+        if not labels.equals(design.index):
+            if not (labels.is_unique and design.index.is_unique and labels.isin(design.index).all()):
+                return "rows"
+            order = design.index.get_indexer(labels)
+            theirs, design = theirs.take(order), design.iloc[order]
+        # After an index was reset, a predictor of the same name still shows that the rows differ.
+        for name in first.design.columns.drop_duplicates(keep=False).intersection(
+            design.columns.drop_duplicates(keep=False)
+        ):
+            pair = first.design[name].to_numpy(), design[name].to_numpy()
+            if name.isidentifier() and not (_equal(*pair) or same_order(*pair)):
+                return "rows"
+    if _equal_responses(ours, theirs):
+        return "same"
+    if same_order(theirs.y, ours.y):
         return "function"
-    if (
-        np.ptp(first.sample.y) > 0
-        and len(np.unique(fit.sample.y)) > 2
-        and np.isin(fit.sample.y, first.sample.y).mean() > 0.5
-    ):
-        return "rows" if fit.response == first.response and not (first.labelled and fit.labelled) else "values"
+    shares_values = len(np.unique(theirs.y)) > 2 and np.isin(theirs.y, ours.y).mean() > 0.5
+    if shares_values and not (first.labelled and fit.labelled):
+        return "rows"
     return "values" if fit.response == first.response else "other"
 
 
-def _columns(first: Contents, fit: Contents, name: str) -> tuple[np.ndarray, np.ndarray]:
-    return first.design[name].to_numpy(), fit.design[name].to_numpy()
+def _equal_responses(one: Sample, other: Sample) -> bool:
+    return _equal(one.y, other.y) and _equal(one.target, other.target)
 
 
 def _equal(one: np.ndarray, other: np.ndarray) -> bool:

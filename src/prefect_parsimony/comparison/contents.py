@@ -28,7 +28,8 @@ _GLM_FAMILIES = {
     "NegativeBinomial": "negative_binomial",
 }
 _GLM_LINKS = {name: name for name in ("identity", "log", "sqrt", "logit", "probit", "cloglog")} | {
-    "inversepower": "inverse"
+    "inversepower": "inverse",
+    "inversesquared": "inverse_square",
 }
 _WITHOUT_LIKELIHOOD = {"RLM", "QuantReg", "GEE", "GLMGam", "PenalizedMixin", "QIF"}
 
@@ -53,7 +54,7 @@ class Contents:
     """None if the fit has no true likelihood."""
     sample: Sample
     design: pd.DataFrame
-    """Indexed by the rows' labels, in their sorted order where that is unique."""
+    """Indexed by the rows' labels."""
     labelled: bool
     own_mean: Floats | None
     own_alpha: float
@@ -64,8 +65,10 @@ def contents_of(name: str | None, fit: Any) -> Contents:
     model: Any = getattr(fit, "model", None)
     if not hasattr(fit, "params") or not hasattr(model, "exog"):
         raise SpecError(f"{name or type(fit).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")
-    if model.exog is None or model.endog is None:
+    if model.endog is None:
         raise SpecError(f"{name or 'A fit'} has had its data removed, so its rows cannot be checked.")
+    if model.exog is None or model.endog.ndim != 1 or not np.isfinite(model.endog).all():
+        raise SpecError(f"{name or 'A fit'} is not a regression of one complete response on a design matrix.")
     names = list(model.exog_names)[: model.exog.shape[1]]
     response = model.endog_names if isinstance(model.endog_names, str) else model.endog_names[0]
     formula = " ".join(str(getattr(model, "formula", None) or f"{response} ~ {' + '.join(names)}").split())
@@ -77,12 +80,9 @@ def contents_of(name: str | None, fit: Any) -> Contents:
 
     labels = model.data.row_labels
     design = pd.DataFrame(model.exog, index=labels, columns=names, dtype=float)
-    order = (
-        design.index.argsort() if design.index.is_unique and design.index.dtype != object else np.arange(len(design))
-    )
-    if design.index.is_unique and design.index.dtype == object:
-        order = design.index.map(repr).argsort()
-    order = order[sample.mass[order] > 0]
+    order = np.flatnonzero(sample.mass > 0)
+    if not len(order):
+        raise SpecError(f"{name or formula} gives no row any weight.")
     own_mean = None
     if family:
         own_mean = family.link.mean(model.exog @ np.asarray(fit.params)[: len(names)] + sample.offset)[order]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from prefect_parsimony.comparison.comparability import violations
+from prefect_parsimony.comparison.comparability import reference, suspects, violations
 from prefect_parsimony.comparison.contents import Contents, contents_of
 from prefect_parsimony.decision import assumptions, criteria, reasons, rules
 from prefect_parsimony.decision.account import criteria_steps
@@ -63,15 +63,15 @@ def compare(
             replace(fit, name=own) for fit, own in zip(contents, unique(fit.name for fit in contents), strict=True)
         ]
         if broken := list(violations(contents)):
-            raise Refused(_refusal(name, contents[0], broken, _CHECKED))
-        return _rank(name, goal, contents[0], [_measure(fit) for fit in contents])
+            raise Refused(_refusal(name, reference(contents), broken, _CHECKED))
+        return _rank(name, goal, reference(contents), [_measure(fit) for fit in contents])
 
 
 def _measure(fit: Contents) -> _Measured:
     """Refit from the result's own design, since statsmodels' likelihoods and counts follow other conventions."""
     family, sample = fit.family, fit.sample
     assert family
-    identity = hashlib.sha256(repr((sorted(fit.design.columns), family)).encode()).hexdigest()[:16]
+    identity = hashlib.sha256(repr(family).encode() + fit.design.to_numpy().tobytes()).hexdigest()[:16]
     known: dict[str, Any] = {"name": fit.name, "identity": identity, "formula": fit.formula}
     known |= {"family": family.name, "link": family.link_name}
     constant = ((fit.design == fit.design.iloc[0]).all() & (fit.design.iloc[0] != 0)).to_numpy()
@@ -93,6 +93,7 @@ def _measure(fit: Contents) -> _Measured:
     own = loglik_of(family, sample, replace(solution, mean=fit.own_mean, deviance=deviance, alpha=fit.own_alpha))
     if own < loglik - 0.01:
         found.append(finding("warning", "refitted", name=fit.name, loglik=loglik, own=own))
+    found += [finding("warning", "response-leak.order", column=name, rows=len(sample)) for name in suspects(fit)]
     if basis.rank < len(order):
         columns = listing(np.delete(fit.design.columns[order], basis.kept))
         found.append(finding("note", "aliased", names=fit.name, example=fit.name, columns=columns))

@@ -55,7 +55,9 @@ def _compare(study: Study, board: Scoreboard, number: int) -> None:
     model, fits = board.lineup.model(number), board.fits
     with np.errstate(all="ignore"):
         found = refit(model, study.sample.only(columns_in(model.blocks)))
-    agrees = math.isclose(found.loglik, fits.loglik[number], rel_tol=1e-7, abs_tol=1e-3)
+    # A likelihood of counts is a difference of terms near y ln y, and carries their rounding.
+    rounding = 1e-13 * float(study.sample.y.sum()) if model.family and model.family.discrete else 0.0
+    agrees = math.isclose(found.loglik, fits.loglik[number], rel_tol=1e-7, abs_tol=1e-3 + rounding)
     if not agrees or found.k != fits.k[number] or found.rows != len(study.sample):
         raise FastPathError(
             f"The run stopped because statsmodels disagrees about {model.name}: it finds a log-likelihood of "

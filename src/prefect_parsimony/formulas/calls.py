@@ -32,6 +32,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
 }
 # R's operators in Python's spelling, chosen so that precedence carries over.
 _RESPELLED = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%%": "%", "%/%": "//"}
+_RESPELLED["%in%"] = "in"
 _OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%", ast.FloorDiv: "%/%"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
@@ -48,12 +49,23 @@ def read_call(tokens: list[Token]) -> Expression:
     source = " ".join(reader.alias(position) for position in range(len(tokens)))
     try:
         tree = ast.parse(source, mode="eval")
+        expression = reader.expression(tree.body, 0, whole=True)
     except (SyntaxError, RecursionError, MemoryError):
         raise reader.error("this is not a valid expression") from None
-    expression = reader.expression(tree.body, 0, whole=True)
     if not columns_of(expression):
-        raise reader.error("this holds no column")
+        raise reader.error("this holds no column. A column named pi, TRUE or FALSE goes in backticks")
     return expression
+
+
+def _regrouped(node: ast.expr) -> ast.expr:
+    """R binds %% and %/% tighter than * and /, so `a * b %% c` is `a * (b %% c)`."""
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod | ast.FloorDiv)):
+        return node
+    bracketed = node.left.col_offset != node.col_offset
+    left = node.left if bracketed else _regrouped(node.left)
+    if bracketed or not (isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mult | ast.Div)):
+        return node
+    return ast.BinOp(left.left, left.op, ast.BinOp(left.right, node.op, node.right, col_offset=-1), col_offset=-1)
 
 
 @dataclass
@@ -91,6 +103,10 @@ class _Reader:
                 return Call("-", (Constant(0.0), *inner(operand)))
             case ast.UnaryOp(ast.Not(), operand):
                 return Call("!", inner(operand))
+            case ast.BinOp(_, ast.Mod() | ast.FloorDiv(), _) if (regrouped := _regrouped(node)) is not node:
+                return self.expression(regrouped, level)
+            case ast.Compare(left, [ast.In()], [choices]):
+                return Call("|", tuple(Call("==", inner(left, item)) for item in self.items(choices)))
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]) if (
                 type(operator) in _OPERATORS
             ):
@@ -152,15 +168,18 @@ class _Reader:
             raise self.error(f"df must be at least the degree, {options.get('degree', 3)}")
         return options
 
+    def items(self, node: ast.expr) -> list[ast.expr]:
+        """The members of c(...) or [...]; anything else stands alone."""
+        match node:
+            case ast.Call(ast.Name(alias), [_, *_] as items, []) if self.token(alias).text == "c":
+                return list(items)
+            case ast.List([_, *_] as items):
+                return list(items)
+        return [node]
+
     def literal(self, name: str, node: ast.expr) -> Any:
         if name == "knots":
-            match node:
-                case ast.Call(ast.Name(alias), items, []) if self.token(alias).text == "c":
-                    pass
-                case ast.List(items):
-                    pass
-                case _:
-                    items = [node]
+            items = self.items(node)
             if len(items) > limits.BASIS_COLUMNS:
                 raise self.error(f"the limit is {limits.BASIS_COLUMNS} knots")
             return tuple(sorted(self.number(name, item) for item in items))

@@ -23,11 +23,15 @@ _TRUTH = {"false": 0.0, "true": 1.0}
 
 
 class Evaluator:
-    """Whatever `learned` lacks is learned from these rows, and added to it."""
+    """Whatever `learned` lacks is learned from these rows, and added to it.
 
-    def __init__(self, columns: Mapping[Column, Values], learned: dict[str, bases.Learned]) -> None:
-        self.columns = columns
-        self.learned = learned
+    With `strict`, a comparison with a label that these rows lack is taken for a typing error.
+    """
+
+    def __init__(
+        self, columns: Mapping[Column, Values], learned: dict[str, bases.Learned], *, strict: bool = False
+    ) -> None:
+        self.columns, self.learned, self.strict = columns, learned, strict
 
     def factor(self, expression: Expression) -> Values:
         """Labels, one column of numbers, or several."""
@@ -60,14 +64,14 @@ class Evaluator:
             ):
                 labels = self.columns[column]
                 if isinstance(labels, Labels):
-                    equal = _equal(column, labels, value)
+                    equal = _equal(column, labels, value, self.strict)
                     return equal if sign == "==" else 1 - equal
         return self._call(expression)
 
     def _call(self, call: Call) -> Floats:
-        arguments = [self._number(argument) for argument in call.arguments]
         if call.function == "lags":
-            return np.column_stack(arguments)
+            return np.column_stack([self._lag(call, argument) for argument in call.arguments])
+        arguments = [self._number(argument) for argument in call.arguments]
         if call.function in _FUNCTIONS:
             missing = reduce(np.logical_or, map(np.isnan, arguments))
             return np.where(missing, np.nan, _FUNCTIONS[call.function](*arguments))
@@ -76,6 +80,17 @@ class Evaluator:
             self.learned[key] = bases.learn(call, x)
         return bases.apply(call, x, self.learned[key])
 
+    def _lag(self, call: Call, argument: Expression) -> Floats:
+        """One column of `lags`. Two labels count as 0 and 1."""
+        if not isinstance(argument, Column) or not isinstance(labels := self.columns[argument], Labels):
+            return self._number(argument)
+        folded = [label.casefold() for label in labels.names]
+        pair = self.learned.setdefault(key_of(call), {"labels": sorted(set(folded))})["labels"]
+        if len(pair) > 2:
+            name = argument.name
+            raise SpecError(f"lags() takes numbers or two labels. Write lag({name}, 1) + lag({name}, 2), and so on.")
+        return np.array([*(pair.index(label) if label in pair else np.nan for label in folded), np.nan])[labels.codes]
+
 
 def _as_labels(values: Floats) -> Labels:
     distinct, codes = np.unique(values, return_inverse=True)
@@ -83,12 +98,12 @@ def _as_labels(values: Floats) -> Labels:
     return Labels(np.where(np.isfinite(values), codes, -1), names)
 
 
-def _equal(column: Column, labels: Labels, value: float | str) -> Floats:
+def _equal(column: Column, labels: Labels, value: float | str, strict: bool) -> Floats:
     spellings = {value} if isinstance(value, str) else {repr(value).removesuffix(".0")}
     spellings |= {word for word, number in _TRUTH.items() if number == value}
     matches = [name in spellings for name in labels.names]
     if not any(matches):
         matches = [name.casefold() in {spelling.casefold() for spelling in spellings} for name in labels.names]
-    if not any(matches):
+    if strict and not any(matches):
         raise SpecError(f"{column.name} has no label {value!r}.{suggestion(str(value), labels.names)}")
     return np.array([*matches, np.nan])[labels.codes]

@@ -1,15 +1,12 @@
-"""A formula's terms, as formulaic's parser expands them."""
+"""A formula's terms, and how a model codes each of them."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
-
-from formulaic.errors import FormulaicError
-from formulaic.parser import DefaultFormulaParser
 
 from prefect_parsimony import limits
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.algebra import multiply_out, too_many_terms
 from prefect_parsimony.formulas.expressions import (
     CONDITIONS,
     SPLINES,
@@ -22,8 +19,6 @@ from prefect_parsimony.formulas.expressions import (
 )
 from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.formulas.tokens import quote
-
-_MOST_PRODUCTS = 200_000
 
 
 @dataclass(frozen=True)
@@ -103,67 +98,23 @@ def expand(formula: str, dot: tuple[str, ...] = ()) -> Formula:
         return aliases.setdefault(item, f"f{len(aliases)}") if isinstance(item, Factor) else item
 
     if scanned.has_dot and len(dot) * scanned.right.count(".") > 5 * limits.FORMULA_TERMS:
-        raise _too_many()
+        raise too_many_terms()
     text = " ".join(map(alias, scanned.right))
-    parser = DefaultFormulaParser()
-    try:
-        _bound(parser.get_ast(text))
-        parsed = parser.get_terms(text).root
-    except RecursionError:
-        raise SpecError("too many terms follow one another. Use `.`, or gather them in brackets.") from None
-    except (FormulaicError, StopIteration, ValueError, TypeError, SyntaxError, AttributeError):
-        raise SpecError(
-            "the terms are not joined in a valid way. Check for a stray sign or number; arithmetic goes inside I()."
-        ) from None
     factors = {name: factor for factor, name in aliases.items()}
-    order = {name: position for position, name in enumerate(factors)}
-    products = [{factor.expr for factor in term.factors} for term in parsed]
-    if any(not names <= factors.keys() for names in products if names != {"1"}):
-        raise SpecError("a number cannot be part of a term. Arithmetic goes inside I().")
-    terms = [
-        Term(tuple(factors[name] for name in sorted(names, key=order.__getitem__)))
-        for names in products
-        if names != {"1"}
-    ]
-    if len(terms) > limits.FORMULA_TERMS:
-        raise _too_many()
-    if not products:
+    products, intercept = multiply_out(text, set(factors))
+    if len(products) > limits.FORMULA_TERMS:
+        raise too_many_terms()
+    if not products and not intercept:
         raise SpecError("it has neither a term nor an intercept.")
-    return Formula(tuple(sorted(terms, key=lambda term: len(term.factors))), {"1"} in products)
+    order = {name: position for position, name in enumerate(factors)}
+    terms = (Term(tuple(factors[name] for name in sorted(names, key=order.__getitem__))) for names in products)
+    return Formula(tuple(sorted(terms, key=lambda term: len(term.factors))), intercept)
 
 
 def _balanced(names: Sequence[str]) -> str:
     """A sum in nested halves, since the parser recurses once per operator in a row."""
     half = len(names) // 2
     return f"({_balanced(names[:half])} + {_balanced(names[half:])})" if half else names[0]
-
-
-def _too_many() -> SpecError:
-    return SpecError(f"it expands to more than {limits.FORMULA_TERMS:,} terms. Ask for fewer interactions.")
-
-
-def _bound(node: Any) -> int:
-    """At most how many terms a syntax tree gives, found before the parser multiplies them out."""
-    if not hasattr(node, "operator"):
-        return 1
-    sizes = list(map(_bound, node.args))
-    first, last, work = sizes[0], sizes[-1], 0
-    match node.operator.symbol:
-        case "*":
-            size = first * last + first + last
-        case ":":
-            size = first * last
-        case "^" | "**":
-            power = int(node.args[1].token)
-            if not 1 <= power <= limits.FORMULA_DEPTH:
-                raise ValueError(power)
-            work = first**power
-            size = min(work, 2 ** min(first, 60))
-        case _:
-            size = sum(sizes)
-    if work > _MOST_PRODUCTS or size > 10 * limits.FORMULA_TERMS:
-        raise _too_many()
-    return size
 
 
 def gives_labels(expression: Expression, label_columns: Collection[str]) -> bool:

@@ -40,21 +40,34 @@ def find(name: str) -> type:
             f"{name!r} is neither a scikit-learn regressor or classifier nor registered under the entry point "
             f"{ENTRY_POINTS}.{suggestion(name, [*_built_in(), *registered.names])}"
         )
-    return registered[name].load()
+    try:
+        return registered[name].load()
+    except (ImportError, AttributeError) as error:
+        raise SpecError(f"{name} is registered, but its package does not load: {error}.") from None
 
 
 def build(name: str, params: dict[str, Any], seed: int = 0) -> Any:
     """An unfitted estimator. Raises `SpecError` for a name or a parameter that does not exist."""
     try:
         estimator = find(name)()
-    except TypeError:
+        is_classifier(estimator)
+    except (TypeError, AttributeError):
         raise SpecError(f"{name} wraps other estimators, which a spec cannot give it.") from None
     known = estimator.get_params(deep=False)
     for key in params:
         if key not in known:
             raise SpecError(f"{name} has no parameter {key!r}.{suggestion(key, known)} It has {', '.join(known)}.")
     seeded = {"random_state": seed} if "random_state" in known and params.get("random_state") is None else {}
-    return estimator.set_params(**params | seeded)
+    return estimator.set_params(**{key: _whole_keys(value) for key, value in params.items()} | seeded)
+
+
+def _whole_keys(value: Any) -> Any:
+    """A spec's keys are text, and `class_weight` needs its 0 and 1 back."""
+    return (
+        {int(key) if key.isdecimal() else key: item for key, item in value.items()}
+        if isinstance(value, dict)
+        else value
+    )
 
 
 def classifies(name: str) -> bool:

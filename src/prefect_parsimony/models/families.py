@@ -50,7 +50,9 @@ class Family:
         if not self.discrete:
             return np.zeros(len(y), dtype=bool) if self.name == "gaussian" else y <= 0
         most = np.inf if self.name != "binomial" else 1 if sample.trials is None else sample.trials
-        return np.asarray((y < 0) | (np.abs(y - np.round(y)) > 1e-9) | (y > most))
+        return np.asarray(
+            (y < 0) | _fractional(y) | (y > most) | (sample.trials is not None and _fractional(sample.trials))
+        )
 
     def modelled(self, sample: Sample) -> Floats:
         return np.log(sample.y) if self.name == "lognormal" else sample.target
@@ -79,7 +81,7 @@ class Family:
                 return 2 * (_entropy(y, mean) + _entropy(1 - y, 1 - mean))
             case "negative_binomial" if alpha:
                 surplus = np.log1p(alpha * (y - mean) / (1 + alpha * mean))
-                return 2 * (_entropy(y, mean) - (y + 1 / alpha) * surplus)
+                return 2 * (y * np.log1p((y > 0) * (y - mean) / (mean * (1 + alpha * y))) - surplus / alpha)
             case "poisson" | "negative_binomial":
                 return 2 * (_entropy(y, mean) - (y - mean))
             case "gamma":
@@ -101,7 +103,7 @@ class Family:
             case "negative_binomial" if dispersion:
                 size, odds = 1 / dispersion, dispersion * mean
                 ways = -np.log(size + y) - special.betaln(size, y + 1)
-                return np.asarray(ways + special.xlogy(y, odds) - (size + y) * np.log1p(odds))
+                return np.asarray(ways - y * np.log1p(1 / odds) - size * np.log1p(odds))
             case "poisson" | "negative_binomial":
                 return np.asarray(special.xlogy(y, mean) - mean - special.gammaln(y + 1))
         scaled = sample.mass * self.deviances(self.modelled(sample), mean) / dispersion
@@ -114,6 +116,10 @@ class Family:
         """What weights and a change of scale add to a normal log-density."""
         power = {"lognormal": 1.0, "inverse_gaussian": 1.5}.get(self.name)
         return np.log(sample.mass) / 2 - (power * np.log(sample.y) if power else 0)
+
+
+def _fractional(counts: Floats) -> Flags:
+    return np.asarray(np.abs(counts - np.round(counts)) > 1e-9)
 
 
 def _entropy(y: Floats, mean: Floats) -> Floats:

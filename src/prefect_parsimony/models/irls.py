@@ -1,22 +1,19 @@
-"""Maximum likelihood by Fisher scoring on an orthogonal basis: with care for one fit, or for many folds at once."""
+"""Maximum likelihood by Fisher scoring on an orthogonal basis, with step halving."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
-from prefect_parsimony.arrays import Flags, Floats
+from prefect_parsimony.arrays import Floats
 from prefect_parsimony.models.conditioning import Basis
+from prefect_parsimony.models.dispersion import Counts
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.sample import Sample
 
 _CAREFUL_STEPS = 200
-_QUICK_STEPS = 25
 _HALVINGS = 30
 _DISPERSION_ROUNDS = 50
 _ROWS_AT_ONCE = 2**14
-_NARROW = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,26 +35,15 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
         solution = problem.climb(problem.start())
         if family.name != "negative_binomial":
             return solution
+        counts = Counts(sample)
         for _ in range(_DISPERSION_ROUNDS):
             if not solution.converged:
                 return solution
-            alpha = _best_alpha(family, sample, solution.mean)
+            alpha = counts.best_alpha(solution.mean)
             if abs(alpha - solution.alpha) <= 1e-5 * alpha:
                 return solution
             solution = problem.climb(problem.at(solution.coefficients, alpha))
         return replace(solution, converged=False)
-
-
-def _best_alpha(family: Family, sample: Sample, mean: Floats) -> float:
-    """The dispersion that maximises the likelihood; zero where the counts vary no more than Poisson counts."""
-
-    def badness(log_alpha: float) -> float:
-        return -float(sample.mass @ family.logliks(sample, mean, np.exp(log_alpha)))
-
-    # Below this the variance is within a hundred-thousandth of the Poisson's in every row.
-    least = np.log(1e-5 / max(float(mean.max()), 1.0))
-    best = minimize_scalar(badness, bounds=(least, np.log(1e6)), method="bounded", options={"xatol": 1e-7})
-    return float(np.exp(best.x)) if best.fun < badness(-np.inf) - 1e-5 else 0.0
 
 
 class _Problem:
@@ -91,7 +77,7 @@ class _Problem:
     def climb(self, current: Solution) -> Solution:
         family = self.family
         for _ in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
-            weights, scores = _working(family, self.y, self.mass, current.eta, current.mean, current.alpha)
+            weights, scores = weights_and_scores(family, self.y, self.mass, current.eta, current.mean, current.alpha)
             gradient = scores @ self.columns
             step = _solve(information_of(self.columns, weights), gradient)
             promise = float(gradient @ step)
@@ -112,41 +98,9 @@ class _Problem:
         return None
 
 
-def maximise_folds(
-    family: Family, basis: Basis, sample: Sample, training: Flags, start: Floats
-) -> tuple[Floats, Flags]:
-    """Refit on each row of `training` from the full fit's coefficients, with no safeguard.
-
-    Returns the means of all rows under each refit, and which refits settled. The others need `maximise`.
-    """
-    columns, y, link = basis.columns, family.modelled(sample), family.link
-    masses, inform = training * sample.mass, _informer(columns)
-    coefficients = np.tile(start, (len(training), 1))
-    eta = (columns @ start + sample.offset)[None]
-    # The step's length times the longest row bounds the change in any linear predictor.
-    reach = np.sqrt(basis.leverage.max() * len(columns))
-    enough = (1e-3 if family.canonical else 1e-7) * (1.0 if link.unitless else np.abs(eta).mean()) / reach
-    with np.errstate(all="ignore"):
-        for _ in range(_QUICK_STEPS):
-            weights, scores = _working(family, y, masses, eta, link.mean(eta), 0.0)
-            information = inform(weights)
-            regular = _well_posed(information)
-            information[~regular] = np.eye(len(start))
-            step = np.linalg.solve(information, (scores @ columns)[:, :, None])[:, :, 0]
-            step[~regular] = 0
-            coefficients += step
-            eta = coefficients @ columns.T
-            if sample.exposure is not None:
-                eta += sample.offset
-            small = family.least_squares | (np.linalg.norm(step, axis=1) <= enough)
-            if small.all():
-                break
-        means = link.mean(eta)
-        valid = family.canonical or family.allows(means).all(axis=1)
-        return means, regular & small & valid
-
-
-def _working(family: Family, y: Floats, mass: Floats, eta: Floats, mean: Floats, alpha: float) -> tuple[Floats, Floats]:
+def weights_and_scores(
+    family: Family, y: Floats, mass: Floats, eta: Floats, mean: Floats, alpha: float | Floats
+) -> tuple[Floats, Floats]:
     """Each row's weight in the information, and its part in the gradient."""
     slope = family.link.slope(eta, mean)
     pull = mass if family.canonical else mass * (slope / family.variance(mean, alpha))
@@ -156,7 +110,7 @@ def _working(family: Family, y: Floats, mass: Floats, eta: Floats, mean: Floats,
 def working_regression(family: Family, sample: Sample, solution: Solution) -> tuple[Floats, Floats]:
     """The weights and residuals of the least-squares problem that the solution also solves."""
     y = family.modelled(sample)
-    weights, _ = _working(family, y, sample.mass, solution.eta, solution.mean, solution.alpha)
+    weights, _ = weights_and_scores(family, y, sample.mass, solution.eta, solution.mean, solution.alpha)
     return weights, (y - solution.mean) / family.link.slope(solution.eta, solution.mean)
 
 
@@ -167,23 +121,6 @@ def information_of(columns: Floats, weights: Floats) -> Floats:
         piece = columns[start : start + _ROWS_AT_ONCE]
         information += (piece.T * weights[start : start + _ROWS_AT_ONCE]) @ piece
     return information
-
-
-def _informer(columns: Floats) -> Callable[[Floats], Floats]:
-    """X'WX for each row of weights. A narrow design's column products are kept, to serve all folds at once."""
-    rows, width = columns.shape
-    if width > _NARROW or rows > _ROWS_AT_ONCE:
-        return lambda weights: np.array([information_of(columns, row) for row in weights])
-    products = np.concatenate([columns.T[first] * columns.T[first:] for first in range(width)])
-    place = np.zeros((width, width), dtype=int)
-    place[np.triu_indices(width)] = np.arange(len(products))
-    return lambda weights: (weights @ products.T)[:, np.maximum(place, place.T)]
-
-
-def _well_posed(informations: Floats) -> Flags:
-    finite = np.isfinite(informations.sum(axis=(1, 2)))
-    values = np.linalg.eigvalsh(np.where(finite[:, None, None], informations, 0))
-    return np.asarray(values[:, 0] > 1e-7 * values[:, -1])
 
 
 def _solve(information: Floats, gradient: Floats) -> Floats:

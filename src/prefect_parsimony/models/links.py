@@ -36,6 +36,9 @@ LINKS = {
     "identity": Link(lambda mean: mean, lambda eta: eta, lambda eta, mean: np.ones_like(eta), unitless=False),
     "log": Link(np.log, lambda eta: np.maximum(np.exp(eta), 1e-150), lambda eta, mean: mean),
     "inverse": Link(np.reciprocal, np.reciprocal, lambda eta, mean: -(mean**2), unitless=False),
+    "inverse_square": Link(
+        lambda mean: mean**-2, lambda eta: eta**-0.5, lambda eta, mean: -(mean**3) / 2, unitless=False
+    ),
     "sqrt": Link(np.sqrt, lambda eta: eta * np.abs(eta), lambda eta, mean: 2 * eta, unitless=False),
     "logit": Link(special.logit, _logistic, lambda eta, mean: mean * (1 - mean)),
     "probit": Link(

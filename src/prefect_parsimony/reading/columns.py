@@ -89,6 +89,8 @@ def _plain_dtype(cells: pd.Series) -> pd.Series:
         cells = cells.astype(object)
     elif isinstance(cells.dtype, pd.PeriodDtype):
         cells = cells.dt.to_timestamp()
+    elif cells.dtype.kind == "m":  # a duration counts in days, as dates do
+        cells = (cells / pd.Timedelta(days=1)).astype(float)
     elif isinstance(cells.dtype, pd.SparseDtype):
         cells = cells.sparse.to_dense()
     elif isinstance(cells.dtype, pd.ArrowDtype):

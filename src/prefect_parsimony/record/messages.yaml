@@ -69,7 +69,7 @@ same-response.fitted: >-
   response.
 untransformed-response: >-
   The left-hand side of {names} is {left}, a function of {response}, which puts its likelihood on another scale. Put
-  plain {response} on the left; to model its logarithm, use `family: lognormal`.
+  plain {response} on the left; to model its logarithm, use `family: lognormal` in a spec.
 response-leak: >-
   {response} also stands on the right-hand side of {names}, where it would predict itself. Remove it, or use an earlier
   value with lag({response}, 1).
@@ -86,6 +86,7 @@ not-likelihood: >-
 unusable-data: "An unattended run could not use its data. {cause}"
 missing-column: >-
   The data have no column {column}, which is needed by {names}. Add it, or correct the spec. The columns are {headers}.
+  If those are not the headers, set `data.header_row`, `data.separator` or `data.encoding`.
 missing-column.misspelt: >-
   The data have no column {column}, which is needed by {names}. Did you mean {nearest}? The columns are {headers}.
 mixed-column: >-
@@ -118,7 +119,7 @@ response-support.count: >-
   {names} failed: the {family} family needs whole numbers from zero up (rows with another value: {count:,}; the first
   is data row {row:,}). For a rate, model the count and declare `exposure`.
 response-support.binomial: >-
-  {names} failed: the binomial family needs a two-valued response, or a whole number of successes up to `trials` (rows
+  {names} failed: the binomial family needs a two-valued response, or a whole number of successes up to a whole `trials` (rows
   with another value: {count:,}; the first is data row {row:,}). For a share, model the successes and declare `trials`.
 response-support.labels: >-
   The response {column} is text, and the number of its labels is {count:,} ({labels}). Text can be modelled only with

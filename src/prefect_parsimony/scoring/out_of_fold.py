@@ -10,10 +10,11 @@ from prefect_parsimony.models.conditioning import Basis
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.fitting import FittedFormula, fit
-from prefect_parsimony.models.irls import maximise, maximise_folds
+from prefect_parsimony.models.irls import maximise
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.folds import Folds
+from prefect_parsimony.scoring.folds_together import maximise_folds
 from prefect_parsimony.scoring.likelihoods import SharedDesign
 from prefect_parsimony.scoring.triangles import irregular_folds
 
@@ -37,7 +38,7 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, basis: Basis | None 
     """All regular folds together from one design, and the others by refitting. Raises `Failure` if a fold fails."""
     family = model.family
     pending = irregular_folds(model, sample, folds)
-    if family is None or family.name == "negative_binomial" or pending.all():
+    if family is None or pending.all():
         return by_refitting(model, sample, folds)
     basis = basis or SharedDesign(model, sample).basis(np.ones(len(model.blocks), dtype=bool))[0]
     predicted = np.full(folds.assignment.shape, np.nan)
@@ -68,7 +69,7 @@ def _together(family: Family, basis: Basis, sample: Sample, folds: Folds, predic
     for repeat, assignment in enumerate(folds.assignment):
         for some in np.split(np.arange(folds.count), range(step, folds.count, step)):
             training = folds.training(repeat, some)
-            means, settled = maximise_folds(family, basis, sample, training, start.coefficients)
+            means, settled = maximise_folds(family, basis, sample, training, start)
             if family.name == "lognormal":
                 variances = np.mean((np.log(sample.y) - means) ** 2, axis=1, where=training, keepdims=True)
                 with np.errstate(over="ignore"):

@@ -22,7 +22,7 @@ def choose_scheme(cv: CvSpec, goal: str, sample: Sample) -> str:
         return cv.scheme
     if sample.fold is not None:
         return "column"
-    if sample.group is not None and (sample.time is None or goal == "explain"):
+    if sample.group is not None and (sample.time is None or (goal == "explain" and np.ptp(sample.group))):
         return "group"
     if sample.time is not None:
         return "time"
@@ -98,11 +98,13 @@ def _rolling(cv: CvSpec, sample: Sample) -> Folds:
     assert sample.time is not None
     position = np.unique(sample.time, return_inverse=True)[1]
     times = int(position[-1]) + 1
+    if times < 3:
+        raise SpecError(
+            f"Folds in time need at least 3 distinct times, and there are {times}. Leave `data.time` out, "
+            "or set `cv.scheme: group`."
+        )
     later = times // 2
-    if cv.test_size:
-        count = cv.folds or min(DEFAULT_FOLDS, max(later // cv.test_size, 2))
-    else:
-        count = _count(cv, later if (cv.folds or 0) <= later else times - 1, "distinct times to test on")
+    count = cv.folds or min(DEFAULT_FOLDS, max(later // (cv.test_size or 1), 2))
     size = cv.test_size or max(later // count, 1)
     if count * size + cv.gap >= times:
         raise SpecError(

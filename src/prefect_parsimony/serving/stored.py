@@ -11,10 +11,10 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.arrays import Flags, Floats, Labels, is_missing
+from prefect_parsimony.arrays import Flags, Floats, Labels, Values, is_missing
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.formulas.design import label_factors
-from prefect_parsimony.formulas.expressions import key_of
+from prefect_parsimony.formulas.expressions import Call, Column, key_of
 from prefect_parsimony.formulas.terms import columns_in
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.fitting import Fitted, FittedEstimator, fit_estimator, work_through
@@ -139,7 +139,7 @@ class StoredModel:
             raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
         values = pd.Series(self.means(sample), name="prediction")
         if isinstance(data, pd.DataFrame):
-            values = _on_index_of(data, values)
+            values = values.set_axis(data.index)
         outside = dict.fromkeys(self.document.ranges, np.zeros(len(sample), dtype=bool))
         for column, numbers in sample.columns.items():
             if not isinstance(numbers, Labels):
@@ -181,8 +181,18 @@ class StoredModel:
                 raise DataError(
                     f"The exposure {name} is missing or negative in data rows {listing(bad[:6] + 1, total=len(bad))}."
                 )
-        rows = np.arange(len(frame))
-        return Sample(rows, np.zeros(len(rows)), build_columns(wanted, frame, timeline)[0], exposure=exposure)
+        rows, columns = np.arange(len(frame)), build_columns(wanted, frame, timeline)[0]
+        columns = {column: self._respelled(column, values) for column, values in columns.items()}
+        return Sample(rows, np.zeros(len(rows)), columns, exposure=exposure)
+
+    def _respelled(self, column: Column, values: Values) -> Values:
+        """A label that differs from one training label only in letter case is that label."""
+        levels = self.fitted.design.levels
+        known = levels.get(key_of(column)) or levels.get(key_of(Call("factor", (column,))), [])
+        by_fold = {label.casefold(): label for label in known}
+        if not isinstance(values, Labels) or len(by_fold) < len(known):
+            return values
+        return Labels(values.codes, tuple(by_fold.get(label.casefold(), label) for label in values.names))
 
     def unseen(self, sample: Sample) -> tuple[Flags, list[str]]:
         """The rows with labels that training lacked, and those labels in words."""
@@ -214,9 +224,3 @@ class StoredModel:
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
         return np.where(np.isfinite(means), means, np.nan)
-
-
-def _on_index_of(data: pd.DataFrame, values: pd.Series) -> pd.Series:
-    """The reader passes over rows that are empty throughout; they get no prediction."""
-    filled = np.arange(len(data)) if len(values) == len(data) else np.flatnonzero(data.notna().any(axis=1))
-    return values.set_axis(filled).reindex(range(len(data))).set_axis(data.index)

@@ -211,6 +211,9 @@ class Spec(Section):
     def _roles_agree(self) -> Self:
         if clash := [key for key, column in self.roles.items() if column == self.response and key != "response"]:
             raise ValueError(f"{clash[0]}: {self.response!r} is already the response.")
+        for key in ("exposure", "trials", "weights", "data.time"):
+            if (column := self.roles.get(key)) in self.data.categorical:
+                raise ValueError(f"data.categorical: {column} is the `{key}`. Write factor({column}) in the formula.")
         if self.exposure and self.trials:
             raise ValueError("`exposure` and `trials` cannot both be set.")
         scheme, time, group = self.cv.scheme, self.data.time, self.data.group

@@ -39,7 +39,10 @@ class Section(BaseModel):
 def explain(error: ValidationError) -> str:
     """One line per mistake, each led by the key it is about."""
     lines = []
-    for mistake in error.errors()[:20]:
+    mistakes = error.errors()[:20]
+    for mistake in mistakes:
+        if any(other is not mistake and other["loc"][: len(mistake["loc"])] == mistake["loc"] for other in mistakes):
+            continue  # a list seems too short only because its items have mistakes of their own
         place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"]).lstrip(".")
         match mistake["type"]:
             case "missing":

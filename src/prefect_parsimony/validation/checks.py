@@ -7,7 +7,15 @@ from prefect_parsimony.record.basics import Check, Finding
 from prefect_parsimony.record.messages import listing, statement
 
 FORMULA_CHECKS = ("same-response", "untransformed-response", "response-leak", "common-support", "not-likelihood")
-COLUMN_CHECKS = ("missing-column", "mixed-column", "label-looks-missing", "id-as-predictor")
+COLUMN_CHECKS = (
+    "missing-column",
+    "mixed-column",
+    "id-as-predictor",
+    "label-looks-missing",
+    "similar-labels",
+    "zero-padded",
+    "totals-row",
+)
 FIT_CHECKS = ("response-support", "too-few-rows", "separation", "perfect-fit", "not-converged", "no-candidate")
 
 CODES = (
@@ -15,6 +23,11 @@ CODES = (
     *FORMULA_CHECKS,
     "post-selection",
     *COLUMN_CHECKS,
+    "date-serial",
+    "encoding-guessed",
+    "rows-skipped",
+    "ragged-rows",
+    "files-differ",
     "duplicate-id",
     "duplicate-time",
     "negative-size",

@@ -1,5 +1,6 @@
 """The spec's entries as models, with the defaults that depend on the data filled in."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,13 @@ from sklearn.base import is_classifier
 from prefect_parsimony import limits
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
+from prefect_parsimony.formulas.expressions import Constant, walk
+from prefect_parsimony.formulas.syntax import scan
 from prefect_parsimony.formulas.terms import Block, blocks_of, expand
 from prefect_parsimony.models import estimators
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.model import Model
+from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.search.pool import Pool, pools_of
@@ -45,11 +49,25 @@ def blaming(position: int, entry: CandidateSpec) -> Iterator[None]:
         raise SpecError(f"candidates[{position}]{f' ({entry.name})' if entry.name else ''}: {error}") from None
 
 
-def resolve(spec: Spec, frame: pd.DataFrame, response: Response, dot: tuple[str, ...]) -> list[Entry]:
-    labels = {name for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
+def _has_pi(formula: str) -> bool:
+    return any(Constant(math.pi) in walk(factor.expression) for factor in scan(formula).factors)
+
+
+def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
+    """Every column without another role, once each, however the spec spells it."""
+    headers = {column.name: column.header for column in table.source.columns}
+    taken = {headers.get(name) for name in spec.roles.values()}
+    return tuple(name for name, header in headers.items() if header not in taken)
+
+
+def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
+    dot = _dot(spec, table)
+    labels = {name for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
     entries, terms = [], 0
     for position, entry in spec.entries():
         with blaming(position, entry):
+            if "pi" in table.headers and _has_pi(entry.formula):
+                raise SpecError("pi could be the number or the column. Write the column `pi`, or the number 3.14159.")
             entries.append(Entry(position, entry, _model(spec, entry, position, response, dot, labels)))
             if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
                 raise SpecError(f"together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")

@@ -7,6 +7,7 @@ from prefect_parsimony.formulas.expressions import Call, Column, columns_of
 from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation import contract
 
 
 def factors_of(spec: Spec) -> list[Factor]:
@@ -25,16 +26,16 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     everything = any(scan(entry.formula).has_dot for _, entry in spec.entries())
     keys = {spec.data.id, spec.data.group, spec.cv.column} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
+    labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}
     if schema is not None:
-        columns = (schema.to_schema() if hasattr(schema, "to_schema") else schema).columns
+        columns = contract.as_schema(schema).columns
         named += [name for name, column in columns.items() if not column.regex]
         everything = everything or any(column.regex for column in columns.values())
+        labels |= contract.label_columns(schema) - {spec.data.time, spec.exposure, spec.trials, spec.weights}
     return Request(
         columns=tuple(dict.fromkeys(named)),
         everything=everything,
-        labels=frozenset(
-            {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}
-        ),
+        labels=frozenset(labels),
         numbers=frozenset(name for name in (spec.exposure, spec.trials, spec.weights) if name),
         dates=frozenset([spec.data.time] if spec.data.time else []),
         response=spec.response,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.arrays import Flags, Floats, Ints, Labels, Values, is_missing
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of
 from prefect_parsimony.formulas.syntax import Factor
@@ -142,9 +143,12 @@ def _expression_losses(factors: list[Factor], sample: Sample, losses: list[Loss]
     rows = np.flatnonzero(~_any(losses, len(sample)))
     if not calls or not len(rows):
         return
-    evaluator = Evaluator((sample if len(rows) == len(sample) else sample.take(rows)).columns, {})
+    evaluator = Evaluator((sample if len(rows) == len(sample) else sample.take(rows)).columns, {}, strict=True)
     for factor in calls:
-        values = evaluator.factor(factor.expression)
+        try:
+            values = evaluator.factor(factor.expression)
+        except SpecError as error:
+            raise SpecError(f"In the term {factor.label}: {error}") from None
         unusable = values.codes < 0 if isinstance(values, Labels) else ~np.isfinite(values)
         flags = np.zeros(len(sample), dtype=bool)
         flags[rows] = unusable.reshape(len(rows), -1).any(axis=1)

@@ -25,7 +25,7 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
     frame = table.frame
     coded = code_response(spec, frame.get(spec.response))
-    entries = resolve(spec, frame, coded.response, _dot(spec, table))
+    entries = resolve(spec, table, coded.response)
     findings = [
         *inspection.inspect_candidates(spec, table, entries),
         *inspection.inspect_columns(spec, table, entries),
@@ -87,13 +87,6 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     )
     check_size(study)
     return study
-
-
-def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
-    """Every column without another role, once each, however the spec spells it."""
-    headers = {column.name: column.header for column in table.source.columns}
-    taken = {headers.get(name) for name in spec.roles.values()}
-    return tuple({header: name for name, header in headers.items() if header not in taken}.values())
 
 
 def _readable_blocks(entries: list[Entry], table: Table) -> tuple[Block, ...]:
