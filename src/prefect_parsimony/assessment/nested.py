@@ -19,7 +19,7 @@ from prefect_parsimony.study import Study
 
 
 class OuterScores:
-    """Fold losses of the procedure and its yardsticks. Where a fold allowed no choice, a constant stands in."""
+    """Fold losses of the procedure and its yardsticks. A fold whose training rows allowed no choice is left out."""
 
     def __init__(self, study: Study, outer: Sequence[Replayed]) -> None:
         self.study, self.plan = study, outer[0].plan
@@ -31,14 +31,17 @@ class OuterScores:
                 testing = self.folds.testing(0, each.plan.index)
                 chosen[0, testing] = each.predicted
                 averaged[0, testing] = each.predicted if each.averaged is None else each.averaged
+        self.decided = [each.plan.index for each in outer if each.predicted is not None]
         self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
 
     def _losses(self, predicted: Floats) -> Floats:
         return self.folds.losses(self.study.loss, self.study.sample, predicted)
 
     def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
+        if len(self.decided) < 2:
+            return None
         with np.errstate(invalid="ignore"):
-            return score_of(losses - less, self.folds.sizes)
+            return score_of((losses - less)[:, self.decided], self.folds.sizes[:, self.decided])
 
     def estimate(self) -> Estimate | None:
         if (own := self._score(self.chosen)) is None:
@@ -50,7 +53,7 @@ class OuterScores:
             last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
         return Estimate(
             **dict(own),
-            outer_folds=self.plan.count,
+            outer_folds=len(self.decided),
             inner_repeats=self.plan.repeats,
             constant=self._score(constant),
             gain=gain,

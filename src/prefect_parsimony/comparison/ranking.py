@@ -112,7 +112,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measu
     k, loglik = np.array([each.k or -1 for each in listed]), np.array([each.loglik for each in listed], dtype=float)
     ranked = np.isfinite(loglik)
     scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs.small_sample_ratio)
-    ranking = rules.by_criteria(scores, k, ranked, cutoffs.delta) if scores else None
+    ranking = rules.by_criteria(scores, k, ranked, cutoffs.delta, redundant=~ranked) if scores else None
     if ranking is None:
         raise Refused(
             _refusal(name, first, [finding("refusal", "no-candidate"), *findings], checked, candidates=listed)

@@ -48,7 +48,7 @@ def rank(study: Study, board: Scoreboard, eligible: Flags) -> ByCriteria | None:
     scores = criteria.compute(
         fits.k, fits.loglik, board.ranked, board.prior, len(study.sample), cutoffs.small_sample_ratio
     )
-    return rules.by_criteria(scores, fits.k, eligible, cutoffs.delta) if scores else None
+    return rules.by_criteria(scores, fits.k, eligible, cutoffs.delta, board.redundant) if scores else None
 
 
 def choose(study: Study, board: Scoreboard) -> Decision:
@@ -72,6 +72,8 @@ def choose(study: Study, board: Scoreboard) -> Decision:
         return decided("bic", "goal")
     if (both := by_criteria.inside & by_cv.inside).any():
         return decided(
-            "both_bands", "goal", rules.simplest_by_criterion(both, board.fits.k, by_criteria.criteria.delta)
+            "both_bands",
+            "goal",
+            rules.simplest_by_criterion(both, board.fits.k, by_criteria.criteria.delta, board.redundant),
         )
     return decided("paired_se", "bands_apart")

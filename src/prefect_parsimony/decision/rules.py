@@ -35,30 +35,31 @@ class ByCv:
     paired_se: int
 
 
-def lowest(among: Flags, scores: Floats, tie: float) -> int:
-    """The earliest of those with the lowest score."""
-    return int(np.argmax(among & (scores <= scores[among].min() + tie)))
+def lowest(among: Flags, scores: Floats, tie: float, redundant: Flags) -> int:
+    """The earliest of those with the lowest score. A searched model with a redundant term yields to its equal."""
+    tied = among & (scores <= scores[among].min() + tie)
+    return int(np.argmax(lean if (lean := tied & ~redundant).any() else tied))
 
 
-def simplest_by_criterion(among: Flags, k: Ints, delta: Floats) -> int:
-    return lowest(among & (k == k[among].min()), delta, _CRITERION_TIE)
+def simplest_by_criterion(among: Flags, k: Ints, delta: Floats, redundant: Flags) -> int:
+    return lowest(among & (k == k[among].min()), delta, _CRITERION_TIE, redundant)
 
 
-def by_criteria(criteria: Criteria, k: Ints, eligible: Flags, cutoff: float) -> ByCriteria | None:
+def by_criteria(criteria: Criteria, k: Ints, eligible: Flags, cutoff: float, redundant: Flags) -> ByCriteria | None:
     ranked = np.isfinite(criteria.delta) & eligible
     if not ranked.any():
         return None
-    best = lowest(ranked, criteria.delta, _CRITERION_TIE)
+    best, bic = (lowest(ranked, scores, _CRITERION_TIE, redundant) for scores in (criteria.delta, criteria.bic_delta))
     inside = criteria.delta < cutoff
     inside[best] = True
-    delta = simplest_by_criterion(inside & ranked, k, criteria.delta)
-    return ByCriteria(criteria, best, cutoff, inside, delta, lowest(ranked, criteria.bic_delta, _CRITERION_TIE))
+    delta = simplest_by_criterion(inside & ranked, k, criteria.delta, redundant)
+    return ByCriteria(criteria, best, cutoff, inside, delta, bic)
 
 
 def by_cv(board: Scoreboard) -> ByCv:
     mean = board.cv_mean
     tie = _LOSS_TIE * abs(float(np.nanmin(mean)))
-    leader = lowest(board.eligible, mean, tie)
+    leader = lowest(board.eligible, mean, tie, board.redundant)
     limit = float(mean[leader] + board.cv_se[leader])
     inside = mean <= limit + tie
     gap, gap_se = board.gaps(leader)
@@ -71,9 +72,9 @@ def by_cv(board: Scoreboard) -> ByCv:
 def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
     k = board.fits.k
     if (counted := among & (k >= 0)).any():
-        return lowest(counted & (k == k[counted].min()), board.cv_mean, tie)
+        return lowest(counted & (k == k[counted].min()), board.cv_mean, tie, board.redundant)
     # Only estimators are left. A grid that runs from the simplest fields its first one here.
     among = among.copy()
     for ladder in np.unique(board.ladder[among & (board.ladder >= 0)]):
         among[np.flatnonzero(among & (board.ladder == ladder))[1:]] = False
-    return lowest(among, board.cv_mean, tie)
+    return lowest(among, board.cv_mean, tie, board.redundant)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -58,6 +59,12 @@ class Scoreboard:
     @property
     def ranked(self) -> Flags:
         return ~self.fits.failures.any & np.isfinite(self.fits.loglik)
+
+    @cached_property
+    def redundant(self) -> Flags:
+        """Came from a search, and has an aliased column."""
+        pools = self.lineup.pools
+        return self.fits.aliased & np.repeat([bool(pool.search) for pool in pools], [len(pool) for pool in pools])
 
     @property
     def eligible(self) -> Flags:

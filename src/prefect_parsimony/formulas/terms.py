@@ -123,8 +123,11 @@ def gives_labels(expression: Expression, label_columns: Collection[str]) -> bool
     return isinstance(expression, Call) and expression.function in ("factor", *CONDITIONS)
 
 
-def blocks_of(formula: Formula, label_columns: Collection[str] = ()) -> tuple[Block, ...]:
-    """Code each term. Without an intercept, the first main effect of labels takes its place."""
+def blocks_of(formula: Formula, label_columns: Collection[str], *, searched: bool) -> tuple[Block, ...]:
+    """Code each term. Without an intercept, the first main effect of labels takes its place.
+
+    A search may leave that term out, so there every such effect keeps all its levels.
+    """
     present = {term.members for term in formula.terms}
     constant = formula.intercept
     blocks = []
@@ -133,7 +136,7 @@ def blocks_of(formula: Formula, label_columns: Collection[str] = ()) -> tuple[Bl
             margins = tuple(term.members - {factor.expression} in present for factor in term.factors)
         else:
             margins = (constant,)
-            constant = constant or gives_labels(term.factors[0].expression, label_columns)
+            constant = constant or (not searched and gives_labels(term.factors[0].expression, label_columns))
         blocks.append(Block(term, margins))
     return tuple(blocks)
 

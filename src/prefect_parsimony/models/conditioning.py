@@ -11,6 +11,7 @@ from prefect_parsimony.models.failure import Failure
 # A column is aliased when the earlier ones leave less than this share of its spread, or only its rounding error.
 _ALIASED = 1e-10
 _ROUNDING = 1e-14
+_NOTHING = 1e-100  # keeps a column of zeros under its floor
 _CELLS_AT_ONCE = 2**17
 
 
@@ -40,9 +41,8 @@ class Scaling:
 
     def floors(self, triangle: Floats, mass: float) -> Floats:
         """Per column, the remainder below which it is aliased. `mass` is the total weight of the rows."""
-        return np.maximum(
-            _ALIASED * np.linalg.norm(triangle, axis=0), _ROUNDING * np.sqrt(mass) * np.abs(self.centre) / self.spread
-        )
+        rounding = _ROUNDING * np.sqrt(mass) * np.abs(self.centre) / self.spread
+        return np.maximum(_ALIASED * np.linalg.norm(triangle, axis=0), rounding) + _NOTHING
 
     def to_raw(self) -> Floats:
         """The matrix that turns coefficients of the scaled columns into those of the original ones."""

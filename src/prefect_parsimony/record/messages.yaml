@@ -221,10 +221,10 @@ unstable-choice: >-
   {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so read
   little into which terms it has.
 assessment-incomplete: >-
-  In {count} of {total} outer folds and half-samples no candidate could be scored. Such a fold counts as a constant
-  prediction, and such a half-sample as a choice of no model.
+  In {count} of {total} outer folds and half-samples the rows were too few for any choice. Such a fold is left out of
+  the nested estimate, and such a half-sample counts as a choice of no model.
 assessment-incomplete.estimate: >-
-  There is no nested estimate, because the loss was not finite in some outer fold. Another `cv.loss` may give one.
+  There is no nested estimate, because too few outer folds allowed a choice, or the loss was not finite in one of them.
 residual-spread: >-
   The residuals are {ratio:.1f} times as spread out for some fitted values as for others, which the family does not
   allow for. Try another family, such as gamma or lognormal, or give `weights`.

@@ -2,21 +2,35 @@
 
 import numpy as np
 
+from prefect_parsimony.arrays import Flags
 from prefect_parsimony.search.pool import Lineup, Pool
 from prefect_parsimony.study import Study
 
 
 def line_up(study: Study) -> Lineup:
     pools: list[Pool] = []
-    on_a_path: set[tuple[str, str]] = set()
     for entry in study.entries:
-        if isinstance(entry, Pool):
-            pools.append(entry)
-            continue
-        # A model that two searches of one name both reach competes once.
-        path = entry.walk(study.sample)
-        keys = [(model.name, model.identity) for model in map(path.model, range(len(path)))]
-        if len(new := np.flatnonzero([key not in on_a_path for key in keys])):
-            pools.append(path.part(new))
-        on_a_path.update(keys)
+        pool = entry if isinstance(entry, Pool) else entry.walk(study.sample)
+        for earlier in pools:
+            if pool.search and earlier.search and _kind(pool) == _kind(earlier):
+                pool = pool.part(np.flatnonzero(~_also_in(pool, earlier)))
+        if len(pool):
+            pools.append(pool)
     return Lineup(tuple(pools))
+
+
+def _kind(pool: Pool) -> tuple[object, ...]:
+    """A model that two searches of one kind both reach competes once."""
+    return pool.whole.name, pool.whole.family, pool.whole.intercept
+
+
+def _also_in(pool: Pool, other: Pool) -> Flags:
+    keys = list(dict.fromkeys(block.term.key for each in (pool, other) for block in each.whole.blocks))
+
+    def packed(each: Pool) -> np.ndarray:
+        flags = np.zeros((len(each), len(keys) + 1), dtype=bool)
+        flags[:, [keys.index(block.term.key) for block in each.whole.blocks]] = each.members
+        bits = np.packbits(flags, axis=1)
+        return bits.view(f"S{bits.shape[1]}").ravel()
+
+    return np.isin(packed(pool), packed(other))

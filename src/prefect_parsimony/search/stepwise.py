@@ -1,6 +1,7 @@
 """Forward, backward and two-way searches, which stop where R's `step` does."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from prefect_parsimony.search.pool import Pool
 from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7
+_FAILURES_LISTED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +27,17 @@ class Stepwise:
         return self.space.whole
 
     def walk(self, sample: Sample) -> Pool:
-        """The models on the path. `both` takes two paths: from the smallest model, and from the full one."""
+        """The models on the path. `both` takes two paths: from the smallest model, and from the full one.
+
+        Models that it had to pass over because they fail are listed too, so that a leak or a separation is seen.
+        """
         walker = _Walker(self, sample)
         starts = [] if self.direction == "backward" else [self.space.kept]
         full = np.ones_like(self.space.kept)
         if self.direction == "backward" or (self.direction == "both" and np.isfinite(walker.value(full))):
             starts.append(full)
-        visited = {member.tobytes(): member for start in starts for member in walker.path(start)}
+        reached = [member for start in starts for member in walker.path(start)]
+        visited = {member.tobytes(): member for member in [*reached, *walker.smallest_failures()]}
         members = [member for member in visited.values() if not self.space.excess(member) and walker.exists(member)]
         passed_over = len(walker.scores) - len(members)
         return Pool(self.whole, np.array(members), search=self.direction, passed_over=max(passed_over, 0))
@@ -43,6 +49,14 @@ class _Walker:
         self.scorer = scorer_for(search.whole, sample)
         self.penalty = 2.0 if search.by == "aic" else float(np.log(len(sample)))
         self.scores: dict[bytes, tuple[float, int]] = {}
+        self.failed: list[Flags] = []
+
+    def smallest_failures(self) -> list[Flags]:
+        smallest: list[Flags] = []
+        for member in sorted(self.failed, key=np.count_nonzero):
+            if len(smallest) < _FAILURES_LISTED and not any((member >= other).all() for other in smallest):
+                smallest.append(member)
+        return smallest
 
     def exists(self, member: Flags) -> bool:
         return bool(self.space.whole.intercept or member.any())
@@ -63,6 +77,7 @@ class _Walker:
     def _score(self, members: list[Flags]) -> None:
         if new := [member for member in members if member.tobytes() not in self.scores and self.exists(member)]:
             fits = self.scorer(np.array(new))
+            self.failed += compress(new, fits.failures.any)
             values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
             self.scores |= {m.tobytes(): (float(v), int(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
         self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.exists(member)}

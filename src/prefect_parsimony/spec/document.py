@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
 
 from prefect_parsimony import limits
 from prefect_parsimony.errors import SpecError
@@ -20,7 +20,9 @@ def read_document(path: Path) -> Any:
     try:
         _check_extent(content)
         return YAML(typ="safe", pure=True).load(content)
-    except (YAMLError, ValueError, TypeError, KeyError) as error:
+    except SpecError:
+        raise
+    except Exception as error:  # the loader raises errors of many kinds for odd tags and escapes
         # The parser's own message quotes the line, which may hold a credential.
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""

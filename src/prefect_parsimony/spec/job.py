@@ -124,6 +124,8 @@ class Spec(Section):
             return source
         if isinstance(source, Mapping):
             values = source
+        elif not isinstance(source, str | PathLike):
+            raise SpecError(f"A spec is a path, a dict or a Spec, not {type(source).__name__}.")
         else:
             path = Path(source).expanduser()
             document = read_document(path)
@@ -176,6 +178,11 @@ class Spec(Section):
         if re.search(r"[/\\\x00-\x1f]|::", name) or not name.strip(". ") or len(name.encode()) > 200:
             raise ValueError("it names a folder, so it must be short, without slashes, and more than dots.")
         return name
+
+    @field_validator("holdout", mode="before")
+    @classmethod
+    def _zero_is_none(cls, holdout: Any) -> Any:
+        return None if holdout == 0 else holdout
 
     @field_validator("event", mode="before")
     @classmethod

@@ -1,9 +1,10 @@
 """What every section of a spec shares: no unknown keys, and errors in plain words."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
+from prefect_parsimony import limits
 from prefect_parsimony.errors import suggestion
 
 
@@ -30,10 +31,31 @@ class Section(BaseModel):
         if not isinstance(given, dict):
             return given
         known = list(cls.model_fields)
-        unknown = [f"unknown key {key!r}.{suggestion(str(key), known)}" for key in given if key not in known]
-        if unknown:
-            raise ValueError(f"{' '.join(unknown)} Valid keys: {', '.join(known)}.")
-        return given
+        if unknown := [cls._complaint(str(key)) for key in given if key not in known]:
+            raise ValueError(f"{' '.join(unknown[:10])} Valid keys: {', '.join(known)}.")
+        # A key with nothing after it, as when its lines are commented out, takes its default.
+        return {key: _plain(value) for key, value in given.items() if value is not None}
+
+    @classmethod
+    def _complaint(cls, key: str) -> str:
+        if ")" in key:
+            return f"unknown key {key!r}. Between braces, quote a formula that holds a comma."
+        for name, field in cls.model_fields.items():
+            inner = (get_args(field.annotation) or [field.annotation])[0]
+            if key in getattr(inner, "model_fields", ()):
+                return f"unknown key {key!r}. It belongs under `{name}`."
+        return f"unknown key {key!r}.{suggestion(key, cls.model_fields)}"
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Python callers pass tuples, ranges and NumPy values where YAML has lists and numbers."""
+    if depth > limits.SPEC_DEPTH:
+        raise ValueError(f"it is nested more than {limits.SPEC_DEPTH} levels deep.")
+    if isinstance(value, dict):
+        return {key: _plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item, depth + 1) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def explain(error: ValidationError) -> str:
@@ -52,7 +74,7 @@ def explain(error: ValidationError) -> str:
             case "literal_error":
                 text = f"{str(mistake['input'])[:60]!r} is not valid. Choose {mistake['ctx']['expected']}."
             case "model_type" | "dict_type":
-                text = "expected keys with values."
+                text = f"expected keys with values{', as in `- formula: y ~ x`' * place.endswith(']')}."
             case "tuple_type" | "list_type":
                 text = "expected a list."
             case _:

@@ -71,21 +71,19 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
             entries.append(Entry(position, entry, _model(spec, entry, position, response, dot, labels)))
             if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
                 raise SpecError(f"together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
-    # Unnamed entries with one formula are told apart by their families.
-    repeated = Counter(entry.model.name for entry in entries)
-    return [
-        replace(entry, model=replace(entry.model, name=_qualified(entry)))
-        if repeated[entry.model.name] > 1 and not entry.spec.name and not entry.spec.search
-        else entry
-        for entry in entries
-    ]
+    repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
+    usual = next((entry.model.family for entry in entries if entry.spec.search and not entry.spec.name), None)
+    return [_told_apart(entry, repeated[entry.model.name] > 1, usual) for entry in entries]
 
 
-def _qualified(entry: Entry) -> str:
-    family = entry.model.family
-    if family is None:
-        return f"{entry.model.name}: {entry.model.right_side}"
-    return f"{entry.model.name} ({family.name}{f', {entry.spec.link}' if entry.spec.link else ''})"
+def _told_apart(entry: Entry, repeated: bool, usual: Family | None) -> Entry:
+    """Unnamed entries whose names would clash get their family, or an estimator its terms, in the name."""
+    model, family = entry.model, entry.model.family
+    if entry.spec.name or not (family != usual if entry.spec.search else repeated):
+        return entry
+    kind = family and f"{family.name}{f', {entry.spec.link}' if entry.spec.link else ''}"
+    name = f"{kind}: " if entry.spec.search else f"{model.name} ({kind or model.right_side})"
+    return replace(entry, model=replace(model, name=name))
 
 
 def _model(
@@ -102,8 +100,7 @@ def _model(
         if is_classifier(estimators.build(entry.estimator, entry.params)) and response.kind == "number":
             raise SpecError(f"{entry.estimator} is a classifier, and {spec.response} does not have two values.")
         return model
-    # Without an intercept, which factor stands in for it differs between a search's models, so none does.
-    blocks = blocks_of(formula, () if entry.search else labels)
+    blocks = blocks_of(formula, labels, searched=bool(entry.search))
     name = (f"{entry.name}: " if entry.name else "") if entry.search else entry.name or " ".join(entry.formula.split())
     return Model(name, blocks, formula.intercept, _family(spec, entry, response), prior=entry.prior)
 

@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+from worlds import codes, listed, search, validated, world
+
+from prefect_parsimony import select, stages
+from prefect_parsimony.assessment import replays
+from prefect_parsimony.assessment.planning import BUDGET
+
+
+@pytest.fixture(scope="module")
+def clear():
+    return select(search(), world())
+
+
+def test_the_estimate_is_what_selecting_inside_each_outer_fold_gives():
+    frame = world(120, effects=(0.4, 0.2, 0.1, 0)).assign(fold=np.arange(120) % 4)
+    spec = search(cv={"column": "fold"})
+    errors = []
+    for fold in range(4):
+        train, test = frame[frame.fold != fold], frame[frame.fold == fold]
+        coefficients = select(spec | {"assess": False}, train).model.coefficients
+        predicted = sum(each.estimate * test.get(each.term, 1) for each in coefficients)
+        errors.append(((test.y - predicted) ** 2).mean())
+    estimate = select(spec, frame).estimate
+    assert estimate.mean == pytest.approx(np.mean(errors))
+    assert estimate.se == pytest.approx(np.std(errors, ddof=1) / 2)
+
+
+def test_a_clear_signal_beats_a_constant_and_is_stable(clear):
+    assert clear.estimate.beats_constant
+    assert clear.estimate.gain.mean == pytest.approx(clear.estimate.constant.mean - clear.estimate.mean)
+    assert clear.stability.terms["a"] == clear.stability.terms["b"] == 1
+    assert clear.stability.terms["c"] < 0.3
+    assert sum(clear.stability.models.values()) == pytest.approx(1)
+    assert clear.stability.chosen_share == clear.stability.models[clear.chosen]
+    assert clear.budget.spent <= clear.budget.allowed
+
+
+def test_noise_that_flatters_the_winner_is_no_better_than_a_constant():
+    frame = pd.DataFrame(np.random.default_rng(3).normal(size=(60, 41))).add_prefix("x").rename(columns={"x0": "y"})
+    record = select(search() | {"candidates": [{"formula": "y ~ .", "search": "forward", "max_terms": 5}]}, frame)
+    assert record.candidate(record.chosen).cv.mean < record.cv.constant.mean < record.estimate.mean
+    assert record.verdict == "no_better_than_constant"
+    assert record.findings[0].code == "no-better-than-constant"
+    assert "unstable-choice" in codes(record)
+
+
+def test_a_random_walk_is_no_better_than_its_last_value():
+    frame = world(200).assign(y=lambda rows: rows.d.cumsum())
+    record = select(listed("y ~ a", "y ~ t", data={"time": "t"}, assess=True), frame)
+    assert record.estimate.last_value.mean == pytest.approx((frame.y.diff()[100:] ** 2).mean())
+    assert "no-better-than-last-value" in codes(record)
+
+
+@pytest.mark.parametrize("data", [{}, {"group": "site"}, {"time": "t"}])
+def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
+    frame, seen = world(), []
+    study = validated(search(data=data, cv={"folds": 15}), frame)
+    monkeypatch.setattr(replays, "decide_on", lambda study, sample, repeats: seen.append(sample.rows))
+    plans = stages.plan_replays(study, stages.line_up(study))
+    for plan in plans:
+        stages.replay(study, plan)
+    assert len({(plan.kind, rows.tobytes()) for plan, rows in zip(plans, seen, strict=True)}) == len(plans) == 60
+    for plan, rows in zip(plans, seen, strict=True):
+        assert len(set(rows)) == len(rows)
+        if plan.kind == "half":
+            assert len(rows) == 150
+        if "group" in data:
+            assert set(frame.site[rows].value_counts()) == {10}
+        if "time" in data:
+            assert (np.diff(rows) == 1).all()
+            assert plan.kind == "half" or rows[0] == 0
+
+
+def test_a_costly_job_gets_fewer_replays_of_one_repeat():
+    forest = {"formula": "y ~ a + b", "estimator": "RandomForestRegressor", "grid": {"max_depth": [2, 4, 8]}}
+    plans = {}
+    for name, entry in {"cheap": "y ~ a", "costly": forest}.items():
+        study = validated(listed(entry, assess=True, cv={}), world())
+        plans[name] = stages.plan_replays(study, stages.line_up(study))
+        assert stages.workload(study).replays == len(plans[name])
+    assert (len(plans["cheap"]), plans["cheap"][0].repeats) == (60, 5)
+    assert (len(plans["costly"]), plans["costly"][0].repeats) == (8, 1)
+    assert BUDGET < 60 * 3 * 200 * 11
+
+
+def test_rows_too_few_to_replay_on_are_reported():
+    record = select(listed("y ~ a + b", assess=True), world(8))
+    assert "assessment-incomplete" in codes(record)
+    assert record.stability.chosen_share == 0
+
+
+def test_assess_false_skips_the_replays():
+    record = select(search(assess=False), world())
+    assert record.estimate is record.stability is record.confidence_set is record.averaging is None
+    assert {check.code: check.state for check in record.checks}["no-better-than-constant"] == "not_run"
+
+
+def test_an_assessed_record_repeats_exactly(clear):
+    assert select(search(), world()).model_dump(exclude={"run"}) == clear.model_dump(exclude={"run"})

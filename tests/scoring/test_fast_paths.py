@@ -1,0 +1,160 @@
+"""Every fast path against fitting each candidate on each fold from scratch."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prefect_parsimony import Spec, select, stages
+from prefect_parsimony.errors import FastPathError
+from prefect_parsimony.models.fitting import loglik_of, work_through
+from prefect_parsimony.scoring import elimination, likelihoods
+from prefect_parsimony.scoring.cross_validation import fold_losses
+from prefect_parsimony.scoring.least_squares import decompose
+from prefect_parsimony.scoring.out_of_fold import by_refitting
+from prefect_parsimony.scoring.triangles import Reducer
+
+seeds = st.integers(0, 10_000)
+TERMS = ["a", "b", "g", "rare", "twin", "a:g", "a:b", "poly(c, 3)", "ns(c, df = 3)", "bs(b, df = 4)", "I(scale(c)^2)"]
+TERMS += ["year", "I(year^2)", "I(year^3)", "poly(c, 2):b", "I(a > 0)", "spike"]
+SCHEMES = [
+    {"cv": {"folds": 4, "repeats": 2}},
+    {"cv": {"folds": 3, "repeats": 1}, "data": {"group": "site"}},
+    {"cv": {"folds": 3, "gap": 1}, "data": {"time": "year"}},
+    {"cv": {"folds": 3, "repeats": 1}, "weights": "w"},
+]
+
+
+def table(seed, rows=90):
+    generator = np.random.default_rng(seed)
+    a, b, c = generator.normal(size=(3, rows))
+    eta = 0.4 * a - 0.3 * b
+    return pd.DataFrame(
+        {
+            "a": a,
+            "b": b * 1e6,
+            "c": c,
+            "twin": 3 * a + 1,
+            "g": generator.permutation(np.resize(["p", "q", "r"], rows)),
+            "rare": generator.permutation(["once", *np.resize(["u", "v"], rows - 1)]),
+            "spike": generator.permutation([1.0] + [0.0] * (rows - 1)),
+            "year": 1980.0 + np.arange(rows) // 2,
+            "site": np.arange(rows) % 9,
+            "w": generator.uniform(0.5, 2, rows),
+            "size": generator.integers(3, 9, rows),
+            "y": generator.normal(eta),
+            "amount": generator.gamma(8, np.exp(0.3 * eta)),
+            "count": generator.negative_binomial(3, 3 / (3 + np.exp(2 + 0.5 * eta))),
+            "even": generator.binomial(12, 0.5, rows),
+            "hit": generator.binomial(1, 1 / (1 + np.exp(-eta))),
+            "won": generator.binomial(3, 1 / (1 + np.exp(-eta))),
+        }
+    )
+
+
+def study_of(frame, response, terms, keys, **entry):
+    spec = Spec(response=response, candidates=[{"formula": f"~ {' + '.join(terms)}", **entry}], **keys)
+    study = stages.validate(spec, stages.read(spec, frame))
+    return study, study.entries[0]
+
+
+def plain_losses(study, model):
+    return study.folds.losses(study.loss, study.sample, by_refitting(model, study.sample, study.folds).predicted)
+
+
+def some_of(pool, seed, count=4):
+    return np.random.default_rng(seed).permutation(len(pool))[:count]
+
+
+@given(
+    seeds,
+    st.lists(st.sampled_from(TERMS), min_size=2, max_size=8, unique=True),
+    st.sampled_from(SCHEMES),
+    st.booleans(),
+)
+@settings(max_examples=40)
+def test_both_triangle_paths_match_refitting(seed, terms, keys, intercept):
+    study, pool = study_of(
+        table(seed),
+        "y",
+        terms if intercept else ["0", "c", *terms],
+        keys,
+        search="subsets",
+        keep=[] if intercept else ["c"],
+    )
+    (triangles,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
+    fits = likelihoods.scorer_for(pool.whole, study.sample)(pool.members)
+    with np.errstate(all="ignore"):
+        paths = [
+            path(triangles, pool.members)[1] / study.folds.sizes.ravel() for path in (elimination.eliminate, decompose)
+        ]
+    np.testing.assert_allclose(*paths, rtol=1e-5)
+    for member in some_of(pool, seed):
+        model = pool.model(member)
+        workings = work_through(model, study.sample)
+        assert fits.k[member] == workings.basis.rank + 1
+        assert fits.loglik[member] == pytest.approx(loglik_of(model.family, study.sample, workings.solution), abs=1e-6)
+        np.testing.assert_allclose(paths[0][member], plain_losses(study, model).ravel(), rtol=1e-5)
+
+
+def test_elimination_gives_the_same_when_it_must_split_its_stack(monkeypatch):
+    study, pool = study_of(table(1), "y", TERMS[:8], SCHEMES[0], search="subsets")
+    (triangles,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
+    monkeypatch.setattr(elimination, "_CELLS_AT_ONCE", 500)
+    with np.errstate(all="ignore"):
+        for split, whole in zip(
+            elimination.eliminate(triangles, pool.members), decompose(triangles, pool.members), strict=True
+        ):
+            np.testing.assert_allclose(split, whole, rtol=1e-7)
+
+
+@given(seeds, st.lists(st.sampled_from(TERMS), min_size=1, max_size=4, unique=True), st.booleans())
+@settings(max_examples=10)
+def test_leverages_match_leaving_each_row_out(seed, terms, weighted):
+    keys = {"cv": {"scheme": "loo"}} | ({"weights": "w"} if weighted else {})
+    study, pool = study_of(table(seed, 40), "y", terms, keys)
+    fast = fold_losses(pool, study.sample, study.folds, study.loss).folds[0]
+    np.testing.assert_allclose(fast, plain_losses(study, pool.model(0)), rtol=1e-5, atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("response", "family", "link", "more"),
+    [
+        ("hit", "binomial", "logit", {}),
+        ("hit", "binomial", "probit", {}),
+        ("hit", "binomial", "cloglog", {"exposure": "w"}),
+        ("won", "binomial", "logit", {"trials": "size"}),
+        ("count", "poisson", "log", {"exposure": "w"}),
+        ("count", "poisson", "sqrt", {}),
+        ("count", "negative_binomial", "log", {}),
+        ("even", "negative_binomial", "log", {}),
+        ("amount", "gamma", "log", {}),
+        ("amount", "gamma", "inverse", {}),
+        ("amount", "inverse_gaussian", "log", {}),
+        ("amount", "gaussian", "log", {}),
+        ("amount", "lognormal", "identity", {"exposure": "w"}),
+    ],
+)
+@given(seeds, st.sampled_from(SCHEMES), st.sampled_from(["g", "twin", "poly(c, 2)", "ns(c, df = 2)"]))
+@settings(max_examples=4)
+def test_folds_iterated_together_match_refitting(response, family, link, more, seed, keys, term):
+    study, pool = study_of(
+        table(seed, 240), response, ["a", "b", term], keys | more, family=family, link=link, search="subsets"
+    )
+    losses = fold_losses(pool, study.sample, study.folds, study.loss)
+    assert not losses.failures.any.any()
+    for member in some_of(pool, seed, 2):
+        np.testing.assert_allclose(losses.folds[member], plain_losses(study, pool.model(member)), rtol=1e-5)
+
+
+def test_a_run_stops_when_statsmodels_disagrees_with_a_fast_path(monkeypatch):
+    honest = likelihoods.sums_of_squares
+
+    def flattering(triangles, members):
+        ranks, squares = honest(triangles, members)
+        return ranks, squares * 0.99
+
+    monkeypatch.setattr(likelihoods, "sums_of_squares", flattering)
+    with pytest.raises(FastPathError, match="statsmodels disagrees"):
+        select({"response": "y", "candidates": [{"formula": "y ~ a + b + c", "search": "subsets"}]}, table(0))

@@ -1,0 +1,48 @@
+"""Seeded tables with a known truth, for the tests of assessment and serving."""
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony import Spec, stages
+from prefect_parsimony.serving import review
+
+
+def world(rows=300, seed=0, effects=(1.0, 0.5, 0.0, 0.0)):
+    generator = np.random.default_rng(seed)
+    frame = pd.DataFrame(generator.normal(size=(rows, 4)), columns=list("abcd"))
+    return frame.assign(
+        y=generator.normal(frame.to_numpy() @ effects),
+        t=np.arange(rows),
+        site=np.arange(rows) // 10,
+        g=generator.choice(["north", "south", "east"], rows),
+    )
+
+
+def search(formula="y ~ a + b + c + d", **keys):
+    return {"response": "y", "candidates": [{"formula": formula, "search": "subsets"}], "cv": {"repeats": 1}} | keys
+
+
+def listed(*formulas, **keys):
+    entries = [{"formula": each} if isinstance(each, str) else each for each in formulas]
+    return {"response": "y", "candidates": entries, "cv": {"repeats": 1}, "assess": False} | keys
+
+
+def codes(record):
+    return {found.code for found in record.findings}
+
+
+def validated(spec, frame):
+    spec = Spec.load(spec)
+    return stages.validate(spec, stages.read(spec, frame))
+
+
+def succeed(spec, frame, previous=None):
+    """The record of a run without assessment, and what it does to the model in force."""
+    with stages.one_blas_thread():
+        study = validated(spec, frame)
+        lineup = stages.line_up(study)
+        fits = [stages.score(study, batch) for batch in stages.criteria_batches(study, lineup)]
+        losses = [stages.cross_validate(study, batch) for batch in stages.cv_batches(study, lineup)]
+        decision = stages.decide(study, stages.confirm(study, lineup, fits, losses))
+        record = stages.build_record(study, decision, stages.assess(study, decision, []))
+        return record, review(study, decision, record, previous)
