@@ -16,7 +16,7 @@ from matplotlib.ticker import Formatter, MaxNLocator
 from prefect_parsimony.reports.branding import data_uri
 from prefect_parsimony.reports.digits import tick
 
-# The same colours as in report.css.
+# The same colours as in the style sheets.
 INK, ACCENT, GREY, BAND = "#1d2733", "#14607a", "#7d8894", "#dcecef"
 LINES = (ACCENT, "#b5651d", "#7a5aa6", "#5c8a3a")
 

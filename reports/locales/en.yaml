@@ -41,8 +41,8 @@ front:
   caution: Main caution
   leaders: Leading candidates
   caption:
-    lead: <b>The leading candidates, simplest first; further left is better.</b>
-    delta: The shaded delta band holds those within {cutoff} of the best {criterion}.
+    lead: <b>The leading candidates, those with the fewest parameters (k) first; further left is better.</b>
+    delta: "{criterion} weighs fit against size; its shaded delta band holds those within {cutoff} of the best."
     not_binding: "{criterion} is shown, but does not decide here."
     cv: The shaded one-SE band ends one standard error above the lowest {loss}; lines span one standard error each way.
   expect: Error to expect on new data
@@ -85,7 +85,7 @@ distance:
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 caution:
-  rivals: These data cannot separate it from a close rival, which is no proof that the two are equally good.
+  rivals: A close rival could be better. That the data cannot separate them does not make them equal.
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
   nested: is the {loss} on rows that took no part in the choice.
@@ -276,7 +276,7 @@ trust:
   averaging: Would an average of models do better?
   averaged: The predictions of {count} models that hold {covered} of the Akaike weight were averaged by that weight.
   average_better: <b>The average predicts better</b> than the one model, gaining {gain} in the same outer folds.
-  average_no_better: The average does not predict clearly better than the one model. In the same outer folds it gains {gain}, where a negative figure is a loss.
+  average_no_better: The average does not predict clearly better than the one model. In the same outer folds it gains {gain}; a negative gain means that it does worse.
   average_unscored: The average was not scored against the one model.
   budget: This assessment took {spent} of the {allowed} fits that its budget allows.
   caption:
@@ -396,6 +396,14 @@ check:
   missing-column: Needed columns
   mixed-column: Text among numbers
   label-looks-missing: Labels such as NA
+  similar-labels: Nearly equal labels
+  zero-padded: Codes read as numbers
+  totals-row: Rows of totals
+  date-serial: Dates read as numbers
+  encoding-guessed: Text encoding
+  rows-skipped: Skipped lines
+  ragged-rows: Fields in each line
+  files-differ: Columns across files
   id-as-predictor: Ids as predictors
   duplicate-id: Repeated ids
   duplicate-time: Repeated times

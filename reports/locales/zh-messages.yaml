@@ -36,12 +36,12 @@ same-rows.gaps: "{read:,} 行中有 {count:,} 行（{share:.1%}）缺少取值�
 same-rows.fitted: "{names} 拟合时所用的行与其余模型不同，因此得分无法比较。请在同一批行上拟合所有模型。"
 same-response: "{names} 的公式左侧是 {left}，而不是响应变量 {response}。响应变量不同的模型无法比较：请把 {response} 放在左侧，或另写一份配置。"
 same-response.fitted: "{names} 拟合时所用的响应值与其余模型不同，因此得分无法比较。请对同一个响应变量拟合所有模型。"
-untransformed-response: "{names} 的公式左侧是 {left}，即 {response} 的函数，这使其似然处于另一个尺度上。请在左侧直接写 {response}；如需对其对数建模，请使用 `family: lognormal`。"
+untransformed-response: "{names} 的公式左侧是 {left}，即 {response} 的函数，这使其似然处于另一个尺度上。请在左侧直接写 {response}；如需对其对数建模，请在配置中使用 `family: lognormal`。"
 response-leak: "{response} 也出现在 {names} 的公式右侧，等于用它预测它自己。请将其删除，或用 lag({response}, 1) 取更早的值。"
 response-leak.order: "{column} 对全部 {rows:,} 行的排序与响应变量完全相同或完全相反。如果它由响应变量算出，或事先无法得知，请将其删除：含有它的得分都好得不真实。"
 common-support: "{names} 的似然是密度，而 {others} 的似然是概率，因此二者的信息准则不能一起排名。请只保留一类，另一类可作为估计器（如 LinearRegression）加入，仅凭交叉验证参与比较。"
 not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，估计器和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
-missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。
+missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。如果这些不是表头，请设置 `data.header_row`、`data.separator` 或 `data.encoding`。
 missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
 mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
 mixed-column.predict: "{column} 必须是数值或日期，但含有 {examples} 之类的文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格，或将其留空。"
@@ -55,7 +55,7 @@ no-candidate: 所有候选模型都失败了，因此无从选择。原因见其
 # Failed candidates
 response-support.positive: "{names} 失败：{family} 分布族要求响应值大于零（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。请更正这些行，或改用其他分布族。"
 response-support.count: "{names} 失败：{family} 分布族要求响应值为非负整数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比率，请对计数建模并声明 `exposure`。"
-response-support.binomial: "{names} 失败：二项分布族要求响应变量只有两个取值，或为不超过 `trials` 的整数成功次数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比例，请对成功次数建模并声明 `trials`。"
+response-support.binomial: "{names} 失败：二项分布族要求响应变量只有两个取值，或为不超过 `trials` 的成功次数，且两者均为整数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比例，请对成功次数建模并声明 `trials`。"
 response-support.labels: 响应变量 {column} 是文本，有 {count:,} 个类别（{labels}）。只有恰好两个类别且未设置 `trials` 时才能对文本建模。请合并类别，或把表示未作答的类别列入 `data.missing`。
 response-support.dates: 响应变量 {column} 是日期。请对数值建模，例如距该日期的天数。
 too-few-rows: "{names} 失败：{rows:,} 行对这么多参数而言太少，n 必须大于 k + 1。请减少项数或增加行数。"
@@ -108,8 +108,8 @@ no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变
 no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，而直接沿用上一期的值为 {last:.4g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
 unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
-assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个没有任何候选模型可以评分。这样的折按常数预测计，这样的半样本按未选出模型计。
-assessment-incomplete.estimate: 没有嵌套估计，因为损失在某个外层折中不是有限数值。改用其他 `cv.loss` 也许可以得到。
+assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个因行数太少而无法作出选择。这样的折不计入嵌套估计，这样的半样本按未选出模型计。
+assessment-incomplete.estimate: 没有嵌套估计，因为能够作出选择的外层折太少，或损失在其中某一折不是有限数值。
 holdout.estimator: 估计器没有系数，因此没有区间。
 holdout.refit: 该模型无法在留出数据上重新拟合（{code}），因此没有区间。
 holdout.groups: 聚类区间需要 {needed} 个留出的组，而现在只有 {groups} 个。

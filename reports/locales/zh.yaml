@@ -40,8 +40,8 @@ front:
   caution: 首要提醒
   leaders: 领先的候选模型
   caption:
-    lead: <b>领先的候选模型，由简到繁排列；越靠左越好。</b>
-    delta: 阴影所示的 Δ 区间包含与最优 {criterion} 相差不到 {cutoff} 的模型。
+    lead: <b>领先的候选模型，参数个数（k）少的在前；越靠左越好。</b>
+    delta: "{criterion} 权衡拟合程度与模型大小；阴影所示的 Δ 区间包含与最优者相差不到 {cutoff} 的模型。"
     not_binding: "{criterion} 仅供参考，在此不起决定作用。"
     cv: 阴影所示的一倍标准误区间止于最低{loss}加一个标准误处；横线向两侧各延伸一个标准误。
   expect: 新数据上的预期误差
@@ -80,7 +80,7 @@ distance:
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 caution:
-  rivals: 现有数据无法把它与接近的对手区分开，但这并不证明两者同样好。
+  rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
   nested: 这是在未参与选择的行上得到的{loss}。
@@ -353,6 +353,14 @@ check:
   missing-column: 所需的列
   mixed-column: 数值中的文本
   label-looks-missing: 形似缺失值的类别
+  similar-labels: 相近的类别
+  zero-padded: 被读作数值的代码
+  totals-row: 合计行
+  date-serial: 被读作数值的日期
+  encoding-guessed: 文本编码
+  rows-skipped: 略去的行
+  ragged-rows: 各行的字段数
+  files-differ: 各文件的列
   id-as-predictor: 标识列用作预测变量
   duplicate-id: 重复的标识
   duplicate-time: 重复的时间

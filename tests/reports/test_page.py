@@ -35,6 +35,8 @@ def test_page_one_stands_alone(html, text_of):
         "82%",
         "1 other rule would choose differently",
         "“degree-3” stays in service",
+        "“degree-2” waits for approval",
+        "these columns have drifted: “x”",
         "Warning 2",
     ):
         assert expected in front
