@@ -22,6 +22,13 @@ from prefect_parsimony.spec.data import redact
 LOOPBACK = "127.0.0.1"
 
 
+class _Parcel(quote):
+    """A plain `quote` comes out of a pickle with one more tuple around its value."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (self.unwrap(),)
+
+
 def check_cluster(address: str) -> None:
     """Say before any work what would keep the cluster from working."""
     if not find_spec("prefect_dask"):
@@ -65,7 +72,7 @@ def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:
     with warnings.catch_warnings():
         # Scattered data dies with its workers. The scheduler keeps a task's argument, and can hand it out again.
         warnings.filterwarnings("ignore", "Sending large graph")
-        shared = runner.client.submit(pickle.loads, pickle.dumps(quote(value), pickle.HIGHEST_PROTOCOL), pure=False)
+        shared = runner.client.submit(pickle.loads, pickle.dumps(_Parcel(value), pickle.HIGHEST_PROTOCOL), pure=False)
     shared.task_run_id = made_by  # prefect-dask expects it of every future among the arguments
     return shared
 

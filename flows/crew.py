@@ -72,13 +72,13 @@ class Crew:
         for position, turn in enumerate(zip_longest(*(parts for _, parts in work))):
             for kind, part in enumerate(turn):
                 if part is not None:
-                    parameters = get_call_parameters(tasks[kind].fn, (self._study, quote(part)), {})
+                    parameters = get_call_parameters(tasks[kind].fn, (self._study, part), {})
                     places[self._runner.submit(tasks[kind], parameters, dependencies=upstream)] = kind, position
         return places
 
     def _result(self, state: State[R]) -> R:
         self.ended.append(_run_id(state))
-        return state.result()  # type: ignore[return-value]
+        return state.result()
 
 
 @contextmanager

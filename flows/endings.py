@@ -12,16 +12,17 @@ REFUSED, UNCHANGED = "Refused", "Unchanged"
 
 
 def decided(record: Record, stored: StoredRun) -> Any:
-    return _ending(record, "Completed", f"See {stored.place}.")
+    """A bare record, since after a retry Prefect answers a returned state with the first attempt's exception."""
+    return record if record.status == "selected" else _ending(record, f"See {stored.place}.")
 
 
 def unchanged(earlier: StoredRun) -> Any:
     """Data that was refused before is refused still, so that a schedule does not look healthy on it."""
-    return _ending(earlier.record(), UNCHANGED, f"Spec and data are unchanged since {earlier.place}.")
+    return _ending(earlier.record(), f"Spec and data are unchanged since {earlier.place}.")
 
 
-def _ending(record: Record, name: str, where: str) -> Any:
+def _ending(record: Record, where: str) -> Any:
     message = f"{record.summary.message} {where}"
     if record.status == "refused":
         return Failed(name=REFUSED, message=message, data=Refused(record))
-    return Completed(name=name, message=message, data=record)
+    return Completed(name=UNCHANGED, message=message, data=record)

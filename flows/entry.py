@@ -51,7 +51,8 @@ class DiscreetFlow(Flow[P, R]):
             return super().__call__(*map(withhold, args), **kwargs)
 
     def with_options(self, **options: Any) -> "DiscreetFlow[P, R]":
-        changed = super().with_options(**options | {"validate_parameters": False})
+        options["validate_parameters"] = False
+        changed = super().with_options(**options)
         changed.__class__ = type(self)  # Prefect's copy is always a plain Flow
         return changed  # type: ignore[return-value]
 

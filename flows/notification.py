@@ -38,7 +38,8 @@ def notify(client: SyncPrefectClient, block: str, kinds: Collection[str], spec_n
         actions=[SendNotification(block_document_id=_block_id(client, block), subject=SUBJECT, body=BODY)],
     )
     if existing := client.read_automations_by_name(name):
-        client.update_automation(existing[0].id, automation)
+        # An update sends only the fields that were set, and the server wants them all.
+        client.update_automation(existing[0].id, AutomationCore(**automation.model_dump(exclude_none=True)))
     else:
         client.create_automation(automation)
     return name

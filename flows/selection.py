@@ -62,7 +62,7 @@ def select_model(
             record, succession = _choose(crew, study, history, run)
         except Refused as refusal:
             record, succession = refusal.record.model_copy(update={"run": run}), None
-            if unattended and (earlier := history.same_refusal(record)):
+            if (unattended or context.flow_run.run_count > 1) and (earlier := history.same_refusal(record)):
                 return endings.unchanged(earlier)
         return endings.decided(record, _leave(crew, record, succession, history, Origin.of(job, source)))
 

@@ -14,6 +14,7 @@ from prefect_parsimony.history import StorageError
 
 POLL_SECONDS = 1
 ATTEMPTS = 3
+PASSING_TROUBLE = (StorageError, httpx.HTTPError, ObjectNotFound)
 
 logger = logging.getLogger("prefect.parsimony.watch")
 
@@ -32,12 +33,22 @@ class Watcher(threading.Thread):
         while not self.stopped.wait(POLL_SECONDS):
             try:
                 for file in self._inbox.complete(skipping=self._failed)[:1]:
-                    self.handle(file)
+                    self._handle_safely(file)
                 complaint = ""
-            except (StorageError, httpx.HTTPError, ObjectNotFound) as error:
+            except PASSING_TROUBLE as error:
                 cause = str(error) if isinstance(error, StorageError) else "The Prefect server did not take the run."
                 if cause != complaint:
                     logger.warning("%s Still watching.", complaint := cause)
+
+    def _handle_safely(self, file: Arrival) -> None:
+        """Whatever one file does, the watch goes on."""
+        try:
+            self.handle(file)
+        except PASSING_TROUBLE:
+            raise
+        except Exception as error:
+            logger.error("No run could be started for %r (%s).", file.name, type(error).__name__)
+            self._failed.append(file)
 
     def handle(self, file: Arrival) -> None:
         for _ in range(ATTEMPTS):

@@ -16,7 +16,19 @@ if TYPE_CHECKING:
     from pandera.pandas import DataFrameSchema
 
     from prefect_parsimony.record import Record
-    from prefect_parsimony.stages import Assessment, Batch, Decision, Lineup, Replayed, ReplayPlan, Scoreboard, Scored, Study, Table, Validated
+    from prefect_parsimony.stages import (
+        Assessment,
+        Batch,
+        Decision,
+        Lineup,
+        Replayed,
+        ReplayPlan,
+        Scoreboard,
+        Scored,
+        Study,
+        Table,
+        Validated,
+    )
 
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
 
@@ -92,6 +104,8 @@ def select(
 
 
 @stage
-def compare(fits: Mapping[str, Any] | Iterable[Any], goal: Literal["predict", "explain"] = "predict", name: str = "comparison") -> Record:
+def compare(
+    fits: Mapping[str, Any] | Iterable[Any], goal: Literal["predict", "explain"] = "predict", name: str = "comparison"
+) -> Record:
     """Check and rank fitted statsmodels results."""
     return prefect_parsimony.compare(fits, goal=goal, name=name)

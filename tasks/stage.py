@@ -34,6 +34,7 @@ def _without_traceback(entry: logging.LogRecord) -> bool:
     """Our errors say all that a user needs, and the exception beneath one may quote a credential."""
     if entry.exc_info and isinstance(entry.exc_info[1], ParsimonyError):
         entry.exc_info = None
+        return "unexpected exception" not in str(entry.msg)  # a deployment's engine says so even of a refusal
     return True
 
 

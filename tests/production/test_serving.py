@@ -1,0 +1,146 @@
+"""`parsimony serve`, a worker and an automation, against a real Prefect server."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from projects import LINE, PARABOLA, Project
+from services import PATIENCE, free_port, program, running, wait_for
+
+from prefect_parsimony import Refused, load_model
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+
+
+def test_a_served_spec_runs_on_files_on_events_and_on_its_schedule(project, server, parsimony):
+    """One story, since every run of a deployment costs a new process."""
+    inbox, log = project.folder / "inbox", project.folder / "serve.log"
+    serve = program("parsimony"), "serve", "spec.yaml", "--watch", "inbox", "--settle", "0.5", "--out", "runs"
+
+    def ended(count):
+        wait_for(lambda: len(server.flow_runs(project.name)) >= count, log)
+        return server.flow_runs(project.name)
+
+    inbox.mkdir()
+    (inbox / "bad.xlsx").write_bytes(b"PK\x03\x04 cut short")  # it arrives while nothing is served
+    with running(*serve, log=log) as process:
+        assert ended(1)[0]["state_name"] == "Refused"
+        shutil.copy(project.data, inbox / "may.csv")
+        assert ended(2)[1]["state_name"] == "Completed"
+        shutil.copy(inbox / "may.csv", inbox / "copy of may.csv")
+        assert ended(3)[2]["state_name"] == "Unchanged"
+        refused, selected = project.history.runs()
+        assert b"bad.xlsx" in refused.read("report.html")
+        assert selected.manifest.summary.serving == LINE
+
+        bent = project.write_data("june.csv", bend=2)
+        assert parsimony("trigger", project.spec, "--data", bent).status == 0
+        assert ended(4)[3]["parameters"]["source"] == str(bent)
+        assert load_model(project.out / project.name).name == PARABOLA
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(PATIENCE) == 0
+
+    with running(*serve, "--interval", "2", log=log):
+        scheduled = ended(5)[4]
+    assert (scheduled["auto_scheduled"], scheduled["state_name"]) == (True, "Unchanged")
+    assert len(project.history.runs()) == 3
+    assert log.read_text().count("has arrived") == 3, "the restart runs no file again"
+    assert "Traceback" not in log.read_text()
+
+
+def test_a_worker_runs_the_deployment_of_prefect_yaml(project, server, parsimony, tmp_path):
+    log = tmp_path / "worker.log"
+    env = {"PARSIMONY_NAME": project.name, "PARSIMONY_SPEC": str(project.spec), "PARSIMONY_OUT": str(project.out)}
+    worker = program("prefect"), "worker", "start", "--pool", "parsimony", "--type", "process"
+    with running(*worker, log=log, env={"PREFECT_WORKER_QUERY_SECONDS": "1"}):
+        wait_for(lambda: server.post("/work_pools/filter"), log)
+        deploy = [program("prefect"), "--no-prompt", "deploy", "--all", "--prefect-file", DEPLOY / "prefect.yaml"]
+        subprocess.run(deploy, env=os.environ | env, cwd=tmp_path, check=True)
+        assert parsimony("trigger", project.spec).status == 0
+        (run,) = wait_for(lambda: server.flow_runs(project.name), log)
+    assert (run["state_name"], run["work_pool_name"]) == ("Completed", "parsimony"), log.read_text()
+    assert project.history.runs()[0].record().run.flow_run_id == run["id"]
+
+
+@pytest.fixture
+def webhook():
+    posted = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"])
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
+        threading.Thread(target=mock.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{mock.server_port}/hook/hunter2", posted
+        mock.shutdown()
+
+
+def test_every_outcome_reaches_a_webhook_as_text(tmp_path, server, parsimony, webhook, quick_reports, monkeypatch):
+    url, posted = webhook
+    loud = "<!channel> {{ 1 + 1 }} {{url}}"
+    candidates = [{"name": LINE, "formula": "y ~ x"}, {"name": loud, "formula": "y ~ x + I(x^2)"}]
+    project = Project.create(tmp_path, candidates=candidates, approval="required")
+    monkeypatch.setenv("TEAM_HOOK", url)
+    for _ in range(2):
+        assert parsimony("notify", project.spec, "--webhook-env", "TEAM_HOOK").status == 0
+    automations = [found for found in server.post("/automations/filter") if project.name in found["name"]]
+    assert len(automations) == 1
+    assert "hunter2" not in str([automations, server.post("/block_documents/filter")])
+
+    project.run()
+    project.run(project.write_data(bend=2, shift=2))
+    assert parsimony("approve", project.out / project.name, "--reason", "the curve is real").status == 0
+    with pytest.raises(Refused):
+        project.run(project.break_data())
+    wait_for(lambda: len(posted) >= 6)
+    kinds = sorted(text.splitlines()[0].removeprefix(f"{project.name}: parsimony.") for text in posted)
+    assert kinds == ["drift", "pending", "refused", "replaced", "selected", "selected"]
+    assert any("＜!channel＞ { { 1 + 1 }} { {url}}" in text for text in posted)
+    assert not any("<!channel>" in text or "hunter2" in text for text in posted)
+
+
+@pytest.mark.parametrize("command", ["serve", "trigger"])
+def test_without_a_server_it_says_how_to_start_one(command, project, parsimony):
+    answer = parsimony(command, project.spec)
+    assert answer.status == 2
+    assert "prefect server start" in answer.err
+
+
+def test_a_server_that_does_not_answer_is_named(project, parsimony):
+    from prefect.settings import PREFECT_API_URL, PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+
+    url = f"http://127.0.0.1:{free_port()}/api"
+    with temporary_settings({PREFECT_API_URL: url, PREFECT_CLIENT_MAX_RETRIES: 0}):
+        answer = parsimony("serve", project.spec)
+    assert answer.status == 2
+    assert f"No Prefect server answers at {url}" in answer.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["serve", "--cron", "monthly"], "--cron is not valid"),
+        (["serve", "--cron", "0 6 * * *", "--timezone", "Mars/Olympus"], "--timezone is not valid"),
+        (["serve", "--interval", "0"], "not a span of time"),
+        (["serve", "--watch", "no-such-folder"], "no folder"),
+        (["serve", "--out", "memory://user:hunter2@bucket/runs"], "holds credentials"),
+        (["trigger", "--data", "memory://bucket/may.csv?token=hunter2"], "holds credentials"),
+        (["trigger"], "No deployment listens"),
+        (["notify", "--block", "slack-webhook/absent"], "no block"),
+        (["notify", "--webhook-env", "http://127.0.0.1/hunter2"], "name of an environment variable"),
+    ],
+)
+def test_mistakes_are_explained(arguments, words, project, server, parsimony):
+    answer = parsimony(arguments[0], project.spec, *arguments[1:])
+    assert answer.status == 2
+    assert words in answer.err
+    assert "hunter2" not in answer.out + answer.err

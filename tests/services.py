@@ -1,0 +1,148 @@
+"""Real processes for the tests: one Prefect server on loopback for the whole session, and our own command."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+
+PATIENCE = 240  # seconds; only a failing test waits that long
+
+
+def wait_for(condition: Callable[[], object], log: Path | None = None):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"waited in vain\n{log.read_text()[-4000:] if log else ''}"
+        time.sleep(0.2)
+    return found
+
+
+def program(name: str) -> str:
+    return str(Path(sys.executable).with_name(name))
+
+
+@contextmanager
+def running(*command: object, log: Path, env: dict[str, str] | None = None, cwd: Path | None = None):
+    """A process in a group of its own, which is ended with all its children."""
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=os.environ | (env or {}),
+            cwd=cwd or log.parent,
+            start_new_session=True,
+        )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+
+    @property
+    def env(self) -> dict[str, str]:
+        return {"PREFECT_API_URL": self.url}
+
+    def post(self, path: str, **body: object):
+        return httpx.post(self.url + path, json=body, timeout=PATIENCE).raise_for_status().json()
+
+    def flow_run(self, identifier: str) -> dict:
+        return self.post("/flow_runs/filter", flow_runs={"id": {"any_": [identifier]}})[0]
+
+    def flow_runs(self, deployment: str) -> list[dict]:
+        """The runs of a deployment that have ended, oldest first."""
+        ended = {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}
+        named = {"name": {"any_": [deployment]}}
+        return self.post("/flow_runs/filter", deployments=named, flow_runs=ended, sort="START_TIME_ASC")
+
+    def task_runs(self, flow_run: str, last: str = "publish") -> list[dict]:
+        """The task runs of a flow run, once its `last` one is recorded."""
+
+        def recorded() -> list[dict]:
+            runs = self.post("/task_runs/filter", flow_runs={"id": {"any_": [flow_run]}})
+            return runs if any(run["name"].startswith(last) and run["end_time"] for run in runs) else []
+
+        return wait_for(recorded)
+
+    def events(self, spec_name: str) -> list[dict]:
+        about = {"resource": {"id": [f"parsimony.spec.{spec_name}"]}, "order": "ASC"}
+        return self.post("/events/filter", filter=about)["events"]
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory) -> Iterator[Server]:
+    home, port = tmp_path_factory.mktemp("server"), free_port()
+    server = Server(f"http://127.0.0.1:{port}/api")
+    env = {
+        "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
+        "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "0.5",
+    }
+
+    def answers() -> bool:
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{server.url}/health").is_success
+        return False
+
+    command = program("prefect"), "server", "start", "--host", "127.0.0.1", "--port", port, "--no-ui"
+    with running(*command, log=home / "log", env=env):
+        wait_for(answers, home / "log")
+        yield server
+        from prefect.events.worker import EventsWorker
+        from prefect.logging.handlers import APILogWorker
+
+        APILogWorker.drain_all()
+        EventsWorker.drain_all()
+
+
+@pytest.fixture
+def server(prefect_server, monkeypatch) -> Iterator[Server]:
+    """The session's server, configured for this process and for those that it starts."""
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    with temporary_settings({PREFECT_API_URL: prefect_server.url}):
+        monkeypatch.setenv("PREFECT_API_URL", prefect_server.url)
+        yield prefect_server
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def parsimony(capsys) -> Callable[..., Answer]:
+    """The command, called in this process."""
+    from prefect_parsimony.cli import main
+
+    def call(*arguments: object) -> Answer:
+        capsys.readouterr()
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = int(stop.code or 0)
+        return Answer(status, *capsys.readouterr())
+
+    return call
