@@ -1,0 +1,93 @@
+"""Tables and specs that the tests of the statistics share.
+
+The tables come from arithmetic alone, so R builds the same ones. The R commands beside the tests' numbers were run
+in R 4.5 after this preamble:
+
+    library(MASS); library(splines)
+    u <- function(p, n) ((1:n)^2 * sqrt(p)) %% 1
+    table <- function(n = 120) within(data.frame(fold = 1:n %% 5, t = 1:n), {
+      x <- 4 * u(2, n) - 2; z <- qnorm(u(3, n)); v <- qnorm(u(5, n)); size <- 1 + floor(9 * u(11, n))
+      g <- c("a", "b", "c")[1 + floor(3 * u(7, n))]; h <- c("p", "q")[1 + floor(2 * u(17, n))]
+      y <- 8 + x + z / 2 + qnorm(u(13, n)); amount <- qgamma(u(13, n), 8) / 8 * exp(1 + 0.3 * x)
+      count <- qpois(u(13, n), exp(1.5 + 0.3 * x)); spread <- qnbinom(u(13, n), 2, mu = exp(1.5 + 0.3 * x))
+      hit <- as.numeric(u(13, n) < plogis(0.6 * x - 1)); won <- qbinom(u(13, n), size, plogis(0.6 * x - 1))
+    })
+    d <- table()
+    # fit(train) gives a model, loss(test, mean) each row's loss, and w weighs the rows.
+    cv <- function(fit, loss, w = rep(1, nrow(data)), data = d, mean = function(m, te) predict(m, te, type = "r")) {
+      e <- sapply(split(seq_len(nrow(data)), data$fold), function(i)
+        weighted.mean(loss(data[i, ], mean(fit(data[-i, ]), data[i, ])), w[i]))
+      s <- tapply(w, data$fold, sum); m <- weighted.mean(e, s)
+      c(m, sqrt(weighted.mean((e - m)^2, s) / (length(e) - 1)))
+    }
+"""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special, stats
+
+from prefect_parsimony import Refused, select
+
+
+def uniform(prime, n=120):
+    return (np.arange(1, n + 1) ** 2 * np.sqrt(prime)) % 1
+
+
+def normal(prime, n=120):
+    return stats.norm.ppf(uniform(prime, n))
+
+
+def table(n=120):
+    """Predictors x, z, v, g and h, and a response for each family. Only x, and z for y, have an effect."""
+    x, z, chance, size = 4 * uniform(2, n) - 2, normal(3, n), uniform(13, n), 1 + np.floor(9 * uniform(11, n))
+    rate, share = np.exp(1.5 + 0.3 * x), special.expit(0.6 * x - 1)
+    return pd.DataFrame(
+        {
+            "fold": np.arange(1, n + 1) % 5,
+            "t": np.arange(1, n + 1),
+            "x": x,
+            "z": z,
+            "v": normal(5, n),
+            "size": size,
+            "g": np.array(["a", "b", "c"])[(3 * uniform(7, n)).astype(int)],
+            "h": np.array(["p", "q"])[(2 * uniform(17, n)).astype(int)],
+            "y": 8 + x + z / 2 + normal(13, n),
+            "amount": stats.gamma.ppf(chance, 8) / 8 * np.exp(1 + 0.3 * x),
+            "count": stats.poisson.ppf(chance, rate),
+            "spread": stats.nbinom.ppf(chance, 2, 2 / (2 + rate)),
+            "hit": (chance < share).astype(float),
+            "won": stats.binom.ppf(chance, size, share),
+        }
+    )
+
+
+def spec_of(*candidates, **keys):
+    """A quick job. A candidate may be a bare formula, and the first formula names the response."""
+    entries = [{"formula": entry} if isinstance(entry, str) else entry for entry in candidates]
+    response = entries[0]["formula"].partition("~")[0].strip(" `")
+    return {"response": response, "candidates": entries, "assess": False, "cv": {"repeats": 1}} | keys
+
+
+def run(frame, *candidates, **keys):
+    return select(spec_of(*candidates, **keys), data=frame)
+
+
+def scored(frame, formula, family=None, link=None, loss=None, **keys):
+    """One formula's candidate, cross-validated on the table's ready-made folds."""
+    entry = {"formula": formula, "family": family, "link": link}
+    return run(frame, entry, cv={"column": "fold", "loss": loss}, **keys).candidates[0]
+
+
+def refusal(frame, *candidates, **keys):
+    with pytest.raises(Refused) as caught:
+        run(frame, *candidates, **keys)
+    return caught.value.record
+
+
+def codes(record, level=None):
+    return {finding.code for finding in record.findings if level in (None, finding.level)}
+
+
+def message(record, code):
+    return " ".join(finding.message for finding in record.findings if finding.code == code)
