@@ -23,6 +23,7 @@ data-contract.table: 数据表违反检查 {check}（{detail}）。请更正数�
 
 # Verdicts
 verdict.clear_lead: "{name} 以明显优势入选。"
+verdict.unsteady: "{name} 入选，且在这批数据上领先，但只有 {share:.0%} 的半样本选择了它。"
 verdict.not_separable: "{name} 入选，但数据无法把它与所有其他候选模型区分开（接近的对手：{rivals:,} 个）。"
 verdict.only_candidate: "{name} 是唯一能够评分的候选模型，因而入选。"
 verdict.no_better_than_constant: "{name} 入选，但其预测并不优于常数。"
@@ -63,6 +64,7 @@ too-few-rows.table: 可用的行只有 {rows:,} 行，不足以拟合任何模�
 separation: "{names} 失败：预测变量的某种组合完全决定了某些行的结果（例如某个类别只有一种结果，或计数全为零），因此估计值不存在。请合并稀有类别，或删除该项。"
 perfect-fit: "{names} 失败：除舍入误差外拟合完全精确，因此这是恒等式而不是模型。请删除用来算出响应变量的预测变量，并检查响应变量是否有变化。"
 not-converged: "{names} 失败：拟合未达到似然的最大值。请尝试该分布族默认的连接函数，或减少项数。"
+not-converged.edge: "{names} 失败：最优拟合使某个均值为零或某个概率为一，此时信息准则不成立。请使用该分布族默认的连接函数。"
 not-converged.overflow: "{names} 失败：某一项超出了浮点数的范围。请调整相应列的量级。"
 not-converged.empty: "{names} 失败：设计矩阵的每一列都是零。请加入截距或其他项。"
 cv-failed.fold: "{names} 失败：在某一折的训练行上拟合未收敛。请尝试该分布族默认的连接函数、减少项数或增加折数。"

@@ -30,13 +30,17 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
         verdict = "only_candidate"
     else:
         verdict = "not_separable" if steps.choice.rivals else "clear_lead"
+    summary = statement(f"verdict.{verdict}", name=names[decision.chosen], rivals=steps.choice.rivals)
+    if verdict == "clear_lead" and any(found.code == "unstable-choice" for found in assessment.findings):
+        share = assessment.parts["stability"].chosen_share
+        summary = statement("verdict.unsteady", name=names[decision.chosen], share=share)
     findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings)
     checked = study.checked | account.checked(study, decision) | assessment.checked
     return record_of(
         replace(study, findings=findings, checked=checked),
         status="selected",
         verdict=verdict,
-        summary=statement(f"verdict.{verdict}", name=names[decision.chosen], rivals=steps.choice.rivals),
+        summary=summary,
         chosen=names[decision.chosen],
         criterion=decision.by_criteria and decision.by_criteria.criteria.name,
         picks=Picks(**{rule: names[pick] for rule, pick in decision.picks.items()}),

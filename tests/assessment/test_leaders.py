@@ -61,3 +61,12 @@ def test_averaged_coefficients_count_an_absent_term_as_zero(frame, record):
     averaged = {each.term.strip("()"): each.estimate for each in record.averaging.coefficients}
     assert averaged == pytest.approx(expected.to_dict())
     assert record.averaging.gain.mean == pytest.approx(record.estimate.mean - record.averaging.estimate.mean)
+
+
+def test_polynomials_of_different_degrees_share_their_columns(frame):
+    record = select(listed("y ~ b + poly(a, 1)", "y ~ b + poly(a, 2)", "y ~ b + poly(a, 3)", assess=True), frame)
+    averaged = {each.term: each.estimate for each in record.averaging.coefficients}
+    linear = next(each for each in record.model.coefficients if each.term.endswith("[1]"))
+    assert len(averaged) == 5
+    assert averaged[linear.term] == pytest.approx(linear.estimate, rel=0.01)
+    assert not select(listed("y ~ b + a", "y ~ b + poly(a, 2)", assess=True), frame).averaging.coefficients

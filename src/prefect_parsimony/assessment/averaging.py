@@ -1,10 +1,13 @@
 """Akaike-weighted predictions and coefficients."""
 
+from collections import Counter
+
 import numpy as np
 
 from prefect_parsimony.arrays import Floats
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import leading
+from prefect_parsimony.formulas.expressions import SPLINES, Call, columns_of, without_degree
 from prefect_parsimony.models.fitting import fit, work_through
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.record.trust import Coefficient
@@ -37,12 +40,28 @@ def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sam
     return np.sum([weight * fit(model, train).predict(test) for model, weight in models], axis=0)
 
 
-def averaged_coefficients(models: list[tuple[Model, float]], sample: Sample) -> list[Coefficient]:
-    """A model without a column counts as zero for it. Coefficients of different families or links do not mix."""
-    if len({model.family for model, _ in models}) != 1:
+def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, sample: Sample) -> list[Coefficient]:
+    """A model without a column counts as zero for it. Columns take the names that the chosen model gives them."""
+    if not _share_coefficients([chosen, *(model for model, _ in models)]):
         return []
-    sums: dict[str, float] = {}
-    for model, weight in models:
-        for term, value in work_through(model, sample).fitted.named_coefficients().items():
-            sums[term] = sums.get(term, 0.0) + weight * value
-    return [Coefficient(term=term, estimate=value) for term, value in sums.items()]
+    sums: dict[frozenset[str], float] = {}
+    names: dict[frozenset[str], str] = {}
+    for model, weight in [(chosen, 0.0), *models]:
+        fitted = work_through(model, sample).fitted
+        keys = fitted.design.keys()
+        for column, (name, value) in zip(fitted.kept, fitted.named_coefficients().items(), strict=True):
+            names.setdefault(keys[column], name)
+            sums[keys[column]] = sums.get(keys[column], 0.0) + weight * value
+    return [Coefficient(term=names[key], estimate=value) for key, value in sums.items()]
+
+
+def _share_coefficients(models: list[Model]) -> bool:
+    """Coefficients do not mix across families or links, nor where one column has a basis here and another form there."""
+    forms = {
+        without_degree(factor.expression) for model in models for block in model.blocks for factor in block.term.factors
+    }
+    uses = Counter(column for form in forms for column in set(columns_of(form)))
+    bases = [form for form in forms if isinstance(form, Call) and form.function in ("poly", *SPLINES)]
+    return len({model.family for model in models}) == 1 and all(
+        uses[column] == 1 for form in bases for column in columns_of(form)
+    )

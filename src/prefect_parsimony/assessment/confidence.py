@@ -8,6 +8,7 @@ from prefect_parsimony.arrays import Floats
 from prefect_parsimony.assessment.planning import BUDGET, weight_of
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import leading
+from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.record.trust import ConfidenceSet
 from prefect_parsimony.scoring.losses import ROW_LOSSES, row_losses
 from prefect_parsimony.scoring.out_of_fold import out_of_fold
@@ -37,7 +38,10 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
         folds = folds.once()
     totals = []
     for model in models:
-        losses = row_losses(study.loss, sample, out_of_fold(model, sample, folds).predicted).mean(axis=0)
+        try:
+            losses = row_losses(study.loss, sample, out_of_fold(model, sample, folds).predicted).mean(axis=0)
+        except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
+            return None
         totals.append(np.bincount(units, (losses * sample.mass)[tested]))
     p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
     by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}

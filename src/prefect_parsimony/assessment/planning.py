@@ -1,6 +1,7 @@
 """How much assessment a job gets. The budget is in fits and never in seconds, so that records repeat."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -48,10 +49,18 @@ def weight_of(model: Model, rows: int) -> float:
     """What one fit of the model counts for. A plain GLM on up to 2,000 rows counts one."""
     size = max(rows / _ROWS_PER_FIT, 1) * max(len(model.blocks) / 20, 1)
     if model.estimator:
-        return size * (5 if estimators.find(model.estimator).__module__.startswith("sklearn.linear_model") else 200)
+        return size * _estimator_weight(model.estimator, model.params)
     if model.family and model.family.name == "negative_binomial":
         return size * 3
     return size * (3 if any(block.learns_its_span for block in model.blocks) else 1)
+
+
+def _estimator_weight(name: str, params: dict[str, Any]) -> float:
+    if estimators.find(name).__module__.startswith(("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")):
+        return 5
+    settings = estimators.build(name, params).get_params()
+    rounds = settings.get("n_estimators") or settings.get("max_iter")
+    return 2 * rounds if isinstance(rounds, int) and 0 < rounds <= 10_000 else 200
 
 
 def _cost(study: Study, pools: list[Pool], share: float, repeats: int) -> float:

@@ -85,7 +85,7 @@ def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], nam
         parts["averaging"] = Averaging(
             weights={names[number]: weight / covered for number, weight in weights.items()},
             covered=min(covered, 1.0),
-            coefficients=averaged_coefficients(averaged_models(decision, rows), study.sample),
+            coefficients=averaged_coefficients(averaged_models(decision, rows), decision.model, study.sample),
             **outer.averaging(),
         )
     return parts

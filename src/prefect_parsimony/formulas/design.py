@@ -11,7 +11,7 @@ import numpy as np
 from prefect_parsimony.arrays import Floats, Labels, Values
 from prefect_parsimony.formulas import bases
 from prefect_parsimony.formulas.evaluation import Evaluator
-from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of
+from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of, without_degree
 from prefect_parsimony.formulas.terms import Block, gives_labels
 from prefect_parsimony.sample import Sample
 
@@ -56,6 +56,14 @@ class Design:
         """Column names as R spells them, but with a level in square brackets."""
         return [INTERCEPT] * self.intercept + [
             ":".join(factor.label + suffix for factor, suffix in zip(block.term.factors, suffixes, strict=True))
+            for block in self.blocks
+            for suffixes in product(*self._suffixes(block))
+        ]
+
+    def keys(self) -> list[frozenset[str]]:
+        """What each column is, whatever the model: the first column of poly(x, 2) is also that of poly(x, 3)."""
+        return [frozenset[str]()] * self.intercept + [
+            frozenset(map(_column_key, (factor.expression for factor in block.term.factors), suffixes))
             for block in self.blocks
             for suffixes in product(*self._suffixes(block))
         ]
@@ -110,6 +118,12 @@ def levels_of(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> di
         key_of(expression): [labels.names[code] for code in np.flatnonzero(np.bincount(labels.codes + 1)[1:])]
         for expression, labels in label_factors(blocks, columns).items()
     }
+
+
+def _column_key(expression: Expression, suffix: str) -> str:
+    if isinstance(expression, Call) and expression.function == "lags":
+        return key_of(expression.arguments[int(suffix[1:-1]) - 1])
+    return key_of(without_degree(expression)) + suffix
 
 
 def _sorted(names: list[str]) -> list[str]:

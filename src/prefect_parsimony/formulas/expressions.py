@@ -57,6 +57,13 @@ def lagged(expression: Expression, steps: int) -> Expression:
     return expression
 
 
+def without_degree(expression: Expression) -> Expression:
+    """What polynomials of all degrees in one variable share."""
+    if isinstance(expression, Call) and expression.function == "poly":
+        return Call("poly", expression.arguments, (("raw", bool(expression.option("raw"))),))
+    return expression
+
+
 def key_of(expression: Expression) -> str:
     """One spelling for all the ways to type an expression. Stored models and model identities rest on it."""
     match expression:

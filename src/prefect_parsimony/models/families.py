@@ -34,6 +34,13 @@ class Family:
         return (self.name, self.link_name) in _CANONICAL
 
     @property
+    def concave(self) -> bool:
+        """Whether the log-likelihood has a single maximum in the coefficients."""
+        if self.name == "negative_binomial":
+            return self.link_name == "log"
+        return self.discrete or self.least_squares or (self.name == "gamma" and self.link_name != "identity")
+
+    @property
     def least_squares(self) -> bool:
         return self.name in NORMAL and self.link_name == "identity"
 

@@ -32,7 +32,7 @@ class Solution:
 def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
     with np.errstate(all="ignore"):
         problem = _Problem(family, basis.columns, sample)
-        solution = problem.climb(problem.start())
+        solution = problem.best()
         if family.name != "negative_binomial":
             return solution
         counts = Counts(sample)
@@ -58,8 +58,14 @@ class _Problem:
         valid = np.isfinite(deviance) and self.family.allows(mean).all()
         return Solution(coefficients, eta, mean, deviance if valid else np.inf, alpha)
 
-    def start(self) -> Solution:
-        """The better of a constant mean and a weighted regression of the linked response."""
+    def best(self) -> Solution:
+        """A likelihood that is not concave may have several maxima, so there the climb begins from every start."""
+        starts = sorted(self.starts(), key=lambda start: start.deviance)
+        peaks = [self.climb(start) for start in (starts[:1] if self.family.concave else starts)]
+        return min(peaks, key=lambda peak: (not peak.converged, peak.deviance))
+
+    def starts(self) -> list[Solution]:
+        """A constant mean, and R's start: a weighted regression of the linked response."""
         family, y, link = self.family, self.y, self.family.link
         level = np.average(y, weights=self.mass)
         guess = (y + level) / 2 if family.discrete else y
@@ -67,12 +73,11 @@ class _Problem:
         weights = self.mass * link.slope(eta, guess) ** 2 / family.variance(guess)
         regression = _solve(information_of(self.columns, weights), (weights * (eta - self.offset)) @ self.columns)
         if family.least_squares:
-            return self.at(regression, 0.0)
+            return [self.at(regression, 0.0)]
         if family.discrete:
             level = np.clip(level, 1e-9, 1 - 1e-9 if family.name == "binomial" else np.inf)
         flat = link.of(np.array([level])) - np.log(np.mean(np.exp(self.offset)))
-        options = [self.at(each, 0.0) for each in (flat * self.columns.mean(axis=0), regression)]
-        return min(options, key=lambda option: option.deviance)
+        return [self.at(each, 0.0) for each in (flat * self.columns.mean(axis=0), regression)]
 
     def climb(self, current: Solution) -> Solution:
         family = self.family

@@ -52,6 +52,13 @@ def separated(family: Family, columns: Floats, sample: Sample) -> bool:
     return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)
 
 
+def _on_the_edge(family: Family, solution: Solution) -> bool:
+    """Some links can reach a mean of zero or a probability of one. A maximum there is not one that criteria allow for."""
+    if family.name == "binomial":
+        return family.link_name == "log" and bool(solution.mean.max() > 1 - 1e-5)
+    return family.discrete and not family.link.unitless and bool(solution.mean.min() < 1e-6 * solution.mean.mean())
+
+
 def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> None:
     """Raise the failure of a fit to all the rows, if it has one."""
     if too_few_rows(basis.rank + family.extra_parameters, len(sample)):
@@ -61,5 +68,7 @@ def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> N
     with np.errstate(all="ignore"):
         if sample.mass @ (family.modelled(sample) - solution.mean) ** 2 <= perfect_below(family, sample):
             raise Failure("perfect-fit")
+    if _on_the_edge(family, solution):
+        raise Failure("not-converged.edge")
     if not solution.converged or (solution.drifting and not family.discrete):
         raise Failure("not-converged")

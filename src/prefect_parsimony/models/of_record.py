@@ -1,5 +1,6 @@
 """statsmodels, the fitter of record: it refits a model, and its likelihood is the one that counts."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
 
+from prefect_parsimony.arrays import Floats
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.models.conditioning import Conditioned
 from prefect_parsimony.models.families import Family
@@ -64,12 +66,19 @@ def refit(model: Model, sample: Sample) -> Refit:
         start = start * {"identity": 1 / unit, "inverse": unit}.get(family.link_name, 1.0)
     endog = sample.y / unit if sample.trials is None else np.column_stack([sample.y, sample.trials - sample.y])
     general = GLM(endog, columns, _family(family, solution.alpha), offset, var_weights=sample.weights, hasconst=False)
-    result = general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0)
-    if family.name == "gaussian":
-        loglik = WLS(sample.y / unit - result.mu, np.ones(len(sample)), sample.mass).loglike(np.zeros(1))
-    else:
-        loglik = result.llf_scaled(1.0 if family.discrete else result.deviance / len(sample))
-    return Refit(k, float(loglik - len(sample) * np.log(unit)), int(result.nobs))
+
+    def loglik(coefficients: Floats) -> float:
+        mean = general.predict(coefficients)
+        if family.name == "gaussian":
+            return float(WLS(endog - mean, np.ones(len(sample)), sample.mass).loglike(np.zeros(1)))
+        scale = 1.0 if family.discrete else general.family.deviance(endog, mean) / len(sample)
+        return float(general.loglike(coefficients, scale))
+
+    # Its steps are never halved, so from a maximum they can lead downhill or out of range. Only a gain counts.
+    best = loglik(start)
+    with suppress(ValueError):
+        best = float(np.fmax(best, loglik(general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0).params)))
+    return Refit(k, best - len(sample) * np.log(unit), len(general.endog))
 
 
 def _family(family: Family, alpha: float) -> families.Family:

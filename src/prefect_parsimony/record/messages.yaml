@@ -39,6 +39,7 @@ data-contract.table: The table breaks the check {check} ({detail}). Correct the 
 
 # Verdicts
 verdict.clear_lead: "{name} was chosen with a clear lead."
+verdict.unsteady: "{name} was chosen and leads on these data, but only {share:.0%} of half-samples chose it."
 verdict.not_separable: >-
   {name} was chosen, but the data do not separate it from every other candidate (close rivals: {rivals:,}).
 verdict.only_candidate: "{name} was chosen as the only candidate that could be scored."
@@ -137,6 +138,9 @@ perfect-fit: >-
   response was computed from, and check that the response varies.
 not-converged: >-
   {names} failed: the fit did not reach a maximum of the likelihood. Try the family's default link, or fewer terms.
+not-converged.edge: >-
+  {names} failed: the best fit puts a mean at zero or a probability at one, where criteria do not hold. Use the family's
+  default link.
 not-converged.overflow: "{names} failed: a term is too large for floating-point numbers. Rescale its columns."
 not-converged.empty: "{names} failed: every column of the design is zero. Add an intercept or another term."
 cv-failed.fold: >-

@@ -64,6 +64,7 @@ def _by_least_squares(family: Family, sample: Sample, triangles: Triangles, memb
         fits.loglik[:] = family.jacobians(sample).sum() - rows / 2 * (np.log(2 * np.pi * squares[:, 0] / rows) + 1)
         fits.failures.mark(judgement.too_few_rows(fits.k, rows), Failure("too-few-rows", {"rows": rows}))
         fits.failures.mark(~np.isfinite(squares[:, 0]), Failure("not-converged.overflow"))
+        fits.failures.mark(ranks == 0, Failure("not-converged.empty"))
         fits.failures.mark(squares[:, 0] <= judgement.perfect_below(family, sample), Failure("perfect-fit"))
     return fits
 

@@ -63,9 +63,14 @@ _SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
 # Among warnings, these say that the choice itself may be worthless.
 _GRAVEST = ("no-better-than-constant", "response-leak", "no-better-than-last-value", "outside-confidence-set")
 
+# These only say that some other candidate could not compete.
+_MILDEST = ("response-support", "too-few-rows", "not-converged", "cv-failed")
+
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda found: (_SEVERITY[found.level], found.code not in _GRAVEST))
+    return sorted(
+        findings, key=lambda found: (_SEVERITY[found.level], found.code not in _GRAVEST, found.code in _MILDEST)
+    )
 
 
 def refusal(findings: Iterable[Finding]) -> dict[str, Any]:

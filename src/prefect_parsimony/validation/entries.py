@@ -63,14 +63,17 @@ def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
 def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
     dot = _dot(spec, table)
     labels = {name for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
+    too_many = SpecError(f"Together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
+    if len(dot) * sum(scan(entry.formula).has_dot for _, entry in spec.entries()) > limits.SPEC_TERMS:
+        raise too_many
     entries, terms = [], 0
     for position, entry in spec.entries():
         with blaming(position, entry):
             if "pi" in table.headers and _has_pi(entry.formula):
                 raise SpecError("pi could be the number or the column. Write the column `pi`, or the number 3.14159.")
             entries.append(Entry(position, entry, _model(spec, entry, position, response, dot, labels)))
-            if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
-                raise SpecError(f"together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
+        if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
+            raise too_many
     repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
     usual = next((entry.model.family for entry in entries if entry.spec.search and not entry.spec.name), None)
     return [_told_apart(entry, repeated[entry.model.name] > 1, usual) for entry in entries]

@@ -14,6 +14,7 @@ from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec import Spec
 
 _USUAL_EVENTS = ("1", "true", "yes")
+_USUAL_OTHERS = ("0", "false", "no")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,9 @@ def _event(spec: Spec, labels: list[str]) -> str:
     asked = (spec.event or "").strip().casefold().removesuffix(".0")
     if asked in by_fold:
         return by_fold[asked]
-    usual = [label for fold, label in by_fold.items() if fold in _USUAL_EVENTS]
-    if len(usual) == 1 and (not asked or asked in _USUAL_EVENTS):
+    words = _USUAL_OTHERS if asked in _USUAL_OTHERS else _USUAL_EVENTS
+    usual = [label for fold, label in by_fold.items() if fold in words]
+    if len(usual) == 1 and (not asked or asked in words):
         return usual[0]
     cause = f"{spec.event!r} is not a value of {spec.response}" if asked else "say which value is the event"
     raise SpecError(f"event: {cause}. {spec.response} holds {labels[0]!r} and {labels[1]!r}.")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony import limits
 from prefect_parsimony.arrays import Flags, Floats, Ints, Labels, Values, is_missing
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
@@ -76,6 +77,11 @@ class AllRows:
         """Raises `SpecError` for an expression that does not suit its columns."""
         factors = list(dict.fromkeys(factors))
         wanted = dict.fromkeys(column for factor in factors for column in columns_of(factor.expression))
+        lags = sum(column.lag > 0 for column in wanted)
+        if lags >= limits.DESIGN_COLUMNS or lags * len(frame) > limits.DESIGN_CELLS / 2:
+            raise SpecError(
+                f"{lags:,} lagged columns of {len(frame):,} rows are past the limits on a design. Use fewer."
+            )
         columns, losses = build_columns(wanted, frame, timeline)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
