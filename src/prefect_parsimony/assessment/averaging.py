@@ -56,7 +56,7 @@ def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, samp
 
 
 def _share_coefficients(models: list[Model]) -> bool:
-    """Coefficients do not mix across families or links, nor where one column has a basis here and another form there."""
+    """Coefficients do not mix across families or links, nor between two bases for one column."""
     forms = {
         without_degree(factor.expression) for model in models for block in model.blocks for factor in block.term.factors
     }

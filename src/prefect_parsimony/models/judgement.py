@@ -53,7 +53,7 @@ def separated(family: Family, columns: Floats, sample: Sample) -> bool:
 
 
 def _on_the_edge(family: Family, solution: Solution) -> bool:
-    """Some links can reach a mean of zero or a probability of one. A maximum there is not one that criteria allow for."""
+    """Some links can reach a mean of zero or a probability of one. Criteria do not allow for a maximum there."""
     if family.name == "binomial":
         return family.link_name == "log" and bool(solution.mean.max() > 1 - 1e-5)
     return family.discrete and not family.link.unitless and bool(solution.mean.min() < 1e-6 * solution.mean.mean())

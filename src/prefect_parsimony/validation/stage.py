@@ -33,6 +33,10 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
         *([coded.refusal] if coded.refusal else []),
     ]
     declared = {
+        **dict.fromkeys(("encoding-guessed", "ragged-rows"), "separator" in table.source.how),
+        "rows-skipped": "header_row" in table.source.how,
+        "files-differ": "files" in table.source.how,
+        "date-serial": spec.data.time,
         "duplicate-id": spec.data.id,
         "negative-size": spec.exposure or spec.trials or spec.weights,
         "data-contract": spec.data.checks != Checks() or schema is not None,
