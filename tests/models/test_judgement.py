@@ -85,6 +85,15 @@ def test_a_fit_without_a_valid_solution_has_not_converged():
     assert failure_beside(table(), "amount ~ x", faulty) == "not-converged"
 
 
+def test_a_maximum_on_the_edge_of_the_range_fails_that_candidate_and_not_the_run():
+    frame = table().assign(count=lambda d: d["count"] * (d.g != "a"))
+    assert failure_beside(frame, poisson("count ~ x"), poisson("count ~ g") | {"link": "identity"}) == "not-converged"
+
+
+def test_a_model_of_one_empty_column_fails():
+    assert failure_beside(table().assign(zero=0.0), "y ~ x", "y ~ 0 + zero", data={"time": "t"}) == "not-converged"
+
+
 def test_a_fit_that_runs_out_of_iterations_has_not_converged(monkeypatch):
     monkeypatch.setattr(irls, "_CAREFUL_STEPS", 1)
     assert failure_beside(table(), "amount ~ z", {"formula": "amount ~ x", "family": "gamma"}) == "not-converged"

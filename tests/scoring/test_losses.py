@@ -43,6 +43,15 @@ def test_each_loss_matches_r(formula, family, loss, keys, expected):
     assert (found.mean, found.se) == approx(expected, rel=1e-5)
 
 
+def test_auc_counts_every_trial_and_half_of_each_tie():
+    # R: pairs <- function(te, m) { w <- outer(te$won, te$size - te$won); sum(w * (outer(m, m, "<") + outer(m, m,
+    #    "==") / 2)) / sum(w) }; cv(function(d) glm(cbind(won, size - won) ~ g, binomial, d), function(te, m)
+    #    rep(pairs(te, m), nrow(te)), d$size)
+    expected = (0.48550998, 0.020279771)
+    found = scored(table(), "won ~ g", loss="auc", trials="size").cv
+    assert (found.mean, found.se) == approx(expected)
+
+
 def test_a_constant_prediction_has_half_the_area_under_the_curve():
     assert scored(table(), "hit ~ 1", loss="auc").cv.mean == approx(0.5)
 
