@@ -46,7 +46,7 @@ class Inbox:
         present = [
             Arrival(name, (self._folder / name).location, entry["size"], _modified(entry))
             for name, entry in self._folder.entries().items()
-            if entry["type"] == "file" and entry["size"] and _may_be_data(name)
+            if entry["type"] == "file" and _may_be_data(name)
         ]
         waiting = [file for file in present if file.receipt not in self._handled and file not in skipping]
         self._first_seen = {file: self._first_seen.get(file, now) for file in waiting}

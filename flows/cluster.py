@@ -22,7 +22,10 @@ from prefect_parsimony.spec.data import redact
 LOOPBACK = "127.0.0.1"
 
 
-class _Parcel(quote):
+_Quote: Any = quote  # mypy cannot follow its generic base
+
+
+class _Parcel(_Quote):
     """A plain `quote` comes out of a pickle with one more tuple around its value."""
 
     def __reduce__(self) -> tuple[Any, ...]:

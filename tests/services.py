@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import pytest
@@ -140,7 +141,8 @@ def parsimony(capsys) -> Callable[..., Answer]:
     def call(*arguments: object) -> Answer:
         capsys.readouterr()
         try:
-            status = main(list(map(str, arguments)))
+            with mock.patch.dict(os.environ):  # the command sets variables for Prefect
+                status = main(list(map(str, arguments)))
         except SystemExit as stop:
             status = int(stop.code or 0)
         return Answer(status, *capsys.readouterr())

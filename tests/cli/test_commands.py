@@ -108,7 +108,8 @@ def test_a_folder_that_holds_no_run_is_explained(command, project, parsimony, mo
 def test_the_published_schema_is_current_and_takes_a_spec(project, parsimony):
     printed = parsimony("schema").out
     assert printed == (DOCS / "spec.schema.json").read_text(), "run: parsimony schema > docs/spec.schema.json"
-    spec = json.loads(project.spec.read_text())
+    spec = json.loads(project.spec.read_text()) | {"event": 1, "data": {"categorical": "zone", "missing": [-999]}}
+    Spec.load(spec)
     jsonschema.validate(spec, json.loads(printed))
     with pytest.raises(jsonschema.ValidationError, match="holdot"):
         jsonschema.validate(spec | {"holdot": 0.2}, json.loads(printed))

@@ -2,8 +2,10 @@ import os
 from uuid import uuid4
 
 import fsspec
+import httpx
 import pytest
 
+from prefect_parsimony.flows import watching
 from prefect_parsimony.flows.arrivals import Inbox
 from prefect_parsimony.flows.watching import ATTEMPTS, Watcher
 from prefect_parsimony.history import History, Place
@@ -48,9 +50,9 @@ def test_a_file_is_complete_when_it_has_stopped_changing(tmp_path, inbox_of):
 
 def test_drafts_markers_and_folders_are_passed_over(tmp_path, inbox_of):
     drop(tmp_path, ".hidden.csv", "a.csv.part", "~$book.xlsx", "_SUCCESS", "spec.yaml", "b.csv")
-    (tmp_path / "inbox/empty.csv").touch()
+    (tmp_path / "inbox/empty.csv").touch()  # a failed export, which deserves its refusal
     (tmp_path / "inbox/archive").mkdir()
-    assert names(inbox_of().complete()) == ["b.csv"]
+    assert names(inbox_of().complete()) == ["b.csv", "empty.csv"]
 
 
 def test_a_restart_catches_up_on_what_has_no_receipt_oldest_first(tmp_path, inbox_of):
@@ -68,6 +70,25 @@ def test_a_prefix_is_watched_like_a_folder(inbox_of):
     assert inbox.complete() == []
     fsspec.filesystem("memory").pipe_file(f"{prefix}/may.csv", b"x,y\n")
     assert [file.location for file in inbox.complete()] == [f"{prefix}/may.csv"]
+
+
+def test_the_watch_outlasts_a_server_that_is_down_and_a_file_that_cannot_be_sent(tmp_path, inbox_of, monkeypatch):
+    drop(tmp_path, "early.csv", "odd.csv", "late.csv")
+    watcher, tried = Watcher(inbox_of(), uuid4()), []
+    troubles = [httpx.ConnectError("down"), None, UnicodeError(), None]
+
+    def run(_, file):
+        tried.append(file.name)
+        if trouble := troubles.pop(0):
+            raise trouble
+        if not troubles:
+            watcher.stopped.set()
+        return "Completed"
+
+    monkeypatch.setattr(watching, "POLL_SECONDS", 0)
+    monkeypatch.setattr(Watcher, "_run", run)
+    watcher.run()
+    assert tried == ["early.csv", "early.csv", "odd.csv", "late.csv"]
 
 
 def test_a_file_whose_runs_crash_is_tried_again_but_never_after_a_newer_one(tmp_path, inbox_of, monkeypatch):

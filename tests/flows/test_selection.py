@@ -79,6 +79,12 @@ def test_a_refusal_fails_the_run_after_its_report_is_written(project, server, ca
     assert (event["event"], event["payload"]["codes"]) == ("parsimony.refused", ["missing-column"])
 
 
+def test_a_refusal_is_written_once_however_often_the_flow_is_retried(project):
+    with pytest.raises(Refused):
+        select_model.with_options(retries=1)(project.spec, project.break_data(), project.out)
+    assert len(project.run_folders()) == 1
+
+
 def test_an_unreadable_file_is_an_error_and_leaves_no_run(project):
     with pytest.raises(DataError, match=r"absent\.csv"):
         project.run(project.folder / "absent.csv")

@@ -42,6 +42,6 @@ def test_a_rejection_leaves_the_model_and_only_the_latest_proposal_can_be_answer
     assert (answer.status, "is not the latest" in answer.err) == (2, True)
     assert parsimony("reject", project.run_folders()[2], "--reason", "one odd month").status == 0
     assert load_model(waiting).name == LINE
-    listing = parsimony("history", waiting).out
+    listing = parsimony("history", project.name, "--out", project.out).out
     assert "rejected parabola" in listing
     assert f"In force: {LINE}" in listing

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "history", handle, "list the runs, and the model in force")
-    parser.add_argument("target", metavar="SPEC", nargs="?", help="a spec's file or folder (default: every spec)")
+    parser.add_argument("target", metavar="SPEC", nargs="?", help="a spec's file, name or folder (default: every spec)")
     add_out(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, one object a run")
 

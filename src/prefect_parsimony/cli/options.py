@@ -32,9 +32,11 @@ def add_dask(parser: argparse.ArgumentParser) -> None:
 
 
 def place_of(target: str, out: str) -> "Place":
-    """The folder that `target` names. A spec's file stands for the spec's folder under `out`."""
+    """The folder that `target` names. A spec's file, or its name, stands for the spec's folder under `out`."""
     from prefect_parsimony.history import History, Place
     from prefect_parsimony.spec import Spec
 
-    is_spec = target.lower().endswith((".yaml", ".yml"))
-    return History.of(Spec.load(target).name, out).place if is_spec else Place.at(target)
+    if target.lower().endswith((".yaml", ".yml")):
+        return History.of(Spec.load(target).name, out).place
+    place, by_name = Place.at(target), History.of(target, out).place
+    return by_name if not place.exists() and "/" not in target and by_name.exists() else place

@@ -1,8 +1,11 @@
 """`parsimony run`: the flow, with its progress and its result."""
 
 import argparse
+import atexit
+import gc
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,10 +41,10 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         SERVER.launch()  # it starts while the imports below run
     with Bar() as bar, ExitStack() as stack:
         bar.begin("Starting")
-        from prefect_parsimony.cli.result import show_result
-        from prefect_parsimony.flows import progress, select_model, server
-        from prefect_parsimony.history import History
-
+        with _uncollected():
+            from prefect_parsimony.cli.result import show_result
+            from prefect_parsimony.flows import progress, select_model, server
+            from prefect_parsimony.history import History
         if server.is_configured():
             stack.enter_context(server.connected())
         try:
@@ -51,6 +54,18 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
             record = refusal.record
     show_result(record, History.of(record.name, out).place / record.run.id)
     return Status.REFUSED if record.status == "refused" else Status.DONE
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Imports make millions of objects and no garbage. Searching them for some costs a sixth of a small run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def _check_source(spec: "Spec", data: str | None) -> None:

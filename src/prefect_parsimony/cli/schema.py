@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from typing import Any
 
 from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.status import Status
@@ -12,7 +13,20 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
+    from pydantic.json_schema import GenerateJsonSchema
+
     from prefect_parsimony.spec import Spec
 
-    print(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema"} | Spec.model_json_schema(), indent=2))
+    class AsWritten(GenerateJsonSchema):
+        """A spec may give a label without quotes, as in `event: 1`, and one name in place of a list."""
+
+        def str_schema(self, schema: Any) -> dict[str, Any]:
+            return super().str_schema(schema) | {"type": ["string", "number", "boolean"]}
+
+        def function_before_schema(self, schema: Any) -> dict[str, Any]:
+            inner = super().function_before_schema(schema)
+            return {"anyOf": [inner, inner["items"]]} if inner.get("type") == "array" else inner
+
+    schema = Spec.model_json_schema(schema_generator=AsWritten)
+    print(json.dumps({"$schema": AsWritten.schema_dialect} | schema, indent=2))
     return Status.DONE
