@@ -13,8 +13,8 @@ from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import CrossValidation, Picks
 from prefect_parsimony.record.data import FoldLayout
 from prefect_parsimony.record.messages import statement
+from prefect_parsimony.scoring.constant import constant_out_of_fold
 from prefect_parsimony.scoring.losses import score_of
-from prefect_parsimony.scoring.out_of_fold import constant_out_of_fold
 from prefect_parsimony.study import Study
 from prefect_parsimony.validation.stage import record_of
 

@@ -15,8 +15,8 @@ from prefect_parsimony.models.irls import maximise, working_regression
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.record.trust import Holdout, Interval
 from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.constant import constant_for
 from prefect_parsimony.scoring.losses import ROW_LOSSES, mean_loss, row_losses, score_of
-from prefect_parsimony.scoring.out_of_fold import constant_for
 from prefect_parsimony.scoring.splitting import unit_of
 from prefect_parsimony.study import Study
 

@@ -12,8 +12,8 @@ from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.trust import Estimate, Stability
 from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.constant import constant_out_of_fold
 from prefect_parsimony.scoring.losses import score_of
-from prefect_parsimony.scoring.out_of_fold import constant_out_of_fold
 from prefect_parsimony.scoring.splitting import unit_of
 from prefect_parsimony.study import Study
 

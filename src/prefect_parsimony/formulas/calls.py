@@ -32,7 +32,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
 }
 # R's operators in Python's spelling, chosen so that precedence carries over.
 _RESPELLED = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%%": "%", "%/%": "//"}
-_RESPELLED["%in%"] = "in"
+_RESPELLED["%in%"] = "@"
 _OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%", ast.FloorDiv: "%/%"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
@@ -58,8 +58,8 @@ def read_call(tokens: list[Token]) -> Expression:
 
 
 def _regrouped(node: ast.expr) -> ast.expr:
-    """R binds %% and %/% tighter than * and /, so `a * b %% c` is `a * (b %% c)`."""
-    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod | ast.FloorDiv)):
+    """R binds %%, %/% and %in% tighter than * and /, so `a * b %% c` is `a * (b %% c)`."""
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod | ast.FloorDiv | ast.MatMult)):
         return node
     bracketed = node.left.col_offset != node.col_offset
     left = node.left if bracketed else _regrouped(node.left)
@@ -103,9 +103,11 @@ class _Reader:
                 return Call("-", (Constant(0.0), *inner(operand)))
             case ast.UnaryOp(ast.Not(), operand):
                 return Call("!", inner(operand))
-            case ast.BinOp(_, ast.Mod() | ast.FloorDiv(), _) if (regrouped := _regrouped(node)) is not node:
+            case ast.BinOp(_, ast.Mod() | ast.FloorDiv() | ast.MatMult(), _) if (
+                regrouped := _regrouped(node)
+            ) is not node:
                 return self.expression(regrouped, level)
-            case ast.Compare(left, [ast.In()], [choices]):
+            case ast.BinOp(left, ast.MatMult(), choices):
                 return Call("|", tuple(Call("==", inner(left, item)) for item in self.items(choices)))
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]) if (
                 type(operator) in _OPERATORS

@@ -50,7 +50,9 @@ def scan(formula: str) -> Scanned:
     left, right = tokens[: tildes[0]], tokens[tildes[0] + 1 :]
     if not right:
         raise SpecError("nothing follows the ~. Write `~ 1` for a constant.")
-    _items(left, left=True)
+    # A plain function on the left, such as np.log(y), is for the red lines to refuse. Anything odder is an error here.
+    if any(token.kind == "text" or token.text.startswith(("_", "cbind")) for token in left):
+        _items(left, left=True)
     names = [
         token.column
         for token, following in pairwise([*left, tokens[tildes[0]]])

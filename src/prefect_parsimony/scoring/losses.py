@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import special
-from sklearn.metrics import roc_auc_score
 
 from prefect_parsimony.arrays import Floats
 from prefect_parsimony.record.basics import Score
@@ -38,9 +37,11 @@ def mean_loss(loss: str, sample: Sample, predicted: Floats) -> float:
     hits, misses = sample.mass * sample.target, sample.mass * (1 - sample.target)
     if not (hits.any() and misses.any() and np.isfinite(predicted).all()):
         return np.nan
+    # The share of pairs that are ranked wrongly. scikit-learn's checks would cost more than the fits, fold by fold.
     # Rounding keeps predictions that are equal but for the last bits tied.
-    ranks = np.tile(predicted.astype(np.float32), 2)
-    return 1 - float(roc_auc_score(np.repeat([1, 0], len(sample)), ranks, sample_weight=np.append(hits, misses)))
+    ranks = np.unique(predicted.astype(np.float32), return_inverse=True)[1]
+    hits, misses = np.bincount(ranks, hits).astype(float), np.bincount(ranks, misses).astype(float)
+    return float(misses @ (hits.cumsum() - hits / 2) / (hits.sum() * misses.sum()))
 
 
 def summarise(losses: Floats, sizes: Floats) -> tuple[Floats, Floats]:

@@ -91,25 +91,3 @@ def _refit(model: Model, sample: Sample, folds: Folds, pending: Flags, predicted
         predicted[repeat, testing] = fitted.predict(sample.take(testing))
         separated |= isinstance(fitted, FittedFormula) and fitted.separated
     return OutOfFold(predicted, separated)
-
-
-def constant_for(train: Sample, test: Sample) -> Floats:
-    """The yardstick: the training mean, per unit of exposure if there is one."""
-    if train.exposure is None or test.exposure is None:
-        return np.full(len(test), np.average(train.target, weights=train.mass))
-    rate = (train.mass @ train.y) / (train.mass @ train.exposure)
-    return -np.expm1(-rate * test.exposure) if train.binary else rate * test.exposure
-
-
-def constant_out_of_fold(sample: Sample, folds: Folds) -> Floats:
-    """`constant_for` of every fold, from running totals."""
-    amounts = np.array([sample.target, np.ones(len(sample)) if sample.exposure is None else sample.exposure])
-    weighted = amounts * sample.mass
-    predicted = np.empty(folds.assignment.shape)
-    for row, assignment in zip(predicted, folds.assignment, strict=True):
-        if folds.train_before is None:
-            totals = np.array([each.sum() - np.bincount(assignment, each) for each in weighted])
-        else:
-            totals = weighted.cumsum(axis=1)[:, folds.train_before - 1]
-        row[:] = (totals[0] / totals[1])[assignment] * amounts[1]
-    return -np.expm1(-predicted) if sample.binary and sample.exposure is not None else predicted

@@ -23,7 +23,11 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
         yield finding("warning", "small-sample", rows=len(sample))
 
     for column, values in sample.columns.items():
-        if not column.lag and not isinstance(values, Labels) and same_order(values, sample.y):
+        if isinstance(values, Labels) and len(values.names) > 2:
+            continue
+        if not column.lag and same_order(
+            values.codes.astype(float) if isinstance(values, Labels) else values, sample.y
+        ):
             yield finding("warning", "response-leak.order", column=column.name, rows=len(sample))
 
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
