@@ -124,3 +124,11 @@ def test_among_estimators_the_lowest_loss_wins_unless_the_grid_runs_from_the_sim
 def test_a_candidate_in_the_band_by_a_useless_term_is_flagged():
     record = run(table(), "y ~ x", "y ~ x + v", rules={"delta": 3})
     assert (record.candidate("y ~ x + v").padding_of, "useless-term" in codes(record)) == ("y ~ x", True)
+
+
+def test_when_a_formula_lies_in_each_band_and_none_in_both_the_paired_pick_is_chosen():
+    # The ninth degree fits the sine closely, and then extrapolates wildly into each later block of times.
+    frame = table().assign(y=lambda d: d.y + np.sin(d.t / 12))
+    record = run(frame, "y ~ x + z", "y ~ x + z + poly(t, 9)", data={"time": "t"})
+    assert (record.picks.delta, record.chosen) == ("y ~ x + z + poly(t, 9)", "y ~ x + z")
+    assert (record.steps.choice.rule, record.steps.choice.because) == ("paired_se", "bands_apart")

@@ -1,9 +1,9 @@
 """A formula is data: what is off the allow-list is an error, found without a table and without running it."""
 
 import pytest
-from jobs import spec_of
+from jobs import run, spec_of, table
 
-from prefect_parsimony import Spec, SpecError
+from prefect_parsimony import ParsimonyError, Spec, SpecError
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,8 @@ def test_python_in_a_formula_is_refused_and_never_run(right, tmp_path):
 
 def test_python_on_the_left_is_never_run_either(tmp_path):
     marker = tmp_path / "marker"
-    with pytest.raises(SpecError):
-        Spec.load(spec_of(f"I(open({str(marker)!r}, 'w')) ~ x", response="y"))
+    with pytest.raises(ParsimonyError):
+        run(table(), f"I(y + open({str(marker)!r}, 'w')) ~ x", response="y")
     assert not marker.exists()
 
 

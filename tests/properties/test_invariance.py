@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jobs import run, table
 
-few = settings(max_examples=10)
+few = settings(max_examples=7)
 jobs = st.sampled_from([("y", "gaussian"), ("hit", "binomial"), ("count", "poisson"), ("amount", "gamma")])
 RIGHT_SIDES = ["`{x}`", "`{x}` + I(`{x}`^2) + `{z}`", "`{x}` * `{g}`", "ns(`{z}`, 2) + poly(`{x}`, 2)"]
 

@@ -28,6 +28,7 @@ def faulty():
     [
         ("z ~ x", {}, "same-response", ["z ~ x"]),
         ("log(count) ~ x", {}, "untransformed-response", ["log(count)", "family: lognormal"]),
+        ("np.log(count) ~ x", {}, "untransformed-response", ["np.log(count)", "family: lognormal"]),
         ("I(count / size) ~ x", {}, "untransformed-response", ["I(count / size)"]),
         ("count ~ x + count", {}, "response-leak", ["count ~ x + count"]),
         ("count ~ x:poly(sqrt(count), 2)", {}, "response-leak", ["lag("]),
@@ -100,20 +101,22 @@ def test_a_predictor_in_the_order_of_the_response_is_only_a_finding(sign):
     assert "response-leak" in codes(record, "warning")
 
 
+def test_labels_that_copy_a_binary_response_are_a_finding_too():
+    record = run(table().assign(echo=lambda d: np.where(d.hit, "u", "w")), "hit ~ x", "hit ~ echo")
+    assert "echo" in message(record, "response-leak")
+
+
 def test_an_estimator_may_challenge_counts():
     ridge = {"formula": "count ~ x", "estimator": "Ridge"}
     record = run(table(), {"formula": "count ~ x", "family": "poisson"}, ridge)
     assert [found.status for found in record.candidates] == ["ranked", "cv_only"]
 
 
-def test_without_a_holdout_the_record_has_no_interval_or_p_value():
-    record = run(table(), "y ~ x", "y ~ x + z")
-    assert record.holdout is None
-    assert [
-        key
-        for key in ('"p_value"', '"p"', '"low"', '"high"')
-        if key in record.model.model_dump_json(include={"coefficients"})
-    ] == []
+def test_only_a_holdout_gives_intervals():
+    without, held = (run(table(), "y ~ x", "y ~ x + z", holdout=share) for share in (None, 0.3))
+    assert without.holdout is None
+    assert all(each.low < each.estimate < each.high for each in held.holdout.coefficients)
+    assert [key for key in ('"p_value"', '"low"', '"high"') if key in without.model.model_dump_json()] == []
 
 
 @pytest.mark.parametrize("keys", [{"time": "size"}, {"weights": "size"}])
