@@ -99,3 +99,24 @@ def test_assess_false_skips_the_replays():
 
 def test_an_assessed_record_repeats_exactly(clear):
     assert select(search(), world()).model_dump(exclude={"run"}) == clear.model_dump(exclude={"run"})
+
+
+def test_an_outer_fold_too_small_to_choose_in_is_not_scored_as_a_constant():
+    record = select(
+        listed("y ~ a", "y ~ a + b", data={"group": "site"}, assess=True), world().assign(site=lambda rows: rows.t % 2)
+    )
+    assert record.estimate is None
+    assert record.verdict != "no_better_than_constant"
+    assert "assessment-incomplete" in codes(record)
+
+
+def test_a_lead_that_half_samples_do_not_repeat_is_not_called_clear():
+    frame = world(200, effects=(0.2, 0, 0, 0)).assign(y=lambda rows: rows.y + 2 * rows.b)
+    records = (
+        select(listed("y ~ b", "y ~ b + a + c + d", assess=True), frame.assign(y=frame.y + more * frame.a))
+        for more in np.arange(0, 0.2, 0.02)
+    )
+    record = next(record for record in records if record.chosen != "y ~ b")
+    assert record.stability.chosen_share < 0.5
+    assert "clear" not in record.summary.message
+    assert "half-samples" in record.summary.message

@@ -1,10 +1,13 @@
 from math import inf
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from saved_tables import codes, column, read, values
 
 from prefect_parsimony import DataError
-from prefect_parsimony.reading import Request
+from prefect_parsimony.reading import Request, read_table
+from prefect_parsimony.spec import DataSpec
 
 
 @pytest.mark.parametrize(
@@ -90,3 +93,9 @@ def test_a_mark_that_nothing_settles_is_asked_for(text):
 def test_zero_padded_codes_read_as_numbers_are_pointed_out():
     assert codes(column(["007", "7", "0"])) == ["zero-padded"]
     assert codes(column(["7", "0", "0.5"])) == []
+
+
+def test_a_duration_counts_in_days():
+    frame = pd.DataFrame({"wait": pd.to_timedelta(["36h", None, "2D"])})
+    table = read_table(DataSpec(), Request(("wait",)), Path(), frame)
+    assert table.frame["wait"].fillna(-1).tolist() == [1.5, -1, 2]
