@@ -33,7 +33,9 @@ def differences(run: StoredRun, data: "pd.DataFrame | str | PathLike[str] | None
     )
     if isinstance(replayed, str):
         return [replayed]
-    before, after = (record.model_dump(mode="json", exclude=NOT_REPLAYED) for record in (stored, replayed))
+    same_format = replayed.data is not None and replayed.data.format == stored.data.format
+    left_out = NOT_REPLAYED if same_format else NOT_REPLAYED | {"checks": True}  # some checks are for text files alone
+    before, after = (record.model_dump(mode="json", exclude=left_out) for record in (stored, replayed))
     found = list(_compare(before, after, ""))
     upgrades = [
         f"{package} {version} is now {replayed.run.versions.get(package)}"
