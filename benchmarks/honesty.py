@@ -27,7 +27,7 @@ def errors(setting: Setting, seed: int) -> dict:
     generator = np.random.default_rng(seed)
     study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
     plans = [plan for plan in stages.plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
-    estimate = OuterScores(study, [stages.replay(study, plan) for plan in plans]).estimate()
+    estimate = OuterScores(study, decision.model, [stages.replay(study, plan) for plan in plans]).estimate()
     table = setting.draw(generator, FRESH_ROWS)
     columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
     fresh = Sample(np.arange(FRESH_ROWS), table["y"].to_numpy(), columns)

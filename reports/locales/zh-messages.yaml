@@ -110,7 +110,7 @@ no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变
 no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，而直接沿用上一期的值为 {last:.4g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
 unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
-assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个因行数太少而无法作出选择。这样的折不计入嵌套估计，这样的半样本按未选出模型计。
+assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个因行数太少或所有候选模型均失败而无法作出选择。嵌套估计和稳定性因此较不可靠。
 assessment-incomplete.estimate: 没有嵌套估计，因为能够作出选择的外层折太少，或损失在其中某一折不是有限数值。
 holdout.estimator: 估计器没有系数，因此没有区间。
 holdout.refit: 该模型无法在留出数据上重新拟合（{code}），因此没有区间。
@@ -126,7 +126,7 @@ influential-rows: 拟合结果严重依赖个别行（Cook 距离大于 0.5 的�
 collinearity: "{terms} 几乎可由其他项确定（方差膨胀因子最高达 {worst:,.0f}）。预测仍然有效，但这些系数不能逐个解读。"
 few-events: 每个参数只有 {ratio:.1f} 个事件，而通常至少需要 {needed} 个。系数很可能偏大。
 misspecified: Takeuchi 惩罚项为 {penalty:.1f}，而 AIC 假定 k = {k}。模型与数据的分布相去甚远，因此信息准则对复杂度的惩罚不足；请更看重交叉验证。
-keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存任何数据行，因此该模型未被保存，不能用于 `parsimony predict`。"
+keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存数据行，因此该模型不会被保存，也不能投入使用。如有 Δ 规则选出的模型，则由它代为参与上线。"
 
 # Fits made beforehand
 not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟似然的或加权的非正态拟合没有真正的似然，因而没有 AIC 或 BIC。请将其去掉，或写入配置，凭交叉验证参与比较。"
@@ -141,6 +141,8 @@ incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}，因此 {prev
 incumbent.beaten: "{chosen} 以规定的幅度胜过 {previous}。"
 incumbent.failed: "{previous} 在这些行上失败（{code}），因此应由 {chosen} 取代。"
 incumbent.left: 配置中已不再有 {previous}，因此应由 {chosen} 取代。
+incumbent.job: 响应变量、事件、暴露量或试验次数已改变，因此将由 {chosen} 取代 {previous}。
+incumbent.unstorable: "{chosen} 无法保存，因此 {previous} 继续使用。"
 new-rows.none: 没有新增的行。
 new-rows.unusable: 由于列或类别发生了变化，原模型无法在新增的行上评分。
 new-rows.skipped: 有 {count:,} 行含有原模型从未见过的类别，已略去。

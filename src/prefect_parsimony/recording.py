@@ -16,7 +16,7 @@ from prefect_parsimony.record.messages import statement
 from prefect_parsimony.scoring.constant import constant_out_of_fold
 from prefect_parsimony.scoring.losses import score_of
 from prefect_parsimony.study import Study
-from prefect_parsimony.validation.stage import record_of
+from prefect_parsimony.validation.outcome import record_of
 
 _FOLDS_SHOWN = 50
 
@@ -55,7 +55,7 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
 
 def _cross_validation(study: Study) -> CrossValidation:
     folds, sample = study.folds, study.sample
-    constant = folds.losses(study.loss, sample, constant_out_of_fold(sample, folds))
+    constant = folds.losses(study.loss, sample, constant_out_of_fold(sample, folds, study.loss))
     shown = 0 if folds.one_row_each else min(folds.count, _FOLDS_SHOWN)
     scheme: Any = folds.scheme
     return CrossValidation(

@@ -19,18 +19,10 @@ from typing import Any
 
 import pandas as pd
 
-from prefect_parsimony.assessment.planning import Workload, plan_replays, workload
+from prefect_parsimony.assessment.planning import plan_replays
 from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, replay
 from prefect_parsimony.assessment.stage import Assessment, assess
-from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.decision.confirmation import confirm, decide
-from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.decision.screening import shortlist_batches
-from prefect_parsimony.numerics import one_blas_thread
-from prefect_parsimony.reading import read_table
-from prefect_parsimony.reading.table import Table
-from prefect_parsimony.recording import build_record
-from prefect_parsimony.scoring.batches import (
+from prefect_parsimony.batches import (
     Batch,
     Scored,
     Validated,
@@ -39,12 +31,21 @@ from prefect_parsimony.scoring.batches import (
     cv_batches,
     score,
 )
-from prefect_parsimony.search.lineup import line_up
-from prefect_parsimony.search.pool import Lineup
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.confirmation import confirm, decide
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.screening import shortlist_batches
+from prefect_parsimony.lineup import line_up
+from prefect_parsimony.models.pool import Lineup
+from prefect_parsimony.numerics import one_blas_thread
+from prefect_parsimony.reading import read_table
+from prefect_parsimony.reading.table import Table
+from prefect_parsimony.recording import build_record
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.study import Study
 from prefect_parsimony.validation.request import request_for
 from prefect_parsimony.validation.stage import validate
+from prefect_parsimony.workload import Workload, workload
 
 __all__ = [
     "Assessment", "Batch", "Decision", "Lineup", "ReplayPlan", "Replayed", "Scoreboard", "Scored", "Study", "Table",

@@ -6,11 +6,11 @@ from importlib.metadata import version
 
 import pandas as pd
 
+from prefect_parsimony.models.pool import Pool
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import Response, Rows, Source
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.folds import Folds
-from prefect_parsimony.search.pool import Pool
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.timeline import Timeline

@@ -96,3 +96,12 @@ def test_without_a_holdout_no_coefficient_has_an_interval():
     record = select(listed("y ~ a + b"), world())
     assert record.holdout is None
     assert not any(key in record.model_dump_json() for key in ('"p_value"', '"low"'))
+
+
+def test_in_a_panel_shocks_shared_at_one_time_widen_the_interval_of_a_predictor_of_time():
+    frame = world(2_000).assign(site=lambda rows: rows.t % 20, t=lambda rows: rows.t // 20)
+    frame = frame.assign(a=frame.a[frame.t].to_numpy(), y=frame.c + frame.d[frame.t].to_numpy())
+    spec = listed("y ~ a", holdout=0.5, data={"time": "t", "group": "site"})
+    (_, held), record = parts(spec, frame), select(spec, frame)
+    by_time = smf.ols("y ~ a", held.groupby("t")[["y", "a"]].mean()).fit()
+    assert by_term(record, "se")[1] == pytest.approx(by_time.bse.a, rel=0.3)

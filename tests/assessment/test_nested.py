@@ -57,7 +57,7 @@ def test_a_random_walk_is_no_better_than_its_last_value():
 def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
     frame, seen = world(), []
     study = validated(search(data=data, cv={"folds": 15}), frame)
-    monkeypatch.setattr(replays, "decide_on", lambda study, sample, repeats: seen.append(sample.rows))
+    monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds: seen.append(sample.rows))
     plans = stages.plan_replays(study, stages.line_up(study))
     for plan in plans:
         stages.replay(study, plan)
@@ -120,3 +120,19 @@ def test_a_lead_that_half_samples_do_not_repeat_is_not_called_clear():
     assert record.stability.chosen_share < 0.5
     assert "clear" not in record.summary.message
     assert "half-samples" in record.summary.message
+
+
+def test_a_fold_in_which_every_candidate_fails_still_counts():
+    frame = world(120).assign(y=lambda rows: ((rows.a > 0) ^ (rows.a == rows.a.max())).astype(int))
+    record = select(listed("y ~ a", assess=True), frame)
+    assert record.estimate.outer_folds == 10
+    assert record.estimate.mean == pytest.approx(record.candidates[0].cv.mean, rel=1e-4)
+
+
+def test_under_absolute_error_the_constant_is_the_median():
+    frame = world(201).assign(y=lambda rows: np.exp(1.5 * rows.d), fold=lambda rows: rows.t % 2)
+    cv = {"column": "fold", "loss": "absolute_error"}
+    record = select(listed({"formula": "y ~ a", "estimator": "HuberRegressor"}, cv=cv, assess=True), frame)
+    medians = frame.groupby(1 - frame.fold).y.median()
+    assert record.cv.constant.mean == pytest.approx((frame.y - frame.fold.map(medians)).abs().mean(), rel=1e-3)
+    assert record.verdict == "no_better_than_constant"

@@ -72,10 +72,10 @@ def test_a_model_is_known_by_its_terms_and_not_its_name():
     assert "candidates" in incumbent.changes.spec
 
 
-@pytest.mark.parametrize("later", [listed("y ~ c"), listed("d ~ a", response="d")])
-def test_a_model_that_left_the_spec_is_replaced(later):
+@pytest.mark.parametrize(("later", "why"), [(listed("y ~ c"), "left"), (listed("d ~ a", response="d"), "job")])
+def test_a_model_that_left_the_spec_is_replaced(later, why):
     incumbent = after(with_b(0, seed=1), with_b(0), later_spec=later)[1].incumbent
-    assert (incumbent.action, incumbent.reason.key) == ("replace", "incumbent.left")
+    assert (incumbent.action, incumbent.reason.key) == ("replace", f"incumbent.{why}")
 
 
 def test_a_model_that_fails_is_replaced():
@@ -116,3 +116,42 @@ def test_new_labels_drift_and_are_left_out_of_the_score():
     incumbent = after(old, frame, listed("y ~ a + g"))[1].incumbent
     assert (incumbent.new_rows.rows, incumbent.new_rows.caveat.facts) == (40, {"count": 60})
     assert [each.column for each in incumbent.drift if each.drifted] == ["g"]
+
+
+def test_new_rows_are_found_in_a_rolling_extract():
+    frame = world(500).assign(b=lambda rows: rows.b + 3 * (rows.t >= 450))
+    incumbent = after(frame[:450], frame[50:], listed("y ~ a + b"))[1].incumbent
+    assert (incumbent.new_rows.rows, incumbent.new_rows.basis) == (50, "appended")
+    assert incumbent.drift[0].column == "b"
+    assert incumbent.drift[0].drifted
+
+
+def test_restated_rows_are_checked_for_drift():
+    incumbent = after(world(), world().assign(a=lambda rows: 1_000 * rows.a), listed("y ~ a", data={"time": "t"}))[
+        1
+    ].incumbent
+    assert incumbent.new_rows.rows == 0
+    assert [each.column for each in incumbent.drift if each.drifted] == ["a"]
+
+
+def test_the_letter_case_of_the_event_is_no_change_of_job():
+    months = [
+        world().assign(y=lambda rows, labels=labels: np.where(rows.y > 0, *labels))
+        for labels in (("Yes", "No"), ("yes", "no"))
+    ]
+    assert after(*months)[1].incumbent.reason.key == "incumbent.same"
+
+
+@pytest.mark.parametrize("name", ["KNeighborsClassifier", "GaussianProcessClassifier"])
+def test_a_winner_made_of_training_rows_never_displaces_a_model_that_predicts(name):
+    frame = world(150).assign(y=lambda rows: (rows.a**2 + 0.3 * rows.d > 0.6).astype(int))
+    challenger, cv = {"formula": "y ~ a", "estimator": name}, {"folds": 3, "repeats": 1, "loss": "brier"}
+    for later in (listed("y ~ a", challenger, cv=cv), listed(challenger, cv=cv)):
+        record, succession = after(frame, frame, listed("y ~ a"), later)
+        assert (record.chosen, succession.incumbent.action, succession.serving.name) == (name, "keep", "y ~ a")
+        assert succession.serving.predict(frame).notna().all()
+
+
+def test_scores_that_give_the_rows_back_are_not_stored():
+    _, succession = succeed(listed({"formula": "y ~ a + b", "estimator": "PLSRegression"}), world())
+    assert set(succession.serving.files()) == {"model.json"}

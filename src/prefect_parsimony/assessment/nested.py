@@ -1,37 +1,46 @@
-"""The nested estimate and the stability, from the replays."""
+"""The nested estimate, from the replays of the outer folds."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.arrays import Floats
 from prefect_parsimony.assessment.replays import Replayed, outer_folds
-from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.models.model import Model
 from prefect_parsimony.record.basics import Score
-from prefect_parsimony.record.trust import Estimate, Stability
+from prefect_parsimony.record.trust import Estimate
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.constant import constant_out_of_fold
 from prefect_parsimony.scoring.losses import score_of
-from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.scoring.out_of_fold import out_of_fold
 from prefect_parsimony.study import Study
 
 
 class OuterScores:
-    """Fold losses of the procedure and its yardsticks. A fold whose training rows allowed no choice is left out."""
+    """Fold losses of the procedure and its yardsticks.
 
-    def __init__(self, study: Study, outer: Sequence[Replayed]) -> None:
+    A fold too small to split again is left out. One in which every candidate fails is often the hardest, so it stays,
+    with the predictions that cross-validation gave it for the chosen model.
+    """
+
+    def __init__(self, study: Study, model: Model, outer: Sequence[Replayed]) -> None:
         self.study, self.plan = study, outer[0].plan
         self.folds = outer_folds(study, self.plan.count)
-        self.constant_predictions = constant_out_of_fold(study.sample, self.folds)
-        chosen, averaged = self.constant_predictions.copy(), self.constant_predictions.copy()
+        self.constant_predictions = constant_out_of_fold(study.sample, self.folds, study.loss)
+        self.decided = [each.plan.index for each in outer if each.splittable]
+        chosen = np.full(self.folds.assignment.shape, np.nan)
+        if any(each.splittable and each.predicted is None for each in outer):
+            with suppress(Failure):
+                chosen = out_of_fold(model, study.sample, self.folds).predicted
+        averaged = chosen.copy()
         for each in outer:
             if each.predicted is not None:
                 testing = self.folds.testing(0, each.plan.index)
                 chosen[0, testing] = each.predicted
                 averaged[0, testing] = each.predicted if each.averaged is None else each.averaged
-        self.decided = [each.plan.index for each in outer if each.predicted is not None]
         self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
 
     def _losses(self, predicted: Floats) -> Floats:
@@ -77,18 +86,3 @@ def _last_values(sample: Sample) -> Floats:
     rows = pd.DataFrame({"group": 0 if sample.group is None else sample.group, "time": sample.time})
     rates = rows.assign(rate=sample.target / exposure).groupby(["group", "time"])["rate"].mean()
     return np.asarray(rates.groupby("group").shift().reindex(pd.MultiIndex.from_frame(rows))) * exposure
-
-
-def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:
-    """`names` gives the record's name for a model's identity."""
-    chosen = [each.chosen for each in halves if each.chosen]
-    models = Counter(names.get(model.identity, model.name) for model in chosen)
-    terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
-    terms.update(term for model in chosen for term in model.terms)
-    return Stability(
-        samples=len(halves),
-        unit=unit_of(study.folds, study.sample),
-        chosen_share=sum(model.identity == decision.model.identity for model in chosen) / len(halves),
-        models={name: count / len(halves) for name, count in models.most_common()},
-        terms={term: count / len(halves) for term, count in terms.most_common()},
-    )

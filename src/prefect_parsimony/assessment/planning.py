@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from prefect_parsimony.assessment.averaging import most_averaged
 from prefect_parsimony.assessment.replays import ReplayPlan
+from prefect_parsimony.batches import ALWAYS_CROSS_VALIDATED, is_screened
 from prefect_parsimony.models import estimators
 from prefect_parsimony.models.model import Model
-from prefect_parsimony.scoring.batches import ALWAYS_CROSS_VALIDATED, is_screened
+from prefect_parsimony.models.pool import Lineup, Pool
 from prefect_parsimony.scoring.cross_validation import needs_no_rows
-from prefect_parsimony.search.pool import Lineup, Pool
 from prefect_parsimony.study import Study
 
 BUDGET = 30_000
@@ -19,22 +17,6 @@ BUDGET = 30_000
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
 _ROWS_PER_FIT = 2_000
 _OVERHEAD = 20
-_STEPS_GUESSED = 10
-
-
-@dataclass(frozen=True)
-class Workload:
-    rows: int
-    candidates: int
-    """Without those that stepwise searches will add."""
-    stepwise: int
-    scheme: str
-    folds: int
-    repeats: int
-    loss: str
-    fits: int
-    """Of the main run: each candidate on all rows, and each cross-validated one in every fold."""
-    replays: int
 
 
 @dataclass(frozen=True)
@@ -102,28 +84,3 @@ def plan_replays(study: Study, lineup: Lineup) -> list[ReplayPlan]:
     effort = effort_for(study, list(lineup.pools))
     counts = {"outer": effort.outer_folds, "half": effort.half_samples}
     return [ReplayPlan(kind, index, count, effort.repeats) for kind, count in counts.items() for index in range(count)]
-
-
-def workload(study: Study) -> Workload:
-    """The work ahead, without fitting anything. A stepwise search is guessed at ten steps."""
-    pools = [entry for entry in study.entries if isinstance(entry, Pool)]
-    paths = [
-        Pool(entry.whole, np.ones((steps, terms), dtype=bool), search=entry.direction, passed_over=steps * terms)
-        for entry in study.entries
-        if not isinstance(entry, Pool)
-        for terms in [len(entry.whole.blocks)]
-        for steps in [min(terms + 1, _STEPS_GUESSED)]
-    ]
-    validated = sum(ALWAYS_CROSS_VALIDATED if is_screened(study, pool) else len(pool) for pool in pools + paths)
-    effort = effort_for(study, pools + paths)
-    return Workload(
-        rows=len(study.sample),
-        candidates=sum(map(len, pools)),
-        stepwise=len(paths),
-        scheme=study.folds.scheme,
-        folds=study.folds.count,
-        repeats=study.folds.repeats,
-        loss=study.loss,
-        fits=sum(len(pool) + pool.passed_over for pool in pools + paths) + validated * study.folds.sizes.size,
-        replays=effort.outer_folds + effort.half_samples if study.spec.assess else 0,
-    )

@@ -7,19 +7,19 @@ import numpy as np
 
 from prefect_parsimony.arrays import Flags, Floats
 from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
+from prefect_parsimony.batches import criteria_batches, cross_validate, cv_batches, score
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.scoreboard import Scoreboard
 from prefect_parsimony.decision.screening import shortlist_batches
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.lineup import line_up
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.fitting import fit
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.batches import criteria_batches, cross_validate, cv_batches, score
 from prefect_parsimony.scoring.folds import Folds
 from prefect_parsimony.scoring.splitting import choose_scheme, make_folds, unit_of
 from prefect_parsimony.scoring.subsampling import draw, stretch
-from prefect_parsimony.search.lineup import line_up
 from prefect_parsimony.study import Study
 
 
@@ -44,6 +44,8 @@ class Replayed:
     predicted: Floats | None = None
     """For an outer fold's test rows, by the chosen model and by the average."""
     averaged: Floats | None = None
+    splittable: bool = True
+    """False if the rows hold too few groups or times for any inner folds."""
 
 
 def outer_folds(study: Study, count: int) -> Folds:
@@ -58,17 +60,19 @@ def outer_folds(study: Study, count: int) -> Folds:
 
 
 def replay(study: Study, plan: ReplayPlan) -> Replayed:
-    if plan.kind == "half":
-        decision = decide_on(study, study.sample.take(_half(study, plan)), plan.repeats)
+    outer = outer_folds(study, plan.count) if plan.kind == "outer" else None
+    train = study.sample.take(outer.training(0, plan.index) if outer else _half(study, plan))
+    if (folds := _inner_folds(study, train, plan.repeats)) is None:
+        return Replayed(plan, splittable=False)
+    decision = decide_on(study, train, folds)
+    if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)
-    folds = outer_folds(study, plan.count)
-    train, test = (study.sample.take(rows(0, plan.index)) for rows in (folds.training, folds.testing))
-    if decision := decide_on(study, train, plan.repeats):
-        with suppress(Failure):
-            predicted = fit(decision.model, train).predict(test)
-            models = averaged_models(decision, len(train))
-            return Replayed(plan, decision.model, predicted, predict_averaged(models, train, test) if models else None)
-    return Replayed(plan)
+    test, predicted, averaged = study.sample.take(outer.testing(0, plan.index)), None, None
+    with suppress(Failure):
+        predicted = fit(decision.model, train).predict(test)
+        if models := averaged_models(decision, len(train)):
+            averaged = predict_averaged(models, train, test)
+    return Replayed(plan, decision.model, predicted, averaged)
 
 
 def _half(study: Study, plan: ReplayPlan) -> Flags:
@@ -78,11 +82,8 @@ def _half(study: Study, plan: ReplayPlan) -> Flags:
     return draw(study.sample, unit, 0.5, np.random.default_rng([study.spec.cv.seed, 3, plan.index]))
 
 
-def decide_on(study: Study, sample: Sample, repeats: int) -> Decision | None:
-    """What the study's procedure decides on other rows, in this thread."""
-    folds = _inner_folds(study, sample, repeats)
-    if folds is None:
-        return None
+def decide_on(study: Study, sample: Sample, folds: Folds) -> Decision | None:
+    """What the study's procedure decides on other rows, in this thread. None if every candidate fails there."""
     study = replace(study, sample=sample, folds=folds, holdout=None)
     lineup = line_up(study)
     fits = [score(study, batch) for batch in criteria_batches(study, lineup)]

@@ -10,6 +10,7 @@ from prefect_parsimony.assessment.confidence import confidence_set
 from prefect_parsimony.assessment.holdout import score_holdout
 from prefect_parsimony.assessment.planning import BUDGET, effort_for
 from prefect_parsimony.assessment.replays import Replayed
+from prefect_parsimony.assessment.stability import stability
 from prefect_parsimony.assessment.summaries import curves
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import shown_candidates
@@ -69,13 +70,11 @@ def _examine(study: Study, decision: Decision) -> tuple[Fitted, diagnostics.Exam
 
 def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], names: dict[int, str]) -> dict[str, Any]:
     lineup, rows = decision.board.lineup, len(study.sample)
-    outer = nested.OuterScores(study, [each for each in replays if each.plan.kind == "outer"])
+    outer = nested.OuterScores(study, decision.model, [each for each in replays if each.plan.kind == "outer"])
     by_identity = {lineup.model(number).identity: names[number] for number in [*reversed(names), decision.chosen]}
     parts: dict[str, Any] = {
         "estimate": outer.estimate(),
-        "stability": nested.stability(
-            study, decision, [each for each in replays if each.plan.kind == "half"], by_identity
-        ),
+        "stability": stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_identity),
         "budget": Budget(allowed=BUDGET, spent=effort_for(study, list(lineup.pools)).cost),
         "confidence_set": confidence_set(study, decision, names),
     }
@@ -92,7 +91,7 @@ def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], nam
 
 
 def _verdicts(decision: Decision, parts: dict[str, Any], replays: Sequence[Replayed], name: str) -> Iterator[Finding]:
-    estimate, stability, members = parts.get("estimate"), parts.get("stability"), parts.get("confidence_set")
+    estimate, shares, members = parts.get("estimate"), parts.get("stability"), parts.get("confidence_set")
     if not decision.model.blocks:
         yield finding("warning", "no-better-than-constant.chosen")
     elif estimate and not estimate.beats_constant:
@@ -101,8 +100,8 @@ def _verdicts(decision: Decision, parts: dict[str, Any], replays: Sequence[Repla
         yield finding("warning", "no-better-than-last-value", loss=estimate.mean, last=estimate.last_value.mean)
     if members and name not in members.members:
         yield finding("warning", "outside-confidence-set", name=name, level=members.level)
-    if stability and stability.chosen_share < 0.5:
-        yield finding("warning", "unstable-choice", name=name, share=stability.chosen_share, samples=stability.samples)
+    if shares and shares.chosen_share < 0.5:
+        yield finding("warning", "unstable-choice", name=name, share=shares.chosen_share, samples=shares.samples)
     if undecided := sum(each.chosen is None for each in replays):
         yield finding("warning", "assessment-incomplete", count=undecided, total=len(replays))
     if replays and estimate is None:

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from prefect_parsimony.batches import Scored, Validated
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.listing import failed_candidates, failure_findings
 from prefect_parsimony.decision.scoreboard import Scoreboard
 from prefect_parsimony.errors import FastPathError
 from prefect_parsimony.formulas.terms import columns_in
 from prefect_parsimony.models.of_record import refit
+from prefect_parsimony.models.pool import Lineup
 from prefect_parsimony.record.messages import finding
-from prefect_parsimony.scoring.batches import Scored, Validated
-from prefect_parsimony.search.pool import Lineup
 from prefect_parsimony.study import Study
 from prefect_parsimony.validation import checks, red_lines
-from prefect_parsimony.validation.stage import refuse
+from prefect_parsimony.validation.outcome import refuse
 
 # Besides the picks, statsmodels refits listed candidates up to this many rows in all.
 _ROWS_REFITTED = 1_000_000

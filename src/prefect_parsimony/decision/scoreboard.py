@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from prefect_parsimony.arrays import Flags, Floats, Ints
-from prefect_parsimony.scoring.batches import Scored, Validated
+from prefect_parsimony.batches import Scored, Validated
+from prefect_parsimony.models.pool import Lineup
 from prefect_parsimony.scoring.losses import summarise
 from prefect_parsimony.scoring.results import Fits
-from prefect_parsimony.search.pool import Lineup
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from prefect_parsimony.arrays import Ints
+from prefect_parsimony.batches import ALWAYS_CROSS_VALIDATED, Batch, Scored, Validated, cut, is_screened
 from prefect_parsimony.decision.choice import rank
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.scoring.batches import ALWAYS_CROSS_VALIDATED, Batch, Scored, Validated, cut, is_screened
-from prefect_parsimony.search.pool import Lineup
+from prefect_parsimony.models.pool import Lineup
 from prefect_parsimony.study import Study
 
 _SIMPLEST_IN_BAND = 64

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate, pairwise, product
+from typing import Protocol
 
 import numpy as np
 
@@ -13,9 +14,15 @@ from prefect_parsimony.formulas import bases
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of, without_degree
 from prefect_parsimony.formulas.terms import Block, gives_labels
-from prefect_parsimony.sample import Sample
 
 INTERCEPT = "(Intercept)"
+
+
+class Rows(Protocol):
+    @property
+    def columns(self) -> Mapping[Column, Values]: ...
+
+    def __len__(self) -> int: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,7 @@ class Design:
 
     @classmethod
     def learn(
-        cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample, *, sort: bool = False
+        cls, blocks: tuple[Block, ...], intercept: bool, sample: Rows, *, sort: bool = False
     ) -> tuple["Design", Floats]:
         """The design, and its matrix on the training rows.
 
@@ -68,7 +75,7 @@ class Design:
             for suffixes in product(*self._suffixes(block))
         ]
 
-    def matrix(self, sample: Sample) -> Floats:
+    def matrix(self, sample: Rows) -> Floats:
         evaluator = Evaluator(sample.columns, self.learned)
         spans = self.spans()
         matrix = np.ones((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_classifier
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils.discovery import all_estimators
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
@@ -100,12 +100,15 @@ def predict(estimator: Any, matrix: Floats, sample: Sample) -> Floats:
 
 
 def keeps_rows(estimator: Any, matrix: Floats) -> bool:
-    tables = [
-        value
-        for value in vars(estimator).values()
-        if isinstance(value, np.ndarray) and value.shape[1:] == matrix.shape[1:] and value.dtype.kind == "f"
-    ]
-    return any(len(table) > 2 and all((matrix == row).all(axis=1).any() for row in table[:3]) for table in tables)
+    """Whether it, or an estimator inside it, has a table with a line for each training row or made of such rows."""
+    parts = list(vars(estimator).values())
+    tables = [part for part in parts if isinstance(part, np.ndarray) and part.ndim == 2 and part.dtype.kind == "f"]
+    of_rows = [table for table in tables if len(table) > 2 and table.shape[1] == matrix.shape[1]]
+    return (
+        any(len(table) == len(matrix) for table in tables)
+        or any(all((matrix == row).all(axis=1).any() for row in table[:3]) for table in of_rows)
+        or any(keeps_rows(part, matrix) for part in parts if isinstance(part, BaseEstimator))
+    )
 
 
 def _guarded(method: Any, *arguments: Any, **options: Any) -> Any:

@@ -225,8 +225,8 @@ unstable-choice: >-
   {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so read
   little into which terms it has.
 assessment-incomplete: >-
-  In {count} of {total} outer folds and half-samples the rows were too few for any choice. Such a fold is left out of
-  the nested estimate, and such a half-sample counts as a choice of no model.
+  In {count} of {total} outer folds and half-samples no choice could be made, because the rows were too few or every
+  candidate failed on them. The nested estimate and the stability are that much less sure.
 assessment-incomplete.estimate: >-
   There is no nested estimate, because too few outer folds allowed a choice, or the loss was not finite in one of them.
 residual-spread: >-
@@ -256,7 +256,7 @@ holdout.terms: The held-out rows cannot estimate {terms}, so those have no inter
 holdout.loss: The loss {loss} is not finite on the held-out rows.
 keeps-rows: >-
   {name} predicts from copies of its training rows. A run folder holds no rows, so this model is not stored and cannot
-  be used with `parsimony predict`.
+  serve. The delta rule's pick, if there is one, stands for service in its place.
 
 # Comparing fits that users already have
 not-likelihood.fit: >-
@@ -279,6 +279,8 @@ incumbent.holds: "{chosen} does not beat {previous} by the required margins, so 
 incumbent.beaten: "{chosen} beats {previous} by the required margins."
 incumbent.failed: "{previous} fails on these rows ({code}), so {chosen} is to take its place."
 incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its place.
+incumbent.job: The response, event, exposure or trials have changed, so {chosen} is to take the place of {previous}.
+incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in service."
 new-rows.none: There are no new rows.
 new-rows.unusable: The previous model could not be scored on the new rows, because their columns or labels changed.
 new-rows.skipped: "Rows with labels that the previous model never saw were left out: {count:,}."

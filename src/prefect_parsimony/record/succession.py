@@ -31,7 +31,7 @@ class NewRows(Part):
 
     rows: int
     basis: Literal["later", "appended", "all"]
-    """Rows after its last time; rows after an unchanged beginning; or all, where new rows cannot be told apart."""
+    """Rows after its last time; rows after its table's last rows; or all, where new rows cannot be told apart."""
     loss: float | None
     expected: float | None = None
     """What the previous run said to expect."""

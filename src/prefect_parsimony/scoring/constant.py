@@ -6,14 +6,29 @@ from prefect_parsimony.arrays import Floats
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.folds import Folds
 
+_MOST_MEDIANS = 1_000
 
-def constant_for(train: Sample, test: Sample) -> Floats:
+
+def constant_for(train: Sample, test: Sample, loss: str) -> Floats:
+    """The best constant on the training rows: their median under absolute error, and otherwise their mean."""
+    if loss == "absolute_error":
+        before, after = (np.ones(len(each)) if each.exposure is None else each.exposure for each in (train, test))
+        return np.quantile(train.target / before, 0.5, weights=train.mass * before, method="inverted_cdf") * after
     return _predict(_amounts(train).sum(axis=1, keepdims=True), test)
 
 
-def constant_out_of_fold(sample: Sample, folds: Folds) -> Floats:
-    """Per repeat and row, from running totals."""
+def constant_out_of_fold(sample: Sample, folds: Folds, loss: str) -> Floats:
+    """Per repeat and row. Means come from running totals."""
     amounts, predicted = _amounts(sample), np.empty(folds.assignment.shape)
+    if loss == "absolute_error":
+        sample = sample.only(())
+        predicted[:] = constant_for(sample, sample, loss)  # with very many folds, none moves the median
+        for repeat, fold in folds if folds.count <= _MOST_MEDIANS else ():
+            testing = folds.testing(repeat, fold)
+            predicted[repeat, testing] = constant_for(
+                sample.take(folds.training(repeat, fold)), sample.take(testing), loss
+            )
+        return predicted
     for row, assignment in zip(predicted, folds.assignment, strict=True):
         if folds.train_before is None:
             totals = np.array([each.sum() - np.bincount(assignment, each) for each in amounts])

@@ -5,6 +5,7 @@ import numpy as np
 from prefect_parsimony.formulas.terms import columns_in
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.judgement import require_support
+from prefect_parsimony.models.pool import Pool
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.folds import Folds
 from prefect_parsimony.scoring.least_squares import sums_of_squares
@@ -12,7 +13,6 @@ from prefect_parsimony.scoring.likelihoods import SharedDesign
 from prefect_parsimony.scoring.out_of_fold import out_of_fold
 from prefect_parsimony.scoring.results import Losses
 from prefect_parsimony.scoring.triangles import Reducer
-from prefect_parsimony.search.pool import Pool
 
 SQUARED = ("squared_error", "brier")
 

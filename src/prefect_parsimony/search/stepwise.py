@@ -7,9 +7,9 @@ import numpy as np
 
 from prefect_parsimony.arrays import Flags
 from prefect_parsimony.models.model import Model
+from prefect_parsimony.models.pool import Pool
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.likelihoods import scorer_for
-from prefect_parsimony.search.pool import Pool
 from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7

@@ -7,18 +7,18 @@ import numpy as np
 from prefect_parsimony.decision import criteria
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.models.model import Model
+from prefect_parsimony.models.pool import Pool
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.scoring.cross_validation import fold_losses
 from prefect_parsimony.scoring.likelihoods import scorer_for
 from prefect_parsimony.scoring.losses import score_of
-from prefect_parsimony.search.pool import Pool
 from prefect_parsimony.study import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Challenge:
     outcome: str
-    """same, holds, beaten, failed or left."""
+    """same, holds or unstorable, which keep it; beaten, failed, left or job, which replace it."""
     incumbent: Model | None = None
     """As this spec has it."""
     failure: str = ""
@@ -28,7 +28,7 @@ class Challenge:
 
     @property
     def replaces(self) -> bool:
-        return self.outcome not in ("same", "holds")
+        return self.outcome not in ("same", "holds", "unstorable")
 
 
 def find(study: Study, model: Model) -> Pool | None:

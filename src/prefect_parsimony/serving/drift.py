@@ -1,6 +1,5 @@
 """Which rows of a table are new since a stored model was fitted, and which columns have shifted."""
 
-import hashlib
 from collections.abc import Iterable
 from typing import Literal
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from prefect_parsimony.arrays import Flags, Labels, Values
+from prefect_parsimony.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.record.succession import Drift
 from prefect_parsimony.sample import Sample
 from prefect_parsimony.serving.document import Document, Profile, Seen
@@ -19,6 +18,7 @@ _BINS = 10
 _FEWEST_PER_BIN = 5
 _LARGE_INDEX = 0.2
 _LEVEL = 0.01
+_ANCHOR_ROWS = 32
 
 
 def _watched(study: Study, sample: Sample) -> dict[str, Values]:
@@ -74,15 +74,19 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
     ]
 
 
-def _digest(frame: pd.DataFrame, columns: Iterable[str]) -> str:
-    hashes = pd.util.hash_pandas_object(frame[sorted(set(columns))], index=False)
-    return hashlib.sha256(hashes.to_numpy().tobytes()).hexdigest()
+def _anchors(frame: pd.DataFrame, columns: Iterable[str]) -> Ints:
+    """Per row, one hash of it and the rows just before it, from which no value can be recovered."""
+    hashes = pd.util.hash_pandas_object(frame[sorted(set(columns))], index=False).to_numpy()
+    anchors = hashes.copy()
+    for back in range(1, _ANCHOR_ROWS):
+        anchors[back:] = anchors[back:] * np.uint64(1_000_003) + hashes[:-back]
+    return np.asarray(anchors)
 
 
 def seen(study: Study, columns: Iterable[str]) -> Seen:
     time = study.spec.data.time
     last = float(np.max(np.asarray(values_of(study.frame[time]))[study.complete.rows])) if time else None
-    return Seen(rows=len(study.frame), digest=_digest(study.frame, columns), last_time=last)
+    return Seen(rows=len(study.frame), digest=f"{_anchors(study.frame[-_ANCHOR_ROWS:], columns)[-1]:x}", last_time=last)
 
 
 def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", "appended", "all"]]:
@@ -91,6 +95,9 @@ def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", 
     if time and time == document.reading.time and before.last_time is not None:
         return np.asarray(values_of(frame[time]))[rows] > before.last_time, "later"
     columns = [*document.kinds, document.job.response]
-    if all(name in frame for name in columns) and _digest(frame[: before.rows], columns) == before.digest:
-        return rows >= before.rows, "appended"
+    if all(name in frame for name in columns):
+        # The earlier table's last rows mark where the new ones begin, also when old rows have been dropped.
+        ends = np.flatnonzero(_anchors(frame, columns) == int(before.digest, 16) % 2**64)
+        if len(ends) == 1 or before.rows - 1 in ends:
+            return rows > (ends[0] if len(ends) == 1 else before.rows - 1), "appended"
     return np.ones(len(rows), dtype=bool), "all"

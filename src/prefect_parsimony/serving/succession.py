@@ -1,13 +1,14 @@
 """Which model is in force after a run, and what has changed since the run before."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.errors import DataError, ParsimonyError
+from prefect_parsimony.models.fitting import FittedEstimator
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.record.succession import Changes, Incumbent, NewRows, PastRun
@@ -15,6 +16,7 @@ from prefect_parsimony.sample import Sample
 from prefect_parsimony.scoring.losses import mean_loss
 from prefect_parsimony.serving import drift
 from prefect_parsimony.serving.challenge import Challenge, challenge
+from prefect_parsimony.serving.document import Job
 from prefect_parsimony.serving.stored import StoredModel, job_of
 from prefect_parsimony.study import Study
 
@@ -38,21 +40,24 @@ class Succession:
 
 
 def review(study: Study, decision: Decision, record: Record, previous: Previous | None) -> Succession:
-    chosen, margins = str(record.chosen), dict(study.spec.incumbent)
+    decision, pick = _contender(study, decision, record)
+    chosen, margins = pick.name, dict(study.spec.incumbent)
     if previous is None:
-        serving = StoredModel.of(study, decision.model, chosen)
         reason = statement("incumbent.first", chosen=chosen)
-        first = Incumbent(action="first", serving=chosen, serving_identity=serving.identity, reason=reason, **margins)
-        return Succession(first, serving)
+        first = Incumbent(action="first", serving=chosen, serving_identity=pick.identity, reason=reason, **margins)
+        return Succession(first, pick)
 
     before = previous.model
-    same_job = before.document.job == job_of(study)
-    result = challenge(study, decision, before.document.model()) if same_job else Challenge("left")
+    same_job = _same_job(before.document.job, job_of(study))
+    result = challenge(study, decision, before.document.model()) if same_job else Challenge("job")
+    if result.replaces and same_job and _can_predict(before) and not _can_predict(pick):
+        result = replace(result, outcome="unstorable")
+    elif result.outcome == "holds" and _can_predict(pick) and not _can_predict(before):
+        result = replace(result, outcome="failed", failure="keeps-rows")
     waits = result.replaces and study.spec.approval == "required"
-    pick = StoredModel.of(study, decision.model, chosen) if result.replaces or result.outcome == "same" else None
-    if pick and not waits:
+    if result.outcome == "same" or (result.replaces and not waits):
         serving = pick
-    else:  # one that cannot be refitted stays as it was stored until its replacement is approved
+    else:  # one that cannot be refitted stays as it was stored
         serving = StoredModel.of(study, result.incumbent, result.incumbent.name) if result.incumbent else before
     flags, basis = drift.new_rows(study, before.document)
     rows = study.complete.take(flags)
@@ -68,11 +73,34 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         cv_gain=result.cv_gain,
         changes=_changes(previous.record, record),
         new_rows=NewRows(basis=basis, **_on_new_rows(study, previous, rows)) if same_job else None,
-        drift=drift.drifts(study, before.document, rows) if same_job else [],
+        drift=drift.drifts(study, before.document, rows if len(rows) else study.complete) if same_job else [],
         history=list(previous.history[-_RUNS_SHOWN:]),
         **margins,
     )
     return Succession(incumbent, serving, pick if waits else None)
+
+
+def _contender(study: Study, decision: Decision, record: Record) -> tuple[Decision, StoredModel]:
+    """The chosen model or, if that could not predict once stored, the delta rule's pick."""
+    pick = StoredModel.of(study, decision.model, str(record.chosen))
+    if isinstance(pick.fitted, FittedEstimator):
+        try:
+            StoredModel.from_files(pick.files())
+        except DataError:  # a file that cannot be loaded would stop every later run
+            pick = replace(pick, fitted=replace(pick.fitted, keeps_rows=True))
+    if _can_predict(pick) or decision.by_criteria is None:
+        return decision, pick
+    decision = replace(decision, chosen=decision.by_criteria.delta)
+    return decision, StoredModel.of(study, decision.model, str(record.picks.delta))
+
+
+def _can_predict(model: StoredModel) -> bool:
+    return not (isinstance(model.fitted, FittedEstimator) and model.fitted.keeps_rows)
+
+
+def _same_job(before: Job, after: Job) -> bool:
+    """Letter case matters to neither the reader nor the event."""
+    return before.model_dump_json().casefold() == after.model_dump_json().casefold()
 
 
 def _on_new_rows(study: Study, previous: Previous, rows: Sample) -> dict[str, Any]:
@@ -103,7 +131,7 @@ def _changes(before: Record, after: Record) -> Changes:
     return Changes(
         previous_run=before.run.id,
         data=(before.data and before.data.fingerprint) != (after.data and after.data.fingerprint),
-        previous_rows=before.rows.read,
+        previous_rows=before.rows.used,
         spec=[key for key in _differing(before.spec or {}, after.spec or {}) if key != "data.source"],
         versions={name: (old[name], new[name]) for name in new if old.get(name, new[name]) != new[name]},
         previous_chosen=before.chosen,

@@ -18,10 +18,10 @@ from prefect_parsimony.formulas.terms import Block, blocks_of, expand
 from prefect_parsimony.models import estimators
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.model import Model
+from prefect_parsimony.models.pool import Pool, pools_of
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.sample import Sample
-from prefect_parsimony.search.pool import Pool, pools_of
 from prefect_parsimony.search.space import Space
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.spec import CandidateSpec, Spec

@@ -1,21 +1,20 @@
 """The validate stage: from a spec and a table to a study, or to a refusal that names every violation."""
 
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import Any
 
-from prefect_parsimony.errors import Refused
+from prefect_parsimony.batches import check_size
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.reading.table import Table
-from prefect_parsimony.record import Record
 from prefect_parsimony.record.data import LostRows, Rows
 from prefect_parsimony.record.messages import finding
-from prefect_parsimony.scoring.batches import check_size
 from prefect_parsimony.scoring.splitting import choose_scheme, make_folds
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.spec.checks import Checks
 from prefect_parsimony.study import Facts, Study
 from prefect_parsimony.validation import cautions, checks, contract, inspection
 from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
+from prefect_parsimony.validation.outcome import refuse
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
 from prefect_parsimony.validation.response import code_response
 from prefect_parsimony.validation.rows import AllRows, timeline_of
@@ -97,21 +96,3 @@ def _readable_blocks(entries: list[Entry], table: Table) -> tuple[Block, ...]:
     """Terms with an absent column are refused already; the others can still show further violations."""
     blocks = dict.fromkeys(block for entry in entries for block in entry.model.blocks)
     return tuple(block for block in blocks if all(column.name in table.frame for column in block.term.columns))
-
-
-def record_of(facts: Facts, **parts: Any) -> Record:
-    return Record(
-        name=facts.spec.name,
-        findings=checks.worst_first(facts.findings),
-        checks=checks.states(facts.findings, facts.checked),
-        rows=facts.rows,
-        response=facts.response,
-        data=facts.source,
-        spec=facts.spec.for_record(),
-        spec_fingerprint=facts.spec.fingerprint(),
-        **parts,
-    )
-
-
-def refuse(facts: Facts, **parts: Any) -> NoReturn:
-    raise Refused(record_of(facts, **checks.refusal(facts.findings), **parts))

@@ -10,11 +10,11 @@ from prefect_parsimony import limits
 from prefect_parsimony.arrays import Ints
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.terms import columns_in
+from prefect_parsimony.models.pool import Lineup, Pool
 from prefect_parsimony.sample import Stamp
 from prefect_parsimony.scoring.cross_validation import fold_losses, needs_no_rows
 from prefect_parsimony.scoring.likelihoods import scorer_for
 from prefect_parsimony.scoring.results import Fits, Losses
-from prefect_parsimony.search.pool import Lineup, Pool
 from prefect_parsimony.study import Study
 
 ALWAYS_CROSS_VALIDATED = 256

@@ -3,7 +3,7 @@
 import numpy as np
 
 from prefect_parsimony.arrays import Flags
-from prefect_parsimony.search.pool import Lineup, Pool
+from prefect_parsimony.models.pool import Lineup, Pool
 from prefect_parsimony.study import Study
 
 

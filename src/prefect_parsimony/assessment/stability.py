@@ -1,0 +1,25 @@
+"""How often half-samples repeat the choice."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from prefect_parsimony.assessment.replays import Replayed
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.record.trust import Stability
+from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.study import Study
+
+
+def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:
+    """`names` gives the record's name for a model's identity."""
+    chosen = [each.chosen for each in halves if each.chosen]
+    models = Counter(names.get(model.identity, model.name) for model in chosen)
+    terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
+    terms.update(term for model in chosen for term in model.terms)
+    return Stability(
+        samples=len(halves),
+        unit=unit_of(study.folds, study.sample),
+        chosen_share=sum(model.identity == decision.model.identity for model in chosen) / len(halves),
+        models={name: count / len(halves) for name, count in models.most_common()},
+        terms={term: count / len(halves) for term, count in terms.most_common()},
+    )
