@@ -17,7 +17,7 @@ from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
 from prefect_parsimony.flows.embedded import ServerError, is_embedded
-from prefect_parsimony.spec.data import redact
+from prefect_parsimony.redaction import redact
 
 LOOPBACK = "127.0.0.1"
 

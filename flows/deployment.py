@@ -17,7 +17,7 @@ from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.flows import events, server
 from prefect_parsimony.flows.arrivals import Inbox
 from prefect_parsimony.flows.watching import Watcher
-from prefect_parsimony.spec.data import redact
+from prefect_parsimony.redaction import redact
 
 POLL_SECONDS = 2
 

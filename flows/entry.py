@@ -9,7 +9,7 @@ from prefect import Flow
 from prefect.futures import PrefectFuture
 
 from prefect_parsimony.flows.embedded import any_server
-from prefect_parsimony.spec.data import redact
+from prefect_parsimony.redaction import redact
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -10,7 +10,7 @@ from prefect.events import Event
 from prefect.settings import get_current_settings
 
 from prefect_parsimony.flows.embedded import ServerError
-from prefect_parsimony.spec.data import redact
+from prefect_parsimony.redaction import redact
 
 HOW_TO_START = """Start one in another terminal, and point this one at it:
 

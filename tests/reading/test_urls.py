@@ -1,5 +1,6 @@
 """Remote files: retries, and credentials that go nowhere."""
 
+import random
 import threading
 import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -10,8 +11,8 @@ from saved_tables import read, values
 
 from prefect_parsimony import DataError
 from prefect_parsimony.reading.remote import ATTEMPTS
+from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec import DataSpec
-from prefect_parsimony.spec.data import redact
 
 
 @pytest.fixture
@@ -76,9 +77,28 @@ def test_an_unknown_scheme_is_an_error():
         ("sftp://user:p@ss@host:22/a.csv", "sftp://host:22/a.csv"),
         ("postgresql://user:p/a?s#s@host/db", "postgresql://host/db"),
         ("postgresql://user:a::b@[::1]:5432/db", "postgresql://[::1]:5432/db"),
+        ("postgresql://bob:2024#Secret@db/w", "postgresql://db/w"),
+        ("postgresql://bob@server:/Secret@db/w?sslmode=require", "postgresql://db/w"),
+        ("postgresql://db:5432/w?password=top@Secret", "postgresql://…"),
+        ("https://bob:77/Secret@host/a.csv", "https://host/a.csv"),
+        ("https://bob:Secret@host/a.csv?mail=a@b", "https://host/a.csv"),
+        ("file://C:/a@b/c.csv", "file://C:/a@b/c.csv"),
         ("zip://a.csv::simplecache::https://u:p@host/a.zip?sig=1", "zip://a.csv::simplecache::https://host/a.zip"),
     ],
 )
 def test_redaction(location, expected):
     assert redact(location) == expected
     assert DataSpec(source=location).without_credentials().source == expected
+
+
+@pytest.mark.parametrize(
+    "start", ["postgresql://", "mysql+pymysql://", "snowflake://", "sftp://", "zip://a.csv::simplecache::ftp://"]
+)
+def test_no_part_of_any_password_survives(start):
+    draw = random.Random(0)
+    pieces = [*"/#?@:;&=%[]\\ .+-", "::", "://", "zip://", "2024", "7", "Q", "XZ", "密"]
+    for _ in range(3_000):
+        password = "".join(draw.choices(pieces, k=draw.randint(1, 8)))
+        user, host = draw.choice(["bob", "", "bob@server"]), draw.choice(["db/w", "db:5432/w", "[::1]:5432/w"])
+        query = draw.choice(["", "?sslmode=require", f"?password={password}"])
+        assert redact(f"{start}{user}:{password}@{host}{query}") in (start + host, f"{start}…"), password

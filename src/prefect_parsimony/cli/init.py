@@ -26,7 +26,8 @@ def add_parser(commands: Commands) -> None:
 def handle(arguments: argparse.Namespace) -> int:
     from pydantic import ValidationError
 
-    from prefect_parsimony.spec.data import DataSpec, redact
+    from prefect_parsimony.redaction import redact
+    from prefect_parsimony.spec.data import DataSpec
     from prefect_parsimony.spec.section import explain
 
     out = Path(arguments.out).expanduser()

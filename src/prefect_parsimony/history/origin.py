@@ -6,8 +6,8 @@ from pathlib import Path
 
 from prefect_parsimony.history.place import Place
 from prefect_parsimony.record.basics import Part
+from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.spec.data import redact
 
 
 class Origin(Part):

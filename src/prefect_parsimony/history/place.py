@@ -14,7 +14,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from prefect_parsimony.errors import ParsimonyError
-from prefect_parsimony.spec.data import redact
+from prefect_parsimony.redaction import redact
 
 STAGING = ".staging"
 

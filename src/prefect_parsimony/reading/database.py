@@ -10,7 +10,8 @@ import sqlparse
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells, header_text
 from prefect_parsimony.reading.remote import safe_cause, with_retries
-from prefect_parsimony.spec.data import DataSpec, redact
+from prefect_parsimony.redaction import redact
+from prefect_parsimony.spec.data import DataSpec
 
 _READ_ONLY = {
     "postgresql": "SET TRANSACTION READ ONLY",

@@ -13,7 +13,8 @@ from prefect_parsimony.reading.cells import Cells, match_headers
 from prefect_parsimony.reading.formats import read_content
 from prefect_parsimony.reading.remote import safe_cause, with_retries
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.spec.data import DataSpec, redact
+from prefect_parsimony.redaction import redact
+from prefect_parsimony.spec.data import DataSpec
 
 _MOST_FINDINGS = 20
 

@@ -11,7 +11,8 @@ from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
-from prefect_parsimony.spec.data import DataSpec, redact
+from prefect_parsimony.redaction import redact
+from prefect_parsimony.spec.data import DataSpec
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
 

@@ -5,18 +5,9 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
+from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.checks import Checks, Spellings
 from prefect_parsimony.spec.section import Names, Section
-
-# A password may hold an unescaped @, /, ? or #; a colon that leads no port number shows that one has begun.
-_USER_INFO = re.compile(r"(?<=://)(?:[^/?#]*@|[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^@]*@)(?:[^?]*@)?")
-_CHAIN = re.compile(r"::(?=[\w+.-]+(?:://|::))")
-
-
-def redact(location: str) -> str:
-    """A location without the user-info and the query string of any URL in it."""
-    links = _CHAIN.split(location)
-    return "::".join(_USER_INFO.sub("", link).partition("?")[0] if "://" in link else link for link in links)
 
 
 class DataSpec(Section):
