@@ -76,8 +76,19 @@ def survey(data: str, response: str, options: DataSpec) -> Starter:
     return starter
 
 
-def spec_text(starter: Starter, source: str, options: DataSpec) -> str:
-    return "\n".join(_lines(starter, source, options)) + "\n"
+def name_for(source: str, response: str) -> str:
+    """A spec's name from its file's stem and its response, each short and safe as a folder's name."""
+    file = source.rpartition("/")[2]
+    stem = Path(re.sub(r"(?i)\.(gz|bz2|xz|zst|zip)$", "", file)).stem
+    parts = (re.sub(r"\W+", "-", part)[:24].strip("-") for part in (stem, response))
+    return "-".join(filter(None, parts)) or "selection"
+
+
+def spec_text(starter: Starter, source: str, options: DataSpec, name: str | None = None) -> str:
+    lines = ["# A first spec. `parsimony check` tests it and `parsimony run` runs it."]
+    if name:
+        lines.append(f"name: {_scalar(name)}  # specs of one name share their history and their model in force")
+    return "\n".join([*lines, *_lines(starter, source, options)]) + "\n"
 
 
 def _for_response(name: str, column: Column) -> Starter:
@@ -157,7 +168,6 @@ def _flaw(column: Column) -> str | None:
 
 
 def _lines(starter: Starter, source: str, options: DataSpec) -> Iterator[str]:
-    yield "# A first spec. `parsimony check` tests it and `parsimony run` runs it."
     yield "data:"
     yield f"  source: {_scalar(source)}"
     for key, value in options.model_dump(exclude_defaults=True).items():

@@ -127,3 +127,17 @@ def test_a_spec_is_replaced_only_by_force():
 def test_bad_input_names_the_cause(columns, words, cause):
     with pytest.raises(ParsimonyError, match=cause):
         start(columns, *words)
+
+
+@pytest.mark.parametrize(
+    ("file", "response", "out", "name"),
+    [
+        ("data.csv", "sales", "sales/spec.yaml", "data-sales"),
+        ("2024 Q1.csv.gz", "cost/unit (€)", "spec.yml", "2024-Q1-cost-unit"),
+        ("销" * 60 + ".csv", "量" * 90, "spec.yaml", "销" * 24 + "-" + "量" * 24),
+        ("data.csv", "sales", "job.yaml", "job"),
+    ],
+)
+def test_specs_with_the_default_file_name_get_names_of_their_own(file, response, out, name):
+    pd.DataFrame({"x": X, response: X + NOISE}).to_csv(file, index=False)
+    assert run_init(file, "--response", response, "--out", out).name == name

@@ -9,6 +9,7 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 from prefect_parsimony.errors import SpecError
 
+DEFAULT_OUT = "spec.yaml"
 READING_KEYS = ("sheet", "encoding", "separator", "header_row", "decimal", "date_format", "query")
 
 
@@ -16,7 +17,9 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "init", handle, "write a first spec for a table")
     parser.add_argument("data", metavar="DATA", help="a file, glob or URL")
     parser.add_argument("--response", metavar="COLUMN", required=True, help="the column to model")
-    parser.add_argument("--out", metavar="FILE", default="spec.yaml", help="the spec to write (default: spec.yaml)")
+    parser.add_argument(
+        "--out", metavar="FILE", default=DEFAULT_OUT, help=f"the spec to write (default: {DEFAULT_OUT})"
+    )
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
     reading = parser.add_argument_group("reading", "For a source that leaves it open; each sets its key under `data`.")
     for key in READING_KEYS:
@@ -38,19 +41,20 @@ def handle(arguments: argparse.Namespace) -> int:
     except ValidationError as error:
         raise SpecError(explain(error)) from None
 
-    from prefect_parsimony.starter import spec_text, survey
+    from prefect_parsimony.starter import name_for, spec_text, survey
 
     starter = survey(arguments.data, arguments.response, options)
     source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)
-    text = spec_text(starter, source, options)
+    name = name_for(source, starter.response) if out.stem == Path(DEFAULT_OUT).stem else None
+    text = spec_text(starter, source, options, name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, encoding="utf-8")
     except OSError as error:
         raise SpecError(f"Cannot write {out}: {error.strerror}.") from None
     say(text)
-    for role, name in starter.likely.items():
-        say(f"{name} looks like the {role} column; see `{role}` under `data`.", "yellow")
+    for role, column in starter.likely.items():
+        say(f"{column} looks like the {role} column; see `{role}` under `data`.", "yellow")
     if "://" in source and source != arguments.data:
         say("The URL's credentials and query string were left out. Pass the whole URL with --data.", "yellow")
     say(f"Wrote {out}. Next: parsimony run {out}", "bold")
