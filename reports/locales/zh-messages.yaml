@@ -6,12 +6,14 @@ similar-labels: 在 {column} 中，类别 {labels} 仅在大小写、空格或�
 zero-padded: "{column} 被读取为数值，但含有 {examples} 这样的值。如果它们是代码，请将该列列入 `data.categorical`。"
 date-serial: "{column} 中的时间（如 {example}）被读取为普通数值。如果它们是电子表格的日期序号，请将 `data.date_format` 设为 excel。"
 encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，得到的文本如“{example}”。如果看起来不对，请设置 `data.encoding`。
+encoding-guessed.unused: 文件不是 UTF-8 编码，已按 {encoding} 读取；表头以及预测变量和响应变量的类别均不受影响。如果知道其编码，请设置 `data.encoding`。
 rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
-rows-skipped.units: 文件第 {rows} 行（{text}）被视为各列的单位，已略去。
-rows-skipped.footer: 文件第 {rows} 行（{text}）被视为合计或备注，已略去。
-rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行（{text}）。
+rows-skipped.units: 文件第 {rows} 行被视为各列的单位，已略去。
+rows-skipped.footer: 文件第 {rows} 行被视为备注，已略去。
+rows-skipped.total: 文件第 {rows} 行被视为合计（“{word}”）或备注，已略去。
+rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行。
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
-totals-row.inner: 文件第 {rows} 行（{text}）可能是小计，目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
+totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
 files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
 unusable-data: 一次无人值守的运行无法使用其数据。{cause}

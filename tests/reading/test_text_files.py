@@ -160,3 +160,25 @@ def test_a_quotation_mark_cannot_swallow_rows():
     rows = "".join(f"{n},a\n" for n in range(300))
     with pytest.raises(DataError, match="line 302 opens a quotation mark"):
         read(f'x,g\n{rows}1,"open\n2,b\n3,c\n')
+
+
+def test_findings_give_lines_and_words_but_no_cells():
+    text = (
+        "name,ssn,x,y\n,secret,kg,m\nsecret a,123-45,1,2\nsecret Total,123-46,2,3\nsecret b,123-47,3,4\n"
+        "secret c,123-48,4,5\nSum,123-49,10,14\nAsk secret c,,,\n"
+    )
+    table = read(text, Request(("x", "y")), skip_rows=[5])
+    assert [found.facts for found in table.findings] == [
+        {"rows": "5"},
+        {"rows": "2"},
+        {"rows": "7, 8", "word": "Sum"},
+        {"rows": "4", "word": "Total"},
+    ]
+    assert not any(cell in found.message for found in table.findings for cell in ("secret", "123"))
+
+
+@pytest.mark.parametrize(("used", "example"), [(("x",), None), (("x", "name"), None), (("x", "city"), "München")])
+def test_a_guessed_encoding_is_shown_only_on_labels_in_use(used, example):
+    content = ("name,illness,city,x\n" + "José Müller,hépatite,München,1\n" * 9).encode("cp1252")
+    (found,) = read(content, Request(used), id="name").findings
+    assert (found.code, found.facts.get("example")) == ("encoding-guessed", example)

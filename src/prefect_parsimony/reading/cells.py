@@ -10,7 +10,8 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Fact, Finding
+from prefect_parsimony.record.messages import finding, statement
 
 MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
 NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
@@ -27,6 +28,13 @@ class Cells:
     findings: tuple[Finding, ...] = ()
     index: tuple[str, ...] = ()
     """Headers that were a DataFrame's index. They are read only when asked for by name."""
+
+
+def reworded(found: Finding, key: str, **facts: Fact) -> Finding:
+    """A finding about a file under another key, still led by the file's name if it was."""
+    lead = found.message.removesuffix(statement(found.key, **found.facts).message)
+    new = finding(found.level, key, **found.facts | facts)
+    return new.model_copy(update={"message": lead + new.message})
 
 
 def is_number(cell: object) -> bool:

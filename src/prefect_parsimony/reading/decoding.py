@@ -19,7 +19,10 @@ _ENCODINGS = (
 
 
 def decode(content: bytes, declared: str | None) -> tuple[str, str, tuple[Finding, ...]]:
-    """The text, its encoding, and a finding if that was only the likeliest of several."""
+    """The text, its encoding, and a finding if that was only the likeliest of several.
+
+    The finding quotes nothing, since only the reader knows which columns are in use.
+    """
     encoding = codecs.lookup(declared or _detect(_evidence(content))).name
     try:
         text = content.decode(encoding).removeprefix("\ufeff")
@@ -28,8 +31,7 @@ def decode(content: bytes, declared: str | None) -> tuple[str, str, tuple[Findin
         raise DataError(f"line {line} is not {encoding} text. Name the file's encoding in `data.encoding`.") from None
     if declared or encoding.startswith("utf"):
         return text, encoding, ()
-    example = _evidence(content).decode(encoding, "replace").strip()[:80]
-    return text, encoding, (finding("warning", "encoding-guessed", encoding=encoding, example=example),)
+    return text, encoding, (finding("warning", "encoding-guessed.unused", encoding=encoding),)
 
 
 def _detect(evidence: bytes) -> str:

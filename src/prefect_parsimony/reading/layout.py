@@ -1,6 +1,7 @@
 """Where the table is in a grid that people have also put titles, units, totals and notes in.
 
-A grid is a DataFrame whose index is the line or sheet row, from 1.
+A grid is a DataFrame whose index is the line or sheet row, from 1. Findings go into the record, so they give a row's
+number and the word that marked it, never its cells.
 """
 
 import re
@@ -19,7 +20,7 @@ TOP_ROWS = 200
 
 _FIGURE = re.compile(r"[^\w]{0,3}\d[\d\W]*(e[-+]?\d+|T[\d:.+Z-]+)?|[-+]?inf(inity)?", re.IGNORECASE)
 _TOTALS = "(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|小计|汇总|合計|總計|합계|итого"
-_SUMMARY = re.compile(rf"(?:{_TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
+_SUMMARY = re.compile(rf"({_TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
 
 Rows = dict[int, list[str]]
 
@@ -75,20 +76,17 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     body = _drop(body, listed)
     repeats = _rows_equal_to(body, names)
     body = _drop(body, repeats)
-    asides = {"listed": listed, "header": repeats, "units": _units_row(body), "footer": _footer(body)}
+    units, footer = _units_row(body), _footer(body)
+    word = next(filter(None, footer.values()), "")
+    asides = {"listed": listed, "header": repeats, "units": units, "total" if word else "footer": list(footer)}
     findings = tuple(
-        finding(
-            "note" if kind == "listed" else "warning",
-            f"rows-skipped.{kind}",
-            rows=listing(numbers),
-            text=_quote(grid, numbers[0]),
-        )
+        finding("note" if kind == "listed" else "warning", f"rows-skipped.{kind}", rows=listing(numbers), word=word)
         for kind, numbers in asides.items()
         if numbers
     )
-    body = _drop(body, asides["units"] + asides["footer"])
+    body = _drop(body, [*units, *footer])
     if subtotals := _subtotals(body):
-        findings += (finding("warning", "totals-row.inner", rows=listing(subtotals), text=_quote(grid, subtotals[0])),)
+        findings += (finding("warning", "totals-row.inner", rows=listing(subtotals), word=subtotals[min(subtotals)]),)
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
     frame = body.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
     return Cells(frame, format, {"header_row": str(header)}, findings)
@@ -100,10 +98,6 @@ def _width(row: list[str]) -> int:
 
 def _drop(body: pd.DataFrame, numbers: list[int]) -> pd.DataFrame:
     return body.drop(numbers) if numbers else body
-
-
-def _quote(grid: pd.DataFrame, number: int) -> str:
-    return listing(filter(None, filled_rows(grid.loc[[number]])[number]))
 
 
 def _rows_equal_to(body: pd.DataFrame, row: list[str]) -> list[int]:
@@ -131,21 +125,22 @@ def _is_numeric(cell: str) -> bool:
     return not cell or cell.lower() in MISSING_WORDS or has_figures([cell])
 
 
-def _footer(body: pd.DataFrame) -> list[int]:
-    """Totals and notes at the end. A text that also stands higher up in its column is a label, not a footer."""
-    footer = []
+def _footer(body: pd.DataFrame) -> dict[int, str]:
+    """Totals, each with its word, and notes at the end. A text that also stands higher up in its column is a label."""
+    footer = {}
     for number, row in reversed(filled_rows(body.iloc[1:].tail(20)).items()):
         place, text = next((place, text) for place, text in enumerate(row) if text)
         set_apart = " " in text or not text[0].isalnum() or number - 1 not in body.index
         is_note = _width(row) == 1 < len(row) and set_apart and not _is_numeric(text)
-        if not (is_note or _SUMMARY.fullmatch(text)) or (as_text(body.iloc[:, place]) == text).sum() > 1:
+        total = _SUMMARY.fullmatch(text)
+        if not (is_note or total) or (as_text(body.iloc[:, place]) == text).sum() > 1:
             break
-        footer.append(number)
-    return footer[::-1]
+        footer[number] = total[1] if total else ""
+    return dict(sorted(footer.items()))
 
 
-def _subtotals(body: pd.DataFrame) -> list[int]:
-    """Rows that call themselves a total in one of the first columns. They may also be data, so they stay."""
+def _subtotals(body: pd.DataFrame) -> dict[int, str]:
+    """Rows that call themselves a total in one of the first columns, with the word. They may be data, so they stay."""
     texts = (as_text(cells) for _, cells in body.iloc[:, :2].items())
     marked = (text[text.str.fullmatch(f"(?i:(?:.* )?(?:{_TOTALS}):?)")] for text in texts)
-    return sorted({number for text in marked for number in text.index})
+    return dict(sorted((number, cell.split()[-1].rstrip(":")) for text in marked for number, cell in text.items()))

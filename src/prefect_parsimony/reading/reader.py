@@ -1,13 +1,14 @@
 """The one reader: a source in, a typed table out."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import Cells, match_headers
+from prefect_parsimony.reading.cells import Cells, match_headers, reworded
 from prefect_parsimony.reading.columns import Column, ColumnReader
 from prefect_parsimony.reading.fingerprint import fingerprint
 from prefect_parsimony.reading.sources import Data, read_cells
@@ -38,7 +39,11 @@ def read_table(options: DataSpec, request: Request, folder: Path, data: Data = N
             location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=readings
         ),
         strays={name: column.strays for name, column in columns.items() if len(column.strays)},
-        findings=(*cells.findings, *(found for c in columns.values() for found in c.findings), *_totals(columns)),
+        findings=(
+            *_with_examples(cells, columns, options),
+            *(found for c in columns.values() for found in c.findings),
+            *_totals(columns),
+        ),
     )
 
 
@@ -62,6 +67,18 @@ def _reading(name: str, header: str, column: Column) -> ColumnReading:
     missing = int(column.values.isna().sum()) - len(column.strays)
     levels = len(column.values.cat.categories) if column.kind == "label" else None
     return ColumnReading(name=name, header=header, kind=column.kind, missing=missing, levels=levels, how=column.how)
+
+
+def _with_examples(cells: Cells, columns: dict[str, Column], options: DataSpec) -> Iterator[Finding]:
+    """A guessed encoding is shown on headers and on the labels in use, but for those that name a row or a group."""
+    for found in cells.findings:
+        if found.code == "encoding-guessed":
+            shown = (c for name, c in columns.items() if c.kind == "label" and name not in (options.id, options.group))
+            texts = chain(cells.frame.columns, *(column.values.cat.categories for column in shown))
+            example = listing(islice((text[:40] for text in texts if not text.isascii()), 3))
+            yield reworded(found, "encoding-guessed", example=example) if example else found
+        else:
+            yield found
 
 
 def _totals(columns: dict[str, Column]) -> Iterator[Finding]:

@@ -16,15 +16,19 @@ date-serial: >-
 encoding-guessed: >-
   The file is not UTF-8. It was read as {encoding}, which gives text such as "{example}". If that looks wrong, set
   `data.encoding`.
-rows-skipped.listed: Row {rows} of the file ({text}) was left out, as `data.skip_rows` asks.
+encoding-guessed.unused: >-
+  The file is not UTF-8. It was read as {encoding}, which changes no header and no label of a predictor or the
+  response. If you know the encoding, set `data.encoding`.
+rows-skipped.listed: Row {rows} of the file was left out, as `data.skip_rows` asks.
 rows-skipped.header: Row {rows} of the file repeats the header and was left out.
-rows-skipped.units: Row {rows} of the file ({text}) was taken for the columns' units and left out.
-rows-skipped.footer: Row {rows} of the file ({text}) was taken for a total or a note and left out.
+rows-skipped.units: Row {rows} of the file was taken for the columns' units and left out.
+rows-skipped.footer: Row {rows} of the file was taken for a note and left out.
+rows-skipped.total: Row {rows} of the file was taken for a total ("{word}") or a note, and left out.
 totals-row: >-
   In {columns}, the last row equals the sum of the rows above it. If it is a row of totals, remove it or list it under
   `data.skip_rows`.
 totals-row.inner: >-
-  Row {rows} of the file ({text}) may be a subtotal, and was kept as data. If it is one, remove it or list it under
+  Row {rows} of the file may be a subtotal ("{word}"), and was kept as data. If it is one, remove it or list it under
   `data.skip_rows`.
 ragged-rows: >-
   {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
