@@ -15,6 +15,7 @@ rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
 totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
+files-differ.dates: 文件 {files} 中 {column} 的日期看不出年、月、日的顺序，已按其他文件的顺序读取。请核对，并用 `data.date_format` 加以确认。
 files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
 unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 

@@ -108,3 +108,46 @@ def test_outside_the_time_column_only_whole_dates_are_dates():
 def test_a_broken_pattern_names_its_key():
     with pytest.raises(DataError, match="date_format"):
         column(["31/01/2024"], TIME, date_format="%Y%Q")
+
+
+@pytest.mark.parametrize("mark", "./-")
+@pytest.mark.parametrize("step", ["D", "B", "W", "MS", "ME", "QS", "SMS"])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_leading_year_of_two_digits_is_never_taken_for_the_day(mark, step, shuffled):
+    days = pd.Series(pd.date_range("2015-01-01", periods=40, freq=step))
+    days = days.sample(frac=1, random_state=0) if shuffled else days
+    pattern = mark.join(["%y", "%m", "%d"])
+    cells = days.dt.strftime(pattern).tolist()
+    with pytest.raises(DataError, match=f'date_format.*"{pattern}"'):
+        column(cells, TIME)
+    assert values(column(cells, TIME, date_format=pattern)) == list(days)
+
+
+@pytest.mark.parametrize("step", ["D", "B", "W", "MS", "ME"])
+def test_a_series_with_dots_and_a_short_year_at_the_end_needs_no_key(step):
+    days = pd.date_range("2021-03-01", periods=40, freq=step)
+    assert values(column(list(days.strftime("%d.%m.%y")), TIME)) == list(days)
+
+
+def test_months_after_a_point_are_months():
+    months = pd.date_range("2015-01-01", periods=24, freq="MS")
+    short, padded = [f"{month.year}.{month.month}" for month in months], list(months.strftime("%Y.%m"))
+    for cells in (short, padded, list(map(float, padded))):
+        assert values(column(cells, TIME)) == list(months)
+    for cells in (list(map(float, short)), [str(float(cell)) for cell in short]):
+        with pytest.raises(DataError, match=r"2015\.1 may be January or October"):
+            column(cells, TIME)
+    with pytest.raises(DataError, match=r"2015\.1 and 2015\.10 are the same number"):
+        column([f"2015.{week}" for week in range(1, 53)], TIME)
+    assert values(column(["2015.0", "2015.1", "2015.25"], TIME)) == [2015, 2015.1, 2015.25]
+
+
+def test_one_file_does_not_silently_settle_the_order_for_another(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n13/01/2024,1\n14/01/2024,2\n")
+    (tmp_path / "b.csv").write_text("x,y\n02/03/2024,1\n02/04/2024,2\n")
+    (found,) = read(tmp_path / "*.csv", TIME).findings
+    assert (found.code, found.facts["files"]) == ("files-differ", "b.csv")
+    assert not read(tmp_path / "*.csv", TIME, date_format="%d/%m/%Y").findings
+    (tmp_path / "c.csv").write_text("x,y\n02/03/2024,1\n02/14/2024,2\n")
+    with pytest.raises(DataError, match=r'"%d/%m/%Y" in a\.csv but as "%m/%d/%Y" in c\.csv'):
+        read(tmp_path / "*.csv", TIME)

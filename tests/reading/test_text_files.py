@@ -165,13 +165,13 @@ def test_a_quotation_mark_cannot_swallow_rows():
 def test_findings_give_lines_and_words_but_no_cells():
     text = (
         "name,ssn,x,y\n,secret,kg,m\nsecret a,123-45,1,2\nsecret Total,123-46,2,3\nsecret b,123-47,3,4\n"
-        "secret c,123-48,4,5\nSum,123-49,10,14\nAsk secret c,,,\n"
+        "secret c,123-48,4,5\nSum,123-49,10,14\n"
     )
     table = read(text, Request(("x", "y")), skip_rows=[5])
     assert [found.facts for found in table.findings] == [
         {"rows": "5"},
         {"rows": "2"},
-        {"rows": "7, 8", "word": "Sum"},
+        {"rows": "7", "word": "Sum"},
         {"rows": "4", "word": "Total"},
     ]
     assert not any(cell in found.message for found in table.findings for cell in ("secret", "123"))

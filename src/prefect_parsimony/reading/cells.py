@@ -28,6 +28,8 @@ class Cells:
     findings: tuple[Finding, ...] = ()
     index: tuple[str, ...] = ()
     """Headers that were a DataFrame's index. They are read only when asked for by name."""
+    files: pd.Series | None = None
+    """The file of each row, if there are several."""
 
 
 def reworded(found: Finding, key: str, **facts: Fact) -> Finding:

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.reading import dates
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, without
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, is_number, without
+from prefect_parsimony.reading.date_order import YEAR_MONTH, may_be_year_months, year_months
 from prefect_parsimony.reading.labels import label_findings, read_labels
 from prefect_parsimony.reading.numbers import NumberReader, Numbers
+from prefect_parsimony.reading.stacked_dates import compare_files
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
@@ -35,6 +37,7 @@ class ColumnReader:
     def __init__(self, cells: Cells, options: DataSpec, request: Request) -> None:
         self._options = options
         self._request = request
+        self._files = cells.files
         self._numbers = NumberReader(cells, options)
         self._missing = (*MISSING_WORDS, *options.missing)
 
@@ -45,14 +48,34 @@ class ColumnReader:
             return self.labels(name, cells)
         if cells.dtype.kind == "M" and wanted != "number":
             return Column("date", dates.from_stored(cells))
+        if wanted == "date" and (months := self._year_months(name, cells)) is not None:
+            return self._from_text(name, months, YEAR_MONTH)
         is_date_text = wanted == "date" and dates.only_seem_numbers(as_text(cells.head(100)), self._options.date_format)
         if not is_date_text and (numbers := self._numbers.read(name, cells, required=wanted == "number")):
             return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
         text = without(as_text(cells), self._missing)
         if wanted != "date" and not dates.look_like_dates(text):
             return self.labels(name, cells)
-        read = dates.from_text(name, text, self._options.date_format)
-        return Column("date", read.values, read.how, text[text.notna() & read.values.isna()])
+        return self._from_text(name, text, self._options.date_format)
+
+    def _year_months(self, name: str, cells: pd.Series) -> pd.Series | None:
+        declared = self._options.date_format
+        if declared not in (None, YEAR_MONTH) or not may_be_year_months(
+            without(as_text(cells.head(100)), self._missing)
+        ):
+            return None
+        text = without(as_text(cells), self._missing)
+        if not may_be_year_months(text):
+            return None
+        stored = cells.dtype.kind == "f" or (cells.dtype == object and any(map(is_number, cells.dropna())))
+        return year_months(name, text, expected=declared == YEAR_MONTH, stored=stored)
+
+    def _from_text(self, name: str, text: pd.Series, declared: str | None) -> Column:
+        findings: tuple[Finding, ...] = ()
+        if self._files is not None and declared in (None, "excel"):
+            findings = compare_files(name, text, self._files, None)
+        read = dates.from_text(name, text, declared)
+        return Column("date", read.values, read.how, text[text.notna() & read.values.isna()], findings)
 
     def _wanted(self, name: str, cells: pd.Series) -> str | None:
         request = self._request

@@ -7,8 +7,10 @@ import pandas as pd
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import normalize
+from prefect_parsimony.reading.date_order import order_of, year_cannot_lead
 
 UNIT = "datetime64[us]"
+ISO = "ISO 8601"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?"
@@ -82,14 +84,14 @@ def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:
     return len(text) > 0 and bool(text.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)[0-9]{2}").all())
 
 
-def from_text(name: str, text: pd.Series, declared: str | None) -> Dates:
-    """Cells that are no date come back missing."""
+def from_text(name: str, text: pd.Series, declared: str | None, usual: str | None = None) -> Dates:
+    """Cells that are no date come back missing. The `usual` pattern yields to cells that show another."""
     codes, distinct = pd.factorize(text)
     spelled = normalize(pd.Series(distinct, dtype="str"), "NFKC")
-    if declared and declared != "excel" and (values := _parse(spelled, declared)).notna().all():
-        pattern = declared
-    else:
-        iso, pattern = (spelled, "ISO 8601") if spelled.str.fullmatch(_ISO).all() else _to_iso(name, spelled, declared)
+    pattern = declared or usual
+    if not pattern or pattern == "excel" or (values := _parse(spelled, pattern)).isna().any():
+        is_iso = spelled.str.fullmatch(_ISO).all()
+        iso, pattern = (spelled, ISO) if is_iso else _to_iso(name, spelled, declared, usual)
         values = _moments(iso)
     return Dates(values.reindex(codes).set_axis(text.index), {"date_format": pattern})
 
@@ -112,7 +114,7 @@ def _moments(iso: pd.Series) -> pd.Series:
     return values.fillna(_parse(twelve_hour, "mixed"))
 
 
-def _to_iso(name: str, text: pd.Series, declared: str | None) -> tuple[pd.Series, str]:
+def _to_iso(name: str, text: pd.Series, declared: str | None, usual: str | None) -> tuple[pd.Series, str]:
     """The text with its days rewritten as ISO dates, and the pattern that most of them had."""
     clock = text.str.extract(_CLOCK, expand=False)
     written = text.str.replace(_CLOCK, "", regex=True)
@@ -124,26 +126,27 @@ def _to_iso(name: str, text: pd.Series, declared: str | None) -> tuple[pd.Series
         loosely = re.sub(r"[-/.,\s年月日]+", " ", re.split(r"[T ]+%[HI]", declared)[0]).strip()
         readings = {declared: _parse(written, declared).fillna(_parse(words, loosely))} | readings
     else:
-        readings |= _best_rival(name, written, words)
+        readings |= _best_rival(name, written, words, usual or "")
     days = pd.DataFrame(readings).bfill(axis="columns").iloc[:, 0]
     iso = days.dt.strftime("%Y-%m-%d").astype("str") + (" " + clock).fillna("")
     return iso, max(readings, key=lambda pattern: readings[pattern].count())
 
 
-def _best_rival(name: str, written: pd.Series, words: pd.Series) -> dict[str, pd.Series]:
+def _best_rival(name: str, written: pd.Series, words: pd.Series, usual: str) -> dict[str, pd.Series]:
     """The one order under which the most cells are dates."""
     readings = {pattern: _parse(words, pattern) for pattern in _RIVALS}
     most = max(days.count() for days in readings.values())
     if not most:
         return {}
     tied = {pattern: days for pattern, days in readings.items() if days.count() == most}
-    (pattern, days), *others = tied.items()
-    if pattern.startswith("%d") and written[days.notna()].str.contains(".", regex=False).all():
-        others = []  # with dots, the day comes first everywhere
+    pattern, days = next(iter(tied.items()))
+    if pattern.startswith("%d") and "." not in usual and written[days.notna()].str.contains(".", regex=False).all():
+        # With dots, no country puts the month first.
+        tied = {option: days for option, days in tied.items() if not option.startswith("%m")}
+    as_usual = {option: days for option, days in tied.items() if order_of(option) == order_of(usual)}
+    (pattern, days), *others = (as_usual or tied).items()
     for other, other_days in others:
-        # Taking days for years scatters a series over decades.
-        scattered = other.startswith("%y") and other_days.dt.year.nunique() > days.dt.year.nunique()
-        if not scattered and not other_days.equals(days):
+        if not other_days.equals(days) and not (other.startswith("%y") and year_cannot_lead(days, other_days)):
             cell = (days.notna() & (days != other_days)).idxmax()
             first, second = (_as_written(option, written[cell]) for option in (pattern, other))
             raise DataError(

@@ -108,4 +108,5 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     how = {key: listing(cells.how[key] for cells in parts.values() if key in cells.how) for key in keys}
     index = tuple(name for cells in parts.values() for name in cells.index)
     formats = listing(cells.format for cells in parts.values())
-    return Cells(stacked, formats, how | {"files": str(len(parts))}, tuple(findings[:_MOST_FINDINGS]), index)
+    files = pd.Series(pd.Categorical(list(parts)).repeat([len(frame) for frame in frames]))
+    return Cells(stacked, formats, how | {"files": str(len(parts))}, tuple(findings[:_MOST_FINDINGS]), index, files)

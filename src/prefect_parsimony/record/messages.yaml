@@ -33,6 +33,9 @@ totals-row.inner: >-
 ragged-rows: >-
   {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
   values at the end of the line; check that no value has slipped into another column.
+files-differ.dates: >-
+  The dates in {column} of {files} do not show their order of day, month and year, and were read like those of the
+  other files. Check that this is right, and confirm it with `data.date_format`.
 files-differ: The file {file} lacks {columns}, which other files have, so its rows are missing there.
 
 # The data contract
