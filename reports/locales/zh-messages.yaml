@@ -14,6 +14,7 @@ rows-skipped.total: 文件第 {rows} 行被视为合计（“{word}”）或备�
 rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行。
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
 totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
+totals-row.predict: 文件第 {rows} 行可能是合计或备注。该行已保留；如果模型无法使用它，则不给出预测值。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
 files-differ.dates: 文件 {files} 中 {column} 的日期看不出年、月、日的顺序，已按其他文件的顺序读取。请核对，并用 `data.date_format` 加以确认。
 files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
@@ -48,6 +49,7 @@ not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才�
 missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。如果这些不是表头，请设置 `data.header_row`、`data.separator` 或 `data.encoding`。
 missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
 mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
+mixed-column.unit: "{column} 的单位是 {unit}，而模型没有记录该列的单位。请核对拟合时所用的单位是否相同。"
 mixed-column.predict: "{column} 必须是数值或日期，但含有 {examples} 之类的文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格，或将其留空。"
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
 duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"

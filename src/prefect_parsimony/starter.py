@@ -170,7 +170,7 @@ def _flaw(column: Column) -> str | None:
 def _lines(starter: Starter, source: str, options: DataSpec) -> Iterator[str]:
     yield "data:"
     yield f"  source: {_scalar(source)}"
-    for key, value in options.model_dump(exclude_defaults=True).items():
+    for key, value in options.model_dump(mode="json", exclude_defaults=True).items():
         yield f"  {key}: {_scalar(value) if isinstance(value, str) else value}"
     if name := starter.likely.get("id"):
         yield f"  id: {_scalar(name)}  # it names each row once"

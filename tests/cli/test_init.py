@@ -141,3 +141,7 @@ def test_bad_input_names_the_cause(columns, words, cause):
 def test_specs_with_the_default_file_name_get_names_of_their_own(file, response, out, name):
     pd.DataFrame({"x": X, response: X + NOISE}).to_csv(file, index=False)
     assert run_init(file, "--response", response, "--out", out).name == name
+
+
+def test_rows_to_skip_are_written_as_a_list():
+    assert start({"x": X, "y": X + NOISE}, "--skip-rows", "3,5").data.skip_rows == (3, 5)

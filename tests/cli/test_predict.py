@@ -77,3 +77,30 @@ def test_text_never_becomes_a_formula():
     assert written["'=head"].tolist() == [f"'{text}" for text in risky] + safe
     sheet = openpyxl.load_workbook(io.BytesIO(writer_for("a.xlsx")(table))).active
     assert {cell.data_type for cell in sheet["A"]} == {"s"}
+
+
+@pytest.mark.parametrize("data", ["new*.csv", "file://{}/new*.csv", "link.csv"])
+def test_no_file_of_the_data_is_overwritten(data, parsimony, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("new1.csv", "new2.csv"):
+        Path(name).write_text(NEW)
+    Path("link.csv").symlink_to("new2.csv")
+    answer = parsimony("predict", SHOPS, data.format(tmp_path), "--out", "new2.csv")
+    assert (answer.status, "the data itself" in answer.err, Path("new2.csv").read_text()) == (2, True, NEW)
+
+
+def test_every_row_comes_out_and_the_readers_warnings_are_printed(predict, tmp_path):
+    answer = predict("shop,region,size,weeks\nAl,north,2,10\n,,,\nBo,south,3,10\nDi Wu,,,\n")
+    table = pd.read_csv(tmp_path / "out.csv").fillna({"shop": ""})
+    assert table.shop.tolist() == ["Al", "", "Bo", "Di Wu"]
+    assert table.prediction.notna().tolist() == [True, False, True, False]
+    assert "Row 5 of the file may be a total or a note" in answer.err
+
+
+def test_advice_on_reading_names_an_option_that_works(parsimony, predict, tmp_path):
+    assert "`--decimal`" in predict("region;size;weeks\nnorth;1,200;10\nnorth;-;-\n").err
+    options = ("--out", tmp_path / "out.csv", "--decimal", ",", "--skip-rows", "3")
+    assert parsimony("predict", SHOPS, tmp_path / "new.csv", *options).status == 0
+    clean = pd.DataFrame({"region": ["north"], "size": 1.2, "weeks": 10})
+    expected = load_model(SHOPS).apply(clean).values.tolist()
+    assert pd.read_csv(tmp_path / "out.csv").prediction.tolist() == pytest.approx(expected)

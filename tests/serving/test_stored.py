@@ -82,6 +82,10 @@ def test_far_values_are_counted_and_missing_ones_get_no_prediction(counts, rates
         assert rates.predict(new).isna().tolist() == [False, False, False, True]
 
 
+def test_the_exposure_has_a_range_too(counts, rates):
+    assert rates.apply(counts[:2].assign(a=0, years=[2, 365])).outside == {"years": 1}
+
+
 def test_the_files_hold_no_training_row(counts, rates):
     (content,) = rates.files().values()
     inner = counts.a[(counts.a > counts.a.min()) & (counts.a < counts.a.max())]

@@ -5,12 +5,12 @@ import os
 from pathlib import Path
 
 from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.reading_options import add_reading, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 from prefect_parsimony.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
-READING_KEYS = ("sheet", "encoding", "separator", "header_row", "decimal", "date_format", "query")
 
 
 def add_parser(commands: Commands) -> None:
@@ -21,25 +21,17 @@ def add_parser(commands: Commands) -> None:
         "--out", metavar="FILE", default=DEFAULT_OUT, help=f"the spec to write (default: {DEFAULT_OUT})"
     )
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
-    reading = parser.add_argument_group("reading", "For a source that leaves it open; each sets its key under `data`.")
-    for key in READING_KEYS:
-        reading.add_argument(f"--{key.replace('_', '-')}")
+    add_reading(parser, "For a source that leaves it open; each sets its key under `data`.")
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from pydantic import ValidationError
-
     from prefect_parsimony.redaction import redact
     from prefect_parsimony.spec.data import DataSpec
-    from prefect_parsimony.spec.section import explain
 
     out = Path(arguments.out).expanduser()
     if out.exists() and not arguments.force:
         raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
-    try:
-        options = DataSpec(**{key: getattr(arguments, key) for key in READING_KEYS})
-    except ValidationError as error:
-        raise SpecError(explain(error)) from None
+    options = DataSpec.checked(reading_keys(arguments))
 
     from prefect_parsimony.starter import name_for, spec_text, survey
 

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 import numpy as np
@@ -30,6 +30,20 @@ class Cells:
     """Headers that were a DataFrame's index. They are read only when asked for by name."""
     files: pd.Series | None = None
     """The file of each row, if there are several."""
+    paths: tuple[str, ...] = ()
+    """The files that were read, free of credentials."""
+    blank: tuple[int, ...] = ()
+    """The positions of empty rows between others."""
+    footer: tuple[int, ...] = ()
+    """The positions of rows that seem to be totals or notes."""
+
+    def less(self, rows: Sequence[int]) -> "Cells":
+        """Without the rows at these positions, and with no other marked as blank or footer."""
+        if not rows:
+            return self
+        frame = self.frame.drop(list(rows)).reset_index(drop=True)
+        files = None if self.files is None else self.files.drop(list(rows)).reset_index(drop=True)
+        return replace(self, frame=frame, files=files, blank=(), footer=())
 
 
 def reworded(found: Finding, key: str, **facts: Fact) -> Finding:

@@ -38,7 +38,7 @@ class ColumnReader:
         self._options = options
         self._request = request
         self._files = cells.files
-        self._numbers = NumberReader(cells, options)
+        self._numbers = NumberReader(cells, options, request.settled)
         self._missing = (*MISSING_WORDS, *options.missing)
 
     def read(self, name: str, cells: pd.Series) -> Column:
@@ -50,13 +50,20 @@ class ColumnReader:
             return Column("date", dates.from_stored(cells))
         if wanted == "date" and (months := self._year_months(name, cells)) is not None:
             return self._from_text(name, months, YEAR_MONTH)
-        is_date_text = wanted == "date" and dates.only_seem_numbers(as_text(cells.head(100)), self._options.date_format)
+        is_date_text = wanted == "date" and any(
+            dates.only_seem_numbers(as_text(cells.head(100)), pattern)
+            for pattern in {self._options.date_format, self._pattern(name)}
+        )
         if not is_date_text and (numbers := self._numbers.read(name, cells, required=wanted == "number")):
             return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
         text = without(as_text(cells), self._missing)
         if wanted != "date" and not dates.look_like_dates(text):
             return self.labels(name, cells)
         return self._from_text(name, text, self._options.date_format)
+
+    def _pattern(self, name: str) -> str | None:
+        """The declared date format, or else the one that the column had before."""
+        return self._options.date_format or self._request.settled.get(name, {}).get("date_format")
 
     def _year_months(self, name: str, cells: pd.Series) -> pd.Series | None:
         declared = self._options.date_format
@@ -68,13 +75,13 @@ class ColumnReader:
         if not may_be_year_months(text):
             return None
         stored = cells.dtype.kind == "f" or (cells.dtype == object and any(map(is_number, cells.dropna())))
-        return year_months(name, text, expected=declared == YEAR_MONTH, stored=stored)
+        return year_months(name, text, expected=self._pattern(name) == YEAR_MONTH, stored=stored)
 
     def _from_text(self, name: str, text: pd.Series, declared: str | None) -> Column:
         findings: tuple[Finding, ...] = ()
         if self._files is not None and declared in (None, "excel"):
-            findings = compare_files(name, text, self._files, None)
-        read = dates.from_text(name, text, declared)
+            findings = compare_files(name, text, self._files, self._pattern(name))
+        read = dates.from_text(name, text, declared, self._pattern(name))
         return Column("date", read.values, read.how, text[text.notna() & read.values.isna()], findings)
 
     def _wanted(self, name: str, cells: pd.Series) -> str | None:
@@ -96,7 +103,7 @@ class ColumnReader:
         values = numbers.values
         if sentinels := list(_numbers_among(self._options.missing)):
             values = values.mask(values.isin(sentinels))
-        if is_time and (read := dates.from_numbers(values, self._options.date_format)):
+        if is_time and (read := dates.from_numbers(values, self._pattern(name))):
             return Column("date", read.values, read.how, numbers.strays)
         findings = []
         if is_time and values.count() and values.dropna().between(20_000, 60_000).all():

@@ -1,7 +1,10 @@
 """Files, globs and fsspec URLs."""
 
 import glob
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,7 @@ from prefect_parsimony.errors import DataError, suggestion
 from prefect_parsimony.reading.cells import Cells, match_headers
 from prefect_parsimony.reading.formats import read_content
 from prefect_parsimony.reading.remote import safe_cause, with_retries
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
@@ -28,7 +32,7 @@ def read_files(source: str, folder: Path, options: DataSpec) -> Cells:
             raise DataError(f"Cannot read {name}: {error}") from None
     if not parts:
         raise DataError(f"No file matches {redact(source)}.")
-    return _stack(parts) if len(parts) > 1 else parts.popitem()[1]
+    return replace(_stack(parts) if len(parts) > 1 else next(iter(parts.values())), paths=tuple(parts))
 
 
 def _local(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
@@ -109,4 +113,19 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     index = tuple(name for cells in parts.values() for name in cells.index)
     formats = listing(cells.format for cells in parts.values())
     files = pd.Series(pd.Categorical(list(parts)).repeat([len(frame) for frame in frames]))
-    return Cells(stacked, formats, how | {"files": str(len(parts))}, tuple(findings[:_MOST_FINDINGS]), index, files)
+    starts = list(zip(parts.values(), accumulate(map(len, frames), initial=0), strict=False))
+    blank = tuple(start + row for cells, start in starts for row in cells.blank)
+    footer = tuple(start + row for cells, start in starts for row in cells.footer)
+    how["files"] = str(len(parts))
+    return Cells(stacked, formats, how, _foremost(findings), index, files, blank=blank, footer=footer)
+
+
+def _foremost(findings: list[Finding]) -> tuple[Finding, ...]:
+    """A limited number of each kind, so that many of one kind hide no other."""
+    seen: Counter[str] = Counter()
+    kept = []
+    for found in findings:
+        seen[found.key] += 1
+        if seen[found.key] <= _MOST_FINDINGS:
+            kept.append(found)
+    return tuple(kept)

@@ -68,10 +68,11 @@ def _is_remark(row: list[str], following: list[str]) -> bool:
 
 
 def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -> Cells:
-    """The rows below `header` that hold data, under its names."""
+    """The rows below `header`, under its names. Blank rows and a footer stay, and are marked as such."""
     names = [header_text(cell) for cell in grid.loc[header]]
-    body = grid.iloc[grid.index.get_loc(header) + 1 :]
-    body = _drop(body, _rows_equal_to(body, [""] * len(names)))
+    below = grid.iloc[grid.index.get_loc(header) + 1 :]
+    empty = _rows_equal_to(below, [""] * len(names))
+    body = _drop(below, empty)
     listed = list(body.index.intersection(list(options.skip_rows)))
     body = _drop(body, listed)
     repeats = _rows_equal_to(body, names)
@@ -88,8 +89,12 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     if subtotals := _subtotals(body):
         findings += (finding("warning", "totals-row.inner", rows=listing(subtotals), word=subtotals[min(subtotals)]),)
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
-    frame = body.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
-    return Cells(frame, format, {"header_row": str(header)}, findings)
+    first, last = body.index[[0, -1]] if len(body) else (0, 0)
+    blank = [number for number in empty if first < number < last and number not in options.skip_rows]
+    rows = below.loc[body.index.union([*blank, *footer])] if blank or footer else body
+    frame = rows.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
+    blank_at, footer_at = (tuple(rows.index.get_indexer(list(numbers)).tolist()) for numbers in (blank, footer))
+    return Cells(frame, format, {"header_row": str(header)}, findings, blank=blank_at, footer=footer_at)
 
 
 def _width(row: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Numbers written as text, in whichever convention the table shows."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, is_number, normalize, without
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, fold, is_number, normalize, without
 from prefect_parsimony.spec.data import DataSpec
 
 _SAMPLE_ROWS = 1_000
@@ -80,7 +81,8 @@ class _Figures:
 class NumberReader:
     """Reads the columns of one table, which settle each other's `1,234`."""
 
-    def __init__(self, cells: Cells, options: DataSpec) -> None:
+    def __init__(self, cells: Cells, options: DataSpec, settled: Mapping[str, Mapping[str, str]]) -> None:
+        self._settled = settled
         self._cells = cells
         self._options = options
         self._missing = (*MISSING_WORDS, *options.missing)
@@ -92,7 +94,7 @@ class NumberReader:
             return Numbers(cells.astype("float64"), no_strays, {})
         stored = _stored_numbers(cells)
         rest = cells[stored.isna()] if cells.dtype == object else cells
-        if (plain := self._plain(rest)) is not None:
+        if (plain := self._plain(name, rest)) is not None:
             return Numbers(stored.fillna(plain) if len(rest) < len(cells) else plain, no_strays, {})
         text = without(as_text(rest), self._missing).dropna()
         if not required and not stored.count() and _has_no_number(text):
@@ -107,7 +109,7 @@ class NumberReader:
         values, how = _convert(good, decimal, unit)
         return Numbers(stored.fillna(values), text.drop(good.index), how)
 
-    def _plain(self, cells: pd.Series) -> pd.Series | None:
+    def _plain(self, name: str, cells: pd.Series) -> pd.Series | None:
         """The usual case in one exact pass: numbers as a program prints them, and missing values."""
         if not isinstance(cells.dtype, pd.StringDtype) or self._options.missing:
             return None
@@ -119,40 +121,60 @@ class NumberReader:
             return None
         top = cells.head(_SAMPLE_ROWS)
         shows_point = (top.str.fullmatch(_PATTERNS["."]) & ~top.str.fullmatch(_PATTERNS[","])).any()
-        is_safe = self._options.decimal_mark != "," and (shows_point or self._table_mark(".") == ".")
+        is_safe = self._options.decimal_mark != "," and (shows_point or self._table_mark(name, ".") == ".")
         return pd.Series(values.to_numpy(zero_copy_only=False), cells.index, copy=False) if is_safe else None
 
     def _settle(self, name: str, figures: pd.Series) -> str:
         """The decimal mark of a column that does not show it: `1,234` and `1.234` are numbers under both."""
         unsettled = figures[figures.str.contains("[.,]")]
-        if unsettled.empty:
-            return "."
-        if mark := self._table_mark("," if unsettled.str.contains(",").any() else "."):
+        if unsettled.empty:  # either mark reads these, but a stored model goes by the one on record
+            return (len(figures) and self._table_mark(name, ".")) or "."
+        if mark := self._table_mark(name, "," if unsettled.str.contains(",").any() else "."):
             return mark
+        cause = "the other numbers do not show which"
+        if usual := self._usual_mark(name):
+            cause = f'this table suggests another mark than the "{usual}" of the training data'
         raise DataError(
-            f"In {name}, {unsettled.iloc[0]} can be read with a decimal point or with a decimal comma, and the other "
-            'numbers do not show which. Set `data.decimal` to "." or ",".'
+            f"In {name}, {unsettled.iloc[0]} can be read with a decimal point or with a decimal comma, and {cause}. "
+            'Set `data.decimal` to "." or ",".'
         )
 
-    def _table_mark(self, seen: str) -> str | None:
+    def _table_mark(self, name: str, seen: str) -> str | None:
         """The table's decimal mark, as far as it can be known for cells that have the mark `seen` in them."""
         if self._options.decimal_mark:
             return self._options.decimal_mark
         separator = self._cells.how.get("separator")
+        if usual := self._usual_mark(name):
+            return self._unless_changed(usual, separator)
+        shown = set(self._shown_marks.values())
         if separator == ",":
-            return None if self._shown_marks == {","} else "."
-        if self._shown_marks:
-            return min(self._shown_marks) if len(self._shown_marks) == 1 else None
+            return None if shown == {","} else "."
+        if shown:
+            return min(shown) if len(shown) == 1 else None
         return "." if seen == "." and separator != ";" else None
 
+    def _usual_mark(self, name: str) -> str | None:
+        how = self._settled.get(name, {})
+        return how.get("decimal") or ("." if how.get("thousands") == "," else None)
+
+    def _unless_changed(self, usual: str, separator: str | None) -> str | None:
+        """The `usual` mark, unless other columns have gone over to the other one, or the separator belies it."""
+        before = {fold(name): self._usual_mark(name) or "." for name in self._settled}
+        changed = {mark for header, mark in self._shown_marks.items() if mark not in (usual, before.get(fold(header)))}
+        if usual in self._shown_marks.values():
+            return None if changed else usual
+        if changed:
+            return changed.pop()
+        return None if separator == {",": ",", ".": ";"}[usual] else usual
+
     @cached_property
-    def _shown_marks(self) -> set[str]:
-        marks = set()
-        for _, cells in self._cells.frame.head(_SAMPLE_ROWS).items():
+    def _shown_marks(self) -> dict[str, str]:
+        marks = {}
+        for header, cells in self._cells.frame.head(_SAMPLE_ROWS).items():
             if cells.dtype.kind == "O":
                 figures = _Figures(without(as_text(cells[_stored_numbers(cells).isna()]), self._missing).dropna())
                 if 2 * figures.valid.sum() > len(figures.text) and figures.shown_mark:
-                    marks.add(figures.shown_mark)
+                    marks[header] = figures.shown_mark
         return marks
 
 

@@ -26,7 +26,10 @@ def read_raw(options: DataSpec, folder: Path, data: Data = None) -> pd.DataFrame
 
 def read_table(options: DataSpec, request: Request, folder: Path, data: Data = None) -> Table:
     """`data` overrides `options.source`. A relative `data` starts at the working directory, the source at `folder`."""
-    cells, location = read_cells(options, folder, data)
+    return type_cells(*read_cells(options, folder, data), options, request)
+
+
+def type_cells(cells: Cells, location: str, options: DataSpec, request: Request) -> Table:
     places = _places(cells, request)
     reader = ColumnReader(cells, options, request)
     columns = {name: reader.read(name, cells.frame.iloc[:, place]) for name, place in places.items()}

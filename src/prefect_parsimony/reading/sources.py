@@ -20,7 +20,13 @@ _DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w
 
 
 def read_cells(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
-    """The cells, and their location as a record may hold it."""
+    """The cells of the rows that hold data, and their location as a record may hold it."""
+    cells, location = read_every_row(options, folder, data)
+    return cells.less(cells.blank + cells.footer), location
+
+
+def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
+    """As `read_cells`, with blank rows and footers still in their places."""
     if isinstance(data, pd.DataFrame):
         try:
             return from_frame(data, "dataframe"), "DataFrame"

@@ -1,5 +1,6 @@
 """What a reader is asked for, and what it gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -23,6 +24,8 @@ class Request:
     """Columns that must be dates or numbers."""
     response: str | None = None
     """Here the usual spellings of a missing value count even among labels."""
+    settled: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """How each column was read in an earlier table. It decides where the cells leave the reading open."""
 
 
 @dataclass(frozen=True)

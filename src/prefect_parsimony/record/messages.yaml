@@ -30,6 +30,8 @@ totals-row: >-
 totals-row.inner: >-
   Row {rows} of the file may be a subtotal ("{word}"), and was kept as data. If it is one, remove it or list it under
   `data.skip_rows`.
+totals-row.predict: >-
+  Row {rows} of the file may be a total or a note. It was kept, without a prediction if the model cannot use it.
 ragged-rows: >-
   {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
   values at the end of the line; check that no value has slipped into another column.
@@ -100,6 +102,8 @@ missing-column.misspelt: >-
 mixed-column: >-
   {column} holds numbers or dates, but also other text such as {examples} (cells: {count:,}; the first is in data row
   {row:,}). Correct those cells, list the text under `data.missing`, or list the column under `data.categorical`.
+mixed-column.unit: >-
+  {column} is in {unit}, and the model has no unit on record for it. Check that it was fitted on the same unit.
 mixed-column.predict: >-
   {column} must hold numbers or dates, but has text such as {examples} (cells: {count:,}; the first is in data row
   {row:,}). Correct those cells, or leave them blank.

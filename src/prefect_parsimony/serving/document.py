@@ -55,6 +55,8 @@ class Document(Part):
     reading: DataSpec
     kinds: dict[str, Literal["number", "label", "date"]]
     """The columns that a prediction needs."""
+    how: dict[str, dict[str, str]] = {}
+    """What the reader settled for each of them, such as `decimal`, `unit` or `date_format`."""
     ranges: dict[str, tuple[float, float]]
     profiles: dict[str, Profile]
     seen: Seen

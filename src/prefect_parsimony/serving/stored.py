@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -19,16 +20,16 @@ from prefect_parsimony.formulas.terms import columns_in
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.fitting import Fitted, FittedEstimator, fit_estimator, work_through
 from prefect_parsimony.models.model import Model
-from prefect_parsimony.reading import read_table
-from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.reading.cells import Cells
+from prefect_parsimony.reading.sources import read_every_row
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.sample import Sample
-from prefect_parsimony.serving import drift
+from prefect_parsimony.serving import drift, new_data
 from prefect_parsimony.serving.document import Document, Job, describe
 from prefect_parsimony.spec import DataSpec
 from prefect_parsimony.study import Study
 from prefect_parsimony.timeline import Timeline
-from prefect_parsimony.validation.red_lines import stray_facts
 from prefect_parsimony.validation.rows import build_columns, codes_of
 
 DOCUMENT, ESTIMATOR = "model.json", "estimator.skops"
@@ -43,6 +44,12 @@ class Predictions:
     """One per row; missing where a predictor or a lag is."""
     outside: dict[str, int]
     """Per column, the rows far outside the training range."""
+    findings: tuple[Finding, ...]
+    """The reader's warnings, which name any row that it left out."""
+    rows: pd.DataFrame
+    """The cells as found, a row for each value."""
+    paths: tuple[str, ...]
+    """The files that were read."""
 
 
 def job_of(study: Study) -> Job:
@@ -73,6 +80,8 @@ class StoredModel:
         )
         kinds = {column.name: column.kind for column in study.source.columns if column.name in needed}
         numbers = {c.name: values for c in columns if not isinstance(values := sample.columns[c], Labels)}
+        if study.spec.exposure and sample.exposure is not None:
+            numbers[study.spec.exposure] = sample.exposure
         frequency = study.timeline.frequency if study.timeline else None
         reading = DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS})
         document = Document(
@@ -80,6 +89,7 @@ class StoredModel:
             job=job_of(study),
             reading=reading,
             kinds=kinds,
+            how={column.name: column.how for column in study.source.columns if column.name in needed and column.how},
             ranges={column: (float(values.min()), float(values.max())) for column, values in numbers.items()},
             profiles=drift.profiles(study),
             seen=drift.seen(study, [*kinds, study.spec.response]),
@@ -123,44 +133,58 @@ class StoredModel:
     def __repr__(self) -> str:
         return f"<StoredModel {self.name}>"
 
-    def predict(self, data: pd.DataFrame | str | PathLike[str]) -> pd.Series:
-        """The mean response of each row; for a binomial model, the probability of the event."""
-        predictions = self.apply(data)
+    def predict(self, data: pd.DataFrame | str | PathLike[str], **reading: Any) -> pd.Series:
+        """The mean response of each row; for a binomial model, the probability of the event.
+
+        `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
+        """
+        try:
+            predictions = self.apply(data, **reading)
+        except DataError as error:
+            raise DataError(new_data.as_options(str(error), "{}=".format)) from None
+        for found in predictions.findings:
+            warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=2)
         if predictions.outside:
             counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
             warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=2)
         return predictions.values
 
-    def apply(self, data: pd.DataFrame | str | PathLike[str]) -> Predictions:
-        """Raises `DataError` for a missing column or exposure, or for a label that training never saw."""
-        table = self._read(data)
+    def apply(self, data: pd.DataFrame | str | PathLike[str], **reading: Any) -> Predictions:
+        """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
+        options = new_data.options_for(self.document, reading)
+        cells = read_every_row(options, Path.cwd(), data)[0]
+        # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
+        aside = cells.blank
+        try:
+            sample, findings = self._usable(cells.less(aside), options)
+        except DataError:
+            if not cells.footer:
+                raise
+            aside += cells.footer
+            sample, findings = self._usable(cells.less(aside), options)
+        every_row = cells.frame.index
+        values = pd.Series(self.means(sample), every_row.drop(list(aside)), name="prediction").reindex(every_row)
+        if isinstance(data, pd.DataFrame):
+            values = values.set_axis(data.index)
+        return Predictions(values, self._outside(sample), findings, cells.frame, cells.paths)
+
+    def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
+        table = new_data.typed(self.document, cells, options)
         sample = self.sample_of(table.frame)
         if unseen := self.unseen(sample)[1]:
             raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
-        values = pd.Series(self.means(sample), name="prediction")
-        if isinstance(data, pd.DataFrame):
-            values = values.set_axis(data.index)
-        outside = dict.fromkeys(self.document.ranges, np.zeros(len(sample), dtype=bool))
-        for column, numbers in sample.columns.items():
-            if not isinstance(numbers, Labels):
-                low, high = self.document.ranges[column.name]
-                outside[column.name] = outside[column.name] | (
-                    np.abs(numbers - (low + high) / 2) > (0.5 + _FAR) * (high - low)
-                )
-        return Predictions(values, {name: int(rows.sum()) for name, rows in outside.items() if rows.any()})
+        return sample, tuple(new_data.warnings_of(self.document, table))
 
-    def _read(self, data: pd.DataFrame | str | PathLike[str]) -> Table:
-        kinds = self.document.kinds
-        by_kind = {
-            kind: frozenset(name for name in kinds if kinds[name] == kind) for kind in ("label", "number", "date")
-        }
-        request = Request(
-            tuple(kinds), False, by_kind["label"], by_kind["number"], by_kind["date"], self.document.job.response
-        )
-        table = read_table(self.reading, request, Path.cwd(), data)
-        for name, cells in table.strays.items():
-            raise DataError(statement("mixed-column.predict", **stray_facts(name, cells)).message)
-        return table
+    def _outside(self, sample: Sample) -> dict[str, int]:
+        ranges, exposure = self.document.ranges, self.document.job.exposure
+        numbers = [(column.name, values) for column, values in sample.columns.items() if not isinstance(values, Labels)]
+        if exposure in ranges and sample.exposure is not None:
+            numbers.append((exposure, sample.exposure))
+        outside = dict.fromkeys(ranges, np.zeros(len(sample), dtype=bool))
+        for name, values in numbers:
+            low, high = ranges[name]
+            outside[name] = outside[name] | (np.abs(values - (low + high) / 2) > (0.5 + _FAR) * (high - low))
+        return {name: int(rows.sum()) for name, rows in outside.items() if rows.any()}
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table, with the lags and the exposure that the model needs."""

@@ -1,13 +1,14 @@
 """The `data` section: where the table is, how to read it, and what its columns are for."""
 
 import re
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveInt, ValidationError, field_validator, model_validator
 
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.checks import Checks, Spellings
-from prefect_parsimony.spec.section import Names, Section
+from prefect_parsimony.spec.section import Names, Section, explain
 
 
 class DataSpec(Section):
@@ -63,6 +64,14 @@ class DataSpec(Section):
     def decimal_mark(self) -> str | None:
         """The decimal mark that `decimal` or `thousands` settles."""
         return self.decimal or {",": ".", ".": ","}.get(self.thousands or "")
+
+    @classmethod
+    def checked(cls, keys: dict[str, Any]) -> Self:
+        """The section from keys that come without a spec. Raises `SpecError`."""
+        try:
+            return cls(**keys)
+        except ValidationError as error:
+            raise SpecError(explain(error)) from None
 
     def without_credentials(self) -> "DataSpec":
         """The section as a record may hold it."""

@@ -1,0 +1,73 @@
+"""Reading the rows to predict for: in the training data's conventions, unless they show their own."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from prefect_parsimony.errors import DataError, SpecError, suggestion
+from prefect_parsimony.reading.cells import Cells, reworded
+from prefect_parsimony.reading.dates import ISO
+from prefect_parsimony.reading.reader import type_cells
+from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing, statement
+from prefect_parsimony.serving.document import Document
+from prefect_parsimony.spec import DataSpec
+from prefect_parsimony.validation.red_lines import stray_facts
+
+OPTIONS = (
+    *("sheet", "encoding", "separator", "header_row", "skip_rows"),
+    *("decimal", "thousands", "date_format", "missing", "query"),
+)
+_DECIDED_IN_TRAINING = ("similar-labels", "label-looks-missing", "zero-padded")
+_CONVENTIONS = {"decimal", "thousands", "date_format"}
+
+
+def options_for(document: Document, given: Mapping[str, Any]) -> DataSpec:
+    """Only a convention that is `given` now binds. Those of the training spec join what its reader settled."""
+    for key in given:
+        if key not in OPTIONS:
+            raise SpecError(f"{key} is no reading option. They are {listing(OPTIONS, 20)}.{suggestion(key, OPTIONS)}")
+    return DataSpec.checked(document.reading.model_dump(exclude=_CONVENTIONS, exclude_defaults=True) | dict(given))
+
+
+def as_options(message: str, spell: Callable[[str], str]) -> str:
+    """Advice on a key of the spec as advice on the option that stands for it, since a prediction has no spec."""
+    return re.sub(r"`data\.(\w+)`", lambda key: f"`{spell(key[1])}`" if key[1] in OPTIONS else key[0], message)
+
+
+def typed(document: Document, cells: Cells, options: DataSpec) -> Table:
+    kinds = document.kinds
+    labels, numbers, dates = (frozenset(n for n in kinds if kinds[n] == kind) for kind in ("label", "number", "date"))
+    request = Request(tuple(kinds), False, labels, numbers, dates, document.job.response, _settled(document))
+    table = type_cells(cells, "", options, request)
+    for name, unit, trained in _other_units(document, table):
+        if trained:
+            raise DataError(f"{name} is in {unit}, but the model was fitted on {trained}. Convert it to {trained}.")
+    for name, strays in table.strays.items():
+        raise DataError(statement("mixed-column.predict", **stray_facts(name, strays)).message)
+    return table
+
+
+def warnings_of(document: Document, table: Table) -> Iterator[Finding]:
+    for found in table.findings:
+        if found.key in ("rows-skipped.footer", "rows-skipped.total", "totals-row.inner"):
+            yield reworded(found, "totals-row.predict")
+        elif found.level == "warning" and found.code not in _DECIDED_IN_TRAINING:
+            yield found
+    for name, unit, _ in _other_units(document, table):
+        yield finding("warning", "mixed-column.unit", column=name, unit=unit)
+
+
+def _settled(document: Document) -> dict[str, dict[str, str]]:
+    declared = {"decimal": document.reading.decimal_mark, "date_format": document.reading.date_format}
+    known = {name: declared | document.how.get(name, {}) for name in document.kinds}
+    return {name: {key: way for key, way in how.items() if way and way != ISO} for name, how in known.items()}
+
+
+def _other_units(document: Document, table: Table) -> Iterator[tuple[str, str, str | None]]:
+    """Each column with a unit that it did not have in training, that unit, and the one it had."""
+    for column in table.source.columns:
+        unit, trained = column.how.get("unit"), document.how.get(column.name, {}).get("unit")
+        if unit and unit != trained:
+            yield column.name, unit, trained
