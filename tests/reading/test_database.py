@@ -114,7 +114,7 @@ def test_a_broken_connection_is_retried_and_a_wrong_query_is_not(ask, postgres, 
     with pytest.raises(DataError, match="nowhere"):
         ask(postgres, "SELECT * FROM nowhere")
     assert len(attempts) == 1
-    with pytest.raises(DataError, match="terminating connection"):
+    with pytest.raises(DataError, match=r"terminating connection|closed the connection"):
         ask(postgres, "SELECT pg_terminate_backend(pg_backend_pid())")
     assert len(attempts) == 5
 
