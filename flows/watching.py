@@ -14,6 +14,7 @@ from prefect_parsimony.history import StorageError
 
 POLL_SECONDS = 1
 ATTEMPTS = 3
+CANCELLED = "Cancelled"
 PASSING_TROUBLE = (StorageError, httpx.HTTPError, ObjectNotFound)
 
 logger = logging.getLogger("prefect.parsimony.watch")
@@ -53,9 +54,13 @@ class Watcher(threading.Thread):
     def handle(self, file: Arrival) -> None:
         for _ in range(ATTEMPTS):
             logger.info("%r has arrived.", file.name)
-            if outcome := self._run(file):
-                # An older file must not be run after a newer one, at the next start.
-                while self._failed:
+            outcome = self._run(file)
+            if outcome == CANCELLED:  # by a person, or because `serve` is stopping: it waits for the next start
+                self._failed.append(file)
+                return
+            if outcome:
+                # An older file must not be run, at the next start, after a newer one that gave a model.
+                while self._failed and outcome != REFUSED:
                     self._inbox.sign(self._failed.pop(), "Superseded")
                 self._inbox.sign(file, outcome)
                 return
@@ -70,6 +75,8 @@ class Watcher(threading.Thread):
             run = client.create_flow_run_from_deployment(self._deployment, parameters={"source": file.location})
             while not self.stopped.wait(POLL_SECONDS):
                 state = client.read_flow_run(run.id).state
+                if state and state.is_cancelled():
+                    return CANCELLED
                 if state and state.is_final():
-                    return state.name if state.is_completed() or state.is_cancelled() or state.name == REFUSED else None
+                    return state.name if state.is_completed() or state.name == REFUSED else None
         return None

@@ -1,4 +1,4 @@
-"""The task that shows a decision in Prefect: artifacts for people, events for automations."""
+"""The task that shows a decision in Prefect, as artifacts."""
 
 import hashlib
 import math

@@ -17,7 +17,7 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.history import StoredRun
-    from prefect_parsimony.history.replay import differences
+    from prefect_parsimony.verification import differences
 
     run = StoredRun.open(arguments.run)
     found = differences(run, arguments.data)

@@ -44,10 +44,9 @@ class History:
         return sorted(runs, key=lambda run: (run.manifest.number, run.id))
 
     def latest_selected(self) -> StoredRun:
-        selected = [run for run in self.runs() if run.selected]
-        if not selected:
+        if (latest := _last_selected(self.runs())) is None:
             raise StorageError(f"{self.place} holds no run that selected a model. `parsimony history` lists the runs.")
-        return selected[-1]
+        return latest
 
     def selection_of(self, spec_fingerprint: str, data_fingerprint: str) -> StoredRun | None:
         """The latest run that selected a model for this very spec on this very table."""
@@ -70,7 +69,7 @@ class History:
         from prefect_parsimony.serving import Previous
 
         runs = self.runs()
-        last = next((run for run in reversed(runs) if run.selected), None)
+        last = _last_selected(runs)
         if last is None:
             return None
         return Previous(record=last.record(), model=self._model_after(last), history=[*map(self.outcome, runs)])
@@ -143,7 +142,7 @@ class History:
 
     def _check_succession(self, record: Record, runs: list[StoredRun]) -> None:
         """The lock does not reach from one machine to another through an object store."""
-        latest = next((run.id for run in reversed(runs) if run.selected), None)
+        latest = last.id if (last := _last_selected(runs)) else None
         incumbent = record.incumbent
         if incumbent and latest != (incumbent.changes.previous_run if incumbent.changes else None):
             raise StorageError(f"The run {latest} was added to {self.place} while this one worked. Run it again.")
@@ -157,6 +156,10 @@ class History:
 
     def _ruling_file(self, run: StoredRun) -> Place:
         return self.place / "approvals" / f"{run.id}.json"
+
+
+def _last_selected(runs: list[StoredRun]) -> StoredRun | None:
+    return next((run for run in reversed(runs) if run.selected), None)
 
 
 def _broken(record: Record) -> list[str]:

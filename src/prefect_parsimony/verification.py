@@ -4,22 +4,23 @@ import math
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
+
+from prefect_parsimony import stages
 from prefect_parsimony.errors import DataError, Refused
 from prefect_parsimony.history.run_folder import StoredRun
 from prefect_parsimony.record import Record
+from prefect_parsimony.selection import select
 from prefect_parsimony.spec import Spec
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 TOLERANCE = 1e-6  # another processor or BLAS rounds differently
 # The incumbent depends on the runs before. It and the rest of these are vouched for by the hashes alone.
 NOT_REPLAYED: Any = {"run": True, "incumbent": True, "data": {"location", "format", "how", "columns"}}
 
 
-def differences(run: StoredRun, data: "pd.DataFrame | str | PathLike[str] | None" = None) -> list[str]:
+def differences(run: StoredRun, data: pd.DataFrame | str | PathLike[str] | None = None) -> list[str]:
     """A sentence for each way in which the folder, the data or the decision is not what the run recorded."""
     if faults := run.faults():
         return faults
@@ -46,8 +47,6 @@ def differences(run: StoredRun, data: "pd.DataFrame | str | PathLike[str] | None
 
 
 def _replay(spec: Spec, data: Any, stored: Record) -> Record | str:
-    from prefect_parsimony import select, stages
-
     assert stored.data is not None
     table = stages.read(spec, data)
     if table.source.fingerprint != stored.data.fingerprint:
