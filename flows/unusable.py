@@ -5,17 +5,16 @@ from prefect_parsimony.reading import Table
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Check
 from prefect_parsimony.record.data import Response, Rows
-from prefect_parsimony.record.messages import finding, statement
+from prefect_parsimony.record.messages import finding
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation import checks
 
 
 def refusal_for(spec: Spec, table: Table | None, error: ParsimonyError) -> Record:
     cause = finding("refusal", "unusable-data", cause=str(error))
     return Record(
-        status="refused",
+        **checks.refusal([cause]),
         name=spec.name,
-        verdict="refused",
-        summary=statement("verdict.refused", codes=cause.code),
         findings=[cause],
         checks=[Check(code=cause.code, state="broken")],
         rows=Rows(read=len(table.frame) if table else 0, used=0),

@@ -409,6 +409,7 @@ check:
   duplicate-time: Repeated times
   negative-size: Negative weights or exposure
   data-contract: The data contract
+  unusable-data: Readable data
   small-sample: Sample size
   duplicate-model: Repeated models
   response-support: Response against family

@@ -366,6 +366,7 @@ check:
   duplicate-time: 重复的时间
   negative-size: 负的权重或暴露量
   data-contract: 数据约定
+  unusable-data: 数据可否读取
   small-sample: 样本量
   duplicate-model: 重复的模型
   response-support: 响应值与分布族

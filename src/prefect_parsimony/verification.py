@@ -37,6 +37,8 @@ def differences(run: StoredRun, data: pd.DataFrame | str | PathLike[str] | None 
     same_format = replayed.data is not None and replayed.data.format == stored.data.format
     left_out = NOT_REPLAYED if same_format else NOT_REPLAYED | {"checks": True}  # some checks are for text files alone
     before, after = (record.model_dump(mode="json", exclude=left_out) for record in (stored, replayed))
+    for values in (before, after):  # by code, so that a check added by a later version contradicts nothing
+        values["checks"] = {check["code"]: check["state"] for check in values.get("checks", [])}
     found = list(_compare(before, after, ""))
     upgrades = [
         f"{package} {version} is now {replayed.run.versions.get(package)}"

@@ -106,9 +106,7 @@ def test_a_file_whose_runs_crash_is_tried_again_but_never_after_a_newer_one(tmp_
     assert inbox_of().complete() == []
 
 
-def test_a_file_whose_run_was_cancelled_waits_for_the_next_start_even_past_a_refused_one(
-    tmp_path, inbox_of, monkeypatch
-):
+def test_a_cancelled_file_waits_for_the_next_start_even_past_a_refused_one(tmp_path, inbox_of, monkeypatch):
     drop(tmp_path, "interrupted.csv", "bad.csv")
     outcomes = [watching.CANCELLED, watching.REFUSED]
     monkeypatch.setattr(Watcher, "_run", lambda _, file: outcomes.pop(0))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -158,3 +159,12 @@ def test_a_run_stops_when_statsmodels_disagrees_with_a_fast_path(monkeypatch):
     monkeypatch.setattr(likelihoods, "sums_of_squares", flattering)
     with pytest.raises(FastPathError, match="statsmodels disagrees"):
         select({"response": "y", "candidates": [{"formula": "y ~ a + b + c", "search": "subsets"}]}, table(0))
+
+
+def test_statsmodels_confirms_a_tall_weighted_fit():
+    frame = table(0, 60_000)
+    spec = {"response": "amount", "weights": "w", "cv": {"folds": 2, "repeats": 1}, "assess": False}
+    (candidate,) = select(spec | {"candidates": [{"formula": "~ a + g", "family": "lognormal"}]}, frame).candidates
+    plain = smf.wls("np.log(amount) ~ a + g", frame, weights=frame.w).fit()
+    assert candidate.refitted
+    assert candidate.loglik == pytest.approx(plain.llf - np.log(frame.amount).sum())

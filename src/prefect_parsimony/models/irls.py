@@ -50,11 +50,16 @@ class _Problem:
     def __init__(self, family: Family, columns: Floats, sample: Sample) -> None:
         self.family, self.columns = family, columns
         self.y, self.mass, self.offset = family.modelled(sample), sample.mass, sample.offset
+        # With a 0/1 response the deviance needs one logarithm a row and not two, which is most of a step's work.
+        self.misses = 1 - self.y if sample.binary and family.name == "binomial" else None
 
     def at(self, coefficients: Floats, alpha: float) -> Solution:
         eta = self.columns @ coefficients + self.offset
         mean = self.family.link.mean(eta)
-        deviance = float(self.mass @ self.family.deviances(self.y, mean, alpha))
+        if self.misses is None:
+            deviance = float(self.mass @ self.family.deviances(self.y, mean, alpha))
+        else:
+            deviance = -2 * float(self.mass @ np.log(np.abs(self.misses - mean)))
         valid = np.isfinite(deviance) and self.family.allows(mean).all()
         return Solution(coefficients, eta, mean, deviance if valid else np.inf, alpha)
 

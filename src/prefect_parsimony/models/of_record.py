@@ -10,12 +10,13 @@ from statsmodels.regression.linear_model import OLS, WLS
 
 from prefect_parsimony.arrays import Floats
 from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.models.conditioning import Conditioned
+from prefect_parsimony.models.conditioning import Conditioned, triangle_of
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.irls import maximise
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.sample import Sample
 
+_TALL = 50_000
 _FAMILIES = {
     "gaussian": families.Gaussian,
     "gamma": families.Gamma,
@@ -52,8 +53,13 @@ def refit(model: Model, sample: Sample) -> Refit:
         options = {"hasconst": False, "missing": "raise"}
         unweighted = sample.weights is None
         linear = OLS(y, basis.columns, **options) if unweighted else WLS(y, basis.columns, sample.weights, **options)
-        result = linear.fit(method="qr")
-        return Refit(k, float(result.llf - (np.log(sample.y).sum() if family.name == "lognormal" else 0)), len(y))
+        if len(y) <= _TALL:
+            coefficients = linear.fit(method="qr").params
+        else:  # its QR of a tall matrix outgrows the processor's cache, so it gets the triangle, and scores all rows
+            triangle = triangle_of(np.column_stack([linear.wexog, linear.wendog]))
+            coefficients = OLS(triangle[:, -1], triangle[:, :-1], **options).fit(method="qr").params
+        jacobian = np.log(sample.y).sum() if family.name == "lognormal" else 0
+        return Refit(k, float(linear.loglike(coefficients) - jacobian), len(y))
 
     # statsmodels starts where the fast path stopped, and moves on if that is not the maximum.
     solution = maximise(family, basis, sample)

@@ -97,6 +97,8 @@ class Record(Part):
     def __repr__(self) -> str:
         return f"<Record {self.name}: {self.summary.message}>"
 
+    __str__ = __repr__
+
     def _repr_html_(self) -> str:
         cautions = "".join(f"<li>{escape(found.message)}</li>" for found in self.findings if found.level != "note")
         table = self.table().drop(columns="reason").to_html(max_rows=20, na_rep="", float_format="{:.6g}".format)

@@ -32,6 +32,7 @@ CODES = (
     "duplicate-time",
     "negative-size",
     "data-contract",
+    "unusable-data",
     "small-sample",
     "duplicate-model",
     *FIT_CHECKS,

@@ -40,7 +40,12 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
         "negative-size": spec.exposure or spec.trials or spec.weights,
         "data-contract": spec.data.checks != Checks() or schema is not None,
     }
-    checked = {*checks.FORMULA_CHECKS, *checks.COLUMN_CHECKS, *(code for code, given in declared.items() if given)}
+    checked = {
+        "unusable-data",
+        *checks.FORMULA_CHECKS,
+        *checks.COLUMN_CHECKS,
+        *(code for code, given in declared.items() if given),
+    }
 
     def facts(rows: Rows) -> Facts:
         return Facts(spec, table.source, rows, coded.response, tuple(findings), frozenset(checked))
