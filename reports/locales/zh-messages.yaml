@@ -140,7 +140,7 @@ overdispersion.fits: 计数的方差是 {name} 所容许的 {ratio:.1f} 倍，�
 refitted: "{name} 未达到其似然的最大值；负二项分布的 alpha 被固定或设计矩阵病态时会出现这种情况。排名时采用的是最大值 {loglik:,.2f}，而不是它自身的 {own:,.2f}。使用前请重新拟合。"
 
 # The model in service
-incumbent.first: 这是第一次决策，因此 {chosen} 投入使用。
+incumbent.first: 这是第一次决策，因此没有可比较的在用模型。
 incumbent.same: 规则再次选中了在用模型。
 incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}，因此 {previous} 继续使用。"
 incumbent.beaten: "{chosen} 以规定的幅度胜过 {previous}。"

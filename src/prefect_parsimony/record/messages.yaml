@@ -284,7 +284,7 @@ refitted: >-
   conditioned design. It is ranked at the maximum, {loglik:,.2f}, and not at its own {own:,.2f}. Refit it before use.
 
 # The model in force
-incumbent.first: This is the first decision, so {chosen} goes into service.
+incumbent.first: This is the first decision, so there is no earlier model to weigh it against.
 incumbent.same: The rules chose the serving model again.
 incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in service."
 incumbent.beaten: "{chosen} beats {previous} by the required margins."

@@ -43,7 +43,7 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
     decision, pick = _contender(study, decision, record)
     chosen, margins = pick.name, dict(study.spec.incumbent)
     if previous is None:
-        reason = statement("incumbent.first", chosen=chosen)
+        reason = statement("incumbent.first")
         first = Incumbent(action="first", serving=chosen, serving_identity=pick.identity, reason=reason, **margins)
         return Succession(first, pick)
 
