@@ -110,9 +110,9 @@ lost.later-in-grid: 它通过了同样的检验，但其网格中更简单的设
 lost.screened: 它未进入交叉验证的入围名单。
 
 # How far the choice can be trusted
-no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，常数预测为 {constant:.4g}。改进幅度未超过其标准误，因此没有证据表明预测变量有用。
+no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。改进幅度未超过其标准误，因此没有证据表明预测变量有用。
 no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变量值得纳入。
-no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:.4g}，而直接沿用上一期的值为 {last:.4g}。
+no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，而直接沿用上一期的值为 {last:,.5g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
 unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
 assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个因行数太少或所有候选模型均失败而无法作出选择。嵌套估计和稳定性因此较不可靠。

@@ -5,6 +5,7 @@ from prefect_parsimony.history import Place
 from prefect_parsimony.history.run_folder import HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.reports.digits import number
 from prefect_parsimony.tasks.publishing import leaders
 
 ROWS = 8
@@ -33,12 +34,13 @@ def _show_candidates(record: Record) -> None:
 
 
 def _row(record: Record, candidate: Candidate) -> list[object]:
-    mean, se = (candidate.cv.mean, candidate.cv.se) if candidate.cv else (None, None)
-    figures = [(candidate.delta, ".2f"), (candidate.weight, ".3f"), (mean, "#.5g"), (se, "#.2g")]
+    figures = [(candidate.delta, ".2f"), (candidate.weight, ".3f")]
+    cv = [number(candidate.cv.mean, digits=5), number(candidate.cv.se, digits=2)] if candidate.cv else [None, None]
     remark = {"failed": f"failed: {candidate.failure}", "cv_only": "CV only"}.get(candidate.status)
     return [
         candidate.name if len(candidate.name) <= 100 else f"{candidate.name[:97]}...",
         candidate.k,
         *(None if value is None else format(value, style) for value, style in figures),
+        *cv,
         "chosen" if candidate.name == record.chosen else remark,
     ]

@@ -224,12 +224,12 @@ lost.screened: It was not on the shortlist for cross-validation.
 
 # How far the choice can be trusted
 no-better-than-constant: >-
-  On rows that took no part in the choice, the procedure's loss is {loss:.4g} and a constant's is {constant:.4g}. The
+  On rows that took no part in the choice, the procedure's loss is {loss:,.5g} and a constant's is {constant:,.5g}. The
   gain is not above its standard error, so there is no evidence that the predictors help.
 no-better-than-constant.chosen: The chosen model is a constant. No predictor earned its place.
 no-better-than-last-value: >-
-  On rows that took no part in the choice, the procedure's loss is {loss:.4g}, and simply repeating the last value gives
-  {last:.4g}.
+  On rows that took no part in the choice, the procedure's loss is {loss:,.5g}, and simply repeating the last value gives
+  {last:,.5g}.
 outside-confidence-set: >-
   {name} is outside the {level:.0%} model confidence set: some other candidate predicts measurably better.
 unstable-choice: >-
