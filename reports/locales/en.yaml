@@ -262,9 +262,9 @@ trust:
   holdout_constant: A constant has {constant} there.
   lead: Is the lead real?
   confidence: >-
-    The {level} model confidence set keeps the candidates that cannot be ruled out as the best predictor. Resampling {unit},
-    it keeps {members} of the {tested} tested. One that steadily trails a close neighbour can be ruled out even when its
-    gap to the best is small.
+    The {level} model confidence set keeps the candidates that cannot be ruled out as the best predictor. One that
+    steadily trails a close neighbour can be ruled out even when its gap to the best is small. Resampling {unit},
+    it keeps {members} of the {tested} tested.
   chosen_in: The chosen model is among them.
   chosen_out: <b>The chosen model is not among them.</b>
   best: best

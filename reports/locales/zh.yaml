@@ -232,7 +232,7 @@ trust:
   holdout_loss: 入选模型在这些行上只评分一次，损失为 {loss}。
   holdout_constant: 常数预测在这些行上的损失为 {constant}。
   lead: 领先是否真实？
-  confidence: "{level} 模型置信集保留那些不能排除为最佳预测模型的候选者。以{unit}为单位重抽样，受检验的 {tested} 个中保留了 {members} 个。若某个候选者稳定地落后于与它相近的模型，即使它与最佳者的差距很小，也可能被排除。"
+  confidence: "{level} 模型置信集保留那些不能排除为最佳预测模型的候选者。若某个候选者稳定地落后于与它相近的模型，即使它与最佳者的差距很小，也可能被排除。以{unit}为单位重抽样，受检验的 {tested} 个中保留了 {members} 个。"
   chosen_in: 入选模型在其中。
   chosen_out: <b>入选模型不在其中。</b>
   best: 最优

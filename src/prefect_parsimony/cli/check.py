@@ -25,9 +25,10 @@ def handle(arguments: argparse.Namespace) -> int:
     study = stages.validate(spec, stages.read(spec, arguments.data))
     work = stages.workload(study)
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
+    candidates = [f"{work.candidates:,}"] * (work.candidates > 0) + ["those on a stepwise path"] * (work.stepwise > 0)
     facts = {
         "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
-        "Candidates": f"{work.candidates:,}" + (", and the path of each stepwise search" if work.stepwise else ""),
+        "Candidates": ", and ".join(candidates),
         "Cross-validation": f"{work.scheme}, {work.folds:,} folds x {work.repeats}, by {work.loss}",
         "Fits": f"about {work.fits:,}",
         "Assessment": f"the whole choice repeated {work.replays:,} times" if work.replays else "none",
