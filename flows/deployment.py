@@ -1,6 +1,7 @@
 """Serve one spec as a deployment: on a schedule, on an event, and on the files of a watched folder."""
 
 import asyncio
+import logging
 import os
 import re
 from collections.abc import Callable
@@ -64,12 +65,18 @@ def serve(deployment: RunnerDeployment, inbox: Inbox | None, on_ready: Callable[
     if watcher:
         watcher.start()
     on_ready()
+    logging.getLogger("asyncio").addFilter(_is_no_cancellation)
     try:
         with suppress(KeyboardInterrupt, TerminationSignal):
             asyncio.run(runner.start())
     finally:
         if watcher:
             watcher.stopped.set()
+
+
+def _is_no_cancellation(entry: logging.LogRecord) -> bool:
+    """Stopping during a run cancels the runner's line to it, which Python 3.11 logs as an error with a traceback."""
+    return not (entry.exc_info and isinstance(entry.exc_info[1], asyncio.CancelledError))
 
 
 def trigger(name: str, source: str | None) -> None:
