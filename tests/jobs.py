@@ -91,3 +91,8 @@ def codes(record, level=None):
 
 def message(record, code):
     return " ".join(finding.message for finding in record.findings if finding.code == code)
+
+
+def numbers(frame, right):
+    found = scored(frame, f"y ~ {right}")
+    return pytest.approx((found.k, found.loglik, found.cv.mean), rel=1e-6)

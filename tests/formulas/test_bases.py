@@ -7,13 +7,8 @@ The expected k, log-likelihood and loss are R's, after the preamble in jobs.py:
 
 import numpy as np
 import pytest
-from jobs import codes, message, run, scored, table, uniform
+from jobs import codes, message, numbers, run, table, uniform
 from pytest import approx
-
-
-def numbers(frame, right):
-    found = scored(frame, f"y ~ {right}")
-    return approx((found.k, found.loglik, found.cv.mean), rel=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from prefect_parsimony.arrays import Ints
-from prefect_parsimony.assessment.intervals import LEVEL, codes_of, intervals
+from prefect_parsimony.assessment.intervals import LEVEL, intervals, ranks_of
 from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.fitting import Fitted, FittedFormula
 from prefect_parsimony.record.messages import statement
@@ -49,6 +49,6 @@ def score_holdout(study: Study, fitted: Fitted) -> Holdout:
 
 def _units(held: Sample, unit: str) -> Ints:
     if unit == "time":
-        times = codes_of(held.time)
-        return codes_of(times * _TIME_BLOCKS // (times.max() + 1))
-    return codes_of(held.group if unit == "groups" else held.rows)
+        times = ranks_of(held.time)
+        return ranks_of(times * _TIME_BLOCKS // (times.max() + 1))
+    return ranks_of(held.group if unit == "groups" else held.rows)

@@ -22,7 +22,7 @@ _FEWEST_TIMES = 3
 _LONG_SERIES = 10
 
 
-def codes_of(keys: Ints | None) -> Ints:
+def ranks_of(keys: Ints | None) -> Ints:
     return np.unique(np.asarray(keys), return_inverse=True)[1]
 
 
@@ -81,10 +81,10 @@ def _variances(regression: Any, to_raw: Floats, held: Sample, by_group: bool, by
         return np.einsum("ij,jk,ik->i", to_raw, covariance, to_raw), np.full(len(to_raw), float(freedom))
 
     def clustered(keys: Ints | None) -> tuple[Floats, Floats]:
-        return sandwich("cluster-crv3", codes_of(keys).max(), groups=codes_of(keys))
+        return sandwich("cluster-crv3", ranks_of(keys).max(), groups=ranks_of(keys))
 
     def serial() -> tuple[Floats, Floats]:
-        times = codes_of(held.time)
+        times = ranks_of(held.time)
         if (count := int(times.max()) + 1) < _LONG_SERIES:
             return clustered(times)
         # A long window with few degrees of freedom keeps Newey-West intervals near their level.
