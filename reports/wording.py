@@ -11,7 +11,7 @@ from markupsafe import EscapeFormatter, Markup, escape
 from ruamel.yaml import YAML
 
 from prefect_parsimony.record.basics import Fact, Statement
-from prefect_parsimony.record.messages import catalogue
+from prefect_parsimony.record.messages import catalogue, templates_in
 from prefect_parsimony.reports.digits import clip, number
 
 Kind = Literal["words", "code", "label"]
@@ -23,13 +23,19 @@ def phrases(name: str) -> dict[str, str]:
     return dict(_flattened(YAML(typ="safe").load(files(__package__).joinpath(f"locales/{name}.yaml").read_bytes())))
 
 
+@cache
+def messages(language: str) -> dict[str, str]:
+    """The templates of findings and statements."""
+    return catalogue() if language == "en" else templates_in(files(__package__) / f"locales/{language}-messages")
+
+
 class Wording:
     """Phrases are trusted markup; the facts that fill them are escaped."""
 
     def __init__(self, language: str) -> None:
         self.language = language
         self._phrases = phrases(language)
-        self._messages = catalogue() if language == "en" else phrases(f"{language}-messages")
+        self._messages = messages(language)
 
     def __call__(self, key: str, /, **facts: object) -> Markup:
         return Markup(_Counting(escape=escape).format(self._phrases[key], **facts))

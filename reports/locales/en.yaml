@@ -1,5 +1,5 @@
 # The report's own words, as str.format templates that may hold inline HTML. `{count:row|rows}` gives "1 row" or "2 rows".
-# Findings and reasons are worded in record/messages.yaml.
+# Findings and reasons are worded in record/wording/.
 
 language: en
 kicker: Model selection report

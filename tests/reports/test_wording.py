@@ -6,7 +6,7 @@ import made_up_records as records
 from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import catalogue, statement
 from prefect_parsimony.reports import render_html
-from prefect_parsimony.reports.wording import Wording, phrases
+from prefect_parsimony.reports.wording import Wording, messages, phrases
 from prefect_parsimony.validation.checks import CODES
 
 
@@ -22,7 +22,7 @@ def test_both_languages_have_the_same_phrases():
 
 
 def test_every_message_has_a_chinese_wording_with_the_same_facts():
-    assert placeholders(phrases("zh-messages"), with_formats=True) == placeholders(catalogue(), with_formats=True)
+    assert placeholders(messages("zh"), with_formats=True) == placeholders(catalogue(), with_formats=True)
 
 
 def test_every_check_has_a_title():

@@ -1,8 +1,9 @@
-"""Statements and findings, worded by the catalogue in messages.yaml."""
+"""Statements and findings, worded by the catalogue in wording/."""
 
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from ruamel.yaml import YAML
 
@@ -12,7 +13,12 @@ from prefect_parsimony.record.basics import Fact, Finding, Level, Statement
 @cache
 def catalogue() -> dict[str, str]:
     """English `str.format` templates by key. A finding's key is its code, or `code.variant`."""
-    return dict(YAML(typ="safe").load(files(__package__).joinpath("messages.yaml").read_bytes()))
+    return templates_in(files(__package__) / "wording")
+
+
+def templates_in(folder: Traversable) -> dict[str, str]:
+    """The entries of all the YAML files in a folder."""
+    return {key: text for file in folder.iterdir() for key, text in YAML(typ="safe").load(file.read_bytes()).items()}
 
 
 def statement(key: str, /, **facts: Fact) -> Statement:

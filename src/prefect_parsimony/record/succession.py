@@ -52,12 +52,17 @@ class PastRun(Part):
 
 
 class Incumbent(Part):
-    action: Literal["first", "keep", "replace"]
+    action: Literal["first", "keep", "replace", "hold"]
+    """`hold` leaves the model in force exactly as it was stored, because this run's data are suspect."""
     serving: str
     serving_identity: str
     reason: Statement
     pending: str | None = None
-    """A replacement that waits for approval; until then the action is `keep`."""
+    """A model that waits for approval; until then the action is `keep` or `hold`."""
+    holds: list[Statement] = []
+    """Why the run is held. They name columns and counts, and no cell."""
+    stand_in: Statement | None = None
+    """Says why, where the model in force is not the chosen one."""
     previous: str | None = None
     criterion: str | None = None
     criterion_gain: float | None = None

@@ -17,6 +17,7 @@ from prefect_parsimony.formulas.syntax import scan
 from prefect_parsimony.spec.candidates import CandidateSpec
 from prefect_parsimony.spec.data import DataSpec
 from prefect_parsimony.spec.document import read_document
+from prefect_parsimony.spec.fingerprint import without_later_defaults
 from prefect_parsimony.spec.section import Section, explain
 
 LossName = Literal["squared_error", "absolute_error", "log_loss", "brier", "poisson_deviance", "gamma_deviance", "auc"]
@@ -168,7 +169,7 @@ class Spec(Section):
 
     def fingerprint(self) -> str:
         """Changes with anything in the spec but the data's address and the report's look."""
-        values = self.for_record()
+        values = without_later_defaults(self, self.for_record())
         del values["data"]["source"], values["report"]
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 

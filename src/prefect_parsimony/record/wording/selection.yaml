@@ -1,51 +1,3 @@
-# English wording of findings and statements, as str.format templates. The part of a key before the dot is the code.
-
-# Reading
-label-looks-missing: >-
-  In {column}, {count:,} rows hold {labels}, which was kept as a label. If it means a missing value, list it under
-  `data.missing`.
-similar-labels: >-
-  In {column}, the labels {labels} differ only in letter case, spacing or a final period, and were kept apart. If they
-  mean the same, spell them alike.
-zero-padded: >-
-  {column} was read as numbers, though it has values such as {examples}. If these are codes, list the column under
-  `data.categorical`.
-date-serial: >-
-  The times in {column}, such as {example}, were read as plain numbers. If they are a spreadsheet's day numbers, set
-  `data.date_format` to excel.
-encoding-guessed: >-
-  The file is not UTF-8. It was read as {encoding}, which gives text such as "{example}". If that looks wrong, set
-  `data.encoding`.
-encoding-guessed.unused: >-
-  The file is not UTF-8. It was read as {encoding}, which changes no header and no label of a predictor or the
-  response. If you know the encoding, set `data.encoding`.
-rows-skipped.listed: Row {rows} of the file was left out, as `data.skip_rows` asks.
-rows-skipped.header: Row {rows} of the file repeats the header and was left out.
-rows-skipped.units: Row {rows} of the file was taken for the columns' units and left out.
-rows-skipped.footer: Row {rows} of the file was taken for a note and left out.
-rows-skipped.total: Row {rows} of the file was taken for a total ("{word}") or a note, and left out.
-totals-row: >-
-  In {columns}, the last row equals the sum of the rows above it. If it is a row of totals, remove it or list it under
-  `data.skip_rows`.
-totals-row.inner: >-
-  Row {rows} of the file may be a subtotal ("{word}"), and was kept as data. If it is one, remove it or list it under
-  `data.skip_rows`.
-totals-row.predict: >-
-  Row {rows} of the file may be a total or a note. It was kept, without a prediction if the model cannot use it.
-ragged-rows: >-
-  {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
-  values at the end of the line; check that no value has slipped into another column.
-files-differ.dates: >-
-  The dates in {column} of {files} do not show their order of day, month and year, and were read like those of the
-  other files. Check that this is right, and confirm it with `data.date_format`.
-files-differ: The file {file} lacks {columns}, which other files have, so its rows are missing there.
-
-# The data contract
-data-contract: >-
-  {column} breaks the check {check} in {count:,} rows (for example {examples}). Correct the data, or change the check.
-data-contract.rows: The table, of {rows:,} rows, breaks the check {check}. Correct the data, or change the check.
-data-contract.table: The table breaks the check {check} ({detail}). Correct the data, or change the check.
-
 # Verdicts
 verdict.clear_lead: "{name} was chosen with a clear lead."
 verdict.unsteady: "{name} was chosen and leads on these data, but only {share:.0%} of half-samples chose it."
@@ -94,19 +46,6 @@ not-likelihood: >-
   No AIC or BIC is given for {names}: only a maximum-likelihood fit has one, and estimators and weighted non-normal
   fits are not. They compete by cross-validation alone.
 unusable-data: "An unattended run could not use its data. {cause}"
-missing-column: >-
-  The data have no column {column}, which is needed by {names}. Add it, or correct the spec. The columns are {headers}.
-  If those are not the headers, set `data.header_row`, `data.separator` or `data.encoding`.
-missing-column.misspelt: >-
-  The data have no column {column}, which is needed by {names}. Did you mean {nearest}? The columns are {headers}.
-mixed-column: >-
-  {column} holds numbers or dates, but also other text such as {examples} (cells: {count:,}; the first is in data row
-  {row:,}). Correct those cells, list the text under `data.missing`, or list the column under `data.categorical`.
-mixed-column.unit: >-
-  {column} is in {unit}, and the model has no unit on record for it. Check that it was fitted on the same unit.
-mixed-column.predict: >-
-  {column} must hold numbers or dates, but has text such as {examples} (cells: {count:,}; the first is in data row
-  {row:,}). Correct those cells, or leave them blank.
 duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
   copies; if rows rightly share the value, declare the column as `data.group`.
@@ -282,16 +221,3 @@ overdispersion.fits: >-
 refitted: >-
   {name} was not at the maximum of its likelihood, as happens with a fixed negative binomial alpha or a badly
   conditioned design. It is ranked at the maximum, {loglik:,.2f}, and not at its own {own:,.2f}. Refit it before use.
-
-# The model in force
-incumbent.first: This is the first decision, so there is no earlier model to weigh it against.
-incumbent.same: The rules chose the serving model again.
-incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in service."
-incumbent.beaten: "{chosen} beats {previous} by the required margins."
-incumbent.failed: "{previous} fails on these rows ({code}), so {chosen} is to take its place."
-incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its place.
-incumbent.job: The response, event, exposure or trials have changed, so {chosen} is to take the place of {previous}.
-incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in service."
-new-rows.none: There are no new rows.
-new-rows.unusable: The previous model could not be scored on the new rows, because their columns or labels changed.
-new-rows.skipped: "Rows with labels that the previous model never saw were left out: {count:,}."

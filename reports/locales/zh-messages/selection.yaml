@@ -1,30 +1,3 @@
-# Findings and reasons in Simplified Chinese: the same keys and placeholders as record/messages.yaml.
-
-# Reading
-label-looks-missing: 在 {column} 中，有 {count:,} 行的值为 {labels}，已作为类别保留。如果它表示缺失值，请将其列入 `data.missing`。
-similar-labels: 在 {column} 中，类别 {labels} 仅在大小写、空格或末尾句点上有差别，仍被视为不同类别。如果含义相同，请统一写法。
-zero-padded: "{column} 被读取为数值，但含有 {examples} 这样的值。如果它们是代码，请将该列列入 `data.categorical`。"
-date-serial: "{column} 中的时间（如 {example}）被读取为普通数值。如果它们是电子表格的日期序号，请将 `data.date_format` 设为 excel。"
-encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，得到的文本如“{example}”。如果看起来不对，请设置 `data.encoding`。
-encoding-guessed.unused: 文件不是 UTF-8 编码，已按 {encoding} 读取；表头以及预测变量和响应变量的类别均不受影响。如果知道其编码，请设置 `data.encoding`。
-rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
-rows-skipped.units: 文件第 {rows} 行被视为各列的单位，已略去。
-rows-skipped.footer: 文件第 {rows} 行被视为备注，已略去。
-rows-skipped.total: 文件第 {rows} 行被视为合计（“{word}”）或备注，已略去。
-rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行。
-totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
-totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
-totals-row.predict: 文件第 {rows} 行可能是合计或备注。该行已保留；如果模型无法使用它，则不给出预测值。
-ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
-files-differ.dates: 文件 {files} 中 {column} 的日期看不出年、月、日的顺序，已按其他文件的顺序读取。请核对，并用 `data.date_format` 加以确认。
-files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
-unusable-data: 一次无人值守的运行无法使用其数据。{cause}
-
-# The data contract
-data-contract: "{column} 有 {count:,} 行违反检查 {check}（例如 {examples}）。请更正数据或修改该检查。"
-data-contract.rows: 数据表共 {rows:,} 行，违反检查 {check}。请更正数据或修改该检查。
-data-contract.table: 数据表违反检查 {check}（{detail}）。请更正数据或修改该检查。
-
 # Verdicts
 verdict.clear_lead: "{name} 以明显优势入选。"
 verdict.unsteady: "{name} 入选，且在这批数据上领先，但只有 {share:.0%} 的半样本选择了它。"
@@ -46,11 +19,7 @@ response-leak: "{response} 也出现在 {names} 的公式右侧，等于用它�
 response-leak.order: "{column} 对全部 {rows:,} 行的排序与响应变量完全相同或完全相反。如果它由响应变量算出，或事先无法得知，请将其删除：含有它的得分都好得不真实。"
 common-support: "{names} 的似然是密度，而 {others} 的似然是概率，因此二者的信息准则不能一起排名。请只保留一类，另一类可作为估计器（如 LinearRegression）加入，仅凭交叉验证参与比较。"
 not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，估计器和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
-missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。如果这些不是表头，请设置 `data.header_row`、`data.separator` 或 `data.encoding`。
-missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
-mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
-mixed-column.unit: "{column} 的单位是 {unit}，而模型没有记录该列的单位。请核对拟合时所用的单位是否相同。"
-mixed-column.predict: "{column} 必须是数值或日期，但含有 {examples} 之类的文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格，或将其留空。"
+unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
 duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
 negative-size: "{column} 有负值（共 {count:,} 行，首次在第 {row:,} 行数据），而权重、暴露量和试验次数都不能为负。请更正这些行，或将单元格留空。"
@@ -138,16 +107,3 @@ not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟
 same-rows.counts: "{name} 在 {rows:,} 行上拟合，而 {first} 在 {expected:,} 行上拟合，因此两者的似然无法比较。请先统一删除不完整的行，再用剩余的行重新拟合所有模型。"
 overdispersion.fits: 计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，这一排名不可信。请加入负二项拟合，或改用配置，由交叉验证决定。
 refitted: "{name} 未达到其似然的最大值；负二项分布的 alpha 被固定或设计矩阵病态时会出现这种情况。排名时采用的是最大值 {loglik:,.2f}，而不是它自身的 {own:,.2f}。使用前请重新拟合。"
-
-# The model in service
-incumbent.first: 这是第一次决策，因此没有可比较的在用模型。
-incumbent.same: 规则再次选中了在用模型。
-incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}，因此 {previous} 继续使用。"
-incumbent.beaten: "{chosen} 以规定的幅度胜过 {previous}。"
-incumbent.failed: "{previous} 在这些行上失败（{code}），因此应由 {chosen} 取代。"
-incumbent.left: 配置中已不再有 {previous}，因此应由 {chosen} 取代。
-incumbent.job: 响应变量、事件、暴露量或试验次数已改变，因此将由 {chosen} 取代 {previous}。
-incumbent.unstorable: "{chosen} 无法保存，因此 {previous} 继续使用。"
-new-rows.none: 没有新增的行。
-new-rows.unusable: 由于列或类别发生了变化，原模型无法在新增的行上评分。
-new-rows.skipped: 有 {count:,} 行含有原模型从未见过的类别，已略去。
