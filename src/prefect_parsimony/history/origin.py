@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from prefect_parsimony import limits
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.history.place import Place
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.redaction import redact
@@ -15,13 +18,17 @@ class Origin(Part):
 
     folder: str
     """The spec's folder."""
+    file: str | None = None
+    """The name of the spec's file in that folder. None for a spec from Python, and in format 1."""
     source: str | None = None
     """The path or URL that replaced the spec's source, without credentials."""
 
     @classmethod
     def of(cls, spec: Spec, data: object) -> "Origin":
         source = redact(os.fspath(data)) if isinstance(data, str | os.PathLike) else None
-        return cls(folder=str(spec.folder), source=source)._with_paths(lambda path: path.expanduser().resolve())
+        files = files_of(spec)
+        origin = cls(folder=str(spec.folder), file=files[0].name if len(files) == 1 else None, source=source)
+        return origin._with_paths(lambda path: path.expanduser().resolve())
 
     def relative_to(self, run: Place) -> "Origin":
         anchor = Path(run.path).anchor if run.is_local else None
@@ -31,5 +38,27 @@ class Origin(Part):
         return self._with_paths(lambda path: os.path.normpath(run.path / path))
 
     def _with_paths(self, change: Callable[[Path], Path | str]) -> "Origin":
-        paths = {key: value for key, value in self if value and "://" not in value}
+        paths = {key: value for key, value in self if key != "file" and value and "://" not in value}
         return self.model_copy(update={key: Path(change(Path(value))).as_posix() for key, value in paths.items()})
+
+
+def specs_in(folder: Path, name: str) -> dict[Path, Spec]:
+    """The folder's spec files that are called `name`."""
+    specs = {}
+    for file in _spec_like(folder):
+        with suppress(SpecError, OSError):
+            if file.is_file() and file.stat().st_size <= limits.SPEC_BYTES and b"candidates" in file.read_bytes():
+                specs[file] = Spec.load(file)
+    return {file: spec for file, spec in specs.items() if spec.name == name}
+
+
+def files_of(spec: Spec) -> list[Path]:
+    """The file that the spec was loaded from, and any twin beside it."""
+    return [file for file, found in specs_in(spec.folder, spec.name).items() if found == spec]
+
+
+def _spec_like(folder: Path) -> list[Path]:
+    try:
+        return sorted(file for file in folder.iterdir() if file.suffix.lower() in (".yaml", ".yml", ".json"))
+    except OSError:
+        return []

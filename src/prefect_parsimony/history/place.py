@@ -1,5 +1,6 @@
 """A file or folder on this machine or behind an fsspec URL, with errors that are free of credentials."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -17,6 +18,8 @@ from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.redaction import redact
 
 STAGING = ".staging"
+# These have no folders to make: asked for one, they create a bucket.
+OBJECT_STORES = frozenset({"s3", "s3a", "gs", "gcs", "abfs", "abfss", "az", "oss", "oci", "cosn", "tos"})
 
 
 class StorageError(ParsimonyError):
@@ -65,9 +68,34 @@ class Place:
     def is_local(self) -> bool:
         return isinstance(self.filesystem, LocalFileSystem)
 
+    @property
+    def bucket(self) -> str | None:
+        """The bucket or container, in an object store."""
+        protocols = getattr(self.filesystem, "fs", self.filesystem).protocol  # a cache wraps the store
+        named = {protocols} if isinstance(protocols, str) else set(protocols)
+        return self.path.partition("/")[0] if named & OBJECT_STORES else None
+
     def exists(self) -> bool:
         with self.explained("read"):
-            return bool(self.filesystem.exists(self.path))
+            try:
+                return bool(self.filesystem.exists(self.path))
+            except PermissionError:
+                if not self.bucket:
+                    raise
+        return bool(self.entries()) or self.name in self.parent.entries()
+
+    def require_folder(self) -> None:
+        """Raise for a folder or a bucket that is not there. In a bucket, an empty prefix is an empty folder."""
+        with self.explained("list"):
+            if not self.bucket:
+                if not self.filesystem.isdir(self.path):
+                    raise StorageError(f"There is no folder {self}.")
+            elif not self.entries():
+                try:
+                    with suppress(PermissionError):  # credentials for one prefix; a missing bucket says so to anyone
+                        self.filesystem.ls(self.bucket)
+                except FileNotFoundError:
+                    raise StorageError(f"There is no bucket {self.bucket!r}, so {self} cannot be used.") from None
 
     def entries(self) -> dict[str, dict[str, Any]]:
         """fsspec's details of what the folder holds, by name. A folder that is not there holds nothing."""
@@ -79,15 +107,18 @@ class Place:
     def read(self) -> bytes | None:
         """The file's content, or None if it is not there."""
         with self.explained("read"), suppress(FileNotFoundError, NotADirectoryError):
-            return bytes(self.filesystem.cat_file(self.path))
+            try:
+                return bytes(self.filesystem.cat_file(self.path))
+            except PermissionError:  # which is also what S3 says of a missing file, to credentials for one prefix
+                if not self.bucket or self.name in self.parent.entries():
+                    raise
         return None
 
     def write(self, content: bytes) -> None:
         """Make the file appear whole, or leave what was there."""
         with self.explained("write"):
             if not self.is_local:
-                self.filesystem.makedirs(self.parent.path, exist_ok=True)
-                self.filesystem.pipe_file(self.path, content)
+                self._upload(content)
                 return
             target = Path(self.path)
             draft = target.with_name(f".{secrets.token_hex(8)}.part")
@@ -99,6 +130,26 @@ class Place:
             finally:
                 draft.unlink(missing_ok=True)
             _sync_folder(target.parent)
+
+    def create(self, content: bytes) -> bool:
+        """Upload the file by a conditional write. False if another writer's is there."""
+        with self.explained("write"):
+            try:
+                self._upload(content, mode="create")
+            except (PermissionError, StorageError):
+                raise
+            except Exception as error:
+                # Stores differ in how they say no, and a request that was sent twice is refused for its own file.
+                found = self.read()
+                if found is None and not isinstance(error, FileExistsError):
+                    raise
+                return found == content
+        return True
+
+    def discard(self) -> None:
+        """Remove the file, if the credentials allow it."""
+        with suppress(Exception):
+            self.filesystem.rm_file(self.path)
 
     def write_folder(self, files: Mapping[str, bytes]) -> None:
         """Make a new folder of `files`, while the lock of the folder above it is held.
@@ -115,8 +166,7 @@ class Place:
                     (self / name).write(content)
             except StorageError:
                 for name in reversed(list(files)):
-                    with suppress(Exception):
-                        self.filesystem.rm_file((self / name).path)
+                    (self / name).discard()
                 raise
 
     @contextmanager
@@ -128,6 +178,15 @@ class Place:
             raise
         except Exception as error:
             raise StorageError(f"Cannot {verb} {self}: {_cause(error)}.") from None
+
+    def _upload(self, content: bytes, **options: str) -> None:
+        if not self.bucket:
+            self.filesystem.makedirs(self.parent.path, exist_ok=True)
+        try:
+            self.filesystem.pipe_file(self.path, content, **options)
+        except FileNotFoundError:
+            self.parent.require_folder()
+            raise
 
     def _stage_and_rename(self, files: Mapping[str, bytes]) -> None:
         target = Path(self.path)
@@ -146,6 +205,8 @@ class Place:
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, PermissionError):  # an object store's has no number
+        return os.strerror(error.errno or errno.EACCES)
     return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__
 
 

@@ -13,10 +13,12 @@ from filelock import FileLock, Timeout
 
 from prefect_parsimony.history.documents import Manifest, Ruling, damaged, decode, digest, encode, summarise
 from prefect_parsimony.history.origin import Origin
+from prefect_parsimony.history.ownership import Owner
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import DECISION, MANIFEST, StoredRun
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.succession import PastRun
+from prefect_parsimony.spec import Spec
 
 if TYPE_CHECKING:
     from prefect_parsimony.serving import Previous, StoredModel
@@ -32,6 +34,20 @@ class History:
     def of(cls, name: str, out: Place | str | PathLike[str]) -> "History":
         """The history of the spec called `name`, whether or not it has begun."""
         return cls(Place.at(out) / name)
+
+    def claim(self, spec: Spec, origin: Origin) -> None:
+        """Raise `AnotherJob` unless this history is the spec's own, or has not begun."""
+        if last := _last_selected(self.runs()):
+            Owner.of(last).admit(spec, origin, self.place)
+
+    def check_writable(self) -> None:
+        """Raise now what writing a run would raise after the work."""
+        probe = self.place / ".probe"
+        if probe.is_local:
+            probe.write(b"")
+        else:
+            probe.create(b"")
+        probe.discard()
 
     def runs(self) -> list[StoredRun]:
         """Every whole run, oldest first."""
