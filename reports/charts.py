@@ -72,7 +72,7 @@ class _Charts:
         return Chart(rows, [Panel(self.t("axis.folds"), cells)], max(cv.folds - len(rows), 0))
 
     def weights(self) -> Chart | None:
-        ranked = [entry for entry in self.outline.listed if entry.weight is not None]
+        ranked = [entry for entry in self.outline.listed if entry.weight is not None and self.outline.weighs]
         if len(ranked) < 2:
             return None
         weighty = sorted(ranked, key=lambda entry: -max(entry.weight or 0, entry.bic_weight or 0))
@@ -83,7 +83,8 @@ class _Charts:
         return Chart([self._row(entry) for entry in shown], [akaike, bic])
 
     def importance(self) -> Chart | None:
-        return self._ranking(self.t("axis.importance"), self.record.importance, TERMS)
+        known = {term: share for term, share in self.record.importance.items() if share is not None}
+        return self._ranking(self.t("axis.importance"), known, TERMS)
 
     def estimates(self) -> Chart | None:
         record, chosen = self.record, self.outline.chosen

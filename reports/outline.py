@@ -47,6 +47,8 @@ class Outline:
     """The columns that have a job other than predicting, by that job."""
     plain_columns: list[str]
     """Predictors that were read as numbers with nothing to remark, where there are enough to share a line."""
+    weighs: bool
+    """Whether weights are evidence. Over the few models of a stepwise path they are not."""
     criterion: str
     spec: str
 
@@ -62,7 +64,8 @@ class Outline:
         first = _prominent(record, scored, chosen, cv_leader)
         search = record.search
         most = LISTED_FROM_SEARCH if search and search.kinds and len(scored) > LISTED else LISTED
-        caution = next((found for found in record.findings if chosen and found.level == "warning"), None)
+        held = record.incumbent and record.incumbent.holds
+        caution = next((found for found in record.findings if chosen and not held and found.level == "warning"), None)
         roles = _roles(record)
         return cls(
             sections=_sections(record),
@@ -79,6 +82,7 @@ class Outline:
             findings=[found for found in record.findings if found is not caution and (chosen or found.level != "note")],
             roles=roles,
             plain_columns=_plain_columns(record, roles),
+            weighs=not search or set(search.kinds) <= {"subsets"},
             criterion={"aic": "AIC", "aicc": "AICc"}[record.criterion or "aic"],
             spec=_spec_text(record.spec) if record.spec else "",
         )
@@ -89,6 +93,8 @@ def _headline(record: Record, chosen: Candidate | None) -> str:
         return "not_separable_estimator"
     if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
         return "not_separable_by_bic"
+    if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
+        return "not_shown_better"
     if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
         return "clear_lead_unsteady"
     return record.verdict

@@ -22,6 +22,8 @@ verdict:
   not_separable_by_bic: Not separable, so the best supported was chosen
   not_separable_estimator: Not separable from its closest rivals
   only_candidate: One candidate, so there was no contest
+  not_shown_better: Not shown to be better than a constant
+  held: "Held: the data are suspect, so the model in force is unchanged"
   no_better_than_constant: No better than a constant
   refused: Refused
 
@@ -85,9 +87,11 @@ distance:
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 caution:
+  held: The run is held. All that this page says of the choice rests on the suspect data.
   rivals: A close rival could be better. That the data cannot separate them does not make them equal.
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
+  ahead: "Its error is for {count:step|steps} ahead, with the earlier values known."
   nested: is the {loss} on rows that took no part in the choice.
   constant: A constant scores {constant}.
   last_value: Repeating the last value scores {last}.
@@ -138,6 +142,7 @@ decision:
   paired_leader: The simplest is the leader itself.
   bic:
     equal: With equal priors, the highest BIC weight is {weight}.
+    path: The rule picks the lowest BIC among the models that competed, allowing for any priors.
     stated: With the priors that the spec states, the highest BIC weight is {weight}.
   inside_both: "{count:candidate lies|candidates lie} inside both bands."
   rivals: The data cannot separate it from {count:other|others}.
@@ -234,6 +239,8 @@ candidates:
   bands: A delta under 2 is not separable from the best, 2 to 4 is weaker, 4 to 10 clearly worse, and over 10 ruled out.
   failed: Candidates that failed
   cause: Why it could not compete
+  unknown_importance: "The importance of these terms is unknown, because every model with them failed:"
+  no_weights: No weights are shown, since weights over the few models on a path would overstate the winner’s support.
   more_failed: "{count} more failed."
   evidence: Weight of evidence
   caption:
@@ -250,7 +257,7 @@ trust:
     A winner’s own score flatters it, because the same rows chose it. So the whole procedure, search and rules included,
     was repeated in {count} outer folds and scored each time on rows that it had not seen.
   beats: "It beats a constant prediction: its loss is lower by {gain}."
-  does_not_beat: <b>It is no better than a constant prediction</b>, over which it gains {gain}.
+  does_not_beat: <b>These folds do not show it to be better than a constant prediction</b>, over which it gains {gain}.
   no_estimate: >-
     This run made no estimate from rows that took no part in the choice. The chosen model’s own cross-validated score is
     likely to be too good, because the same rows chose it.
@@ -276,6 +283,8 @@ trust:
     model. Half of the data supports fewer terms than the whole, so these shares lean towards simpler models.
   averaging: Would an average of models do better?
   averaged: The predictions of {count} models that hold {covered} of the Akaike weight were averaged by that weight.
+  averaged_path: "The predictions of the {count} leading models that competed were averaged by their Akaike weights."
+  shuffles: One shuffle of the rows left the comparison with a constant close, so this was done on {count} shuffles.
   average_better: <b>The average predicts better</b> than the one model, gaining {gain} in the same outer folds.
   average_no_better: The average does not predict clearly better than the one model. In the same outer folds it gains {gain}; a negative gain means that it does worse.
   average_unscored: The average was not scored against the one model.
@@ -336,6 +345,7 @@ production:
   action:
     first: “{serving}” goes into service.
     keep: <b>“{serving}” stays in service.</b>
+    hold: <b>The run is held, and “{serving}” stays in service exactly as it was.</b>
     replace: <b>“{serving}” replaces “{previous}” in service.</b>
   pending: >-
     <b>“{pending}” waits for approval.</b> <code>parsimony approve</code> puts it into service, and
@@ -349,6 +359,7 @@ production:
   previous: Last run
   unchanged: Unchanged.
   data_changed: Changed. The last run used {before:row|rows}, and this one {now}.
+  gone: "These levels of “{column}” are gone:"
   keys_changed: "These keys changed:"
   choice_changed: The rules picked “{before}” then, and “{now}” now.
   new_rows: The previous model on new rows
@@ -367,6 +378,7 @@ production:
   run:
     first: “{serving}” went into service
     keep: kept “{serving}”
+    hold: held, kept “{serving}”
     overruled: picked “{chosen}”, kept “{serving}”
     replace: changed to “{serving}”
     refused: refused
@@ -429,6 +441,7 @@ check:
   rules-disagree: Agreement of the rules
   useless-term: Padded candidates
   no-better-than-constant: Against a constant
+  small-gain: Size of the gain
   no-better-than-last-value: Against last value
   unstable-choice: Steadiness of the choice
   outside-confidence-set: The confidence set
@@ -446,6 +459,9 @@ check:
 limits:
   title: Limits
   among: The choice is among {count:candidate|candidates}. A better model may never have been proposed.
+  ahead: >-
+    The model uses lags, and every score here is for predicting {count:step|steps} ahead from actual earlier values. Forecasts
+    further ahead will be worse.
   like_these: The scores hold for data like these. They say nothing of another population or of a changed process.
   causes: A term that helps to predict need not be a cause, and a term that was left out may still have an effect.
   no_cv: Nothing was cross-validated, so the ranking rests wholly on the likelihood’s assumptions.

@@ -21,6 +21,8 @@ verdict:
   not_separable_by_bic: 难以区分，故选最受支持者
   not_separable_estimator: 与最接近的对手难以区分
   only_candidate: 只有一个候选模型，无从比较
+  not_shown_better: 未能证明优于常数预测
+  held: 已暂扣：数据可疑，在用模型保持不变
   no_better_than_constant: 不优于常数预测
   refused: 已拒绝
 
@@ -80,9 +82,11 @@ distance:
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 caution:
+  held: 本次运行已被暂扣。本页关于选择的所有内容都基于可疑的数据。
   rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
+  ahead: 该误差针对提前 {count} 步的预测，此前的值视为已知。
   nested: 这是在未参与选择的行上得到的{loss}。
   constant: 常数预测为 {constant}。
   last_value: 沿用上一期的值为 {last}。
@@ -121,6 +125,7 @@ decision:
   paired_leader: 其中最简单者就是领先者本身。
   bic:
     equal: 在先验相等时，最高的 BIC 权重为 {weight}。
+    path: 该规则在参与竞争的模型中选出 BIC 最低者（计入先验）。
     stated: 按配置给出的先验，最高的 BIC 权重为 {weight}。
   inside_both: 有 {count} 个候选模型同时落在两个区间内。
   rivals: 数据无法把它与另外 {count} 个区分开。
@@ -213,6 +218,8 @@ candidates:
   bands: Δ 小于 2 表示与最优者难以区分，2 至 4 表示较弱，4 至 10 表示明显较差，大于 10 表示可以排除。
   failed: 失败的候选模型
   cause: 无法参与比较的原因
+  unknown_importance: 以下各项的重要性未知，因为含有它们的模型全部失败：
+  no_weights: 这里不给出权重，因为仅在路径上的少数模型之间计算权重会夸大胜出者所得的支持。
   more_failed: 另有 {count} 个失败。
   evidence: 证据权重
   caption:
@@ -223,7 +230,7 @@ trust:
   title: 选择的可信程度
   nested: 入选模型自身的得分偏于乐观，因为选出它的正是同一批行。因此，整个流程（包括搜索和规则）在 {count} 个外层折中重复执行，每次都在未见过的行上评分。
   beats: 它优于常数预测：损失低 {gain}。
-  does_not_beat: <b>它不优于常数预测</b>，相对于常数预测的改进为 {gain}。
+  does_not_beat: <b>这些折未能证明它优于常数预测</b>，相对于常数预测的改进为 {gain}。
   no_estimate: 本次运行没有在未参与选择的行上作出估计。入选模型自身的交叉验证得分很可能偏好，因为选出它的正是同一批行。
   holdout:
     rows: 在任何学习之前，先留出了 {count} 行。
@@ -242,6 +249,8 @@ trust:
   half_samples: 以{unit}为单位不放回地抽取 {count} 个半样本并重复选择，其中 {share} 选中同一模型。一半数据所能支持的项少于全部数据，因此这些比例偏向较简单的模型。
   averaging: 模型平均会更好吗？
   averaged: 对合计占 Akaike 权重 {covered} 的 {count} 个模型，按该权重对其预测值取平均。
+  averaged_path: 对参与竞争的 {count} 个领先模型，按其 Akaike 权重对预测值取平均。
+  shuffles: 仅打乱一次时与常数预测的比较难分高下，因此共打乱了 {count} 次。
   average_better: <b>平均后的预测优于单一模型</b>，在相同的外层折上改进 {gain}。
   average_no_better: 平均后的预测并不明显优于单一模型，在相同的外层折上改进为 {gain}（负数表示变差）。
   average_unscored: 未将平均后的预测与单一模型作比较。
@@ -298,6 +307,7 @@ production:
   action:
     first: “{serving}”投入使用。
     keep: <b>“{serving}”继续使用。</b>
+    hold: <b>本次运行已暂扣，“{serving}”原样继续使用。</b>
     replace: <b>“{serving}”取代“{previous}”投入使用。</b>
   pending: <b>“{pending}”等待批准。</b>用 <code>parsimony approve</code> 将其投入使用，或用 <code>parsimony reject</code> 驳回。
   test: 本次所选模型与在用模型的比较
@@ -309,6 +319,7 @@ production:
   previous: 上次运行
   unchanged: 未变。
   data_changed: 已变化。上次运行使用 {before} 行，本次使用 {now} 行。
+  gone: “{column}”的以下类别已消失：
   keys_changed: 以下配置项有变：
   choice_changed: 规则上次选出“{before}”，本次选出“{now}”。
   new_rows: 原模型在新增行上的表现
@@ -327,6 +338,7 @@ production:
   run:
     first: “{serving}”投入使用
     keep: 沿用“{serving}”
+    hold: 已暂扣，沿用“{serving}”
     overruled: 选出“{chosen}”，沿用“{serving}”
     replace: 改用“{serving}”
     refused: 已拒绝
@@ -385,6 +397,7 @@ check:
   rules-disagree: 各规则的一致性
   useless-term: 含无用项的候选模型
   no-better-than-constant: 与常数预测相比
+  small-gain: 改进的幅度
   no-better-than-last-value: 与上一期的值相比
   unstable-choice: 选择的稳定性
   outside-confidence-set: 模型置信集
@@ -402,6 +415,7 @@ check:
 limits:
   title: 局限
   among: 选择只在 {count} 个候选模型之间进行。更好的模型也许从未被提出。
+  ahead: 该模型使用了滞后项，这里的所有评分都是依据此前的实际值提前 {count} 步预测的结果。预测得更远时误差会更大。
   like_these: 这些得分适用于类似的数据，不能说明其他总体或已经改变的过程。
   causes: 有助于预测的项未必是原因，未入选的项也可能仍有效应。
   no_cv: 未作交叉验证，因此排名完全依赖于似然的假设。

@@ -125,6 +125,6 @@ def test_an_estimator_made_of_training_rows_is_not_stored(name):
 def test_a_stored_estimator_cannot_bring_its_own_code():
     files = succeed(listed({"formula": "y ~ a", "estimator": "Ridge"}), world())[1].serving.files()
     with pytest.raises(DataError, match="not safe to load"):
-        StoredModel.from_files(files | {"estimator.skops": skops.io.dumps(FunctionTransformer(print))})
+        StoredModel.from_files(files | {"estimator.skops": skops.io.dumps(FunctionTransformer(print))}).predict(world())
     with pytest.raises(DataError, match="damaged"):
-        StoredModel.from_files(files | {"estimator.skops": b"cut short"})
+        StoredModel.from_files(files | {"estimator.skops": b"cut short"}).predict(world())

@@ -87,7 +87,7 @@ def test_a_model_that_fails_is_replaced():
 
 @pytest.mark.parametrize("kind", ["subsets", "forward"])
 def test_a_searched_model_off_the_new_path_is_still_challenged(kind):
-    spec = search(assess=False) | {"candidates": [{"formula": "y ~ a + b + c", "search": kind}]}
+    spec = search(assess=False, hold={"loss": 0}) | {"candidates": [{"formula": "y ~ a + b + c", "search": kind}]}
     incumbent = after(world(effects=(0, 0, 1, 0)), world(effects=(1, 1, 0, 0)), spec)[1].incumbent
     assert (incumbent.previous, incumbent.reason.key) == ("c", "incumbent.beaten")
 

@@ -10,3 +10,17 @@ incumbent.unstorable: "{chosen} 无法保存，因此 {previous} 继续使用。
 new-rows.none: 没有新增的行。
 new-rows.unusable: 由于列或类别发生了变化，原模型无法在新增的行上评分。
 new-rows.skipped: 有 {count:,} 行含有原模型从未见过的类别，已略去。
+incumbent.held: 数据可疑，因此本次运行被暂扣，{previous} 原样继续在用。
+held.rows: 数据表有 {rows:,} 个可用行，而在用模型是用 {before:,} 行拟合的。文件可能被截断，或只含最新的行。
+held.loss: 在 {rows:,} 个新增行上，在用模型的损失为 {loss:,.3g}，而预期为 {expected:,.3g}。请检查响应变量的编码和各列的单位。
+held.restated: 在 {rows:,} 个非新增的行上，在用模型现在的损失为 {loss:,.3g}，而预期为 {expected:,.3g}。这些行的值已改变：请检查响应变量的编码和各列的单位。
+held.levels: "{column} 缺少了 {count:,} 个类别，它们曾占训练行的 {share:.0%}。现在拟合的模型将无法为它们预测。"
+held.constant: "{column} 在所有行中只有一个值，而拟合在用模型时它是有变化的。"
+held.kind: 自拟合在用模型以来，{column} 在数值与类别之间发生了变化。
+held.scale: "{column} 的离散程度变化了 {factor:,.1f} 倍，单位可能已经不同。"
+stand-in.keeps-rows: 部署的是 {serving}，而不是 {chosen}；后者依靠训练行的副本进行预测，因此不予保存。部署模型的交叉验证损失为 {loss:,.4g}，入选模型为 {own:,.4g}。
+stand-in.unstorable: 部署的是 {serving}，而不是 {chosen}；后者无法写成可安全加载的文件。部署模型的交叉验证损失为 {loss:,.4g}，入选模型为 {own:,.4g}。
+stand-in.incumbent: 在用模型是 {serving}，而不是本次运行选中的 {chosen}。
+stand-in.none: "{chosen} 无法从运行文件夹进行预测：它保留了训练行的副本，或无法写成可安全加载的文件。请在配置中加入其他候选模型。"
+stand-in.unloadable: 在用模型 {chosen} 无法在已安装的软件包下加载。在批准新模型之前，它无法预测。
+new-rows.unloadable: 原模型无法在已安装的软件包下加载，因此未能评分。

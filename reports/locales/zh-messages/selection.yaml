@@ -4,6 +4,7 @@ verdict.unsteady: "{name} 入选，且在这批数据上领先，但只有 {shar
 verdict.not_separable: "{name} 入选，但数据无法把它与所有其他候选模型区分开（接近的对手：{rivals:,} 个）。"
 verdict.only_candidate: "{name} 是唯一能够评分的候选模型，因而入选。"
 verdict.no_better_than_constant: "{name} 入选，但其预测并不优于常数。"
+verdict.not_shown_better: "{name} 入选，但尚未证明其预测优于常数。"
 verdict.refused: 本次运行触犯了红线，因此未选出模型：{codes}。
 
 # Red lines
@@ -39,6 +40,9 @@ separation: "{names} 失败：预测变量的某种组合完全决定了某些�
 perfect-fit: "{names} 失败：除舍入误差外拟合完全精确，因此这是恒等式而不是模型。请删除用来算出响应变量的预测变量，并检查响应变量是否有变化。"
 not-converged: "{names} 失败：拟合未达到似然的最大值。请尝试该分布族默认的连接函数，或减少项数。"
 not-converged.edge: "{names} 失败：最优拟合使某个均值为零或某个概率为一，此时信息准则不成立。请使用该分布族默认的连接函数。"
+not-converged.short: "{names} 失败：statsmodels 得到的对数似然为 {theirs:,.4f}，高于这里得到的 {ours:,.4f}，说明拟合未达到最大值。请改用该分布族的默认连接函数。"
+not-converged.unconfirmed: "{names} 失败：statsmodels 无法重现其对数似然 {ours:,.4f}；拟合均值或响应值处于浮点数的极限时会出现这种情况。请检查极端值，或改用该分布族的默认连接函数。"
+not-converged.rank: "{names} 失败：其各列近乎线性相关，k 随运算顺序不同而为 {ours} 或 {theirs}。请去掉几乎相同的预测变量，或把原始幂次写成 poly()。"
 not-converged.overflow: "{names} 失败：某一项超出了浮点数的范围。请调整相应列的量级。"
 not-converged.empty: "{names} 失败：设计矩阵的每一列都是零。请加入截距或其他项。"
 cv-failed.fold: "{names} 失败：在某一折的训练行上拟合未收敛。请尝试该分布族默认的连接函数、减少项数或增加折数。"
@@ -60,6 +64,7 @@ dependent-rows.serial: "{name} 的残差在时间上相关（Ljung-Box 检验，
 dependent-rows.means: "{name} 的残差均值在各组之间不同（F 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。"
 overdispersion.poisson: "计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请加入 `family: negative_binomial` 的候选模型。"
 overdispersion.binomial: 成功次数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。
+overdispersion.chosen: 响应变量的方差是入选模型 {name} 所容许的 {ratio:.1f} 倍。其均值也许可靠，但由该分布族得出的概率或区间都会过于自信。
 rules-disagree: 其他规则会选择 {names}，而不是 {chosen}。
 rules-disagree.bands: 信息准则与交叉验证意见不一：没有候选模型同时落在两个区间内。交叉验证选择了 {chosen}；其他规则会选择 {names}。
 useless-term: "{names} 落在 Δ 区间内，只是因为在更好的候选模型上添加了无用的项。这不构成支持这些项的证据。"
@@ -69,6 +74,7 @@ lost.delta: 其 Δ 为 {delta:,.2f}，超出了上限为 {cutoff:g} 的区间。
 lost.one-se: 其交叉验证损失为 {loss:.5g}，超出了上限为 {limit:.5g} 的一倍标准误区间。
 lost.paired: 其交叉验证损失比领先者高 {gap:.3g}，超过了该差距的标准误 {se:.3g}。
 lost.bic: 其 BIC 权重为 {weight:.1%}，而入选模型为 {best:.1%}。
+lost.bic-path: 其 BIC 比入选模型高 {gap:,.2f}（计入先验）。
 lost.larger: 它通过了同样的检验，但有 {k} 个参数，而入选模型只有 {chosen} 个。
 lost.tie-criterion: 它与入选模型同样简单，但在信息准则上并不更好。
 lost.tie-cv: 它与入选模型同样简单，但在交叉验证中并不更好。
@@ -79,7 +85,8 @@ lost.later-in-grid: 它通过了同样的检验，但其网格中更简单的设
 lost.screened: 它未进入交叉验证的入围名单。
 
 # How far the choice can be trusted
-no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。改进幅度未超过其标准误，因此没有证据表明预测变量有用。
+no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。改进幅度未超过其标准误，因此这批数据未能证明预测变量有用。
+small-gain: 各预测变量合起来确有信息（似然比检验，p = {p:.2g}），但预测上的改进未超过其标准误：在未参与选择的行上损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。
 no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变量值得纳入。
 no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，而直接沿用上一期的值为 {last:,.5g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
@@ -100,7 +107,7 @@ influential-rows: 拟合结果严重依赖个别行（Cook 距离大于 0.5 的�
 collinearity: "{terms} 几乎可由其他项确定（方差膨胀因子最高达 {worst:,.0f}）。预测仍然有效，但这些系数不能逐个解读。"
 few-events: 每个参数只有 {ratio:.1f} 个事件，而通常至少需要 {needed} 个。系数很可能偏大。
 misspecified: Takeuchi 惩罚项为 {penalty:.1f}，而 AIC 假定 k = {k}。模型与数据的分布相去甚远，因此信息准则对复杂度的惩罚不足；请更看重交叉验证。
-keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存数据行，因此该模型不会被保存，也不能投入使用。如有 Δ 规则选出的模型，则由它代为参与上线。"
+keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存数据行，因此该模型不会被保存。如有可保存的模型，则部署其中最好的一个。"
 
 # Fits made beforehand
 not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟似然的或加权的非正态拟合没有真正的似然，因而没有 AIC 或 BIC。请将其去掉，或写入配置，凭交叉验证参与比较。"

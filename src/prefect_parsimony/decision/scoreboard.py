@@ -1,16 +1,17 @@
 """Every candidate's scores, gathered from the batches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from prefect_parsimony.arrays import Flags, Floats, Ints
 from prefect_parsimony.batches import Scored, Validated
+from prefect_parsimony.models.failure import Failure
 from prefect_parsimony.models.pool import Lineup
 from prefect_parsimony.scoring.losses import summarise
-from prefect_parsimony.scoring.results import Fits
+from prefect_parsimony.scoring.results import Failures, Fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,14 @@ class Scoreboard:
             prior[numbers] = [model.prior for model in pool.listed] or pool.whole.prior
             ladder[numbers] = -1 if pool.whole.ladder is None else pool.whole.ladder
         return cls(lineup, fits, validated, sizes, tried, mean, se, separated & ~fits.failures.any, prior, ladder)
+
+    def without(self, candidates: Flags, failure: Failure) -> "Scoreboard":
+        """The board as it would be had these candidates failed."""
+        failures = Failures(self.fits.failures.index.copy(), list(self.fits.failures.causes))
+        failures.mark(candidates, failure)
+        mean, se = (np.where(candidates, np.nan, each) for each in (self.cv_mean, self.cv_se))
+        fits = replace(self.fits, failures=failures)
+        return replace(self, fits=fits, cv_mean=mean, cv_se=se, separated=self.separated & ~candidates)
 
     @property
     def ranked(self) -> Flags:

@@ -59,6 +59,8 @@ class CrossValidation(Part):
     loss: str
     constant: Score | None = None
     """The loss of a constant prediction on the same folds."""
+    steps_ahead: int | None = None
+    """For a chosen model with lags, its shortest lag: the losses are for predicting that far ahead."""
     layout: list[FoldLayout] = []
     """At most 50 folds of the first repeat; none for leave-one-out."""
 
@@ -92,8 +94,8 @@ class PairedStep(Part):
 
 
 class BicStep(Part):
-    weight: float
-    """Of the BIC pick."""
+    weight: float | None
+    """Of the BIC pick. Like every weight, it is absent where a stepwise search gave some of the candidates."""
     equal_priors: bool
 
 

@@ -34,7 +34,10 @@ class NewRows(Part):
     """Rows after its last time; rows after its table's last rows; or all, where new rows cannot be told apart."""
     loss: float | None
     expected: float | None = None
-    """What the previous run said to expect."""
+    """What the run that fitted the model said to expect."""
+    expected_se: float | None = None
+    measure: str | None = None
+    """The name of the loss."""
     caveat: Statement | None = None
 
 
@@ -61,6 +64,8 @@ class Incumbent(Part):
     """A model that waits for approval; until then the action is `keep` or `hold`."""
     holds: list[Statement] = []
     """Why the run is held. They name columns and counts, and no cell."""
+    gone: dict[str, list[str]] = {}
+    """By column, the levels whose absence holds the run."""
     stand_in: Statement | None = None
     """Says why, where the model in force is not the chosen one."""
     previous: str | None = None

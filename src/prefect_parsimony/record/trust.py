@@ -81,11 +81,16 @@ class Estimate(Score):
 
     outer_folds: int
     inner_repeats: int
+    shuffles: int = 1
+    """Of the outer folds. There are several where the first left the comparison with a constant close."""
     constant: Score | None = None
     gain: Score | None = None
     """The constant's loss minus the procedure's, paired."""
     last_value: Score | None = None
     beats_constant: bool
+    """The gain is above its standard error."""
+    p_value: float | None = None
+    """Of the likelihood ratio test of all the searched terms together against a constant, where criteria are valid."""
 
 
 class Stability(Part):

@@ -19,7 +19,7 @@ from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, Confi
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PACKAGES = ("prefect-parsimony", "numpy", "scipy", "pandas", "pandera", "statsmodels", "scikit-learn", "arch")
 
 
@@ -66,7 +66,8 @@ class Record(Part):
     cv: CrossValidation | None = None
     candidates: list[Candidate] = []
     search: Search | None = None
-    importance: dict[str, float] = {}
+    importance: dict[str, float | None] = {}
+    """None for a term whose models all failed."""
     model: ChosenModel | None = None
     estimate: Estimate | None = None
     stability: Stability | None = None

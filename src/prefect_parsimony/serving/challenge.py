@@ -25,6 +25,8 @@ class Challenge:
     criterion: str | None = None
     criterion_gain: float | None = None
     cv_gain: Score | None = None
+    cv: Score | None = None
+    """The incumbent's own loss."""
 
     @property
     def replaces(self) -> bool:
@@ -73,4 +75,6 @@ def challenge(study: Study, decision: Decision, incumbent: Model) -> Challenge:
         old, new = criteria.values(k, loglik, len(study.sample))[name]
         gain = float(old - new + (2 * np.log(decision.model.prior / model.prior) if name == "bic" else 0))
         beaten = beaten and gain > margins.criterion_margin
-    return Challenge("beaten" if beaten else "holds", model, "", name, gain, cv_gain)
+    return Challenge(
+        "beaten" if beaten else "holds", model, "", name, gain, cv_gain, score_of(losses.folds[0], board.sizes)
+    )

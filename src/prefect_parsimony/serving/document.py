@@ -12,7 +12,7 @@ from prefect_parsimony.models.conditioning import Scaling
 from prefect_parsimony.models.families import Family
 from prefect_parsimony.models.fitting import Fitted, FittedEstimator, FittedFormula
 from prefect_parsimony.models.model import Model
-from prefect_parsimony.record.basics import Part
+from prefect_parsimony.record.basics import Part, Score
 from prefect_parsimony.spec import DataSpec
 
 
@@ -47,8 +47,16 @@ class Job(Part):
     trials: str | None
 
 
+class Expectation(Score):
+    """The loss that the model should have on new rows."""
+
+    loss: str
+    training: float | None = None
+    """Its loss on the rows that it was fitted on."""
+
+
 class Document(Part):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     name: str
     identity: str
     job: Job
@@ -60,6 +68,7 @@ class Document(Part):
     ranges: dict[str, tuple[float, float]]
     profiles: dict[str, Profile]
     seen: Seen
+    expected: Expectation | None = None
 
     family: str | None
     link: str | None
@@ -76,6 +85,15 @@ class Document(Part):
     log_variance: float = 0.0
     coefficients: dict[str, float] = {}
     """The same in the columns' own units, for people to read."""
+    versions: dict[str, str] = {}
+    """Of the packages whose objects the estimator's file holds."""
+    probe: list[float | None] = []
+    """The estimator's predictions for a few made-up rows, which it must repeat when it is loaded."""
+
+    @property
+    def rows(self) -> int:
+        """The usable rows of the table that it was fitted on."""
+        return sum(self.profiles[self.job.response].counts)
 
     def model(self) -> Model:
         blocks = tuple(

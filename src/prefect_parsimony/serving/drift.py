@@ -21,7 +21,7 @@ _LEVEL = 0.01
 _ANCHOR_ROWS = 32
 
 
-def _watched(study: Study, sample: Sample) -> dict[str, Values]:
+def watched(study: Study, sample: Sample) -> dict[str, Values]:
     """The response and the predictors. Time always moves on, so it is not watched."""
     names = {column.name for column in sample.columns} - {study.spec.data.time, study.spec.response}
     predictors = {name: values_of(study.frame[name])[sample.rows] for name in sorted(names)}
@@ -30,7 +30,7 @@ def _watched(study: Study, sample: Sample) -> dict[str, Values]:
 
 def profiles(study: Study) -> dict[str, Profile]:
     found = {}
-    for name, values in _watched(study, study.complete).items():
+    for name, values in watched(study, study.complete).items():
         if isinstance(values, Labels):
             shape = Profile(
                 counts=[], labels=[values.names[code] for code in np.unique(values.codes[values.codes >= 0])]
@@ -58,7 +58,7 @@ def _counts(profile: Profile, values: Values) -> list[int]:
 def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
     """A column has drifted if the shift is both large and beyond chance, at 1% over all columns together."""
     shifts = {}
-    for name, values in _watched(study, rows).items():
+    for name, values in watched(study, rows).items():
         profile = document.profiles.get(name)
         if profile is None or (profile.labels is None) == isinstance(values, Labels):
             continue

@@ -1,14 +1,23 @@
 """A fitted estimator as a skops file, which loads without running stored code."""
 
+import io
+import re
+import warnings
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
+import numpy as np
 import skops.io
 
-from prefect_parsimony.errors import DataError
-from prefect_parsimony.models.estimators import find
+from prefect_parsimony.errors import DataError, SpecError
+from prefect_parsimony.models import estimators
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.serving.document import Document
 
-# Parts of fitted scikit-learn models that skops does not list as safe by itself.
+# Parts of fitted models that skops does not list as safe by itself.
 _PARTS = (
     "sklearn._loss.",
     "sklearn.tree._tree.",
@@ -20,18 +29,86 @@ _PARTS = (
     "sklearn.utils._bunch.",
     "numpy.dtype",
     "numpy.random.",
+    "collections.OrderedDict",
+    "collections.defaultdict",
+    "builtins.bytearray",
 )
+_PROBE_ROWS = 16
 
 
-def dump(estimator: Any) -> bytes:
-    return bytes(skops.io.dumps(estimator))
+def dump(estimator: Any) -> bytes | None:
+    """None if skops cannot write it."""
+    try:
+        return bytes(skops.io.dumps(estimator))
+    except Exception:  # each unsupported part raises in its own way
+        return None
 
 
-def load(content: bytes, name: str) -> Any:
+def versions_for(name: str) -> dict[str, str]:
+    """Of scikit-learn, and of the package that registered the estimator."""
+    modules = dict.fromkeys(["sklearn", _package_of(name)])
+    return {
+        "scikit-learn" if module == "sklearn" else module: str(getattr(import_module(module), "__version__", "?"))
+        for module in modules
+    }
+
+
+def probe(estimator: Any, columns: int) -> list[float | None]:
+    """Predictions for fixed rows on the scale of the standardised design."""
+    matrix = 1.5 * np.sin(np.arange(_PROBE_ROWS * columns) ** 2.0).reshape(_PROBE_ROWS, columns)
+    rows = Sample(np.arange(_PROBE_ROWS), np.zeros(_PROBE_ROWS), {})
+    return [value if np.isfinite(value) else None for value in estimators.predict(estimator, matrix, rows).tolist()]
+
+
+def load(content: bytes, document: Document) -> Any:
+    """Raises `DataError` unless the estimator loads and predicts as it did when it was stored."""
+    name = str(document.estimator)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the probe tells whether another version matters
+            estimator = _trusting_known_parts(content, name)
+            now = np.array(probe(estimator, len(document.centre)), dtype=float)
+        if not document.probe or np.allclose(now, np.array(document.probe, dtype=float), atol=0, equal_nan=True):
+            return estimator
+        cause = "it no longer gives the predictions that it gave"
+    except SpecError:
+        raise DataError(f"The stored model is a {name}, and no installed package registers that name.") from None
+    except DataError:
+        raise
+    except Exception as error:  # the objects of another version fail in any way
+        cause = str(error).partition("\n")[0]
+    raise DataError(_explain(content, document, cause))
+
+
+def _package_of(name: str) -> str:
+    return estimators.find(name).__module__.partition(".")[0]
+
+
+def _trusting_known_parts(content: bytes, name: str) -> Any:
     """Trusts those parts, and the package that registered the estimator if it is not scikit-learn's."""
-    package = find(name).__module__.partition(".")[0]
+    package = _package_of(name)
     trusted = _PARTS if package == "sklearn" else (*_PARTS, f"{package}.")
     types = skops.io.get_untrusted_types(data=content)
     if foreign := [each for each in types if not each.startswith(trusted)]:
-        raise DataError(f"The stored estimator holds types that are not safe to load: {listing(foreign)}.")
+        raise TypeError(f"it holds types that are not safe to load: {listing(foreign)}")
     return skops.io.loads(content, trusted=types)
+
+
+def _explain(content: bytes, document: Document, cause: str) -> str:
+    now = versions_for(str(document.estimator))
+    for package, then in (document.versions or _versions_inside(content)).items():
+        if then != now.get(package, then):
+            return (
+                f"The stored model was fitted under {package} {then}, and does not load under {now[package]}, which is "
+                f"installed. Run its spec again with `parsimony run` to refit it, or install {package}=={then}."
+            )
+    return f"The stored estimator is damaged: {cause}. Run its spec again with `parsimony run` to refit it."
+
+
+def _versions_inside(content: bytes) -> dict[str, str]:
+    """A document of format 1 has no versions, but scikit-learn leaves its own in the file."""
+    with suppress(BadZipFile, KeyError):
+        schema = ZipFile(io.BytesIO(content)).read("schema.json")
+        if found := re.search(rb'"_sklearn_version":.*?"content": "\\"([\w.]+)', schema, re.DOTALL):
+            return {"scikit-learn": found[1].decode()}
+    return {}

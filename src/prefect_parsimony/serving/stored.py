@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -22,11 +21,12 @@ from prefect_parsimony.models.fitting import Fitted, FittedEstimator, fit_estima
 from prefect_parsimony.models.model import Model
 from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.sources import read_every_row
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Finding, Score
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.losses import mean_loss
 from prefect_parsimony.serving import drift, new_data
-from prefect_parsimony.serving.document import Document, Job, describe
+from prefect_parsimony.serving.document import Document, Expectation, Job, describe
 from prefect_parsimony.spec import DataSpec
 from prefect_parsimony.study import Study
 from prefect_parsimony.timeline import Timeline
@@ -57,21 +57,42 @@ def job_of(study: Study) -> Job:
     return Job(response=spec.response, event=study.response.event, exposure=spec.exposure, trials=spec.trials)
 
 
+def _estimator_in(files: Mapping[str, bytes], document: Document) -> tuple[Any, str | None]:
+    """The estimator, or why it cannot be loaded."""
+    if not (document.estimator and ESTIMATOR in files):
+        return None, None
+    from prefect_parsimony.serving import estimator_file
+
+    try:
+        return estimator_file.load(files[ESTIMATOR], document), None
+    except DataError as error:
+        return None, str(error)
+
+
+def _expectation(loss: str, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
+    training = mean_loss(loss, sample, fitted.predict(sample))
+    return Expectation(**dict(expected), loss=loss, training=training if np.isfinite(training) else None)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class StoredModel:
     document: Document
     fitted: Fitted
+    contents: Mapping[str, bytes]
+    """Its files."""
+    fault: str | None = None
+    """Why its estimator's file cannot be loaded here."""
 
     @classmethod
-    def of(cls, study: Study, model: Model, name: str) -> "StoredModel":
+    def of(cls, study: Study, model: Model, name: str, expected: Score | None = None) -> "StoredModel":
         """Refit on all usable rows. The holdout has done its job by now, and joins them if the model can take it."""
         with suppress(Failure):
             if study.holdout is not None and not (model.family and model.family.outside_support(study.complete).any()):
-                return cls._fit(study, model, name, study.complete)
-        return cls._fit(study, model, name, study.sample)
+                return cls._fit(study, model, name, study.complete, expected)
+        return cls._fit(study, model, name, study.sample, expected)
 
     @classmethod
-    def _fit(cls, study: Study, model: Model, name: str, sample: Sample) -> "StoredModel":
+    def _fit(cls, study: Study, model: Model, name: str, sample: Sample, expected: Score | None) -> "StoredModel":
         fitted = work_through(model, sample).fitted if model.family else fit_estimator(model, sample)
         columns, data = columns_in(model.blocks), study.spec.data
         lagged = any(column.lag for column in columns)
@@ -93,30 +114,37 @@ class StoredModel:
             ranges={column: (float(values.min()), float(values.max())) for column, values in numbers.items()},
             profiles=drift.profiles(study),
             seen=drift.seen(study, [*kinds, study.spec.response]),
+            expected=expected and _expectation(study.loss, expected, fitted, sample),
             **describe(model, fitted),
         )
-        return cls(document, fitted)
+        files = {}
+        if isinstance(fitted, FittedEstimator) and not fitted.keeps_rows:
+            from prefect_parsimony.serving import estimator_file  # slow to import
+
+            versions = estimator_file.versions_for(str(model.estimator))
+            probe = estimator_file.probe(fitted.estimator, len(document.centre))
+            document = document.model_copy(update={"versions": versions, "probe": probe})
+            if content := estimator_file.dump(fitted.estimator):
+                files[ESTIMATOR] = content
+        return cls.from_files({DOCUMENT: document.model_dump_json(indent=1).encode(), **files})
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "StoredModel":
+        """An estimator that does not load is no error until a prediction is asked for, so that it blocks no run."""
         try:
-            document, estimator = Document.model_validate_json(files[DOCUMENT]), None
-            if document.estimator and ESTIMATOR in files:
-                from prefect_parsimony.serving import estimator_file  # slow to import
-
-                estimator = estimator_file.load(files[ESTIMATOR], document.estimator)
-            return cls(document, document.fitted(estimator))
-        except (KeyError, ValueError, TypeError, BadZipFile) as error:
+            document = Document.model_validate_json(files[DOCUMENT])
+            estimator, fault = _estimator_in(files, document)
+            return cls(document, document.fitted(estimator), dict(files), fault)
+        except (KeyError, ValueError, TypeError) as error:
             cause = str(error).partition("\n")[0]
             raise DataError(f"The stored model is damaged, or comes from a newer release: {cause}") from None
 
     def files(self) -> dict[str, bytes]:
-        files = {DOCUMENT: self.document.model_dump_json(indent=1).encode()}
-        if isinstance(self.fitted, FittedEstimator) and not self.fitted.keeps_rows:
-            from prefect_parsimony.serving import estimator_file
+        return dict(self.contents)
 
-            files[ESTIMATOR] = estimator_file.dump(self.fitted.estimator)
-        return files
+    @property
+    def can_predict(self) -> bool:
+        return not (isinstance(self.fitted, FittedEstimator) and self.fitted.estimator is None)
 
     @property
     def name(self) -> str:
@@ -163,7 +191,8 @@ class StoredModel:
             aside += cells.footer
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
-        values = pd.Series(self.means(sample), every_row.drop(list(aside)), name="prediction").reindex(every_row)
+        means = np.nan_to_num(self.means(sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        values = pd.Series(means, every_row.drop(list(aside)), name="prediction").reindex(every_row)
         if isinstance(data, pd.DataFrame):
             values = values.set_axis(data.index)
         return Predictions(values, self._outside(sample), findings, cells.frame, cells.paths)
@@ -232,9 +261,9 @@ class StoredModel:
         return rows, words
 
     def means(self, sample: Sample) -> Floats:
-        """NaN for a row without all its predictors."""
-        if isinstance(self.fitted, FittedEstimator) and self.fitted.keeps_rows:
-            raise DataError(statement("keeps-rows", name=self.name).message)
+        """NaN for a row without all its predictors, and infinite where the model has no finite mean."""
+        if not self.can_predict:
+            raise DataError(self.fault or statement("stand-in.none", chosen=self.name).message)
         usable = np.isfinite(self.fitted.design.matrix(sample).sum(axis=1))
         for values in sample.columns.values():
             usable &= ~is_missing(values)
@@ -247,4 +276,4 @@ class StoredModel:
                     means[usable] = self.fitted.predict(sample.take(usable))
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
-        return np.where(np.isfinite(means), means, np.nan)
+        return np.where(usable & np.isnan(means), np.inf, means)

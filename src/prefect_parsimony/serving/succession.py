@@ -1,23 +1,26 @@
 """Which model is in force after a run, and what has changed since the run before."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, Literal
 
 import numpy as np
 
+from prefect_parsimony.arrays import Flags, Floats
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.errors import DataError, ParsimonyError
-from prefect_parsimony.models.fitting import FittedEstimator
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record import Record
+from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import statement
-from prefect_parsimony.record.succession import Changes, Incumbent, NewRows, PastRun
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.losses import mean_loss
-from prefect_parsimony.serving import drift
+from prefect_parsimony.record.succession import Changes, Drift, Incumbent, NewRows, PastRun
+from prefect_parsimony.serving import drift, holds
 from prefect_parsimony.serving.challenge import Challenge, challenge
-from prefect_parsimony.serving.document import Job
+from prefect_parsimony.serving.contender import contender
+from prefect_parsimony.serving.document import Expectation, Job
 from prefect_parsimony.serving.stored import StoredModel, job_of
+from prefect_parsimony.spec import Spec
 from prefect_parsimony.study import Study
 
 _RUNS_SHOWN = 36
@@ -30,6 +33,23 @@ class Previous:
     model: StoredModel
     """The model in force."""
     history: Sequence[PastRun] = ()
+    source: Record | None = None
+    """Of the run whose folder the model in force came from, where that is known."""
+
+    @property
+    def expected(self) -> Expectation | None:
+        """A model of format 1 does not hold its expected loss, so there it comes from a record."""
+        record = self.source or self.record
+        if self.model.document.expected or not record.cv:
+            return self.model.document.expected
+        if record.incumbent and record.incumbent.action == "hold":
+            new = record.incumbent.new_rows
+            if new and new.expected is not None and new.measure:
+                return Expectation(mean=new.expected, se=new.expected_se or 0.0, loss=new.measure)
+            return None
+        own = next((each.cv for each in record.candidates if each.identity == self.model.identity), None)
+        score = record.estimate or own or record.candidate(str(record.chosen)).cv
+        return Expectation(mean=score.mean, se=score.se, loss=record.cv.loss) if score else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,63 +59,88 @@ class Succession:
     pending: StoredModel | None = None
 
 
+@dataclass(frozen=True)
+class _Inspection:
+    """This run's data, as the model in force sees them."""
+
+    new_rows: NewRows | None = None
+    drift: list[Drift] = field(default_factory=list)
+    holds: list[Statement] = field(default_factory=list)
+    gone: dict[str, list[str]] = field(default_factory=dict)
+
+
 def review(study: Study, decision: Decision, record: Record, previous: Previous | None) -> Succession:
-    decision, pick = _contender(study, decision, record)
-    chosen, margins = pick.name, dict(study.spec.incumbent)
+    decision, pick, stand_in = contender(study, decision, record)
+    margins = study.spec.incumbent
+    incumbent = Incumbent(
+        action="first",
+        serving=pick.name,
+        serving_identity=pick.identity,
+        reason=statement("incumbent.first"),
+        stand_in=stand_in,
+        criterion_margin=margins.criterion_margin,
+        se_margin=margins.se_margin,
+    )
     if previous is None:
-        reason = statement("incumbent.first")
-        first = Incumbent(action="first", serving=chosen, serving_identity=pick.identity, reason=reason, **margins)
-        return Succession(first, pick)
+        return Succession(incumbent, pick)
 
     before = previous.model
     same_job = _same_job(before.document.job, job_of(study))
-    result = challenge(study, decision, before.document.model()) if same_job else Challenge("job")
-    if result.replaces and same_job and _can_predict(before) and not _can_predict(pick):
-        result = replace(result, outcome="unstorable")
-    elif result.outcome == "holds" and _can_predict(pick) and not _can_predict(before):
-        result = replace(result, outcome="failed", failure="keeps-rows")
-    waits = result.replaces and study.spec.approval == "required"
-    if result.outcome == "same" or (result.replaces and not waits):
-        serving = pick
-    else:  # one that cannot be refitted stays as it was stored
-        serving = StoredModel.of(study, result.incumbent, result.incumbent.name) if result.incumbent else before
-    flags, basis = drift.new_rows(study, before.document)
-    rows = study.complete.take(flags)
+    result = _contest(study, decision, pick, before) if same_job else Challenge("job")
+    inspection = _inspect(study, previous) if same_job else _Inspection()
+
+    def refitted() -> StoredModel:
+        """The incumbent on this run's rows. One that cannot be refitted stays as it was stored."""
+        if result.outcome == "same":
+            return pick
+        return StoredModel.of(study, result.incumbent, result.incumbent.name, result.cv) if result.incumbent else before
+
+    action: Literal["keep", "replace", "hold"]
+    if inspection.holds:
+        action, serving, pending = "hold", before, pick if result.replaces or not result.incumbent else refitted()
+    elif not result.replaces:
+        action, serving, pending = "keep", refitted(), None
+    elif study.spec.approval == "required":
+        action, serving, pending = "keep", refitted(), pick
+    else:
+        action, serving, pending = "replace", pick, None
+    if serving.identity != pick.identity or (stand_in and not pick.can_predict):
+        stand_in = statement("stand-in.incumbent", chosen=str(record.chosen), serving=serving.name)
+    if not serving.can_predict:
+        stand_in = statement("stand-in.unloadable" if serving.fault else "stand-in.none", chosen=serving.name)
+    outcome = "held" if inspection.holds else result.outcome
     incumbent = Incumbent(
-        action="replace" if result.replaces and not waits else "keep",
+        action=action,
         serving=serving.name,
         serving_identity=serving.identity,
-        reason=statement(f"incumbent.{result.outcome}", chosen=chosen, previous=before.name, code=result.failure),
-        pending=chosen if waits else None,
+        reason=statement(f"incumbent.{outcome}", chosen=pick.name, previous=before.name, code=result.failure),
+        pending=pending.name if pending else None,
+        holds=inspection.holds,
+        gone=inspection.gone,
+        stand_in=stand_in,
         previous=before.name,
         criterion=result.criterion,
         criterion_gain=result.criterion_gain,
         cv_gain=result.cv_gain,
+        criterion_margin=margins.criterion_margin,
+        se_margin=margins.se_margin,
         changes=_changes(previous.record, record),
-        new_rows=NewRows(basis=basis, **_on_new_rows(study, previous, rows)) if same_job else None,
-        drift=drift.drifts(study, before.document, rows if len(rows) else study.complete) if same_job else [],
+        new_rows=inspection.new_rows,
+        drift=inspection.drift,
         history=list(previous.history[-_RUNS_SHOWN:]),
-        **margins,
     )
-    return Succession(incumbent, serving, pick if waits else None)
+    return Succession(incumbent, serving, pending)
 
 
-def _contender(study: Study, decision: Decision, record: Record) -> tuple[Decision, StoredModel]:
-    """The chosen model or, if that could not predict once stored, the delta rule's pick."""
-    pick = StoredModel.of(study, decision.model, str(record.chosen))
-    if isinstance(pick.fitted, FittedEstimator):
-        try:
-            StoredModel.from_files(pick.files())
-        except DataError:  # a file that cannot be loaded would stop every later run
-            pick = replace(pick, fitted=replace(pick.fitted, keeps_rows=True))
-    if _can_predict(pick) or decision.by_criteria is None:
-        return decision, pick
-    decision = replace(decision, chosen=decision.by_criteria.delta)
-    return decision, StoredModel.of(study, decision.model, str(record.picks.delta))
-
-
-def _can_predict(model: StoredModel) -> bool:
-    return not (isinstance(model.fitted, FittedEstimator) and model.fitted.keeps_rows)
+def _contest(study: Study, decision: Decision, pick: StoredModel, before: StoredModel) -> Challenge:
+    """A model that cannot be stored neither wins nor keeps its place against one that can."""
+    result = challenge(study, decision, before.document.model())
+    was_stored = before.can_predict or before.fault is not None
+    if result.replaces and was_stored and not pick.can_predict:
+        return replace(result, outcome="unstorable")
+    if result.outcome == "holds" and pick.can_predict and not was_stored:
+        return replace(result, outcome="failed", failure="keeps-rows")
+    return result
 
 
 def _same_job(before: Job, after: Job) -> bool:
@@ -103,26 +148,58 @@ def _same_job(before: Job, after: Job) -> bool:
     return before.model_dump_json().casefold() == after.model_dump_json().casefold()
 
 
-def _on_new_rows(study: Study, previous: Previous, rows: Sample) -> dict[str, Any]:
-    model, record = previous.model, previous.record
+def _inspect(study: Study, previous: Previous) -> _Inspection:
+    document, expected, table = previous.model.document, previous.expected, study.complete
+    loss = expected.loss if expected else study.loss
+    is_new, basis = drift.new_rows(study, document)
+    rows = table.take(is_new)
+    predicted, unseen = holds.predictions(study, previous.model) or (np.full(len(table), np.nan), 0)
+    found = holds.performance(study, loss, rows, predicted[is_new], expected)
+
+    reasons = list(holds.too_few_rows(study, document))
+    if expected:
+        reasons += islice(_lossy(study, previous, expected, is_new, predicted), 1)
+    gone = holds.gone_levels(study, document)
+    for name, (labels, share) in gone.items():
+        reasons.append(statement("held.levels", column=name, count=len(labels), share=share))
+    reasons += holds.changed_columns(study, document)
+
+    caveat = None
     if not len(rows):
-        return {"rows": 0, "loss": None, "caveat": statement("new-rows.none")}
-    try:
-        own = model.sample_of(study.frame).take(rows.rows)
-        predicted, unseen = model.means(own), model.unseen(own)[0]
-        usable = np.isfinite(predicted) & ~unseen
-        loss = mean_loss(study.loss, rows.take(usable), predicted[usable]) if usable.any() else np.nan
-    except ParsimonyError:
-        loss = np.nan
-    if not np.isfinite(loss):
-        return {"rows": len(rows), "loss": None, "caveat": statement("new-rows.unusable")}
-    comparable = record.cv and record.cv.loss == study.loss
-    return {
-        "rows": int(usable.sum()),
-        "loss": loss,
-        "expected": record.estimate.mean if record.estimate and comparable else None,
-        "caveat": statement("new-rows.skipped", count=int(unseen.sum())) if unseen.any() else None,
-    }
+        caveat = statement("new-rows.none")
+    elif found is None:
+        caveat = statement("new-rows.unloadable" if previous.model.fault else "new-rows.unusable")
+    elif unseen:
+        caveat = statement("new-rows.skipped", count=unseen)
+    new_rows = NewRows(
+        rows=found.rows if found else len(rows),
+        basis=basis,
+        loss=found.loss if found else None,
+        expected=expected.mean if expected else None,
+        expected_se=expected.se if expected else None,
+        measure=loss,
+        caveat=caveat,
+    )
+    drifts = drift.drifts(study, document, rows if len(rows) else table)
+    return _Inspection(new_rows, drifts, reasons, {name: labels for name, (labels, _) in gone.items()})
+
+
+def _lossy(
+    study: Study, previous: Previous, expected: Expectation, is_new: Flags, predicted: Floats
+) -> Iterator[Statement]:
+    parts = [("held.loss", is_new, expected)]
+    # The rows that held the last run are tested alone too, or good rows after them would dilute them in time.
+    last = previous.record.incumbent
+    for held in last.holds if last and last.serving_identity == previous.model.identity else ():
+        if held.key == "held.loss":
+            parts.append(("held.loss", is_new & (is_new.cumsum() <= int(held.facts["rows"])), expected))
+    # Earlier rows may have been restated. Their yardstick is the model's own fit to them, if that is the looser.
+    usual = expected.model_copy(update={"mean": max(expected.mean, expected.training or 0.0)})
+    parts = [*reversed(parts), ("held.restated", ~is_new, usual)]
+    for key, rows, yardstick in parts:
+        found = holds.performance(study, expected.loss, study.complete.take(rows), predicted[rows], expected)
+        if found and holds.is_too_lossy(found, yardstick, study.spec.hold.loss, previous.model.document.rows):
+            yield statement(key, rows=found.rows, loss=found.loss, expected=yardstick.mean)
 
 
 def _changes(before: Record, after: Record) -> Changes:
@@ -132,11 +209,18 @@ def _changes(before: Record, after: Record) -> Changes:
         previous_run=before.run.id,
         data=(before.data and before.data.fingerprint) != (after.data and after.data.fingerprint),
         previous_rows=before.rows.used,
-        spec=[key for key in _differing(before.spec or {}, after.spec or {}) if key != "data.source"],
+        spec=[key for key in _differing(_with_every_key(before), after.spec or {}) if key != "data.source"],
         versions={name: (old[name], new[name]) for name in new if old.get(name, new[name]) != new[name]},
         previous_chosen=before.chosen,
         choice=picks[0] != picks[1],
     )
+
+
+def _with_every_key(record: Record) -> dict[str, Any]:
+    """An earlier version's spec lacks the later keys, which is no change."""
+    with suppress(SpecError):
+        return Spec.load(record.spec or {}).for_record()
+    return record.spec or {}
 
 
 def _differing(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:

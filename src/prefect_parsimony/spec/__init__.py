@@ -2,6 +2,6 @@
 
 from prefect_parsimony.spec.candidates import CandidateSpec
 from prefect_parsimony.spec.data import DataSpec
-from prefect_parsimony.spec.job import CvSpec, IncumbentSpec, ReportSpec, RulesSpec, Spec
+from prefect_parsimony.spec.job import CvSpec, HoldSpec, IncumbentSpec, ReportSpec, RulesSpec, Spec
 
-__all__ = ["CandidateSpec", "CvSpec", "DataSpec", "IncumbentSpec", "ReportSpec", "RulesSpec", "Spec"]
+__all__ = ["CandidateSpec", "CvSpec", "DataSpec", "HoldSpec", "IncumbentSpec", "ReportSpec", "RulesSpec", "Spec"]

@@ -59,6 +59,24 @@ class IncumbentSpec(Section):
     """The pick must also beat it by more than this many paired standard errors in cross-validation."""
 
 
+class HoldSpec(Section):
+    rows: float = Field(0.5, ge=0, le=1)
+    """Hold a run with under this share of the rows that the model in force was fitted on. 0 never holds."""
+    loss: float = Field(2.0, ge=0)
+    """Hold when the model in force has over this many times its expected loss, beyond chance. 0 never holds."""
+    levels: float = Field(0.02, ge=0, le=1)
+    """Hold when levels that had at least this share of the training rows are gone. 0 never holds."""
+    scale: float = Field(4.0, ge=0)
+    """Hold when a predictor's spread has grown or shrunk by more than this factor. 0 never holds."""
+
+    @field_validator("loss", "scale")
+    @classmethod
+    def _a_factor(cls, factor: float) -> float:
+        if 0 < factor < 1:
+            raise ValueError("expected a factor of 1 or more, or 0 to switch the test off.")
+        return factor
+
+
 class ReportSpec(Section):
     title: str | None = None
     """The report's title; the spec's name by default."""
@@ -104,7 +122,9 @@ class Spec(Section):
     holdout: float | None = Field(None, gt=0, lt=1)
     """The share of rows to set aside before anything is learned."""
     incumbent: IncumbentSpec = IncumbentSpec()
-    """What it takes to replace the serving model."""
+    """What it takes to replace the model in force."""
+    hold: HoldSpec = HoldSpec()
+    """When a run's data are too suspect to change the model in force without approval."""
     approval: Literal["automatic", "required"] = "automatic"
     """With `required`, a replacement waits for `parsimony approve`."""
     report: ReportSpec = ReportSpec()

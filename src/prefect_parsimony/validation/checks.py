@@ -46,6 +46,7 @@ CODES = (
     "rules-disagree",
     "useless-term",
     "no-better-than-constant",
+    "small-gain",
     "no-better-than-last-value",
     "unstable-choice",
     "outside-confidence-set",
@@ -62,7 +63,13 @@ CODES = (
 )
 _SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
 # Among warnings, these say that the choice itself may be worthless.
-_GRAVEST = ("no-better-than-constant", "response-leak", "no-better-than-last-value", "outside-confidence-set")
+_GRAVEST = (
+    "no-better-than-constant",
+    "response-leak",
+    "no-better-than-last-value",
+    "small-gain",
+    "outside-confidence-set",
+)
 
 # These only say that some other candidate could not compete.
 _MILDEST = ("response-support", "too-few-rows", "not-converged", "cv-failed")

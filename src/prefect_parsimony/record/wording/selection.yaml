@@ -5,6 +5,7 @@ verdict.not_separable: >-
   {name} was chosen, but the data do not separate it from every other candidate (close rivals: {rivals:,}).
 verdict.only_candidate: "{name} was chosen as the only candidate that could be scored."
 verdict.no_better_than_constant: "{name} was chosen, but it predicts no better than a constant."
+verdict.not_shown_better: "{name} was chosen, but it has not been shown to predict better than a constant."
 verdict.refused: "No model was chosen, because the run broke a red line: {codes}."
 
 # Red lines
@@ -91,6 +92,15 @@ not-converged: >-
 not-converged.edge: >-
   {names} failed: the best fit puts a mean at zero or a probability at one, where criteria do not hold. Use the family's
   default link.
+not-converged.short: >-
+  {names} failed: statsmodels reaches a log-likelihood of {theirs:,.4f}, above the {ours:,.4f} found here, so the fit
+  stopped short of the maximum. Try the family's default link.
+not-converged.unconfirmed: >-
+  {names} failed: statsmodels could not reproduce its log-likelihood of {ours:,.4f}, as happens when a fitted mean or a
+  response lies at the limit of floating-point numbers. Look for extreme values, or try the family's default link.
+not-converged.rank: >-
+  {names} failed: its columns are so nearly dependent that k is {ours} or {theirs}, by the order of the arithmetic. Drop
+  nearly identical predictors, or write raw powers as poly().
 not-converged.overflow: "{names} failed: a term is too large for floating-point numbers. Rescale its columns."
 not-converged.empty: "{names} failed: every column of the design is zero. Add an intercept or another term."
 cv-failed.fold: >-
@@ -139,6 +149,9 @@ overdispersion.poisson: >-
   Add candidates with `family: negative_binomial`.
 overdispersion.binomial: >-
   The successes vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term and do not bind.
+overdispersion.chosen: >-
+  The response varies {ratio:.1f} times as much as the chosen model, {name}, allows. Its means may be sound, but any
+  probability or interval from its family would be far too sure.
 rules-disagree: "Another of the rules would choose {names} in place of {chosen}."
 rules-disagree.bands: >-
   Criteria and cross-validation disagree: no candidate is inside both bands. Cross-validation chose {chosen}; another of
@@ -152,6 +165,7 @@ lost.delta: Its delta of {delta:,.2f} is outside the band, which ends at {cutoff
 lost.one-se: Its CV loss of {loss:.5g} is outside the one-SE band, which ends at {limit:.5g}.
 lost.paired: Its CV loss is {gap:.3g} above the leader's, more than that gap's standard error of {se:.3g}.
 lost.bic: Its BIC weight is {weight:.1%}, against {best:.1%} for the chosen model.
+lost.bic-path: Its BIC is {gap:,.2f} above the chosen model's, allowing for any priors.
 lost.larger: It passes the same tests, but has {k} parameters against {chosen}.
 lost.tie-criterion: It is as simple as the chosen model, but no better on the criterion.
 lost.tie-cv: It is as simple as the chosen model, but no better in cross-validation.
@@ -164,7 +178,10 @@ lost.screened: It was not on the shortlist for cross-validation.
 # How far the choice can be trusted
 no-better-than-constant: >-
   On rows that took no part in the choice, the procedure's loss is {loss:,.5g} and a constant's is {constant:,.5g}. The
-  gain is not above its standard error, so there is no evidence that the predictors help.
+  gain is not above its standard error, so these data do not show that the predictors help.
+small-gain: >-
+  Together the predictors carry information (likelihood ratio test, p = {p:.2g}), but the gain in prediction is within
+  its standard error: on rows that took no part in the choice the loss is {loss:,.5g}, and a constant's is {constant:,.5g}.
 no-better-than-constant.chosen: The chosen model is a constant. No predictor earned its place.
 no-better-than-last-value: >-
   On rows that took no part in the choice, the procedure's loss is {loss:,.5g}, and simply repeating the last value gives
@@ -205,8 +222,8 @@ holdout.groups: Clustered intervals need {needed} held-out groups, and there are
 holdout.terms: The held-out rows cannot estimate {terms}, so those have no interval.
 holdout.loss: The loss {loss} is not finite on the held-out rows.
 keeps-rows: >-
-  {name} predicts from copies of its training rows. A run folder holds no rows, so this model is not stored and cannot
-  serve. The delta rule's pick, if there is one, stands for service in its place.
+  {name} predicts from copies of its training rows. A run folder holds no rows, so this model is not stored. The best
+  model that can be stored, if there is one, is deployed instead.
 
 # Comparing fits that users already have
 not-likelihood.fit: >-

@@ -1,0 +1,136 @@
+"""Whether a run's data are too suspect to change the model in force without a person's approval."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from prefect_parsimony.arrays import Floats, Labels
+from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.record.basics import Statement
+from prefect_parsimony.record.messages import statement
+from prefect_parsimony.sample import Sample
+from prefect_parsimony.scoring.losses import ROW_LOSSES, mean_loss, row_losses, score_of
+from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.serving import drift
+from prefect_parsimony.serving.document import Document, Expectation
+from prefect_parsimony.serving.stored import StoredModel
+from prefect_parsimony.study import Study
+
+_LEVEL = 0.01
+_CHEBYSHEV = _LEVEL**-0.5  # standard deviations that chance passes that rarely, whatever the distribution
+_ABSENT_BY_CHANCE = 0.001
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A stored model's loss on some rows."""
+
+    rows: int
+    loss: float
+    margin: float
+    """How far below `loss` its true value may lie, by the rows' own spread."""
+
+
+def predictions(study: Study, model: StoredModel) -> tuple[Floats, int] | None:
+    """For the study's complete rows, NaN where the model has none; and how many have a level that it never saw."""
+    try:
+        own = model.sample_of(study.frame).take(study.complete.rows)
+        unseen = model.unseen(own)[0]
+        return np.where(unseen, np.nan, model.means(own)), int(unseen.sum())
+    except ParsimonyError:
+        return None
+
+
+def performance(
+    study: Study, loss: str, rows: Sample, predicted: Floats, expected: Expectation | None
+) -> Performance | None:
+    """None if no row can be scored."""
+    scored = ~np.isnan(predicted)
+    rows, predicted = rows.only(()).take(scored), predicted[scored]
+    if not len(rows):
+        return None
+    if loss not in ROW_LOSSES:
+        return _ranking_performance(rows, predicted)
+    losses = row_losses(loss, rows, predicted)
+    if not (finite := np.isfinite(losses)).all():
+        if expected is None:
+            return None
+        # One impossible outcome must not decide alone, so it counts as a very bad row and not as an infinite one.
+        very_bad = expected.mean + _CHEBYSHEV * max(expected.se * np.sqrt(len(study.sample)), expected.mean)
+        losses = np.where(finite, losses, losses[finite].max(initial=very_bad))
+    keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
+    units = np.unique(np.asarray(keys), return_inverse=True)[1]
+    sizes = np.bincount(units, rows.mass).astype(float)
+    spread = score_of(np.bincount(units, rows.mass * losses) / sizes, sizes)
+    margin = spread.se * float(stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
+    return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.mass))), margin)
+
+
+def _ranking_performance(rows: Sample, predicted: Floats) -> Performance | None:
+    """The variance of an AUC is at most a quarter over the size of the smaller class."""
+    if not np.isfinite(loss := mean_loss("auc", rows, np.nan_to_num(predicted))):
+        return None
+    smaller = min(np.count_nonzero(rows.target), np.count_nonzero(1 - rows.target))
+    return Performance(len(rows), loss, float(stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
+
+
+def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitted_on: int) -> bool:
+    """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
+    by_own_spread = np.hypot(found.margin, factor * expected.se * stats.norm.isf(_LEVEL))
+    by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
+    return bool(factor and found.loss - factor * expected.mean > min(by_own_spread, by_training))
+
+
+def too_few_rows(study: Study, document: Document) -> Iterator[Statement]:
+    if len(study.complete) < study.spec.hold.rows * document.rows:
+        yield statement("held.rows", rows=len(study.complete), before=document.rows)
+
+
+def gone_levels(study: Study, document: Document) -> dict[str, tuple[list[str], float]]:
+    """By column of the model, the levels whose absence is beyond chance, and their share of the training rows."""
+    gone = {}
+    for name, values in drift.watched(study, study.complete).items():
+        profile = document.profiles.get(name)
+        if name not in document.kinds or not (profile and profile.labels and isinstance(values, Labels)):
+            continue
+        present = {values.names[code].casefold() for code in np.unique(values.codes) if code >= 0}
+        shares = np.array(profile.counts) / sum(profile.counts)
+        absent = {
+            label: share
+            for label, share in zip(profile.labels, shares.tolist(), strict=False)
+            if label.casefold() not in present and (1 - share) ** len(values.codes) < _ABSENT_BY_CHANCE
+        }
+        if 0 < study.spec.hold.levels <= sum(absent.values()):
+            gone[name] = list(absent), sum(absent.values())
+    return gone
+
+
+def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
+    """Predictors that hold another kind of value, no longer vary, or seem to be in other units."""
+    limits, table = study.spec.hold, study.complete
+    drifted = {found.column for found in drift.drifts(study, document, table) if found.drifted}
+    for name, values in drift.watched(study, table).items():
+        profile = document.profiles.get(name)
+        if name not in document.kinds or name == document.job.response or profile is None:
+            continue
+        if isinstance(values, Labels) != (profile.labels is not None):
+            if limits.levels and name not in study.spec.data.categorical:
+                yield statement("held.kind", column=name)
+        elif not isinstance(values, Labels) and name in drifted:
+            values = values[np.isfinite(values)]
+            if limits.levels and not np.ptp(values):
+                yield statement("held.constant", column=name)
+            elif limits.scale and (factor := _rescaling(profile.edges, profile.counts, values)) > limits.scale:
+                yield statement("held.scale", column=name, factor=factor)
+
+
+def _rescaling(edges: list[float], counts: list[int], values: Floats) -> float:
+    """By what factor the range between the training data's outer quantiles has grown or shrunk."""
+    if len(edges) < 2:
+        return 1.0
+    middles = (np.cumsum(counts) - np.array(counts) / 2) / sum(counts)
+    low, high = np.quantile(values, [middles[1], middles[-2]])
+    ratio = float(high - low) / (edges[-1] - edges[0])
+    return max(ratio, 1 / ratio) if ratio else 1.0
