@@ -8,6 +8,9 @@ import re
 
 _SCHEME = re.compile(r"(?<![\w+.-])([\w+.-]*)://")
 _WITHOUT_USERS = ("file", "local", "zip", "tar", "libarchive")
+# In Azure's form, container@account.service.core.windows.net, the @ ends no credential.
+_AZURE = ("abfs", "abfss", "wasb", "wasbs", "az", "adl")
+_CONTAINER = re.compile(r"(?:[a-z0-9][a-z0-9-]{1,62}|\$(?:root|web|logs)|[\w-]+(?=@onelake\.))@[\w.-]+(?:[/?]|$)")
 _USER = re.compile(r"(?!\[)[^:/]*:")
 _TOKEN = re.compile(r"^[^/?#]*@")
 _PARAMETER = re.compile(r"\?[^=]*=|;\s*(?i:pwd|password)=")
@@ -29,6 +32,8 @@ def redact(location: str) -> str:
 
 
 def _without_user(address: str, scheme: str) -> str:
+    if scheme in _AZURE and _CONTAINER.match(address):
+        return address
     before, at, after = address.rpartition("@")
     if not at or not _USER.match(before):
         return _TOKEN.sub("", address)
