@@ -11,7 +11,7 @@ def waiting(project, server, quick_reports):
     """The line serves, and the parabola waits for approval."""
     project.write_spec(approval="required")
     project.run()
-    incumbent = project.run(project.write_data(bend=2)).incumbent
+    incumbent = project.run(project.write_data(bend=0.6)).incumbent
     assert (incumbent.action, incumbent.serving, incumbent.pending) == ("keep", LINE, PARABOLA)
     return project.out / project.name
 
@@ -45,3 +45,39 @@ def test_a_rejection_leaves_the_model_and_only_the_latest_proposal_can_be_answer
     listing = parsimony("history", project.name, "--out", project.out).out
     assert "rejected parabola" in listing
     assert f"In force: {LINE}" in listing
+
+
+@pytest.fixture
+def held(project, server, quick_reports):
+    """The line serves, and the line refitted on a third of the rows is held."""
+    project.run()
+    project.data.write_text("".join(project.data.read_text().splitlines(keepends=True)[:41]))
+    incumbent = project.run().incumbent
+    assert (incumbent.action, incumbent.serving, incumbent.pending) == ("hold", LINE, LINE)
+    return project.out / project.name
+
+
+@pytest.mark.parametrize(("command", "run", "action"), [("approve", 1, "replace"), ("reject", 0, "hold")])
+def test_a_held_fit_is_told_from_the_one_in_force_of_the_same_name(command, run, action, project, held, parsimony):
+    runs = project.history.runs()
+    fits = [runs[0].model().files(), runs[1].model("pending").files()]
+    assert load_model(held).files() == fits[0] != fits[1]
+    listing = parsimony("history", held).out
+    assert f"Held: {runs[1].record().incumbent.holds[0].message}" in listing
+    assert f"In force: {LINE}, from the run {runs[0].id}" in listing
+
+    assert f"In force: {LINE}, from the run {runs[run].id}" in parsimony(command, held, "--reason", "seen").out
+    assert load_model(held).files() == project.history.previous().model.files() == fits[run]
+    listed = json.loads(parsimony("history", held, "--json").out)[1]
+    assert (listed["held"], listed["action"], listed["pending"]) == (True, action, None)
+    assert (project.run().incumbent.action == "hold") == (command == "reject")
+
+
+def test_an_approved_hold_is_rolled_back_to_the_model_that_it_spared(project, held, parsimony):
+    before = load_model(held).files()
+    assert "no model from before" in parsimony("rollback", held, "--reason", "early").err
+    parsimony("approve", held, "--reason", "hasty")
+    assert f"of the run {project.history.runs()[0].id}" in parsimony("rollback", held, "--reason", "truncated").out
+    assert load_model(held).files() == before
+    assert project.run(unattended=True, return_state=True).name in ("Unchanged", "Held")
+    assert len(project.run_folders()) == 2

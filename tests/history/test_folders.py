@@ -102,7 +102,7 @@ def test_a_history_behind_a_url_ignores_an_upload_that_never_ended(project, serv
     out = f"memory://{uuid4()}/runs"
     first = project.run(out=out)
     fsspec.filesystem("memory").pipe_file(f"{out}/{project.name}/{Run.begin().id}/decision.json", b"{")
-    second = project.run(project.write_data(bend=2), out=out)
+    second = project.run(project.write_data(bend=0.6), out=out)
     assert [run.id for run in History.of(project.name, out).runs()] == [first.run.id, second.run.id]
     assert load_model(f"{out}/{project.name}").name == PARABOLA
     assert load_model(f"{out}/{project.name}/{first.run.id}").name == LINE

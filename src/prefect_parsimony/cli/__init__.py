@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from prefect_parsimony.cli import (
     approval,
     check,
+    claim,
     demo,
     history,
     init,
     notify,
     predict,
     report,
+    rollback,
     run,
     schema,
     serve,
@@ -24,14 +26,32 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
 from prefect_parsimony.errors import ParsimonyError, Refused
 
-COMMANDS = (demo, init, check, run, report, predict, history, approval, verify, serve, trigger, notify, schema)
+COMMANDS = (
+    demo,
+    init,
+    check,
+    run,
+    report,
+    predict,
+    history,
+    approval,
+    rollback,
+    claim,
+    verify,
+    serve,
+    trigger,
+    notify,
+    schema,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="parsimony",
         description="Choose among statistical models, and document the choice.",
-        epilog="Exit status: 0 done, 1 a bug, 2 an unusable spec, file or server, 3 refused, 4 a replay differs.",
+        epilog=(
+            "Exit status: 0 done, 1 a bug, 2 an unusable spec, file or server, 3 refused, 4 a replay differs, 5 held."
+        ),
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

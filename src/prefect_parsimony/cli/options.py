@@ -1,7 +1,10 @@
 """Arguments that several commands share."""
 
 import argparse
+import getpass
 from typing import TYPE_CHECKING, TypeAlias
+
+from prefect_parsimony.errors import ParsimonyError
 
 if TYPE_CHECKING:
     from prefect_parsimony.history import Place
@@ -31,12 +34,39 @@ def add_dask(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dask", metavar="ADDRESS", help="work on Dask: `local`, or a scheduler's address")
 
 
+def add_signature(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--reason", "--why", metavar="TEXT", required=True, help="why, for the history")
+    parser.add_argument("--by", metavar="NAME", help="who (default: your login name)")
+
+
+def signature(arguments: argparse.Namespace) -> tuple[str, str]:
+    """Who, and why."""
+    by, reason = _as_typed(arguments.by or _login()), _as_typed(arguments.reason)
+    if not (by and reason):
+        raise ParsimonyError("The history records who and why, so give both --by and --reason in words.")
+    return by, reason
+
+
 def place_of(target: str, out: str) -> "Place":
     """The folder that `target` names. A spec's file, or its name, stands for the spec's folder under `out`."""
-    from prefect_parsimony.history import History, Place
+    from prefect_parsimony.history import History, Origin, Place
     from prefect_parsimony.spec import Spec
 
     if target.lower().endswith((".yaml", ".yml")):
-        return History.of(Spec.load(target).name, out).place
+        spec = Spec.load(target)
+        history = History.of(spec.name, out)
+        history.claim(spec, Origin.of(spec, None))
+        return history.place
     place, by_name = Place.at(target), History.of(target, out).place
     return by_name if not place.exists() and "/" not in target and by_name.exists() else place
+
+
+def _as_typed(text: str) -> str:
+    return text.encode(errors="replace").decode().strip()
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return ""

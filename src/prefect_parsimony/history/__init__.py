@@ -4,6 +4,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from prefect_parsimony.history.origin import Origin
+from prefect_parsimony.history.ownership import AnotherJob
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import DECISION, StoredRun
 from prefect_parsimony.history.spec_folder import History
@@ -11,7 +12,7 @@ from prefect_parsimony.history.spec_folder import History
 if TYPE_CHECKING:
     from prefect_parsimony.serving import StoredModel
 
-__all__ = ["History", "Origin", "Place", "StorageError", "StoredRun", "is_run", "load_model"]
+__all__ = ["AnotherJob", "History", "Origin", "Place", "StorageError", "StoredRun", "is_run", "load_model"]
 
 
 def is_run(place: Place) -> bool:

@@ -1,4 +1,4 @@
-"""The JSON documents that stand beside a record: a run's manifest, and a ruling on a replacement."""
+"""The JSON documents that stand beside the records: a run's manifest, and what people did to a history."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, StringConstraints
 
 from prefect_parsimony.history.origin import Origin
+from prefect_parsimony.history.ownership import Owner
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
@@ -22,7 +23,7 @@ class Manifest(Part):
 
     format_version: int = FORMAT_VERSION
     number: int
-    """Counts the runs of one spec, so that their order survives a clock that is set back."""
+    """Counts a spec's runs, rollbacks and handovers, so that their order survives a clock that is set back."""
     summary: PastRun
     pending: str | None = None
     spec_fingerprint: str | None = None
@@ -41,6 +42,48 @@ class Ruling(Part):
     by: str
     at: datetime
     reason: str
+
+
+class Intervention(Part):
+    """What a person did between two runs."""
+
+    format_version: int = FORMAT_VERSION
+    id: str
+    number: int
+    by: str
+    at: datetime
+    reason: str
+
+
+class Rollback(Intervention):
+    """An earlier model was put back. Its folder keeps a copy of the model, and of its run's record."""
+
+    run: str
+    model: str
+    previous: str
+    """The model that it took out of force."""
+    approved: bool
+    """Whether the model was the run's proposal."""
+    withdrawn: list[tuple[str | None, str | None]]
+    """The spec and data fingerprints of the runs that it undid."""
+    manifest: Manifest
+    """The run's, with the files of the copy."""
+
+
+class Handover(Intervention):
+    """The history was given to another job."""
+
+    owner: Owner
+
+
+class Turn(Part):
+    """A write behind a URL: the document that completes it."""
+
+    format_version: int = FORMAT_VERSION
+    file: Annotated[str, StringConstraints(pattern=r"^(\w[\w.\-]*/){1,2}\w[\w.\-]*$")]
+    content: str
+    beside: str | None
+    """A file that was uploaded to the same folder."""
 
 
 def summarise(record: Record) -> PastRun:

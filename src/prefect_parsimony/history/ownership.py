@@ -3,17 +3,16 @@
 import filecmp
 import glob
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.history.origin import Origin, files_of, specs_in
 from prefect_parsimony.history.place import Place
-from prefect_parsimony.history.run_folder import StoredRun
+from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.spec import Spec
 
-_DEFAULT_EVENTS = ("1", "true", "yes")
+_SAME_EVENTS = {"1": None, "true": None, "yes": None, "false": "0", "no": "0"}
 
 
 class AnotherJob(ParsimonyError):
@@ -41,8 +40,9 @@ class Target(Part):
         return None
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(Part):
+    """The job that a history belongs to."""
+
     target: Target
     origin: Origin
     spec_fingerprint: str | None
@@ -50,10 +50,15 @@ class Owner:
     """The spec's `data.source`."""
 
     @classmethod
-    def of(cls, run: StoredRun) -> "Owner":
-        record = run.record()
+    def of(cls, spec: Spec, origin: Origin) -> "Owner":
+        source = spec.data.without_credentials().source
+        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=spec.fingerprint(), source=source)
+
+    @classmethod
+    def of_record(cls, record: Record, origin: Origin) -> "Owner":
         spec = record.spec or {"response": record.response.name}
-        return cls(Target.of(spec), run.origin, record.spec_fingerprint, spec.get("data", {}).get("source"))
+        source = spec.get("data", {}).get("source")
+        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=record.spec_fingerprint, source=source)
 
     def admit(self, spec: Spec, origin: Origin, history: Place) -> None:
         if why := self.target.difference(Target.of(spec)) or self._other_file(spec, origin):
@@ -64,19 +69,19 @@ class Owner:
 
     def _other_file(self, spec: Spec, origin: Origin) -> str | None:
         """A spec may move, so its path alone says nothing. It has not moved if its earlier file is still there."""
-        own = files_of(spec)
-        if not own:  # a spec from Python has no file to go by
+        folder, own = Path(origin.folder), files_of(spec)
+        in_place = folder == Path(self.origin.folder)
+        earlier = self._files(folder, spec.name) if own else {}  # a spec from Python has no file to go by
+        if in_place and not self.origin.file:  # of the files here, the owner's is known only by what it says
+            earlier = {file: other for file, other in earlier.items() if other.fingerprint() == self.spec_fingerprint}
+        if any(file.samefile(mine) or _is_copy(file, earlier[file], mine, spec) for file in earlier for mine in own):
             return None
-        folder = Path(origin.folder)
-        earlier = self._files(folder, spec.name)
-        if folder == Path(self.origin.folder) and (not self.origin.file or not earlier):
+        if earlier:
+            return f"its spec is {next(iter(earlier))}"
+        asker = Owner.of(spec, origin)
+        if in_place or asker.spec_fingerprint == self.spec_fingerprint or not (self.source and asker.source):
             return None
-        for file, other in earlier.items():
-            if not any(file.samefile(mine) or _is_copy(file, other, mine, spec) for mine in own):
-                return f"its spec is {file}"
-        if earlier or folder == Path(self.origin.folder) or spec.fingerprint() == self.spec_fingerprint:
-            return None
-        if _last_name(self.source) != _last_name(spec.data.without_credentials().source):
+        if PurePosixPath(self.source).name != PurePosixPath(asker.source).name:
             return f"its spec was in {self.origin.folder}, with other settings and another `data.source`"
         return None
 
@@ -95,16 +100,16 @@ class Owner:
 
 
 def _plain(key: str, value: str | None) -> str | None:
-    folded = value and value.casefold()
-    return None if key == "event" and folded in _DEFAULT_EVENTS else folded
+    if value is None:
+        return None
+    if key != "event":
+        return value.casefold()
+    label = value.strip().casefold().removesuffix(".0")
+    return _SAME_EVENTS.get(label, label)
 
 
 def _shown(value: str | None) -> str:
     return "unset" if value is None else repr(value)
-
-
-def _last_name(source: str | None) -> str:
-    return PurePosixPath(source or "").name
 
 
 def _is_copy(file: Path, spec: Spec, other_file: Path, other: Spec) -> bool:

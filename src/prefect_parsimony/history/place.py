@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from fsspec.implementations.local import LocalFileSystem
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.redaction import redact
 
-STAGING = ".staging"
+STAGING, PROBE = ".staging", ".probe"
 # These have no folders to make: asked for one, they create a bucket.
 OBJECT_STORES = frozenset({"s3", "s3a", "gs", "gcs", "abfs", "abfss", "az", "oss", "oci", "cosn", "tos"})
 
@@ -96,6 +97,17 @@ class Place:
                         self.filesystem.ls(self.bucket)
                 except FileNotFoundError:
                     raise StorageError(f"There is no bucket {self.bucket!r}, so {self} cannot be used.") from None
+
+    def check_writable(self) -> None:
+        """Write a file into the folder, and take it away again."""
+        if not self.is_local:
+            (self / PROBE).create(b"")
+            (self / PROBE).discard()
+            return
+        with self.explained("write to"):
+            Path(self.path).mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=self.path) as file:
+                file.write(b"\n")
 
     def entries(self) -> dict[str, dict[str, Any]]:
         """fsspec's details of what the folder holds, by name. A folder that is not there holds nothing."""

@@ -40,6 +40,10 @@ class StoredRun:
         return self.manifest.summary.status == "selected"
 
     @property
+    def held(self) -> bool:
+        return self.manifest.summary.action == "hold"
+
+    @property
     def inputs(self) -> tuple[str | None, str | None]:
         return self.manifest.spec_fingerprint, self.manifest.data_fingerprint
 

@@ -1,21 +1,32 @@
-"""The folder of one spec: its runs, the rulings on them, and the model in force. It only ever grows."""
+"""The folder of one spec: its runs, what people did between them, and the model in force. It only ever grows."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from filelock import FileLock, Timeout
-
-from prefect_parsimony.history.documents import Manifest, Ruling, damaged, decode, digest, encode, summarise
+from prefect_parsimony.history.documents import (
+    Document,
+    Handover,
+    Manifest,
+    Rollback,
+    Ruling,
+    damaged,
+    decode,
+    digest,
+    encode,
+    summarise,
+)
 from prefect_parsimony.history.origin import Origin
-from prefect_parsimony.history.ownership import Owner
+from prefect_parsimony.history.ownership import AnotherJob, Owner, Target
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import DECISION, MANIFEST, StoredRun
+from prefect_parsimony.history.tenures import Tenure, one_before
+from prefect_parsimony.history.turns import Turns
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.succession import PastRun
 from prefect_parsimony.spec import Spec
@@ -24,71 +35,42 @@ if TYPE_CHECKING:
     from prefect_parsimony.serving import Previous, StoredModel
 
 RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]+")
+INTERVENTION_ID = re.compile(r"\d+-[0-9a-f]+")
+APPROVALS, ROLLBACKS, HANDOVERS = "approvals", "rollbacks", "handovers"
+ROLLBACK = "rollback.json"
 
 
 @dataclass(frozen=True)
 class History:
     place: Place
+    _turns: Turns = field(default_factory=Turns, compare=False, repr=False)
 
     @classmethod
     def of(cls, name: str, out: Place | str | PathLike[str]) -> "History":
         """The history of the spec called `name`, whether or not it has begun."""
         return cls(Place.at(out) / name)
 
-    def claim(self, spec: Spec, origin: Origin) -> None:
-        """Raise `AnotherJob` unless this history is the spec's own, or has not begun."""
-        if last := _last_selected(self.runs()):
-            Owner.of(last).admit(spec, origin, self.place)
-
-    def check_writable(self) -> None:
-        """Raise now what writing a run would raise after the work."""
-        probe = self.place / ".probe"
-        if probe.is_local:
-            probe.write(b"")
-        else:
-            probe.create(b"")
-        probe.discard()
-
     def runs(self) -> list[StoredRun]:
         """Every whole run, oldest first."""
-        runs = []
-        for folder in (self.place / name for name in self.place.entries() if RUN_ID.fullmatch(name)):
-            if content := (folder / MANIFEST).read():
-                runs.append(StoredRun(folder, decode(Manifest, content, folder / MANIFEST)))
-            elif self.place.is_local:  # elsewhere it is an upload that has not ended
-                raise damaged(folder / MANIFEST, "is missing")
+        runs = [StoredRun(*found) for found in _whole_folders(self.place, RUN_ID, MANIFEST, Manifest)]
         return sorted(runs, key=lambda run: (run.manifest.number, run.id))
 
-    def latest_selected(self) -> StoredRun:
-        if (latest := _last_selected(self.runs())) is None:
-            raise StorageError(f"{self.place} holds no run that selected a model. `parsimony history` lists the runs.")
-        return latest
+    def rollbacks(self) -> list[Rollback]:
+        found = _whole_folders(self.place / ROLLBACKS, INTERVENTION_ID, ROLLBACK, Rollback)
+        return sorted((rollback for _, rollback in found), key=lambda rollback: rollback.number)
 
-    def selection_of(self, spec_fingerprint: str, data_fingerprint: str) -> StoredRun | None:
-        """The latest run that selected a model for this very spec on this very table."""
-        same = [run for run in self.runs() if run.selected and run.inputs == (spec_fingerprint, data_fingerprint)]
-        return same[-1] if same else None
+    def folder_of(self, rollback: Rollback) -> Place:
+        return self.place / ROLLBACKS / rollback.id
 
-    def same_refusal(self, refusal: Record) -> StoredRun | None:
-        """A run that refused the same input in the same words; for data that cannot be read, only the latest run."""
-        inputs = (refusal.spec_fingerprint, refusal.data.fingerprint if refusal.data else None)
-        for run in reversed(self.runs() if refusal.data else self.runs()[-1:]):
-            if not run.selected and run.inputs == inputs and _broken(run.record()) == _broken(refusal):
-                return run
-        return None
+    def handovers(self) -> list[Handover]:
+        folder = self.place / HANDOVERS
+        files = [folder / name for name in folder.entries() if INTERVENTION_ID.fullmatch(name.removesuffix(".json"))]
+        return sorted((decode(Handover, file.read() or b"", file) for file in files), key=lambda found: found.number)
 
-    def model_in_force(self) -> "StoredModel":
-        return self._model_after(self.latest_selected())
-
-    def previous(self) -> "Previous | None":
-        """What the next run has to be compared with."""
-        from prefect_parsimony.serving import Previous
-
-        runs = self.runs()
-        last = _last_selected(runs)
-        if last is None:
-            return None
-        return Previous(record=last.record(), model=self._model_after(last), history=[*map(self.outcome, runs)])
+    def ruling(self, run: StoredRun) -> Ruling | None:
+        file = self.place / _ruling_name(run)
+        content = file.read() if run.manifest.pending else None
+        return None if content is None else decode(Ruling, content, file)
 
     def outcome(self, run: StoredRun) -> PastRun:
         """A run's summary, as any approval left it."""
@@ -96,69 +78,214 @@ class History:
             return run.manifest.summary.model_copy(update={"serving": run.manifest.pending, "action": "replace"})
         return run.manifest.summary
 
-    def ruling(self, run: StoredRun) -> Ruling | None:
-        file = self._ruling_file(run)
-        content = file.read() if run.manifest.pending else None
-        return None if content is None else decode(Ruling, content, file)
+    def latest_selected(self) -> StoredRun:
+        if (latest := _last_selected(self.runs())) is None:
+            raise self._no_model()
+        return latest
+
+    def in_force(self, runs: list[StoredRun] | None = None) -> Tenure | None:
+        """`runs` saves reading them again."""
+        last = _last_selected(self.runs() if runs is None else runs)
+        tenures = [self._restored(rollback) for rollback in self.rollbacks()[-1:]]
+        if last:
+            tenures.append(Tenure(last, self._approved(last)))
+        return max(tenures, key=lambda tenure: tenure.number, default=None)
+
+    def require_in_force(self, runs: list[StoredRun] | None = None) -> Tenure:
+        if (tenure := self.in_force(runs)) is None:
+            raise self._no_model()
+        return tenure
+
+    def model_in_force(self) -> "StoredModel":
+        return self.require_in_force().model()
+
+    def first_with(self, tenure: Tenure, runs: list[StoredRun]) -> StoredRun:
+        """The run that fitted a model, which held runs then pass on. If that run is gone, the first that is left."""
+        return next((each.run for each in self._tenures(runs) if each.digests == tenure.digests), tenure.run)
+
+    def waiting(self, runs: list[StoredRun]) -> StoredRun | None:
+        """The one of `runs` whose proposal can still be answered."""
+        last = _last_selected(runs)
+        return last if last and last.manifest.pending and not self.ruling(last) and not self._voided(last) else None
+
+    def previous(self) -> "Previous | None":
+        """What the next run has to be compared with."""
+        from prefect_parsimony.serving import Previous
+
+        runs = self.runs()
+        if (tenure := self.in_force(runs)) is None:
+            return None
+        source = tenure.run.record()
+        last = _last_selected(runs) or tenure.run
+        record = source if last == tenure.run else last.record()
+        return Previous(record=record, model=tenure.model(), history=[*map(self.outcome, runs)], source=source)
+
+    def selection_of(self, spec_fingerprint: str, data_fingerprint: str) -> StoredRun | None:
+        """The run that has dealt with this spec and table, if another would change nothing or undo a rollback."""
+        inputs, runs = (spec_fingerprint, data_fingerprint), self.runs()
+        if (tenure := self.in_force(runs)) is None:
+            return None
+        run = tenure.run
+        if inputs in self._withdrawn(tenure):
+            return _last_selected([undone for undone in runs if undone.inputs == inputs]) or run
+        if run.inputs != inputs:
+            return None
+        unanswered = run.manifest.pending and not tenure.rollback and not self.ruling(run)
+        if unanswered and (self._voided(run) or run.model("pending").fault):  # only a new run can propose it again
+            return None
+        # A model that no longer loads is refitted, but not on the data that were held back from it.
+        return run if (run.held and not tenure.approved) or not tenure.model().fault else None
+
+    def same_refusal(self, refusal: Record) -> StoredRun | None:
+        """The latest run, if it refused the same input in the same words. A fault that comes back is news."""
+        inputs = (refusal.spec_fingerprint, refusal.data.fingerprint if refusal.data else None)
+        for run in self.runs()[-1:]:
+            if not run.selected and run.inputs == inputs and _broken(run.record()) == _broken(refusal):
+                return run
+        return None
+
+    def claim(self, spec: Spec, origin: Origin) -> None:
+        """Raise `AnotherJob` unless this history is the spec's own, or has not begun."""
+        if owner := self._owner(self.runs()):
+            owner.admit(spec, origin, self.place)
+
+    def check_writable(self) -> None:
+        """Raise now what writing a run would raise after the work."""
+        self.place.check_writable()
+
+    def locked(self, on_wait: Callable[[], object] = lambda: None) -> AbstractContextManager[None]:
+        """Keep this machine's other writers out, and fail a write if another machine's has come in between.
+
+        The system drops the lock when its holder dies, so none is ever stale.
+        """
+        return self._turns.locked(self.place, on_wait)
+
+    def append(self, record: Record, files: Mapping[str, bytes], origin: Origin) -> StoredRun:
+        """Add a run of `record` and its other `files`. The caller holds the lock."""
+        turn, runs, folder = self._turns.next(self.place), self.runs(), self.place / record.run.id
+        if folder.exists():
+            raise StorageError(f"{folder} exists already, and a run is never overwritten.")
+        self._check_succession(record, runs)
+        files = {DECISION: encode(record), **files}
+        manifest = Manifest(
+            number=self._next_number(runs),
+            summary=summarise(record),
+            pending=record.incumbent.pending if record.incumbent else None,
+            spec_fingerprint=record.spec_fingerprint,
+            data_fingerprint=record.data.fingerprint if record.data else None,
+            origin=origin.relative_to(folder),
+            files=_digests(files),
+        )
+        self._turns.write(self.place, turn, f"{record.run.id}/{MANIFEST}", encode(manifest), files)
+        return StoredRun(folder, manifest)
 
     def rule(self, verdict: Literal["approved", "rejected"], *, by: str, reason: str, run_id: str) -> Ruling:
         """Answer the replacement that the run `run_id` proposed. The caller holds the lock."""
-        run = self.latest_selected()
+        turn, run = self._turns.next(self.place), self.latest_selected()
         if run.id != run_id:
             raise StorageError(f"The run {run_id} is not the latest that selected a model: {run.id} is. Review that.")
         if not run.manifest.pending:
             raise StorageError(f"No replacement waits for approval in {self.place}.")
         if earlier := self.ruling(run):
             raise StorageError(f"{earlier.by} already {earlier.verdict} {earlier.model} on {earlier.at:%Y-%m-%d}.")
-        if verdict == "approved" and (faults := run.faults()):
-            raise StorageError(f"The run {run.place} cannot be approved: {' '.join(faults)}")
+        if later := self._voided(run):
+            act = "rolled the model back" if isinstance(later, Rollback) else "handed the history over"
+            raise StorageError(f"The proposal of {run.id} is void: {later.by} {act} on {later.at:%Y-%m-%d}.")
+        if verdict == "approved" and (faults := " ".join(run.faults()) or run.model("pending").fault):
+            raise StorageError(f"The run {run.place} cannot be approved: {faults}")
         now = datetime.now(UTC)
         ruling = Ruling(run=run.id, model=run.manifest.pending, verdict=verdict, by=by, at=now, reason=reason)
-        self._ruling_file(run).write(encode(ruling))
+        self._turns.write(self.place, turn, _ruling_name(run), encode(ruling), {})
         return ruling
 
-    def append(self, record: Record, files: Mapping[str, bytes], origin: Origin) -> StoredRun:
-        """Add a run of `record` and its other `files`. The caller holds the lock."""
-        runs, folder = self.runs(), self.place / record.run.id
-        if folder.exists():
-            raise StorageError(f"{folder} exists already, and a run is never overwritten.")
-        self._check_succession(record, runs)
-        files = {DECISION: encode(record), **files}
-        manifest = Manifest(
-            number=runs[-1].manifest.number + 1 if runs else 1,
-            summary=summarise(record),
-            pending=record.incumbent.pending if record.incumbent else None,
-            spec_fingerprint=record.spec_fingerprint,
-            data_fingerprint=record.data.fingerprint if record.data else None,
-            origin=origin.relative_to(folder),
-            files={name: digest(content) for name, content in files.items()},
-        )
-        folder.write_folder({**files, MANIFEST: encode(manifest)})
-        return StoredRun(folder, manifest)
+    def roll_back(self, run_id: str | None = None, *, by: str, reason: str, seen: Tenure | None = None) -> Rollback:
+        """Put back the model that `run_id` left in force, or the one before the present. The caller holds the lock.
 
-    @contextmanager
-    def locked(self, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
-        """Keep other writers out. The system drops the lock when its holder dies, so none is ever stale."""
-        if self.place.is_local:
-            file = Path(self.place.path, ".lock")
+        `seen` is what the person knew to be in force.
+        """
+        turn, runs = self._turns.next(self.place), self.runs()
+        present = self.require_in_force(runs)
+        if seen and seen != present:
+            raise StorageError(f"The model in force in {self.place} has just changed. See `parsimony history`.")
+        target = self._to_restore(run_id, present, runs)
+        files, signed = target.files(), self._signed(runs, by, reason)
+        name = f"{ROLLBACKS}/{signed['id']}"
+        undone = [run for run in runs if run.selected and target.age < Tenure(run, bool(run.manifest.pending)).age]
+        withdrawn = [*self._withdrawn(present), *(run.inputs for run in undone)]
+        copied = {"files": _digests(files), "origin": target.run.origin.relative_to(self.place / name)}
+        rollback = Rollback(
+            **signed,
+            run=target.run.id,
+            model=target.name,
+            previous=present.name,
+            approved=target.approved,
+            withdrawn=list(dict.fromkeys(withdrawn)),
+            manifest=target.run.manifest.model_copy(update=copied),
+        )
+        self._turns.write(self.place, turn, f"{name}/{ROLLBACK}", encode(rollback), files)
+        return rollback
+
+    def hand_over(self, spec: Spec, origin: Origin, *, by: str, reason: str) -> Handover:
+        """Make this the history of `spec`, whichever job it belonged to. The caller holds the lock."""
+        turn = self._turns.next(self.place)
+        owner = Owner.of(spec, origin.relative_to(self.place))
+        handover = Handover(**self._signed(self.runs(), by, reason), owner=owner)
+        self._turns.write(self.place, turn, f"{HANDOVERS}/{handover.id}.json", encode(handover), {})
+        return handover
+
+    def _to_restore(self, run_id: str | None, present: Tenure, runs: list[StoredRun]) -> Tenure:
+        tenures = self._tenures(runs)
+        if run_id is None:
+            if (target := one_before(tenures)) is None:
+                raise StorageError(f"{self.place} holds no model from before the one in force.")
+        elif named := [tenure for tenure in tenures if tenure.run.id == run_id]:
+            target = max(named, key=lambda tenure: tenure.age)
         else:
-            file = Path.home() / ".cache" / "prefect-parsimony" / f"{digest(self.place.location.encode())}.lock"
-        lock = FileLock(file)
-        with self.place.explained("write to"):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                lock.acquire(timeout=0)
-            except Timeout:
-                on_wait()
-                lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+            raise StorageError(f"No run {run_id} selected a model in {self.place}. `parsimony history` lists the runs.")
+        if target.digests == present.digests:
+            raise StorageError(f"The model that {target.run.id} left is the one in force. Name an earlier run.")
+        model, owner = target.model(), self._owner(runs)
+        if model.fault:
+            raise StorageError(f"The model of {target.run.id} cannot be put back: {model.fault}")
+        if owner and (why := Target.of(model.document.job).difference(owner.target)):
+            raise AnotherJob(f"The model of {target.run.id} is another job's: {why}. See `parsimony claim`.")
+        return target
+
+    def _tenures(self, runs: list[StoredRun]) -> list[Tenure]:
+        selected = [run for run in runs if run.selected]
+        tenures = [*map(Tenure, selected), *(Tenure(run, approved=True) for run in selected if self._approved(run))]
+        return sorted([*tenures, *map(self._restored, self.rollbacks())], key=lambda each: (each.number, each.approved))
+
+    def _restored(self, rollback: Rollback) -> Tenure:
+        return Tenure(StoredRun(self.folder_of(rollback), rollback.manifest), rollback.approved, rollback)
+
+    def _withdrawn(self, present: Tenure) -> list[tuple[str | None, str | None]]:
+        """The inputs that the last rollback undid, for as long as its model is in force."""
+        standing = [each for each in self.rollbacks()[-1:] if self._restored(each).digests == present.digests]
+        return standing[0].withdrawn if standing else []
+
+    def _owner(self, runs: list[StoredRun]) -> Owner | None:
+        """The job of the latest run that selected, or of a later handover. A run from Python keeps the known file."""
+        selected = [run for run in runs if run.selected]
+        if not selected and (tenure := self.in_force(runs)):
+            selected = [tenure.run]
+        origins = {run.manifest.number: run.origin for run in selected}
+        handovers = self.handovers()
+        if handovers:
+            last = handovers[-1]
+            origins = {number: origin for number, origin in origins.items() if number > last.number}
+            origins[last.number] = last.owner.origin.starting_at(self.place)
+        if not origins:
+            return None
+        origin = origins[max(origins, key=lambda number: (origins[number].file is not None, number))]
+        if handovers and handovers[-1].number == max(origins):
+            return handovers[-1].owner.model_copy(update={"origin": origin})
+        return Owner.of_record(selected[-1].record(), origin)
 
     def _check_succession(self, record: Record, runs: list[StoredRun]) -> None:
-        """The lock does not reach from one machine to another through an object store."""
-        latest = last.id if (last := _last_selected(runs)) else None
+        """The record has to follow the run that it was compared with, whoever wrote without taking a turn."""
+        tenure = self.in_force(runs)
+        latest = (_last_selected(runs) or tenure.run).id if tenure else None
         incumbent = record.incumbent
         if incumbent and latest != (incumbent.changes.previous_run if incumbent.changes else None):
             raise StorageError(f"The run {latest} was added to {self.place} while this one worked. Run it again.")
@@ -167,11 +294,42 @@ class History:
         ruling = self.ruling(run)
         return ruling is not None and ruling.verdict == "approved"
 
-    def _model_after(self, run: StoredRun) -> "StoredModel":
-        return run.model("pending" if self._approved(run) else "serving")
+    def _interventions(self) -> list[Rollback | Handover]:
+        return [*self.rollbacks(), *self.handovers()]
 
-    def _ruling_file(self, run: StoredRun) -> Place:
-        return self.place / "approvals" / f"{run.id}.json"
+    def _voided(self, run: StoredRun) -> Rollback | Handover | None:
+        return next((each for each in self._interventions() if each.number > run.manifest.number), None)
+
+    def _next_number(self, runs: list[StoredRun]) -> int:
+        return 1 + max([0, *(run.manifest.number for run in runs), *(each.number for each in self._interventions())])
+
+    def _signed(self, runs: list[StoredRun], by: str, reason: str) -> dict[str, Any]:
+        number = self._next_number(runs)
+        name = f"{number:06}-{secrets.token_hex(4)}"
+        return {"id": name, "number": number, "by": by, "at": datetime.now(UTC), "reason": reason}
+
+    def _no_model(self) -> StorageError:
+        if self.place.bucket:
+            self.place.require_folder()
+        return StorageError(f"{self.place} holds no run that selected a model. `parsimony history` lists the runs.")
+
+
+def _whole_folders(
+    parent: Place, named: re.Pattern[str], last_file: str, kind: type[Document]
+) -> Iterator[tuple[Place, Document]]:
+    for folder in (parent / name for name in parent.entries() if named.fullmatch(name)):
+        if (content := (folder / last_file).read()) is not None:
+            yield folder, decode(kind, content, folder / last_file)
+        elif parent.is_local:  # elsewhere it is an upload that has not ended
+            raise damaged(folder / last_file, "is missing")
+
+
+def _ruling_name(run: StoredRun) -> str:
+    return f"{APPROVALS}/{run.id}.json"
+
+
+def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: digest(content) for name, content in files.items()}
 
 
 def _last_selected(runs: list[StoredRun]) -> StoredRun | None:

@@ -1,0 +1,68 @@
+"""The models that have been in force, and the folders that hold them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.history.documents import Rollback
+from prefect_parsimony.history.run_folder import DECISION, Role, StoredRun
+
+if TYPE_CHECKING:
+    from prefect_parsimony.serving import StoredModel
+
+
+@dataclass(frozen=True)
+class Tenure:
+    """A model that came into force with a run, by the approval of a run's proposal, or by a rollback."""
+
+    run: StoredRun
+    """After a rollback, its copy of the run."""
+    approved: bool = False
+    rollback: Rollback | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.run.manifest.pending if self.approved else self.run.manifest.summary.serving)
+
+    @property
+    def number(self) -> int:
+        """Where in the history it came into force."""
+        return self.rollback.number if self.rollback else self.run.manifest.number
+
+    @property
+    def age(self) -> tuple[int, bool]:
+        """Orders models by when they first came into force."""
+        return self.run.manifest.number, self.approved
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """Of the model's files, by their names."""
+        prefix, files = f"{self._role}/", self.run.manifest.files
+        return {name.removeprefix(prefix): digest for name, digest in files.items() if name.startswith(prefix)}
+
+    @property
+    def _role(self) -> Role:
+        return "pending" if self.approved and not self.rollback else "serving"
+
+    def model(self) -> "StoredModel":
+        return self.run.model(self._role)
+
+    def files(self) -> dict[str, bytes]:
+        """The record and the model, as a rollback keeps them."""
+        model = {f"serving/{name}": self.run.read(f"{self._role}/{name}") for name in self.digests}
+        return {DECISION: self.run.read(DECISION), **model}
+
+    def is_same_fit(self, other: "Tenure") -> bool:
+        """An estimator's file differs each time it is saved, so model.json alone tells."""
+        return self.digests.get("model.json") == other.digests.get("model.json")
+
+
+def one_before(tenures: Iterable[Tenure]) -> Tenure | None:
+    """The fit that the last of `tenures` followed. What a rollback withdrew is passed over, so rollbacks go on back."""
+    line: list[Tenure] = []
+    for tenure in tenures:
+        if tenure.rollback:
+            line = [earlier for earlier in line if earlier.age < tenure.age]
+        if not (line and line[-1].is_same_fit(tenure)):
+            line.append(tenure)
+    return line[-2] if len(line) > 1 else None
