@@ -1,4 +1,4 @@
-"""How often monthly re-selection changes the model, with and without the incumbent's margins.
+"""How often monthly re-selection changes the model, with and without the margins, and how often it is held in vain.
 
     python benchmarks/incumbent.py [YEARS]
 
@@ -10,9 +10,11 @@ import sys
 
 import numpy as np
 import pandas as pd
-from settings import decide, linear, print_table, subsets
+from settings import Draw, decide, linear, print_table, subsets
 
 from prefect_parsimony import Spec, stages
+from prefect_parsimony.selection import work
+from prefect_parsimony.serving import Previous, review
 from prefect_parsimony.serving.challenge import challenge
 
 ROWS_PER_MONTH = 50
@@ -43,19 +45,61 @@ def one_year(seed: int, *, rolling: bool, change: bool) -> dict:
     }
 
 
+def _skewed(generator: np.random.Generator, rows: int) -> pd.DataFrame:
+    table = linear(EFFECTS)(generator, rows)
+    return table.assign(y=np.exp(table.y))
+
+
+def _with_regions(generator: np.random.Generator, rows: int) -> pd.DataFrame:
+    table, shares = linear(EFFECTS)(generator, rows), 0.7 ** np.arange(12)
+    region = generator.choice(12, rows, p=shares / shares.sum())
+    return table.assign(x7=[f"region {each}" for each in region], y=table.y + region % 2)
+
+
+def held(seed: int, draw: Draw, spec: Spec, *, rolling: bool) -> int:
+    """The runs of a year without drift that are held. Each is approved at once, so that it counts once."""
+    generator, previous, count = np.random.default_rng(seed), None, 0
+    months = [draw(generator, ROWS_PER_MONTH) for _ in range(HISTORY + MONTHS)]
+    for month in range(MONTHS + 1):
+        study, decision, record = work(spec, pd.concat(months[month * rolling : HISTORY + month], ignore_index=True))
+        succession = review(study, decision, record, previous)
+        count += succession.incumbent.action == "hold"
+        previous = Previous(record, succession.pending or succession.serving)
+    return count
+
+
+def false_holds(years: int) -> None:
+    def job(family: str, columns: int) -> Spec:
+        formula = subsets(columns)[0]["formula"]
+        return Spec(response="y", candidates=[{"formula": formula, "family": family}], assess=False)
+
+    worlds = {
+        "the search above": (linear([*EFFECTS, 0]), SPEC),
+        "logistic": (linear(EFFECTS, binary=True), job("binomial", 7)),
+        "a factor with rare levels": (_with_regions, job("gaussian", 8)),
+        "lognormal, under squared error": (_skewed, job("lognormal", 7)),
+    }
+    counts = {
+        name: [sum(held(seed, *world, rolling=seed % 2 == 1) for seed in range(years))]
+        for name, world in worlds.items()
+    }
+    print_table(pd.DataFrame(counts, index=["held"]).T, f"Of {years * MONTHS:,} runs without drift")
+
+
 def main(years: int) -> None:
     worlds = {
         f"{what}, {window}": {"rolling": window == "last 12 months", "change": change}
         for what, change in (("needless changes in 11 months", False), ("months late for a real change", True))
         for window in ("all rows so far", "last 12 months")
     }
-    with stages.one_blas_thread():
-        means = {
-            name: pd.DataFrame(one_year(seed, **world) for seed in range(years)).mean()
-            for name, world in worlds.items()
-        }
+    means = {
+        name: pd.DataFrame(one_year(seed, **world) for seed in range(years)).mean() for name, world in worlds.items()
+    }
     print_table(pd.DataFrame(means).T.map("{:.2f}".format), f"Means over {years} simulated years")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+    with stages.one_blas_thread():
+        false_holds(count)
+        main(count)

@@ -9,6 +9,8 @@ import pandas as pd
 from prefect_parsimony.assessment.stage import Assessment
 from prefect_parsimony.decision import account, listing
 from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.formulas.terms import columns_in
+from prefect_parsimony.models.model import Model
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import CrossValidation, Picks
 from prefect_parsimony.record.data import FoldLayout
@@ -34,6 +36,8 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     if verdict == "clear_lead" and any(found.code == "unstable-choice" for found in assessment.findings):
         share = assessment.parts["stability"].chosen_share
         summary = statement("verdict.unsteady", name=names[decision.chosen], share=share)
+    if verdict == "no_better_than_constant" and decision.model.blocks:
+        summary = statement("verdict.not_shown_better", name=names[decision.chosen])
     findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings)
     checked = study.checked | account.checked(study, decision) | assessment.checked
     return record_of(
@@ -45,7 +49,7 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
         criterion=decision.by_criteria and decision.by_criteria.criteria.name,
         picks=Picks(**{rule: names[pick] for rule, pick in decision.picks.items()}),
         steps=steps,
-        cv=_cross_validation(study),
+        cv=_cross_validation(study, decision.model),
         candidates=listing.candidates(study, decision, names),
         search=search,
         importance=account.importance(decision),
@@ -53,7 +57,7 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     )
 
 
-def _cross_validation(study: Study) -> CrossValidation:
+def _cross_validation(study: Study, chosen: Model) -> CrossValidation:
     folds, sample = study.folds, study.sample
     constant = folds.losses(study.loss, sample, constant_out_of_fold(sample, folds, study.loss))
     shown = 0 if folds.one_row_each else min(folds.count, _FOLDS_SHOWN)
@@ -65,6 +69,7 @@ def _cross_validation(study: Study) -> CrossValidation:
         seed=study.spec.cv.seed,
         loss=study.loss,
         constant=score_of(constant, folds.sizes),
+        steps_ahead=min((column.lag for column in columns_in(chosen.blocks) if column.lag), default=None),
         layout=[_layout(study, fold) for fold in range(shown)],
     )
 

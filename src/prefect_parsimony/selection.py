@@ -27,7 +27,11 @@ def select(
     `data` takes the place of the spec's source, and `schema` is a pandera schema that the table must also meet.
     Raises `Refused` for a broken red line, and another `ParsimonyError` for an unusable spec or unreadable data.
     """
-    run, spec = Run.begin(), Spec.load(spec)
+    return work(Spec.load(spec), data, schema)[2]
+
+
+def work(spec: Spec, data: Any, schema: Any = None) -> tuple[stages.Study, stages.Decision, Record]:
+    run = Run.begin()
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     with stages.one_blas_thread():
         try:
@@ -40,7 +44,8 @@ def select(
                 losses += threads.map(validate, more)
             decision = stages.decide(study, stages.confirm(study, lineup, fits, losses))
             replays = list(threads.map(partial(stages.replay, study), stages.plan_replays(study, lineup)))
+            replays += threads.map(partial(stages.replay, study), stages.further_replays(study, decision, replays))
             record = stages.build_record(study, decision, stages.assess(study, decision, replays))
         finally:
             threads.shutdown(cancel_futures=True)
-    return record.model_copy(update={"run": run})
+    return study, decision, record.model_copy(update={"run": run})

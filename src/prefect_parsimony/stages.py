@@ -8,7 +8,7 @@ losses = [cross_validate(study, b) for b in cv_batches(study, lineup)]       are
 while more := shortlist_batches(study, lineup, fits, losses):                empty unless a search is screened
     losses += [cross_validate(study, b) for b in more]
 board = confirm(study, lineup, fits, losses)              Scoreboard; raises Refused
-decision = decide(study, board)                           Decision; raises FastPathError
+decision = decide(study, board)                           Decision; raises Refused
 replays = [replay(study, plan) for plan in plan_replays(study, lineup)]      independent; none without `assess`
 assessment = assess(study, decision, replays)             Assessment
 record = build_record(study, decision, assessment)        Record
@@ -19,6 +19,7 @@ from typing import Any
 
 import pandas as pd
 
+from prefect_parsimony.assessment.nested import further_replays
 from prefect_parsimony.assessment.planning import plan_replays
 from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, replay
 from prefect_parsimony.assessment.stage import Assessment, assess
@@ -50,8 +51,8 @@ from prefect_parsimony.workload import Workload, workload
 __all__ = [
     "Assessment", "Batch", "Decision", "Lineup", "ReplayPlan", "Replayed", "Scoreboard", "Scored", "Study", "Table",
     "Validated", "Workload", "assess", "build_record", "confirm", "criteria_batches", "cross_validate", "cv_batches",
-    "decide", "line_up", "one_blas_thread", "plan_replays", "read", "replay", "score", "shortlist_batches", "validate",
-    "workload",
+    "decide", "further_replays", "line_up", "one_blas_thread", "plan_replays", "read", "replay", "score",
+    "shortlist_batches", "validate", "workload",
 ]  # fmt: skip
 
 

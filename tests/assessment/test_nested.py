@@ -114,9 +114,9 @@ def test_a_lead_that_half_samples_do_not_repeat_is_not_called_clear():
     frame = world(200, effects=(0.2, 0, 0, 0)).assign(y=lambda rows: rows.y + 2 * rows.b)
     records = (
         select(listed("y ~ b", "y ~ b + a + c + d", assess=True), frame.assign(y=frame.y + more * frame.a))
-        for more in np.arange(0, 0.2, 0.02)
+        for more in np.arange(0, 0.3, 0.01)
     )
-    record = next(record for record in records if record.chosen != "y ~ b")
+    record = next(record for record in records if record.chosen != "y ~ b" and not record.steps.choice.rivals)
     assert record.stability.chosen_share < 0.5
     assert "clear" not in record.summary.message
     assert "half-samples" in record.summary.message

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -60,3 +61,31 @@ def test_a_run_on_a_dataframe_asks_for_the_data(project, parsimony):
     answer = parsimony("verify", project.run_folders()[0])
     assert (answer.status, "--data" in answer.err) == (2, True)
     assert parsimony("verify", project.run_folders()[0], "--data", project.data).status == 0
+
+
+def rewrite(run, name, change):
+    """As someone who also mends the manifest would."""
+    values, manifest = (json.loads((run / each).read_text()) for each in (name, "manifest.json"))
+    change(values)
+    (run / name).write_text(json.dumps(values))
+    manifest["files"][name] = digest((run / name).read_bytes())
+    (run / "manifest.json").write_text(json.dumps(manifest))
+
+
+def test_the_stored_model_is_recomputed(project, parsimony):
+    project.run()
+    (run,) = project.run_folders()
+    rewrite(run, "serving/model.json", lambda model: model["scaled_coefficients"].reverse())
+    answer = parsimony("verify", run)
+    assert (answer.status, "serving/: its predictions differ" in answer.out) == (4, True)
+
+
+def test_a_run_of_format_1_holds_though_its_verdict_is_now_judged_differently(parsimony, tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", tmp_path / "format-1")
+    (run,) = (folder / "runs" / "shops").glob("2*")
+    assert parsimony("verify", run).status == 0
+    rewrite(run, "decision.json", lambda record: record.update(verdict="only_candidate"))
+    answer = parsimony("verify", run)
+    assert (answer.status, "verdict is 'only_candidate' in the record" in answer.out) == (0, True)
+    rewrite(run, "decision.json", lambda record: record["candidates"][0].update(loglik=0))
+    assert parsimony("verify", run).status == 4

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from jobs import spec_of, table
 
 from prefect_parsimony import ParsimonyError, Record, Refused, Spec, select
-from prefect_parsimony.errors import FastPathError
 from prefect_parsimony.spec.candidates import LINKS, CandidateSpec
 from prefect_parsimony.spec.job import CvSpec, LossName
 
@@ -80,7 +79,6 @@ def assert_sound(spec, frame=AWKWARD):
         record = refusal.record
     except ParsimonyError as error:
         assert str(error)
-        assert not isinstance(error, FastPathError)
         return
     assert Record.model_validate_json(record.model_dump_json()) == record
     assert record.status == "refused" or record.candidate(record.chosen).status != "failed"

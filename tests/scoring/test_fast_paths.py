@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prefect_parsimony import Spec, select, stages
-from prefect_parsimony.errors import FastPathError
 from prefect_parsimony.models.fitting import loglik_of, work_through
 from prefect_parsimony.scoring import elimination, likelihoods
 from prefect_parsimony.scoring.cross_validation import fold_losses
@@ -149,16 +148,18 @@ def test_folds_iterated_together_match_refitting(response, family, link, more, s
         np.testing.assert_allclose(losses.folds[member], plain_losses(study, pool.model(member)), rtol=1e-5)
 
 
-def test_a_run_stops_when_statsmodels_disagrees_with_a_fast_path(monkeypatch):
+def test_a_candidate_fails_when_statsmodels_disagrees_with_its_fast_path(monkeypatch):
     honest = likelihoods.sums_of_squares
 
     def flattering(triangles, members):
         ranks, squares = honest(triangles, members)
-        return ranks, squares * 0.99
+        return ranks, squares * np.where(members.all(axis=1), 0.5, 1.0)[:, None]
 
     monkeypatch.setattr(likelihoods, "sums_of_squares", flattering)
-    with pytest.raises(FastPathError, match="statsmodels disagrees"):
-        select({"response": "y", "candidates": [{"formula": "y ~ a + b + c", "search": "subsets"}]}, table(0))
+    spec = {"response": "y", "candidates": [{"formula": "y ~ a + b + c", "search": "subsets"}], "assess": False}
+    record = select(spec, table(0))
+    assert record.candidate("a + b + c").reason.key == "not-converged.unconfirmed"
+    assert record.candidate(record.chosen).refitted
 
 
 def test_statsmodels_confirms_a_tall_weighted_fit():

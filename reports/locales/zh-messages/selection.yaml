@@ -86,7 +86,7 @@ lost.screened: 它未进入交叉验证的入围名单。
 
 # How far the choice can be trusted
 no-better-than-constant: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。改进幅度未超过其标准误，因此这批数据未能证明预测变量有用。
-small-gain: 各预测变量合起来确有信息（似然比检验，p = {p:.2g}），但预测上的改进未超过其标准误：在未参与选择的行上损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。
+small-gain: 各预测变量合起来确有信息（似然比检验，p = {p:.2g}），但尚未证明预测有所改进：在未参与选择的行上损失为 {loss:,.5g}，常数预测为 {constant:,.5g}。
 no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变量值得纳入。
 no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，而直接沿用上一期的值为 {last:,.5g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"

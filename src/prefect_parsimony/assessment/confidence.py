@@ -35,7 +35,7 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
     if (count := len(distinct)) > _MOST_UNITS:  # sums of units resample as the units do, and faster
         units = units * _MOST_UNITS // count if unit == "time" else units % _MOST_UNITS
     if sum(weight_of(model, len(sample)) for model in models) * folds.sizes.size > BUDGET / 5:
-        folds = folds.once()
+        folds = folds.first()
     totals = []
     for model in models:
         try:

@@ -27,7 +27,7 @@ Examined = tuple[ChosenModel, list[Finding], set[str]]  # the last: the checks t
 
 
 def _out_of_fold(study: Study, model: Model) -> tuple[Floats, Sample]:
-    predicted = out_of_fold(model, study.sample, study.folds.once()).predicted[0]
+    predicted = out_of_fold(model, study.sample, study.folds.first()).predicted[0]
     tested = study.folds.assignment[0] >= 0
     return predicted[tested], study.sample.only(()).take(tested)
 

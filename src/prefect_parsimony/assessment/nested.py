@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.arrays import Floats
-from prefect_parsimony.assessment.replays import Replayed, outer_folds
+from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, outer_folds
+from prefect_parsimony.assessment.signal import global_p_value
+from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.models.failure import Failure
-from prefect_parsimony.models.model import Model
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.trust import Estimate
 from prefect_parsimony.sample import Sample
@@ -17,6 +19,9 @@ from prefect_parsimony.scoring.constant import constant_out_of_fold
 from prefect_parsimony.scoring.losses import score_of
 from prefect_parsimony.scoring.out_of_fold import out_of_fold
 from prefect_parsimony.study import Study
+
+_LEVEL = 0.01
+_SHUFFLES = 5
 
 
 class OuterScores:
@@ -26,21 +31,22 @@ class OuterScores:
     with the predictions that cross-validation gave it for the chosen model.
     """
 
-    def __init__(self, study: Study, model: Model, outer: Sequence[Replayed]) -> None:
-        self.study, self.plan = study, outer[0].plan
-        self.folds = outer_folds(study, self.plan.count)
+    def __init__(self, study: Study, decision: Decision, replays: Sequence[Replayed]) -> None:
+        outer = [each for each in replays if each.plan.kind == "outer"]
+        self.study, self.decision, self.plan = study, decision, outer[0].plan
+        self.folds = outer_folds(study, self.plan.count, 1 + max(each.plan.shuffle for each in outer))
         self.constant_predictions = constant_out_of_fold(study.sample, self.folds, study.loss)
-        self.decided = [each.plan.index for each in outer if each.splittable]
+        self.decided = sorted(set(range(self.plan.count)) - {each.plan.index for each in outer if not each.splittable})
         chosen = np.full(self.folds.assignment.shape, np.nan)
         if any(each.splittable and each.predicted is None for each in outer):
             with suppress(Failure):
-                chosen = out_of_fold(model, study.sample, self.folds).predicted
+                chosen = out_of_fold(decision.model, study.sample, self.folds).predicted
         averaged = chosen.copy()
         for each in outer:
             if each.predicted is not None:
-                testing = self.folds.testing(0, each.plan.index)
-                chosen[0, testing] = each.predicted
-                averaged[0, testing] = each.predicted if each.averaged is None else each.averaged
+                place = each.plan.shuffle, self.folds.testing(each.plan.shuffle, each.plan.index)
+                chosen[place] = each.predicted
+                averaged[place] = each.predicted if each.averaged is None else each.averaged
         self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
 
     def _losses(self, predicted: Floats) -> Floats:
@@ -64,6 +70,8 @@ class OuterScores:
             **dict(own),
             outer_folds=len(self.decided),
             inner_repeats=self.plan.repeats,
+            shuffles=self.folds.repeats,
+            p_value=global_p_value(self.study, self.decision),
             constant=self._score(constant),
             gain=gain,
             last_value=last_value,
@@ -73,6 +81,27 @@ class OuterScores:
     def averaging(self) -> dict[str, Score | bool | None]:
         estimate, gain = self._score(self.averaged), self._score(self.chosen, self.averaged)
         return {"estimate": estimate, "gain": gain, "better": _clear(gain, estimate) if gain and estimate else None}
+
+
+def needed_gain(estimate: Estimate, gain: Score) -> float:
+    """The gain over a constant under which the predictors have not been shown to help.
+
+    Outer folds have little power. Where the likelihood ratio test finds a signal, they need only not contradict it.
+    """
+    return -2 * gain.se if estimate.p_value is not None and estimate.p_value < _LEVEL else gain.se
+
+
+def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
+    """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
+    if not replays or study.folds.repeats == 1 or not decision.model.blocks:
+        return []
+    estimate = OuterScores(study, decision, replays).estimate()
+    if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:
+        return []
+    outer = [each.plan for each in replays if each.plan.kind == "outer"]
+    return [
+        replace(plan, shuffle=shuffle) for shuffle in range(1, min(study.folds.repeats, _SHUFFLES)) for plan in outer
+    ]
 
 
 def _clear(gain: Score, loss: Score) -> bool:

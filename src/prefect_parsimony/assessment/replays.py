@@ -30,10 +30,12 @@ class ReplayPlan:
     index: int
     count: int
     repeats: int
+    shuffle: int = 0
+    """Which repeat of the study's folds gives the outer folds."""
 
     @property
     def key(self) -> str:
-        return f"{self.kind}-{self.index}-of-{self.count}-{self.repeats}"
+        return f"{self.kind}-{self.index}-of-{self.count}-{self.repeats}-{self.shuffle}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +50,9 @@ class Replayed:
     """False if the rows hold too few groups or times for any inner folds."""
 
 
-def outer_folds(study: Study, count: int) -> Folds:
-    """The first repeat of the study's folds, merged down to `count`, so they respect the same groups and times."""
-    folds = study.folds.once()
+def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:
+    """The first repeats of the study's folds, merged down to `count`, so they respect the same groups and times."""
+    folds = study.folds.first(shuffles)
     if folds.train_before is None:
         merged = np.random.default_rng([study.spec.cv.seed, 2]).permutation(folds.count) % count
         return Folds.of(folds.scheme, merged[folds.assignment], study.sample)
@@ -60,14 +62,14 @@ def outer_folds(study: Study, count: int) -> Folds:
 
 
 def replay(study: Study, plan: ReplayPlan) -> Replayed:
-    outer = outer_folds(study, plan.count) if plan.kind == "outer" else None
-    train = study.sample.take(outer.training(0, plan.index) if outer else _half(study, plan))
+    outer = outer_folds(study, plan.count, plan.shuffle + 1) if plan.kind == "outer" else None
+    train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
     if (folds := _inner_folds(study, train, plan.repeats)) is None:
         return Replayed(plan, splittable=False)
     decision = decide_on(study, train, folds)
     if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)
-    test, predicted, averaged = study.sample.take(outer.testing(0, plan.index)), None, None
+    test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
     with suppress(Failure):
         predicted = fit(decision.model, train).predict(test)
         if models := averaged_models(decision, len(train)):

@@ -52,6 +52,8 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
     if replays:
         parts |= _repeated(study, decision, sorted(replays, key=lambda each: each.plan.index), names)
     checked |= {code for part, code in _CHECK_OF.items() if parts.get(part)}
+    if parts.get("estimate") and parts["estimate"].p_value is not None:
+        checked.add("small-gain")
     if parts.get("estimate") and parts["estimate"].last_value:
         checked.add("no-better-than-last-value")
     return Assessment(
@@ -70,7 +72,7 @@ def _examine(study: Study, decision: Decision) -> tuple[Fitted, diagnostics.Exam
 
 def _repeated(study: Study, decision: Decision, replays: Sequence[Replayed], names: dict[int, str]) -> dict[str, Any]:
     lineup, rows = decision.board.lineup, len(study.sample)
-    outer = nested.OuterScores(study, decision.model, [each for each in replays if each.plan.kind == "outer"])
+    outer = nested.OuterScores(study, decision, replays)
     by_identity = {lineup.model(number).identity: names[number] for number in [*reversed(names), decision.chosen]}
     parts: dict[str, Any] = {
         "estimate": outer.estimate(),
@@ -95,7 +97,11 @@ def _verdicts(decision: Decision, parts: dict[str, Any], replays: Sequence[Repla
     if not decision.model.blocks:
         yield finding("warning", "no-better-than-constant.chosen")
     elif estimate and not estimate.beats_constant:
-        yield finding("warning", "no-better-than-constant", loss=estimate.mean, constant=estimate.constant.mean)
+        losses = {"loss": estimate.mean, "constant": estimate.constant.mean}
+        if estimate.gain.mean > (needed := nested.needed_gain(estimate, estimate.gain)) and needed < 0:
+            yield finding("warning", "small-gain", p=estimate.p_value, **losses)
+        else:
+            yield finding("warning", "no-better-than-constant", **losses)
     if estimate and estimate.last_value and estimate.last_value.mean <= estimate.mean:
         yield finding("warning", "no-better-than-last-value", loss=estimate.mean, last=estimate.last_value.mean)
     if members and name not in members.members:

@@ -1,4 +1,4 @@
-"""`parsimony verify`: check a run's files, and recompute its decision."""
+"""`parsimony verify`: check a run's files, and recompute its decision and its model."""
 
 import argparse
 
@@ -10,21 +10,27 @@ SHOWN = 20
 
 
 def add_parser(commands: Commands) -> None:
-    parser = add_command(commands, "verify", handle, "check a run's hashes, and recompute its decision")
+    parser = add_command(commands, "verify", handle, "check a run's hashes, and recompute its decision and its model")
     parser.add_argument("run", metavar="RUN", help="a run folder")
     add_data(parser)
 
 
 def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.history import StoredRun
-    from prefect_parsimony.verification import differences
+    from prefect_parsimony.verification import verify
 
     run = StoredRun.open(arguments.run)
-    found = differences(run, arguments.data)
-    if not found:
-        say(f"{run.id} holds: its files are unchanged, and its spec and data give the same decision.")
-        return Status.DONE
-    say(f"{run.id} does not hold:", "bold")
-    for line in found if len(found) <= SHOWN else [*found[: SHOWN - 1], f"... {len(found) - SHOWN} more", found[-1]]:
+    found = verify(run, arguments.data)
+    if found.faults:
+        _show(f"{run.id} does not hold:", found.faults)
+    else:
+        say(f"{run.id} holds: its files are unchanged, and its spec and data give the same decision and model.")
+    if found.remarks:
+        _show("An earlier version made this run. This version words or judges these differently:", found.remarks)
+    return Status.DIFFERS if found.faults else Status.DONE
+
+
+def _show(heading: str, lines: list[str]) -> None:
+    say(heading, "bold")
+    for line in lines if len(lines) <= SHOWN else [*lines[: SHOWN - 1], f"... {len(lines) - SHOWN} more", lines[-1]]:
         say(f"  {line}")
-    return Status.DIFFERS

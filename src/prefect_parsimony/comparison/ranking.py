@@ -64,7 +64,7 @@ def compare(
         ]
         if broken := list(violations(contents)):
             raise Refused(_refusal(name, reference(contents), broken, _CHECKED))
-        return _rank(name, goal, reference(contents), [_measure(fit) for fit in contents])
+        return _rank(name, goal, contents, [_measure(fit) for fit in contents])
 
 
 def _measure(fit: Contents) -> _Measured:
@@ -104,7 +104,8 @@ def _measure(fit: Contents) -> _Measured:
     return _Measured(ranked, found, doubts)
 
 
-def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measured: list[_Measured]) -> Record:
+def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], measured: list[_Measured]) -> Record:
+    first = reference(fits)
     listed, rows, cutoffs = [each.candidate for each in measured], len(first.sample), RulesSpec()
     findings = [found for each in measured for found in each.findings]
     findings += [finding("warning", "small-sample", rows=rows)] * (rows < SMALL_SAMPLE)
@@ -122,7 +123,12 @@ def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measu
     rule: Literal["delta", "bic"] = "bic" if goal == "explain" else "delta"
     chosen, doubts = picks[rule], measured[ranking.best].doubts
     close = ranked if doubts else ranking.criteria.bic_delta < cutoffs.delta if rule == "bic" else ranking.inside
-    rivals = int(close.sum()) - 1
+    values = ranking.criteria.bic_delta if rule == "bic" else ranking.criteria.delta
+    rivals = sum(
+        not (values[number] >= values[chosen] - 1e-7 and _spans(fits[number], fits[chosen]))
+        for number in np.flatnonzero(close).tolist()
+        if number != chosen
+    )
     for number in np.flatnonzero(ranked).tolist():
         reason = reasons.on_criteria(ranking, rule, number) or reasons.on_size(
             int(k[number]), int(k[chosen]), "criterion"
@@ -148,6 +154,15 @@ def _rank(name: str, goal: Literal["predict", "explain"], first: Contents, measu
         steps=Steps(**criteria_steps(ranking, names, equal_priors=True), choice=choice),
         candidates=listed,
     )
+
+
+def _spans(larger: Contents, smaller: Contents) -> bool:
+    """Whether one fit only adds columns to the other."""
+    if larger.family != smaller.family or not np.array_equal(larger.sample.y, smaller.sample.y):
+        return False
+    columns = larger.design.to_numpy()
+    both = Conditioned(np.column_stack([columns, smaller.design.to_numpy()]), intercept=False)
+    return bool((both.basis().kept < columns.shape[1]).all())
 
 
 def _refusal(name: str, first: Contents, findings: list[Finding], checked: set[str], **parts: Any) -> Record:

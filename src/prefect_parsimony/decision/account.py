@@ -1,14 +1,14 @@
 """The decision as the record tells it: the steps with their numbers, the search, and what was found on the way."""
 
 from collections.abc import Iterator, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags
-from prefect_parsimony.decision import listing
-from prefect_parsimony.decision.assumptions import may_overdisperse
+from prefect_parsimony.decision import assumptions, listing
 from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.rivals import count_rivals
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.models.conditioning import Conditioned
@@ -20,13 +20,15 @@ from prefect_parsimony.study import Study
 from prefect_parsimony.validation.checks import FIT_CHECKS
 
 
-def criteria_steps(ranking: ByCriteria, names: Mapping[int, str], equal_priors: bool) -> dict[str, Any]:
+def criteria_steps(
+    ranking: ByCriteria, names: Mapping[int, str], equal_priors: bool, weighs: bool = True
+) -> dict[str, Any]:
     criteria, best = ranking.criteria, ranking.best
     inside = int(ranking.inside.sum())
     return {
         "switch": criteria.switch,
         "delta": DeltaStep(best=names[best], best_value=criteria.value[best], cutoff=ranking.cutoff, inside=inside),
-        "bic": BicStep(weight=criteria.bic_weight[ranking.bic], equal_priors=equal_priors),
+        "bic": BicStep(weight=criteria.bic_weight[ranking.bic] if weighs else None, equal_priors=equal_priors),
     }
 
 
@@ -34,7 +36,11 @@ def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
     board, ranking, by_cv = decision.board, decision.by_criteria, decision.by_cv
     leader, paired = by_cv.leader, by_cv.paired_se
     return Steps(
-        **(criteria_steps(ranking, names, bool(np.ptp(board.prior[board.ranked]) == 0)) if ranking else {}),
+        **(
+            criteria_steps(ranking, names, bool(np.ptp(board.prior[board.ranked]) == 0), board.weighs)
+            if ranking
+            else {}
+        ),
         one_se=OneSeStep(
             leader=names[leader],
             loss=board.cv_mean[leader],
@@ -51,24 +57,10 @@ def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
             because=decision.because,
             criteria_bind=decision.criteria_bind,
             inside_both=int((ranking.inside & by_cv.inside).sum()) if ranking else 0,
-            rivals=int(np.delete(_rivals(decision), decision.chosen).sum()),
+            rivals=count_rivals(study, decision),
             dissent={rule: names[pick] for rule, pick in decision.picks.items() if pick != decision.chosen},
         ),
     )
-
-
-def _rivals(decision: Decision) -> Flags:
-    """Those that the deciding evidence does not clearly put behind the chosen one."""
-    ranking, board = decision.by_criteria, decision.board
-    gap, gap_se = board.gaps(decision.chosen)
-    close = gap <= 2 * gap_se
-    if ranking is None or not decision.criteria_bind:
-        return close
-    if decision.rule == "bic":
-        return ranking.criteria.bic_delta < ranking.cutoff
-    if decision.rule in ("delta", "both_bands"):
-        return ranking.inside | (close & ~board.ranked)
-    return close | (ranking.inside & board.ranked[decision.chosen])
 
 
 def search(decision: Decision) -> Search:
@@ -84,29 +76,32 @@ def search(decision: Decision) -> Search:
     )
 
 
-def importance(decision: Decision) -> dict[str, float]:
-    """Each term's share of the Akaike weight that the candidates of subset searches hold."""
+def importance(decision: Decision) -> dict[str, float | None]:
+    """Each term's share of the Akaike weight that the candidates of subset searches hold, or None if all fail."""
     searches = [(pool, at) for pool, at in decision.board.lineup if pool.search == "subsets"]
     if not searches or decision.by_criteria is None:
         return {}
     delta = np.nan_to_num(decision.by_criteria.criteria.delta, nan=np.inf, posinf=np.inf)
     if np.isinf(best := min(delta[at].min() for _, at in searches)):
         return {}
-    sums, total = dict[str, float](), 0.0
+    sums, total, known = dict[str, float](), 0.0, set[str]()
     for pool, at in searches:
         weights = np.exp((best - delta[at]) / 2)
         total += weights.sum()
+        known.update(compress(pool.whole.terms, np.asarray(pool.members[np.isfinite(delta[at])].any(axis=0))))
         matters = np.flatnonzero(weights)
         for term, weight in zip(
             pool.whole.terms, np.einsum("m,mt->t", weights[matters], pool.members[matters]), strict=True
         ):
             sums[term] = sums.get(term, 0.0) + weight
-    return {term: min(float(weight / total), 1.0) for term, weight in sums.items()}
+    return {term: min(float(weight / total), 1.0) if term in known else None for term, weight in sums.items()}
 
 
 def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
     board = decision.board
     yield from decision.doubts
+    if not any(found.code == "overdispersion" for found in decision.doubts):
+        yield from assumptions.overdispersion_of(decision.model, names[decision.chosen], study.sample)
     yield from listing.failure_findings(board)
     if (aliased := board.fits.aliased & ~board.fits.failures.any).any():
         model = board.lineup.model(decision.chosen if aliased[decision.chosen] else int(aliased.argmax()))
@@ -132,6 +127,7 @@ def checked(study: Study, decision: Decision) -> set[str]:
     codes = {*FIT_CHECKS, "post-selection", "cv-failed", "aliased", "separated-fold", "screened", "rules-disagree"}
     if ranking := decision.by_criteria:
         codes |= {"useless-term"} | ({"dependent-rows"} if study.sample.time is not None else set())
-        if may_overdisperse(decision.board.lineup.model(ranking.best).family, study.sample):
-            codes.add("overdispersion")
+    tested = [decision.model, *([decision.board.lineup.model(ranking.best)] if ranking else [])]
+    if any(assumptions.may_overdisperse(model.family, study.sample) for model in tested):
+        codes.add("overdispersion")
     return codes

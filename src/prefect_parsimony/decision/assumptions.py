@@ -19,7 +19,9 @@ _MOST_DISPERSION = 1.5
 
 def may_overdisperse(family: Family | None, sample: Sample) -> bool:
     several_trials = sample.trials is not None and bool((sample.trials > 1).any())
-    return family is not None and (family.name == "poisson" or (family.name == "binomial" and several_trials))
+    if family is None or sample.weights is not None:
+        return False
+    return family.name == "poisson" or (family.name == "binomial" and several_trials)
 
 
 def doubts(best: Model, sample: Sample) -> list[Finding]:
@@ -44,6 +46,15 @@ def doubts(best: Model, sample: Sample) -> list[Finding]:
             best.name, best.family.name, float(residuals @ residuals), len(sample) - workings.basis.rank
         )
     return found
+
+
+def overdispersion_of(chosen: Model, name: str, sample: Sample) -> list[Finding]:
+    """Cross-validation scores only the mean, so it may choose a model whose spread is far too small."""
+    if not (chosen.family and may_overdisperse(chosen.family, sample)):
+        return []
+    workings = work_through(chosen, sample)
+    residuals = pearson_residuals(chosen.family, sample, workings.solution)
+    return overdispersion(name, "chosen", float(residuals @ residuals), len(sample) - workings.basis.rank)
 
 
 def overdispersion(name: str, family: str, chi_square: float, freedom: int) -> list[Finding]:

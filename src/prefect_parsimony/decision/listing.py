@@ -131,6 +131,8 @@ def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[
         fields = _describe(study, board.lineup.model(number)) | criteria_of(decision.by_criteria, number)
         if fields["status"] == "ranked":
             fields["loglik"] = float(board.fits.loglik[number])
+            if not board.weighs:
+                del fields["weight"], fields["bic_weight"]
         if np.isfinite(board.cv_mean[number]):
             fields["cv"] = Score(mean=board.cv_mean[number], se=board.cv_se[number])
             fields["gap"] = Score(mean=by_cv.gap[number], se=by_cv.gap_se[number])

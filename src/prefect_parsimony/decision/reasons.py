@@ -13,6 +13,8 @@ def why_lost(decision: Decision, number: int) -> Statement:
     board, by_cv, rule = decision.board, decision.by_cv, decision.rule
     k, loss = board.fits.k, float(board.cv_mean[number])
     by_criteria = rule in ("both_bands", "delta", "bic")
+    if rule == "bic" and decision.by_criteria and not board.weighs and board.ranked[number]:
+        return statement("lost.bic-path", gap=float(decision.by_criteria.criteria.bic_delta[number]))
     if by_criteria and decision.by_criteria and (reason := on_criteria(decision.by_criteria, rule, number)):
         return reason
     if rule in ("delta", "bic") and k[number] < 0:

@@ -76,6 +76,11 @@ class Scoreboard:
         return self.fits.aliased & np.repeat([bool(pool.search) for pool in pools], [len(pool) for pool in pools])
 
     @property
+    def weighs(self) -> bool:
+        """Whether Akaike and BIC weights are evidence. Over the few models of a stepwise path they are not."""
+        return all(pool.search in (None, "subsets") for pool in self.lineup.pools)
+
+    @property
     def eligible(self) -> Flags:
         return np.isfinite(self.cv_mean)
 

@@ -30,7 +30,7 @@ class Term:
         return frozenset(factor.expression for factor in self.factors)
 
     def contains(self, other: "Term") -> bool:
-        """Whether the two are equal, or this one is a longer polynomial or run of lags than the other."""
+        """Whether the two are equal, or this one is a curve, polynomial or run of lags that spans the other."""
         if len(self.factors) > 1 or len(other.factors) > 1:
             return self.members == other.members
         return _pieces(self.factors[0].expression) >= _pieces(other.factors[0].expression)
@@ -53,6 +53,8 @@ def _pieces(expression: Expression) -> set[tuple[Expression, int]]:
     if isinstance(expression, Call) and expression.function in ("poly", "lags"):
         powers = range(1, expression.option("degree", 1) + 1)
         return {(argument, power) for argument in expression.arguments for power in powers}
+    if isinstance(expression, Call) and expression.function in SPLINES:
+        return {(expression, 1), (expression.arguments[0], 1)}
     return {(expression, 1)}
 
 

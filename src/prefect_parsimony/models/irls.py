@@ -11,6 +11,7 @@ from prefect_parsimony.models.families import Family
 from prefect_parsimony.sample import Sample
 
 _CAREFUL_STEPS = 200
+_FISHER_STEPS = 8
 _HALVINGS = 30
 _DISPERSION_ROUNDS = 50
 _ROWS_AT_ONCE = 2**14
@@ -86,10 +87,11 @@ class _Problem:
 
     def climb(self, current: Solution) -> Solution:
         family = self.family
-        for _ in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
+        for count in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
             weights, scores = weights_and_scores(family, self.y, self.mass, current.eta, current.mean, current.alpha)
             gradient = scores @ self.columns
-            step = _solve(information_of(self.columns, weights), gradient)
+            hessian = self._hessian(current) if count >= _FISHER_STEPS else None
+            step = _solve(information_of(self.columns, weights) if hessian is None else hessian, gradient)
             promise = float(gradient @ step)
             unit = current.deviance + (self.mass.mean() if family.discrete else 0.0)
             following = self._descend(current, step, promise) if promise > 1e-14 * unit else None
@@ -99,6 +101,22 @@ class _Problem:
                 return replace(current, converged=settled, drifting=drifting)
             current = following
         return current
+
+    def _hessian(self, current: Solution) -> Floats | None:
+        """The observed information, if it differs from the expected one and is positive definite.
+
+        Fisher scoring converges only linearly under a link that is not canonical, and very slowly on skewed data.
+        """
+        family = self.family
+        if family.canonical or family.name == "binomial":
+            return None
+        width = 1e-5 * (1.0 if family.link.unitless else np.abs(current.eta))
+        below, above = (
+            weights_and_scores(family, self.y, self.mass, eta, family.link.mean(eta), current.alpha)[1]
+            for eta in (current.eta - width, current.eta + width)
+        )
+        hessian = information_of(self.columns, (below - above) / (2 * width))
+        return hessian if np.isfinite(hessian).all() and np.linalg.eigvalsh(hessian)[0] > 0 else None
 
     def _descend(self, current: Solution, step: Floats, promise: float) -> Solution | None:
         for share in 0.5 ** np.arange(_HALVINGS if promise > 1e-11 * current.deviance else 1):

@@ -34,7 +34,7 @@ class Model:
 
     def extends(self, other: "Model") -> bool:
         """Whether this model has all of the other's terms, or a polynomial of higher degree in place of one."""
-        alike = self.family == other.family and self.intercept >= other.intercept
+        alike = self.family is not None and self.family == other.family and self.intercept >= other.intercept
         return alike and all(any(own.term.contains(block.term) for own in self.blocks) for block in other.blocks)
 
     @cached_property

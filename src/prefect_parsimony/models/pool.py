@@ -26,6 +26,8 @@ class Pool:
     search: str | None = None
     passed_over: int = 0
     """Models that a stepwise search scored and did not move to."""
+    near_misses: Flags | None = None
+    """The members of those among them that scored near the path's best."""
 
     def __len__(self) -> int:
         return len(self.members)
@@ -35,6 +37,14 @@ class Pool:
             return self.listed[member]
         model = replace(self.whole, blocks=tuple(compress(self.whole.blocks, self.members[member])))
         return replace(model, name=self.whole.name + model.right_side)
+
+    def extending(self, other: Model, members: Flags | None = None) -> Flags:
+        """`Model.extends` for each member."""
+        members = self.members if members is None else members
+        flags = np.full(len(members), replace(self.whole, blocks=other.blocks).extends(other))
+        for block in other.blocks:
+            flags &= members[:, [own.term.contains(block.term) for own in self.whole.blocks]].any(axis=1)
+        return flags
 
     def part(self, members: Ints | slice) -> "Pool":
         listed = tuple(self.listed[member] for member in np.arange(len(self))[members]) if self.listed else ()

@@ -40,8 +40,8 @@ class Folds:
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return ((repeat, fold) for repeat in range(self.repeats) for fold in range(self.count))
 
-    def once(self) -> "Folds":
-        return replace(self, assignment=self.assignment[:1], sizes=self.sizes[:1])
+    def first(self, repeats: int = 1) -> "Folds":
+        return replace(self, assignment=self.assignment[:repeats], sizes=self.sizes[:repeats])
 
     def testing(self, repeat: int, fold: int | Ints) -> Flags:
         """For several folds, one row of flags each."""

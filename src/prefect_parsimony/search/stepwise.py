@@ -14,6 +14,7 @@ from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7
 _FAILURES_LISTED = 5
+_NEAR = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,17 @@ class Stepwise:
         visited = {member.tobytes(): member for member in [*reached, *walker.smallest_failures()]}
         members = [member for member in visited.values() if not self.space.excess(member) and walker.exists(member)]
         passed_over = len(walker.scores) - len(members)
-        return Pool(self.whole, np.array(members), search=self.direction, passed_over=max(passed_over, 0))
+        near = walker.near_best()
+        return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near)
+
+    def neighbours(self, model: Model) -> Flags:
+        """The allowed models that add, drop or swap one of the model's terms. None if it is not of this search."""
+        own = np.array([block in model.blocks for block in self.whole.blocks], dtype=bool)
+        toggles = np.eye(len(own), dtype=bool)
+        moves = [*(own ^ toggles), *(own ^ out ^ into for out in toggles[own] for into in toggles[~own])]
+        belongs = self.whole.extends(model) and own.sum() == len(model.blocks)
+        allowed = [move for move in moves if belongs and self.space.allows(move) and (model.intercept or move.any())]
+        return np.array(allowed, dtype=bool).reshape(len(allowed), len(own))
 
 
 class _Walker:
@@ -57,6 +68,13 @@ class _Walker:
             if len(smallest) < _FAILURES_LISTED and not any((member >= other).all() for other in smallest):
                 smallest.append(member)
         return smallest
+
+    def near_best(self) -> Flags:
+        """The scored models that the search allows, and that another criterion might place near the best."""
+        limit = min(value for value, _ in self.scores.values()) + _NEAR
+        near = (np.frombuffer(key, dtype=bool) for key, (value, _) in self.scores.items() if value < limit)
+        allowed = [member for member in near if not self.space.excess(member)]
+        return np.array(allowed, dtype=bool).reshape(len(allowed), len(self.space.kept))
 
     def exists(self, member: Flags) -> bool:
         return bool(self.space.whole.intercept or member.any())

@@ -180,8 +180,8 @@ no-better-than-constant: >-
   On rows that took no part in the choice, the procedure's loss is {loss:,.5g} and a constant's is {constant:,.5g}. The
   gain is not above its standard error, so these data do not show that the predictors help.
 small-gain: >-
-  Together the predictors carry information (likelihood ratio test, p = {p:.2g}), but the gain in prediction is within
-  its standard error: on rows that took no part in the choice the loss is {loss:,.5g}, and a constant's is {constant:,.5g}.
+  Together the predictors carry information (likelihood ratio test, p = {p:.2g}), but a gain in prediction has not been
+  shown: on rows that took no part in the choice the loss is {loss:,.5g}, and a constant's is {constant:,.5g}.
 no-better-than-constant.chosen: The chosen model is a constant. No predictor earned its place.
 no-better-than-last-value: >-
   On rows that took no part in the choice, the procedure's loss is {loss:,.5g}, and simply repeating the last value gives
