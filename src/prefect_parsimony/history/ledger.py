@@ -1,0 +1,178 @@
+"""Reading a spec's folder: its runs, what people did between them, and the model in force."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.history.documents import (
+    Document,
+    Handover,
+    Manifest,
+    Rollback,
+    Ruling,
+    damaged,
+    decode,
+)
+from prefect_parsimony.history.place import Place, StorageError
+from prefect_parsimony.history.run_folder import MANIFEST, StoredRun
+from prefect_parsimony.history.tenures import Tenure
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.succession import PastRun
+
+if TYPE_CHECKING:
+    from prefect_parsimony.serving import Previous, StoredModel
+
+RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]+")
+INTERVENTION_ID = re.compile(r"\d+-[0-9a-f]+")
+APPROVALS, ROLLBACKS, HANDOVERS = "approvals", "rollbacks", "handovers"
+ROLLBACK = "rollback.json"
+
+
+@dataclass(frozen=True)
+class Ledger:
+    place: Place
+
+    def runs(self) -> list[StoredRun]:
+        """Every whole run, oldest first."""
+        runs = [StoredRun(*found) for found in _whole_folders(self.place, RUN_ID, MANIFEST, Manifest)]
+        return sorted(runs, key=lambda run: (run.manifest.number, run.id))
+
+    def rollbacks(self) -> list[Rollback]:
+        found = _whole_folders(self.place / ROLLBACKS, INTERVENTION_ID, ROLLBACK, Rollback)
+        return sorted((rollback for _, rollback in found), key=lambda rollback: rollback.number)
+
+    def folder_of(self, rollback: Rollback) -> Place:
+        return self.place / ROLLBACKS / rollback.id
+
+    def handovers(self) -> list[Handover]:
+        folder = self.place / HANDOVERS
+        files = [folder / name for name in folder.entries() if INTERVENTION_ID.fullmatch(name.removesuffix(".json"))]
+        return sorted((decode(Handover, file.read() or b"", file) for file in files), key=lambda found: found.number)
+
+    def ruling(self, run: StoredRun) -> Ruling | None:
+        file = self.place / ruling_name(run)
+        content = file.read() if run.manifest.pending else None
+        return None if content is None else decode(Ruling, content, file)
+
+    def outcome(self, run: StoredRun) -> PastRun:
+        """A run's summary, as any approval left it."""
+        if self._approved(run):
+            return run.manifest.summary.model_copy(update={"serving": run.manifest.pending, "action": "replace"})
+        return run.manifest.summary
+
+    def latest_selected(self) -> StoredRun:
+        if (latest := last_selected(self.runs())) is None:
+            raise self._no_model()
+        return latest
+
+    def in_force(self, runs: list[StoredRun] | None = None) -> Tenure | None:
+        """`runs` saves reading them again."""
+        last = last_selected(self.runs() if runs is None else runs)
+        tenures = [self._restored(rollback) for rollback in self.rollbacks()[-1:]]
+        if last:
+            tenures.append(Tenure(last, self._approved(last)))
+        return max(tenures, key=lambda tenure: tenure.number, default=None)
+
+    def require_in_force(self, runs: list[StoredRun] | None = None) -> Tenure:
+        if (tenure := self.in_force(runs)) is None:
+            raise self._no_model()
+        return tenure
+
+    def model_in_force(self) -> "StoredModel":
+        return self.require_in_force().model()
+
+    def first_with(self, tenure: Tenure, runs: list[StoredRun]) -> StoredRun:
+        """The run that fitted a model, which held runs then pass on. If that run is gone, the first that is left."""
+        return next((each.run for each in self._tenures(runs) if each.digests == tenure.digests), tenure.run)
+
+    def waiting(self, runs: list[StoredRun]) -> StoredRun | None:
+        """The one of `runs` whose proposal can still be answered."""
+        last = last_selected(runs)
+        return last if last and last.manifest.pending and not self.ruling(last) and not self._voided(last) else None
+
+    def previous(self) -> "Previous | None":
+        """What the next run has to be compared with."""
+        from prefect_parsimony.serving import Previous
+
+        runs = self.runs()
+        if (tenure := self.in_force(runs)) is None:
+            return None
+        source = tenure.run.record()
+        last = last_selected(runs) or tenure.run
+        record = source if last == tenure.run else last.record()
+        return Previous(record=record, model=tenure.model(), history=[*map(self.outcome, runs)], source=source)
+
+    def selection_of(self, spec_fingerprint: str, data_fingerprint: str) -> StoredRun | None:
+        """The run that has dealt with this spec and table, if another would change nothing or undo a rollback."""
+        inputs, runs = (spec_fingerprint, data_fingerprint), self.runs()
+        if (tenure := self.in_force(runs)) is None:
+            return None
+        run = tenure.run
+        if inputs in self._withdrawn(tenure):
+            return last_selected([undone for undone in runs if undone.inputs == inputs]) or run
+        if run.inputs != inputs:
+            return None
+        unanswered = run.manifest.pending and not tenure.rollback and not self.ruling(run)
+        if unanswered and (self._voided(run) or run.model("pending").fault):  # only a new run can propose it again
+            return None
+        # A model that no longer loads is refitted, but not on the data that were held back from it.
+        return run if (run.held and not tenure.approved) or not tenure.model().fault else None
+
+    def same_refusal(self, refusal: Record) -> StoredRun | None:
+        """The latest run, if it refused the same input in the same words. A fault that comes back is news."""
+        inputs = (refusal.spec_fingerprint, refusal.data.fingerprint if refusal.data else None)
+        for run in self.runs()[-1:]:
+            if not run.selected and run.inputs == inputs and _broken(run.record()) == _broken(refusal):
+                return run
+        return None
+
+    def _tenures(self, runs: list[StoredRun]) -> list[Tenure]:
+        selected = [run for run in runs if run.selected]
+        tenures = [*map(Tenure, selected), *(Tenure(run, approved=True) for run in selected if self._approved(run))]
+        return sorted([*tenures, *map(self._restored, self.rollbacks())], key=lambda each: (each.number, each.approved))
+
+    def _restored(self, rollback: Rollback) -> Tenure:
+        return Tenure(StoredRun(self.folder_of(rollback), rollback.manifest), rollback.approved, rollback)
+
+    def _withdrawn(self, present: Tenure) -> list[tuple[str | None, str | None]]:
+        """The inputs that the last rollback undid, for as long as its model is in force."""
+        standing = [each for each in self.rollbacks()[-1:] if self._restored(each).digests == present.digests]
+        return standing[0].withdrawn if standing else []
+
+    def _approved(self, run: StoredRun) -> bool:
+        ruling = self.ruling(run)
+        return ruling is not None and ruling.verdict == "approved"
+
+    def _interventions(self) -> list[Rollback | Handover]:
+        return [*self.rollbacks(), *self.handovers()]
+
+    def _voided(self, run: StoredRun) -> Rollback | Handover | None:
+        return next((each for each in self._interventions() if each.number > run.manifest.number), None)
+
+    def _no_model(self) -> StorageError:
+        if self.place.bucket:
+            self.place.require_folder()
+        return StorageError(f"{self.place} holds no run that selected a model. `parsimony history` lists the runs.")
+
+
+def _whole_folders(
+    parent: Place, named: re.Pattern[str], last_file: str, kind: type[Document]
+) -> Iterator[tuple[Place, Document]]:
+    for folder in (parent / name for name in parent.entries() if named.fullmatch(name)):
+        if (content := (folder / last_file).read()) is not None:
+            yield folder, decode(kind, content, folder / last_file)
+        elif parent.is_local:  # elsewhere it is an upload that has not ended
+            raise damaged(folder / last_file, "is missing")
+
+
+def ruling_name(run: StoredRun) -> str:
+    return f"{APPROVALS}/{run.id}.json"
+
+
+def last_selected(runs: list[StoredRun]) -> StoredRun | None:
+    return next((run for run in reversed(runs) if run.selected), None)
+
+
+def _broken(record: Record) -> list[str]:
+    return [finding.message for finding in record.findings if finding.level == "refusal"]
