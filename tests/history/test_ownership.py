@@ -142,3 +142,11 @@ def test_a_history_is_handed_over_on_purpose_and_on_record(north, claim, out, pa
     assert command("rollback", north, "--to", first.id).status == 0
     assert load_model(out / north.name).name == LINE
     claim(north.spec)
+
+
+def test_a_run_of_another_job_is_stopped_and_leaves_nothing(north, out):
+    churn = beside(north, "churn", response="x", candidates=[{"name": "inverse", "formula": "x ~ y"}])
+    for unattended in (False, True):
+        with pytest.raises(AnotherJob, match="its `response` is 'y', not 'x'"):
+            churn.run(out=out, unattended=unattended)
+    assert (len(History.of(north.name, out).runs()), load_model(out / north.name).name) == (1, LINE)
