@@ -14,7 +14,7 @@ from uuid import UUID
 from prefect_parsimony.errors import ParsimonyError
 
 START_SECONDS = 600
-HISTORY_SECONDS = 60
+TASK_STATE_SECONDS = 60
 
 
 class ServerError(ParsimonyError):
@@ -52,11 +52,11 @@ class EmbeddedServer:
             self.launch(settings)
             assert self._process and self._process.stdout
             if not self.url:
-                patience = threading.Timer(START_SECONDS, self._process.kill)
-                patience.daemon = True
-                patience.start()
+                timeout = threading.Timer(START_SECONDS, self._process.kill)
+                timeout.daemon = True
+                timeout.start()
                 self.url = self._process.stdout.readline().decode().strip()
-                patience.cancel()
+                timeout.cancel()
             if not self.url:
                 self._log.seek(0)
                 said = [line for line in self._log.read().decode(errors="replace").splitlines() if "Error" in line]
@@ -99,13 +99,13 @@ def is_embedded() -> bool:
     return get_current_settings().api.url in (None, SERVER.url)
 
 
-def await_history(task_runs: Collection[UUID]) -> None:
+def await_task_states(task_runs: Collection[UUID]) -> None:
     """Task states reach a server as events, and one that stops too soon loses them."""
     from prefect import get_client
 
     ended = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
     query = {"task_runs": {"id": {"any_": [str(run) for run in task_runs]}, "state": ended}}
-    deadline = time.monotonic() + HISTORY_SECONDS
+    deadline = time.monotonic() + TASK_STATE_SECONDS
     with get_client(sync_client=True) as client:
         while client.request("POST", "/task_runs/count", json=query).json() < len(task_runs):
             if time.monotonic() > deadline:

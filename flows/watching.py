@@ -9,13 +9,13 @@ from prefect import get_client
 from prefect.exceptions import ObjectNotFound
 
 from prefect_parsimony.flows.arrivals import Arrival, Inbox
-from prefect_parsimony.flows.endings import REFUSED
+from prefect_parsimony.flows.final_states import REFUSED
 from prefect_parsimony.history import StorageError
 
 POLL_SECONDS = 1
 ATTEMPTS = 3
 CANCELLED = "Cancelled"
-PASSING_TROUBLE = (StorageError, httpx.HTTPError, ObjectNotFound)
+TRANSIENT_ERRORS = (StorageError, httpx.HTTPError, ObjectNotFound)
 
 logger = logging.getLogger("prefect.parsimony.watch")
 
@@ -36,7 +36,7 @@ class Watcher(threading.Thread):
                 for file in self._inbox.complete(skipping=self._failed)[:1]:
                     self._handle_safely(file)
                 complaint = ""
-            except PASSING_TROUBLE as error:
+            except TRANSIENT_ERRORS as error:
                 cause = str(error) if isinstance(error, StorageError) else "The Prefect server did not take the run."
                 if cause != complaint:
                     logger.warning("%s Still watching.", complaint := cause)
@@ -45,7 +45,7 @@ class Watcher(threading.Thread):
         """Whatever one file does, the watch goes on."""
         try:
             self.handle(file)
-        except PASSING_TROUBLE:
+        except TRANSIENT_ERRORS:
             raise
         except Exception as error:
             logger.error("No run could be started for %r (%s).", file.name, type(error).__name__)

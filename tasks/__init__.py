@@ -1,7 +1,6 @@
 """Thin Prefect tasks, one stage each. `select_model` is made of them, and any other flow can use them singly."""
 
-from prefect_parsimony.tasks.publishing import publish
-from prefect_parsimony.tasks.selection import (
+from prefect_parsimony.tasks.modelling import (
     assess,
     build_record,
     compare,
@@ -15,6 +14,7 @@ from prefect_parsimony.tasks.selection import (
     select,
     validate,
 )
+from prefect_parsimony.tasks.publishing import publish
 from prefect_parsimony.tasks.storing import render, review, store
 
 __all__ = [

@@ -9,10 +9,10 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.tasks.stage import stage
+from prefect_parsimony.tasks.decorator import stage_task
 
 
-@stage
+@stage_task
 def publish(record: Record, location: str | None = None) -> None:
     """Publish the verdict and the leading candidates as artifacts. `location` is the run folder, if there is one."""
     key = artifact_key(record.name)

@@ -12,7 +12,7 @@ from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
-from prefect_parsimony.tasks.stage import stage
+from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
     from prefect_parsimony.stages import Decision, Study
@@ -26,13 +26,13 @@ class Rendering:
     """Why there is no PDF, and what to install."""
 
 
-@stage
+@stage_task
 def review(study: Study, decision: Decision, record: Record, history: History) -> serving.Succession:
     """Keep or replace the model in force, and refit whichever serves."""
     return serving.review(study, decision, record, history.previous())
 
 
-@stage
+@stage_task
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
     html = render_html(record, folder=folder)
@@ -43,7 +43,7 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
         return Rendering(files, str(error))
 
 
-@stage
+@stage_task
 def store(
     record: Record, files: dict[str, bytes], succession: serving.Succession | None, history: History, origin: Origin
 ) -> StoredRun:

@@ -64,7 +64,7 @@ def test_the_record_is_that_of_threads_even_if_a_worker_is_killed(project, serve
 
 @pytest.mark.skipif(not Path("/proc").exists(), reason="listing sockets needs privileges elsewhere")
 def test_a_local_cluster_listens_on_loopback_only(project, server):
-    with progress.heard_by(heard := Listeners()):
+    with progress.reporting_to(heard := Listeners()):
         record = project.run(dask="local")
     assert comparable(record) == comparable(select(project.spec))
     assert len(heard.addresses) >= 3, "the scheduler and two workers"

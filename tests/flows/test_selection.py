@@ -38,7 +38,7 @@ def artifacts(server, record):
 
 def test_the_flow_leaves_the_record_that_select_gives(project, server):
     project.write_spec(assess=True, holdout=0.2)
-    with progress.heard_by(heard := Transcript()):
+    with progress.reporting_to(heard := Transcript()):
         record = project.run()
     assert comparable(record) == comparable(select(project.spec))
     (folder,) = project.run_folders()
@@ -116,7 +116,7 @@ def test_without_pango_the_record_and_the_page_are_kept(project, monkeypatch):
         raise PdfUnavailable("Install Pango.")
 
     monkeypatch.setattr(storing, "render_pdf", no_pango)
-    with progress.heard_by(heard := Transcript()):
+    with progress.reporting_to(heard := Transcript()):
         project.run()
     (run,) = project.history.runs()
     assert heard.warnings == ["Install Pango."]

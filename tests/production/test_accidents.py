@@ -51,7 +51,7 @@ def test_sigkill_at_any_point(project, server):
     batches = [run for run in server.task_runs(record.run.flow_run_id) if run["name"].startswith(("crit", "cross"))]
     assert {run["state_name"] for run in batches} == {"Cached"}, "the killed runs' batches are reused"
 
-    killed_at(project, server.url, "prefect_parsimony.flows.resuming", "forget")  # just after the rename
+    killed_at(project, server.url, "prefect_parsimony.flows.batch_cache", "clear")  # just after the rename
     assert_serving(project, PARABOLA, runs=3)
     assert project.run().incumbent.action == "keep"
 

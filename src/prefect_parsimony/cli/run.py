@@ -48,7 +48,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         if server.is_configured():
             stack.enter_context(server.connected())
         try:
-            with progress.heard_by(bar):
+            with progress.reporting_to(bar):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
         except Refused as refusal:
             record = refusal.record

@@ -15,9 +15,9 @@ from prefect.utilities.annotations import quote
 from prefect.utilities.callables import get_call_parameters
 
 from prefect_parsimony.flows import progress
+from prefect_parsimony.flows.batch_cache import cached
 from prefect_parsimony.flows.cluster import dask_runner, share
-from prefect_parsimony.flows.embedded import ServerError, await_history, is_embedded
-from prefect_parsimony.flows.resuming import resumable
+from prefect_parsimony.flows.embedded import ServerError, await_task_states, is_embedded
 from prefect_parsimony.history import History
 from prefect_parsimony.stages import Study
 
@@ -26,7 +26,7 @@ R = TypeVar("R")
 Work = tuple[Task[..., Any], Sequence[Any]]
 
 
-class Crew:
+class Dispatcher:
     """Arguments are quoted so that Prefect walks no table. Each step is linked to the one before it instead."""
 
     def __init__(self, history: History, dask: str | None, resources: ExitStack) -> None:
@@ -36,7 +36,7 @@ class Crew:
         self._last_step: list[State[Any]] = []
         self.ended: list[UUID] = []
 
-    def do(self, task: Task[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    def run(self, task: Task[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run one task in this process, where the files and the credentials are."""
         call: Any = task
         quoted = {name: quote(value) for name, value in get_call_parameters(task.fn, args, kwargs).items()}
@@ -44,7 +44,7 @@ class Crew:
         self._last_step = [state] if state.is_completed() else self._last_step
         return self._result(state)
 
-    def spread(self, step: str, study: Study, *work: Work) -> list[list[Any]]:
+    def map(self, step: str, study: Study, *work: Work) -> list[list[Any]]:
         """Run each task on each of its parts, all at once, and give the results in the order of the parts."""
         results: list[list[Any]] = [[None] * len(parts) for _, parts in work]
         if not any(results):
@@ -66,7 +66,7 @@ class Crew:
             assert context is not None
             self._runner = self._resources.enter_context(dask_runner(self._dask)) if self._dask else context.task_runner
             self._study = share(self._runner, study, self.ended[-1])
-        tasks = [resumable(task, self._history) for task, _ in work]
+        tasks = [cached(task, self._history) for task, _ in work]
         upstream: dict[str, Any] = {"study": {TaskRunResult(id=_run_id(state)) for state in self._last_step}}
         places = {}
         for position, turn in enumerate(zip_longest(*(parts for _, parts in work))):
@@ -82,15 +82,15 @@ class Crew:
 
 
 @contextmanager
-def crew_for(history: History, dask: str | None) -> Iterator[Crew]:
+def dispatching(history: History, dask: str | None) -> Iterator[Dispatcher]:
     """When the block ends, a server that will stop with this process has recorded every task."""
     with ExitStack() as resources:
-        crew = Crew(history, dask, resources)
+        dispatcher = Dispatcher(history, dask, resources)
         try:
-            yield crew
+            yield dispatcher
         finally:
             if is_embedded():
-                await_history(crew.ended)
+                await_task_states(dispatcher.ended)
 
 
 def _final_state(future: PrefectFuture[Any]) -> State[Any]:

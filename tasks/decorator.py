@@ -15,7 +15,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def stage(function: Callable[P, R]) -> Task[P, R]:
+def stage_task(function: Callable[P, R]) -> Task[P, R]:
     """A task whose arguments are not hashed and whose result is not stored, since they may hold the whole table.
 
     It never retries: a refusal would only repeat, and remote reads retry inside the reader.

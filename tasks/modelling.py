@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import prefect_parsimony
 from prefect_parsimony import stages
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.tasks.stage import stage
+from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
 
 
-@stage
+@stage_task
 def read(
     spec: SpecSource, data: pd.DataFrame | str | PathLike[str] | None = None, schema: DataFrameSchema | None = None
 ) -> Table:
@@ -41,61 +41,61 @@ def read(
     return stages.read(Spec.load(spec), data, schema)
 
 
-@stage
+@stage_task
 def validate(spec: SpecSource, table: Table, schema: DataFrameSchema | None = None) -> Study:
     """Check the red lines and the data contract, and make the folds."""
     return stages.validate(Spec.load(spec), table, schema)
 
 
-@stage
+@stage_task
 def line_up(study: Study) -> Lineup:
     """List the candidates, after any stepwise search."""
     return stages.line_up(study)
 
 
-@stage
+@stage_task
 def criteria(study: Study, batch: Batch) -> Scored:
     """Fit a batch of candidates on all rows, for their likelihoods."""
     return stages.score(study, batch)
 
 
-@stage
+@stage_task
 def cross_validate(study: Study, batch: Batch) -> Validated:
     """Score a batch of candidates on the shared folds."""
     return stages.cross_validate(study, batch)
 
 
-@stage
+@stage_task
 def confirm(study: Study, lineup: Lineup, fits: list[Scored], losses: list[Validated]) -> Scoreboard:
     """Check that every fit used the same rows and the same response."""
     return stages.confirm(study, lineup, fits, losses)
 
 
-@stage
+@stage_task
 def decide(study: Study, board: Scoreboard) -> Decision:
     """Apply the rules."""
     return stages.decide(study, board)
 
 
-@stage
+@stage_task
 def replay(study: Study, plan: ReplayPlan) -> Replayed:
     """Repeat the whole procedure on a part of the rows."""
     return stages.replay(study, plan)
 
 
-@stage
+@stage_task
 def assess(study: Study, decision: Decision, replays: list[Replayed]) -> Assessment:
     """Say how far the choice can be trusted."""
     return stages.assess(study, decision, replays)
 
 
-@stage
+@stage_task
 def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
     """Gather what decision.json holds."""
     return stages.build_record(study, decision, assessment)
 
 
-@stage
+@stage_task
 def select(
     spec: SpecSource, data: pd.DataFrame | str | PathLike[str] | None = None, schema: DataFrameSchema | None = None
 ) -> Record:
@@ -103,7 +103,7 @@ def select(
     return prefect_parsimony.select(Spec.load(spec), data=data, schema=schema)
 
 
-@stage
+@stage_task
 def compare(
     fits: Mapping[str, Any] | Iterable[Any], goal: Literal["predict", "explain"] = "predict", name: str = "comparison"
 ) -> Record:

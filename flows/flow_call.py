@@ -41,7 +41,7 @@ def reveal(argument: Any) -> Any:
     return argument.value if isinstance(argument, Withheld) else argument
 
 
-class DiscreetFlow(Flow[P, R]):
+class PrivateFlow(Flow[P, R]):
     """A flow that withholds its private arguments, and starts the embedded server if it needs one."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -50,13 +50,13 @@ class DiscreetFlow(Flow[P, R]):
         with any_server():
             return super().__call__(*map(withhold, args), **kwargs)
 
-    def with_options(self, **options: Any) -> "DiscreetFlow[P, R]":
+    def with_options(self, **options: Any) -> "PrivateFlow[P, R]":
         options["validate_parameters"] = False
         changed = super().with_options(**options)
         changed.__class__ = type(self)  # Prefect's copy is always a plain Flow
         return changed  # type: ignore[return-value]
 
 
-def discreet_flow(**options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
+def private_flow(**options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
     # Validation would turn a Withheld into its label, and would log every argument if it failed.
-    return lambda function: DiscreetFlow(function, validate_parameters=False, **options)
+    return lambda function: PrivateFlow(function, validate_parameters=False, **options)

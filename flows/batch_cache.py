@@ -16,7 +16,7 @@ from prefect_parsimony.record import Run
 
 
 @dataclass
-class SameWork(CachePolicy):
+class BatchKey(CachePolicy):
     """Prefect's own key would hash the table, hold the flow run's id, and miss an upgrade of the code."""
 
     folder: str = ""
@@ -31,13 +31,13 @@ class SameWork(CachePolicy):
         )
 
 
-def resumable(task: Task[..., Any], history: History) -> Task[..., Any]:
+def cached(task: Task[..., Any], history: History) -> Task[..., Any]:
     """`task` takes a study and a part of the work that has a `key`."""
-    policy = SameWork(folder=_folder(history), versions=repr(Run.begin().versions))
+    policy = BatchKey(folder=_folder(history), versions=repr(Run.begin().versions))
     return task.with_options(cache_policy=policy, persist_result=True, cache_expiration=timedelta(days=7))
 
 
-def forget(history: History) -> None:
+def clear(history: History) -> None:
     """Drop the batches kept on this machine. Runs of one history take turns, so no other needs them."""
     shutil.rmtree(get_current_settings().results.local_storage_path / _folder(history), ignore_errors=True)
 
