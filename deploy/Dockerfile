@@ -7,12 +7,13 @@ RUN apt-get update \
         libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-dejavu-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/*
 
-COPY pyproject.toml README.md LICENSE /source/
+COPY pyproject.toml constraints.txt README.md LICENSE /source/
 COPY src /source/src
 COPY flows /source/flows
 COPY tasks /source/tasks
 COPY reports /source/reports
-RUN pip install --no-cache-dir "/source[dask,postgres]" && rm -rf /source
+# With the pinned versions, every build can load the models that an earlier one stored.
+RUN pip install --no-cache-dir --constraint /source/constraints.txt "/source[dask,postgres]" && rm -rf /source
 COPY deploy/prefect.yaml /etc/parsimony/prefect.yaml
 
 # Prefect writes its UI files at start, so they need a place that any user can write to.
