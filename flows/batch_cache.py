@@ -3,11 +3,14 @@
 import shutil
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
-from prefect import Task
+from prefect import Flow, Task
 from prefect.cache_policies import CachePolicy
 from prefect.context import TaskRunContext
+from prefect.filesystems import LocalFileSystem
+from prefect.results import ResultStorage, get_default_result_storage
 from prefect.settings import get_current_settings
 
 from prefect_parsimony.history import History
@@ -31,10 +34,27 @@ class BatchKey(CachePolicy):
         )
 
 
-def cached(task: Task[..., Any], history: History) -> Task[..., Any]:
-    """`task` takes a study and a part of the work that has a `key`."""
-    policy = BatchKey(folder=_folder(history), versions=repr(Run.begin().versions))
-    return task.with_options(cache_policy=policy, persist_result=True, cache_expiration=timedelta(days=7))
+def cached(task: Task[..., Any], history: History, storage: ResultStorage) -> Task[..., Any]:
+    """`task` takes a study and a part of the work that has a `key`.
+
+    Left unset, storage and serializer would be a parent flow's: its bucket would fill up, and its JSON would fail.
+    """
+    return task.with_options(
+        cache_policy=BatchKey(folder=_folder(history), versions=repr(Run.begin().versions)),
+        cache_expiration=timedelta(days=7),
+        persist_result=True,
+        result_serializer="pickle",
+        result_storage=storage,
+    )
+
+
+def storage_for(flow: Flow[..., Any] | None) -> Any:
+    """The flow's own storage, or else the default, for which the server is asked."""
+    if flow and flow.result_storage:
+        return flow.result_storage
+    block = get_default_result_storage()
+    # A task takes a block only if it is saved, and the default folder's is not.
+    return Path(block.basepath) if isinstance(block, LocalFileSystem) and block.basepath else block
 
 
 def clear(history: History) -> None:

@@ -17,19 +17,10 @@ from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
 from prefect_parsimony.flows.embedded import ServerError, is_embedded
+from prefect_parsimony.flows.prefect_internals import PicklableQuote, mark_as_result
 from prefect_parsimony.redaction import redact
 
 LOOPBACK = "127.0.0.1"
-
-
-_Quote: Any = quote  # mypy cannot follow its generic base
-
-
-class _Parcel(_Quote):
-    """A plain `quote` comes out of a pickle with one more tuple around its value."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Parcel, (self.unwrap(),)
 
 
 def check_cluster(address: str) -> None:
@@ -75,8 +66,9 @@ def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:
     with warnings.catch_warnings():
         # Scattered data dies with its workers. The scheduler keeps a task's argument, and can hand it out again.
         warnings.filterwarnings("ignore", "Sending large graph")
-        shared = runner.client.submit(pickle.loads, pickle.dumps(_Parcel(value), pickle.HIGHEST_PROTOCOL), pure=False)
-    shared.task_run_id = made_by  # prefect-dask expects it of every future among the arguments
+        pickled = pickle.dumps(PicklableQuote(value), pickle.HIGHEST_PROTOCOL)
+        shared = runner.client.submit(pickle.loads, pickled, pure=False)
+    mark_as_result(shared, made_by)
     return shared
 
 

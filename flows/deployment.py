@@ -4,15 +4,20 @@ import asyncio
 import logging
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from prefect.deployments.runner import EntrypointType, RunnerDeployment
-from prefect.events import DeploymentEventTrigger, EventTrigger
-from prefect.exceptions import TerminationSignal
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.schedules import IntervalSchedule
+from prefect.client.schemas.sorting import AutomationSort
+from prefect.deployments.runner import RunnerDeployment
+from prefect.events import Automation, DeploymentEventTrigger, EventTrigger
+from prefect.exceptions import ObjectNotFound, TerminationSignal
 from prefect.runner import Runner
 from prefect.schedules import Schedule
+from prefect.types.entrypoint import EntrypointType
 
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.flows import events, server
@@ -38,6 +43,20 @@ def deployment_name(spec_name: str) -> str:
     return re.sub(r"[%&<>/]|\.(?=py$)", lambda found: f"_{ord(found[0]):x}", spec_name)
 
 
+def earlier_anchor(client: SyncPrefectClient, name: str, interval: timedelta) -> datetime | None:
+    """When the spec's deployment began to count this interval. Counting anew would put off the next run."""
+    from prefect_parsimony.flows.selection import select_model
+
+    try:
+        deployment = client.read_deployment_by_name(f"{select_model.name}/{deployment_name(name)}")
+    except ObjectNotFound:
+        return None
+    for entry in deployment.schedules:
+        if isinstance(entry.schedule, IntervalSchedule) and entry.schedule.interval == interval:
+            return entry.schedule.anchor_date
+    return None
+
+
 def describe(name: str, parameters: dict[str, str], schedule: Schedule | None) -> RunnerDeployment:
     from prefect_parsimony.flows.selection import select_model
 
@@ -56,12 +75,14 @@ def describe(name: str, parameters: dict[str, str], schedule: Schedule | None) -
     )
 
 
-def serve(deployment: RunnerDeployment, inbox: Inbox | None, on_ready: Callable[[], object]) -> None:
+def serve(
+    deployment: RunnerDeployment, inbox: Inbox | None, poll: float | None, on_ready: Callable[[], object]
+) -> None:
     """Run the deployment's runs, one at a time, until this process is told to stop."""
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, prefetch_seconds=POLL_SECONDS)
     with server.connected():
         identifier = runner.add_deployment(deployment)
-    watcher = Watcher(inbox, identifier) if inbox else None  # type: ignore[arg-type]
+    watcher = Watcher(inbox, identifier, poll) if inbox else None  # type: ignore[arg-type]
     if watcher:
         watcher.start()
     on_ready()
@@ -83,11 +104,17 @@ def trigger(name: str, source: str | None) -> None:
     """Tell the deployments of the spec called `name` that data has arrived."""
     event = events.event(events.ARRIVED, name, source=storable(source) if source else None)
     with server.connected() as client:
-        if not any(
-            _listens(automation.trigger, name) for automation in client.read_automations() if automation.enabled
-        ):
+        if not any(automation.enabled and _listens(automation.trigger, name) for automation in _automations(client)):
             raise ParsimonyError(f"No deployment listens for the data of {name!r}. Start one with `parsimony serve`.")
         server.send(client, event)
+
+
+def _automations(client: SyncPrefectClient) -> Iterator[Automation]:
+    """The server gives them a page at a time."""
+    offset = 0
+    while page := client.read_automations(sort=AutomationSort.CREATED_DESC, offset=offset):
+        yield from page
+        offset += len(page)
 
 
 def _listens(trigger: object, name: str) -> bool:

@@ -1,25 +1,25 @@
 """Runs a flow's tasks: single ones here, batches through the task runner."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
-from prefect import Task
-from prefect.client.schemas.objects import State, TaskRunResult
+from prefect import State, Task
 from prefect.context import FlowRunContext
 from prefect.futures import PrefectConcurrentFuture, PrefectFuture, as_completed
 from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
-from prefect.utilities.callables import get_call_parameters
 
-from prefect_parsimony.flows import progress
-from prefect_parsimony.flows.batch_cache import cached
+from prefect_parsimony.flows import prefect_internals, progress
+from prefect_parsimony.flows.batch_cache import cached, storage_for
 from prefect_parsimony.flows.cluster import dask_runner, share
 from prefect_parsimony.flows.embedded import ServerError, await_task_states, is_embedded
 from prefect_parsimony.history import History
 from prefect_parsimony.stages import Study
+from prefect_parsimony.tasks.interruption import stopping_tasks
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -29,8 +29,9 @@ Work = tuple[Task[..., Any], Sequence[Any]]
 class Dispatcher:
     """Arguments are quoted so that Prefect walks no table. Each step is linked to the one before it instead."""
 
-    def __init__(self, history: History, dask: str | None, resources: ExitStack) -> None:
-        self._history, self._dask, self._resources = history, dask, resources
+    def __init__(self, context: FlowRunContext, history: History, dask: str | None, resources: ExitStack) -> None:
+        self._context, self._history, self._dask, self._resources = context, history, dask, resources
+        self._storage = storage_for(context.flow)
         self._runner: TaskRunner[Any] | None = None
         self._study: Any = None
         self._last_step: list[State[Any]] = []
@@ -39,7 +40,8 @@ class Dispatcher:
     def run(self, task: Task[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run one task in this process, where the files and the credentials are."""
         call: Any = task
-        quoted = {name: quote(value) for name, value in get_call_parameters(task.fn, args, kwargs).items()}
+        arguments = inspect.signature(task.fn).bind(*args, **kwargs).arguments
+        quoted = {name: quote(value) for name, value in arguments.items()}
         state = call(**quoted, return_state=True, wait_for=self._last_step)
         self._last_step = [state] if state.is_completed() else self._last_step
         return self._result(state)
@@ -49,7 +51,8 @@ class Dispatcher:
         results: list[list[Any]] = [[None] * len(parts) for _, parts in work]
         if not any(results):
             return results
-        with progress.counted(step, sum(_size(part) for _, parts in work for part in parts)) as advance:
+        total = sum(_size(part) for _, parts in work for part in parts)
+        with progress.counted(step, total) as advance, stopping_tasks():
             places = self._submit(study, work)
             self._last_step = []
             for future in as_completed(list(places)):
@@ -62,18 +65,19 @@ class Dispatcher:
     def _submit(self, study: Study, work: Sequence[Work]) -> dict[PrefectFuture[Any], tuple[int, int]]:
         """The kinds of work take turns in the queue, so that they overlap however few the workers."""
         if self._runner is None:
-            context = FlowRunContext.get()
-            assert context is not None
-            self._runner = self._resources.enter_context(dask_runner(self._dask)) if self._dask else context.task_runner
+            if self._dask:
+                self._runner = self._resources.enter_context(dask_runner(self._dask))
+            else:
+                self._runner = self._context.task_runner
             self._study = share(self._runner, study, self.ended[-1])
-        tasks = [cached(task, self._history) for task, _ in work]
-        upstream: dict[str, Any] = {"study": {TaskRunResult(id=_run_id(state)) for state in self._last_step}}
+        tasks = [cached(task, self._history, self._storage) for task, _ in work]
+        after = [_run_id(state) for state in self._last_step]
         places = {}
         for position, turn in enumerate(zip_longest(*(parts for _, parts in work))):
             for kind, part in enumerate(turn):
                 if part is not None:
-                    parameters = get_call_parameters(tasks[kind].fn, (self._study, part), {})
-                    places[self._runner.submit(tasks[kind], parameters, dependencies=upstream)] = kind, position
+                    future = prefect_internals.submit(self._runner, tasks[kind], (self._study, part), after)
+                    places[future] = kind, position
         return places
 
     def _result(self, state: State[R]) -> R:
@@ -82,10 +86,10 @@ class Dispatcher:
 
 
 @contextmanager
-def dispatching(history: History, dask: str | None) -> Iterator[Dispatcher]:
+def dispatching(context: FlowRunContext, history: History, dask: str | None) -> Iterator[Dispatcher]:
     """When the block ends, a server that will stop with this process has recorded every task."""
     with ExitStack() as resources:
-        dispatcher = Dispatcher(history, dask, resources)
+        dispatcher = Dispatcher(context, history, dask, resources)
         try:
             yield dispatcher
         finally:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from prefect_parsimony.errors import ParsimonyError
@@ -81,11 +81,11 @@ SERVER = EmbeddedServer()
 @contextmanager
 def any_server() -> Iterator[None]:
     """Use the configured server, or that of the flow around us, or else the embedded one."""
-    from prefect.context import FlowRunContext, TaskRunContext
+    from prefect.runtime import flow_run, task_run
     from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
     settings = get_current_settings()
-    if settings.api.url or FlowRunContext.get() or TaskRunContext.get():
+    if settings.api.url or flow_run.id or task_run.id:
         yield
         return
     with temporary_settings({PREFECT_API_URL: SERVER.address(settings.to_environment_variables(exclude_unset=True))}):
@@ -99,14 +99,24 @@ def is_embedded() -> bool:
     return get_current_settings().api.url in (None, SERVER.url)
 
 
+@contextmanager
+def without_retries() -> Iterator[None]:
+    """Prefect's client otherwise tries each request to a lost server again for a minute."""
+    from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+
+    with temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}):
+        yield
+
+
 def await_task_states(task_runs: Collection[UUID]) -> None:
     """Task states reach a server as events, and one that stops too soon loses them."""
+    import httpx
     from prefect import get_client
 
     ended = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
     query = {"task_runs": {"id": {"any_": [str(run) for run in task_runs]}, "state": ended}}
     deadline = time.monotonic() + TASK_STATE_SECONDS
-    with get_client(sync_client=True) as client:
+    with suppress(httpx.HTTPError), without_retries(), get_client(sync_client=True) as client:
         while client.request("POST", "/task_runs/count", json=query).json() < len(task_runs):
             if time.monotonic() > deadline:
                 return

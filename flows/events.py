@@ -10,11 +10,14 @@ from prefect_parsimony.history import StoredRun
 from prefect_parsimony.history.documents import Ruling
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.tasks.privacy import columns_of, refusal_message
+from prefect_parsimony.tasks.publishing import hold_message, is_held
 
 ARRIVED = "parsimony.data.arrived"
 SELECTED = "parsimony.selected"
 REPLACED = "parsimony.replaced"
 PENDING = "parsimony.pending"
+HELD = "parsimony.held"
 REFUSED = "parsimony.refused"
 DRIFT = "parsimony.drift"
 
@@ -36,14 +39,18 @@ def outcomes(record: Record, location: str) -> Iterator[Event]:
 
     if record.status == "refused":
         broken = [finding for finding in record.findings if finding.level == "refusal"]
-        message = " ".join(finding.message for finding in broken[:5])
-        yield outcome(REFUSED, message, codes=sorted({finding.code for finding in broken}))
+        codes = sorted({finding.code for finding in broken})
+        columns = sorted({column for finding in broken for column in columns_of(finding, record)})
+        yield outcome(REFUSED, refusal_message(record), codes=codes, columns=columns)
         return
     incumbent = record.incumbent
     assert incumbent is not None
-    yield outcome(
-        SELECTED, record.summary.message, chosen=record.chosen, verdict=record.verdict, serving=incumbent.serving
-    )
+    if is_held(record):  # not `selected` too: what follows that event would take the run for a healthy one
+        codes = [hold.key for hold in incumbent.holds]
+        yield outcome(HELD, hold_message(record), codes=codes, serving=incumbent.serving, pending=incumbent.pending)
+    else:
+        message = " ".join(said.message for said in (record.summary, incumbent.stand_in) if said)
+        yield outcome(SELECTED, message, chosen=record.chosen, verdict=record.verdict, serving=incumbent.serving)
     if incumbent.action == "replace":
         yield outcome(REPLACED, incumbent.reason.message, serving=incumbent.serving, previous=incumbent.previous)
     if incumbent.pending:

@@ -2,27 +2,46 @@
 
 from typing import Any
 
-from prefect.states import Completed, Failed
+from prefect.states import Completed, Failed, State
 
-from prefect_parsimony.errors import Refused
-from prefect_parsimony.history import StoredRun
+from prefect_parsimony.errors import ParsimonyError, Refused
+from prefect_parsimony.history import History, StoredRun
 from prefect_parsimony.record import Record
+from prefect_parsimony.tasks.privacy import refusal_message
+from prefect_parsimony.tasks.publishing import hold_message, is_held
 
-REFUSED, UNCHANGED = "Refused", "Unchanged"
+HELD, REFUSED, UNCHANGED, SUPERSEDED = "Held", "Refused", "Unchanged", "Superseded"
 
 
-def decided(record: Record, stored: StoredRun) -> Any:
+def decided(record: Record, stored: StoredRun, *, deployed: bool) -> Any:
     """A bare record, since after a retry Prefect answers a returned state with the first attempt's exception."""
-    return record if record.status == "selected" else _state(record, f"See {stored.place}.")
-
-
-def unchanged(earlier: StoredRun) -> Any:
-    """Data that was refused before is refused still, so that a schedule does not look healthy on it."""
-    return _state(earlier.record(), f"Spec and data are unchanged since {earlier.place}.")
-
-
-def _state(record: Record, where: str) -> Any:
-    message = f"{record.summary.message} {where}"
+    where = f"See {stored.place}."
     if record.status == "refused":
-        return Failed(name=REFUSED, message=message, data=Refused(record))
-    return Completed(name=UNCHANGED, message=message, data=record)
+        return _refused(record, where)
+    return _held(record, where, deployed) if is_held(record) else record
+
+
+def unchanged(earlier: StoredRun, history: History, *, deployed: bool) -> State[Any]:
+    """A refusal, or a hold that nobody has answered, still stands, so that a schedule does not look healthy on it."""
+    record, where = earlier.record(), f"Spec and data are unchanged since {earlier.place}."
+    if record.status == "refused":
+        return _refused(record, where)
+    if is_held(record) and (waiting := history.waiting(history.runs())) and waiting.id == earlier.id:
+        return _held(record, where, deployed)
+    return Completed(name=UNCHANGED, message=f"{record.summary.message} {where}", data=record)
+
+
+def superseded() -> State[Any]:
+    return Completed(name=SUPERSEDED, message="The folder's files changed after they had settled, so none was used.")
+
+
+def _refused(record: Record, where: str) -> State[Any]:
+    return Failed(name=REFUSED, message=f"{refusal_message(record)} {where}", data=Refused(record))
+
+
+def _held(record: Record, where: str, deployed: bool) -> State[Any]:
+    """A caller gets the record. A deployment has none, and its run must stand out among the healthy ones."""
+    message = f"{hold_message(record)} {where}"
+    if deployed:
+        return Failed(name=HELD, message=message, data=ParsimonyError(message))
+    return Completed(name=HELD, message=message, data=record)

@@ -1,14 +1,19 @@
-"""What happens between a call of the flow and the start of its run."""
+"""What happens around a call of the flow from Python: before its run starts, and after it has ended."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from os import PathLike, fspath
 from typing import Any, ParamSpec, TypeVar
 
-from prefect import Flow
+from prefect import Flow, State
 from prefect.futures import PrefectFuture
+from prefect.states import Completed
 
-from prefect_parsimony.flows.embedded import any_server
+from prefect_parsimony.flows import prefect_internals
+from prefect_parsimony.flows.embedded import any_server, without_retries
 from prefect_parsimony.redaction import redact
 
 P = ParamSpec("P")
@@ -41,19 +46,52 @@ def reveal(argument: Any) -> Any:
     return argument.value if isinstance(argument, Withheld) else argument
 
 
+@dataclass
+class _Call:
+    settings: ExitStack = field(default_factory=ExitStack)
+    outcome: State[Any] | None = None
+
+
+_call: ContextVar[_Call | None] = ContextVar("call", default=None)
+
+
+def conclude(outcome: Any, *, server_lost: bool = False) -> Any:
+    """Note the flow's record or final state, so that the caller gets it even if Prefect can no longer record it."""
+    if call := _call.get():
+        call.outcome = outcome if isinstance(outcome, State) else Completed(data=outcome)
+        if server_lost:
+            call.settings.enter_context(without_retries())
+    return outcome
+
+
+@contextmanager
+def _calling() -> Iterator[_Call]:
+    token = _call.set(call := _Call())
+    try:
+        with call.settings:
+            yield call
+    finally:
+        _call.reset(token)
+
+
 class PrivateFlow(Flow[P, R]):
     """A flow that withholds its private arguments, and starts the embedded server if it needs one."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         parameters = inspect.signature(self.fn).parameters
         kwargs = {name: withhold(value) if name in parameters else value for name, value in kwargs.items()}
-        with any_server():
-            return super().__call__(*map(withhold, args), **kwargs)
+        with any_server(), _calling() as call:
+            try:
+                return super().__call__(*map(withhold, args), **kwargs)
+            except Exception:
+                if call.outcome is None:
+                    raise
+        return call.outcome if kwargs.get("return_state") else call.outcome.result()
 
     def with_options(self, **options: Any) -> "PrivateFlow[P, R]":
         options["validate_parameters"] = False
         changed = super().with_options(**options)
-        changed.__class__ = type(self)  # Prefect's copy is always a plain Flow
+        prefect_internals.restore_class(changed, self)
         return changed  # type: ignore[return-value]
 
 

@@ -1,13 +1,17 @@
 """How a run tells whoever watches it what it is doing."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Protocol
 
+import httpx
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.logging import get_run_logger
+
+from prefect_parsimony.flows.embedded import without_retries
 
 ARTIFACT_SECONDS = 5
 
@@ -21,6 +25,9 @@ class Listener(Protocol):
 
     def warn(self, message: str) -> None:
         """Something needs the user's attention, though the run goes on."""
+
+    def lose_server(self) -> None:
+        """The run is stored, and has given up on the Prefect server."""
 
 
 _listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
@@ -47,6 +54,12 @@ def warn(message: str) -> None:
         listener.warn(message)
 
 
+def lose_server() -> None:
+    warn("The Prefect server was not told of this run, so its events and notifications may be missing.")
+    for listener in _listeners.get():
+        listener.lose_server()
+
+
 @contextmanager
 def counted(step: str, total: int) -> Iterator[Callable[[int], None]]:
     """A step of known length, and the function that advances it. One that lasts gets a bar in Prefect's UI too."""
@@ -59,11 +72,17 @@ def counted(step: str, total: int) -> Iterator[Callable[[int], None]]:
         for listener in _listeners.get():
             listener.advance(amount)
         due = time.monotonic() - shown > ARTIFACT_SECONDS
-        if artifact and (due or done == total):
-            update_progress_artifact(artifact, 100 * done / total)
-        elif due and done < total:
-            artifact = create_progress_artifact(100 * done / total, description=step)
-        shown = time.monotonic() if due else shown
+        if due:
+            shown = time.monotonic()
+        try:
+            if artifact and (due or done == total):
+                with without_retries():
+                    update_progress_artifact(artifact, 100 * done / total)
+            elif due and done < total:
+                with without_retries():
+                    artifact = create_progress_artifact(100 * done / total, description=step)
+        except httpx.HTTPError:  # the work needs no server, so it goes on without the bar
+            artifact, shown = None, math.inf
 
     begin(step, total)
     yield advance

@@ -1,17 +1,22 @@
 """The user's own Prefect server, which schedules, triggers and notifications need."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import UUID
 
 import httpx
 from prefect import get_client
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.events import Event
 from prefect.settings import get_current_settings
+from prefect.states import Crashed, State
 
-from prefect_parsimony.flows.embedded import ServerError
+from prefect_parsimony.flows.embedded import ServerError, without_retries
 from prefect_parsimony.redaction import redact
 
+PROBE_SECONDS = 5
 HOW_TO_START = """Start one in another terminal, and point this one at it:
 
     PREFECT_SERVER_ANALYTICS_ENABLED=false prefect server start
@@ -39,6 +44,30 @@ def connected() -> Iterator[SyncPrefectClient]:
         ) from None
     except (httpx.HTTPError, httpx.InvalidURL):
         raise ServerError(f"No Prefect server answers at {redact(url)}. {HOW_TO_START}") from None
+
+
+def answers(within: float = 0) -> bool:
+    """Whether the server in use answers now, or `within` some seconds."""
+    deadline = time.monotonic() + within
+    with _impatient_client() as client:
+        while client.api_healthcheck() is not None:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.5)
+    return True
+
+
+def record_crash(flow_run: UUID) -> None:
+    """For a process that ends without waiting for Prefect's engine, and would leave its run as Running."""
+    state: State[Any] = Crashed(message="The run was interrupted.")
+    with suppress(httpx.HTTPError), _impatient_client() as client:
+        client.set_flow_run_state(flow_run, state, force=True)
+
+
+@contextmanager
+def _impatient_client() -> Iterator[SyncPrefectClient]:
+    with without_retries(), get_client(sync_client=True, httpx_settings={"timeout": PROBE_SECONDS}) as client:
+        yield client
 
 
 def send(client: SyncPrefectClient, event: Event) -> None:

@@ -21,19 +21,18 @@ if TYPE_CHECKING:
 
 def main() -> None:
     gc.disable()  # importing the server makes millions of objects and no garbage
-    from prefect.context import refresh_global_settings_context
     from prefect.settings import get_current_settings
 
     settings = get_current_settings()
     if settings.api.url:
         return
     os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = str(asks_for_usage_reports(settings))
-    refresh_global_settings_context()
 
     import uvicorn
-    from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=True, final=True)
+    from prefect_parsimony.flows.prefect_internals import embedded_app
+
+    app = embedded_app()
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="on", timeout_graceful_shutdown=2))
     settings.home.mkdir(parents=True, exist_ok=True)
     asyncio.run(_serve(server, FileLock(settings.home / "parsimony-server.lock")))

@@ -10,6 +10,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.tasks.decorator import stage_task
+from prefect_parsimony.tasks.privacy import outline
 
 
 @stage_task
@@ -31,6 +32,17 @@ def leaders(record: Record, most: int) -> list[Candidate]:
     return sorted(record.candidates, key=rank)[:most]
 
 
+def is_held(record: Record) -> bool:
+    return record.incumbent is not None and record.incumbent.action == "hold"
+
+
+def hold_message(record: Record) -> str:
+    incumbent = record.incumbent
+    assert incumbent is not None
+    reasons = " ".join(hold.message for hold in incumbent.holds)
+    return f"The run is held: {incumbent.serving} stays in force as it was. {reasons}"
+
+
 def artifact_key(name: str) -> str:
     """Prefect takes lowercase letters, digits and dashes. A name that needs changing gets a hash, to stay distinct."""
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
@@ -38,13 +50,24 @@ def artifact_key(name: str) -> str:
 
 
 def _verdict(record: Record, location: str | None) -> str:
+    paragraphs = [record.summary.message]
     facts = [f"Rows used: {record.rows.used:,} of {record.rows.read:,}"]
-    if record.incumbent:
-        facts.append(f"Serving: {record.incumbent.serving}. {record.incumbent.reason.message}")
-    facts += [f"{finding.code}: {finding.message}" for finding in record.findings[:10] if finding.level != "note"]
-    facts += [f"Run folder: {location}"] if location else []
+    if incumbent := record.incumbent:
+        if is_held(record):
+            paragraphs.insert(0, hold_message(record))
+        else:
+            facts.append(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
+        if incumbent.stand_in:
+            paragraphs.append(incumbent.stand_in.message)
+        if incumbent.pending:
+            facts.append(f"{incumbent.pending} waits for approval.")
+    for found in record.findings[:10]:
+        if found.level != "note":
+            facts.append(f"{found.level.capitalize()}: {outline(found, record)}")
+    if location:
+        facts.append(f"Run folder, with the full report: {location}")
     bullets = "\n".join(f"- {_as_text(fact)}" for fact in facts)
-    return f"# {_as_text(record.name)}\n\n{_as_text(record.summary.message)}\n\n{bullets}\n"
+    return "\n\n".join([f"# {_as_text(record.name)}", *map(_as_text, paragraphs), bullets]) + "\n"
 
 
 def _row(record: Record, candidate: Candidate) -> dict[str, Any]:

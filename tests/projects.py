@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 LINE, PARABOLA = "line", "parabola"
+CURVE = 0.5  # a bend at which the parabola wins, and the line is not so far off that the run is held
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,14 @@ class Project:
         }
         self.spec.write_text(json.dumps(spec | keys))
 
-    def write_data(self, name: str = "data.csv", *, bend: float = 0, shift: float = 0, seed: int = 1) -> Path:
+    def write_data(
+        self, name: str = "data.csv", *, bend: float = 0, shift: float = 0, seed: int = 1, rows: int = 120
+    ) -> Path:
         """Without a `bend` the line is chosen, with one the parabola. A `shift` moves x."""
         generator = random.Random(seed)
-        xs = [generator.uniform(-2, 2) + shift for _ in range(120)]
-        rows = "".join(f"{x:.4f},{generator.gauss(1 + 2 * x + bend * x**2, 1):.4f}\n" for x in xs)
-        (self.folder / name).write_text(f"x,y\n{rows}")
+        xs = [generator.uniform(-2, 2) + shift for _ in range(rows)]
+        lines = "".join(f"{x:.4f},{generator.gauss(1 + 2 * x + bend * x**2, 1):.4f}\n" for x in xs)
+        (self.folder / name).write_text(f"x,y\n{lines}")
         return self.folder / name
 
     def break_data(self, name: str = "data.csv") -> Path:

@@ -3,14 +3,18 @@
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from unittest import mock
+from uuid import uuid4
 
 import httpx
 import pytest
@@ -59,6 +63,7 @@ def free_port() -> int:
 @dataclass(frozen=True)
 class Server:
     url: str
+    home: Path
 
     @property
     def env(self) -> dict[str, str]:
@@ -85,6 +90,22 @@ class Server:
 
         return wait_for(recorded)
 
+    def stored(self) -> str:
+        """Every row of every table, once all that this process has sent so far has been written."""
+        from prefect.events.worker import EventsWorker
+        from prefect.logging.handlers import APILogWorker
+
+        APILogWorker.drain_all()
+        EventsWorker.drain_all()
+        last = str(uuid4())
+        resource = {"prefect.resource.id": f"parsimony.spec.{last}"}
+        event = {"id": last, "occurred": datetime.now(UTC).isoformat(), "event": "test.last", "resource": resource}
+        httpx.post(f"{self.url}/events", json=[event], timeout=PATIENCE).raise_for_status()
+        wait_for(lambda: self.events(last))
+        with closing(sqlite3.connect(self.home / "prefect.db")) as database:
+            tables = database.execute("select name from sqlite_master where type = 'table'").fetchall()
+            return str([database.execute(f'select * from "{table}"').fetchall() for (table,) in tables])
+
     def events(self, spec_name: str) -> list[dict]:
         about = {"resource": {"id": [f"parsimony.spec.{spec_name}"]}, "order": "ASC"}
         return self.post("/events/filter", filter=about)["events"]
@@ -93,7 +114,7 @@ class Server:
 @pytest.fixture(scope="session")
 def prefect_server(tmp_path_factory) -> Iterator[Server]:
     home, port = tmp_path_factory.mktemp("server"), free_port()
-    server = Server(f"http://127.0.0.1:{port}/api")
+    server = Server(f"http://127.0.0.1:{port}/api", home)
     env = {
         "PREFECT_HOME": str(home),
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
@@ -124,6 +145,38 @@ def server(prefect_server, monkeypatch) -> Iterator[Server]:
     with temporary_settings({PREFECT_API_URL: prefect_server.url}):
         monkeypatch.setenv("PREFECT_API_URL", prefect_server.url)
         yield prefect_server
+
+
+class Relay:
+    """A way to the server, on loopback, that a test can cut as if the server had gone."""
+
+    def __init__(self, server: Server) -> None:
+        self._target = ("127.0.0.1", httpx.URL(server.url).port)
+        self._sockets = [socket.create_server(("127.0.0.1", 0))]
+        self.url = f"http://127.0.0.1:{self._sockets[0].getsockname()[1]}/api"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self) -> None:
+        for end in self._sockets:
+            with end, suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+        self._sockets = []
+
+    def _accept(self) -> None:
+        listener = self._sockets[0]
+        with suppress(OSError):
+            while True:
+                ends = [listener.accept()[0], socket.create_connection(self._target)]
+                self._sockets += ends
+                for pair in (ends, ends[::-1]):
+                    threading.Thread(target=self._copy, args=pair, daemon=True).start()
+
+    @staticmethod
+    def _copy(source: socket.socket, target: socket.socket) -> None:
+        with suppress(OSError):
+            while content := source.recv(65536):
+                target.sendall(content)
+            target.shutdown(socket.SHUT_WR)
 
 
 @dataclass(frozen=True)

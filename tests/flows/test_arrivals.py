@@ -1,14 +1,16 @@
 import os
 from uuid import uuid4
 
-import fsspec
 import httpx
 import pytest
+from s3_server import s3  # noqa: F401
 
 from prefect_parsimony.flows import watching
-from prefect_parsimony.flows.arrivals import Inbox
+from prefect_parsimony.flows.arrivals import FolderChanged, Inbox, Stack, StackedInbox, settled_source
 from prefect_parsimony.flows.watching import ATTEMPTS, Watcher
-from prefect_parsimony.history import History, Place
+from prefect_parsimony.history import History, Place, StorageError
+from prefect_parsimony.reading import read_raw
+from prefect_parsimony.spec.data import DataSpec
 
 
 class Clock:
@@ -21,7 +23,7 @@ class Clock:
 @pytest.fixture
 def inbox_of(tmp_path):
     (tmp_path / "inbox").mkdir()
-    return lambda settle=0, clock=Clock(), at=tmp_path / "inbox": Inbox(  # noqa: B008
+    return lambda settle=0, clock=Clock(), at=tmp_path / "inbox", kind=Inbox: kind(  # noqa: B008
         Place.at(at), History.of("job", tmp_path / "runs"), settle, clock
     )
 
@@ -64,17 +66,72 @@ def test_a_restart_catches_up_on_what_has_no_receipt_oldest_first(tmp_path, inbo
     assert names(inbox_of().complete()) == ["b.csv", "a.csv", "c.csv"]
 
 
-def test_a_prefix_is_watched_like_a_folder(inbox_of):
-    prefix = f"memory://{uuid4()}/inbox"
-    inbox = inbox_of(at=prefix)
+def test_a_prefix_is_watched_like_a_folder_and_a_missing_bucket_is_an_error(inbox_of, s3):  # noqa: F811
+    inbox = inbox_of(at=f"{s3.url}/inbox")
     assert inbox.complete() == []
-    fsspec.filesystem("memory").pipe_file(f"{prefix}/may.csv", b"x,y\n")
-    assert [file.location for file in inbox.complete()] == [f"{prefix}/may.csv"]
+    s3.filesystem.pipe_file(f"{s3.url}/inbox/may.csv", b"x,y\n")
+    assert [file.location for file in inbox.complete()] == [f"{s3.url}/inbox/may.csv"]
+    with pytest.raises(StorageError, match="no bucket 'mistyped'"):
+        inbox_of(at="s3://mistyped/inbox").complete()
+
+
+@pytest.mark.parametrize(("remote", "poll", "seconds"), [(False, None, 1), (True, None, 60), (True, 5, 5)])
+def test_a_backlog_is_worked_off_at_once_and_then_the_folder_is_polled(
+    remote, poll, seconds, tmp_path, inbox_of, monkeypatch
+):
+    folder = Place.at(f"memory://{uuid4()}" if remote else tmp_path / "inbox")
+    for name in ("a.csv", "b.csv"):
+        (folder / name).write(b"x,y\n")
+    watcher, steps = Watcher(inbox_of(at=folder), uuid4(), poll), []
+    monkeypatch.setattr(Watcher, "_run", lambda _, file: steps.append(file.name) or "Completed")
+    monkeypatch.setattr(watcher.stopped, "wait", lambda seconds: steps.append(seconds) or watcher.stopped.set())
+    watcher.run()
+    assert steps == ["a.csv", "b.csv", seconds]
+
+
+def test_a_burst_of_stacked_files_gives_one_run_and_so_does_taking_one_out(tmp_path, inbox_of):
+    inbox = inbox_of(10, clock := Clock(), kind=StackedInbox)
+    assert inbox.complete() == []
+    for clock.now, name in ((0, "may.csv"), (8, "june.csv"), (16, "july.csv")):
+        drop(tmp_path, name)
+        assert inbox.complete() == []
+    clock.now = 26
+    drop(tmp_path, "august.csv.part")
+    (three,) = inbox.complete()
+    inbox.sign(three, "Completed")
+    assert inbox.complete() == inbox_of(kind=StackedInbox).complete() == []
+
+    drop(tmp_path, "bad.csv")
+    restarted = inbox_of(kind=StackedInbox)
+    restarted.sign(*restarted.complete(), "Refused")
+    (tmp_path / "inbox/bad.csv").unlink()
+    assert restarted.complete() == [three]
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_a_stack_is_the_data_files_in_any_format_and_nothing_else(remote, tmp_path, s3):  # noqa: F811
+    folder = Place.at(f"{s3.url}/inbox" if remote else tmp_path / "inbox [2027]")
+    data = {"may.csv": b"x,y\n1,0\n", "JUNE.CSV": b"x,y\n2,0\n", "july.jsonl": b'{"x": 3, "y": 0}\n'}
+    others = ("august.csv.part", ".may.csv", "~$may.csv", "_SUCCESS", "README.txt", "notes.pdf", "old/april.csv")
+    for name, content in (data | dict.fromkeys(others, b"x,y\n9,9\n")).items():
+        (folder / name).write(content)
+    assert sorted(map(int, read_raw(DataSpec(), tmp_path, Stack.of(folder).source)["x"])) == [1, 2, 3]
+
+    (folder / "march.txt").write(b"x,y\n4,0\n")
+    with pytest.raises(StorageError, match=r"move out README\.txt"):
+        Stack.of(folder)
+
+
+def test_a_file_that_comes_while_the_stack_is_read_voids_the_reading(tmp_path, inbox_of):
+    drop(tmp_path, "may.csv")
+    (settled,) = inbox_of(kind=StackedInbox).complete()
+    with pytest.raises(FolderChanged), settled_source(settled.location, settled.version):
+        drop(tmp_path, "half-written.csv")
 
 
 def test_the_watch_outlasts_a_server_that_is_down_and_a_file_that_cannot_be_sent(tmp_path, inbox_of, monkeypatch):
     drop(tmp_path, "early.csv", "odd.csv", "late.csv")
-    watcher, tried = Watcher(inbox_of(), uuid4()), []
+    watcher, tried = Watcher(inbox_of(), uuid4(), poll=0), []
     troubles = [httpx.ConnectError("down"), None, UnicodeError(), None]
 
     def run(_, file):
@@ -85,7 +142,6 @@ def test_the_watch_outlasts_a_server_that_is_down_and_a_file_that_cannot_be_sent
             watcher.stopped.set()
         return "Completed"
 
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0)
     monkeypatch.setattr(Watcher, "_run", run)
     watcher.run()
     assert tried == ["early.csv", "early.csv", "odd.csv", "late.csv"]

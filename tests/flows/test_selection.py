@@ -1,8 +1,10 @@
 import json
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
+from prefect import flow
 from projects import LINE, PARABOLA, Project, comparable
 from services import PATIENCE, wait_for
 
@@ -47,6 +49,45 @@ def test_the_flow_leaves_the_record_that_select_gives(project, server):
     assert server.flow_run(record.run.flow_run_id)["state_name"] == "Completed"
     assert len(heard.totals) == 2
     assert heard.done == heard.totals
+
+
+def test_a_screened_search_gives_the_record_that_select_gives(project):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 10)), columns=[*"abcdefghi", "y"])
+    frame.assign(y=frame.y + frame.a - frame.b).to_csv(project.data, index=False)
+    project.write_spec(
+        candidates=[{"formula": "y ~ .", "search": "subsets"}],
+        cv={"folds": 26, "repeats": 2, "loss": "absolute_error"},
+    )
+    with progress.reporting_to(heard := Transcript()):
+        record = project.run()
+    assert (record.search.evaluated, record.search.screened) == (512, True)
+    assert heard.done["Cross-validating the shortlist"] == record.search.cross_validated < 512
+    assert comparable(record) == comparable(select(project.spec))
+
+
+def test_batches_keep_out_of_a_parent_flow_s_serializer_and_storage(project, server, tmp_path, monkeypatch, caplog):
+    from prefect.filesystems import LocalFileSystem
+    from prefect.settings import get_current_settings
+
+    theirs = LocalFileSystem(basepath=str(tmp_path / "theirs"))
+    theirs.save(project.name)
+    ours, decide, kept = get_current_settings().results.local_storage_path, stages.decide, []
+    before = set(ours.glob("parsimony-*/*"))
+
+    def looking(study, board):
+        kept.extend(set(ours.glob("parsimony-*/*")) - before)
+        return decide(study, board)
+
+    @flow(result_serializer="json", result_storage=theirs, persist_result=True)
+    def parent():
+        return project.run().chosen
+
+    monkeypatch.setattr(stages, "decide", looking)
+    assert parent() == LINE
+    assert len(kept) >= 2
+    assert not any(path.exists() for path in kept)
+    assert list((tmp_path / "theirs").glob("parsimony-*")) == []
+    assert "serializ" not in caplog.text
 
 
 def test_criteria_and_cross_validation_overlap(project, server, monkeypatch):
@@ -145,19 +186,18 @@ def test_rows_and_credentials_stay_out_of_prefect(project, server):
     assert "hunter2" not in str(told)
 
 
-def test_unattended_runs_decide_each_spec_and_table_once(project):
+def test_an_unattended_run_on_the_same_spec_and_table_decides_nothing(project):
     first = project.run(unattended=True)
-    project.run(project.write_data("later.csv", seed=2), unattended=True)
     pd.read_csv(project.data).to_parquet(project.folder / "copy.parquet")
     state = project.run(project.folder / "copy.parquet", unattended=True, return_state=True)
     assert (state.name, state.result()) == ("Unchanged", first)
-    assert len(project.run_folders()) == 2
+    assert len(project.run_folders()) == 1
 
     project.run()
-    assert len(project.run_folders()) == 3, "a run that is asked for always runs"
+    assert len(project.run_folders()) == 2, "a run that is asked for always runs"
     project.write_spec(goal="explain")
     project.run(unattended=True)
-    assert len(project.run_folders()) == 4
+    assert len(project.run_folders()) == 3
 
 
 def test_unattended_runs_report_a_bad_file_once_and_take_it_when_mended(project):
@@ -173,6 +213,7 @@ def test_unattended_runs_report_a_bad_file_once_and_take_it_when_mended(project)
 
 
 def test_the_incumbent_stays_until_it_is_clearly_beaten_and_events_say_so(project, server):
+    project.write_spec(hold={"loss": 0})
     steps = [
         project.run(),
         project.run(project.write_data("same.csv", seed=2)),

@@ -6,11 +6,18 @@ import shutil
 import signal
 import subprocess
 import threading
+from functools import partialmethod
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
-from projects import LINE, PARABOLA, Project
+from prefect import get_client
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.events import AutomationCore, EventTrigger
+from prefect.runner import Runner
+from projects import CURVE, LINE, PARABOLA, Project
+from s3_server import s3  # noqa: F401
 from services import PATIENCE, free_port, program, running, wait_for
 
 from prefect_parsimony import Refused, load_model
@@ -39,19 +46,82 @@ def test_a_served_spec_runs_on_files_on_events_and_on_its_schedule(project, serv
         assert b"bad.xlsx" in refused.read("report.html")
         assert selected.manifest.summary.serving == LINE
 
-        bent = project.write_data("june.csv", bend=2)
+        increment = project.write_data("increment.csv", seed=2, rows=10)
+        shutil.copy(increment, inbox)
+        assert (ended(4)[3]["state_name"], ended(4)[3]["state_type"]) == ("Held", "FAILED")
+        wait_for(lambda: any("Held" in file.read_text() for file in project.out.glob("*/arrivals/*.json")), log)
+        assert load_model(project.out / project.name).files() == selected.model().files()
+
+        bent = project.write_data(bend=CURVE)
         assert parsimony("trigger", project.spec, "--data", bent).status == 0
-        assert ended(4)[3]["parameters"]["source"] == str(bent)
+        assert ended(5)[4]["parameters"]["source"] == str(bent)
         assert load_model(project.out / project.name).name == PARABOLA
         process.send_signal(signal.SIGTERM)
         assert process.wait(PATIENCE) == 0
 
     with running(*serve, "--interval", "2", log=log):
-        scheduled = ended(5)[4]
+        scheduled = ended(6)[5]
     assert (scheduled["auto_scheduled"], scheduled["state_name"]) == (True, "Unchanged")
-    assert len(project.history.runs()) == 3
-    assert log.read_text().count("has arrived") == 3, "the restart runs no file again"
+    assert len(project.history.runs()) == 4
+    assert log.read_text().count("has arrived") == 4, "the restart runs no file again"
     assert "Traceback" not in log.read_text()
+
+
+def test_stacked_files_are_one_table(project, server, parsimony):
+    inbox, log = project.folder / "inbox", project.folder / "serve.log"
+    inbox.mkdir()
+    for seed, name in enumerate(("april.csv", "may.csv", "june.csv.part")):
+        project.write_data(f"inbox/{name}", seed=seed, rows=40)
+    options = "--watch", "inbox", "--stack", "--settle", "0.5", "--poll", "0.2"
+    with running(program("parsimony"), "serve", "spec.yaml", *options, log=log):
+        wait_for(lambda: server.flow_runs(project.name), log)
+        (inbox / "june.csv.part").rename(inbox / "june.csv")
+        wait_for(lambda: server.flow_runs(project.name)[1:], log)
+    assert [run["state_name"] for run in server.flow_runs(project.name)] == ["Completed"] * 2, log.read_text()
+    runs = project.history.runs()
+    assert [run.manifest.summary.rows for run in runs] == [80, 120]
+    assert parsimony("verify", runs[-1].place).status == 0
+
+
+def test_a_restart_keeps_the_times_of_an_interval(project, server, parsimony, monkeypatch):
+    monkeypatch.setattr(Runner, "start", AsyncMock())
+
+    def served(interval):
+        assert parsimony("serve", project.spec, "--interval", interval).status == 0
+        (found,) = server.post("/deployments/filter", deployments={"name": {"any_": [project.name]}})
+        return [(entry["schedule"], entry["active"]) for entry in found["schedules"]]
+
+    ((first, active),) = served("7d")
+    assert served("7d") == [(first, True)]
+    ((changed, _),) = served("14d")
+    assert active
+    assert (changed["interval"], changed["anchor_date"] > first["anchor_date"]) == (14 * 86400, True)
+
+
+def test_trigger_finds_its_automation_past_the_first_page(project, server, parsimony, monkeypatch):
+    """Pages of 2 stand for the server's 200."""
+    monkeypatch.setattr(
+        SyncPrefectClient, "read_automations", partialmethod(SyncPrefectClient.read_automations, limit=2)
+    )
+
+    def create(name, resource, enabled):
+        trigger = EventTrigger(expect={"parsimony.data.arrived"}, match={"prefect.resource.id": resource})
+        return client.create_automation(AutomationCore(name=name, enabled=enabled, trigger=trigger, actions=[]))
+
+    with get_client(sync_client=True) as client:
+        made = [create("the oldest, and last by name", f"parsimony.spec.{project.name}", True)]
+        try:
+            made += [create(f"another {number}", "another", False) for number in range(4)]
+            assert made[0] not in [automation.id for automation in client.read_automations()]
+            assert parsimony("trigger", project.spec).status == 0
+        finally:
+            for automation in made:
+                client.delete_automation(automation)
+
+
+def test_a_missing_bucket_is_not_watched(project, server, parsimony, s3):  # noqa: F811
+    answer = parsimony("serve", project.spec, "--watch", "s3://mistyped/inbox")
+    assert (answer.status, "no bucket 'mistyped'" in answer.err) == (2, True)
 
 
 def test_a_worker_runs_the_deployment_of_prefect_yaml(project, server, parsimony, tmp_path):
@@ -103,7 +173,7 @@ def test_every_outcome_reaches_a_webhook_as_text(tmp_path, server, parsimony, we
         project.run(project.break_data())
     wait_for(lambda: len(posted) >= 6)
     kinds = sorted(text.splitlines()[0].removeprefix(f"{project.name}: parsimony.") for text in posted)
-    assert kinds == ["drift", "pending", "refused", "replaced", "selected", "selected"]
+    assert kinds == ["drift", "held", "pending", "refused", "replaced", "selected"]
     assert any("＜!channel＞ { { 1 + 1 }} { {url}}" in text for text in posted)
     assert not any("<!channel>" in text or "hunter2" in text for text in posted)
 
@@ -132,6 +202,8 @@ def test_a_server_that_does_not_answer_is_named(project, parsimony):
         (["serve", "--cron", "0 6 * * *", "--timezone", "Mars/Olympus"], "--timezone is not valid"),
         (["serve", "--interval", "0"], "not a span of time"),
         (["serve", "--watch", "no-such-folder"], "no folder"),
+        (["serve", "--stack"], "Name it with --watch"),
+        (["serve", "--watch", ".", "--poll", "0"], "not a span of time"),
         (["serve", "--out", "memory://user:hunter2@bucket/runs"], "holds credentials"),
         (["trigger", "--data", "memory://bucket/may.csv?token=hunter2"], "holds credentials"),
         (["trigger"], "No deployment listens"),

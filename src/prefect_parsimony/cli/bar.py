@@ -16,12 +16,16 @@ class Bar:
             *columns, TimeElapsedColumn(), console=self._console, transient=True, disable=not self._console.is_terminal
         )
         self._task = self._display.add_task("")
+        self.server_lost = False
 
     def __enter__(self) -> Self:
         self._display.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._display.stop()
 
     def begin(self, step: str, total: int | None = None) -> None:
@@ -32,6 +36,9 @@ class Bar:
 
     def advance(self, amount: int) -> None:
         self._display.advance(self._task, amount)
+
+    def lose_server(self) -> None:
+        self.server_lost = True
 
     def warn(self, message: str) -> None:
         self._console.print(plain(message, "yellow"), soft_wrap=True)

@@ -9,7 +9,7 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 from prefect_parsimony.errors import ParsimonyError
 
-KINDS = ("selected", "replaced", "pending", "refused", "drift")
+KINDS = ("selected", "replaced", "pending", "held", "refused", "drift")
 
 
 def add_parser(commands: Commands) -> None:

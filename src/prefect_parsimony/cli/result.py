@@ -1,12 +1,15 @@
 """What a run ends on: a short table, the verdict and the report's path."""
 
+import shlex
+
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
 from prefect_parsimony.history import Place
 from prefect_parsimony.history.run_folder import HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.succession import Incumbent
 from prefect_parsimony.reports.digits import number
-from prefect_parsimony.tasks.publishing import leaders
+from prefect_parsimony.tasks.publishing import hold_message, is_held, leaders
 
 ROWS = 8
 
@@ -18,11 +21,22 @@ def show_result(record: Record, folder: Place) -> None:
         show_findings([finding for finding in record.findings if finding.level == "warning"], most=3)
     show_findings([finding for finding in record.findings if finding.level == "refusal"])
     say(record.summary.message, "bold")
-    if (incumbent := record.incumbent) and incumbent.action != "first":
-        say(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
-        if incumbent.pending:
-            say(f"{incumbent.pending} waits for `parsimony approve` or `reject` on {folder}")
+    if record.incumbent:
+        _show_model_in_force(record, record.incumbent, folder)
     say(f"Report: {folder / HTML}" + (f" (and {PDF})" if (folder / PDF).exists() else ""))
+
+
+def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) -> None:
+    if incumbent.stand_in:
+        say(incumbent.stand_in.message, "yellow")
+    if is_held(record):
+        say(hold_message(record), "bold yellow")
+    elif incumbent.action != "first":
+        say(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
+    if incumbent.pending:
+        say(f"{incumbent.pending} waits for approval. Read the report, then put it in force or turn it down:")
+        for command in ("approve", "reject"):
+            say(f'  parsimony {command} {shlex.quote(folder.location)} --reason "..."')
 
 
 def _show_candidates(record: Record) -> None:

@@ -4,17 +4,26 @@ import argparse
 import atexit
 import gc
 import os
+import signal
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
+from prefect_parsimony.cli.terminal import complain
 from prefect_parsimony.errors import Refused
 
 if TYPE_CHECKING:
+    from prefect_parsimony.cli.bar import Bar
     from prefect_parsimony.spec import Spec
+
+STOP_SECONDS = 5
 
 
 def add_parser(commands: Commands) -> None:
@@ -39,21 +48,67 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     if not os.environ.get("PREFECT_API_URL"):
         SERVER.launch()  # it starts while the imports below run
-    with Bar() as bar, ExitStack() as stack:
+    with Bar() as bar, _stopping_at_first_interrupt(bar):
         bar.begin("Starting")
         with _uncollected():
             from prefect_parsimony.cli.result import show_result
             from prefect_parsimony.flows import progress, select_model, server
             from prefect_parsimony.history import History
-        if server.is_configured():
-            stack.enter_context(server.connected())
+            from prefect_parsimony.tasks.publishing import is_held
         try:
-            with progress.reporting_to(bar):
+            with server.connected() if server.is_configured() else nullcontext(), progress.reporting_to(bar):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
         except Refused as refusal:
             record = refusal.record
     show_result(record, History.of(record.name, out).place / record.run.id)
-    return Status.REFUSED if record.status == "refused" else Status.DONE
+    status = Status.DONE
+    if record.status == "refused":
+        status = Status.REFUSED
+    elif is_held(record):
+        status = Status.HELD
+    if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
+        _exit_now(status)
+    return status
+
+
+@contextmanager
+def _stopping_at_first_interrupt(bar: "Bar") -> Iterator[None]:
+    """Ctrl-C gives the run a moment to record its crash. Compiled code, or a lost server, is not waited for."""
+
+    def give_up() -> None:
+        try:
+            bar.close()
+            complain("Stopped without waiting for the work in progress.")
+            from prefect.runtime import flow_run
+
+            from prefect_parsimony.flows import server
+
+            if flow_run.id:
+                server.record_crash(UUID(flow_run.id))
+        finally:
+            _exit_now(Status.INTERRUPTED)
+
+    def interrupt(*_: object) -> None:
+        deadline = threading.Timer(STOP_SECONDS, copy_context().run, [give_up])
+        deadline.daemon = True
+        deadline.start()
+        raise KeyboardInterrupt
+
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _exit_now(status: int) -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import argparse
 import math
 import re
+from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_out, add_spec
@@ -26,6 +26,9 @@ def add_parser(commands: Commands) -> None:
     when.add_argument("--interval", metavar="SPAN", type=span, help="the time between runs: 3600, 90m, 12h, 7d")
     parser.add_argument("--timezone", metavar="ZONE", default="UTC", help="of the schedule (default: UTC)")
     parser.add_argument("--watch", metavar="FOLDER", help="run on each file that arrives in this folder or URL")
+    parser.add_argument("--stack", action="store_true", help="take all the watched folder's files as one table")
+    poll = "the time between looks at the watched folder (default: 1s, and 60s for a URL)"
+    parser.add_argument("--poll", metavar="SPAN", type=span, help=poll)
     settle = "how long a file must stay unchanged to count as complete (default: 10s)"
     parser.add_argument("--settle", metavar="SPAN", type=span, default=timedelta(seconds=10), help=settle)
     add_out(parser)
@@ -43,9 +46,11 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.spec import Spec
 
     spec = Spec.load(arguments.spec)
+    if (arguments.stack or arguments.poll) and not arguments.watch:
+        raise ParsimonyError("--stack and --poll apply to a watched folder. Name it with --watch.")
 
     from prefect_parsimony.flows import deployment, server
-    from prefect_parsimony.flows.arrivals import Inbox
+    from prefect_parsimony.flows.arrivals import Inbox, StackedInbox
     from prefect_parsimony.flows.cluster import check_cluster
     from prefect_parsimony.history import History, Place
 
@@ -55,15 +60,22 @@ def handle(arguments: argparse.Namespace) -> int:
     history, inbox = History.of(spec.name, arguments.out), None
     if arguments.watch:
         folder = Place.at(deployment.storable(arguments.watch))
-        if folder.is_local and not Path(folder.path).is_dir():
-            raise ParsimonyError(f"There is no folder {folder} to watch.")
-        inbox = Inbox(folder, history, arguments.settle.total_seconds())
-    with server.connected():
+        folder.require_folder()
+        kind = StackedInbox if arguments.stack else Inbox
+        inbox = kind(folder, history, arguments.settle.total_seconds())
+    with server.connected() as client:
+        if (
+            schedule
+            and schedule.interval
+            and (anchor := deployment.earlier_anchor(client, spec.name, schedule.interval))
+        ):
+            schedule = replace(schedule, anchor_date=anchor, active=True)
         if arguments.dask:
             check_cluster(arguments.dask)
             parameters["dask"] = arguments.dask
     ready = f"Serving {spec.name}; its runs go to {history.place}. Ctrl-C stops it."
-    deployment.serve(deployment.describe(spec.name, parameters, schedule), inbox, lambda: say(ready, "bold"))
+    poll = arguments.poll.total_seconds() if arguments.poll else None
+    deployment.serve(deployment.describe(spec.name, parameters, schedule), inbox, poll, lambda: say(ready, "bold"))
     return Status.DONE
 
 

@@ -8,5 +8,6 @@ class Status(IntEnum):
     UNUSABLE = 2
     REFUSED = 3
     DIFFERS = 4
+    HELD = 5
     INTERRUPTED = 130
     BROKEN_PIPE = 141
