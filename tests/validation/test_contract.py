@@ -120,6 +120,29 @@ def test_a_users_schema_can_check_rows_and_the_whole_table():
     }
 
 
+class Clipped(pa.DataFrameModel):
+    age: float = pa.Field(le=120, nullable=True)
+
+    @pa.parser("age")
+    def clip(cls, ages):
+        return ages.clip(upper=120)
+
+
+AGE = {"checks": pa.Check.le(120), "nullable": True}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        Clipped,
+        pa.DataFrameSchema({"age": pa.Column(parsers=pa.Parser(lambda ages: ages.clip(upper=120)), **AGE)}),
+        pa.DataFrameSchema({"age": pa.Column(**AGE)}, parsers=pa.Parser(lambda table: table[table["age"] < 120])),
+    ],
+)
+def test_no_parser_hides_a_value_that_would_be_fitted(schema):
+    assert broken(schema=schema) == {("age", "less_than_or_equal_to(120)"): 1}
+
+
 def test_anything_else_is_no_schema():
     with pytest.raises(SpecError, match="not dict"):
         broken(schema={"age": int})

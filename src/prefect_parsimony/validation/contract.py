@@ -37,7 +37,7 @@ def breaches(table: Table, options: DataSpec, schema: UserSchema | None = None) 
         found += _enforce(_from_checks(options.checks, table.frame), types, table)
     if schema is not None:
         own = as_schema(schema)
-        found += _enforce(_without_coercion(own), _declared_types(own, table.frame), table)
+        found += _enforce(_only_checks(own), _declared_types(own, table.frame), table)
     return found
 
 
@@ -97,13 +97,13 @@ def _declared_types(schema: pa.DataFrameSchema, frame: pd.DataFrame) -> dict[str
     return {name: kind for name, dtype in dtypes.items() if (kind := _type_of(dtype))}
 
 
-def _without_coercion(schema: pa.DataFrameSchema) -> pa.DataFrameSchema:
-    """A copy that only checks. Whatever it repaired or dropped would still reach the fits."""
+def _only_checks(schema: pa.DataFrameSchema) -> pa.DataFrameSchema:
+    """A copy that only checks. Whatever it parsed, repaired or dropped would still reach the fits."""
     schema = copy.deepcopy(schema)
     for part in (schema, *schema.columns.values()):
         if (categories := getattr(part.dtype, "categories", None)) is not None:
             part.checks = [*part.checks, pa.Check.isin([spell(category) for category in categories])]
-        part.dtype, part.coerce, part.drop_invalid_rows = None, False, False
+        part.dtype, part.coerce, part.drop_invalid_rows, part.parsers = None, False, False, []
     for column in schema.columns.values():
         column.default = None
     schema.add_missing_columns, schema.index = False, None
