@@ -91,3 +91,12 @@ def test_violations_are_reported_together():
 )
 def test_the_same_rows_are_recognised_in_another_guise(fit):
     assert [found.status for found in compare([ols("y ~ x", SHUFFLED), fit()]).candidates] == ["ranked", "ranked"]
+
+
+def test_columns_may_be_named_by_integers():
+    frame = D[["x", "z", "y"]].set_axis(range(3), axis="columns")
+    record = compare([sm.OLS(frame[2], sm.add_constant(frame[columns])).fit() for columns in ([0], [0, 1])])
+    named = compare([ols("y ~ x"), ols("y ~ x + z")])
+    assert {candidate.name for candidate in record.candidates} == {"2 ~ const + 0", "2 ~ const + 0 + 1"}
+    assert [each.loglik for each in record.candidates] == pytest.approx([each.loglik for each in named.candidates])
+    assert codes(refused(*(sm.OLS(frame[2], frame[columns]).fit() for columns in ([0], [0, 2])))) == {"response-leak"}

@@ -16,7 +16,7 @@ from prefect_parsimony.validation.cautions import same_order
 
 def reference(fits: Sequence[Contents]) -> Contents:
     """The fit that the others are held against: the first whose response is a plain name, if any is."""
-    return next((fit for fit in fits if fit.response.isidentifier()), fits[0])
+    return next((fit for fit in fits if fit.response.isidentifier() or fit.response.isdecimal()), fits[0])
 
 
 def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
@@ -52,8 +52,9 @@ def suspects(fit: Contents) -> list[str]:
 
 
 def _leaks(fit: Contents) -> bool:
-    """A suspect that is the response, or names it as np.log(y) does."""
-    names_it = any(re.search(rf"\b{re.escape(fit.response)}\b(?!\.shift)", name) for name in suspects(fit))
+    """A suspect that is the response, or names it as np.log(y) does. A number is only a column's position."""
+    naming = rf"\b{re.escape(fit.response)}\b(?!\.shift)"
+    names_it = not fit.response.isdecimal() and any(re.search(naming, name) for name in suspects(fit))
     return names_it or bool(np.ptp(fit.sample.y) and fit.design.eq(fit.sample.y, axis=0).all().any())
 
 

@@ -69,8 +69,8 @@ def contents_of(name: str | None, fit: Any) -> Contents:
         raise SpecError(f"{name or 'A fit'} has had its data removed, so its rows cannot be checked.")
     if model.exog is None or model.endog.ndim != 1 or not np.isfinite(model.endog).all():
         raise SpecError(f"{name or 'A fit'} is not a regression of one complete response on a design matrix.")
-    names = list(model.exog_names)[: model.exog.shape[1]]
-    response = model.endog_names if isinstance(model.endog_names, str) else model.endog_names[0]
+    names = [str(name) for name in model.exog_names][: model.exog.shape[1]]
+    response = str(model.endog_names[0] if isinstance(model.endog_names, list) else model.endog_names)
     formula = " ".join(str(getattr(model, "formula", None) or f"{response} ~ {' + '.join(names)}").split())
     family, sample = _family(name or formula, fit), _sample(model)
     if family and family.name == "binomial":
