@@ -40,8 +40,8 @@ def read(source, request: Request = EVERYTHING, **options) -> Table:
 
 
 def column(cells: list, request: Request = EVERYTHING, **options) -> Table:
-    """Reads cells as the column x."""
-    return read(pd.DataFrame({"x": pd.Series(cells, dtype=object)}), request, **options)
+    """Reads cells as the column x, beside another that keeps their rows from being empty."""
+    return read(pd.DataFrame({"x": pd.Series(cells, dtype=object), "other": 1}), request, **options)
 
 
 def values(table: Table, name: str = "x") -> list:

@@ -4,6 +4,10 @@ SPEC_BYTES = 1_000_000
 SPEC_VALUES = 100_000  # with every YAML alias expanded
 SPEC_DEPTH = 20
 
+EXPANDED_BYTES = 1_000_000_000  # of a compressed file, or of a workbook's parts together
+TABLE_CELLS = 500_000_000
+TABLE_COLUMNS = 100_000
+
 FORMULA_CHARACTERS = 20_000
 FORMULA_DEPTH = 30
 FORMULA_TERMS = 2_000

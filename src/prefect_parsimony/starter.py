@@ -13,6 +13,7 @@ from prefect_parsimony.errors import DataError, SpecError, suggestion
 from prefect_parsimony.formulas.tokens import quote
 from prefect_parsimony.reading.cells import match_headers
 from prefect_parsimony.reading.columns import Column, ColumnReader
+from prefect_parsimony.reading.layout import lacks_header
 from prefect_parsimony.reading.sources import read_cells
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.record.messages import listing
@@ -55,6 +56,8 @@ def survey(data: str, response: str, options: DataSpec) -> Starter:
     headers = list(cells.frame.columns)
     if not (found := match_headers([response], headers)):
         hint = suggestion(response, headers)
+        if lacks_header(cells):
+            hint = " If the file has no header, name its columns with --columns."
         raise SpecError(f"There is no column {response!r}. The columns are {listing(headers, 30)}.{hint}")
     response = headers[found[response][0]]
     reader = ColumnReader(cells, options, Request((), response=response))
@@ -171,7 +174,7 @@ def _lines(starter: Starter, source: str, options: DataSpec) -> Iterator[str]:
     yield "data:"
     yield f"  source: {_scalar(source)}"
     for key, value in options.model_dump(mode="json", exclude_defaults=True).items():
-        yield f"  {key}: {_scalar(value) if isinstance(value, str) else value}"
+        yield f"  {key}: {_scalar(value) if isinstance(value, str) else _json(value)}"
     if name := starter.likely.get("id"):
         yield f"  id: {_scalar(name)}  # it names each row once"
     if name := starter.likely.get("group"):
@@ -179,7 +182,7 @@ def _lines(starter: Starter, source: str, options: DataSpec) -> Iterator[str]:
     if name := starter.likely.get("time"):
         yield f"  # time: {_scalar(name)}  # switch on to forecast, so that no fold trains on the future"
     if codes := [name for name in starter.codes if name in starter.predictors]:
-        yield f"  categorical: {_printable(json.dumps(codes, ensure_ascii=False))}  # codes, not amounts"
+        yield f"  categorical: {_json(codes)}  # codes, not amounts"
     if starter.max_dropped:
         yield f"  max_dropped: {starter.max_dropped:g}  # the response is missing in nearly this share of the rows"
     yield f"response: {_scalar(starter.response)}"
@@ -209,7 +212,11 @@ def _scalar(text: str) -> str:
     is_plain = re.fullmatch(r"(?:[^\W\d]|\.\./)[\w./~+ -]*", text) and text == text.strip()
     if is_plain and text.lower() not in ("true", "false", "null", "yes", "no", "on", "off"):
         return text
-    return _printable(json.dumps(text, ensure_ascii=False))
+    return _json(text)
+
+
+def _json(value: object) -> str:
+    return _printable(json.dumps(value, ensure_ascii=False))
 
 
 def _printable(text: str) -> str:

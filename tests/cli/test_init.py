@@ -145,3 +145,11 @@ def test_specs_with_the_default_file_name_get_names_of_their_own(file, response,
 
 def test_rows_to_skip_are_written_as_a_list():
     assert start({"x": X, "y": X + NOISE}, "--skip-rows", "3,5").data.skip_rows == (3, 5)
+
+
+def test_a_file_without_a_header_gets_its_columns_from_an_option():
+    pd.DataFrame({"x": X, "y": X + NOISE}).to_csv("data.csv", index=False, header=False)
+    with pytest.raises(ParsimonyError, match=r"no header.*--columns"):
+        run_init("data.csv", "--response", "y")
+    spec = run_init("data.csv", "--response", "y", "--columns", "Bob's: x, y")
+    assert (spec.data.columns, choose(spec).rows.used) == (("Bob's: x", "y"), ROWS)

@@ -17,6 +17,7 @@ def spec(**data):
         ({"encoding": "klingon"}, "data.encoding"),
         ({"encoding": "zip"}, "data.encoding"),
         ({"separator": ";;"}, "data.separator"),
+        ({"columns": ["x", "x"]}, "data.columns"),
         ({"date_format": "dd/mm/yyyy"}, "data.date_format"),
         ({"decimal": ",", "thousands": ","}, "must differ"),
         ({"connection_env": "URL"}, "needs a `query`"),

@@ -57,7 +57,7 @@ def test_a_query_gives_the_frame_of_the_dataframe(ask, url):
 
 
 def test_sql_numerics_are_numbers_and_long_integers_exact_labels(ask, postgres):
-    query = "SELECT * FROM (VALUES (1.10::numeric, 9007199254740993), (NULL, NULL)) AS v (x, key)"
+    query = "SELECT * FROM (VALUES (1.10::numeric, 9007199254740993, 1), (NULL, NULL, 2)) AS v (x, key, y)"
     table = ask(postgres, query)
     assert (values(table), values(table, "key")) == ([1.1, None], ["9007199254740993", None])
 
@@ -147,3 +147,10 @@ def test_the_url_can_come_from_a_secret_block(sqlite):
         assert len(read(None, connection_block="warehouse", query="SELECT site FROM things").frame) == 4
         with pytest.raises(DataError, match="no Secret block 'absent'"):
             read(None, connection_block="absent", query="SELECT 1")
+
+
+def test_an_interval_counts_in_days_and_an_empty_row_is_left_out(postgres, ask):
+    query = (
+        "SELECT * FROM (VALUES (interval '36 hours', 1), (NULL, NULL), (NULL, 2), (interval '-2 days', 3)) AS t(x, y)"
+    )
+    assert values(ask(postgres, query, Request(("x",)))) == [1.5, None, -2]

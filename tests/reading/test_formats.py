@@ -1,20 +1,23 @@
 """The same table gives the same frame and fingerprint from every format."""
 
 import gzip
+import pickle
 import subprocess
 import sys
 import zipfile
 from decimal import Decimal
 
+import fsspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyreadstat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saved_tables import MIXED_REQUEST, assert_same, codes, column, mixed_table, read, values
 
-from prefect_parsimony import DataError
+from prefect_parsimony import DataError, limits
 from prefect_parsimony.reading import Request, read_raw, read_table
 from prefect_parsimony.spec import DataSpec
 
@@ -33,6 +36,8 @@ WRITERS = {
     "really-text.xls": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "parquet": lambda frame, path: frame.to_parquet(path),
+    "feather": lambda frame, path: frame.to_feather(path),
+    "dta": lambda frame, path: frame.astype({"member": str}).to_stata(path, write_index=False, version=118),
     "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True, date_format="iso"),
     "json": lambda frame, path: frame.to_json(path, orient="records", date_format="iso", indent=2),
 }
@@ -81,12 +86,76 @@ def test_the_fingerprint_follows_values_and_row_order_but_not_column_order():
     assert column([-0.0, -np.nan]).source.fingerprint == column([0.0, np.nan]).source.fingerprint
 
 
-def test_parquet_decimals_are_numbers_and_long_integers_stay_distinct_labels(tmp_path):
-    ids = pd.array([2**62, 2**62 + 1, None], dtype="Int64")
-    pd.DataFrame({"x": [Decimal("1.10"), Decimal("0.30"), None], "id": ids}).to_parquet(tmp_path / "data.parquet")
-    table = read(tmp_path / "data.parquet", Request(("x", "id"), labels=frozenset({"id"})))
-    assert values(table) == [1.1, 0.3, None]
-    assert values(table, "id") == [str(2**62), str(2**62 + 1), None]
+def test_parquet_decimals_are_numbers(tmp_path):
+    pd.DataFrame({"x": [Decimal("1.10"), Decimal("0.30"), None], "y": 1}).to_parquet(tmp_path / "data.parquet")
+    assert values(read(tmp_path / "data.parquet")) == [1.1, 0.3, None]
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "feather", "jsonl"])
+def test_long_integers_stay_distinct_labels(tmp_path, suffix):
+    WRITERS[suffix](pd.DataFrame({"x": pd.array([2**62, 2**62 + 1, None], "Int64"), "y": 1}), tmp_path / "data")
+    assert values(read(tmp_path / "data", Request(("x",), labels=frozenset("x")))) == [str(2**62), str(2**62 + 1), None]
+
+
+@pytest.mark.parametrize("version", [114, 117, 118])
+def test_stata_value_labels_are_labels_but_do_not_turn_amounts_into_labels(tmp_path, version):
+    labels = {"g": {1: "North", 2: "South"}, "x": {99: "refused"}}
+    frame = pd.DataFrame({"g": [1, 2, 1, 2], "x": [30, 41, 99, 52]})
+    frame.to_stata(tmp_path / "data.dta", write_index=False, version=version, value_labels=labels)
+    table = read(tmp_path / "data.dta")
+    assert (values(table, "g"), table.strays["x"].to_dict()) == (["North", "South"] * 2, {2: "refused"})
+    assert values(read(tmp_path / "data.dta", missing=["refused"])) == [30, 41, None, 52]
+
+
+def test_a_sas_transport_file_keeps_its_zeros(tmp_path):
+    frame = pd.DataFrame({"x": [0, 1.5, np.nan, -2.25] * 5, "g": ["a", "é", "b", None] * 5})
+    pyreadstat.write_xport(frame, tmp_path / "data.xpt", file_format_version=5)
+    assert_same(read(tmp_path / "data.xpt"), read(frame))
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_partitioned_parquet_folder_is_one_table(tmp_path, is_remote):
+    frame = pd.DataFrame({"year": [2023, 2023, 2024], "shop": ["007", "7", "New York"], "x": [0.5, 1.5, 2.5]})
+    folder = f"memory://{tmp_path.name}/sales" if is_remote else str(tmp_path / "a=b" / "sales")
+    frame.astype({"year": "Int64"}).to_parquet(folder, partition_cols=["year", "shop"])
+    with fsspec.open(f"{folder}/_SUCCESS", "wb"):
+        pass
+    request = Request((), everything=True, labels=frozenset({"shop"}))
+    assert_same(read(folder, request), read(frame[["x", "year", "shop"]], request))
+
+
+WITH_NA = {"na.csv": lambda frame, path: frame.to_csv(path, na_rep="NA")}
+
+
+@pytest.mark.parametrize("suffix", [None, *WRITERS, *WITH_NA])
+def test_empty_rows_leave_the_fingerprint_as_it_is(tmp_path, suffix):
+    clean = pd.DataFrame({"member": ["a", "b", None], "x": [1.5, np.nan, 2.0]})
+    source = padded = clean.reindex([-1, 0, -2, 1, 2, -3]).reset_index(drop=True)
+    if suffix:
+        (WRITERS | WITH_NA)[suffix](padded, source := tmp_path / f"data.{suffix}")
+    assert read(source, missing="NA").source.fingerprint == read(clean).source.fingerprint
+
+
+def test_the_record_counts_empty_rows_and_a_lone_na_is_a_label():
+    table = read(pd.DataFrame({"x": ["NA", None, "EU", " "]}))
+    assert (values(table), table.source.how) == (["NA", "EU"], {"empty_rows": "2"})
+
+
+@pytest.mark.parametrize("suffix", ["csv.gz", "csv.bz2", "csv.xz", "csv.zst", "csv.zip", "xlsx"])
+def test_a_file_that_expands_past_the_limit_is_refused(tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(limits, "EXPANDED_BYTES", 20_000)
+    WRITERS[suffix](pd.DataFrame({"x": [1.125] * 2_000, "y": 2.125}), path := tmp_path / f"data.{suffix}")
+    for source in (path, f"zip://data.csv::{path}") if suffix == "csv.zip" else (path,):
+        with pytest.raises(DataError, match="expands past the limit of 20,000 bytes"):
+            read(source)
+
+
+@pytest.mark.parametrize("suffix", ["csv.gz", "parquet", "feather"])
+def test_a_table_of_too_many_cells_is_refused(tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(limits, "TABLE_CELLS", 1_000)
+    WRITERS[suffix](pd.DataFrame({"x": [1] * 600, "y": 2}), tmp_path / f"data.{suffix}")
+    with pytest.raises(DataError, match="limits are 1,000 cells"):
+        read(tmp_path / f"data.{suffix}")
 
 
 def test_a_dataframe_is_shared_and_never_changed():
@@ -135,9 +204,9 @@ def test_an_archive_of_several_files_needs_one_named(tmp_path):
 
 
 def test_raw_cells_are_as_found_in_the_rows_of_the_table(tmp_path):
-    (tmp_path / "data.csv").write_text("Title;\nkey;x\n007;1,50\n;\nNA;-\nTotal;1,50\n")
+    (tmp_path / "data.csv").write_text("Title;\nkey;x\n007;1,50\n;\nN A;-\nTotal;1,50\n")
     raw = read_raw(DataSpec(source="data.csv"), tmp_path)
-    assert raw.to_dict("list") == {"key": ["007", "NA"], "x": ["1,50", "-"]}
+    assert raw.to_dict("list") == {"key": ["007", "N A"], "x": ["1,50", "-"]}
     assert values(read(tmp_path / "data.csv")) == [1.5, None]
 
 
@@ -152,8 +221,14 @@ def test_raw_cells_are_as_found_in_the_rows_of_the_table(tmp_path):
         (gzip.compress(b"x,y\n1,2\n")[:-6], "incomplete"),
         (b"<!DOCTYPE html><title>Log in</title>", "web page"),
         (b"SQLite format 3\0", "data.query"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "known format"),
-        (b'{"x": 1}\n\n{"x": 2,}\n', "line 3 is not JSON"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "Export the table to CSV"),
+        (pickle.dumps(mixed_table()), "Export the table to CSV"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3\0\4\5\0\0\3\5\0"), "Export the table to CSV"),
+        (b"%PDF-1.4\n", "Export the table to CSV"),
+        (b"ARROW1\0\0 cut short", "Feather file is damaged"),
+        (b"<stata_dta><header>", "Stata file is damaged"),
+        (bytes(12) + b"\xc2\xea\x81\x60", "SAS file is damaged"),
+        (b'{"x": 1}\n\n{"x": 2,\n', "line 3 is not JSON"),
         (b'{"x": {"0": 1, "1": 2}}', "one value per column"),
     ],
 )

@@ -60,4 +60,5 @@ def test_labels_with_digits_are_no_numbers(cells):
 
 def test_declared_categories_are_labels():
     assert values(column([3, 1], categorical=["x"])) == ["3", "1"]
-    assert values(read(pd.DataFrame({"x": pd.Categorical([3, None, 1], categories=[1, 2, 3])}))) == ["3", None, "1"]
+    frame = pd.DataFrame({"x": pd.Categorical([3, None, 1], categories=[1, 2, 3]), "y": 1})
+    assert values(read(frame)) == ["3", None, "1"]

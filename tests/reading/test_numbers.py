@@ -59,6 +59,17 @@ def test_stray_text_does_not_make_numbers_labels(stray):
     assert table.strays["x"].to_dict() == {2: stray}
 
 
+@pytest.mark.parametrize("stray", ["1 year", "2 kg", "12%", "1k"])
+def test_a_unit_beside_stored_numbers_is_stray(stray):
+    table = column([*range(30, 60), stray, stray, "61"])
+    assert (values(table)[-3:], table.strays["x"].tolist()) == ([None, None, 61], [stray, stray])
+
+
+def test_a_currency_or_a_share_typed_among_stored_numbers_is_a_number():
+    assert values(column([4, 6.5, "$5"])) == [4, 6.5, 5]
+    assert values(column([0.1, 0.25, "12%"])) == [0.1, 0.25, 0.12]
+
+
 def test_many_distinct_numbers_outweigh_one_frequent_word():
     assert len(column([*map(str, range(20)), *["not measured"] * 30]).strays["x"]) == 30
 
@@ -96,6 +107,6 @@ def test_zero_padded_codes_read_as_numbers_are_pointed_out():
 
 
 def test_a_duration_counts_in_days():
-    frame = pd.DataFrame({"wait": pd.to_timedelta(["36h", None, "2D"])})
+    frame = pd.DataFrame({"wait": pd.to_timedelta(["36h", None, "2D"]), "y": 1})
     table = read_table(DataSpec(), Request(("wait",)), Path(), frame)
     assert table.frame["wait"].fillna(-1).tolist() == [1.5, -1, 2]

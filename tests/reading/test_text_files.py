@@ -28,6 +28,17 @@ QUIET = {
     "empty rows": CLEAN.replace("South", "\n,,\n   \nSouth") + ",,\n\n",
     "as R writes it": '"region" "x" "y"\n'
     + "".join(f'"{n}" {row}\n' for n, row in enumerate(ROWS.replace(",", " ").splitlines(), 1)),
+    "as R writes a subset": '"region" "x" "y"\n"7" "North" 1.5 3\n"2" "South" 2.25 4\n'
+    '"7.1" "North" -1 7\n"9" "East" 8 1\n',
+    "as R writes named rows": '"region","x","y"\n' + "".join(f'"car {r[::-1][:3]}",{r}\n' for r in ROWS.split()),
+    "lined up with spaces": " region     x  y \n" + ROWS.replace(",", "   "),
+    "a tab before the last column": "region   x\t y\nNorth  1.5\t 3\nSouth 2.25\t 4\nNorth  -1\t 7\nEast   8\t 1\n",
+    "tabs on some lines": "region\tx\ty\nNorth\t1.5\t3\nSouth 2.25\t4\nNorth\t-1\t7\nEast\t8\t1\n",
+    "tabs on all lines but the last": CLEAN.replace(",", "\t").replace("East\t8\t1", "East 8 1"),
+    "tabs on all lines but the header": "region x y\n" + ROWS.replace(",", "\t"),
+    "two tabs after a short label": CLEAN.replace(",", "\t").replace("East", "East\t"),
+    "a tab after each comma": CLEAN.replace(",", ",\t"),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
     "title": "Monthly extract,,\n,,\n" + CLEAN,
     "title with a comma": "Sales, by region\n" + CLEAN,
     "export details": "Exported:,2024-05-01\nRows,4\nSource,ERP\n\n" + CLEAN,
@@ -67,7 +78,7 @@ def test_rows_that_are_no_data_are_left_out_with_a_finding(name):
         ",a,b\nr1,yes,no\nr2,no,no\nr3,yes,yes\n",
         "country,2019,2020\nChad,1,2\nPeru,3,4\nFiji,5,6\n",
         ",2019,2020\nChad,1,2\nPeru,3,4\nFiji,5,6\n",
-        "a,b,c\nNA,NA,NA\n1,2,3\n4,5,6\n",
+        "a,b,c\nNA,NA,0\n1,2,3\n4,5,6\n",
         "a,b,c,d\nu,,,\n1,,,\n2,,,\n",
         "#,x\n1,2\n2,3\n3,5\n",
         "Age:,Score:\n1,2\n2,3\n3,5\n",
@@ -85,17 +96,67 @@ def test_a_title_as_wide_as_a_narrow_table_is_no_header(above):
     assert_same(read(above + text), read(text))
 
 
-def test_an_unmarked_row_of_totals_is_pointed_out():
-    rows = "".join(f"{n},{n % 3}\n" for n in range(1, 9))
-    assert codes(read(f"x,y\n{rows}36,9\n")) == ["totals-row"]
-    assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == ["rows-skipped"]
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ('"g" "x"\n"Oak Hill" 1\n"Ford, Upper" 2\n"5\\" nail" 3\n', ["Oak Hill", "Ford, Upper", '5" nail']),
+        ('"g" "h"\n"1" "Oak Hill" "a b"\n"4" "Ford" "c"\n', ["Oak Hill", "Ford"]),
+        ("g\tnet pay\nOak Hill\t1\nNew Ford\t2\n", ["Oak Hill", "New Ford"]),
+        ("the x\tg\n1 234\ta\n2 345\tb\n", ["a", "b"]),
+        ("Monthly extract 2024\ng\th\tx\na\tu\t1\nb\tv\t2\n", ["a", "b"]),
+        ("g\nOak Hill\nNew Ford\n", ["Oak Hill", "New Ford"]),
+        ("# made by a script today\ng x\na 1\nb 2\nc 3\n", ["a", "b", "c"]),
+        ("g,x\na;b,1\nc;d,2\ne;f,3\ng;h,4\n", ["a;b", "c;d", "e;f", "g;h"]),
+        ("g,x\na;b;c,1\nd;e;f,2\n", ["a;b;c", "d;e;f"]),
+        ("Sales, by town\ng;x\na, b, c;1,5\nd, e, f;2,5\n", ["a, b, c", "d, e, f"]),
+    ],
+)
+def test_marks_within_values_are_no_separators(text, labels):
+    assert values(read(text, Request(("g",))), "g") == labels
 
 
-def test_subtotals_are_kept_and_pointed_out():
-    text = CLEAN.replace("East", "North Total,0.5,10\nEast")
-    table = read(text, Request(("x",)))
-    assert (len(table.frame), codes(table), table.findings[0].facts["rows"]) == (5, ["totals-row"], "5")
-    assert_same(read(text, skip_rows=[5]), read(CLEAN))
+def test_row_names_without_quotes_are_pointed_out_and_a_decimal_comma_is_none():
+    table = read("x\ty\nMazda RX4\t1\t2\nValiant\t3\t4\n")
+    assert (values(table), [found.key for found in table.findings]) == ([1, 3], ["ragged-rows.names"])
+    with pytest.raises(DataError, match="line 2 has 3 fields"):
+        read("id,y\n101,2,5\n102,3,1\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (ROWS, {}),
+        (ROWS.replace(",", ";").replace(".", ","), {}),
+        (ROWS.replace(",", "  "), {}),
+        (ROWS.replace("\n", ",\n"), {}),
+        ("Monthly extract\n\n" + ROWS, {}),
+        ("a,b,c,d,e\n" + ROWS, {"skip_rows": [1]}),
+        (CLEAN, {}),
+        ("a,b,c\n" + ROWS, {"header_row": 1}),
+        ("a,b\n" + ROWS, {"header_row": 1}),
+    ],
+)
+def test_the_spec_names_the_columns(text, options):
+    assert_same(read(text, columns=["region", "x", "y"], **options), read(CLEAN))
+
+
+@pytest.mark.parametrize("names", ["ab", "abcd"])
+def test_too_few_or_too_many_names_are_an_error(names):
+    with pytest.raises(DataError, match=f"3 columns, but `data.columns` names {len(names)}"):
+        read(ROWS, columns=list(names))
+
+
+@pytest.mark.parametrize("text", [ROWS, "yes,a\nno,b\nyes,b\n"])
+def test_a_file_without_a_header_is_refused_with_the_key(text):
+    (found,) = read(text, REQUEST).findings
+    assert (found.level, found.code) == ("refusal", "missing-column")
+    assert "`data.columns`" in found.message
+    assert not read("country,2019\nChad,1\nPeru,2\n", REQUEST).findings
+
+
+def test_lines_keep_their_numbers_below_a_cell_of_several_lines():
+    with pytest.raises(DataError, match="line 6 has 3 fields"):
+        read('x,g\n1,"a\nb\r\nc"\n\n2,d,e\n3,f\n')
 
 
 def test_the_spec_settles_the_layout():
@@ -108,12 +169,11 @@ def test_the_spec_settles_the_layout():
 @pytest.mark.parametrize(
     ("encoding", "header", "label"),
     [
-        ("gbk", "销量", "a"),
-        ("gbk", "sex", "男"),
+        ("gbk", "city", "北京 上海"),
         ("gb18030", "地区", "华北"),
-        ("big5", "銷量", "台北"),
+        ("big5", "銷量", "台北 高雄"),
         ("cp932", "地域", "東京"),
-        ("cp949", "지역", "서울"),
+        ("cp949", "지역", "서울 부산"),
         ("cp1252", "Größe", "München"),
         ("cp1251", "город", "Москва"),
         ("utf-16", "地区", "São Paulo"),

@@ -56,6 +56,24 @@ def test_a_decimal_comma_in_text_leaves_stored_numbers_alone(save):
     assert values(read(save({"Data": [["g", "x"], ["a", 1.234], ["b", "2,5"], ["c", "1.234"]]}))) == [1.234, 2.5, 1234]
 
 
+def test_durations_count_in_days_and_a_few_times_of_day_are_labels(save):
+    rows = [[dt.timedelta(hours=3 * n), dt.time(n, 30), dt.time(8 * (n % 2 + 1))] for n in range(1, 15)]
+    table = read(save({"Data": [["x", "short", "shift"], *rows]}))
+    assert values(table) == [n / 8 for n in range(1, 15)]
+    assert values(table, "short") == [(n + 0.5) / 24 for n in range(1, 15)]
+    assert values(table, "shift")[:2] == ["16:00:00", "08:00:00"]
+
+
+def test_the_spec_names_the_columns_of_a_sheet_without_a_header(save):
+    table = read(save({"Data": [[], *([None, *row] for row in TABLE[1:])]}), columns=["g", "x"])
+    assert (values(table, "g"), values(table)) == (["a", "b", "c"], [1, 2, 3])
+
+
+def test_a_far_cell_that_would_fill_memory_is_refused(save):
+    with pytest.raises(DataError, match="limit exceeded"):
+        read(save({"Data": TABLE}, lambda book: book["Data"].cell(1_048_576, 16_384, 1)))
+
+
 def test_dates_that_a_spreadsheet_half_converted_are_refused(save):
     days = [dt.date(2024, 10, 4), dt.date(2024, 11, 4), dt.date(2024, 12, 4), "13/04/2024", "14/04/2024"]
     with pytest.raises(DataError, match="swapped day and month"):

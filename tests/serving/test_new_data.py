@@ -111,3 +111,16 @@ def test_rows_keep_their_places_across_files(kilograms, saved):
 def test_a_wrong_reading_option_is_named(kilograms, reading, words):
     with pytest.raises(SpecError, match=words):
         kilograms.predict(pd.DataFrame({"x": [1000]}), **reading)
+
+
+def test_a_file_without_a_header_needs_its_columns_named(kilograms, saved):
+    path = saved("Al,1000\nBo,2000\n")
+    with pytest.raises(DataError, match=r"no header.*`columns=`"):
+        kilograms.predict(path)
+    assert_read_as([1000, 2000], kilograms, path, columns=["name", "x"])
+
+
+def test_subtotals_keep_their_places(kilograms, saved):
+    with pytest.warns(UserWarning, match="Row 4 of the file may be a total"):
+        values = kilograms.predict(saved("name,x\nAl,1000\nBo,2000\nTotal men,3000\nDi,1500\n"))
+    assert values.tolist() == pytest.approx([1000, 2000, 3000, 1500], abs=0.05)

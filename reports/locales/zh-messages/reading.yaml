@@ -8,12 +8,15 @@ encoding-guessed.unused: 文件不是 UTF-8 编码，已按 {encoding} 读取；
 rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
 rows-skipped.units: 文件第 {rows} 行被视为各列的单位，已略去。
 rows-skipped.footer: 文件第 {rows} 行被视为备注，已略去。
+rows-skipped.title: 文件第 {rows} 行被视为标题，已略去。
+rows-skipped.subtotal: 数据源第 {rows} 行是其他各行之和，已作为合计行略去。
 rows-skipped.total: 文件第 {rows} 行被视为合计（“{word}”）或备注，已略去。
 rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行。
 totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
 totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 totals-row.predict: 文件第 {rows} 行可能是合计或备注。该行已保留；如果模型无法使用它，则不给出预测值。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。
+ragged-rows.names: 每一行都比表头多一个字段，因此按 R 的写法把第一个字段视为行名。如果其实是表头少了一个列名，请设置 `data.header_row`，并在 `data.columns` 中给出全部列名。
 files-differ.dates: 文件 {files} 中 {column} 的日期看不出年、月、日的顺序，已按其他文件的顺序读取。请核对，并用 `data.date_format` 加以确认。
 files-differ: 文件 {file} 缺少其他文件中有的 {columns}，因此它的各行在这些列上缺失。
 
@@ -24,6 +27,7 @@ data-contract.table: 数据表违反检查 {check}（{detail}）。请更正数�
 
 # Columns
 missing-column: 数据中没有 {names} 所需的列 {column}。请添加该列或更正配置。现有的列为 {headers}。如果这些不是表头，请设置 `data.header_row`、`data.separator` 或 `data.encoding`。
+missing-column.no-header: 文件似乎没有表头，因为被当作表头的那一行看起来是数据。请在 `data.columns` 中按顺序给出各列的名称。
 missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否指 {nearest}？现有的列为 {headers}。
 mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
 mixed-column.unit: "{column} 的单位是 {unit}，而模型没有记录该列的单位。请核对拟合时所用的单位是否相同。"

@@ -3,14 +3,17 @@
 import argparse
 from typing import Any
 
-KEYS = ("sheet", "encoding", "separator", "header_row", "skip_rows", "decimal", "date_format", "query")
+KEYS = ("sheet", "encoding", "separator", "header_row", "columns", "skip_rows", "decimal", "date_format", "query")
+_LISTS = {"columns": "NAME,NAME", "skip_rows": "ROW,ROW"}
 
 
 def add_reading(parser: argparse.ArgumentParser, description: str) -> None:
     group = parser.add_argument_group("reading", description)
     for key in KEYS:
-        if key == "skip_rows":
-            group.add_argument(flag(key), type=lambda rows: rows.split(","), metavar="ROW,ROW")
+        if key in _LISTS:
+            group.add_argument(
+                flag(key), type=lambda items: [item.strip() for item in items.split(",")], metavar=_LISTS[key]
+            )
         else:
             group.add_argument(flag(key))
 

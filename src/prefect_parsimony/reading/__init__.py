@@ -1,6 +1,7 @@
 """From a source to a typed table."""
 
+from prefect_parsimony.reading.cells import as_format_1
 from prefect_parsimony.reading.reader import read_raw, read_table
 from prefect_parsimony.reading.table import Request, Table
 
-__all__ = ["Request", "Table", "read_raw", "read_table"]
+__all__ = ["Request", "Table", "as_format_1", "read_raw", "read_table"]

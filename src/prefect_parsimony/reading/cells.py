@@ -3,18 +3,23 @@
 import datetime as dt
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony import limits
+from prefect_parsimony.errors import DataError
 from prefect_parsimony.record.basics import Fact, Finding
 from prefect_parsimony.record.messages import finding, statement
 
 MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
 NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
+FORMAT_1: ContextVar[Mapping[str, str] | None] = ContextVar("format_1", default=None)
 
 _PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
 
@@ -22,7 +27,7 @@ _PADDING = "".join(character for character in map(chr, range(0x3001)) if charact
 @dataclass(frozen=True)
 class Cells:
     frame: pd.DataFrame
-    """With a RangeIndex. A header may be empty or repeated."""
+    """A header may be empty or repeated. Until `with_totals`, rows go by their numbers in the source."""
     format: str
     how: dict[str, str] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
@@ -46,11 +51,29 @@ class Cells:
         return replace(self, frame=frame, files=files, blank=(), footer=())
 
 
+@contextmanager
+def as_format_1(how: Mapping[str, str]) -> Iterator[None]:
+    """To verify a run of format 1: read in its encoding, and keep the rows and cells that its reader kept."""
+    token = FORMAT_1.set(how)
+    try:
+        yield
+    finally:
+        FORMAT_1.reset(token)
+
+
 def reworded(found: Finding, key: str, **facts: Fact) -> Finding:
     """A finding about a file under another key, still led by the file's name if it was."""
     lead = found.message.removesuffix(statement(found.key, **found.facts).message)
     new = finding(found.level, key, **found.facts | facts)
     return new.model_copy(update={"message": lead + new.message})
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > limits.TABLE_CELLS or columns > limits.TABLE_COLUMNS:
+        raise DataError(
+            f"it has {rows:,} rows of {columns:,} columns, and the limits are {limits.TABLE_CELLS:,} cells and "
+            f"{limits.TABLE_COLUMNS:,} columns. Export only those that the spec needs."
+        )
 
 
 def is_number(cell: object) -> bool:
@@ -84,7 +107,7 @@ def as_text(cells: pd.Series) -> pd.Series:
         codes, distinct = pd.factorize(cells)
         cells = pd.Series([*map(spell, distinct), ""], dtype="str").take(codes).set_axis(cells.index)
     text = cells.astype("str").str.strip(_PADDING)
-    return text.mask(text == "")
+    return text.mask(empty) if (empty := text == "").any() else text
 
 
 def normalize(text: pd.Series, form: str) -> pd.Series:

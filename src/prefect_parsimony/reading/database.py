@@ -8,7 +8,8 @@ import sqlalchemy as sa
 import sqlparse
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import Cells, header_text
+from prefect_parsimony.reading.cells import Cells
+from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.reading.remote import safe_cause, with_retries
 from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
@@ -51,7 +52,7 @@ def read_query(location: str, folder: Path, query: str) -> Cells:
     except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
         cause = safe_cause(getattr(error, "orig", None) or error, location)
         raise DataError(f"Cannot run `data.query` on {redact(location)}: {cause}.") from None
-    return Cells(frame, "sql")
+    return from_frame(frame, "sql")
 
 
 def _from_block(name: str) -> str:
@@ -114,8 +115,7 @@ def _fetch(engine: sa.Engine, statement: str) -> pd.DataFrame:
             connection.exec_driver_sql(_READ_ONLY[engine.name])
         # A server-side cursor also makes PostgreSQL itself refuse anything but one SELECT.
         result = connection.execution_options(stream_results=True, no_parameters=True).exec_driver_sql(statement)
-        headers = [header_text(name) for name in result.keys()]  # noqa: SIM118
-        return pd.DataFrame([tuple(row) for row in result], columns=headers, dtype=object)
+        return pd.DataFrame([tuple(row) for row in result], columns=list(result.keys()), dtype=object)
 
 
 def _is_transient(error: BaseException, backend: str) -> bool:

@@ -2,19 +2,22 @@
 
 import glob
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import fsspec
 import pandas as pd
+from fsspec.archive import AbstractArchiveFileSystem
 
 from prefect_parsimony.errors import DataError, suggestion
 from prefect_parsimony.reading.cells import Cells, match_headers
-from prefect_parsimony.reading.formats import read_content
+from prefect_parsimony.reading.formats import check_bytes, read_content, read_parquet_folder
 from prefect_parsimony.reading.remote import safe_cause, with_retries
+from prefect_parsimony.reading.totals import with_totals
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.redaction import redact
@@ -22,20 +25,24 @@ from prefect_parsimony.spec.data import DataSpec
 
 _MOST_FINDINGS = 20
 
+Readers = Iterator[tuple[str, Callable[[], Cells]]]
+
 
 def read_files(source: str, folder: Path, options: DataSpec) -> Cells:
     parts = {}
-    for name, content in _remote(source, folder) if "://" in source else _local(source, folder):
+    for name, read in _remote(source, folder, options) if "://" in source else _local(source, folder, options):
         try:
-            parts[name] = read_content(content, name, options)
+            parts[name] = with_totals(read(), options)
         except DataError as error:
             raise DataError(f"Cannot read {name}: {error}") from None
+        except MemoryError:
+            raise DataError(f"Cannot read {name}: it does not fit into memory.") from None
     if not parts:
         raise DataError(f"No file matches {redact(source)}.")
     return replace(_stack(parts) if len(parts) > 1 else next(iter(parts.values())), paths=tuple(parts))
 
 
-def _local(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
+def _local(source: str, folder: Path, options: DataSpec) -> Readers:
     try:
         pattern = Path(source).expanduser()
         paths = [folder / pattern]
@@ -43,7 +50,10 @@ def _local(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
             found = (folder / name for name in glob.glob(str(pattern), root_dir=folder, recursive=True))  # noqa: PTH207
             paths = sorted(path for path in found if path.is_file() and not path.name.startswith("~$"))
         for path in paths:
-            yield str(path), path.read_bytes()
+            if path.is_dir() and any(path.rglob("*.parq*")):
+                yield str(path), partial(read_parquet_folder, path.as_posix())
+            else:
+                yield str(path), partial(read_content, path.read_bytes(), path.name, options)
     except IsADirectoryError:
         raise DataError(f"{paths[0]} is a folder. Name a file, or a glob such as {pattern / '*.csv'}.") from None
     except FileNotFoundError as error:
@@ -54,7 +64,7 @@ def _local(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
         raise DataError(f"Cannot read {source}: {getattr(error, 'strerror', error)}.") from None
 
 
-def _remote(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
+def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
     outer, chained, inner = source.rpartition("::")
     is_archive_here = chained and "://" not in inner and outer.partition("://")[0] in ("zip", "tar")
     url = f"{outer}::{folder / inner}" if is_archive_here else source
@@ -62,7 +72,13 @@ def _remote(source: str, folder: Path) -> Iterator[tuple[str, bytes]]:
         filesystem, paths = with_retries(lambda: _list(url), _is_transient)
         for path in paths:
             name = redact(path if len(paths) > 1 else source)
-            yield name, with_retries(lambda: filesystem.cat_file(path), _is_transient)  # noqa: B023
+            if path.endswith("/") and "://" not in path:
+                yield name, partial(read_parquet_folder, path.rstrip("/"), filesystem)
+                continue
+            if isinstance(filesystem, AbstractArchiveFileSystem):
+                check_bytes(filesystem.size(path))
+            content = with_retries(partial(filesystem.cat_file, path), _is_transient)
+            yield name, partial(read_content, content, name, options)
     except FileNotFoundError:
         raise DataError(f"There is no file {redact(source)}.") from None
     except Exception as error:  # each file system raises its own library's errors
@@ -73,7 +89,8 @@ def _list(url: str) -> tuple[Any, list[str]]:
     filesystem, path = fsspec.url_to_fs(url)
     filesystem.invalidate_cache()
     if "*" not in redact(path):
-        return filesystem, [path]
+        is_folder = "http" not in filesystem.protocol and filesystem.isdir(path)
+        return filesystem, [f"{path}/" if is_folder else path]
     found = filesystem.glob(path, detail=True)
     return filesystem, sorted(name for name, details in found.items() if details["type"] != "directory")
 

@@ -1,54 +1,74 @@
 """A file's bytes to cells. The content shows the format, because names often lie."""
 
-import bz2
-import gzip
-import lzma
+import codecs
 import re
-import zlib
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from io import BytesIO
-from zipfile import BadZipFile, ZipFile
+from functools import partial
+from io import BytesIO, StringIO
+from typing import IO, Any
+from zipfile import ZipFile
 
+import chardet
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet
+from pyarrow import dataset, py_buffer, schema, string
+from xopen import xopen
 
+from prefect_parsimony import limits
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import Cells, header_text
-from prefect_parsimony.reading.decoding import decode
+from prefect_parsimony.reading.cells import FORMAT_1, Cells, check_size, header_text
 from prefect_parsimony.reading.delimited import read_delimited
-from prefect_parsimony.reading.json_lines import looks_like_json, read_json_lines
 from prefect_parsimony.reading.workbook import read_workbook
-from prefect_parsimony.record.messages import listing
+from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
 _ZIP = b"PK\x03\x04"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
-    b"\x1f\x8b": gzip.decompress,
-    b"BZh": bz2.decompress,
-    b"\xfd7zXZ": lzma.decompress,
-    b"\x28\xb5\x2f\xfd": lambda content: pa.input_stream(pa.py_buffer(content), compression="zstd").read(),
+_SIGNATURES = {
+    "Parquet": rb"PAR1",
+    "Feather": rb"ARROW1",
+    "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
+    "SAS": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIBRARY",
 }
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949")
+_CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1257))
+_EXACT = {"integer_object_nulls": True}
+_read_json = partial(pd.read_json, typ="series", dtype=False, precise_float=True)  # a Series keeps long integers exact
 
 
 def read_content(content: bytes, name: str, options: DataSpec) -> Cells:
-    content = _unpack(content)
-    if content.startswith(b"PAR1"):
-        return _read_parquet(content)
-    if content.startswith((_ZIP, _OLD_EXCEL)):
+    with _opening("compressed"):
+        content = _unpack(content)
+    for format, signature in _SIGNATURES.items():
+        if re.match(signature, content):
+            with _opening(format):
+                return from_frame(_read_binary(content, format, options), format.lower())
+    if content.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):
         return read_workbook(content, options, has_merges=b"opendocument" not in content[:100])
     if content.startswith(b"SQLite format 3"):
         raise DataError("it is a SQLite database. Say what to read from it with `data.query`.")
-    text, encoding, findings = decode(content, options.encoding)
+    text, encoding = _decode(content, options.encoding or (FORMAT_1.get() or {}).get("encoding"))
     if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text, re.IGNORECASE):
         raise DataError("it holds a web page or XML, not a table. Export the table as CSV or Excel.")
-    if looks_like_json(text) or re.search(r"\.(jsonl?|ndjson)(\.\w{2,3})?$", name, re.IGNORECASE):
-        cells = read_json_lines(text)
-    else:
-        cells = read_delimited(text, options)
-    return replace(cells, how={"encoding": encoding} | cells.how, findings=findings + cells.findings)
+    is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.\w{2,3})?$", name)
+    cells = _from_json(text) if is_json else read_delimited(text, options)
+    if not options.encoding and not encoding.startswith("utf"):  # the reader adds examples from the columns in use
+        cells = replace(
+            cells, findings=(finding("warning", "encoding-guessed.unused", encoding=encoding), *cells.findings)
+        )
+    return replace(cells, how={"encoding": encoding} | cells.how)
+
+
+def read_parquet_folder(path: str, filesystem: Any = None) -> Cells:
+    """Folders such as `year=2024` give columns of text, which are typed as those of a CSV file are."""
+    with _opening("Parquet"):
+        parts = dataset.dataset(path, filesystem=filesystem, partitioning="hive")
+        check_size(parts.count_rows(), len(parts.schema))
+        keys = re.findall(r"/([^/=]+)=[^/]*(?=/)", parts.files[0].rpartition(path)[2])
+        hive = dataset.partitioning(schema(dict.fromkeys(keys, string())), flavor="hive")
+        exact = _EXACT | {"ignore_metadata": True}  # which has the keys' old types
+        frame = pd.read_parquet(path, filesystem=filesystem, partitioning=hive, to_pandas_kwargs=exact)
+        return from_frame(frame.filter(regex="^(?!__index_level_)"), "parquet")
 
 
 def from_frame(frame: pd.DataFrame, format: str) -> Cells:
@@ -56,38 +76,91 @@ def from_frame(frame: pd.DataFrame, format: str) -> Cells:
     if isinstance(frame.columns, pd.MultiIndex):
         raise DataError("its columns have several levels of names. Give each column one name.")
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(levels) if levels else frame
-    frame = frame.reset_index(drop=True).set_axis([header_text(name) for name in frame.columns], axis="columns")
-    return Cells(frame, format, index=tuple(map(header_text, levels)))
+    frame = (frame.reset_index(levels) if levels else frame).set_axis(pd.RangeIndex(1, len(frame) + 1))
+    return Cells(frame.rename(columns=header_text), format, index=tuple(map(header_text, levels)))
 
 
-def _read_parquet(content: bytes) -> Cells:
+@contextmanager
+def _opening(format: str) -> Iterator[None]:
     try:
-        frame = pyarrow.parquet.ParquetFile(pa.BufferReader(content)).read().to_pandas(integer_object_nulls=True)
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise DataError(f"the Parquet file is damaged or incomplete ({error}).") from None
-    return from_frame(frame, "parquet")
+        yield
+    except (DataError, MemoryError):
+        raise
+    except UnicodeError as error:
+        raise DataError(f"its text cannot be decoded ({error}). Name its encoding in `data.encoding`.") from None
+    except Exception as error:  # each format's library raises its own
+        raise DataError(f"the {format} file is damaged, incomplete or locked ({str(error).strip():.200}).") from None
+
+
+def _read_binary(content: bytes, format: str, options: DataSpec) -> pd.DataFrame:
+    if format == "Stata":  # as plain cells, so that amounts with one labelled code do not all become labels
+        frame = pd.read_stata(BytesIO(content))
+        return frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
+    if format == "SAS":
+        kind, encoding = ("xport", "utf-8") if content.startswith(b"HEADER") else ("sas7bdat", "infer")
+        frame = pd.read_sas(BytesIO(content), format=kind, encoding=options.encoding or encoding)
+        return frame.replace(16.0**-65, 0.0)  # what pandas makes of a transport file's zero
+    part = (dataset.ParquetFileFormat if format == "Parquet" else dataset.IpcFileFormat)().make_fragment(
+        py_buffer(content)
+    )
+    check_size(part.count_rows(), len(part.physical_schema))
+    if format == "Parquet":
+        return pd.read_parquet(BytesIO(content), to_pandas_kwargs=_EXACT)
+    return pd.read_feather(BytesIO(content), dtype_backend="numpy_nullable")
 
 
 def _unpack(content: bytes) -> bytes:
-    try:
-        for magic, decompress in _DECOMPRESSORS.items():
-            if content.startswith(magic):
-                return decompress(content)
-        return _only_member(content) if content.startswith(_ZIP) else content
-    except (OSError, EOFError, ValueError, RuntimeError, BadZipFile, lzma.LZMAError, zlib.error) as error:
-        raise DataError(f"it is damaged, incomplete or locked ({error}).") from None
-
-
-def _only_member(content: bytes) -> bytes:
-    """The one file in a zip archive, or the archive itself if it is a workbook."""
+    """What a compressed file or an archive of one file holds. A workbook stays whole, once its parts are measured."""
+    if not content.startswith(_ZIP):
+        with xopen(source := BytesIO(content), "rb", threads=0) as stream:
+            return content if stream is source else _within_limit(stream)
     with ZipFile(BytesIO(content)) as archive:
         names = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/|(^|/)\.", name)]
         if {"[Content_Types].xml", "mimetype"} & set(names):
+            check_bytes(sum(member.file_size for member in archive.infolist()))
             return content
         if len(names) != 1:
             raise DataError(
                 f"the archive holds {len(names)} files ({listing(names)}). "
                 "Name one in `data.source`, as in zip://table.csv::archive.zip."
             )
-        return archive.read(names[0])
+        return _within_limit(archive.open(names[0]))
+
+
+def _within_limit(stream: IO[bytes]) -> bytes:
+    content = BytesIO()
+    while content.write(stream.read(1 << 24)):
+        check_bytes(content.tell())
+    return content.getvalue()
+
+
+def check_bytes(size: int) -> None:
+    if size > limits.EXPANDED_BYTES:
+        raise DataError(f"it expands past the limit of {limits.EXPANDED_BYTES:,} bytes. Save it as Parquet or CSV.")
+
+
+def _decode(content: bytes, declared: str | None) -> tuple[str, str]:
+    likeliest = partial(
+        chardet.detect, include_encodings=("ascii", *_ENCODINGS, *_CODE_PAGES), no_match_encoding="utf-8"
+    )
+    if not (encoding := declared or likeliest(content, max_bytes=len(content) + 1)["encoding"]):
+        raise DataError("it is in no known format. Export the table to CSV or, if it is text, set `data.encoding`.")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name.replace("ascii", "utf-8")
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DataError(f"line {line} is not {encoding} text. Name the file's encoding in `data.encoding`.") from None
+
+
+def _from_json(text: str) -> Cells:
+    try:
+        rows = _read_json(StringIO(text, newline=None), lines=not re.match(r"\s*\[", text)).tolist()
+    except ValueError as error:
+        cut = (n for n, line in enumerate(text.split("\n"), 1) if not re.fullmatch(r"(\{.*\})?", line.strip()))
+        where = "it" if re.match(r"\s*\[", text) or not (line := next(cut, 0)) else f"line {line}"
+        raise DataError(f"{where} is not JSON ({error}). Each line must hold one object.") from None
+    if not rows:
+        raise DataError("it is empty.")
+    if not all(isinstance(row, dict) for row in rows) or {*map(type, rows[0].values())} in ({dict}, {list}):
+        raise DataError('each row must be an object with one value per column, such as {"x": 1, "y": 2}.')
+    return from_frame(pd.DataFrame(rows, dtype=object), "jsonl")

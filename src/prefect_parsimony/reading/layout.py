@@ -5,13 +5,14 @@ number and the word that marked it, never its cells.
 """
 
 import re
+from itertools import takewhile
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, header_text
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, fold, header_text
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
@@ -19,8 +20,11 @@ TOP_ROWS = 200
 """The header is looked for among this many rows."""
 
 _FIGURE = re.compile(r"[^\w]{0,3}\d[\d\W]*(e[-+]?\d+|T[\d:.+Z-]+)?|[-+]?inf(inity)?", re.IGNORECASE)
-_TOTALS = "(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|合计|总计|小计|汇总|合計|總計|합계|итого"
-_SUMMARY = re.compile(rf"({_TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
+TOTALS = (
+    "(?:grand |sub[- ]?)?totals?|sum|(?:zwischen)?summe|gesamt|ergebnis|(?:sub)?totale|(?:sub)?totaal"
+    "|合计|总计|小计|汇总|合計|總計|小計|합계|소계|итого"
+)
+_SUMMARY = re.compile(rf"({TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
 
 Rows = dict[int, list[str]]
 
@@ -36,7 +40,7 @@ def has_figures(row: list[str]) -> bool:
 
 
 def find_header(top: pd.DataFrame, options: DataSpec) -> int:
-    """The row that names the columns: the fullest one above the first full row of figures."""
+    """The row that names the columns: the fullest one above the first full row of figures. 0 if there is none."""
     filled = filled_rows(top)
     rows = {number: row for number, row in filled.items() if number not in options.skip_rows}
     if options.header_row:
@@ -45,6 +49,9 @@ def find_header(top: pd.DataFrame, options: DataSpec) -> int:
         return options.header_row
     if not rows:
         raise DataError("it is empty.")
+    if options.columns:
+        names = [*map(fold, options.columns)]
+        return next((number for number, row in rows.items() if [fold(cell) for cell in row if cell] == names), 0)
     usual = median(map(_width, rows.values()))
     title_width = max(usual / 2, 1) if max(map(_width, rows.values())) > 1 else 0
     rows = {number: row for number, row in rows.items() if _width(row) > title_width} or rows
@@ -60,6 +67,13 @@ def find_header(top: pd.DataFrame, options: DataSpec) -> int:
     return above[0] if above else next(iter(rows))
 
 
+def lacks_header(cells: Cells) -> bool:
+    """Whether a file's headers read like data: one is a figure, but no year, or stands in its column again."""
+    top = cells.frame.iloc[:TOP_ROWS, :20] if "header_row" in cells.how else pd.DataFrame()
+    figures = has_figures([name for name in top if not re.fullmatch(r"(19|20)\d\d", name)])
+    return figures or any(as_text(column).eq(name).any() for name, column in top.items())
+
+
 def _is_remark(row: list[str], following: list[str]) -> bool:
     """A line such as `# made today`, `Source:, ERP`, or `Report, 2024` above a row of words."""
     is_marked = row[0].startswith("#") or row[0].endswith((":", "："))
@@ -69,8 +83,8 @@ def _is_remark(row: list[str], following: list[str]) -> bool:
 
 def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -> Cells:
     """The rows below `header`, under its names. Blank rows and a footer stay, and are marked as such."""
-    names = [header_text(cell) for cell in grid.loc[header]]
-    below = grid.iloc[grid.index.get_loc(header) + 1 :]
+    below = grid.loc[header + 1 :]
+    names = _given_names(grid.loc[header:], options) if options.columns else [*map(header_text, grid.loc[header])]
     empty = _rows_equal_to(below, [""] * len(names))
     body = _drop(below, empty)
     listed = list(body.index.intersection(list(options.skip_rows)))
@@ -78,23 +92,40 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     repeats = _rows_equal_to(body, names)
     body = _drop(body, repeats)
     units, footer = _units_row(body), _footer(body)
+    top = {} if header else filled_rows(body.head(TOP_ROWS))
+    titles = list(takewhile(lambda number: _is_note(top[number]) or top[number][0].startswith("# "), top))
     word = next(filter(None, footer.values()), "")
-    asides = {"listed": listed, "header": repeats, "units": units, "total" if word else "footer": list(footer)}
+    asides = {"listed": listed, "header": repeats, "units": units, "title": titles}
+    asides["total" if word else "footer"] = list(footer)
     findings = tuple(
         finding("note" if kind == "listed" else "warning", f"rows-skipped.{kind}", rows=listing(numbers), word=word)
         for kind, numbers in asides.items()
         if numbers
     )
-    body = _drop(body, [*units, *footer])
-    if subtotals := _subtotals(body):
-        findings += (finding("warning", "totals-row.inner", rows=listing(subtotals), word=subtotals[min(subtotals)]),)
+    body = _drop(body, [*units, *titles, *footer])
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
     first, last = body.index[[0, -1]] if len(body) else (0, 0)
     blank = [number for number in empty if first < number < last and number not in options.skip_rows]
     rows = below.loc[body.index.union([*blank, *footer])] if blank or footer else body
-    frame = rows.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns").reset_index(drop=True)
-    blank_at, footer_at = (tuple(rows.index.get_indexer(list(numbers)).tolist()) for numbers in (blank, footer))
-    return Cells(frame, format, {"header_row": str(header)}, findings, blank=blank_at, footer=footer_at)
+    frame = rows.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns")
+    how = {"header_row": str(header or "none")}
+    return Cells(frame, format, how, findings, blank=tuple(blank), footer=tuple(footer))
+
+
+def _given_names(grid: pd.DataFrame, options: DataSpec) -> list[str]:
+    """`data.columns` over the grid, whose empty columns at either edge need no name."""
+    names, width = [*map(header_text, options.columns)], grid.shape[1]
+    filled = np.flatnonzero(_drop(grid, list(grid.index.intersection(options.skip_rows))).apply(as_text).count())
+    first = max(filled[-1] + 1 - len(names), 0)
+    if width < len(names) or filled[0] < first:
+        raise DataError(f"it has {filled[-1] + 1 - filled[0]} columns, but `data.columns` names {len(names)}.")
+    return [*[""] * first, *names, *[""] * (width - first - len(names))]
+
+
+def _is_note(row: list[str], *, set_apart: bool = False) -> bool:
+    """Words alone on their row, which a label with nothing beside it is not."""
+    text = next(filter(None, row))
+    return _width(row) == 1 < len(row) and not _is_numeric(text) and (set_apart or " " in text or not text[0].isalnum())
 
 
 def _width(row: list[str]) -> int:
@@ -107,11 +138,11 @@ def _drop(body: pd.DataFrame, numbers: list[int]) -> pd.DataFrame:
 
 def _rows_equal_to(body: pd.DataFrame, row: list[str]) -> list[int]:
     """Narrows column by column, so that a large table costs one pass over its first column."""
-    left = np.arange(len(body))
+    left = body
     for place, text in enumerate(row):
         if len(left):
-            left = left[(as_text(body.iloc[:, place].take(left)).fillna("") == text).to_numpy()]
-    return list(body.index[left])
+            left = left[as_text(left.iloc[:, place]).fillna("") == text]
+    return list(left.index)
 
 
 def _units_row(body: pd.DataFrame) -> list[int]:
@@ -135,17 +166,9 @@ def _footer(body: pd.DataFrame) -> dict[int, str]:
     footer = {}
     for number, row in reversed(filled_rows(body.iloc[1:].tail(20)).items()):
         place, text = next((place, text) for place, text in enumerate(row) if text)
-        set_apart = " " in text or not text[0].isalnum() or number - 1 not in body.index
-        is_note = _width(row) == 1 < len(row) and set_apart and not _is_numeric(text)
+        is_note = _is_note(row, set_apart=number - 1 not in body.index)
         total = _SUMMARY.fullmatch(text)
         if not (is_note or total) or (as_text(body.iloc[:, place]) == text).sum() > 1:
             break
         footer[number] = total[1] if total else ""
     return dict(sorted(footer.items()))
-
-
-def _subtotals(body: pd.DataFrame) -> dict[int, str]:
-    """Rows that call themselves a total in one of the first columns, with the word. They may be data, so they stay."""
-    texts = (as_text(cells) for _, cells in body.iloc[:, :2].items())
-    marked = (text[text.str.fullmatch(f"(?i:(?:.* )?(?:{_TOTALS}):?)")] for text in texts)
-    return dict(sorted((number, cell.split()[-1].rstrip(":")) for text in marked for number, cell in text.items()))

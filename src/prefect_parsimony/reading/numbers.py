@@ -1,5 +1,6 @@
 """Numbers written as text, in whichever convention the table shows."""
 
+import datetime as dt
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, fold, is_number, normalize, without
+from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, fold, is_number, normalize, without
 from prefect_parsimony.spec.data import DataSpec
 
 _SAMPLE_ROWS = 1_000
@@ -96,11 +97,14 @@ class NumberReader:
         rest = cells[stored.isna()] if cells.dtype == object else cells
         if (plain := self._plain(name, rest)) is not None:
             return Numbers(stored.fillna(plain) if len(rest) < len(cells) else plain, no_strays, {})
-        text = without(as_text(rest), self._missing).dropna()
-        if not required and not stored.count() and _has_no_number(text):
+        if not required and not stored.count() and _has_no_number(rest, self._missing):
             return None
+        text = without(as_text(rest), self._missing).dropna()
         figures = _Figures(text)
         unit = figures.units[figures.valid].mode().get(0, "")
+        is_format = re.fullmatch(_CURRENCY, unit) or (unit == "%" and stored.abs().max() <= 1)
+        if stored.count() and not is_format and FORMAT_1.get() is None:
+            unit = ""  # a stored number has none, so "1 year" beside it is no 1
         has_unit = (figures.units == unit) | ((figures.units == "") & bool(re.fullmatch(_CURRENCY, unit)))
         if not required and not _are_numbers(text, figures.valid & has_unit, stored, unit):
             return None
@@ -113,15 +117,17 @@ class NumberReader:
         """The usual case in one exact pass: numbers as a program prints them, and missing values."""
         if not isinstance(cells.dtype, pd.StringDtype) or self._options.missing:
             return None
-        text = pa.array(cells)
-        absent = pc.is_in(text, pa.array(["", *MISSING_WORDS, *map(str.upper, MISSING_WORDS)]))
+        top = cells.head(_SAMPLE_ROWS)
         try:
-            values = pc.cast(pc.if_else(absent, None, text) if pc.any(absent).as_py() else text, pa.float64())
+            for text in map(pa.array, (top, cells)):  # Arrow tries every cell before it gives up on labels
+                absent = pc.is_in(text, pa.array(["", *MISSING_WORDS, *map(str.upper, MISSING_WORDS)]))
+                values = pc.cast(pc.if_else(absent, None, text) if pc.any(absent).as_py() else text, pa.float64())
         except pa.ArrowInvalid:
             return None
-        top = cells.head(_SAMPLE_ROWS)
-        shows_point = (top.str.fullmatch(_PATTERNS["."]) & ~top.str.fullmatch(_PATTERNS[","])).any()
-        is_safe = self._options.decimal_mark != "," and (shows_point or self._table_mark(name, ".") == ".")
+        shows_point = (top.str.contains(".", regex=False) & ~top.str.match(r"[-+]?[1-9]\d?\d?\.\d{3}(\D|$)")).any()
+        is_usual = self._cells.how.get("separator") == "," and not self._usual_mark(name)
+        is_clear = shows_point or (is_usual and not cells.str.contains(".", regex=False).any())
+        is_safe = self._options.decimal_mark != "," and (is_clear or self._table_mark(name, ".") == ".")
         return pd.Series(values.to_numpy(zero_copy_only=False), cells.index, copy=False) if is_safe else None
 
     def _settle(self, name: str, figures: pd.Series) -> str:
@@ -182,7 +188,14 @@ def _stored_numbers(cells: pd.Series) -> pd.Series:
     """The cells that the source itself stores as numbers, to which no convention applies."""
     if cells.dtype != object:
         return pd.Series(np.nan, cells.index)
-    return pd.Series([_as_float(cell) if is_number(cell) else np.nan for cell in cells], cells.index, "float64")
+    values = pd.Series([_as_float(cell) if is_number(cell) else np.nan for cell in cells], cells.index, "float64")
+    spans = {row: cell for row, cell in cells[values.isna()].items() if isinstance(cell, dt.timedelta | dt.time)}
+    # A spreadsheet stores a duration under a day as a time of day. A few of those, such as shifts, are labels.
+    is_duration = len({*spans.values()}) > _MANY_VALUES or not all(isinstance(s, dt.time) for s in spans.values())
+    if is_duration and FORMAT_1.get() is None:
+        spelled = (str(span.replace(tzinfo=None)) if isinstance(span, dt.time) else span for span in spans.values())
+        values.loc[list(spans)] = pd.to_timedelta(list(spelled)) / pd.Timedelta(days=1)
+    return values
 
 
 def _as_float(number: float) -> float:
@@ -192,9 +205,11 @@ def _as_float(number: float) -> float:
         return np.inf if number > 0 else -np.inf
 
 
-def _has_no_number(text: pd.Series) -> bool:
+def _has_no_number(cells: pd.Series, missing: tuple[str, ...]) -> bool:
     """A quick way out for labels and dates, judged by the first distinct values."""
-    return len(text) > 0 and not _Figures(text.drop_duplicates().head(10 * _SAMPLE_ROWS)).valid.any()
+    text = without(as_text(cells.drop_duplicates() if cells.dtype == "str" else cells), missing).dropna()
+    likely = text[text.str.contains("[0-9０-９∞]|[Ii][Nn][Ff]")].drop_duplicates().head(10 * _SAMPLE_ROWS)
+    return len(text) > 0 and (likely.empty or not _Figures(likely).valid.any())
 
 
 def _are_numbers(text: pd.Series, valid: pd.Series, stored: pd.Series, unit: str) -> bool:

@@ -1,16 +1,17 @@
 """The one reader: a source in, a typed table out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells, match_headers, reworded
 from prefect_parsimony.reading.columns import Column, ColumnReader
 from prefect_parsimony.reading.fingerprint import fingerprint
+from prefect_parsimony.reading.layout import lacks_header
 from prefect_parsimony.reading.sources import Data, read_cells
 from prefect_parsimony.reading.table import Request, Table
 from prefect_parsimony.record.basics import Finding
@@ -35,6 +36,8 @@ def type_cells(cells: Cells, location: str, options: DataSpec, request: Request)
     columns = {name: reader.read(name, cells.frame.iloc[:, place]) for name, place in places.items()}
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, cells.frame.index, copy=False)
     readings = [_reading(name, cells.frame.columns[places[name]], column) for name, column in columns.items()]
+    if request.columns and not places.keys() & request.columns and lacks_header(cells):
+        cells = replace(cells, findings=(finding("refusal", "missing-column.no-header"), *cells.findings))
     return Table(
         frame=frame,
         headers=tuple(filter(None, cells.frame.columns)),
@@ -45,7 +48,6 @@ def type_cells(cells: Cells, location: str, options: DataSpec, request: Request)
         findings=(
             *_with_examples(cells, columns, options),
             *(found for c in columns.values() for found in c.findings),
-            *_totals(columns),
         ),
     )
 
@@ -82,18 +84,3 @@ def _with_examples(cells: Cells, columns: dict[str, Column], options: DataSpec) 
             yield reworded(found, "encoding-guessed", example=example) if example else found
         else:
             yield found
-
-
-def _totals(columns: dict[str, Column]) -> Iterator[Finding]:
-    """A row of totals that no word marks as one."""
-    summed = [name for name, column in columns.items() if column.kind == "number" and _ends_in_sum(column.values)]
-    if summed:
-        yield finding("warning", "totals-row", columns=listing(summed))
-
-
-def _ends_in_sum(values: pd.Series) -> bool:
-    if len(values) < 6 or not abs(values.iloc[-1]) > values.iloc[-100:-1].abs().max():
-        return False
-    above = values.iloc[:-1]
-    with np.errstate(invalid="ignore", over="ignore"):
-        return bool(np.isclose(values.iloc[-1], above.sum(), rtol=1e-6, atol=0) and (above.abs() > 0).sum() > 4)

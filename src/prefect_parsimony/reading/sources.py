@@ -2,15 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import Cells
+from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, without
 from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
+from prefect_parsimony.reading.totals import with_totals
 from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
 
@@ -22,14 +24,29 @@ _DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w
 def read_cells(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
     """The cells of the rows that hold data, and their location as a record may hold it."""
     cells, location = read_every_row(options, folder, data)
-    return cells.less(cells.blank + cells.footer), location
+    empty = {*cells.blank, *(_empty_rows(cells.frame) if FORMAT_1.get() is None else ())}
+    cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))}) if empty else cells
+    return cells.less(sorted({*empty, *cells.footer})), location
+
+
+def _empty_rows(frame: pd.DataFrame) -> pd.Index:
+    """Rows with no value under any header, however the format spells that. In a single column, NA may be a label."""
+    columns = [cells for name, cells in frame.items() if name]
+    rows = frame.index if columns else frame.index[:0]
+    for cells in columns:
+        cells = cells if len(rows) == len(cells) else cells[rows]
+        if cells.dtype.kind in "OU":
+            cells = without(as_text(cells), MISSING_WORDS if len(columns) > 1 else ())
+        if (rows := rows[cells.isna().to_numpy()]).empty:
+            break
+    return rows
 
 
 def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
     """As `read_cells`, with blank rows and footers still in their places."""
     if isinstance(data, pd.DataFrame):
         try:
-            return from_frame(data, "dataframe"), "DataFrame"
+            return with_totals(from_frame(data, "dataframe"), options), "DataFrame"
         except DataError as error:
             raise DataError(f"Cannot read the DataFrame: {error}") from None
     if data is not None and not isinstance(data, str | os.PathLike):
@@ -52,4 +69,4 @@ def _query(source: str | None, folder: Path, options: DataSpec) -> tuple[Cells, 
     location = source or connection_url(options)
     if source is None and "://" not in location:
         raise DataError("The database's address must be a URL, such as postgresql://user:password@host/database.")
-    return read_query(location, folder, options.query or ""), redact(location)
+    return with_totals(read_query(location, folder, options.query or ""), options), redact(location)

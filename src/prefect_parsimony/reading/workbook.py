@@ -21,7 +21,9 @@ def read_workbook(content: bytes, options: DataSpec, *, has_merges: bool = True)
     except calamine.PasswordError:
         raise DataError("the workbook has a password. Save a copy without one.") from None
     except calamine.CalamineError as error:
-        raise DataError(f"it is not a workbook that can be opened ({error}). Save it again.") from None
+        raise DataError(
+            f"it is not a workbook that can be opened ({error}). Save it again, or export it to CSV."
+        ) from None
     sheet = _choose(grids)
     header = find_header(grids[sheet].head(max(TOP_ROWS, options.header_row or 0)), options)
     cells = cut_table(grids[sheet], header, options, "excel")

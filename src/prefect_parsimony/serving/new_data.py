@@ -16,7 +16,7 @@ from prefect_parsimony.spec import DataSpec
 from prefect_parsimony.validation.red_lines import stray_facts
 
 OPTIONS = (
-    *("sheet", "encoding", "separator", "header_row", "skip_rows"),
+    *("sheet", "encoding", "separator", "header_row", "columns", "skip_rows"),
     *("decimal", "thousands", "date_format", "missing", "query"),
 )
 _DECIDED_IN_TRAINING = ("similar-labels", "label-looks-missing", "zero-padded")
@@ -41,6 +41,9 @@ def typed(document: Document, cells: Cells, options: DataSpec) -> Table:
     labels, numbers, dates = (frozenset(n for n in kinds if kinds[n] == kind) for kind in ("label", "number", "date"))
     request = Request(tuple(kinds), False, labels, numbers, dates, document.job.response, _settled(document))
     table = type_cells(cells, "", options, request)
+    for found in table.findings:
+        if found.level == "refusal":
+            raise DataError(found.message)
     for name, unit, trained in _other_units(document, table):
         if trained:
             raise DataError(f"{name} is in {unit}, but the model was fitted on {trained}. Convert it to {trained}.")
@@ -51,7 +54,7 @@ def typed(document: Document, cells: Cells, options: DataSpec) -> Table:
 
 def warnings_of(document: Document, table: Table) -> Iterator[Finding]:
     for found in table.findings:
-        if found.key in ("rows-skipped.footer", "rows-skipped.total", "totals-row.inner"):
+        if found.key in ("rows-skipped.footer", "rows-skipped.total", "rows-skipped.subtotal", "totals-row.inner"):
             yield reworded(found, "totals-row.predict")
         elif found.level == "warning" and found.code not in _DECIDED_IN_TRAINING:
             yield found

@@ -13,7 +13,7 @@ from prefect_parsimony.spec.section import Names, Section, explain
 
 class DataSpec(Section):
     source: str | None = None
-    """A file, a glob or an fsspec URL. A relative path starts at the spec's folder."""
+    """A file, a glob, a folder of Parquet files or an fsspec URL. A relative path starts at the spec's folder."""
     id: str | None = None
     """A column that names each row once."""
     group: str | None = None
@@ -36,9 +36,11 @@ class DataSpec(Section):
     encoding: str | None = None
     """The encoding of a text file, such as `gb18030` or `cp1252`. Detected by default."""
     separator: str | None = None
-    """The character between fields, or `tab` or `space`. Detected by default."""
+    """The character between fields, or `tab`, or `space` for any run of spaces and tabs. Detected by default."""
     header_row: PositiveInt | None = None
     """The line or sheet row that names the columns, from 1. Detected by default."""
+    columns: Names = ()
+    """The names of the columns, in order, for a file without a header. With `header_row`, they replace that row's."""
     skip_rows: tuple[PositiveInt, ...] = ()
     """Lines or sheet rows to leave out, from 1."""
     decimal: Literal[".", ","] | None = None
@@ -93,6 +95,13 @@ class DataSpec(Section):
         if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
             raise ValueError('expected one character, such as ";", or the word tab or space.')
         return separator
+
+    @field_validator("columns")
+    @classmethod
+    def _distinct_names(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len({name.strip() for name in names} - {""}) < len(names):
+            raise ValueError("expected a name of its own for each column.")
+        return names
 
     @field_validator("date_format")
     @classmethod

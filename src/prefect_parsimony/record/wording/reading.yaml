@@ -21,6 +21,8 @@ rows-skipped.listed: Row {rows} of the file was left out, as `data.skip_rows` as
 rows-skipped.header: Row {rows} of the file repeats the header and was left out.
 rows-skipped.units: Row {rows} of the file was taken for the columns' units and left out.
 rows-skipped.footer: Row {rows} of the file was taken for a note and left out.
+rows-skipped.title: Row {rows} of the file was taken for a title and left out.
+rows-skipped.subtotal: Row {rows} of the source holds the sums of other rows, and was left out as a total.
 rows-skipped.total: Row {rows} of the file was taken for a total ("{word}") or a note, and left out.
 totals-row: >-
   In {columns}, the last row equals the sum of the rows above it. If it is a row of totals, remove it or list it under
@@ -33,6 +35,9 @@ totals-row.predict: >-
 ragged-rows: >-
   {count:,} lines of the file do not have the usual {fields} fields (line {lines}). Absent fields were taken as missing
   values at the end of the line; check that no value has slipped into another column.
+ragged-rows.names: >-
+  Every line has one field more than the header, so the first was taken for a row name, as R writes it. If the header
+  lacks a name instead, set `data.header_row` and give all the names in `data.columns`.
 files-differ.dates: >-
   The dates in {column} of {files} do not show their order of day, month and year, and were read like those of the
   other files. Check that this is right, and confirm it with `data.date_format`.
@@ -48,6 +53,9 @@ data-contract.table: The table breaks the check {check} ({detail}). Correct the 
 missing-column: >-
   The data have no column {column}, which is needed by {names}. Add it, or correct the spec. The columns are {headers}.
   If those are not the headers, set `data.header_row`, `data.separator` or `data.encoding`.
+missing-column.no-header: >-
+  The file seems to have no header, since the row that was taken for one reads like data. Name its columns, in order,
+  in `data.columns`.
 missing-column.misspelt: >-
   The data have no column {column}, which is needed by {names}. Did you mean {nearest}? The columns are {headers}.
 mixed-column: >-

@@ -1,0 +1,112 @@
+"""Rows that are the sums of other rows, and so no observations."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text
+from prefect_parsimony.reading.layout import TOTALS
+from prefect_parsimony.reading.numbers import NumberReader
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.spec.data import DataSpec
+
+_WORD = f"(?i)(?:^|[^a-z])(?:{TOTALS})(?:$|[^a-z])"
+_LABEL_COLUMNS, _SUMMED_COLUMNS, _LAST_ROWS = 3, 30, 200
+_TERMS_TO_POINT_OUT, _TERMS_BEYOND_CHANCE = 5, 12
+
+
+def with_totals(cells: Cells, options: DataSpec) -> Cells:
+    """Cells whose rows have their numbers in the source, with a RangeIndex and with any totals among the footer."""
+    aside = [*cells.blank, *cells.footer]
+    body, findings = cells.frame.drop(aside) if aside else cells.frame, list(cells.findings)
+    reader = NumberReader(cells, options, {})
+    called: dict[int, str] = {}
+    for _, column in body.iloc[:, :_LABEL_COLUMNS].items():
+        if column.dtype.kind in "OU":
+            text = (column if column.dtype == "str" else as_text(column)).str.lstrip("-.0123456789")
+            if len(words := (distinct := text.drop_duplicates())[distinct.str.contains(_WORD)]):
+                called |= text[text.isin(words)].to_dict()
+    totals = _called_totals(_numbers(body, reader), sorted(called)) if called else []
+    rest = body.drop(totals) if totals else body
+    last = _numbers(rest.tail(_LAST_ROWS), reader)
+    likely = [place for place, values in last.items() if _may_end_in_sum(values.dropna().to_numpy())]
+    chains: dict[tuple[int, ...], int] = {}
+    for _, values in _numbers(rest.iloc[:, likely], reader).items():
+        rows = _chain(values.dropna())
+        chains[rows] = chains.get(rows, 0) + int(values.abs().gt(0).sum()) - len(rows)
+    for rows, terms in chains.items():
+        if terms >= _TERMS_BEYOND_CHANCE:
+            totals = sorted({*totals, *rows})
+        elif terms >= _TERMS_TO_POINT_OUT and len(rows) == 1:
+            findings.append(finding("warning", "totals-row", columns=listing(body.columns[likely])))
+    totals = totals if FORMAT_1.get() is None else []
+    if totals:
+        findings.append(finding("warning", "rows-skipped.subtotal", rows=listing(totals)))
+    if kept := sorted(called.keys() - set(totals)):
+        word = re.findall(f"(?i){TOTALS}", called[kept[0]])[-1]
+        findings.append(finding("warning", "totals-row.inner", rows=listing(kept), word=word))
+    at = [tuple(cells.frame.index.get_indexer(list(rows)).tolist()) for rows in (cells.blank, (*cells.footer, *totals))]
+    return replace(cells, frame=cells.frame.reset_index(drop=True), findings=tuple(findings), blank=at[0], footer=at[1])
+
+
+def _numbers(frame: pd.DataFrame, reader: NumberReader) -> pd.DataFrame:
+    """The columns of numbers, by position."""
+    columns = {}
+    for place, (name, cells) in enumerate(frame.iloc[:, :_SUMMED_COLUMNS].items()):
+        with suppress(DataError):  # a decimal mark in doubt is asked about only if the column is used
+            if cells.dtype.kind in "iufOU" and (numbers := reader.read(name, cells, required=False)):
+                columns[place] = numbers.values.where(numbers.values.abs() < 1e100)
+    return pd.DataFrame(columns, frame.index)
+
+
+def _called_totals(numbers: pd.DataFrame, called: list[int]) -> list[int]:
+    """Those that sum the rows up to the next such row, above or below, to within rounding. Each pass takes a level.
+
+    If most do not, the word is a label and the sums are chance.
+    """
+    terms = numbers.fillna(0.0)
+    terms.loc[called] = 0.0
+    running = [(part.cumsum(), part.sum()) for part in (terms, terms.abs(), terms != 0)]
+    left = called
+    while left:
+        own = numbers.loc[left].fillna(0.0).to_numpy()
+        sums, sizes, counts = (np.diff(so_far.loc[left], axis=0, prepend=0, append=[end]) for so_far, end in running)
+        found = np.zeros(len(left), dtype=bool)
+        for side in (slice(None, -1), slice(1, None)):
+            equal = np.abs(own - sums[side]) <= 1e-3 * sizes[side]
+            is_copy = (equal | (own == 0)).all(axis=1) & own.any(axis=1)  # the total of a single row
+            found |= (equal & (counts[side] > 1) & (own != 0)).any(axis=1) | is_copy
+        if not found.any():
+            break
+        left = np.array(left)[~found].tolist()
+    return sorted(set(called) - set(left)) if 2 * len(left) <= len(called) else []
+
+
+def _may_end_in_sum(last: np.ndarray, runs: int = 3) -> bool:
+    """Whether the last value stands out, or it and those before it sum runs. It spares reading whole columns."""
+    if len(last) < 4 or not runs:
+        return runs < 3
+    lengths = np.flatnonzero(np.isclose(np.cumsum(last[-2::-1]), last[-1], rtol=1e-9, atol=0)) + 1
+    if len(lengths) and lengths[-1] > 2:
+        return len(last) < _LAST_ROWS / 2 or _may_end_in_sum(last[: -lengths[-1] - 1], runs - 1)
+    return bool(abs(last[-1]) > 1.1 * np.abs(last[:-1]).max())
+
+
+def _chain(column: pd.Series) -> tuple[int, ...]:
+    """Totals that no word marks: the column is nothing but runs of rows, each followed by its exact sum."""
+    values = column.to_numpy()
+    sums, end, ends = np.cumsum([0, *values]), len(values) - 1, []
+    if end > 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0) and (inner := _chain(column.iloc[:-1])):
+        return (*inner, column.index[end])
+    while end >= 0:
+        near = 1e-9 * abs(values[end])
+        start = 0 if abs(sums[end] - values[end]) <= near else int(sums.searchsorted(sums[end] - values[end] - near))
+        if np.count_nonzero(values[start:end]) < 3 or abs(values[start:end].sum() - values[end]) > near:
+            return ()
+        ends.append(end)
+        end = start - 1
+    return tuple(column.index[ends[::-1]])
