@@ -168,6 +168,11 @@ def test_a_dataframe_is_shared_and_never_changed():
     pd.testing.assert_frame_equal(frame, before)
 
 
+def test_a_column_of_lists_matters_only_if_it_is_asked_for():
+    tags = pd.array([[1, 2], [3]], pd.ArrowDtype(pa.list_(pa.int8())))
+    assert values(read(pd.DataFrame({"tags": tags, "x": [1, 2]}), Request(("x",)))) == [1, 2]
+
+
 def test_a_named_index_is_read_only_on_request():
     frame = pd.DataFrame({"y": [1, 2]}, index=pd.period_range("2024-01", periods=2, freq="M", name="month"))
     assert list(read(frame).frame) == ["y"]

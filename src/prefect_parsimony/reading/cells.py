@@ -101,7 +101,7 @@ def spell(cell: object) -> str:
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Each cell's text without padding, and missing where nothing is left."""
-    if cells.dtype == object:
+    if cells.dtype == object or cells.dtype.type in (list, dict):
         cells = pd.Series([spell(cell) for cell in cells], cells.index, "str")
     elif cells.dtype != np.int64 and not isinstance(cells.dtype, pd.StringDtype):
         codes, distinct = pd.factorize(cells)

@@ -47,7 +47,8 @@ def read_content(content: bytes, name: str, options: DataSpec) -> Cells:
         return read_workbook(content, options, has_merges=b"opendocument" not in content[:100])
     if content.startswith(b"SQLite format 3"):
         raise DataError("it is a SQLite database. Say what to read from it with `data.query`.")
-    text, encoding = _decode(content, options.encoding or (FORMAT_1.get() or {}).get("encoding"))
+    recorded = (FORMAT_1.get() or {}).get("encoding", "")  # a list, if the files of a glob differed
+    text, encoding = _decode(content, options.encoding or (None if "," in recorded else recorded))
     if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text, re.IGNORECASE):
         raise DataError("it holds a web page or XML, not a table. Export the table as CSV or Excel.")
     is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.\w{2,3})?$", name)
