@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import os
 import pickle
+import signal
 import sys
 import warnings
 from collections.abc import Iterator
@@ -56,7 +57,14 @@ def dask_runner(address: str) -> Iterator[TaskRunner[Any]]:
                 f"No Dask scheduler answers at {redact(address)}. Give an address such as tcp://127.0.0.1:8786, "
                 "or `local`."
             ) from None
+        if address == "local":
+            runner.client.run(_ignore_interrupts)
         yield runner
+
+
+def _ignore_interrupts() -> None:
+    """A terminal sends Ctrl-C to the workers too, and each would print a traceback. The flow's process stops them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:

@@ -76,6 +76,23 @@ def is_engine_exit(entry: logging.LogRecord) -> bool:
     return "unexpected exception" in str(entry.msg)
 
 
+def summarise_delivery_errors(warn: Callable[[str], None]) -> None:
+    """Prefect prints each event that it could not send in full, and a notice for each batch of logs. One line does."""
+    warned = False
+
+    def keep(entry: logging.LogRecord) -> bool:
+        nonlocal warned
+        if "failed to process item" not in str(entry.msg):
+            return True
+        if not warned:
+            warned = True
+            warn("Some events did not reach the Prefect server. --verbose shows why.")
+        return False
+
+    logging.getLogger("prefect._internal.concurrency").addFilter(keep)
+    logging.raiseExceptions = False
+
+
 def embedded_app() -> Any:
     """The server as an ASGI app, with the settings that the environment has now."""
     from prefect.context import refresh_global_settings_context

@@ -133,7 +133,7 @@ def test_a_run_whose_server_goes_away_says_that_it_is_stored_and_ends(call, last
     assert f"The run is stored in {project.run_folders()[0]}" in said
     assert "was not told of this run" in said
     assert last_words in said
-    assert call.startswith("print") or "Traceback" not in said
+    assert call.startswith("print") or not any(noise in said for noise in ("Traceback", "Error logging", "Event("))
 
 
 @pytest.mark.parametrize("room", [0, 3])

@@ -52,9 +52,11 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         bar.begin("Starting")
         with _uncollected():
             from prefect_parsimony.cli.result import show_result
-            from prefect_parsimony.flows import progress, select_model, server
+            from prefect_parsimony.flows import prefect_internals, progress, select_model, server
             from prefect_parsimony.history import History
             from prefect_parsimony.tasks.publishing import is_held
+        if not verbose:
+            prefect_internals.summarise_delivery_errors(bar.warn)
         try:
             with server.connected() if server.is_configured() else nullcontext(), progress.reporting_to(bar):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
