@@ -10,11 +10,11 @@ import pandas as pd
 import statsmodels.api as sm
 from settings import SETTINGS, Setting, decide, print_table
 
-from prefect_parsimony import stages
-from prefect_parsimony.assessment.nested import OuterScores
-from prefect_parsimony.models.fitting import fit
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.losses import mean_loss
+from prefect_parsimony.assessment.nested import OuterScores, further_replays
+from prefect_parsimony.assessment.replays import plan_replays
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.pipeline import stages
 
 FRESH_ROWS = 20_000
 HOLDOUT = 0.3
@@ -26,12 +26,14 @@ SEARCHES |= {"logistic, n = 400": 5, "grouped, n = 600": 8}
 def errors(setting: Setting, seed: int) -> dict:
     generator = np.random.default_rng(seed)
     study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
-    plans = [plan for plan in stages.plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
-    estimate = OuterScores(study, decision.model, [stages.replay(study, plan) for plan in plans]).estimate()
+    plans = [plan for plan in plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
+    replays = [stages.replay(study, plan) for plan in plans]
+    replays += [stages.replay(study, plan) for plan in further_replays(study, decision, replays)]
+    estimate = OuterScores(study, decision, replays).estimate()
     table = setting.draw(generator, FRESH_ROWS)
     columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
     fresh = Sample(np.arange(FRESH_ROWS), table["y"].to_numpy(), columns)
-    true = mean_loss(study.loss, fresh, fit(decision.model, study.sample).predict(fresh))
+    true = study.loss.mean(fresh, decision.model.fit(study.sample).predict(fresh).mean)
     return {"true": true, "nested": estimate.mean, "own": decision.board.cv_mean[decision.chosen]}
 
 
@@ -42,7 +44,7 @@ def intervals(setting: Setting, seed: int) -> list[dict]:
     study, decision = decide(setting.spec(cv={"seed": seed, "repeats": 1}, holdout=HOLDOUT, assess=False), table)
     if not (terms := decision.model.terms):
         return []
-    honest = {each.term: each for each in stages.assess(study, decision, []).parts["holdout"].coefficients}
+    honest = {each.term: each for each in stages.assess(study, decision, []).holdout.coefficients}
     family = sm.families.Binomial() if study.sample.binary else sm.families.Gaussian()
     population, chose = setting.draw(generator, FRESH_ROWS), table.iloc[study.sample.rows]
     target = sm.GLM(population["mean"], sm.add_constant(population[terms]), family).fit(scale=1.0).params
@@ -58,7 +60,7 @@ def intervals(setting: Setting, seed: int) -> list[dict]:
 
 
 def main(data_sets: int) -> None:
-    with stages.one_blas_thread():
+    with one_blas_thread():
         covered = {
             name: pd.DataFrame(row for seed in range(times * data_sets) for row in intervals(SETTINGS[name], seed))
             for name, times in SEARCHES.items()

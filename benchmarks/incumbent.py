@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 from settings import Draw, decide, linear, print_table, subsets
 
-from prefect_parsimony import Spec, stages
-from prefect_parsimony.selection import work
+from prefect_parsimony import Spec
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.pipeline.select import selection_for
 from prefect_parsimony.serving import Previous, review
 from prefect_parsimony.serving.challenge import challenge
 
@@ -61,10 +62,12 @@ def held(seed: int, draw: Draw, spec: Spec, *, rolling: bool) -> int:
     generator, previous, count = np.random.default_rng(seed), None, 0
     months = [draw(generator, ROWS_PER_MONTH) for _ in range(HISTORY + MONTHS)]
     for month in range(MONTHS + 1):
-        study, decision, record = work(spec, pd.concat(months[month * rolling : HISTORY + month], ignore_index=True))
-        succession = review(study, decision, record, previous)
-        count += succession.incumbent.action == "hold"
-        previous = Previous(record, succession.pending or succession.serving)
+        study, decision, record = selection_for(
+            spec, pd.concat(months[month * rolling : HISTORY + month], ignore_index=True)
+        )
+        reviewed = review(study, decision, record, previous)
+        count += reviewed.incumbent.action == "hold"
+        previous = Previous(record, reviewed.pending or reviewed.serving)
     return count
 
 
@@ -100,6 +103,6 @@ def main(years: int) -> None:
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
-    with stages.one_blas_thread():
+    with one_blas_thread():
         false_holds(count)
         main(count)

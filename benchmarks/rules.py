@@ -13,31 +13,34 @@ import pandas as pd
 from scipy.special import rel_entr
 from settings import SETTINGS, Setting, decide, print_table
 
-from prefect_parsimony import stages
 from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
-from prefect_parsimony.models.fitting import fit
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.cross_validation import fold_losses
-from prefect_parsimony.scoring.folds import Folds
+from prefect_parsimony.core.pool import Lineup
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.search.base import Evaluator
 
 FRESH_ROWS = 5_000
 
 
-def excess(study: stages.Study, fresh: Sample, predicted: np.ndarray) -> float:
+def excess(study: Study, fresh: Sample, predicted: np.ndarray) -> float:
     if study.sample.binary:
         return float(np.mean(rel_entr(fresh.y, predicted) + rel_entr(1 - fresh.y, 1 - predicted)))
     return float(np.mean((fresh.y - predicted) ** 2))
 
 
-def every_excess(study: stages.Study, lineup: stages.Lineup, fresh: Sample) -> np.ndarray:
+def every_excess(study: Study, lineup: Lineup, fresh: Sample) -> np.ndarray:
     train = study.sample
     if train.binary:
-        return np.array([excess(study, fresh, fit(lineup.model(n), train).predict(fresh)) for n in range(len(lineup))])
+        return np.array(
+            [excess(study, fresh, lineup.model(n).fit(train).predict(fresh).mean) for n in range(len(lineup))]
+        )
     # Under squared error this is one fold that trains on the sample and tests on the true means.
     columns = {column: np.append(values, fresh.columns[column]) for column, values in train.columns.items()}
     both = Sample(np.arange(len(train) + len(fresh)), np.append(train.y, fresh.y), columns)
     fold = Folds.of("time", np.where(both.rows < len(train), -1, 0)[None], both, np.array([len(train)]))
-    return np.concatenate([fold_losses(pool, both, fold, "squared_error").folds.ravel() for pool in lineup.pools])
+    return np.concatenate([Evaluator(both, fold, study.loss).fold_losses(pool).folds.ravel() for pool in lineup.pools])
 
 
 def one_data_set(setting: Setting, seed: int) -> list[dict]:
@@ -68,7 +71,7 @@ def one_data_set(setting: Setting, seed: int) -> list[dict]:
 
 
 def main(data_sets: int) -> None:
-    with stages.one_blas_thread():
+    with one_blas_thread():
         rows = [
             row | {"setting": name}
             for name, setting in SETTINGS.items()

@@ -7,7 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from prefect_parsimony import Spec, stages
+from prefect_parsimony import Spec
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.pipeline.procedure import choose_model, prepare
+from prefect_parsimony.pipeline.runners import Runner
+from prefect_parsimony.pipeline.study import Study
 
 Draw = Callable[[np.random.Generator, int], pd.DataFrame]
 
@@ -25,13 +29,9 @@ class Setting:
         return Spec(response="y", data=self.data, candidates=self.candidates, **keys)
 
 
-def decide(spec: Spec, table: pd.DataFrame) -> tuple[stages.Study, stages.Decision]:
-    """The stages of select(), as far as the decision."""
-    study = stages.validate(spec, stages.read(spec, table))
-    lineup = stages.line_up(study)
-    fits = [stages.score(study, batch) for batch in stages.criteria_batches(study, lineup)]
-    losses = [stages.cross_validate(study, batch) for batch in stages.cv_batches(study, lineup)]
-    return study, stages.decide(study, stages.confirm(study, lineup, fits, losses))
+def decide(spec: Spec, table: pd.DataFrame) -> tuple[Study, Decision]:
+    study = prepare(spec, table)
+    return study, choose_model(study, Runner())
 
 
 def curve(shape: Callable[[np.ndarray], np.ndarray]) -> Draw:

@@ -2,7 +2,6 @@
 
 import ipaddress
 import logging
-import os
 import pickle
 import signal
 import sys
@@ -17,9 +16,10 @@ from uuid import UUID
 from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
+from prefect_parsimony.core.redaction import redact
+from prefect_parsimony.core.threads import cores
 from prefect_parsimony.flows.embedded import ServerError, is_embedded
 from prefect_parsimony.flows.prefect_internals import PicklableQuote, mark_as_result
-from prefect_parsimony.redaction import redact
 
 LOOPBACK = "127.0.0.1"
 
@@ -78,12 +78,6 @@ def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:
         shared = runner.client.submit(pickle.loads, pickled, pure=False)
     mark_as_result(shared, made_by)
     return shared
-
-
-def cores() -> int:
-    """At least two, so that criteria and cross-validation overlap; at most eight, since each holds a design matrix."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(max(usable, 2), 8)
 
 
 def _is_loopback(address: str) -> bool:

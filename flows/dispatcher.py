@@ -1,7 +1,7 @@
 """Runs a flow's tasks: single ones here, batches through the task runner."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from typing import Any, ParamSpec, TypeVar
@@ -13,20 +13,22 @@ from prefect.futures import PrefectConcurrentFuture, PrefectFuture, as_completed
 from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
+from prefect_parsimony import tasks
 from prefect_parsimony.flows import prefect_internals, progress
 from prefect_parsimony.flows.batch_cache import cached, storage_for
 from prefect_parsimony.flows.cluster import dask_runner, share
 from prefect_parsimony.flows.embedded import ServerError, await_task_states, is_embedded
 from prefect_parsimony.history import History
-from prefect_parsimony.stages import Study
+from prefect_parsimony.pipeline.runners import Runner, Work, size_of
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.tasks.interruption import stopping_tasks
 
 P = ParamSpec("P")
 R = TypeVar("R")
-Work = tuple[Task[..., Any], Sequence[Any]]
+_TASK_NAMES = {"score": "criteria"}  # any other stage's task has its name
 
 
-class Dispatcher:
+class Dispatcher(Runner):
     """Arguments are quoted so that Prefect walks no table. Each step is linked to the one before it instead."""
 
     def __init__(self, context: FlowRunContext, history: History, dask: str | None, resources: ExitStack) -> None:
@@ -36,6 +38,12 @@ class Dispatcher:
         self._study: Any = None
         self._last_step: list[State[Any]] = []
         self.ended: list[UUID] = []
+
+    def begin(self, step: str) -> None:
+        progress.begin(step)
+
+    def call(self, stage: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.run(_task_for(stage), *args, **kwargs)
 
     def run(self, task: Task[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run one task in this process, where the files and the credentials are."""
@@ -47,11 +55,11 @@ class Dispatcher:
         return self._result(state)
 
     def map(self, step: str, study: Study, *work: Work) -> list[list[Any]]:
-        """Run each task on each of its parts, all at once, and give the results in the order of the parts."""
+        """Run each stage's task on each of its parts, all at once, and give the results in the order of the parts."""
         results: list[list[Any]] = [[None] * len(parts) for _, parts in work]
         if not any(results):
             return results
-        total = sum(_size(part) for _, parts in work for part in parts)
+        total = sum(size_of(part) for _, parts in work for part in parts)
         with progress.counted(step, total) as advance, stopping_tasks():
             places = self._submit(study, work)
             self._last_step = []
@@ -59,7 +67,7 @@ class Dispatcher:
                 kind, position = places[future]
                 self._last_step.append(_final_state(future))
                 results[kind][position] = self._result(self._last_step[-1])
-                advance(_size(work[kind][1][position]))
+                advance(size_of(work[kind][1][position]))
         return results
 
     def _submit(self, study: Study, work: Sequence[Work]) -> dict[PrefectFuture[Any], tuple[int, int]]:
@@ -70,13 +78,13 @@ class Dispatcher:
             else:
                 self._runner = self._context.task_runner
             self._study = share(self._runner, study, self.ended[-1])
-        tasks = [cached(task, self._history, self._storage) for task, _ in work]
+        resumable = [cached(_task_for(stage), self._history, self._storage) for stage, _ in work]
         after = [_run_id(state) for state in self._last_step]
         places = {}
         for position, turn in enumerate(zip_longest(*(parts for _, parts in work))):
             for kind, part in enumerate(turn):
                 if part is not None:
-                    future = prefect_internals.submit(self._runner, tasks[kind], (self._study, part), after)
+                    future = prefect_internals.submit(self._runner, resumable[kind], (self._study, part), after)
                     places[future] = kind, position
         return places
 
@@ -115,5 +123,5 @@ def _run_id(state: State[Any]) -> UUID:
     return state.state_details.task_run_id
 
 
-def _size(part: object) -> int:
-    return getattr(part, "size", 1)
+def _task_for(stage: Callable[P, R]) -> Task[P, R]:
+    return getattr(tasks, _TASK_NAMES.get(stage.__name__, stage.__name__))

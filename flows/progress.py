@@ -12,17 +12,12 @@ from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.logging import get_run_logger
 
 from prefect_parsimony.flows.embedded import without_retries
+from prefect_parsimony.pipeline import runners
 
 ARTIFACT_SECONDS = 5
 
 
-class Listener(Protocol):
-    def begin(self, step: str, total: int | None = None) -> None:
-        """A step begins. If its length is known, `total` is the sum of the advances to come."""
-
-    def advance(self, amount: int) -> None:
-        """A part of the step is done."""
-
+class Listener(runners.Listener, Protocol):
     def warn(self, message: str) -> None:
         """Something needs the user's attention, though the run goes on."""
 

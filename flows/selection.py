@@ -12,18 +12,21 @@ from prefect.context import FlowRunContext, get_run_context
 from prefect.events import emit_event
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from prefect_parsimony import stages, tasks
+from prefect_parsimony import tasks
+from prefect_parsimony.core.threads import cores, one_blas_thread
 from prefect_parsimony.errors import DataError, ParsimonyError, Refused, SpecError
 from prefect_parsimony.flows import batch_cache, events, final_states, progress, server
 from prefect_parsimony.flows.arrivals import FolderChanged, settled_source
-from prefect_parsimony.flows.cluster import check_cluster, cores
+from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
 from prefect_parsimony.flows.unusable_data import refusal_for
 from prefect_parsimony.history import History, Origin, StoredRun
+from prefect_parsimony.pipeline.procedure import run_procedure
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import Record, Run
 from prefect_parsimony.reports import check_branding
-from prefect_parsimony.serving import Succession
+from prefect_parsimony.serving import Review
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.tasks.privacy import error_message
 
@@ -65,7 +68,7 @@ def select_model(
         _printing_private_errors(deployed),
         dispatching(context, history, dask) as dispatcher,
         history.locked(lambda: progress.begin("Waiting for another run of this spec")),
-        stages.one_blas_thread(),
+        one_blas_thread(),
     ):
         run = Run.begin(str(context.flow_run.id))
         try:
@@ -76,14 +79,14 @@ def select_model(
                 study = _prepare(dispatcher, job, source, schema, unattended)
             if unattended and (earlier := history.selection_of(job.fingerprint(), study.source.fingerprint)):
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-            record, succession = _choose(dispatcher, study, history, run)
+            record, reviewed = _choose(dispatcher, study, history, run)
         except FolderChanged:
             return conclude(final_states.superseded())
         except Refused as refusal:
-            record, succession = refusal.record.model_copy(update={"run": run}), None
+            record, reviewed = refusal.record.model_copy(update={"run": run}), None
             if (unattended or context.flow_run.run_count > 1) and (earlier := history.same_refusal(record)):
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-        stored = _store(dispatcher, record, succession, history, origin)
+        stored = _store(dispatcher, record, reviewed, history, origin)
         announced = _announce(dispatcher, record, stored)
         return conclude(final_states.decided(record, stored, deployed=deployed), server_lost=not announced)
 
@@ -99,7 +102,7 @@ def _printing_private_errors(deployed: bool) -> Iterator[None]:
         raise
 
 
-def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unattended: bool) -> stages.Study:
+def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unattended: bool) -> Study:
     table = None
     try:
         progress.begin("Reading the data")
@@ -112,37 +115,21 @@ def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unatt
         raise
 
 
-def _choose(dispatcher: Dispatcher, study: stages.Study, history: History, run: Run) -> tuple[Record, Succession]:
+def _choose(dispatcher: Dispatcher, study: Study, history: History, run: Run) -> tuple[Record, Review]:
     history.previous()  # a damaged history should stop the run before the long work, not after it
-    progress.begin("Lining up the candidates")
-    lineup = dispatcher.run(tasks.line_up, study)
-    fits, losses = dispatcher.map(
-        "Criteria and cross-validation",
-        study,
-        (tasks.criteria, stages.criteria_batches(study, lineup)),
-        (tasks.cross_validate, stages.cv_batches(study, lineup)),
-    )
-    while shortlist := stages.shortlist_batches(study, lineup, fits, losses):
-        losses += dispatcher.map("Cross-validating the shortlist", study, (tasks.cross_validate, shortlist))[0]
-    progress.begin("Deciding")
-    decision = dispatcher.run(tasks.decide, study, dispatcher.run(tasks.confirm, study, lineup, fits, losses))
-    plans = stages.plan_replays(study, lineup)
-    (replays,) = dispatcher.map("Repeating the choice on parts of the data", study, (tasks.replay, plans))
-    progress.begin("Assessing the choice")
-    record = dispatcher.run(tasks.build_record, study, decision, dispatcher.run(tasks.assess, study, decision, replays))
-    record = record.model_copy(update={"run": run})
-    succession = dispatcher.run(tasks.review, study, decision, record, history)
-    return record.model_copy(update={"incumbent": succession.incumbent}), succession
+    _, decision, record = run_procedure(study, dispatcher, run)
+    reviewed = dispatcher.run(tasks.review, study, decision, record, history)
+    return record.model_copy(update={"incumbent": reviewed.incumbent}), reviewed
 
 
 def _store(
-    dispatcher: Dispatcher, record: Record, succession: Succession | None, history: History, origin: Origin
+    dispatcher: Dispatcher, record: Record, reviewed: Review | None, history: History, origin: Origin
 ) -> StoredRun:
     progress.begin("Writing the reports")
     rendering = dispatcher.run(tasks.render, record, Path(origin.folder))
     if rendering.caveat:
         progress.warn(rendering.caveat)
-    stored = dispatcher.run(tasks.store, record, rendering.files, succession, history, origin)
+    stored = dispatcher.run(tasks.store, record, rendering.files, reviewed, history, origin)
     batch_cache.clear(history)
     return stored
 

@@ -13,7 +13,9 @@ from prefect_parsimony.validation import checks
 def refusal_for(spec: Spec, table: Table | None, error: ParsimonyError) -> Record:
     cause = finding("refusal", "unusable-data", cause=str(error))
     return Record(
-        **checks.refusal([cause]),
+        status="refused",
+        verdict="refused",
+        summary=checks.refusal([cause]),
         name=spec.name,
         findings=[cause],
         checks=[Check(code=cause.code, state="broken")],

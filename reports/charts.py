@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.succession import PastRun
+from prefect_parsimony.record.production import PastRun
 from prefect_parsimony.record.trust import Coefficient
 from prefect_parsimony.reports.digits import clip, fixed, number, p_value, score, share
 from prefect_parsimony.reports.outline import Outline
-from prefect_parsimony.reports.strips import Cell, Chart, Panel, Row, Scale, Value, bars, dots
+from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars, dots
 from prefect_parsimony.reports.wording import Wording
 
 MODELS = 8

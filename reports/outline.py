@@ -89,7 +89,7 @@ class Outline:
 
 
 def _headline(record: Record, chosen: Candidate | None) -> str:
-    if record.verdict == "not_separable" and chosen and chosen.estimator:
+    if record.verdict == "not_separable" and chosen and chosen.k is None:
         return "not_separable_estimator"
     if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
         return "not_separable_by_bic"

@@ -160,7 +160,7 @@ def _plotted(outline: Outline) -> list[Candidate]:
     return list({entry.name: entry for entry in shown}.values())
 
 
-def _candidates(axes: Axes, points: Sequence[tuple[int, float, Candidate]], chosen: str | None) -> None:
+def _candidates(axes: Axes, points: Sequence[tuple[float, float, Candidate]], chosen: str | None) -> None:
     others = [(x, y) for x, y, entry in points if entry.name != chosen]
     crowded = len(others) > 40
     if others:

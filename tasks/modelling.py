@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 import prefect_parsimony
-from prefect_parsimony import stages
+from prefect_parsimony.pipeline import stages
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.tasks.decorator import stage_task
 
@@ -15,20 +15,15 @@ if TYPE_CHECKING:
     import pandas as pd
     from pandera.pandas import DataFrameSchema
 
+    from prefect_parsimony.assessment.assess import Assessment
+    from prefect_parsimony.assessment.replays import Replayed, ReplayPlan
+    from prefect_parsimony.core.pool import Lineup
+    from prefect_parsimony.decision.choice import Decision
+    from prefect_parsimony.decision.scoreboard import Scoreboard
+    from prefect_parsimony.pipeline.batches import Batch, Scored, Validated
+    from prefect_parsimony.pipeline.study import Study
+    from prefect_parsimony.reading import Table
     from prefect_parsimony.record import Record
-    from prefect_parsimony.stages import (
-        Assessment,
-        Batch,
-        Decision,
-        Lineup,
-        Replayed,
-        ReplayPlan,
-        Scoreboard,
-        Scored,
-        Study,
-        Table,
-        Validated,
-    )
 
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
 

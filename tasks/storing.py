@@ -15,7 +15,8 @@ from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
-    from prefect_parsimony.stages import Decision, Study
+    from prefect_parsimony.decision.choice import Decision
+    from prefect_parsimony.pipeline.study import Study
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Rendering:
 
 
 @stage_task
-def review(study: Study, decision: Decision, record: Record, history: History) -> serving.Succession:
+def review(study: Study, decision: Decision, record: Record, history: History) -> serving.Review:
     """Keep or replace the model in force, and refit whichever serves."""
     return serving.review(study, decision, record, history.previous())
 
@@ -45,10 +46,10 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
 
 @stage_task
 def store(
-    record: Record, files: dict[str, bytes], succession: serving.Succession | None, history: History, origin: Origin
+    record: Record, files: dict[str, bytes], reviewed: serving.Review | None, history: History, origin: Origin
 ) -> StoredRun:
     """Add the run's folder to the history, whole or not at all."""
-    models = {"serving": succession.serving, "pending": succession.pending} if succession else {}
+    models = {"serving": reviewed.serving, "pending": reviewed.pending} if reviewed else {}
     for role, model in models.items():
         if model:
             files = files | {f"{role}/{name}": content for name, content in model.files().items()}

@@ -3,7 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony import Spec, stages
+from prefect_parsimony import Spec
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.pipeline.select import selection_for
 from prefect_parsimony.serving import review
 
 
@@ -32,17 +35,11 @@ def codes(record):
 
 
 def validated(spec, frame):
-    spec = Spec.load(spec)
-    return stages.validate(spec, stages.read(spec, frame))
+    return prepare(Spec.load(spec), frame)
 
 
 def succeed(spec, frame, previous=None):
-    """The record of a run without assessment, and what it does to the model in force."""
-    with stages.one_blas_thread():
-        study = validated(spec, frame)
-        lineup = stages.line_up(study)
-        fits = [stages.score(study, batch) for batch in stages.criteria_batches(study, lineup)]
-        losses = [stages.cross_validate(study, batch) for batch in stages.cv_batches(study, lineup)]
-        decision = stages.decide(study, stages.confirm(study, lineup, fits, losses))
-        record = stages.build_record(study, decision, stages.assess(study, decision, []))
-        return record, review(study, decision, record, previous)
+    """The record of a run, and what it does to the model in force."""
+    selection = selection_for(spec, frame)
+    with one_blas_thread():
+        return selection.record, review(*selection, previous)

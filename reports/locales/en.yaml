@@ -436,6 +436,7 @@ check:
   unseen-level: Labels absent from a fold
   separated-fold: Separation within folds
   screened: Screening before CV
+  criteria-apart: Comparable likelihoods
   dependent-rows: Independence of rows
   overdispersion: Overdispersion
   rules-disagree: Agreement of the rules

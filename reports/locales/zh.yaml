@@ -392,6 +392,7 @@ check:
   unseen-level: 折中未见的类别
   separated-fold: 折内的完全分离
   screened: 交叉验证前的筛选
+  criteria-apart: 似然的可比性
   dependent-rows: 各行的独立性
   overdispersion: 过度离散
   rules-disagree: 各规则的一致性

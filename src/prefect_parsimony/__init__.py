@@ -11,13 +11,31 @@ from prefect_parsimony.errors import DataError, ParsimonyError, Refused, SpecErr
 if TYPE_CHECKING:
     from prefect_parsimony.comparison import compare
     from prefect_parsimony.history import load_model
+    from prefect_parsimony.pipeline.select import fit, select
     from prefect_parsimony.record import Record
-    from prefect_parsimony.selection import select
     from prefect_parsimony.spec import Spec
 
-__all__ = ["DataError", "ParsimonyError", "Record", "Refused", "Spec", "SpecError", "compare", "load_model", "select"]
+__all__ = [
+    "DataError",
+    "ParsimonyError",
+    "Record",
+    "Refused",
+    "Spec",
+    "SpecError",
+    "compare",
+    "fit",
+    "load_model",
+    "select",
+]
 
-_HOMES = {"Record": "record", "Spec": "spec", "compare": "comparison", "load_model": "history", "select": "selection"}
+_HOMES = {
+    "Record": "record",
+    "Spec": "spec",
+    "compare": "comparison",
+    "fit": "pipeline.select",
+    "load_model": "history",
+    "select": "pipeline.select",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 from worlds import codes, listed, search, validated, world
 
-from prefect_parsimony import select, stages
+from prefect_parsimony import select
 from prefect_parsimony.assessment import replays
-from prefect_parsimony.assessment.planning import BUDGET
+from prefect_parsimony.assessment.replays import plan_replays
+from prefect_parsimony.pipeline import stages
+from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET, workload
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +60,7 @@ def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
     frame, seen = world(), []
     study = validated(search(data=data, cv={"folds": 15}), frame)
     monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds: seen.append(sample.rows))
-    plans = stages.plan_replays(study, stages.line_up(study))
+    plans = plan_replays(study, stages.line_up(study))
     for plan in plans:
         stages.replay(study, plan)
     assert len({(plan.kind, rows.tobytes()) for plan, rows in zip(plans, seen, strict=True)}) == len(plans) == 60
@@ -78,11 +80,11 @@ def test_a_costly_job_gets_fewer_replays_of_one_repeat():
     plans = {}
     for name, entry in {"cheap": "y ~ a", "costly": forest}.items():
         study = validated(listed(entry, assess=True, cv={}), world())
-        plans[name] = stages.plan_replays(study, stages.line_up(study))
-        assert stages.workload(study).replays == len(plans[name])
+        plans[name] = plan_replays(study, stages.line_up(study))
+        assert workload(study).replays == len(plans[name])
     assert (len(plans["cheap"]), plans["cheap"][0].repeats) == (60, 5)
     assert (len(plans["costly"]), plans["costly"][0].repeats) == (8, 1)
-    assert BUDGET < 60 * 3 * 200 * 11
+    assert ASSESSMENT_BUDGET < 60 * 3 * 200 * 11
 
 
 def test_rows_too_few_to_replay_on_are_reported():

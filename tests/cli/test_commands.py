@@ -8,8 +8,9 @@ import jsonschema
 import pytest
 from projects import LINE
 
-from prefect_parsimony import Spec, stages
+from prefect_parsimony import Spec
 from prefect_parsimony.cli import build_parser
+from prefect_parsimony.pipeline import stages
 
 DOCS = Path(__file__).parents[2] / "docs"
 AUDITED = """

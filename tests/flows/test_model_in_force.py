@@ -9,9 +9,10 @@ from projects import CURVE, LINE, PARABOLA, Project
 from s3_server import s3  # noqa: F401
 from services import wait_for
 
-from prefect_parsimony import ParsimonyError, load_model, stages
+from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.flows import select_model
 from prefect_parsimony.history import StorageError
+from prefect_parsimony.pipeline import stages
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

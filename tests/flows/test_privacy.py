@@ -9,8 +9,9 @@ from prefect.flow_engine import run_flow
 from projects import Project
 from services import wait_for
 
-from prefect_parsimony import DataError, Refused, SpecError, stages, tasks
+from prefect_parsimony import DataError, Refused, SpecError, tasks
 from prefect_parsimony.flows import deployment, select_model
+from prefect_parsimony.pipeline import stages
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

@@ -4,7 +4,7 @@ import pytest
 from projects import LINE
 
 from prefect_parsimony import DataError, load_model
-from prefect_parsimony.serving import estimator_file
+from prefect_parsimony.engines.sklearn import storage as estimator_file
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

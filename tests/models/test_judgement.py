@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from jobs import codes, message, refusal, run, table
 
-from prefect_parsimony.models import irls
+from prefect_parsimony.engines.glm import irls
 
 
 def failure_beside(frame, sound, faulty, **keys):

@@ -15,7 +15,7 @@ from prefect_parsimony.history import StorageError, place
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
-STAGES, PLACE = "prefect_parsimony.stages", "prefect_parsimony.history.place"
+STAGES, PLACE = "prefect_parsimony.pipeline.stages", "prefect_parsimony.history.place"
 
 
 def killed_at(project, url, module, function, call=1):
@@ -60,7 +60,7 @@ def test_sigkill_at_any_point(project, server):
 
 ENDLESS_BATCHES = """
 import hashlib, pathlib, signal, sys
-from prefect_parsimony import stages
+from prefect_parsimony.pipeline import stages
 from prefect_parsimony.cli import main, run
 from prefect_parsimony.flows import select_model
 
@@ -98,7 +98,7 @@ SERVER_GOES = """
 import os, sys
 from projects import render_quickly
 from services import Relay, Server
-from prefect_parsimony import stages
+from prefect_parsimony.pipeline import stages
 from prefect_parsimony.cli import main
 from prefect_parsimony.flows import progress, selection
 from prefect.settings import PREFECT_API_URL, temporary_settings

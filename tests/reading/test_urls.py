@@ -10,8 +10,8 @@ import pytest
 from saved_tables import read, values
 
 from prefect_parsimony import DataError
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.reading.remote import ATTEMPTS
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec import DataSpec
 
 

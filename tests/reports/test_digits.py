@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.reports.digits import clip, columns, number, score, share, tick
-from prefect_parsimony.reports.strips import Value, dots
+from prefect_parsimony.reports.row_charts import Value, dots
 
 FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)
 

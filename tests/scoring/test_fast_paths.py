@@ -7,13 +7,13 @@ import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prefect_parsimony import Spec, select, stages
-from prefect_parsimony.models.fitting import loglik_of, work_through
-from prefect_parsimony.scoring import elimination, likelihoods
-from prefect_parsimony.scoring.cross_validation import fold_losses
-from prefect_parsimony.scoring.least_squares import decompose
-from prefect_parsimony.scoring.out_of_fold import by_refitting
-from prefect_parsimony.scoring.triangles import Reducer
+from prefect_parsimony import Spec, select
+from prefect_parsimony.engines import refitting
+from prefect_parsimony.engines.glm.fast import elimination, likelihoods
+from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
+from prefect_parsimony.engines.glm.fast.least_squares import decompose
+from prefect_parsimony.engines.glm.fast.r_factors import Reducer
+from prefect_parsimony.pipeline import stages
 
 seeds = st.integers(0, 10_000)
 TERMS = ["a", "b", "g", "rare", "twin", "a:g", "a:b", "poly(c, 3)", "ns(c, df = 3)", "bs(b, df = 4)", "I(scale(c)^2)"]
@@ -56,11 +56,13 @@ def table(seed, rows=90):
 def study_of(frame, response, terms, keys, **entry):
     spec = Spec(response=response, candidates=[{"formula": f"~ {' + '.join(terms)}", **entry}], **keys)
     study = stages.validate(spec, stages.read(spec, frame))
-    return study, study.entries[0]
+    return study, study.searches[0].pool
 
 
 def plain_losses(study, model):
-    return study.folds.losses(study.loss, study.sample, by_refitting(model, study.sample, study.folds).predicted)
+    return study.folds.losses(
+        study.loss, study.sample, refitting.out_of_fold(model, study.sample, study.folds).predicted
+    )
 
 
 def some_of(pool, seed, count=4):
@@ -74,7 +76,7 @@ def some_of(pool, seed, count=4):
     st.booleans(),
 )
 @settings(max_examples=40)
-def test_both_triangle_paths_match_refitting(seed, terms, keys, intercept):
+def test_both_r_factor_paths_match_refitting(seed, terms, keys, intercept):
     study, pool = study_of(
         table(seed),
         "y",
@@ -83,28 +85,28 @@ def test_both_triangle_paths_match_refitting(seed, terms, keys, intercept):
         search="subsets",
         keep=[] if intercept else ["c"],
     )
-    (triangles,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
+    (r_factors,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
     fits = likelihoods.scorer_for(pool.whole, study.sample)(pool.members)
     with np.errstate(all="ignore"):
         paths = [
-            path(triangles, pool.members)[1] / study.folds.sizes.ravel() for path in (elimination.eliminate, decompose)
+            path(r_factors, pool.members)[1] / study.folds.sizes.ravel() for path in (elimination.eliminate, decompose)
         ]
     np.testing.assert_allclose(*paths, rtol=1e-5)
     for member in some_of(pool, seed):
         model = pool.model(member)
-        workings = work_through(model, study.sample)
-        assert fits.k[member] == workings.basis.rank + 1
-        assert fits.loglik[member] == pytest.approx(loglik_of(model.family, study.sample, workings.solution), abs=1e-6)
+        plain = model.fit(study.sample)
+        assert fits.k[member] == plain.df
+        assert fits.loglik[member] == pytest.approx(plain.likelihood.loglik, abs=1e-6)
         np.testing.assert_allclose(paths[0][member], plain_losses(study, model).ravel(), rtol=1e-5)
 
 
 def test_elimination_gives_the_same_when_it_must_split_its_stack(monkeypatch):
     study, pool = study_of(table(1), "y", TERMS[:8], SCHEMES[0], search="subsets")
-    (triangles,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
+    (r_factors,) = Reducer(pool.whole, study.sample).by_fold(study.folds)
     monkeypatch.setattr(elimination, "_CELLS_AT_ONCE", 500)
     with np.errstate(all="ignore"):
         for split, whole in zip(
-            elimination.eliminate(triangles, pool.members), decompose(triangles, pool.members), strict=True
+            elimination.eliminate(r_factors, pool.members), decompose(r_factors, pool.members), strict=True
         ):
             np.testing.assert_allclose(split, whole, rtol=1e-7)
 
@@ -151,8 +153,8 @@ def test_folds_iterated_together_match_refitting(response, family, link, more, s
 def test_a_candidate_fails_when_statsmodels_disagrees_with_its_fast_path(monkeypatch):
     honest = likelihoods.sums_of_squares
 
-    def flattering(triangles, members):
-        ranks, squares = honest(triangles, members)
+    def flattering(r_factors, members):
+        ranks, squares = honest(r_factors, members)
         return ranks, squares * np.where(members.all(axis=1), 0.5, 1.0)[:, None]
 
     monkeypatch.setattr(likelihoods, "sums_of_squares", flattering)

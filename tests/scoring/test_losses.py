@@ -6,7 +6,7 @@ from jobs import run, scored, table
 from pytest import approx
 
 from prefect_parsimony import SpecError
-from prefect_parsimony.scoring.losses import summarise
+from prefect_parsimony.losses.summary import summarise
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from jobs import run, spec_of, table
 
-from prefect_parsimony import Spec, SpecError, stages
+from prefect_parsimony import Spec, SpecError
+from prefect_parsimony.pipeline import stages
 
 GROUP, TIME = {"group": "site"}, {"time": "week"}
 

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 from worlds import listed, succeed, world
 
 from prefect_parsimony import DataError
-from prefect_parsimony.models import estimators
+from prefect_parsimony.engines.sklearn import estimators
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.serving import Previous, StoredModel
 

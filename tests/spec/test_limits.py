@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 from jobs import run, table
 
-from prefect_parsimony import ParsimonyError, Spec, limits
+from prefect_parsimony import ParsimonyError, Spec
+from prefect_parsimony.core import limits
 
 SPARE_MEMORY = 2**30
 

@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 from jobs import codes, message, refusal, run, spec_of, table
 
-from prefect_parsimony import Record, Refused, Spec, SpecError, stages
+from prefect_parsimony import Record, Refused, Spec, SpecError
+from prefect_parsimony.pipeline import stages
+from prefect_parsimony.pipeline.batches import criteria_batches, cv_batches
 
 
 def faulty():
@@ -88,8 +90,8 @@ def test_a_fit_that_used_other_rows_or_values_is_refused_afterwards(code):
     study = stages.validate(spec, stages.read(spec, table()))
     lineup, sample = stages.line_up(study), study.sample
     changed = replace(sample, rows=sample.rows + 1) if code == "same-rows" else replace(sample, y=np.log(sample.y))
-    fits = [stages.score(replace(study, sample=changed), batch) for batch in stages.criteria_batches(study, lineup)]
-    losses = [stages.cross_validate(study, batch) for batch in stages.cv_batches(study, lineup)]
+    fits = [stages.score(replace(study, sample=changed), batch) for batch in criteria_batches(study, lineup)]
+    losses = [stages.cross_validate(study, batch) for batch in cv_batches(study, lineup)]
     with pytest.raises(Refused) as caught:
         stages.confirm(study, lineup, fits, losses)
     assert codes(caught.value.record, "refusal") == {code}

@@ -49,6 +49,7 @@ cv-failed.fold: "{names} 失败：在某一折的训练行上拟合未收敛。�
 cv-failed.loss: "{names} 失败：{loss} 在某一折中不是有限数值，原因是预测值超出其范围，或该折只有一种结果。改用 `cv.loss: {other}` 即可。"
 cv-failed.prediction: "{names} 失败：对测试行的某个预测值不是有限数值，因此任何损失都无法计算。请检查预测变量中的极端值。"
 cv-failed.estimator: "{names} 失败：估计器因以下错误而停止：{error} 请检查其 `params`。"
+cv-failed.no-distribution: "{names} 失败：它只预测均值，而该损失需要一个分布。请改用其他损失。"
 cv-failed.no-weights: "{names} 失败：该估计器不接受样本权重，因此无法使用权重、暴露量或试验次数。请选用支持样本权重的估计器，如 HistGradientBoostingRegressor。"
 cv-failed.no-probabilities: "{names} 失败：该分类器不能给出可供评分的概率，或给出的概率未考虑暴露量。请选用带有 predict_proba 的分类器，或改用回归器。"
 
@@ -59,6 +60,7 @@ aliased: "{names} 的某些列是其他列的线性组合，不计入 k。在 {e
 unseen-level: 有 {count:,} 折的训练行中缺少 {column} 的类别 {labels}。相应的行按该项在训练行上的均值评分。建议合并稀有类别。
 separated-fold: "在某些折中，{names} 的训练行出现完全分离，导致部分测试行的预测值极端、交叉验证损失偏高。建议合并稀有类别；对二值响应变量也可使用 `cv.loss: brier`。"
 screened: 信息准则对全部 {candidates:,} 个候选模型作了排名，但只有入围的 {validated:,} 个经过交叉验证：Δ 区间内最简单的、BIC 所选的、每种规模下最好的，以及按准则领先的模型。
+criteria-apart: "{names} 的似然与 {best} 的似然不属同一类，因此信息准则只在各类内部排名，各类之间由交叉验证决定。"
 dependent-rows.groups: 各行分属 {groups:,} 个组，而信息准则把它们视为相互独立。因此准则仅供参考，由交叉验证决定。
 dependent-rows.serial: "{name} 的残差在时间上相关（Ljung-Box 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。增加滞后项也许能消除这种相关。"
 dependent-rows.means: "{name} 的残差均值在各组之间不同（F 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。"
@@ -75,6 +77,7 @@ lost.one-se: 其交叉验证损失为 {loss:.5g}，超出了上限为 {limit:.5g
 lost.paired: 其交叉验证损失比领先者高 {gap:.3g}，超过了该差距的标准误 {se:.3g}。
 lost.bic: 其 BIC 权重为 {weight:.1%}，而入选模型为 {best:.1%}。
 lost.bic-path: 其 BIC 比入选模型高 {gap:,.2f}（计入先验）。
+lost.apart: 其似然属于另一类，而交叉验证倾向于入选模型所属的那一类。
 lost.larger: 它通过了同样的检验，但有 {k} 个参数，而入选模型只有 {chosen} 个。
 lost.tie-criterion: 它与入选模型同样简单，但在信息准则上并不更好。
 lost.tie-cv: 它与入选模型同样简单，但在交叉验证中并不更好。

@@ -3,21 +3,19 @@
 from collections import Counter
 
 import numpy as np
+from scipy import special
 
-from prefect_parsimony.arrays import Floats
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import leading
 from prefect_parsimony.formulas.expressions import SPLINES, Call, columns_of, without_degree
-from prefect_parsimony.models.fitting import fit, work_through
-from prefect_parsimony.models.model import Model
+from prefect_parsimony.pipeline.cost import most_averaged
 from prefect_parsimony.record.trust import Coefficient
-from prefect_parsimony.sample import Sample
 
 _ENOUGH_WEIGHT = 0.999
-
-
-def most_averaged(rows: int) -> int:
-    return int(np.clip(1_000_000 // rows, 5, 100))
 
 
 def averaged_weights(decision: Decision, rows: int) -> dict[int, float]:
@@ -36,8 +34,13 @@ def averaged_models(decision: Decision, rows: int) -> list[tuple[Model, float]]:
     return [(decision.board.lineup.model(number), weight / sum(weights.values())) for number, weight in weights.items()]
 
 
-def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sample) -> Floats:
-    return np.sum([weight * fit(model, train).predict(test) for model, weight in models], axis=0)
+def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sample, need: Need = "mean") -> Floats:
+    """The mean of the mixture, or its log density."""
+    values = np.array([model.fit(train).predict(test).values(need) for model, _ in models])
+    weights = np.array([weight for _, weight in models])
+    if need == "log_density":
+        return np.asarray(special.logsumexp(values, axis=0, b=weights[:, None]))
+    return np.tensordot(weights, values, axes=1)
 
 
 def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, sample: Sample) -> list[Coefficient]:
@@ -47,21 +50,19 @@ def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, samp
     sums: dict[frozenset[str], float] = {}
     names: dict[frozenset[str], str] = {}
     for model, weight in [(chosen, 0.0), *models]:
-        fitted = work_through(model, sample).fitted
-        keys = fitted.design.keys()
-        for column, (name, value) in zip(fitted.kept, fitted.named_coefficients().items(), strict=True):
-            names.setdefault(keys[column], name)
-            sums[keys[column]] = sums.get(keys[column], 0.0) + weight * value
+        for key, name, value in model.engine.final_fit(model, sample).estimates():
+            names.setdefault(key, name)
+            sums[key] = sums.get(key, 0.0) + weight * value
     return [Coefficient(term=names[key], estimate=value) for key, value in sums.items()]
 
 
 def _share_coefficients(models: list[Model]) -> bool:
-    """Coefficients do not mix across families or links, nor between two bases for one column."""
+    """Coefficients do not mix across kinds of model, nor between two bases for one column."""
     forms = {
         without_degree(factor.expression) for model in models for block in model.blocks for factor in block.term.factors
     }
     uses = Counter(column for form in forms for column in set(columns_of(form)))
     bases = [form for form in forms if isinstance(form, Call) and form.function in ("poly", *SPLINES)]
-    return len({model.family for model in models}) == 1 and all(
+    return len({model.kind for model in models}) == 1 and all(
         uses[column] == 1 for form in bases for column in columns_of(form)
     )

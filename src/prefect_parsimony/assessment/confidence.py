@@ -4,16 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from prefect_parsimony.arrays import Floats
-from prefect_parsimony.assessment.planning import BUDGET, weight_of
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import leading
-from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.trust import ConfidenceSet
-from prefect_parsimony.scoring.losses import ROW_LOSSES, row_losses
-from prefect_parsimony.scoring.out_of_fold import out_of_fold
-from prefect_parsimony.scoring.splitting import unit_of
-from prefect_parsimony.study import Study
+from prefect_parsimony.resampling.splitting import unit_of
 
 LEVEL = 0.9
 _LEADERS = 10
@@ -30,19 +28,20 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
     unit, tested = unit_of(folds, sample), folds.assignment[0] >= 0
     keys = {"rows": sample.rows, "groups": sample.group, "time": sample.time}[unit]
     distinct, units = np.unique(np.asarray(keys)[tested], return_inverse=True)
-    if study.loss not in ROW_LOSSES or len(numbers) < 2 or len(distinct) < _FEWEST_UNITS:
+    if not study.loss.by_row or len(numbers) < 2 or len(distinct) < _FEWEST_UNITS:
         return None
     if (count := len(distinct)) > _MOST_UNITS:  # sums of units resample as the units do, and faster
         units = units * _MOST_UNITS // count if unit == "time" else units % _MOST_UNITS
-    if sum(weight_of(model, len(sample)) for model in models) * folds.sizes.size > BUDGET / 5:
+    if sum(model.engine.fit_cost(model, len(sample)) for model in models) * folds.sizes.size > ASSESSMENT_BUDGET / 5:
         folds = folds.first()
     totals = []
     for model in models:
         try:
-            losses = row_losses(study.loss, sample, out_of_fold(model, sample, folds).predicted).mean(axis=0)
+            predicted = model.engine.out_of_fold(model, sample, folds, study.loss.needs).predicted
         except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
             return None
-        totals.append(np.bincount(units, (losses * sample.mass)[tested]))
+        losses = study.loss.rows(sample, predicted).mean(axis=0)
+        totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
     p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
     by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}
     members = [name for name, p in by_name.items() if p > 1 - LEVEL]

@@ -1,50 +1,46 @@
 """The holdout: scored once, and the only rows from which an interval or a p-value is ever given."""
 
-from typing import Any
-
 import numpy as np
 
-from prefect_parsimony.arrays import Ints
-from prefect_parsimony.assessment.intervals import LEVEL, intervals, ranks_of
-from prefect_parsimony.models.failure import Failure
-from prefect_parsimony.models.fitting import Fitted, FittedFormula
+from prefect_parsimony.core.arrays import Ints, ranks_of
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.fitted import Fitted, Intervals
+from prefect_parsimony.losses.summary import score_of
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.record.trust import Holdout
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.constant import constant_for
-from prefect_parsimony.scoring.losses import ROW_LOSSES, mean_loss, row_losses, score_of
-from prefect_parsimony.scoring.splitting import unit_of
-from prefect_parsimony.study import Study
+from prefect_parsimony.resampling.splitting import unit_of
 
 _TIME_BLOCKS = 8
 
 
-def score_holdout(study: Study, fitted: Fitted) -> Holdout:
-    held = study.holdout
-    assert held is not None
-    unit = unit_of(study.folds, study.sample)
+def score_holdout(study: Study, fitted: Fitted, held: Sample) -> Holdout:
+    loss, unit = study.loss, unit_of(study.folds, study.sample)
+    baseline = loss.baseline(study.sample, held)
     try:
-        predicted = fitted.predict(held)
+        predicted = fitted.predict(held).values(loss.needs)
     except Failure:
-        predicted = np.full(len(held), np.nan)
-    loss, constant = (
-        mean_loss(study.loss, held, each) for each in (predicted, constant_for(study.sample, held, study.loss))
-    )
-    fields: dict[str, Any] = {"caveat": statement("holdout.estimator")}
-    if isinstance(fitted, FittedFormula):
-        try:
-            fields = intervals(fitted, held, unit)
-        except Failure as failure:
-            fields = {"caveat": statement("holdout.refit", code=failure.code)}
-    if not np.isfinite(loss):
-        fields["caveat"] = statement("holdout.loss", loss=study.loss)
-    elif study.loss in ROW_LOSSES:
+        predicted = np.full(baseline.shape, np.nan)
+    try:
+        intervals = fitted.intervals(held, unit)
+    except Failure as failure:
+        intervals = Intervals(caveat=statement("holdout.refit", code=failure.code))
+    own, constant, spread = loss.mean(held, predicted), loss.mean(held, baseline), None
+    if np.isfinite(own) and loss.by_row:
         units = _units(held, unit)
-        sizes = np.bincount(units, held.mass).astype(float)
-        spread = score_of(np.bincount(units, held.mass * row_losses(study.loss, held, predicted)) / sizes, sizes)
-        fields["se"] = spread and spread.se
-    finite = {key: value if np.isfinite(value) else None for key, value in {"loss": loss, "constant": constant}.items()}
-    return Holdout(rows=len(held), unit=unit, level=LEVEL, **finite, **fields)
+        sizes = np.bincount(units, held.prior_weights).astype(float)
+        spread = score_of(np.bincount(units, held.prior_weights * loss.rows(held, predicted)) / sizes, sizes)
+    return Holdout(
+        rows=len(held),
+        unit=unit,
+        loss=own if np.isfinite(own) else None,
+        se=spread.se if spread else None,
+        constant=constant if np.isfinite(constant) else None,
+        errors=intervals.errors,
+        coefficients=intervals.coefficients,
+        caveat=intervals.caveat if np.isfinite(own) else statement("holdout.loss", loss=loss.name),
+    )
 
 
 def _units(held: Sample, unit: str) -> Ints:

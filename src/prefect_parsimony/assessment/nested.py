@@ -7,18 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.arrays import Floats
 from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, outer_folds
 from prefect_parsimony.assessment.signal import global_p_value
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.losses.summary import score_of
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.trust import Estimate
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.constant import constant_out_of_fold
-from prefect_parsimony.scoring.losses import score_of
-from prefect_parsimony.scoring.out_of_fold import out_of_fold
-from prefect_parsimony.study import Study
 
 _LEVEL = 0.01
 _SHUFFLES = 5
@@ -35,12 +33,14 @@ class OuterScores:
         outer = [each for each in replays if each.plan.kind == "outer"]
         self.study, self.decision, self.plan = study, decision, outer[0].plan
         self.folds = outer_folds(study, self.plan.count, 1 + max(each.plan.shuffle for each in outer))
-        self.constant_predictions = constant_out_of_fold(study.sample, self.folds, study.loss)
+        self.constant_predictions = study.loss.baseline_out_of_fold(study.sample, self.folds)
         self.decided = sorted(set(range(self.plan.count)) - {each.plan.index for each in outer if not each.splittable})
-        chosen = np.full(self.folds.assignment.shape, np.nan)
+        chosen = np.full(self.constant_predictions.shape, np.nan)
         if any(each.splittable and each.predicted is None for each in outer):
             with suppress(Failure):
-                chosen = out_of_fold(decision.model, study.sample, self.folds).predicted
+                chosen = decision.model.engine.out_of_fold(
+                    decision.model, study.sample, self.folds, study.loss.needs
+                ).predicted
         averaged = chosen.copy()
         for each in outer:
             if each.predicted is not None:
@@ -63,11 +63,12 @@ class OuterScores:
             return None
         constant = self._losses(self.constant_predictions)
         gain, last_value = self._score(constant, self.chosen), None
-        if self.folds.train_before is not None:
+        if self.folds.train_before is not None and self.study.loss.needs == "mean":
             last = _last_values(self.study.sample)
             last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
         return Estimate(
-            **dict(own),
+            mean=own.mean,
+            se=own.se,
             outer_folds=len(self.decided),
             inner_repeats=self.plan.repeats,
             shuffles=self.folds.repeats,
@@ -78,9 +79,10 @@ class OuterScores:
             beats_constant=gain is None or _clear(gain, own),
         )
 
-    def averaging(self) -> dict[str, Score | bool | None]:
+    def averaging(self) -> tuple[Score | None, Score | None, bool | None]:
+        """The average's loss, its gain over the single model, and whether that gain is clear."""
         estimate, gain = self._score(self.averaged), self._score(self.chosen, self.averaged)
-        return {"estimate": estimate, "gain": gain, "better": _clear(gain, estimate) if gain and estimate else None}
+        return estimate, gain, _clear(gain, estimate) if gain and estimate else None
 
 
 def needed_gain(estimate: Estimate, gain: Score) -> float:
@@ -93,7 +95,7 @@ def needed_gain(estimate: Estimate, gain: Score) -> float:
 
 def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
     """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
-    if not replays or study.folds.repeats == 1 or not decision.model.blocks:
+    if not replays or study.folds.repeats == 1 or decision.model.is_constant:
         return []
     estimate = OuterScores(study, decision, replays).estimate()
     if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:

@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags, Floats
 from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
-from prefect_parsimony.batches import criteria_batches, cross_validate, cv_batches, score
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Lineup
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.decision.screening import shortlist_batches
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.lineup import line_up
-from prefect_parsimony.models.failure import Failure
-from prefect_parsimony.models.fitting import fit
-from prefect_parsimony.models.model import Model
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.folds import Folds
-from prefect_parsimony.scoring.splitting import choose_scheme, make_folds, unit_of
-from prefect_parsimony.scoring.subsampling import draw, stretch
-from prefect_parsimony.study import Study
+from prefect_parsimony.pipeline.cost import effort_for
+from prefect_parsimony.pipeline.runners import Runner
+from prefect_parsimony.pipeline.scoring import score_candidates
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.resampling.splitting import choose_scheme, make_folds, unit_of
+from prefect_parsimony.resampling.subsampling import draw, stretch
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,14 @@ class Replayed:
     """False if the rows hold too few groups or times for any inner folds."""
 
 
+def plan_replays(study: Study, lineup: Lineup) -> list[ReplayPlan]:
+    if not study.spec.assess:
+        return []
+    effort = effort_for(study, lineup.pools)
+    counts = {"outer": effort.outer_folds, "half": effort.half_samples}
+    return [ReplayPlan(kind, index, count, effort.repeats) for kind, count in counts.items() for index in range(count)]
+
+
 def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:
     """The first repeats of the study's folds, merged down to `count`, so they respect the same groups and times."""
     folds = study.folds.first(shuffles)
@@ -71,9 +79,9 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
         return Replayed(plan, decision.model if decision else None)
     test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
     with suppress(Failure):
-        predicted = fit(decision.model, train).predict(test)
+        predicted = decision.model.fit(train).predict(test).values(study.loss.needs)
         if models := averaged_models(decision, len(train)):
-            averaged = predict_averaged(models, train, test)
+            averaged = predict_averaged(models, train, test, study.loss.needs)
     return Replayed(plan, decision.model, predicted, averaged)
 
 
@@ -87,12 +95,7 @@ def _half(study: Study, plan: ReplayPlan) -> Flags:
 def decide_on(study: Study, sample: Sample, folds: Folds) -> Decision | None:
     """What the study's procedure decides on other rows, in this thread. None if every candidate fails there."""
     study = replace(study, sample=sample, folds=folds, holdout=None)
-    lineup = line_up(study)
-    fits = [score(study, batch) for batch in criteria_batches(study, lineup)]
-    losses = [cross_validate(study, batch) for batch in cv_batches(study, lineup)]
-    while more := shortlist_batches(study, lineup, fits, losses):
-        losses += [cross_validate(study, batch) for batch in more]
-    board = Scoreboard.of(lineup, fits, losses, folds.sizes)
+    board = Scoreboard.of(*score_candidates(study, Runner()), folds.sizes)
     return choose(study, board) if board.eligible.any() else None
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from prefect_parsimony.assessment.replays import Replayed
 from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.trust import Stability
-from prefect_parsimony.scoring.splitting import unit_of
-from prefect_parsimony.study import Study
+from prefect_parsimony.resampling.splitting import unit_of
 
 
 def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:

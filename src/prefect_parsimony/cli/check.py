@@ -18,14 +18,17 @@ def handle(arguments: argparse.Namespace) -> int:
 
     spec = Spec.load(arguments.spec)
 
-    from prefect_parsimony import stages
+    from prefect_parsimony.pipeline.cost import workload
+    from prefect_parsimony.pipeline.procedure import prepare
     from prefect_parsimony.reports import check_branding
 
     check_branding(spec.report, spec.folder)
-    study = stages.validate(spec, stages.read(spec, arguments.data))
-    work = stages.workload(study)
+    study = prepare(spec, arguments.data)
+    work = workload(study)
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
-    candidates = [f"{work.candidates:,}"] * (work.candidates > 0) + ["those on a stepwise path"] * (work.stepwise > 0)
+    candidates = [f"{work.candidates:,}"] if work.candidates else []
+    if work.open_searches:
+        candidates.append("those on a stepwise path")
     facts = {
         "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
         "Candidates": ", and ".join(candidates),

@@ -25,7 +25,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.redaction import redact
+    from prefect_parsimony.core.redaction import redact
     from prefect_parsimony.spec.data import DataSpec
 
     out = Path(arguments.out).expanduser()
@@ -33,7 +33,7 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
     options = DataSpec.checked(reading_keys(arguments))
 
-    from prefect_parsimony.starter import name_for, spec_text, survey
+    from prefect_parsimony.starter.survey import name_for, spec_text, survey
 
     starter = survey(arguments.data, arguments.response, options)
     source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)

@@ -7,7 +7,7 @@ from prefect_parsimony.history import Place
 from prefect_parsimony.history.run_folder import HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.succession import Incumbent
+from prefect_parsimony.record.production import Incumbent
 from prefect_parsimony.reports.digits import number
 from prefect_parsimony.tasks.publishing import hold_message, is_held, leaders
 

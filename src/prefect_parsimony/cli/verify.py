@@ -17,7 +17,7 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.history import StoredRun
-    from prefect_parsimony.verification import verify
+    from prefect_parsimony.pipeline.verify import verify
 
     run = StoredRun.open(arguments.run)
     found = verify(run, arguments.data)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.comparison.contents import Contents
+from prefect_parsimony.core.sample import Sample, Stamp
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.sample import Sample, Stamp
 from prefect_parsimony.validation import red_lines
 from prefect_parsimony.validation.cautions import same_order
 
@@ -21,7 +21,7 @@ def reference(fits: Sequence[Contents]) -> Contents:
 
 def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
     first = reference(fits)
-    if unranked := [fit.name for fit in fits if fit.family is None]:
+    if unranked := [fit.name for fit in fits if fit.likelihood_kind is None]:
         yield finding("refusal", "not-likelihood.fit", names=listing(unranked))
     alike = []
     for fit in fits:
@@ -39,7 +39,7 @@ def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
             "left": fit.response,
             "left_is": relation if (relation := relations.get(fit.name)) in ("function", "other") else "response",
             "leaks": _leaks(fit),
-            "measure": "none" if fit.family is None else "probability" if fit.family.discrete else "density",
+            "measure": fit.likelihood_kind or "none",
         }
         for fit in fits
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -10,57 +9,55 @@ from prefect_parsimony.decision import assumptions, listing
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.rivals import count_rivals
 from prefect_parsimony.decision.rules import ByCriteria
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.models.conditioning import Conditioned
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import messages
-from prefect_parsimony.record.basics import Finding, Score
+from prefect_parsimony.record.basics import Finding, Level, Score
 from prefect_parsimony.record.choice import BicStep, ChoiceStep, DeltaStep, OneSeStep, PairedStep, Search, Steps
 from prefect_parsimony.record.messages import finding
-from prefect_parsimony.study import Study
 from prefect_parsimony.validation.checks import FIT_CHECKS
 
 
 def criteria_steps(
-    ranking: ByCriteria, names: Mapping[int, str], equal_priors: bool, weighs: bool = True
-) -> dict[str, Any]:
-    criteria, best = ranking.criteria, ranking.best
-    inside = int(ranking.inside.sum())
-    return {
-        "switch": criteria.switch,
-        "delta": DeltaStep(best=names[best], best_value=criteria.value[best], cutoff=ranking.cutoff, inside=inside),
-        "bic": BicStep(weight=criteria.bic_weight[ranking.bic] if weighs else None, equal_priors=equal_priors),
-    }
+    ranking: ByCriteria | None,
+    names: Mapping[int, str],
+    choice: ChoiceStep,
+    equal_priors: bool = True,
+    weighs: bool = True,
+) -> Steps:
+    if ranking is None:
+        return Steps(choice=choice)
+    criteria, best, inside = ranking.criteria, ranking.best, int(ranking.inside.sum())
+    return Steps(
+        switch=criteria.switch,
+        delta=DeltaStep(best=names[best], best_value=criteria.value[best], cutoff=ranking.cutoff, inside=inside),
+        bic=BicStep(weight=criteria.bic_weight[ranking.bic] if weighs else None, equal_priors=equal_priors),
+        choice=choice,
+    )
 
 
 def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
     board, ranking, by_cv = decision.board, decision.by_criteria, decision.by_cv
     leader, paired = by_cv.leader, by_cv.paired_se
-    return Steps(
-        **(
-            criteria_steps(ranking, names, bool(np.ptp(board.prior[board.ranked]) == 0), board.weighs)
-            if ranking
-            else {}
-        ),
-        one_se=OneSeStep(
-            leader=names[leader],
-            loss=board.cv_mean[leader],
-            se=board.cv_se[leader],
-            limit=by_cv.limit,
-            inside=int(by_cv.inside.sum()),
-        ),
-        paired_se=PairedStep(
-            gap=Score(mean=by_cv.gap[paired], se=by_cv.gap_se[paired]), inside=int(by_cv.paired.sum())
-        ),
-        choice=ChoiceStep(
-            goal=study.spec.goal,
-            rule=decision.rule,
-            because=decision.because,
-            criteria_bind=decision.criteria_bind,
-            inside_both=int((ranking.inside & by_cv.inside).sum()) if ranking else 0,
-            rivals=count_rivals(study, decision),
-            dissent={rule: names[pick] for rule, pick in decision.picks.items() if pick != decision.chosen},
-        ),
+    choice = ChoiceStep(
+        goal=study.spec.goal,
+        rule=decision.rule,
+        because=decision.because,
+        criteria_bind=decision.criteria_valid,
+        inside_both=int((ranking.inside & by_cv.inside).sum()) if ranking else 0,
+        rivals=count_rivals(study, decision),
+        dissent={rule: names[pick] for rule, pick in decision.picks.items() if pick != decision.chosen},
     )
+    one_se = OneSeStep(
+        leader=names[leader],
+        loss=board.cv_mean[leader],
+        se=board.cv_se[leader],
+        limit=by_cv.limit,
+        inside=int(by_cv.inside.sum()),
+    )
+    paired_se = PairedStep(gap=Score(mean=by_cv.gap[paired], se=by_cv.gap_se[paired]), inside=int(by_cv.paired.sum()))
+    equal_priors = ranking is None or bool(np.ptp(board.prior[decision.ranked]) == 0)
+    by_criteria = criteria_steps(ranking, names, choice, equal_priors, board.weighs)
+    return by_criteria.model_copy(update={"one_se": one_se, "paired_se": paired_se})
 
 
 def search(decision: Decision) -> Search:
@@ -105,16 +102,18 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
     yield from listing.failure_findings(board)
     if (aliased := board.fits.aliased & ~board.fits.failures.any).any():
         model = board.lineup.model(decision.chosen if aliased[decision.chosen] else int(aliased.argmax()))
-        design, matrix = Design.learn(model.blocks, model.intercept, study.sample)
-        columns = messages.listing(np.delete(design.names(), Conditioned(matrix, model.intercept).basis().kept))
-        level: Any = "warning" if aliased[decision.chosen] else "note"
+        columns = messages.listing(model.fit(study.sample).aliased())
+        level: Level = "warning" if aliased[decision.chosen] else "note"
         yield finding(level, "aliased", names=listing.names_of(board, aliased), example=model.name, columns=columns)
+    if decision.by_criteria and (others := board.ranked & ~decision.ranked).any():
+        best = board.lineup.model(decision.by_criteria.best).name
+        yield finding("note", "criteria-apart", names=listing.names_of(board, others), best=best)
     if board.separated.any():
         yield finding("warning", "separated-fold", names=listing.names_of(board, board.separated))
     if (counts := search(decision)).screened:
         yield finding("note", "screened", candidates=counts.candidates, validated=counts.cross_validated)
     if dissent := [names[pick] for pick in decision.picks.values() if pick != decision.chosen]:
-        apart = decision.because == "bands_apart" and board.ranked[decision.chosen]
+        apart = decision.because == "bands_apart" and decision.ranked[decision.chosen]
         key = "rules-disagree.bands" if apart else "rules-disagree"
         yield finding(
             "warning" if apart else "note", key, names=messages.listing(dissent), chosen=names[decision.chosen]
@@ -126,8 +125,10 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
 def checked(study: Study, decision: Decision) -> set[str]:
     codes = {*FIT_CHECKS, "post-selection", "cv-failed", "aliased", "separated-fold", "screened", "rules-disagree"}
     if ranking := decision.by_criteria:
-        codes |= {"useless-term"} | ({"dependent-rows"} if study.sample.time is not None else set())
+        codes.add("useless-term")
+        if study.sample.time is not None:
+            codes.add("dependent-rows")
     tested = [decision.model, *([decision.board.lineup.model(ranking.best)] if ranking else [])]
-    if any(assumptions.may_overdisperse(model.family, study.sample) for model in tested):
+    if any(model.engine.fixed_variance(model, study.sample) for model in tested):
         codes.add("overdispersion")
     return codes

@@ -1,75 +1,64 @@
-"""Whether the likelihood's assumptions hold well enough for criteria to bind."""
+"""Whether the likelihood's assumptions hold well enough for the criteria to be valid."""
 
 import numpy as np
 from scipy import stats
 
-from prefect_parsimony.arrays import Floats, Ints
-from prefect_parsimony.models.families import Family
-from prefect_parsimony.models.fitting import work_through
-from prefect_parsimony.models.irls import Solution
-from prefect_parsimony.models.model import Model
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding
-from prefect_parsimony.sample import Sample
 
 _LEVEL = 0.01
 _LAGS = 10
 _MOST_DISPERSION = 1.5
 
 
-def may_overdisperse(family: Family | None, sample: Sample) -> bool:
-    several_trials = sample.trials is not None and bool((sample.trials > 1).any())
-    if family is None or sample.weights is not None:
-        return False
-    return family.name == "poisson" or (family.name == "binomial" and several_trials)
-
-
-def doubts(best: Model, sample: Sample) -> list[Finding]:
-    """Judged on the criterion's best model. Any finding means that criteria do not bind."""
-    found = []
-    if sample.group is not None and sample.time is None:
-        found.append(finding("warning", "dependent-rows.groups", groups=len(np.unique(sample.group))))
-    if sample.time is None and not may_overdisperse(best.family, sample):
+def doubts(best: Model, study: Study) -> list[Finding]:
+    """Judged on the criterion's best model. Any finding means that the criteria are not valid."""
+    sample, found = study.sample, []
+    groups = None if best.engine.allows_for_groups(best, str(study.spec.data.group)) else sample.group
+    if groups is not None and sample.time is None:
+        found.append(finding("warning", "dependent-rows.groups", groups=len(np.unique(groups))))
+    law = best.engine.fixed_variance(best, sample)
+    if sample.time is None and law is None:
         return found
-    assert best.family
-    workings = work_through(best, sample)
-    residuals = pearson_residuals(best.family, sample, workings.solution)
+    fitted = best.engine.final_fit(best, sample)
+    residuals = fitted.pearson_residuals(sample)
     if sample.time is not None:
-        groups = np.zeros(len(sample), dtype=int) if sample.group is None else sample.group
+        series = np.zeros(len(sample), dtype=int) if sample.group is None else sample.group
         tests = {
-            "dependent-rows.serial": ljung_box(residuals, groups),
-            "dependent-rows.means": equal_means(residuals, groups),
+            "dependent-rows.serial": ljung_box(residuals, series),
+            "dependent-rows.means": equal_means(residuals, series),
         }
         found += [finding("warning", key, name=best.name, p=p) for key, p in tests.items() if p < _LEVEL]
-    if may_overdisperse(best.family, sample):
-        found += overdispersion(
-            best.name, best.family.name, float(residuals @ residuals), len(sample) - workings.basis.rank
-        )
+    if law:
+        found += overdispersion(best.name, law, residuals, fitted.df or 0)
     return found
 
 
 def overdispersion_of(chosen: Model, name: str, sample: Sample) -> list[Finding]:
     """Cross-validation scores only the mean, so it may choose a model whose spread is far too small."""
-    if not (chosen.family and may_overdisperse(chosen.family, sample)):
+    if chosen.engine.fixed_variance(chosen, sample) is None:
         return []
-    workings = work_through(chosen, sample)
-    residuals = pearson_residuals(chosen.family, sample, workings.solution)
-    return overdispersion(name, "chosen", float(residuals @ residuals), len(sample) - workings.basis.rank)
+    fitted = chosen.engine.final_fit(chosen, sample)
+    return overdispersion(name, "chosen", fitted.pearson_residuals(sample), fitted.df or 0)
 
 
-def overdispersion(name: str, family: str, chi_square: float, freedom: int) -> list[Finding]:
+def overdispersion(name: str, variant: str, pearson: Floats, df: float) -> list[Finding]:
+    """By Pearson's chi-square over its degrees of freedom."""
+    chi_square, freedom = float(pearson @ pearson), len(pearson) - df
     if chi_square / freedom <= _MOST_DISPERSION or stats.chi2.sf(chi_square, freedom) >= _LEVEL:
         return []
-    return [finding("warning", f"overdispersion.{family}", name=name, ratio=chi_square / freedom)]
-
-
-def pearson_residuals(family: Family, sample: Sample, solution: Solution) -> Floats:
-    spread = np.sqrt(family.variance(solution.mean, solution.alpha) / sample.mass)
-    return (family.modelled(sample) - solution.mean) / spread
+    return [finding("warning", f"overdispersion.{variant}", name=name, ratio=chi_square / freedom)]
 
 
 def ljung_box(residuals: Floats, groups: Ints) -> float:
-    """The p-value for rows in order of time, pairing only rows of one group. With one group it is the usual test."""
+    """The p-value for rows in order of time, pairing only rows of one group. With one group it is the usual test.
+
+    Q = n (n + 2) sum of r_lag^2 / pairs, against chi-square (Ljung and Box, 1978).
+    """
     order = np.argsort(groups, kind="stable")
     centred, groups, rows = residuals[order] - residuals.mean(), groups[order], len(residuals)
     parts = []

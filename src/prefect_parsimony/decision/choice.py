@@ -1,16 +1,18 @@
 """From a scoreboard to one choice. It is never a vote."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from prefect_parsimony.arrays import Flags
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision import assumptions, criteria, rules
 from prefect_parsimony.decision.rules import ByCriteria, ByCv
 from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.models.model import Model
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.choice import Rule
-from prefect_parsimony.study import Study
+from prefect_parsimony.record.choice import Because, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +21,9 @@ class Decision:
     by_criteria: ByCriteria | None
     by_cv: ByCv
     doubts: list[Finding]
-    """Why criteria do not bind."""
+    """Why the criteria are not valid."""
     rule: Rule
-    because: Any
+    because: Because
     chosen: int
     refitted: frozenset[int] = frozenset()
 
@@ -30,8 +32,15 @@ class Decision:
         return self.board.lineup.model(self.chosen)
 
     @property
-    def criteria_bind(self) -> bool:
+    def criteria_valid(self) -> bool:
         return self.by_criteria is not None and not self.doubts
+
+    @cached_property
+    def ranked(self) -> Flags:
+        """The candidates whose likelihoods have the basis that the criteria's picks come from."""
+        if self.by_criteria is None:
+            return np.zeros(len(self.board.lineup), dtype=bool)
+        return np.isfinite(self.by_criteria.criteria.delta)
 
     @property
     def picks(self) -> dict[str, int]:
@@ -43,21 +52,32 @@ def _picks(by_criteria: ByCriteria | None, by_cv: ByCv) -> dict[str, int]:
     return {"delta": by_criteria.delta, **picks, "bic": by_criteria.bic} if by_criteria else picks
 
 
-def rank(study: Study, board: Scoreboard, eligible: Flags) -> ByCriteria | None:
+def rank(study: Study, board: Scoreboard, eligible: Flags, basis: int) -> ByCriteria | None:
+    """Among the likelihoods of one basis, given by its position in the board's."""
     fits, cutoffs = board.fits, study.spec.rules
+    if not (alike := board.ranked & (fits.basis == basis)).any():
+        return None
     scores = criteria.compute(
-        fits.k, fits.loglik, board.ranked, board.prior, len(study.sample), cutoffs.small_sample_ratio
+        fits.k, fits.loglik, alike, board.prior, fits.bases[basis].rows, cutoffs.small_sample_ratio
     )
-    return rules.by_criteria(scores, fits.k, eligible, cutoffs.delta, board.redundant) if scores else None
+    return rules.by_criteria(scores, board.size, eligible, cutoffs.delta, board.redundant) if scores else None
+
+
+def _leading_basis(board: Scoreboard, by_cv: ByCv) -> int:
+    """Cross-validation decides between bases: by its paired pick, or else by the best that has a likelihood."""
+    if board.ranked[by_cv.paired_se]:
+        return int(board.fits.basis[by_cv.paired_se])
+    return int(board.fits.basis[np.argmin(np.where(board.ranked & board.eligible, board.cv_mean, np.inf))])
 
 
 def choose(study: Study, board: Scoreboard) -> Decision:
     """Some candidate must have a CV loss."""
-    by_criteria, by_cv = rank(study, board, board.eligible), rules.by_cv(board)
-    doubts = assumptions.doubts(board.lineup.model(by_criteria.best), study.sample) if by_criteria else []
+    by_cv = rules.by_cv(board)
+    by_criteria = rank(study, board, board.eligible, _leading_basis(board, by_cv))
+    doubts = assumptions.doubts(board.lineup.model(by_criteria.best), study) if by_criteria else []
     asked, picks = study.spec.rules.decide_by, _picks(by_criteria, by_cv)
 
-    def decided(rule: Rule, because: str, chosen: int | None = None) -> Decision:
+    def decided(rule: Rule, because: Because, chosen: int | None = None) -> Decision:
         return Decision(board, by_criteria, by_cv, doubts, rule, because, picks[rule] if chosen is None else chosen)
 
     if asked in ("one_se", "paired_se"):
@@ -74,6 +94,6 @@ def choose(study: Study, board: Scoreboard) -> Decision:
         return decided(
             "both_bands",
             "goal",
-            rules.simplest_by_criterion(both, board.fits.k, by_criteria.criteria.delta, board.redundant),
+            rules.simplest_by_criterion(both, board.size, by_criteria.criteria.delta, board.redundant),
         )
     return decided("paired_se", "bands_apart")

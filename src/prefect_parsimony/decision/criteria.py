@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.scores import as_number
 from prefect_parsimony.record.choice import SwitchStep
 
 Band = Literal["not_separable", "weaker", "clearly_worse", "ruled_out"]
@@ -31,18 +32,19 @@ class Criteria:
         return self.aicc if self.name == "aicc" else self.aic
 
 
-def values(k: Ints, loglik: Floats, rows: int) -> dict[str, Floats]:
+def values(k: Floats, loglik: Floats, rows: int) -> dict[str, Floats]:
+    """AIC (Akaike, 1974), AICc (Hurvich and Tsai, 1989) and BIC (Schwarz, 1978)."""
     aic = 2 * k - 2 * loglik
     with np.errstate(all="ignore"):
         return {"aic": aic, "aicc": aic + 2 * k * (k + 1) / (rows - k - 1), "bic": k * np.log(rows) - 2 * loglik}
 
 
-def compute(k: Ints, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float) -> Criteria | None:
+def compute(k: Floats, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float) -> Criteria | None:
     """One criterion serves the whole set: AICc if the largest ranked model has under `ratio` rows per parameter."""
     if not ranked.any():
         return None
-    largest = int(k[ranked].max())
-    switch = SwitchStep(n=rows, largest_k=largest, ratio=rows / largest, threshold=ratio)
+    largest = float(k[ranked].max())
+    switch = SwitchStep(n=rows, largest_k=as_number(largest) or 0, ratio=rows / largest, threshold=ratio)
     name: Literal["aic", "aicc"] = "aicc" if switch.ratio < ratio else "aic"
     scores = values(k, np.where(ranked, loglik, np.nan), rows)
     delta = scores[name] - np.nanmin(scores[name])
@@ -59,12 +61,8 @@ def _weights(delta: Floats) -> Floats:
 
 
 def band_of(delta: float, cutoff: float) -> Band:
-    return (
-        "not_separable"
-        if delta < cutoff
-        else "weaker"
-        if delta < 4
-        else "clearly_worse"
-        if delta <= 10
-        else "ruled_out"
-    )
+    if delta < cutoff:
+        return "not_separable"
+    if delta < 4:
+        return "weaker"
+    return "clearly_worse" if delta <= 10 else "ruled_out"

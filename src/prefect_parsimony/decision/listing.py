@@ -2,22 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from prefect_parsimony.arrays import Flags, Floats, Ints
-from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.scores import as_number
+from prefect_parsimony.decision.choice import Decision, rank
 from prefect_parsimony.decision.criteria import band_of
 from prefect_parsimony.decision.reasons import why_lost
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.decision.scoreboard import Scoreboard
 from prefect_parsimony.formulas.tokens import quote
-from prefect_parsimony.models.model import Model
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding, Score
 from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.record.messages import finding, listing, statement
-from prefect_parsimony.study import Study
 
 _LEADING_BY_CRITERION = 200
 _LEADING_BY_CV = 50
@@ -50,15 +50,15 @@ def shown_candidates(board: Scoreboard, decision: Decision | None) -> dict[int, 
 
 
 def _notable(board: Scoreboard, scores: Floats, at: slice) -> Ints:
-    k, own = board.fits.k[at], scores[at]
-    best = np.full(k.max() + 2, np.inf)
-    np.fmin.at(best, k, own)
-    best_of_size = np.flatnonzero(own == best[k])
+    own, (size, sizes) = scores[at], pd.factorize(board.size[at], sort=True)
+    best = np.full(len(sizes), np.inf)
+    np.fmin.at(best, size, own)
+    best_of_size = np.flatnonzero(own == best[size])
     return np.concatenate(
         [
             leading(own, _LEADING_BY_CRITERION),
             leading(board.cv_mean[at], _LEADING_BY_CV),
-            best_of_size[np.unique(k[best_of_size], return_index=True)[1]],
+            best_of_size[np.unique(size[best_of_size], return_index=True)[1]],
             np.flatnonzero(board.fits.failures.any[at])[:_FAILED_SHOWN],
         ]
     )
@@ -87,66 +87,80 @@ def failure_findings(board: Scoreboard) -> Iterator[Finding]:
         yield finding("warning", cause.key, names=names_of(board, failures.index == position), **cause.facts)
 
 
-def _describe(study: Study, model: Model) -> dict[str, Any]:
-    return {
-        "identity": model.identity,
-        "formula": f"{quote(study.spec.response)} ~ {model.right_side}",
-        "family": model.family and model.family.name,
-        "link": model.family and model.family.link_name,
-        "estimator": model.estimator,
-        "params": model.params,
-    }
-
-
-def _failed(study: Study, board: Scoreboard, number: int, name: str) -> Candidate | None:
-    if (cause := board.fits.failures.of(number)) is None:
-        return None
-    k = int(board.fits.k[number])
-    reason = statement(cause.key, names=name, **cause.facts)
-    described = _describe(study, board.lineup.model(number))
+def _described(study: Study, board: Scoreboard, number: int, name: str) -> Candidate:
+    """A failed candidate whole, and any other without its scores."""
+    model, cause = board.lineup.model(number), board.fits.failures.of(number)
     return Candidate(
-        name=name, status="failed", k=k if k >= 0 else None, failure=cause.code, reason=reason, **described
+        name=name,
+        status="failed" if cause else "cv_only",
+        identity=model.identity,
+        formula=f"{quote(study.spec.response)} ~ {model.right_side}",
+        family=model.family,
+        link=model.link,
+        estimator=model.estimator,
+        params=model.params,
+        k=as_number(board.fits.k[number]),
+        failure=cause.code if cause else None,
+        reason=statement(cause.key, names=name, **cause.facts) if cause else None,
     )
 
 
 def failed_candidates(study: Study, board: Scoreboard) -> list[Candidate]:
-    entries = (_failed(study, board, number, name) for number, name in shown_candidates(board, None).items())
-    return [entry for entry in entries if entry]
+    failed = board.fits.failures.any
+    return [
+        _described(study, board, number, name)
+        for number, name in shown_candidates(board, None).items()
+        if failed[number]
+    ]
 
 
-def criteria_of(ranking: ByCriteria | None, number: int) -> dict[str, Any]:
-    """The fields of a ranked candidate; none for another."""
-    if ranking is None or np.isnan(ranking.criteria.delta[number]):
-        return {"status": "cv_only"}
-    scores = ("aic", "aicc", "bic", "delta", "weight", "bic_weight")
-    fields: dict[str, Any] = {score: float(getattr(ranking.criteria, score)[number]) for score in scores}
-    band = band_of(fields["delta"], ranking.cutoff)
-    return fields | {"status": "ranked", "band": band, "in_delta_band": bool(ranking.inside[number])}
+def with_criteria(candidate: Candidate, ranking: ByCriteria, number: int, weighs: bool = True) -> Candidate:
+    scores = ranking.criteria
+    return candidate.model_copy(
+        update={
+            "status": "ranked",
+            "aic": float(scores.aic[number]),
+            "aicc": float(scores.aicc[number]),
+            "bic": float(scores.bic[number]),
+            "delta": float(scores.delta[number]),
+            "band": band_of(float(scores.delta[number]), ranking.cutoff),
+            "weight": float(scores.weight[number]) if weighs else None,
+            "bic_weight": float(scores.bic_weight[number]) if weighs else None,
+            "in_delta_band": bool(ranking.inside[number]),
+        }
+    )
 
 
 def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[Candidate]:
     board, by_cv, padded = decision.board, decision.by_cv, padding(decision, names)
+    ranked, bases = board.ranked, board.fits.bases
+    rankings = (
+        [rank(study, board, ranked, basis) for basis in range(len(bases))] if len(bases) > 1 else [decision.by_criteria]
+    )
 
     def entry(number: int, name: str) -> Candidate:
-        fields = _describe(study, board.lineup.model(number)) | criteria_of(decision.by_criteria, number)
-        if fields["status"] == "ranked":
-            fields["loglik"] = float(board.fits.loglik[number])
-            if not board.weighs:
-                del fields["weight"], fields["bic_weight"]
-        if np.isfinite(board.cv_mean[number]):
-            fields["cv"] = Score(mean=board.cv_mean[number], se=board.cv_se[number])
-            fields["gap"] = Score(mean=by_cv.gap[number], se=by_cv.gap_se[number])
-        return Candidate(
-            name=name,
-            k=int(board.fits.k[number]) if board.fits.k[number] >= 0 else None,
-            in_one_se_band=bool(by_cv.inside[number]),
-            padding_of=names[padded[number]] if number in padded else None,
-            refitted=number in decision.refitted,
-            reason=None if number == decision.chosen else why_lost(decision, number),
-            **fields,
+        candidate = _described(study, board, number, name)
+        if candidate.failure:
+            return candidate
+        scored, loglik = np.isfinite(board.cv_mean[number]), None
+        if ranked[number] and (ranking := rankings[board.fits.basis[number]]):
+            candidate, loglik = (
+                with_criteria(candidate, ranking, number, board.weighs),
+                float(board.fits.loglik[number]),
+            )
+        return candidate.model_copy(
+            update={
+                "loglik": loglik,
+                "cv": Score(mean=board.cv_mean[number], se=board.cv_se[number]) if scored else None,
+                "gap": Score(mean=by_cv.gap[number], se=by_cv.gap_se[number]) if scored else None,
+                "in_one_se_band": bool(by_cv.inside[number]),
+                "padding_of": names[padded[number]] if number in padded else None,
+                "refitted": number in decision.refitted,
+                "reason": None if number == decision.chosen else why_lost(decision, number),
+            }
         )
 
-    return [_failed(study, board, number, name) or entry(number, name) for number, name in names.items()]
+    return [entry(number, name) for number, name in names.items()]
 
 
 def padding(decision: Decision, names: dict[int, str]) -> dict[int, int]:

@@ -11,13 +11,13 @@ from prefect_parsimony.record.messages import statement
 def why_lost(decision: Decision, number: int) -> Statement:
     """The first test of the deciding rule that the candidate did not pass."""
     board, by_cv, rule = decision.board, decision.by_cv, decision.rule
-    k, loss = board.fits.k, float(board.cv_mean[number])
+    size, loss = board.size, float(board.cv_mean[number])
     by_criteria = rule in ("both_bands", "delta", "bic")
-    if rule == "bic" and decision.by_criteria and not board.weighs and board.ranked[number]:
+    if rule == "bic" and decision.by_criteria and not board.weighs and decision.ranked[number]:
         return statement("lost.bic-path", gap=float(decision.by_criteria.criteria.bic_delta[number]))
     if by_criteria and decision.by_criteria and (reason := on_criteria(decision.by_criteria, rule, number)):
         return reason
-    if rule in ("delta", "bic") and k[number] < 0:
+    if rule in ("delta", "bic") and np.isinf(size[number]):
         return statement("lost.no-criterion")
     if np.isnan(loss):
         return statement("lost.screened")
@@ -25,13 +25,21 @@ def why_lost(decision: Decision, number: int) -> Statement:
         return statement("lost.one-se", loss=loss, limit=by_cv.limit)
     if rule == "paired_se" and not by_cv.paired[number]:
         return statement("lost.paired", gap=float(by_cv.gap[number]), se=float(by_cv.gap_se[number]))
+    if by_criteria and board.ranked[number] and not decision.ranked[number]:
+        return statement("lost.apart")
     if by_criteria and np.isnan(board.fits.loglik[number]):
         return statement("lost.no-criterion")
-    if k[number] < 0:
-        same_ladder = board.ladder[number] == board.ladder[decision.chosen] >= 0
-        key = "estimator" if k[decision.chosen] >= 0 else "later-in-grid" if same_ladder else "among-estimators"
+    if np.isinf(size[number]):
+        same_sequence = board.sequence[number] == board.sequence[decision.chosen] >= 0
+        key = (
+            "estimator"
+            if np.isfinite(size[decision.chosen])
+            else "later-in-grid"
+            if same_sequence
+            else "among-estimators"
+        )
         return statement(f"lost.{key}")
-    return on_size(int(k[number]), int(k[decision.chosen]), "criterion" if by_criteria else "cv")
+    return on_size(int(size[number]), int(size[decision.chosen]), "criterion" if by_criteria else "cv")
 
 
 def on_criteria(ranking: ByCriteria, rule: str, number: int) -> Statement | None:

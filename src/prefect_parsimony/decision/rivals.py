@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags, Floats
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.decision import criteria
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.models.pool import Pool
-from prefect_parsimony.scoring.likelihoods import scorer_for
-from prefect_parsimony.search.stepwise import Stepwise
-from prefect_parsimony.study import Study
+from prefect_parsimony.pipeline.study import Study
 
 _TIE = 1e-7
 
@@ -27,7 +25,7 @@ def count_rivals(study: Study, decision: Decision) -> int:
 
 def _deciding_scores(decision: Decision) -> Floats:
     ranking, board = decision.by_criteria, decision.board
-    if ranking is None or not decision.criteria_bind or not board.ranked[decision.chosen]:
+    if ranking is None or not decision.criteria_valid or not decision.ranked[decision.chosen]:
         return board.cv_mean / (board.cv_mean[decision.chosen] or 1.0)
     return ranking.criteria.bic_delta if decision.rule == "bic" else ranking.criteria.delta
 
@@ -36,14 +34,14 @@ def _close(decision: Decision) -> Flags:
     ranking, board = decision.by_criteria, decision.board
     gap, gap_se = board.gaps(decision.chosen)
     close = gap <= 2 * gap_se
-    if ranking is None or not decision.criteria_bind:
+    if ranking is None or not decision.criteria_valid:
         return close
     if decision.rule == "bic":
         return ranking.criteria.bic_delta < ranking.cutoff
     if decision.rule in ("delta", "both_bands"):
         picked = np.arange(len(close)) == decision.by_cv.paired_se
-        return ranking.inside | picked | (close & ~board.ranked)
-    return close | (ranking.inside & board.ranked[decision.chosen])
+        return ranking.inside | picked | (close & ~decision.ranked)
+    return close | (ranking.inside & decision.ranked[decision.chosen])
 
 
 def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
@@ -52,21 +50,21 @@ def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
     They were never cross-validated, so the criterion judges them.
     """
     board, ranking, chosen = decision.board, decision.by_criteria, decision.chosen
-    if ranking is None or not board.ranked[chosen]:
+    if ranking is None or not decision.ranked[chosen]:
         return
     name = "bic" if decision.rule == "bic" else ranking.criteria.name
     listed = getattr(ranking.criteria, name)
     limit = max(np.nanmin(listed) + ranking.cutoff, listed[chosen] + _TIE)
-    for search in study.entries:
-        if not isinstance(search, Stepwise):
-            continue
+    rows = board.fits.bases[board.fits.basis[chosen]].rows
+    for search in study.searches:
         paths = [pool for pool in board.lineup.pools if pool.whole is search.whole]
         scored = [pool.near_misses for pool in paths if pool.near_misses is not None]
-        members = np.unique(np.vstack([*scored, search.neighbours(decision.model)]), axis=0)
-        if not members.size:
+        members = np.vstack([*scored, search.neighbours(decision.model)])
+        if not members.size or not any(decision.ranked[at].any() for pool, at in board.lineup if pool in paths):
             continue
-        pool, fits = Pool(search.whole, members), scorer_for(search.whole, study.sample)(members)
-        values = criteria.values(fits.k, fits.loglik, len(study.sample))[name]
+        members = np.unique(members, axis=0)
+        pool, fits = Pool(search.whole, members), study.evaluator.scorer(search.whole)(members)
+        values = criteria.values(fits.k, fits.loglik, rows)[name]
         pads = pool.extending(decision.model) & (values >= listed[chosen] - _TIE)
         competed = {each.model(number).identity for each in paths for number in range(len(each))}
         for number in np.flatnonzero((values < limit) & ~pads & ~fits.failures.any).tolist():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.decision.criteria import Criteria
 from prefect_parsimony.decision.scoreboard import Scoreboard
 
@@ -41,18 +41,20 @@ def lowest(among: Flags, scores: Floats, tie: float, redundant: Flags) -> int:
     return int(np.argmax(lean if (lean := tied & ~redundant).any() else tied))
 
 
-def simplest_by_criterion(among: Flags, k: Ints, delta: Floats, redundant: Flags) -> int:
-    return lowest(among & (k == k[among].min()), delta, _CRITERION_TIE, redundant)
+def simplest_by_criterion(among: Flags, size: Floats, delta: Floats, redundant: Flags) -> int:
+    return lowest(among & (size == size[among].min()), delta, _CRITERION_TIE, redundant)
 
 
-def by_criteria(criteria: Criteria, k: Ints, eligible: Flags, cutoff: float, redundant: Flags) -> ByCriteria | None:
+def by_criteria(
+    criteria: Criteria, size: Floats, eligible: Flags, cutoff: float, redundant: Flags
+) -> ByCriteria | None:
     ranked = np.isfinite(criteria.delta) & eligible
     if not ranked.any():
         return None
     best, bic = (lowest(ranked, scores, _CRITERION_TIE, redundant) for scores in (criteria.delta, criteria.bic_delta))
     inside = criteria.delta < cutoff
     inside[best] = True
-    delta = simplest_by_criterion(inside & ranked, k, criteria.delta, redundant)
+    delta = simplest_by_criterion(inside & ranked, size, criteria.delta, redundant)
     return ByCriteria(criteria, best, cutoff, inside, delta, bic)
 
 
@@ -70,11 +72,11 @@ def by_cv(board: Scoreboard) -> ByCv:
 
 
 def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
-    k = board.fits.k
-    if (counted := among & (k >= 0)).any():
-        return lowest(counted & (k == k[counted].min()), board.cv_mean, tie, board.redundant)
-    # Only estimators are left. A grid that runs from the simplest fields its first one here.
+    size = board.size
+    if (counted := among & np.isfinite(size)).any():
+        return lowest(counted & (size == size[counted].min()), board.cv_mean, tie, board.redundant)
+    # Only models without a size are left. A grid that runs from the simplest fields its first one here.
     among = among.copy()
-    for ladder in np.unique(board.ladder[among & (board.ladder >= 0)]):
-        among[np.flatnonzero(among & (board.ladder == ladder))[1:]] = False
+    for sequence in np.unique(board.sequence[among & (board.sequence >= 0)]):
+        among[np.flatnonzero(among & (board.sequence == sequence))[1:]] = False
     return lowest(among, board.cv_mean, tie, board.redundant)

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags, Floats, Ints
-from prefect_parsimony.batches import Scored, Validated
-from prefect_parsimony.models.failure import Failure
-from prefect_parsimony.models.pool import Lineup
-from prefect_parsimony.scoring.losses import summarise
-from prefect_parsimony.scoring.results import Failures, Fits
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.pool import Lineup
+from prefect_parsimony.core.scores import Failures, Fits
+from prefect_parsimony.losses.summary import summarise
+from prefect_parsimony.pipeline.batches import Scored, Validated
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Scoreboard:
     cv_se: Floats
     separated: Flags
     prior: Floats
-    ladder: Ints
+    sequence: Ints
 
     @classmethod
     def of(
@@ -36,26 +36,21 @@ class Scoreboard:
         count = len(lineup)
         fits = Fits.empty(count)
         for batch in sorted(scored, key=lambda batch: batch.candidates[0]):
-            at = batch.candidates
-            fits.k[at], fits.loglik[at], fits.aliased[at] = batch.fits.k, batch.fits.loglik, batch.fits.aliased
-            fits.failures.merge(at, batch.fits.failures)
+            fits.merge(batch.candidates, batch.fits)
         mean, se = np.full((2, count), np.nan)
         tried, separated = np.zeros((2, count), dtype=bool)
         validated = tuple(sorted(validated, key=lambda batch: batch.candidates[0]))
         for each in validated:
             at = each.candidates
-            (mean[at], se[at]), tried[at], separated[at] = (
-                summarise(each.losses.folds, sizes),
-                True,
-                each.losses.separated,
-            )
+            mean[at], se[at] = summarise(each.losses.folds, sizes)
+            tried[at], separated[at] = True, each.losses.separated
             fits.failures.merge(at, each.losses.failures)
         mean[fits.failures.any] = se[fits.failures.any] = np.nan
-        prior, ladder = np.ones(count), np.full(count, -1)
+        prior, sequence = np.ones(count), np.full(count, -1)
         for pool, numbers in lineup:
             prior[numbers] = [model.prior for model in pool.listed] or pool.whole.prior
-            ladder[numbers] = -1 if pool.whole.ladder is None else pool.whole.ladder
-        return cls(lineup, fits, validated, sizes, tried, mean, se, separated & ~fits.failures.any, prior, ladder)
+            sequence[numbers] = -1 if pool.whole.sequence is None else pool.whole.sequence
+        return cls(lineup, fits, validated, sizes, tried, mean, se, separated & ~fits.failures.any, prior, sequence)
 
     def without(self, candidates: Flags, failure: Failure) -> "Scoreboard":
         """The board as it would be had these candidates failed."""
@@ -68,6 +63,11 @@ class Scoreboard:
     @property
     def ranked(self) -> Flags:
         return ~self.fits.failures.any & np.isfinite(self.fits.loglik)
+
+    @cached_property
+    def size(self) -> Floats:
+        """What "simplest" compares: k as a whole number. A model without one comes last."""
+        return np.where(np.isnan(self.fits.k), np.inf, np.round(self.fits.k))
 
     @cached_property
     def redundant(self) -> Flags:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prefect_parsimony.arrays import Ints
-from prefect_parsimony.batches import ALWAYS_CROSS_VALIDATED, Batch, Scored, Validated, cut, is_screened
+from prefect_parsimony.core.arrays import Ints
+from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.decision.choice import rank
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.models.pool import Lineup
-from prefect_parsimony.study import Study
+from prefect_parsimony.pipeline.batches import Batch, Scored, Validated, cut
+from prefect_parsimony.pipeline.cost import ALWAYS_CROSS_VALIDATED, is_screened
+from prefect_parsimony.pipeline.study import Study
 
 _SIMPLEST_IN_BAND = 64
 _MOST_TRIED = 4 * ALWAYS_CROSS_VALIDATED
@@ -22,9 +23,9 @@ def shortlist_batches(study: Study, lineup: Lineup, fits: Sequence[Scored], loss
     if not screened:
         return []
     board = Scoreboard.of(lineup, fits, losses, study.folds.sizes)
-    ranking = rank(study, board, board.ranked)
     batches: list[Batch] = []
     for pool, numbers in screened:
+        ranking = rank(study, board, board.ranked, int(board.fits.basis[numbers].max()))
         if ranking and board.tried[numbers].sum() < _MOST_TRIED:
             wanted = _shortlist(ranking, board, numbers)
             batches += cut(
@@ -35,7 +36,7 @@ def shortlist_batches(study: Study, lineup: Lineup, fits: Sequence[Scored], loss
 
 def _shortlist(ranking: ByCriteria, board: Scoreboard, numbers: slice) -> Ints:
     """The simplest in the delta band, the BIC pick and the best of each size, filled up with the best by criterion."""
-    delta, k = ranking.criteria.delta[numbers], board.fits.k[numbers]
+    delta, k = ranking.criteria.delta[numbers], board.size[numbers]
     order = np.argsort(delta, kind="stable")[: np.isfinite(delta).sum()]
     if not len(order):
         return order

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.interpolate import BSpline
 
-from prefect_parsimony.arrays import Floats
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.formulas.expressions import Call
 
 Learned = dict[str, Any]  # plain numbers and lists, so that a stored model is JSON

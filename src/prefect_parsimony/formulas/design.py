@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from prefect_parsimony.arrays import Floats, Labels, Values
+from prefect_parsimony.core.arrays import Floats, Labels, Values
 from prefect_parsimony.formulas import bases
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of, without_degree

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.arrays import Floats, Labels, Values
+from prefect_parsimony.core.arrays import Floats, Labels, Values
 from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.formulas import bases
 from prefect_parsimony.formulas.expressions import CONDITIONS, ELEMENTWISE, Call, Column, Constant, Expression, key_of

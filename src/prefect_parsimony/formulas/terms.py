@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.algebra import multiply_out, too_many_terms
 from prefect_parsimony.formulas.expressions import (

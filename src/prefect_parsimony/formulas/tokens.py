@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 
 _LETTER = r"(?:[^\W\d]|[^\x00-\x7f\s])"

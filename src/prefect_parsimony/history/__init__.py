@@ -3,6 +3,7 @@
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from prefect_parsimony.history import saved
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.ownership import AnotherJob
 from prefect_parsimony.history.place import Place, StorageError
@@ -20,6 +21,11 @@ def is_run(place: Place) -> bool:
 
 
 def load_model(location: str | PathLike[str]) -> "StoredModel":
-    """The serving model of a run folder or, given a spec's folder, the model in force. Either may be an fsspec URL."""
+    """A saved model, the one in force after a run or, given a spec's folder, the one in force now.
+
+    The location may be an fsspec URL.
+    """
     place = Place.at(location)
+    if saved.is_saved(place):
+        return saved.load(place)
     return StoredRun.open(place).model() if is_run(place) else History(place).model_in_force()

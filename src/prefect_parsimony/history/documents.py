@@ -12,7 +12,7 @@ from prefect_parsimony.history.ownership import Owner
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
-from prefect_parsimony.record.succession import PastRun
+from prefect_parsimony.record.production import PastRun
 
 Document = TypeVar("Document", bound=BaseModel)
 NameInFolder = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.\-]*$")]

@@ -18,7 +18,7 @@ from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import MANIFEST, StoredRun
 from prefect_parsimony.history.tenures import Tenure
 from prefect_parsimony.record import Record
-from prefect_parsimony.record.succession import PastRun
+from prefect_parsimony.record.production import PastRun
 
 if TYPE_CHECKING:
     from prefect_parsimony.serving import Previous, StoredModel

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.history.place import Place
 from prefect_parsimony.record.basics import Part
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec import Spec
 
 

@@ -15,8 +15,8 @@ from typing import Any
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import ParsimonyError
-from prefect_parsimony.redaction import redact
 
 STAGING, PROBE = ".staging", ".probe"
 # These have no folders to make: asked for one, they create a bucket.

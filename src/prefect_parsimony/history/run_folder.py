@@ -1,6 +1,6 @@
 """One run's folder: its record, its reports and its models, each vouched for by the manifest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Literal
 
@@ -61,7 +61,8 @@ class StoredRun:
         if not names:
             why = "" if self.selected else " It was refused; the folder above it gives the model in force."
             raise StorageError(f"The run {self.place} has no {role} model.{why}")
-        return StoredModel.from_files({name.partition("/")[2]: self.read(name) for name in names})
+        model = StoredModel.from_files({name.partition("/")[2]: self.read(name) for name in names})
+        return replace(model, find_record=self.record)
 
     def read(self, name: str) -> bytes:
         """A file's content, if it is still what the run wrote."""

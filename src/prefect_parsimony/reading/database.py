@@ -7,11 +7,11 @@ import pandas as pd
 import sqlalchemy as sa
 import sqlparse
 
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.reading.remote import safe_cause, with_retries
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
 
 _READ_ONLY = {

@@ -13,6 +13,7 @@ import fsspec
 import pandas as pd
 from fsspec.archive import AbstractArchiveFileSystem
 
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError, suggestion
 from prefect_parsimony.reading.cells import Cells, match_headers
 from prefect_parsimony.reading.formats import check_bytes, read_content, read_parquet_folder
@@ -20,7 +21,6 @@ from prefect_parsimony.reading.remote import safe_cause, with_retries
 from prefect_parsimony.reading.totals import with_totals
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
 
 _MOST_FINDINGS = 20

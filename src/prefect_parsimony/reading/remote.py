@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
-from prefect_parsimony.redaction import redact
+from prefect_parsimony.core.redaction import redact
 
 ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 0.5

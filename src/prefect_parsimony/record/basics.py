@@ -1,16 +1,24 @@
 """Small values that stand all over a record."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 Fact = str | int | float
 Facts = dict[str, Fact]
 Level = Literal["refusal", "warning", "note"]
+CheckState = Literal["passed", "found", "broken", "not_run"]
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """pydantic would take a misspelt field, and then leave it out of the JSON."""
+        if unknown := set(update or ()) - set(type(self).model_fields):
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}.")
+        return super().model_copy(update=update, deep=deep)
 
 
 class Score(Part):
@@ -37,4 +45,4 @@ class Check(Part):
     """`found` left a finding; `broken` refused the run."""
 
     code: str
-    state: Literal["passed", "found", "broken", "not_run"]
+    state: CheckState

@@ -8,6 +8,9 @@ from prefect_parsimony.record.basics import Part, Score, Statement
 from prefect_parsimony.record.data import FoldLayout
 
 Rule = Literal["both_bands", "delta", "one_se", "paired_se", "bic"]
+Because = Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
+Verdict = Literal["clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "refused"]
+Scheme = Literal["kfold", "stratified", "group", "time", "loo", "column"]
 
 
 class Candidate(Part):
@@ -20,7 +23,8 @@ class Candidate(Part):
     link: str | None = None
     estimator: str | None = None
     params: dict[str, JsonValue] = {}
-    k: int | None = None
+    k: int | float | None = None
+    """Degrees of freedom, which are fractional for a penalised or smoothed fit."""
     loglik: float | None = None
     aic: float | None = None
     aicc: float | None = None
@@ -52,7 +56,7 @@ class Picks(Part):
 
 
 class CrossValidation(Part):
-    scheme: Literal["kfold", "stratified", "group", "time", "loo", "column"]
+    scheme: Scheme
     folds: int
     repeats: int
     seed: int
@@ -67,7 +71,7 @@ class CrossValidation(Part):
 
 class SwitchStep(Part):
     n: int
-    largest_k: int
+    largest_k: int | float
     ratio: float
     threshold: float
 
@@ -102,7 +106,7 @@ class BicStep(Part):
 class ChoiceStep(Part):
     goal: Literal["predict", "explain"]
     rule: Rule
-    because: Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
+    because: Because
     criteria_bind: bool
     inside_both: int
     rivals: int

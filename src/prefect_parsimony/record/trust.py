@@ -4,6 +4,10 @@ from typing import Literal
 
 from prefect_parsimony.record.basics import Part, Score, Statement
 
+LEVEL = 0.95
+Unit = Literal["rows", "groups", "time"]
+Errors = Literal["robust", "clustered", "serial"]
+
 
 class Coefficient(Part):
     term: str
@@ -95,7 +99,7 @@ class Estimate(Score):
 
 class Stability(Part):
     samples: int
-    unit: Literal["rows", "groups", "time"]
+    unit: Unit
     chosen_share: float
     models: dict[str, float]
     terms: dict[str, float]
@@ -110,7 +114,7 @@ class Budget(Part):
 
 class ConfidenceSet(Part):
     level: float
-    unit: Literal["rows", "groups", "time"]
+    unit: Unit
     members: list[str]
     p_values: dict[str, float]
     """Of every candidate that took part."""
@@ -131,12 +135,12 @@ class Averaging(Part):
 
 class Holdout(Part):
     rows: int
-    unit: Literal["rows", "groups", "time"]
+    unit: Unit
     loss: float | None
     se: float | None = None
     constant: float | None = None
-    errors: Literal["robust", "clustered", "serial"] | None = None
-    level: float = 0.95
+    errors: Errors | None = None
+    level: float = LEVEL
     coefficients: list[Interval] = []
     caveat: Statement | None = None
     """Why the loss or the intervals are absent."""

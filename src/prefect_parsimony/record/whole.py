@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from prefect_parsimony.record.basics import Check, Finding, Part, Statement
-from prefect_parsimony.record.choice import Candidate, CrossValidation, Picks, Search, Steps
+from prefect_parsimony.record.choice import Candidate, CrossValidation, Picks, Search, Steps, Verdict
 from prefect_parsimony.record.data import Response, Rows, Source
-from prefect_parsimony.record.succession import Incumbent
+from prefect_parsimony.record.production import Incumbent
 from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, ConfidenceSet, Estimate, Holdout, Stability
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Record(Part):
     status: Literal["selected", "refused"]
     name: str
     run: Run = Field(default_factory=Run.begin)
-    verdict: Literal["clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "refused"]
+    verdict: Verdict
     summary: Statement
     """The verdict as one sentence."""
     chosen: str | None = None

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony import limits
-from prefect_parsimony.arrays import Flags
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.formulas.terms import expand
-from prefect_parsimony.models.model import Model
 from prefect_parsimony.spec import CandidateSpec
 
 _MOST_FLAGS = 2**27
@@ -28,7 +27,9 @@ class Space:
     @classmethod
     def of(cls, whole: Model, entry: CandidateSpec) -> "Space":
         terms = [block.term.members for block in whole.blocks]
-        needs = np.array([[other < term for other in terms] for term in terms], dtype=bool).reshape(2 * [len(terms)])
+        needs = np.array([[other < term for other in terms] for term in terms], dtype=bool).reshape(
+            len(terms), len(terms)
+        )
         clashes = np.zeros_like(needs)
         for names in entry.exclusive:
             rivals = _named(whole, names, "exclusive")
@@ -50,10 +51,8 @@ class Space:
 
     def subsets(self) -> Flags:
         """Every allowed set, those with earlier terms first. Raises `SpecError` at once if there are too many."""
-        assert self.whole.family
         terms = len(self.kept)
-        limit = limits.LEAST_SQUARES_SUBSETS if self.whole.family.least_squares else limits.OTHER_SUBSETS
-        limit = min(limit, _MOST_FLAGS // max(terms, 1))
+        limit = min(self.whole.engine.most_subsets(self.whole), _MOST_FLAGS // max(terms, 1))
         unbound = ~(self.kept | self.needs.any(axis=1) | self.clashes.any(axis=1))
         if self._choices(int(unbound.sum())) > limit:
             raise self._too_large(limit, exact=bool((unbound | self.kept).all()))
@@ -63,8 +62,9 @@ class Space:
             may &= ~members[:, self.clashes[term]].any(axis=1)
             if len(members) + may.sum() > limit:
                 raise self._too_large(limit, exact=False)
-            with_term = (np.cumsum(1 + may) - 2)[may]
-            members, sizes = np.repeat(members, 1 + may, axis=0), np.repeat(sizes, 1 + may)
+            copies = np.where(may, 2, 1)
+            with_term = (np.cumsum(copies) - 2)[may]
+            members, sizes = np.repeat(members, copies, axis=0), np.repeat(sizes, copies)
             members[with_term, term] = True
             sizes[with_term] += 1
         return members if self.whole.intercept else members[sizes > 0]

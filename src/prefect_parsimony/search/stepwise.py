@@ -5,20 +5,20 @@ from itertools import compress
 
 import numpy as np
 
-from prefect_parsimony.arrays import Flags
-from prefect_parsimony.models.model import Model
-from prefect_parsimony.models.pool import Pool
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.likelihoods import scorer_for
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.search.base import Evaluator, Search
 from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7
 _FAILURES_LISTED = 5
 _NEAR = 30
+_STEPS_GUESSED = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Stepwise:
+class Stepwise(Search):
     space: Space
     direction: str
     by: str
@@ -27,12 +27,12 @@ class Stepwise:
     def whole(self) -> Model:
         return self.space.whole
 
-    def walk(self, sample: Sample) -> Pool:
+    def explore(self, evaluator: Evaluator) -> Pool:
         """The models on the path. `both` takes two paths: from the smallest model, and from the full one.
 
         Models that it had to pass over because they fail are listed too, so that a leak or a separation is seen.
         """
-        walker = _Walker(self, sample)
+        walker = _Walker(self, evaluator)
         starts = [] if self.direction == "backward" else [self.space.kept]
         full = np.ones_like(self.space.kept)
         if self.direction == "backward" or (self.direction == "both" and np.isfinite(walker.value(full))):
@@ -44,9 +44,20 @@ class Stepwise:
         near = walker.near_best()
         return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near)
 
+    def guess(self) -> Pool:
+        terms = len(self.whole.blocks)
+        steps = min(terms + 1, _STEPS_GUESSED)
+        return Pool(self.whole, np.ones((steps, terms), dtype=bool), search=self.direction, passed_over=steps * terms)
+
+    def offer(self, model: Model) -> Pool | None:
+        """It offers more than its path."""
+        member = self._member_for(model)
+        pool = Pool(self.whole, member[None], search=self.direction)
+        return pool if self.space.allows(member) and pool.model(0).identity == model.identity else None
+
     def neighbours(self, model: Model) -> Flags:
-        """The allowed models that add, drop or swap one of the model's terms. None if it is not of this search."""
-        own = np.array([block in model.blocks for block in self.whole.blocks], dtype=bool)
+        """The allowed models that add, drop or swap one of the model's terms, if it is of this search."""
+        own = self._member_for(model)
         toggles = np.eye(len(own), dtype=bool)
         moves = [*(own ^ toggles), *(own ^ out ^ into for out in toggles[own] for into in toggles[~own])]
         belongs = self.whole.extends(model) and own.sum() == len(model.blocks)
@@ -55,11 +66,11 @@ class Stepwise:
 
 
 class _Walker:
-    def __init__(self, search: Stepwise, sample: Sample) -> None:
+    def __init__(self, search: Stepwise, evaluator: Evaluator) -> None:
         self.search, self.space = search, search.space
-        self.scorer = scorer_for(search.whole, sample)
-        self.penalty = 2.0 if search.by == "aic" else float(np.log(len(sample)))
-        self.scores: dict[bytes, tuple[float, int]] = {}
+        self.scorer = evaluator.scorer(search.whole)
+        self.penalty = 2.0 if search.by == "aic" else float(np.log(len(evaluator.sample)))
+        self.scores: dict[bytes, tuple[float, float]] = {}
         self.failed: list[Flags] = []
 
     def smallest_failures(self) -> list[Flags]:
@@ -89,7 +100,7 @@ class _Walker:
         self._score([member])
         return self.scores[member.tobytes()][0]
 
-    def _k(self, member: Flags) -> int:
+    def _k(self, member: Flags) -> float:
         return self.scores[member.tobytes()][1]
 
     def _score(self, members: list[Flags]) -> None:
@@ -97,7 +108,7 @@ class _Walker:
             fits = self.scorer(np.array(new))
             self.failed += compress(new, fits.failures.any)
             values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
-            self.scores |= {m.tobytes(): (float(v), int(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
+            self.scores |= {m.tobytes(): (float(v), float(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
         self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.exists(member)}
 
     def _step(self, current: Flags) -> Flags | None:
@@ -115,7 +126,11 @@ class _Walker:
         if np.isinf(value):  # a start that cannot be fitted: move toward one that can
             return min(drops, key=self.value, default=None) if drops else self._best(adds, value)
         # Like R, first drop a term that the others make redundant.
-        idle = [member for member in drops if self._k(member) == self._k(current) and np.isfinite(self.value(member))]
+        idle = [
+            member
+            for member in drops
+            if abs(self._k(member) - self._k(current)) < 1e-6 and np.isfinite(self.value(member))
+        ]
         return idle[-1] if idle else self._best(drops + adds, value)
 
     def _best(self, moves: list[Flags], value: float) -> Flags | None:

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision.choice import Decision, choose
-from prefect_parsimony.models.failure import Failure
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score, Statement
 from prefect_parsimony.record.messages import statement
+from prefect_parsimony.serving.refitting import refit
 from prefect_parsimony.serving.stored import StoredModel
-from prefect_parsimony.study import Study
 
 
 class Contender(NamedTuple):
@@ -20,17 +21,19 @@ class Contender(NamedTuple):
     """Why it is not the chosen model, or cannot predict."""
 
 
+def chosen_model(study: Study, decision: Decision, record: Record) -> StoredModel:
+    return refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision))
+
+
 def contender(study: Study, decision: Decision, record: Record) -> Contender:
-    name, own = str(record.chosen), _cv_of(decision)
-    nested = record.estimate and Score(mean=record.estimate.mean, se=record.estimate.se)
-    chosen = StoredModel.of(study, decision.model, name, nested or own)
+    name, own, chosen = str(record.chosen), _cv_of(decision), chosen_model(study, decision, record)
     if chosen.can_predict:
         return Contender(decision, chosen, None)
     names = {candidate.identity: candidate.name for candidate in reversed(record.candidates)}
     rest = _without_its_estimator(study, decision)
     while rest:
         model, cv = rest.model, _cv_of(rest)
-        stored = StoredModel.of(study, model, names.get(model.identity, model.name), cv)
+        stored = refit(study, model, names.get(model.identity, model.name), cv)
         if stored.can_predict:
             keeps_rows = any(found.code == "keeps-rows" for found in record.findings)
             key = "stand-in.keeps-rows" if keeps_rows else "stand-in.unstorable"
@@ -47,6 +50,6 @@ def _without_its_estimator(study: Study, decision: Decision) -> Decision | None:
     """What the rules choose once every setting of the chosen estimator is out."""
     alike = np.zeros(len(decision.board.lineup), dtype=bool)
     for pool, numbers in decision.board.lineup:
-        alike[numbers] = pool.whole.estimator == decision.model.estimator
+        alike[numbers] = (pool.engine, pool.whole.estimator) == (decision.model.engine, decision.model.estimator)
     board = decision.board.without(alike, Failure("keeps-rows"))
     return choose(study, board) if board.eligible.any() else None

@@ -1,17 +1,16 @@
 """model.json: a fitted model as plain values, with no training row and no code."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
-import numpy as np
+from pydantic import ConfigDict, model_validator
 
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.expressions import Call, Column, Constant, Expression
 from prefect_parsimony.formulas.syntax import Factor
-from prefect_parsimony.formulas.terms import Block, Term
-from prefect_parsimony.models.conditioning import Scaling
-from prefect_parsimony.models.families import Family
-from prefect_parsimony.models.fitting import Fitted, FittedEstimator, FittedFormula
-from prefect_parsimony.models.model import Model
+from prefect_parsimony.formulas.terms import Block, Term, columns_in
 from prefect_parsimony.record.basics import Part, Score
 from prefect_parsimony.spec import DataSpec
 
@@ -55,7 +54,27 @@ class Expectation(Score):
     """Its loss on the rows that it was fitted on."""
 
 
+class Calibration(Part):
+    """How far new observations fall from the predictions, learned from out-of-fold residuals."""
+
+    rows: int
+    means: list[float]
+    scales: list[float]
+    """The typical size of a residual at each of `means`."""
+    probabilities: list[float]
+    quantiles: list[float]
+    """Of the residuals over their scale."""
+    least: float | None = None
+    """Zero, if no response was below it."""
+    whole: bool = False
+    """The response is a count."""
+
+
 class Document(Part):
+    """Any further keys are the engine's own state."""
+
+    model_config = ConfigDict(extra="allow")
+
     format_version: Literal[1, 2] = 2
     name: str
     identity: str
@@ -63,32 +82,38 @@ class Document(Part):
     reading: DataSpec
     kinds: dict[str, Literal["number", "label", "date"]]
     """The columns that a prediction needs."""
+    predicts_from: list[str] = []
+    """Which of the group and the time are among them."""
     how: dict[str, dict[str, str]] = {}
     """What the reader settled for each of them, such as `decimal`, `unit` or `date_format`."""
     ranges: dict[str, tuple[float, float]]
     profiles: dict[str, Profile]
     seen: Seen
     expected: Expectation | None = None
+    calibration: Calibration | None = None
+    unstored: str | None = None
+    """Why the files hold no model that can predict."""
 
+    engine: str
     family: str | None
     link: str | None
     estimator: str | None
     params: dict[str, Any]
     intercept: bool
     terms: list[list[StoredFactor]]
+    other_terms: list[list[StoredFactor]] = []
     learned: dict[str, dict[str, Any]]
     levels: dict[str, list[str]]
-    centre: list[float]
-    spread: list[float]
-    kept: list[int] = []
-    scaled_coefficients: list[float] = []
-    log_variance: float = 0.0
     coefficients: dict[str, float] = {}
-    """The same in the columns' own units, for people to read."""
-    versions: dict[str, str] = {}
-    """Of the packages whose objects the estimator's file holds."""
-    probe: list[float | None] = []
-    """The estimator's predictions for a few made-up rows, which it must repeat when it is loaded."""
+    """In the columns' own units, for people to read."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, values: Any) -> Any:
+        """It knew two kinds of model, and named neither."""
+        if isinstance(values, dict) and values.get("format_version") == 1:
+            return {"engine": "glm" if values.get("family") else "sklearn"} | values
+        return values
 
     @property
     def rows(self) -> int:
@@ -96,51 +121,37 @@ class Document(Part):
         return sum(self.profiles[self.job.response].counts)
 
     def model(self) -> Model:
-        blocks = tuple(
-            Block(
-                Term(tuple(Factor(_expression(factor.expression), factor.label) for factor in term)),
-                tuple(factor.margin for factor in term),
-            )
-            for term in self.terms
+        """Raises `SpecError` if no installed package has its engine."""
+        kind = self.family, self.link, self.estimator, self.params
+        return Model(
+            self.name, _blocks(self.terms), self.intercept, engine_named(self.engine), *kind, _blocks(self.other_terms)
         )
-        family = Family(self.family, self.link) if self.family and self.link else None
-        return Model(self.name, blocks, self.intercept, family, self.estimator, self.params)
 
-    def fitted(self, estimator: Any) -> Fitted:
-        model = self.model()
-        design = Design(model.blocks, model.intercept, self.learned, self.levels)
-        scaling = Scaling(np.array(self.centre), np.array(self.spread))
-        if model.family is None:
-            return FittedEstimator(design, scaling, estimator, keeps_rows=estimator is None)
-        kept, coefficients = np.array(self.kept, dtype=int), np.array(self.scaled_coefficients)
-        return FittedFormula(model.family, design, scaling, kept, coefficients, self.log_variance)
+    def design(self) -> Design:
+        return Design(_blocks(self.terms), self.intercept, self.learned, self.levels)
+
+    def columns(self) -> list[Column]:
+        return columns_in(_blocks([*self.terms, *self.other_terms]))
 
 
-def describe(model: Model, fitted: Fitted) -> dict[str, Any]:
-    """The fields of a document that come from the fit."""
-    fields = {
-        "identity": model.identity,
-        "family": model.family and model.family.name,
-        "link": model.family and model.family.link_name,
-        "estimator": model.estimator,
-        "params": model.params,
-        "intercept": model.intercept,
-        "terms": [
-            [
-                StoredFactor(label=factor.label, expression=_plain(factor.expression), margin=margin)
-                for factor, margin in zip(block.term.factors, block.margins, strict=True)
-            ]
-            for block in model.blocks
-        ],
-        "learned": fitted.design.learned,
-        "levels": fitted.design.levels,
-        "centre": fitted.scaling.centre.tolist(),
-        "spread": fitted.scaling.spread.tolist(),
-    }
-    if isinstance(fitted, FittedFormula):
-        fields |= {"kept": fitted.kept.tolist(), "scaled_coefficients": fitted.coefficients.tolist()}
-        fields |= {"log_variance": fitted.log_variance, "coefficients": fitted.named_coefficients()}
-    return fields
+def stored_terms(blocks: Iterable[Block]) -> list[list[StoredFactor]]:
+    return [
+        [
+            StoredFactor(label=factor.label, expression=_plain(factor.expression), margin=margin)
+            for factor, margin in zip(block.term.factors, block.margins, strict=True)
+        ]
+        for block in blocks
+    ]
+
+
+def _blocks(terms: list[list[StoredFactor]]) -> tuple[Block, ...]:
+    return tuple(
+        Block(
+            Term(tuple(Factor(_expression(factor.expression), factor.label) for factor in term)),
+            tuple(factor.margin for factor in term),
+        )
+        for term in terms
+    )
 
 
 def _plain(expression: Expression) -> dict[str, Any]:

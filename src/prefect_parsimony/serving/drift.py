@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from prefect_parsimony.arrays import Flags, Ints, Labels, Values
-from prefect_parsimony.record.succession import Drift
-from prefect_parsimony.sample import Sample
+from prefect_parsimony.core.arrays import Flags, Ints, Labels, Values
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record.production import Drift
 from prefect_parsimony.serving.document import Document, Profile, Seen
-from prefect_parsimony.study import Study
 from prefect_parsimony.validation.rows import values_of
 
 _BINS = 10

@@ -1,22 +1,23 @@
 """Whether a run's data are too suspect to change the model in force without a person's approval."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
 
-from prefect_parsimony.arrays import Floats, Labels
+from prefect_parsimony.core.arrays import Floats, Labels
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.losses.summary import score_of
+from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import statement
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.losses import ROW_LOSSES, mean_loss, row_losses, score_of
-from prefect_parsimony.scoring.splitting import unit_of
+from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.serving import drift
 from prefect_parsimony.serving.document import Document, Expectation
 from prefect_parsimony.serving.stored import StoredModel
-from prefect_parsimony.study import Study
 
 _LEVEL = 0.01
 _CHEBYSHEV = _LEVEL**-0.5  # standard deviations that chance passes that rarely, whatever the distribution
@@ -33,27 +34,28 @@ class Performance:
     """How far below `loss` its true value may lie, by the rows' own spread."""
 
 
-def predictions(study: Study, model: StoredModel) -> tuple[Floats, int] | None:
+def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, int] | None:
     """For the study's complete rows, NaN where the model has none; and how many have a level that it never saw."""
     try:
-        own = model.sample_of(study.frame).take(study.complete.rows)
-        unseen = model.unseen(own)[0]
-        return np.where(unseen, np.nan, model.means(own)), int(unseen.sum())
+        table = study.complete
+        own = replace(model.inputs.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
+        unseen = model.inputs.unseen(own)[0]
+        return np.where(unseen, np.nan, model.values(own, loss.needs)), int(unseen.sum())
     except ParsimonyError:
         return None
 
 
 def performance(
-    study: Study, loss: str, rows: Sample, predicted: Floats, expected: Expectation | None
+    study: Study, loss: Loss, rows: Sample, predicted: Floats, expected: Expectation | None
 ) -> Performance | None:
     """None if no row can be scored."""
     scored = ~np.isnan(predicted)
     rows, predicted = rows.only(()).take(scored), predicted[scored]
     if not len(rows):
         return None
-    if loss not in ROW_LOSSES:
-        return _ranking_performance(rows, predicted)
-    losses = row_losses(loss, rows, predicted)
+    if not loss.by_row:
+        return _ranking_performance(loss, rows, predicted)
+    losses = loss.rows(rows, predicted)
     if not (finite := np.isfinite(losses)).all():
         if expected is None:
             return None
@@ -62,15 +64,15 @@ def performance(
         losses = np.where(finite, losses, losses[finite].max(initial=very_bad))
     keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
     units = np.unique(np.asarray(keys), return_inverse=True)[1]
-    sizes = np.bincount(units, rows.mass).astype(float)
-    spread = score_of(np.bincount(units, rows.mass * losses) / sizes, sizes)
+    sizes = np.bincount(units, rows.prior_weights).astype(float)
+    spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)
     margin = spread.se * float(stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
-    return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.mass))), margin)
+    return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
 
 
-def _ranking_performance(rows: Sample, predicted: Floats) -> Performance | None:
+def _ranking_performance(auc: Loss, rows: Sample, predicted: Floats) -> Performance | None:
     """The variance of an AUC is at most a quarter over the size of the smaller class."""
-    if not np.isfinite(loss := mean_loss("auc", rows, np.nan_to_num(predicted))):
+    if not np.isfinite(loss := auc.mean(rows, np.nan_to_num(predicted))):
         return None
     smaller = min(np.count_nonzero(rows.target), np.count_nonzero(1 - rows.target))
     return Performance(len(rows), loss, float(stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))

@@ -7,34 +7,42 @@ from collections.abc import Iterator
 from string import Template
 from typing import Any, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import ConfigDict, Field, JsonValue, ValidationError, ValidationInfo, field_validator, model_validator
 
-from prefect_parsimony import limits
-from prefect_parsimony.spec.section import Names, Section
+from prefect_parsimony.core import limits
+from prefect_parsimony.engines.registry import registered
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.spec.section import Names, Section, explain
 
-FamilyName = Literal["gaussian", "lognormal", "gamma", "inverse_gaussian", "binomial", "poisson", "negative_binomial"]
-LinkName = Literal["identity", "log", "inverse", "sqrt", "logit", "probit", "cloglog"]
+# Keys that several engines may take. Each engine says which of them it does.
+_SHARED = {"family", "link", "estimator", "params", "simplest_first", "search"}
 
-# The first link of each family is its default.
-LINKS: dict[FamilyName, tuple[LinkName, ...]] = {
-    "gaussian": ("identity", "log", "inverse"),
-    "lognormal": ("identity",),
-    "gamma": ("log", "identity", "inverse"),
-    "inverse_gaussian": ("log", "identity", "inverse"),
-    "binomial": ("logit", "probit", "cloglog", "log"),
-    "poisson": ("log", "identity", "sqrt"),
-    "negative_binomial": ("log", "identity", "sqrt"),
-}
+
+def _choices(key: str) -> list[str]:
+    """The families or the links of all engines."""
+    pairs = [pair for keys in registered().values() for pair in keys.links.items()]
+    return list(dict.fromkeys(name for family, links in pairs for name in ([family] if key == "family" else links)))
+
+
+def _with_engine_keys(schema: dict[str, Any]) -> None:
+    for keys in registered().values():
+        schema["properties"] |= keys.model_json_schema()["properties"]
+    for key in ("family", "link"):
+        schema["properties"][key]["anyOf"][0] = {"enum": _choices(key), "type": "string"}
+    schema["additionalProperties"] = False
 
 
 class CandidateSpec(Section):
+    model_config = ConfigDict(extra="allow", json_schema_extra=_with_engine_keys)
+
     name: str | None = Field(None, min_length=1, max_length=500)
     """What reports call it. `$key` stands for a grid value."""
     formula: str
     """An R-style formula. `$key` stands for a grid value."""
-    family: FamilyName | None = None
+    family: str | None = None
     """By default binomial for a two-valued response, else gaussian."""
-    link: LinkName | None = None
+    link: str | None = None
     """By default the family's usual link; log for gamma and inverse_gaussian."""
     prior: float = Field(1.0, gt=0)
     """The prior weight of each model of this entry in the BIC weights."""
@@ -59,26 +67,65 @@ class CandidateSpec(Section):
     exclusive: tuple[tuple[str, ...], ...] = ()
     """Sets of terms of which a searched model has at most one."""
 
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return list(
+            dict.fromkeys([*cls.model_fields, *(key for keys in registered().values() for key in keys.known_keys())])
+        )
+
+    @field_validator("family", "link")
+    @classmethod
+    def _is_known(cls, name: str | None, info: ValidationInfo) -> str | None:
+        if name is not None and name not in (choices := _choices(str(info.field_name))):
+            raise ValueError(
+                f"{name[:60]!r} is not valid. Choose {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}."
+            )
+        return name
+
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
-        given = set(self.model_dump(exclude_defaults=True))
-        needs = {"params": "estimator", "simplest_first": "estimator", "sample": "grid"}
-        needs |= dict.fromkeys(("by", "keep", "max_terms", "exclusive"), "search")
+        given, keys = set(self.model_dump(exclude_defaults=True)), self.keys_type
+        needs = {"sample": "grid"} | dict.fromkeys(("by", "keep", "max_terms", "exclusive"), "search")
+        needs |= {key: "estimator" for key in ("params", "simplest_first") if key not in keys.takes}
         for key, needed in needs.items():
             if key in given and needed not in given:
                 raise ValueError(f"`{key}` applies only together with `{needed}`.")
-        if self.estimator and (clash := given & {"family", "link", "search"}):
-            raise ValueError(f"`{min(clash)}` does not apply to an estimator.")
+        if clash := (given & _SHARED) - keys.takes or set(self.model_extra or {}) - set(keys.known_keys()):
+            raise ValueError(f"`{min(clash)}` does not apply to {keys.called}.")
         if self.by and self.search == "subsets":
             raise ValueError("`by` applies to forward, backward and both; a subset search scores every criterion.")
-        if self.family and self.link and self.link not in LINKS[self.family]:
-            raise ValueError(f"{self.family} has no {self.link} link. Choose {', '.join(LINKS[self.family])}.")
+        if self.family and self.family not in keys.links:
+            raise ValueError(f"{keys.called} has no {self.family} family. Choose {', '.join(keys.links)}.")
+        if self.family and self.link and self.link not in keys.links[self.family]:
+            raise ValueError(f"{self.family} has no {self.link} link. Choose {', '.join(keys.links[self.family])}.")
         for key, values in self.grid.items():
             if not values:
                 raise ValueError(f"grid.{key} has no values.")
-            if not self.estimator and key not in _placeholders(self.formula):
+            if "params" not in keys.takes and key not in self._filled_in() and key not in keys.known_keys():
                 raise ValueError(f"grid.{key} is never used. Write ${key} in the formula.")
         return self
+
+    @property
+    def keys_type(self) -> type[EngineKeys]:
+        """Of the first engine that claims the entry."""
+        return next(keys for keys in registered().values() if keys.claims(self))
+
+    @property
+    def own_keys(self) -> EngineKeys:
+        """The engine's keys, once any grid is written out. Raises `SpecError`."""
+        try:
+            return self.keys_type(**(self.model_extra or {}))
+        except ValidationError as error:
+            raise SpecError(explain(error)) from None
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        """Of the fixed terms, and then of any others."""
+        return self.own_keys.formulas(self)
+
+    def _filled_in(self) -> set[str]:
+        """The grid's keys that stand somewhere as `$key`."""
+        return _placeholders([self.formula, *self.params.values(), *(self.model_extra or {}).values()])
 
     @property
     def combinations(self) -> int:
@@ -90,8 +137,8 @@ class CandidateSpec(Section):
         if not self.grid:
             yield self
             return
-        in_params = {key for value in self.params.values() for key in _placeholders(value)}
-        loose = [key for key in self.grid if key not in _placeholders(self.formula) | in_params]
+        loose = [key for key in self.grid if key not in self._filled_in()]
+        own = [key for key in loose if key in self.keys_type.known_keys()]
         unnamed = [key for key in self.grid if key not in _placeholders(self.name)]
         for index in self._drawn(seed):
             values = {}
@@ -103,7 +150,11 @@ class CandidateSpec(Section):
                 name += f" ({', '.join(f'{key}={values[key]}' for key in unnamed)})"
             params = {key: _fill(value, values, keep_type=True) for key, value in self.params.items()}
             update = {"name": name, "formula": _fill(self.formula, values, keep_type=False), "grid": {}, "sample": None}
-            yield self.model_copy(update=update | {"params": params | {key: values[key] for key in loose}})
+            update |= {key: _fill(value, values, keep_type=True) for key, value in (self.model_extra or {}).items()}
+            update |= {key: values[key] for key in own}
+            yield self.model_copy(
+                update=update | {"params": params | {key: values[key] for key in loose if key not in own}}
+            )
 
     def _drawn(self, seed: int) -> list[int]:
         total = math.prod(map(len, self.grid.values()))

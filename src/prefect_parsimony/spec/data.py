@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveInt, ValidationError, field_validator, model_validator
 
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.checks import Checks, Spellings
 from prefect_parsimony.spec.section import Names, Section, explain
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.syntax import scan
 from prefect_parsimony.spec.candidates import CandidateSpec
@@ -183,6 +183,9 @@ class Spec(Section):
             for entry in candidate.expand(self.cv.seed):
                 yield position, entry
 
+    def formulas(self) -> Iterator[str]:
+        return (formula for _, entry in self.entries() for formula in entry.formulas)
+
     def for_record(self) -> dict[str, Any]:
         """The spec as plain values, free of credentials. `Spec.load` takes them back."""
         return self.model_copy(update={"data": self.data.without_credentials()}).model_dump(mode="json")
@@ -226,7 +229,8 @@ class Spec(Section):
             if characters > limits.SPEC_BYTES:
                 raise ValueError(f"candidates: together the formulas pass {limits.SPEC_BYTES:,} characters.")
             try:
-                if scan(entry.formula).has_lags and not self.data.time:
+                scanned = list(map(scan, entry.formulas))
+                if any(formula.has_lags for formula in scanned) and not self.data.time:
                     raise SpecError("a lag needs `data.time`, the column that orders the rows.")
             except SpecError as error:
                 label = f" ({entry.name})" if entry.name else ""

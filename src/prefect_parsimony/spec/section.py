@@ -4,7 +4,7 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import suggestion
 
 
@@ -30,11 +30,15 @@ class Section(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        known = list(cls.model_fields)
+        known = cls.known_keys()
         if unknown := [cls._complaint(str(key)) for key in given if key not in known]:
             raise ValueError(f"{' '.join(unknown[:10])} Valid keys: {', '.join(known)}.")
         # A key with nothing after it, as when its lines are commented out, takes its default.
         return {key: _plain(value) for key, value in given.items() if value is not None}
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
 
     @classmethod
     def _complaint(cls, key: str) -> str:
@@ -44,7 +48,7 @@ class Section(BaseModel):
             inner = (get_args(field.annotation) or [field.annotation])[0]
             if key in getattr(inner, "model_fields", ()):
                 return f"unknown key {key!r}. It belongs under `{name}`."
-        return f"unknown key {key!r}.{suggestion(key, cls.model_fields)}"
+        return f"unknown key {key!r}.{suggestion(key, cls.known_keys())}"
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
@@ -74,7 +78,7 @@ def explain(error: ValidationError) -> str:
             case "literal_error":
                 text = f"{str(mistake['input'])[:60]!r} is not valid. Choose {mistake['ctx']['expected']}."
             case "model_type" | "dict_type":
-                text = f"expected keys with values{', as in `- formula: y ~ x`' * place.endswith(']')}."
+                text = "expected keys with values" + (", as in `- formula: y ~ x`." if place.endswith("]") else ".")
             case "tuple_type" | "list_type":
                 text = "expected a list."
             case _:

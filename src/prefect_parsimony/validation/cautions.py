@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefect_parsimony.arrays import Floats, Labels
+from prefect_parsimony.core.arrays import Floats, Labels
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas.design import label_factors
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.folds import Folds
+from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.validation.entries import Entry
 
 SMALL_SAMPLE = 100

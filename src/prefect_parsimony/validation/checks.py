@@ -1,9 +1,8 @@
 """Every check by code, in the order in which a report lists them."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
-from prefect_parsimony.record.basics import Check, Finding
+from prefect_parsimony.record.basics import Check, CheckState, Finding, Statement
 from prefect_parsimony.record.messages import listing, statement
 
 FORMULA_CHECKS = ("same-response", "untransformed-response", "response-leak", "common-support", "not-likelihood")
@@ -41,6 +40,7 @@ CODES = (
     "unseen-level",
     "separated-fold",
     "screened",
+    "criteria-apart",
     "dependent-rows",
     "overdispersion",
     "rules-disagree",
@@ -81,25 +81,13 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     )
 
 
-def refusal(findings: Iterable[Finding]) -> dict[str, Any]:
-    """The fields that mark a record as refused."""
-    summary = statement("verdict.refused", codes=listing(found.code for found in findings if found.level == "refusal"))
-    return {"status": "refused", "verdict": "refused", "summary": summary}
+def refusal(findings: Iterable[Finding]) -> Statement:
+    """The summary of a refused run."""
+    return statement("verdict.refused", codes=listing(found.code for found in findings if found.level == "refusal"))
 
 
 def states(findings: Collection[Finding], checked: Collection[str]) -> list[Check]:
-    broken = {found.code for found in findings if found.level == "refusal"}
-    found = {found.code for found in findings}
-    return [
-        Check(
-            code=code,
-            state="broken"
-            if code in broken
-            else "found"
-            if code in found
-            else "passed"
-            if code in checked
-            else "not_run",
-        )
-        for code in CODES
-    ]
+    state: dict[str, CheckState] = dict.fromkeys(checked, "passed")
+    state |= {found.code: "found" for found in findings}
+    state |= {found.code: "broken" for found in findings if found.level == "refusal"}
+    return [Check(code=code, state=state.get(code, "not_run")) for code in CODES]

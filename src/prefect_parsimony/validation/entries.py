@@ -7,25 +7,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import pandas as pd
-from sklearn.base import is_classifier
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool, pools_of
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import Constant, walk
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import Block, blocks_of, expand
-from prefect_parsimony.models import estimators
-from prefect_parsimony.models.families import Family
-from prefect_parsimony.models.model import Model
-from prefect_parsimony.models.pool import Pool, pools_of
+from prefect_parsimony.formulas.terms import expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
-from prefect_parsimony.sample import Sample
+from prefect_parsimony.search.base import Fixed, Search
 from prefect_parsimony.search.space import Space
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.spec import CandidateSpec, Spec
-from prefect_parsimony.spec.candidates import LINKS, FamilyName
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,66 +62,48 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
     dot = _dot(spec, table)
     labels = {name for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
     too_many = SpecError(f"Together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
-    if len(dot) * sum(scan(entry.formula).has_dot for _, entry in spec.entries()) > limits.SPEC_TERMS:
+    if len(dot) * sum(scan(formula).has_dot for formula in spec.formulas()) > limits.SPEC_TERMS:
         raise too_many
     entries, terms = [], 0
     for position, entry in spec.entries():
         with blaming(position, entry):
-            if "pi" in table.headers and _has_pi(entry.formula):
+            if "pi" in table.headers and any(map(_has_pi, entry.formulas)):
                 raise SpecError("pi could be the number or the column. Write the column `pi`, or the number 3.14159.")
-            entries.append(Entry(position, entry, _model(spec, entry, position, response, dot, labels)))
+            formulas = tuple(expand(formula, dot) for formula in entry.formulas)
+            entries.append(
+                Entry(position, entry, _model(Definition(spec, position, entry, response, formulas, labels)))
+            )
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
             raise too_many
     repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
-    usual = next((entry.model.family for entry in entries if entry.spec.search and not entry.spec.name), None)
+    usual = next((entry.model.kind for entry in entries if entry.spec.search and not entry.spec.name), None)
     return [_told_apart(entry, repeated[entry.model.name] > 1, usual) for entry in entries]
 
 
-def _told_apart(entry: Entry, repeated: bool, usual: Family | None) -> Entry:
-    """Unnamed entries whose names would clash get their family, or an estimator its terms, in the name."""
-    model, family = entry.model, entry.model.family
-    if entry.spec.name or not (family != usual if entry.spec.search else repeated):
+def _told_apart(entry: Entry, repeated: bool, usual: str | None) -> Entry:
+    """Unnamed entries whose names would clash get their engine's qualifier, such as the family, in the name."""
+    model = entry.model
+    if entry.spec.name or not (model.kind != usual if entry.spec.search else repeated):
         return entry
-    kind = family and f"{family.name}{f', {entry.spec.link}' if entry.spec.link else ''}"
-    name = f"{kind}: " if entry.spec.search else f"{model.name} ({kind or model.right_side})"
+    qualifier = model.engine.qualifier(model, entry.spec)
+    name = f"{qualifier}: " if entry.spec.search else f"{model.name} ({qualifier})"
     return replace(entry, model=replace(model, name=name))
 
 
-def _model(
-    spec: Spec, entry: CandidateSpec, position: int, response: Response, dot: tuple[str, ...], labels: set[str]
-) -> Model:
-    formula = expand(entry.formula, dot)
-    if entry.estimator:
-        if not formula.terms:
-            raise SpecError("an estimator needs at least one predictor.")
-        blocks = tuple(Block(term, (False,) * len(term.factors)) for term in formula.terms)
-        ladder = position if entry.simplest_first else None
-        name = entry.name or entry.estimator
-        model = Model(name, blocks, False, None, entry.estimator, entry.params, spec.cv.seed, ladder=ladder)
-        if is_classifier(estimators.build(entry.estimator, entry.params)) and response.kind == "number":
-            raise SpecError(f"{entry.estimator} is a classifier, and {spec.response} does not have two values.")
-        return model
-    blocks = blocks_of(formula, labels, searched=bool(entry.search))
-    name = (f"{entry.name}: " if entry.name else "") if entry.search else entry.name or " ".join(entry.formula.split())
-    return Model(name, blocks, formula.intercept, _family(spec, entry, response), prior=entry.prior)
-
-
-def _family(spec: Spec, entry: CandidateSpec, response: Response) -> Family:
-    name: FamilyName = entry.family or ("gaussian" if response.kind == "number" else "binomial")
-    family = Family(name, entry.link or LINKS[name][0])
-    if family.link_name not in LINKS[name]:
-        raise SpecError(f"{name} has no {entry.link} link. Choose {', '.join(LINKS[name])}, or set `family`.")
-    if spec.trials and name != "binomial":
-        raise SpecError(f"`trials` applies to every candidate, and {name} has no trials. Use `family: binomial`.")
-    if spec.exposure and name != "lognormal" and family.link_name not in ("log", "cloglog"):
-        remedy = "`link: cloglog`" if name == "binomial" else "`link: log`"
-        raise SpecError(
-            f"`exposure` multiplies the mean, which {name} with the {family.link_name} link cannot do. "
-            f"Set {remedy}, or `family: poisson` for counts."
-        )
-    if entry.search not in (None, "subsets") and spec.weights and name not in ("gaussian", "lognormal"):
-        raise SpecError(f"with `weights`, {name} has no likelihood for a stepwise search. Use `search: subsets`.")
-    return family
+def _model(definition: Definition) -> Model:
+    spec, entry = definition.spec, definition.entry
+    engine = entry.keys_type.engine()
+    for key in ("exposure", "trials", "weights"):
+        if key in spec.roles and key not in engine.honours:
+            raise SpecError(f"`{key}` applies to every candidate, and {entry.keys_type.called} cannot allow for it.")
+    for key in engine.predicts_from:
+        if f"data.{key}" not in spec.roles:
+            raise SpecError(f"{entry.keys_type.called} needs `data.{key}`.")
+    model = engine.define(definition)
+    if entry.search not in (None, "subsets") and engine.likelihood_kind(model, spec.weights is not None) is None:
+        cause = f"with `weights`, {engine.qualifier(model, entry)}" if spec.weights else "it"
+        raise SpecError(f"{cause} has no likelihood for a stepwise search. Use `search: subsets`.")
+    return model
 
 
 def check_width(entries: list[Entry], sample: Sample) -> None:
@@ -143,20 +123,26 @@ def check_width(entries: list[Entry], sample: Sample) -> None:
                 )
 
 
-def gather(entries: list[Entry]) -> tuple[Pool | Stepwise, ...]:
-    gathered: list[Pool | Stepwise] = []
+def gather(entries: list[Entry]) -> tuple[Search, ...]:
+    """Neighbouring listed models share pools."""
+    searches: list[Search] = []
     listed: list[Model] = []
     for entry in entries:
-        if not entry.spec.search:
-            listed.append(entry.model)
-            continue
-        gathered, listed = [*gathered, *pools_of(listed)], []
         with blaming(entry.position, entry.spec):
-            space = Space.of(entry.model, entry.spec)
-            if entry.spec.search != "subsets":
-                gathered.append(Stepwise(space, entry.spec.search, entry.spec.by or "aic"))
+            if (search := _search_for(entry)) is None:
+                listed.append(entry.model)
                 continue
-            gathered.append(Pool(entry.model, space.subsets(), search="subsets"))
-            if (count := sum(len(each) for each in gathered if isinstance(each, Pool))) > limits.CANDIDATES:
+            searches, listed = [*searches, *map(Fixed, pools_of(listed)), search], []
+            if (count := sum(len(each.guess()) for each in searches if each.is_fixed)) > limits.CANDIDATES:
                 raise SpecError(f"the searches make {count:,} candidates, past the limit of {limits.CANDIDATES:,}.")
-    return (*gathered, *pools_of(listed))
+    return (*searches, *map(Fixed, pools_of(listed)))
+
+
+def _search_for(entry: Entry) -> Search | None:
+    model, keys = entry.model, entry.spec
+    if (own := model.engine.own_search(model, keys)) or not keys.search:
+        return own
+    space = Space.of(model, keys)
+    if keys.search == "subsets":
+        return Fixed(Pool(model, space.subsets(), search="subsets"))
+    return Stepwise(space, keys.search, keys.by or "aic")

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.formulas.design import label_factors
 from prefect_parsimony.formulas.expressions import Column, columns_of
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import Block, columns_in
-from prefect_parsimony.models.families import NORMAL
+from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import LostRows
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.sample import Sample
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.timeline import Timeline
 from prefect_parsimony.validation import red_lines
 from prefect_parsimony.validation.entries import Entry
 from prefect_parsimony.validation.request import names_in
@@ -29,14 +28,13 @@ def inspect_candidates(spec: Spec, table: Table, entries: list[Entry]) -> Iterat
 
     rows = []
     for entry in entries:
-        scanned, family = scan(entry.spec.formula), entry.model.family
+        scanned, model = scan(entry.spec.formulas[0]), entry.model
         if not scanned.left or (scanned.left_column and is_response(scanned.left_column)):
             left_is = "response"
         else:
             left_is = "function" if any(map(is_response, scanned.left_names)) else "other"
-        leaks = any(is_response(column.name) and not column.lag for column in columns_in(entry.model.blocks))
-        ranked = family is not None and (not spec.weights or family.name in NORMAL)
-        measure = "none" if not (family and ranked) else "probability" if family.discrete else "density"
+        leaks = any(is_response(column.name) and not column.lag for column in model.columns)
+        measure = model.engine.likelihood_kind(model, spec.weights is not None) or "none"
         rows.append((entry.label, scanned.left, left_is, leaks, measure))
     candidates = pd.DataFrame(rows, columns=["name", "left", "left_is", "leaks", "measure"])
     yield from red_lines.candidate_lines(candidates, spec.response)
@@ -49,11 +47,11 @@ def inspect_columns(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[
     for key, name in [*spec.roles.items(), *(("data.categorical", name) for name in spec.data.categorical)]:
         users.setdefault(name, []).append(key)
     for entry in entries:
-        for name in names_in(scan(entry.spec.formula).factors):
+        for name in names_in(factor for formula in entry.spec.formulas for factor in scan(formula).factors):
             users.setdefault(name, []).append(entry.label)
     yield from red_lines.presence_line(frame, users, table.headers)
 
-    used = {*spec.roles.values(), *(column.name for entry in entries for column in columns_in(entry.model.blocks))}
+    used = {*spec.roles.values(), *(column.name for entry in entries for column in entry.model.columns)}
     yield from red_lines.stray_line({name: cells for name, cells in table.strays.items() if name in used})
     yield from (found for found in table.findings if found.facts.get("column", spec.response) in used)
     if spec.data.id and spec.data.id in frame:
@@ -85,21 +83,21 @@ def inspect_predictors(spec: Spec, blocks: tuple[Block, ...], sample: Sample) ->
         yield from red_lines.identifier_line(pd.DataFrame(rows, columns=["name", "levels", "declared"]), len(sample))
 
 
-def inspect_losses(spec: Spec, lost: list[LostRows], read: int) -> Iterator[Finding]:
+def inspect_lost_rows(spec: Spec, lost: list[LostRows], read: int) -> Iterator[Finding]:
     if not lost:
         return
-    counted = sum(loss.first for loss in lost if loss.cause not in FORGIVEN)
+    counted = sum(each.first for each in lost if each.cause not in FORGIVEN)
     allowed = red_lines.within_max_dropped(counted / read, spec.data.max_dropped)
-    shown = [loss for loss in lost if loss.cause not in FORGIVEN] or lost
-    by_column = listing((f"{loss.column} {loss.count:,}" for loss in sorted(shown, key=lambda loss: -loss.count)), 12)
+    shown = [each for each in lost if each.cause not in FORGIVEN] or lost
+    by_column = listing((f"{each.column} {each.count:,}" for each in sorted(shown, key=lambda each: -each.count)), 12)
     if not allowed:
-        key = "same-rows.gaps" if any(loss.cause == "lag_gap" and loss.first for loss in lost) else "same-rows.too-many"
+        key = "same-rows.gaps" if any(each.cause == "lag_gap" and each.first for each in lost) else "same-rows.too-many"
     else:
         key = "same-rows" if counted else "same-rows.by-design"
     yield finding(
         "refusal" if not allowed else "warning" if counted > 0.01 * read else "note",
         key,
-        count=counted or sum(loss.first for loss in lost),
+        count=counted or sum(each.first for each in lost),
         read=read,
         share=counted / read,
         most=spec.data.max_dropped,

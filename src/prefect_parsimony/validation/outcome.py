@@ -1,26 +1,28 @@
-"""The record of a job as far as it got: the parts that a refusal and a choice share."""
+"""The record of a job that is refused."""
 
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 from prefect_parsimony.errors import Refused
+from prefect_parsimony.pipeline.study import Preamble
 from prefect_parsimony.record import Record
-from prefect_parsimony.study import Facts
+from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.validation import checks
 
 
-def record_of(facts: Facts, **parts: Any) -> Record:
-    return Record(
-        name=facts.spec.name,
-        findings=checks.worst_first(facts.findings),
-        checks=checks.states(facts.findings, facts.checked),
-        rows=facts.rows,
-        response=facts.response,
-        data=facts.source,
-        spec=facts.spec.for_record(),
-        spec_fingerprint=facts.spec.fingerprint(),
-        **parts,
+def refuse(job: Preamble, candidates: Sequence[Candidate] = ()) -> NoReturn:
+    record = Record(
+        status="refused",
+        name=job.spec.name,
+        verdict="refused",
+        summary=checks.refusal(job.findings),
+        findings=checks.worst_first(job.findings),
+        checks=checks.states(job.findings, job.checked),
+        rows=job.rows,
+        response=job.response,
+        data=job.source,
+        candidates=list(candidates),
+        spec=job.spec.for_record(),
+        spec_fingerprint=job.spec.fingerprint(),
     )
-
-
-def refuse(facts: Facts, **parts: Any) -> NoReturn:
-    raise Refused(record_of(facts, **checks.refusal(facts.findings), **parts))
+    raise Refused(record)

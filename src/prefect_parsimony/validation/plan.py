@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.sample import Sample
-from prefect_parsimony.scoring.splitting import choose_scheme, make_folds, unit_of
-from prefect_parsimony.scoring.subsampling import draw, stretch
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.losses.catalogue import LOSSES
+from prefect_parsimony.resampling.splitting import choose_scheme, make_folds, unit_of
+from prefect_parsimony.resampling.subsampling import draw, stretch
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.validation.entries import Entry
 
@@ -20,7 +22,7 @@ def set_aside(spec: Spec, sample: Sample) -> tuple[Sample, Sample | None]:
     if scheme == "column":
         unit = unit_of(make_folds(scheme, spec.cv, sample), sample)
     else:
-        unit = {"time": "time", "group": "groups"}.get(scheme, "rows")
+        unit = "time" if scheme == "time" else "groups" if scheme == "group" else "rows"
     if unit == "time":
         held, barred = stretch(sample, spec.holdout, 1.0), stretch(sample, spec.holdout, 1.0, spec.cv.gap)
     else:
@@ -31,19 +33,17 @@ def set_aside(spec: Spec, sample: Sample) -> tuple[Sample, Sample | None]:
     return sample.take(~barred), sample.take(held)
 
 
-def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> str:
-    y = sample.target
-    shares = sample.binary or sample.trials is not None
-    suits = {"poisson_deviance": bool((y >= 0).all()), "gamma_deviance": bool((y > 0).all())}
-    suits |= dict.fromkeys(("log_loss", "brier", "auc"), shares) | {"squared_error": True, "absolute_error": True}
-    if loss := spec.cv.loss:
-        if not suits[loss]:
-            valid = ", ".join(name for name, fits in suits.items() if fits)
-            raise SpecError(f"cv.loss: {loss} is undefined for the values of {spec.response}. Choose {valid}.")
-        if loss == "auc" and spec.cv.scheme == "loo":
-            raise SpecError("cv.loss: auc needs both outcomes in each fold, which loo cannot give. Choose log_loss.")
-        return loss
-    families = {entry.model.family.name for entry in entries if entry.model.family}
-    if families & {"poisson", "negative_binomial"} and suits["poisson_deviance"]:
-        return "poisson_deviance"
-    return "log_loss" if shares and ("binomial" in families or not families) else "squared_error"
+def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
+    """The spec's, or the first of the engines' defaults that suits the response."""
+    suitable = {name: loss for name, loss in LOSSES.items() if loss.suits(sample)}
+    if name := spec.cv.loss:
+        if name not in suitable:
+            valid = ", ".join(suitable)
+            raise SpecError(f"cv.loss: {name} is undefined for the values of {spec.response}. Choose {valid}.")
+        if not suitable[name].by_row and spec.cv.scheme == "loo":
+            raise SpecError(
+                f"cv.loss: {name} needs both outcomes in each fold, which loo cannot give. Choose log_loss."
+            )
+        return suitable[name]
+    wanted = {entry.model.engine.default_loss(entry.model) for entry in entries} - {None} or {"log_loss"}
+    return next((loss for name, loss in suitable.items() if name in wanted), LOSSES["squared_error"])

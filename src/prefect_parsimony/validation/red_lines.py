@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
+from prefect_parsimony.core.sample import Stamp
 from prefect_parsimony.errors import nearest
 from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.sample import Stamp
 from prefect_parsimony.validation.schemas import failures
 
 

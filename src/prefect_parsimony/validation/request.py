@@ -11,7 +11,7 @@ from prefect_parsimony.validation import contract
 
 
 def factors_of(spec: Spec) -> list[Factor]:
-    return list(dict.fromkeys(factor for _, entry in spec.entries() for factor in scan(entry.formula).factors))
+    return list(dict.fromkeys(factor for formula in spec.formulas() for factor in scan(formula).factors))
 
 
 def names_in(factors: Iterable[Factor]) -> list[str]:
@@ -23,7 +23,7 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     # A column that only ever stands as factor(x) keeps its spelling, so that 007 and 7 stay apart.
     wrapped = [factor for factor in factors if _is_wrapped(factor)]
     only_wrapped = set(names_in(wrapped)) - set(names_in(set(factors) - set(wrapped))) - set(spec.roles.values())
-    everything = any(scan(entry.formula).has_dot for _, entry in spec.entries())
+    everything = any(scan(formula).has_dot for formula in spec.formulas())
     keys = {spec.data.id, spec.data.group, spec.cv.column} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
     labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}

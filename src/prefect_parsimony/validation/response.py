@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.arrays import Floats
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.models import estimators
 from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.messages import finding, listing
@@ -51,11 +50,10 @@ def _code_numbers(spec: Spec, values: Floats, plain: Response) -> Coded:
         if spec.event and len(set(ends)) == 2:
             raise SpecError(f"event: it applies to a two-valued response without `trials`, unlike {spec.response}.")
         return Coded(plain, values)
-    formulas = {entry.family or "binomial" for entry in spec.candidates if not entry.estimator}
-    classifies = any(estimators.classifies(entry.estimator) for entry in spec.candidates if entry.estimator)
-    if ends != [0, 1] and "binomial" not in formulas and not classifies and not spec.event:
+    readings = {entry.keys_type.engine().takes_two_values_as(entry) for entry in spec.candidates}
+    if ends != [0, 1] and "binary" not in readings and not spec.event:
         return Coded(plain, values)
-    if ends != [0, 1] and "binomial" in formulas and formulas & {"poisson", "negative_binomial"}:
+    if ends != [0, 1] and readings >= {"binary", "count"}:
         raise SpecError(f"A binomial candidate recodes {spec.response} to 0 and 1, so a count model cannot join it.")
     labels = [repr(float(end) + 0.0).removesuffix(".0") for end in ends]
     event = _event(spec, labels)

@@ -1,24 +1,25 @@
 """The one set of rows that every candidate is fitted and scored on, and where the others went."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony import limits
-from prefect_parsimony.arrays import Flags, Floats, Ints, Labels, Values, is_missing
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values, is_missing
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of
 from prefect_parsimony.formulas.syntax import Factor
+from prefect_parsimony.reading.cells import spell
 from prefect_parsimony.record.data import LostRows
-from prefect_parsimony.sample import Sample
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.timeline import Timeline
 
-Loss = tuple[str, Any, Flags]  # column, cause, rows
+Exclusion = tuple[str, Any, Flags]  # column, cause, rows
 FORGIVEN = ("lag_start", "zero_weight")
 
 
@@ -41,26 +42,41 @@ def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
     return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency)
 
 
+def with_group_and_time(
+    sample: Sample, frame: pd.DataFrame, group: str | None, time: str | None, timeline: Timeline | None
+) -> Sample:
+    """`sample` has a row for each of the frame's."""
+    if group:
+        codes, names = pd.factorize(frame[group])
+        sample = replace(sample, group=np.asarray(codes), group_names=tuple(map(spell, names)))
+    if time and timeline:
+        sample = replace(sample, time=timeline.position, clock=np.asarray(values_of(frame[time])))
+    return sample
+
+
 def build_columns(
     wanted: Iterable[Column], frame: pd.DataFrame, timeline: Timeline | None
-) -> tuple[dict[Column, Values], list[Loss]]:
+) -> tuple[dict[Column, Values], list[Exclusion]]:
     """The columns with their lags, and the rows on which each has no usable value."""
     columns: dict[Column, Values] = {}
-    losses: list[Loss] = []
+    exclusions: list[Exclusion] = []
     lags: dict[int, tuple[Ints, Flags]] = {}
     for column in wanted:
         columns[column] = values_of(frame[column.name])
         if not column.lag:
-            losses += _unusable(column.name, columns[column])
+            exclusions += _unusable(column.name, columns[column])
             continue
         assert timeline
         if column.lag not in lags:
             lags[column.lag] = timeline.earlier(column.lag)
         earlier, at_start = lags[column.lag]
         columns[column], absent = _shifted(columns[column], earlier), earlier < 0
-        losses += [(column.name, "lag_start", at_start), (column.name, "lag_gap", absent & ~at_start & timeline.known)]
-        losses += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, columns[column])]
-    return columns, losses
+        exclusions += [
+            (column.name, "lag_start", at_start),
+            (column.name, "lag_gap", absent & ~at_start & timeline.known),
+        ]
+        exclusions += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, columns[column])]
+    return columns, exclusions
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +84,7 @@ class AllRows:
     """Every row of the source, complete or not."""
 
     sample: Sample
-    losses: list[Loss]
+    exclusions: list[Exclusion]
 
     @classmethod
     def of(
@@ -82,17 +98,17 @@ class AllRows:
             raise SpecError(
                 f"{lags:,} lagged columns of {len(frame):,} rows are past the limits on a design. Use fewer."
             )
-        columns, losses = build_columns(wanted, frame, timeline)
+        columns, exclusions = build_columns(wanted, frame, timeline)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
-        arrays |= {"group": codes_of(frame, spec.data.group), "fold": codes_of(frame, spec.cv.column)}
-        sample = Sample(np.arange(len(frame)), y, columns, time=timeline.position if timeline else None, **arrays)
-        losses = [*_role_losses(spec, sample), *losses]
-        return cls(sample, [*losses, *_expression_losses(factors, sample, losses)])
+        sample = Sample(np.arange(len(frame)), y, columns, fold=codes_of(frame, spec.cv.column), **arrays)
+        sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
+        exclusions = [*_role_exclusions(spec, sample), *exclusions]
+        return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions)])
 
     def complete(self) -> Sample:
         """In order of time, if there is one."""
-        sample, usable = self.sample, ~_any(self.losses, len(self.sample))
+        sample, usable = self.sample, ~_any(self.exclusions, len(self.sample))
         if sample.time is None:
             return sample if usable.all() else sample.take(usable)
         rows = np.flatnonzero(usable)
@@ -100,7 +116,7 @@ class AllRows:
 
     def account(self) -> list[LostRows]:
         merged: dict[tuple[str, Any], Flags] = {}
-        for column, cause, rows in sorted(self.losses, key=lambda loss: loss[1] not in FORGIVEN):
+        for column, cause, rows in sorted(self.exclusions, key=lambda exclusion: exclusion[1] not in FORGIVEN):
             if rows.any():
                 merged[column, cause] = rows | merged.get((column, cause), False)
         counted, lost = np.zeros(len(self.sample), dtype=bool), []
@@ -110,9 +126,9 @@ class AllRows:
         return lost
 
 
-def _any(losses: Iterable[Loss], count: int) -> Flags:
+def _any(exclusions: Iterable[Exclusion], count: int) -> Flags:
     lost = np.zeros(count, dtype=bool)
-    for _, _, rows in losses:
+    for _, _, rows in exclusions:
         lost |= rows
     return lost
 
@@ -123,13 +139,13 @@ def _shifted(values: Values, earlier: Ints) -> Values:
     return np.where(earlier < 0, np.nan, values[earlier])
 
 
-def _unusable(name: str, values: Values) -> list[Loss]:
+def _unusable(name: str, values: Values) -> list[Exclusion]:
     found = [(name, "missing", is_missing(values))]
     found += [] if isinstance(values, Labels) else [(name, "not_finite", np.isinf(values))]
-    return [loss for loss in found if loss[2].any()]
+    return [exclusion for exclusion in found if exclusion[2].any()]
 
 
-def _role_losses(spec: Spec, sample: Sample) -> Iterator[Loss]:
+def _role_exclusions(spec: Spec, sample: Sample) -> Iterator[Exclusion]:
     yield from _unusable(spec.response, sample.y)
     for key, codes in {"data.group": sample.group, "data.time": sample.time, "cv.column": sample.fold}.items():
         if codes is not None:
@@ -143,10 +159,10 @@ def _role_losses(spec: Spec, sample: Sample) -> Iterator[Loss]:
             yield spec.roles[key], "not_finite", (sizes <= 0) & ~empty
 
 
-def _expression_losses(factors: list[Factor], sample: Sample, losses: list[Loss]) -> Iterator[Loss]:
+def _expression_exclusions(factors: list[Factor], sample: Sample, exclusions: list[Exclusion]) -> Iterator[Exclusion]:
     """Rows with complete columns on which a function, such as the log of zero, still has no finite value."""
     calls = [factor for factor in factors if isinstance(factor.expression, Call)]
-    rows = np.flatnonzero(~_any(losses, len(sample)))
+    rows = np.flatnonzero(~_any(exclusions, len(sample)))
     if not calls or not len(rows):
         return
     evaluator = Evaluator((sample if len(rows) == len(sample) else sample.take(rows)).columns, {}, strict=True)

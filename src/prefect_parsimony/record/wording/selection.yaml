@@ -113,6 +113,7 @@ cv-failed.prediction: >-
   {names} failed: a prediction for held-out rows was not finite, so no loss would work. Look for extreme values in the
   predictors.
 cv-failed.estimator: "{names} failed: the estimator stopped with this error: {error} Check its `params`."
+cv-failed.no-distribution: "{names} failed: it predicts only a mean, and the loss needs a distribution. Choose another loss."
 cv-failed.no-weights: >-
   {names} failed: the estimator takes no sample weights, so it cannot honour the weights, exposure or trials. Choose one
   that does, such as HistGradientBoostingRegressor.
@@ -135,6 +136,9 @@ separated-fold: >-
 screened: >-
   Criteria ranked all {candidates:,} candidates, but only a shortlist of {validated:,} was cross-validated: the simplest
   in the delta band, the BIC pick, the best of each size and the leaders by criterion.
+criteria-apart: >-
+  The likelihoods of {names} are of another kind than that of {best}, so criteria rank each kind apart, and
+  cross-validation decides between the kinds.
 dependent-rows.groups: >-
   The rows come in {groups:,} groups, and criteria count them as independent. They are shown but do not bind;
   cross-validation decides.
@@ -166,6 +170,7 @@ lost.one-se: Its CV loss of {loss:.5g} is outside the one-SE band, which ends at
 lost.paired: Its CV loss is {gap:.3g} above the leader's, more than that gap's standard error of {se:.3g}.
 lost.bic: Its BIC weight is {weight:.1%}, against {best:.1%} for the chosen model.
 lost.bic-path: Its BIC is {gap:,.2f} above the chosen model's, allowing for any priors.
+lost.apart: Its likelihood is of another kind, and cross-validation favoured the chosen model's kind.
 lost.larger: It passes the same tests, but has {k} parameters against {chosen}.
 lost.tie-criterion: It is as simple as the chosen model, but no better on the criterion.
 lost.tie-cv: It is as simple as the chosen model, but no better in cross-validation.

@@ -1,0 +1,130 @@
+"""The one place where a design matrix becomes well conditioned: centred, scaled and orthogonalised by QR."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.failure import Failure
+
+# A column is aliased when the earlier ones leave less than this share of its spread, or only its rounding error.
+_ALIASED = 1e-10
+_ROUNDING = 1e-14
+_NOTHING = 1e-100  # keeps a column of zeros under its floor
+_CELLS_AT_ONCE = 2**17
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def fit_in_place(cls, matrix: Floats, intercept: bool) -> "Scaling":
+        """Give every column a largest magnitude of one, about its mean if there is an intercept in column 0."""
+        with np.errstate(all="ignore"):
+            centre = matrix.mean(axis=0) if intercept else np.zeros(matrix.shape[1])
+            centre[:1] = 0
+            spread = np.maximum(matrix.max(axis=0) - centre, centre - matrix.min(axis=0))
+        if not np.isfinite(spread).all():
+            raise Failure("not-converged.overflow")
+        scaling = cls(centre, np.where(spread > 0, spread, 1.0))
+        scaling.apply_in_place(matrix)
+        return scaling
+
+    @classmethod
+    def restored(cls, state: Mapping[str, Any]) -> "Scaling":
+        return cls(np.array(state["centre"], dtype=float), np.array(state["spread"], dtype=float))
+
+    def state(self) -> dict[str, Any]:
+        return {"centre": self.centre.tolist(), "spread": self.spread.tolist()}
+
+    def apply_in_place(self, matrix: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            matrix -= self.centre
+            matrix /= self.spread
+        return matrix
+
+    def floors(self, r_factor: Floats, prior_weights: float) -> Floats:
+        """Per column, the remainder below which it is aliased. `prior_weights` is the total weight of the rows."""
+        rounding = _ROUNDING * np.sqrt(prior_weights) * np.abs(self.centre) / self.spread
+        return np.maximum(_ALIASED * np.linalg.norm(r_factor, axis=0), rounding) + _NOTHING
+
+    def to_raw(self) -> Floats:
+        """The matrix that turns coefficients of the scaled columns into those of the original ones."""
+        transform = np.diag(1 / self.spread)
+        transform[0] -= self.centre / self.spread
+        return transform
+
+
+def r_factor_of(matrix: Floats) -> Floats:
+    """The square R of a QR decomposition, which keeps all that least squares needs from the rows.
+
+    A tall matrix is reduced a piece at a time (the TSQR of Demmel, Grigori, Hoemmen and Langou, 2012).
+    """
+    rows, width = matrix.shape
+    step = max(_CELLS_AT_ONCE // width, 8 * width)
+    if rows > step:
+        pieces = [np.linalg.qr(matrix[start : start + step], mode="r") for start in range(0, rows, step)]
+        return r_factor_of(np.vstack(pieces))
+    r_factor = np.zeros((width, width))
+    if rows:
+        r_factor[: min(rows, width)] = np.linalg.qr(matrix, mode="r")
+    return r_factor
+
+
+def independent(matrix: Floats, floors: Floats) -> Ints:
+    """The columns that add something to those before them. As in R, of two aliased columns the later one goes."""
+    if (np.abs(r_factor_of(matrix).diagonal()) > floors).all():
+        return np.arange(matrix.shape[1])
+    directions = np.zeros(matrix.shape[::-1])
+    kept: list[int] = []
+    for position, column in enumerate(matrix.T):
+        found = directions[: len(kept)]
+        for _ in range(2):
+            column = column - (found @ column) @ found
+        if (length := np.linalg.norm(column)) > floors[position]:
+            directions[len(kept)] = column / length
+            kept.append(position)
+    return np.array(kept, dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """Orthogonal columns of unit mean square that span some columns of a design."""
+
+    columns: Floats
+    kept: Ints
+    transform: Floats
+    """From coefficients of `columns` to those of the scaled design's `kept` columns."""
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        """Without weights."""
+        return np.asarray(np.einsum("ij,ij->i", self.columns, self.columns) / len(self.columns))
+
+
+class Conditioned:
+    """A design matrix, which this takes over and scales in place, ready to give a basis for any of its columns."""
+
+    def __init__(self, matrix: Floats, intercept: bool) -> None:
+        self.scaling = Scaling.fit_in_place(matrix, intercept)
+        self.matrix = matrix
+        self.r_factor = r_factor_of(matrix)
+        self.floors = self.scaling.floors(self.r_factor, len(matrix))
+
+    def basis(self, columns: Ints | None = None) -> Basis:
+        columns = np.arange(self.matrix.shape[1]) if columns is None else columns
+        kept = columns[independent(self.r_factor[:, columns], self.floors[columns])]
+        if not len(kept):
+            raise Failure("not-converged.empty")
+        transform = np.linalg.inv(r_factor_of(self.r_factor[:, kept])) * np.sqrt(len(self.matrix))
+        source = self.matrix if len(kept) == self.matrix.shape[1] else self.matrix[:, kept]
+        return Basis((transform.T @ source.T).T, kept, transform)

@@ -1,0 +1,78 @@
+"""A candidate, before any fit."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from prefect_parsimony.formulas.expressions import Column
+from prefect_parsimony.formulas.terms import Block, columns_in
+
+if TYPE_CHECKING:
+    from prefect_parsimony.core.sample import Sample
+    from prefect_parsimony.engines.base import Engine
+    from prefect_parsimony.engines.fitted import Fitted
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Only the engine reads meaning into `family`, `link`, `estimator` and `params`. Other code copies or compares."""
+
+    name: str
+    blocks: tuple[Block, ...]
+    """The fixed terms, which a search may vary."""
+    intercept: bool
+    engine: "Engine"
+    family: str | None = None
+    link: str | None = None
+    estimator: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    other_blocks: tuple[Block, ...] = ()
+    """Terms that it uses beside the fixed ones, as a zero part or a random effect does."""
+    seed: int = 0
+    prior: float = 1.0
+    sequence: int | None = None
+    """Shared by the models of a grid that runs from the simplest."""
+
+    @property
+    def terms(self) -> list[str]:
+        return [block.term.label for block in self.blocks]
+
+    @property
+    def all_blocks(self) -> tuple[Block, ...]:
+        return (*self.blocks, *self.other_blocks)
+
+    @property
+    def columns(self) -> list[Column]:
+        return columns_in(self.all_blocks)
+
+    @property
+    def right_side(self) -> str:
+        return self.engine.right_side(self)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.engine.is_constant(self)
+
+    @cached_property
+    def kind(self) -> str:
+        """Equal for models that differ in nothing but their fixed terms."""
+        others = [block.term.key for block in self.other_blocks]
+        return json.dumps(
+            [self.engine.name, self.family, self.link, self.estimator, self.params, others], sort_keys=True
+        )
+
+    @cached_property
+    def identity(self) -> str:
+        """The same in every run for the same terms and kind, whatever the name."""
+        essence = [sorted(block.term.key for block in self.blocks), self.intercept, self.engine.signature(self)]
+        return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:16]
+
+    def extends(self, other: "Model") -> bool:
+        """Whether this model has all of the other's terms, or a curve of higher degree in place of one."""
+        alike = self.kind == other.kind and self.intercept >= other.intercept
+        return alike and all(any(own.term.contains(block.term) for own in self.blocks) for block in other.blocks)
+
+    def fit(self, sample: "Sample") -> "Fitted":
+        return self.engine.fit(self, sample)

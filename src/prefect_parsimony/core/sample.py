@@ -1,0 +1,75 @@
+"""Rows as models see them: arrays of equal length, with lags already built."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Floats, Ints, Values
+from prefect_parsimony.formulas.expressions import Column
+
+
+class Stamp(NamedTuple):
+    """Fingerprints of the rows and of the response values that a computation used."""
+
+    rows: str
+    response: str
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """With a time column, the rows are in order of time."""
+
+    rows: Ints
+    """Positions in the source."""
+    y: Floats
+    columns: dict[Column, Values]
+    weights: Floats | None = None
+    trials: Floats | None = None
+    exposure: Floats | None = None
+    group: Ints | None = None
+    time: Ints | None = None
+    """Positions among the source's distinct times."""
+    clock: Floats | None = None
+    """The times themselves, dates in days, which mean the same in another table."""
+    group_names: tuple[str, ...] = ()
+    """The labels that the codes in `group` stand for."""
+    fold: Ints | None = None
+    binary: bool = False
+    """The response is an event, coded 1, or its absence."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: Ints | Flags | slice) -> "Sample":
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        taken: dict[str, Any] = {name: array[rows] for name, array in arrays.items() if isinstance(array, np.ndarray)}
+        return replace(self, columns={column: values[rows] for column, values in self.columns.items()}, **taken)
+
+    def only(self, columns: Iterable[Column]) -> "Sample":
+        return replace(self, columns={column: self.columns[column] for column in columns})
+
+    @cached_property
+    def target(self) -> Floats:
+        """What a predicted mean is compared with: the response, or the share of successes."""
+        return self.y if self.trials is None else self.y / self.trials
+
+    @cached_property
+    def prior_weights(self) -> Floats:
+        """Each row's weight in a fit and in a loss: its weight times its trials."""
+        prior_weights = np.ones(len(self)) if self.weights is None else self.weights
+        return prior_weights if self.trials is None else prior_weights * self.trials
+
+    @cached_property
+    def offset(self) -> Floats:
+        return np.zeros(len(self)) if self.exposure is None else np.log(self.exposure)
+
+    def stamp(self) -> Stamp:
+        return Stamp(digest(self.rows), digest(self.y))
+
+
+def digest(values: Floats | Ints) -> str:
+    return hashlib.sha256(np.ascontiguousarray(values).data).hexdigest()

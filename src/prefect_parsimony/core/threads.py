@@ -1,0 +1,45 @@
+"""The setting in which the statistics run."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit reaches it)
+from threadpoolctl import threadpool_limits
+
+_lock = threading.Lock()
+_settings = ExitStack()
+_users = 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Batches run side by side, and one thread each keeps every sum in one order, so records repeat exactly.
+
+    Fits are judged by their results, so the fitting libraries' warnings are silenced too. Both settings belong to
+    the process: the first thread in makes them, and the last one out undoes them.
+    """
+    global _users
+    with _lock:
+        if not _users:
+            _settings.enter_context(threadpool_limits(limits=1, user_api="blas"))
+            _settings.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings(
+                "ignore", module=r"(sklearn|statsmodels|arch|scipy|numpy|prefect_parsimony\.engines)\b"
+            )
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _settings.close()
+
+
+def cores() -> int:
+    """At least two, so that criteria and cross-validation overlap; at most eight, since each holds a design matrix."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(max(usable, 2), 8)

@@ -1,0 +1,23 @@
+"""The verdict on a choice, for a selection and for `compare` alike."""
+
+from collections.abc import Iterable
+
+from prefect_parsimony.record.basics import Finding, Statement
+from prefect_parsimony.record.choice import Verdict
+from prefect_parsimony.record.messages import statement
+
+
+def verdict_on(name: str, scored: int, rivals: int, findings: Iterable[Finding]) -> tuple[Verdict, Statement]:
+    """With its sentence. `scored` counts the candidates that did not fail."""
+    found = {finding.key: finding for finding in findings}
+    if "no-better-than-constant.chosen" in found:
+        return "no_better_than_constant", statement("verdict.no_better_than_constant", name=name)
+    if "no-better-than-constant" in found:
+        return "no_better_than_constant", statement("verdict.not_shown_better", name=name)
+    if scored == 1:
+        return "only_candidate", statement("verdict.only_candidate", name=name)
+    if rivals:
+        return "not_separable", statement("verdict.not_separable", name=name, rivals=rivals)
+    if unstable := found.get("unstable-choice"):
+        return "clear_lead", statement("verdict.unsteady", name=name, share=unstable.facts["share"])
+    return "clear_lead", statement("verdict.clear_lead", name=name)

@@ -1,0 +1,1 @@
+"""Residual checks that any kind of model can use."""

@@ -1,0 +1,48 @@
+"""What the chosen model's residuals say: their spread, their shape and its calibration.
+
+Each finding needs a test at 1% and an effect large enough to matter, since with many rows any test rejects.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special, stats
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.diagnostics.bins import bins_of
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding
+
+_LEVEL = 0.01
+_QUANTILES = 40
+
+
+def quantile_pairs(residuals: Floats) -> list[tuple[float, float]]:
+    count = min(_QUANTILES, max(len(residuals) // 2, 2))
+    normal = np.linspace(-1, 1, count) * min(float(special.ndtri(1 - 1 / (len(residuals) + 1))), 3.0)
+    return list(zip(normal.tolist(), np.quantile(residuals, special.ndtr(normal)).tolist(), strict=True))
+
+
+def shape(residuals: Floats) -> Iterator[Finding]:
+    skew, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))
+    if (abs(skew) > 0.75 or abs(kurtosis) > 1.5) and stats.jarque_bera(residuals).pvalue < _LEVEL:
+        yield finding("warning", "residual-shape", skew=skew, kurtosis=kurtosis)
+
+
+def spread(fitted: Floats, residuals: Floats) -> Iterator[Finding]:
+    thirds = bins_of(fitted, 3)
+    parts = [residuals[thirds == third] for third in range(thirds.max() + 1)]
+    sds = [float(part.std()) for part in parts]
+    if min(sds) > 0 and max(sds) > 1.5 * min(sds) and stats.levene(*parts).pvalue < _LEVEL:
+        yield finding("warning", "residual-spread", ratio=max(sds) / min(sds))
+
+
+def calibration(fitted: Floats, residuals: Floats) -> Iterator[Finding]:
+    """Whether the residuals' mean depends on the prediction."""
+    bins = bins_of(fitted, 10)
+    sizes, overall = np.bincount(bins), float(np.mean(residuals**2))
+    means = np.bincount(bins, residuals) / sizes
+    variances = np.maximum(np.bincount(bins, residuals**2) / sizes - means**2, overall)
+    share = float(sizes @ means**2 / sizes.sum() / overall) if overall else 0.0
+    if share > 0.01 and stats.chi2.sf((sizes * means**2 / variances).sum(), len(sizes)) < _LEVEL:
+        yield finding("warning", "miscalibrated", share=share)

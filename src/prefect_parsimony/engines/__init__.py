@@ -1,0 +1,1 @@
+"""The kinds of model. Importing the package itself loads nothing numerical, since the spec reads the registry."""

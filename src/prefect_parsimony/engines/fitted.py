@@ -1,0 +1,107 @@
+"""A fitted model: what every engine's `fit` and `restore` give."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.likelihood import Likelihood
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.sample import Sample, Stamp
+from prefect_parsimony.diagnostics import residuals
+from prefect_parsimony.diagnostics.bins import binned
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.record.basics import Finding, Statement
+from prefect_parsimony.record.messages import finding, statement
+from prefect_parsimony.record.trust import ChosenModel, Diagnostics, Errors, Interval
+from prefect_parsimony.resampling.folds import Folds
+
+
+class Stored(NamedTuple):
+    """What `restore` needs beside the model and its design. It holds no training row and no code."""
+
+    state: dict[str, Any]
+    """Plain values, which join the keys of model.json."""
+    files: dict[str, bytes] = {}
+
+
+class Examination(NamedTuple):
+    model: ChosenModel
+    findings: list[Finding]
+    checked: set[str]
+    """The codes of the checks that ran."""
+
+
+class NamedEstimate(NamedTuple):
+    key: frozenset[str]
+    """What the coefficient's column is, whatever the model."""
+    name: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Intervals:
+    errors: Errors | None = None
+    coefficients: list[Interval] = field(default_factory=list)
+    caveat: Statement | None = None
+
+
+class Fitted(ABC):
+    """A subclass sets the first four attributes and gives `predict` and `store`. A restored one needs only `design`."""
+
+    design: Design
+    """Of the fixed terms."""
+    stamp: Stamp | None = None
+    """Of the rows and response values that the fit really used."""
+    df: float | None = None
+    """Its size, k."""
+    likelihood: Likelihood | None = None
+    separated: bool = False
+    keeps_rows: bool = False
+    """It holds copies of training rows, so it is never stored."""
+
+    @abstractmethod
+    def predict(self, sample: Sample) -> Prediction:
+        """Raises `Failure` if it cannot."""
+
+    @abstractmethod
+    def store(self) -> Stored:
+        """Raises `DataError` if it cannot be written."""
+
+    def aliased(self) -> list[str]:
+        """The columns that are combinations of the others, and were left out."""
+        return []
+
+    def estimates(self) -> list[NamedEstimate]:
+        """The coefficients, in the columns' own units."""
+        return []
+
+    def pearson_residuals(self, sample: Sample) -> Floats:
+        """On the rows that it was fitted to, up to a constant factor unless the engine fixes the variance."""
+        return (sample.target - self.predict(sample).mean) * np.sqrt(sample.prior_weights)
+
+    def intervals(self, held: Sample, unit: str) -> Intervals:
+        """For the coefficients, from rows that took no part in the choice. Raises `Failure`."""
+        return Intervals(caveat=statement("holdout.estimator"))
+
+    def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
+        """A flexible model can fit its own rows exactly, so by default only out-of-fold predictions are used."""
+        predicted, rows = tested_once(model, sample, folds)
+        errors = (rows.target - predicted) * np.sqrt(rows.prior_weights)
+        errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
+        calibration = binned(predicted, rows.target, rows.prior_weights, 10)
+        found = list(residuals.calibration(predicted, errors))
+        if self.keeps_rows:
+            found.append(finding("warning", "keeps-rows", name=model.name))
+        plots = Diagnostics(residuals=binned(predicted, errors), calibration=calibration)
+        return Examination(ChosenModel(diagnostics=plots), found, {"miscalibrated", "keeps-rows"})
+
+
+def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sample]:
+    """The out-of-fold means of the first repeat, and the rows that have one."""
+    predicted = model.engine.out_of_fold(model, sample, folds.first()).predicted[0]
+    tested = folds.assignment[0] >= 0
+    return predicted[tested], sample.only(()).take(tested)

@@ -1,0 +1,146 @@
+"""The engine of linear and generalised linear models."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.glm import fitting, judgement
+from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
+from prefect_parsimony.engines.glm.fast import cross_validation, likelihoods, out_of_fold
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.spec import CandidateSpec
+
+if TYPE_CHECKING:
+    from prefect_parsimony.comparison.contents import Contents
+
+
+class GlmEngine(Engine):
+    name = "glm"
+    honours = frozenset({"exposure", "trials", "weights"})
+    is_cross_checked = True
+
+    def fit(self, model: Model, sample: Sample) -> fitting.GlmFit:
+        return self._fit(model, sample, sort=False)
+
+    def final_fit(self, model: Model, sample: Sample) -> fitting.GlmFit:
+        return self._fit(model, sample, sort=True)
+
+    def _fit(self, model: Model, sample: Sample, *, sort: bool) -> fitting.GlmFit:
+        judgement.require_support(family := family_of(model), sample)
+        return fitting.solve(family, *Design.learn(model.blocks, model.intercept, sample, sort=sort), sample)
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
+        return fitting.LinearPredictor.restored(family_of(model), design, stored)
+
+    def define(self, definition: Definition) -> Model:
+        family = family_for(definition)
+        return replace(super().define(definition), family=family.name, link=family.link_name)
+
+    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
+        return two_values_as(entry)
+
+    def default_loss(self, model: Model) -> str | None:
+        return family_of(model).default_loss or "squared_error"
+
+    def signature(self, model: Model) -> list[Any]:
+        return [model.family, model.link]
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return f"{model.family}, {entry.link}" if entry.link else str(model.family)
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
+        return fitting.likelihood_kind(family_of(model), weighted)
+
+    def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
+        return fitting.fixed_variance(family_of(model), sample)
+
+    def score(self, pool: Pool, sample: Sample) -> Fits:
+        return self.scorer(pool.whole, sample)(pool.members)
+
+    def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
+        return likelihoods.scorer_for(whole, sample)
+
+    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
+        from prefect_parsimony.engines.glm.cross_check import disagreement  # statsmodels is slow to import
+
+        return disagreement(model, sample, int(k), loglik)
+
+    def adopt(self, name: str | None, result: Any) -> "Contents | None":
+        from prefect_parsimony.engines.glm.results import contents_of
+
+        return contents_of(name, result)
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        return out_of_fold.out_of_fold(model, sample, folds, need)
+
+    def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
+        return cross_validation.fold_losses(pool, sample, folds, loss)
+
+    def can_pool(self, model: Model, other: Model) -> bool:
+        return (model.kind, model.intercept) == (other.kind, other.intercept)
+
+    def most_subsets(self, model: Model) -> int:
+        return limits.LEAST_SQUARES_SUBSETS if family_of(model).least_squares else limits.OTHER_SUBSETS
+
+    def scores_in_bulk(self, pool: Pool) -> bool:
+        return family_of(pool.whole).least_squares
+
+    def validates_in_bulk(self, pool: Pool, loss: Loss) -> bool:
+        return cross_validation.needs_no_rows(pool, loss)
+
+    def effort(self, model: Model) -> float:
+        return 3 if family_of(model).has_alpha or any(block.learns_its_span for block in model.blocks) else 1
+
+    def scoring_cost(self, pool: Pool, rows: int) -> float:
+        if self.scores_in_bulk(pool):
+            return self._bulk_cost(pool, rows) + pool.passed_over / 10
+        return super().scoring_cost(pool, rows)
+
+    def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
+        if self.validates_in_bulk(pool, loss):
+            return self._bulk_cost(pool, rows)
+        return super().fold_cost(pool, rows, loss, candidates)
+
+    def _bulk_cost(self, pool: Pool, rows: int) -> float:
+        """One pass over the rows, and then a little for each subset."""
+        dense = pool.search == "subsets" and pool.members.shape[1] <= 24
+        return self.fit_cost(pool.whole, rows) + len(pool) / (2_000 if dense else 50)
+
+
+def two_values_as(entry: CandidateSpec) -> Literal["binary", "count", "number"]:
+    family = FAMILIES[entry.family or "binomial"]
+    if not family.discrete:
+        return "number"
+    return "binary" if family.largest_mean == 1 else "count"
+
+
+def family_for(definition: Definition) -> Family:
+    """The entry's family and link, or their defaults. Raises `SpecError` if they do not suit the job."""
+    spec, entry = definition.spec, definition.entry
+    name = entry.family or ("gaussian" if definition.response.kind == "number" else "binomial")
+    links = entry.keys_type.links[name]
+    if entry.link and entry.link not in links:
+        raise SpecError(f"{name} has no {entry.link} link. Choose {', '.join(links)}, or set `family`.")
+    family = FAMILIES[name](entry.link or links[0])
+    is_binomial = family.largest_mean == 1
+    if spec.trials and not is_binomial:
+        raise SpecError(f"`trials` applies to every candidate, and {name} has no trials. Use `family: binomial`.")
+    if spec.exposure and not family.is_logged and family.link_name not in ("log", "cloglog"):
+        raise SpecError(
+            f"`exposure` multiplies the mean, which {name} with the {family.link_name} link cannot do. "
+            f"Set `link: {'cloglog' if is_binomial else 'log'}`, or `family: poisson` for counts."
+        )
+    return family

@@ -1,0 +1,37 @@
+"""Events, and successes among trials."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.families.base import Family, fractional, relative_entropy
+
+
+class Binomial(Family):
+    name, discrete, extra_parameters, support = "binomial", True, 0, "binomial"
+    canonical_link, concave_links = "logit", ("logit", "probit", "cloglog", "log")
+    largest_mean, default_loss = 1.0, "log_loss"
+
+    def outside_support(self, sample: Sample) -> Flags:
+        trials = np.ones(len(sample)) if sample.trials is None else sample.trials
+        return (sample.y < 0) | fractional(sample.y) | (sample.y > trials) | fractional(trials)
+
+    def variance(self, mean: Floats, alpha: float | Floats = 0.0) -> Floats:
+        return mean * (1 - mean)
+
+    def deviances(self, y: Floats, mean: Floats, alpha: float = 0.0) -> Floats:
+        return 2 * (relative_entropy(y, mean) + relative_entropy(1 - y, 1 - mean))
+
+    def logliks(self, sample: Sample, mean: Floats, dispersion: float) -> Floats:
+        y = sample.y
+        if sample.trials is None:
+            return np.log(np.where(y > 0, mean, 1 - mean))
+        misses = sample.trials - y
+        log_choose = -np.log1p(y + misses) - special.betaln(y + 1, misses + 1)
+        return np.asarray(log_choose + special.xlogy(y, mean) + special.xlog1py(misses, -mean))
+
+    def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
+        return stats.binom(1 if sample.trials is None else np.round(sample.trials), mean)

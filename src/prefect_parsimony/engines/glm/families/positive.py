@@ -1,0 +1,61 @@
+"""Gamma and inverse Gaussian responses."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.families.base import Family
+
+
+class _Positive(Family):
+    discrete, extra_parameters, support = False, 1, "positive"
+
+    def outside_support(self, sample: Sample) -> Flags:
+        return sample.y <= 0
+
+
+class Gamma(_Positive):
+    name, concave_links = "gamma", ("log", "inverse")
+
+    def variance(self, mean: Floats, alpha: float | Floats = 0.0) -> Floats:
+        return mean**2
+
+    def deviances(self, y: Floats, mean: Floats, alpha: float = 0.0) -> Floats:
+        return 2 * ((y - mean) / mean - np.log(y / mean))
+
+    def logliks(self, sample: Sample, mean: Floats, dispersion: float) -> Floats:
+        scaled = sample.prior_weights * self.deviances(sample.y, mean) / dispersion
+        return np.asarray(_stirling_gap(1 / dispersion) - np.log(sample.y) - scaled / 2)
+
+    def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
+        shape = sample.prior_weights / dispersion
+        return stats.gamma(shape, scale=mean / shape)
+
+
+class InverseGaussian(_Positive):
+    name, concave_links = "inverse_gaussian", ()
+
+    def variance(self, mean: Floats, alpha: float | Floats = 0.0) -> Floats:
+        return mean**3
+
+    def deviances(self, y: Floats, mean: Floats, alpha: float = 0.0) -> Floats:
+        return ((y - mean) / mean) ** 2 / y
+
+    def logliks(self, sample: Sample, mean: Floats, dispersion: float) -> Floats:
+        weights = sample.prior_weights
+        scaled = weights * self.deviances(sample.y, mean) / dispersion
+        return np.asarray((np.log(weights) - 3 * np.log(sample.y) - np.log(2 * np.pi * dispersion) - scaled) / 2)
+
+    def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
+        shape = sample.prior_weights / dispersion
+        return stats.invgauss(mean / shape, scale=shape)
+
+
+def _stirling_gap(shape: float) -> float:
+    """shape ln(shape) - shape - ln Gamma(shape), by Stirling's series where the terms would cancel."""
+    if shape > 1e5:
+        return float(np.log(shape / (2 * np.pi)) / 2 - 1 / (12 * shape))
+    return float(shape * np.log(shape) - shape - special.gammaln(shape))

@@ -1,0 +1,1 @@
+"""Paths that score and cross-validate many GLMs at once, and give what plain refits would."""

@@ -1,0 +1,58 @@
+"""Sums of squares of any subsets of a design's terms, from its R factors alone."""
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.conditioning import independent, r_factor_of
+from prefect_parsimony.engines.glm.fast.elimination import eliminate
+from prefect_parsimony.engines.glm.fast.r_factors import RFactors
+
+_CELLS_AT_ONCE = 2**21
+
+
+def column_flags(members: Flags, spans: list[range], intercept: bool) -> Flags:
+    """Per subset of terms, the columns of the design that it has."""
+    columns = np.repeat(members, [len(span) for span in spans], axis=1) if spans else members
+    return np.column_stack([np.ones((len(members), int(intercept)), dtype=bool), columns])
+
+
+def sums_of_squares(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
+    """Per subset, its rank in the first fold, and per fold its sum of squares: on the test rows, if there are any."""
+    with np.errstate(all="ignore"):
+        dense = len(members) >= 64 and members.shape[1] <= 40 and members[:: len(members) // 64].mean() > 0.2
+        return eliminate(r_factors, members) if dense else decompose(r_factors, members)
+
+
+def decompose(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
+    """One QR decomposition per subset and fold, stacked by width. It suits few subsets, or small ones of many terms."""
+    flags = column_flags(members, r_factors.spans, r_factors.intercept)
+    ranks = flags.sum(axis=1)
+    widths, squares = ranks.copy(), np.empty((len(members), len(r_factors.train)))
+    for width in np.unique(widths):
+        alike = np.flatnonzero(widths == width)
+        step = max(_CELLS_AT_ONCE // (r_factors.train[:, 0].size * (width + 1)), 1)
+        for subsets in np.split(alike, range(step, len(alike), step)):
+            columns = np.nonzero(flags[subsets])[1].reshape(len(subsets), width)
+            ranks[subsets], squares[subsets] = _same_width(r_factors, columns)
+    return ranks, squares * r_factors.unit
+
+
+def _same_width(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
+    count, width = columns.shape
+    with_response = np.column_stack([columns, np.full(count, -1)])
+    train = r_factors.train[:, :, with_response].transpose(0, 2, 1, 3)
+    reduced = np.asarray(np.linalg.qr(train, mode="r"))
+    floors = r_factors.floors[:, columns]
+    ranks = np.full(floors.shape[:2], width)
+    aliased = (np.abs(reduced.diagonal(axis1=2, axis2=3)[..., :-1]) <= floors).any(axis=2)
+    for place in zip(*np.nonzero(aliased), strict=True):
+        # An aliased column gets the equation "its coefficient is zero".
+        kept = np.append(independent(reduced[place][:, :-1], floors[place]), width)
+        repaired = np.eye(width + 1)
+        repaired[np.ix_(kept, kept)] = r_factor_of(reduced[place][:, kept])
+        reduced[place], ranks[place] = repaired, len(kept) - 1
+    if r_factors.test is None:
+        return ranks[0], reduced[:, :, -1, -1].T ** 2
+    coefficients = np.linalg.solve(reduced[:, :, :-1, :-1], reduced[:, :, :-1, -1:])
+    test = r_factors.test[:, :, with_response].transpose(0, 2, 1, 3)
+    return ranks[0], ((test[..., -1:] - test[..., :-1] @ coefficients) ** 2).sum(axis=(2, 3)).T

@@ -1,0 +1,162 @@
+"""One GLM fitted to one set of rows, the plain way, and its predictions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.conditioning import Basis, Conditioned, Scaling
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.likelihood import DENSITY, PROBABILITY, Likelihood, LikelihoodBasis
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
+from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.glm.irls import Solution, maximise
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.resampling.folds import Folds
+
+# Separated training rows push predictions to zero or one. They stop here, so that a miss costs much but not all.
+SEPARATED_FLOOR = 1e-8
+
+
+@dataclass(eq=False)
+class LinearPredictor(Fitted):
+    """All that a GLM needs to predict."""
+
+    family: Family
+    design: Design
+    scaling: Scaling
+    kept: Ints
+    coefficients: Floats
+    """Of the scaled design's kept columns."""
+    log_variance: float
+    """For a lognormal model, the variance of ln y about its fit."""
+    dispersion: float | None
+
+    @classmethod
+    def restored(cls, family: Family, design: Design, stored: Stored) -> "LinearPredictor":
+        state = stored.state
+        kept, coefficients = np.array(state["kept"], dtype=int), np.array(state["scaled_coefficients"], dtype=float)
+        return LinearPredictor(
+            family, design, Scaling.restored(state), kept, coefficients, state["log_variance"], state.get("dispersion")
+        )
+
+    def store(self) -> Stored:
+        state = {"kept": self.kept.tolist(), "scaled_coefficients": self.coefficients.tolist()}
+        return Stored(self.scaling.state() | state | {"log_variance": self.log_variance, "dispersion": self.dispersion})
+
+    def predict(self, sample: Sample) -> Prediction:
+        family, dispersion = self.family, self.dispersion
+        matrix = self.scaling.apply_in_place(self.design.matrix(sample))
+        with np.errstate(all="ignore"):
+            mean = family.link.mean(matrix[:, self.kept] @ self.coefficients + sample.offset)
+        if self.separated:
+            mean = np.clip(mean, SEPARATED_FLOOR, family.largest_mean - SEPARATED_FLOOR)
+        if dispersion is None:
+            return Prediction(family.response_mean(mean, self.log_variance))
+        return Prediction(
+            family.response_mean(mean, self.log_variance),
+            lambda: family.logliks(sample, mean, dispersion),
+            lambda probability: family.distribution(sample, mean, dispersion).ppf(probability),
+        )
+
+    def aliased(self) -> list[str]:
+        return [str(name) for name in np.delete(self.design.names(), self.kept)]
+
+    def estimates(self) -> list[NamedEstimate]:
+        names, keys = self.design.names(), self.design.keys()
+        raw = self.scaling.to_raw()[np.ix_(self.kept, self.kept)] @ self.coefficients
+        return [
+            NamedEstimate(keys[column], names[column], float(value))
+            for column, value in zip(self.kept, raw, strict=True)
+        ]
+
+
+@dataclass(eq=False)
+class GlmFit(LinearPredictor):
+    """A GLM as it was just fitted, with the row-sized arrays that its diagnostics need."""
+
+    sample: Sample
+    basis: Basis
+    solution: Solution
+
+    def __post_init__(self) -> None:
+        self.stamp, self.df = self.sample.stamp(), self.basis.rank + self.family.extra_parameters
+        self.separated = self.family.discrete and self.solution.drifting
+
+    @cached_property
+    def likelihood(self) -> Likelihood | None:  # type: ignore[override]
+        """Only on demand, since the fit to a fold never needs it."""
+        basis = basis_of(self.family, self.sample)
+        return basis and Likelihood(loglik_of(self.family, self.sample, self.solution), basis)
+
+    def pearson_residuals(self, sample: Sample) -> Floats:
+        return pearson_residuals(self.family, sample, self.solution)
+
+    def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
+        from prefect_parsimony.engines.glm.diagnostics import examine
+
+        return examine(self, model, folds, seed)
+
+    def intervals(self, held: Sample, unit: str) -> Intervals:
+        from prefect_parsimony.engines.glm.intervals import intervals
+
+        return intervals(self, held, unit)
+
+
+def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> GlmFit:
+    conditioned = Conditioned(matrix, design.intercept)
+    basis = conditioned.basis()
+    solution = maximise(family, basis, sample)
+    if not (solution.converged or (family.discrete and solution.drifting)):
+        raise Failure("not-converged")
+    return GlmFit(
+        family=family,
+        design=design,
+        scaling=conditioned.scaling,
+        kept=basis.kept,
+        coefficients=basis.transform @ solution.coefficients,
+        log_variance=family.log_variance(sample, solution.mean).item(),
+        dispersion=dispersion_of(family, solution),
+        sample=sample,
+        basis=basis,
+        solution=solution,
+    )
+
+
+def likelihood_kind(family: Family, weighted: bool) -> str | None:
+    if not family.has_likelihood(weighted):
+        return None
+    return PROBABILITY if family.discrete else DENSITY
+
+
+def basis_of(family: Family, sample: Sample) -> LikelihoodBasis | None:
+    kind = likelihood_kind(family, sample.weights is not None)
+    return LikelihoodBasis(kind, len(sample)) if kind else None
+
+
+def dispersion_of(family: Family, solution: Solution) -> float:
+    return solution.alpha if family.discrete else solution.deviance / len(solution.mean)
+
+
+def loglik_of(family: Family, sample: Sample, solution: Solution) -> float:
+    return float(family.logliks(sample, solution.mean, dispersion_of(family, solution)).sum())
+
+
+def pearson_residuals(family: Family, sample: Sample, solution: Solution) -> Floats:
+    """(y - mean) / sqrt(V(mean) / w)."""
+    spread = np.sqrt(family.variance(solution.mean, solution.alpha) / sample.prior_weights)
+    return (family.modelled(sample) - solution.mean) / spread
+
+
+def fixed_variance(family: Family, sample: Sample) -> Literal["poisson", "binomial"] | None:
+    """One trial cannot be overdispersed, and weights have no scale of their own."""
+    if not family.discrete or family.has_alpha or sample.weights is not None:
+        return None
+    if family.largest_mean > 1:
+        return "poisson"
+    return "binomial" if sample.trials is not None and (sample.trials > 1).any() else None

@@ -1,0 +1,167 @@
+"""Maximum likelihood by Fisher scoring on an orthogonal basis, with step halving.
+
+Each step solves X'WX step = X'u, where W = w (dmean/deta)^2 / V(mean) and u = w (y - mean) (dmean/deta) / V(mean)
+(McCullagh and Nelder, section 2.5). It stops on the Newton decrement, u'X step, which is the gain in deviance that the
+quadratic model expects (Boyd and Vandenberghe, Convex Optimization, section 9.5).
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.dispersion import Counts
+from prefect_parsimony.engines.glm.families import Family
+
+_CAREFUL_STEPS = 200
+_FISHER_STEPS = 8
+_HALVINGS = 30
+_DISPERSION_ROUNDS = 50
+_ROWS_AT_ONCE = 2**14
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    coefficients: Floats
+    """Of the basis."""
+    eta: Floats
+    mean: Floats
+    deviance: float
+    alpha: float
+    converged: bool = False
+    drifting: bool = False
+    """The likelihood has levelled off, but some linear predictors still run toward infinity."""
+
+
+def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
+    with np.errstate(all="ignore"):
+        problem = _Problem(family, basis.columns, sample)
+        solution = problem.best()
+        if not family.has_alpha:
+            return solution
+        counts = Counts(sample)
+        for _ in range(_DISPERSION_ROUNDS):
+            if not solution.converged:
+                return solution
+            alpha = counts.best_alpha(solution.mean)
+            if abs(alpha - solution.alpha) <= 1e-5 * alpha:
+                return solution
+            solution = problem.climb(problem.at(solution.coefficients, alpha))
+        return replace(solution, converged=False)
+
+
+class _Problem:
+    def __init__(self, family: Family, columns: Floats, sample: Sample) -> None:
+        self.family, self.columns = family, columns
+        self.y, self.prior_weights, self.offset = family.modelled(sample), sample.prior_weights, sample.offset
+        # With a 0/1 response the deviance needs one logarithm a row and not two, which is most of a step's work.
+        self.misses = 1 - self.y if sample.binary and family.largest_mean == 1 else None
+
+    def at(self, coefficients: Floats, alpha: float) -> Solution:
+        eta = self.columns @ coefficients + self.offset
+        mean = self.family.link.mean(eta)
+        if self.misses is None:
+            deviance = float(self.prior_weights @ self.family.deviances(self.y, mean, alpha))
+        else:
+            deviance = -2 * float(self.prior_weights @ np.log(np.abs(self.misses - mean)))
+        valid = np.isfinite(deviance) and self.family.allows(mean).all()
+        return Solution(coefficients, eta, mean, deviance if valid else np.inf, alpha)
+
+    def best(self) -> Solution:
+        """A likelihood that is not concave may have several maxima, so there the climb begins from every start."""
+        starts = sorted(self.starts(), key=lambda start: start.deviance)
+        peaks = [self.climb(start) for start in (starts[:1] if self.family.concave else starts)]
+        return min(peaks, key=lambda peak: (not peak.converged, peak.deviance))
+
+    def starts(self) -> list[Solution]:
+        """A constant mean, and R's start: a weighted regression of the linked response."""
+        family, y, link = self.family, self.y, self.family.link
+        level = np.average(y, weights=self.prior_weights)
+        guess = (y + level) / 2 if family.discrete else y
+        eta = link.of(guess)
+        weights = self.prior_weights * link.slope(eta, guess) ** 2 / family.variance(guess)
+        regression = _solve(information_of(self.columns, weights), (weights * (eta - self.offset)) @ self.columns)
+        if family.least_squares:
+            return [self.at(regression, 0.0)]
+        if family.discrete:
+            level = np.clip(level, 1e-9, family.largest_mean - 1e-9)
+        flat = link.of(np.array([level])) - np.log(np.mean(np.exp(self.offset)))
+        return [self.at(each, 0.0) for each in (flat * self.columns.mean(axis=0), regression)]
+
+    def climb(self, current: Solution) -> Solution:
+        family = self.family
+        for count in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
+            weights, scores = weights_and_scores(
+                family, self.y, self.prior_weights, current.eta, current.mean, current.alpha
+            )
+            gradient = scores @ self.columns
+            hessian = self._hessian(current) if count >= _FISHER_STEPS else None
+            step = _solve(information_of(self.columns, weights) if hessian is None else hessian, gradient)
+            decrement = float(gradient @ step)
+            unit = current.deviance + (self.prior_weights.mean() if family.discrete else 0.0)
+            following = self._descend(current, step, decrement) if decrement > 1e-14 * unit else None
+            if following is None:
+                drifting = family.link.unitless and bool(np.abs(self.columns @ step).max() > 1e-2)
+                settled = family.least_squares or abs(decrement) <= 1e-8 * unit
+                return replace(current, converged=settled, drifting=drifting)
+            current = following
+        return current
+
+    def _hessian(self, current: Solution) -> Floats | None:
+        """The observed information, if it differs from the expected one and is positive definite.
+
+        Fisher scoring converges only linearly under a link that is not canonical, and very slowly on skewed data.
+        """
+        family = self.family
+        if family.canonical or family.largest_mean == 1:
+            return None
+        width = 1e-5 * (1.0 if family.link.unitless else np.abs(current.eta))
+        below, above = (
+            weights_and_scores(family, self.y, self.prior_weights, eta, family.link.mean(eta), current.alpha)[1]
+            for eta in (current.eta - width, current.eta + width)
+        )
+        hessian = information_of(self.columns, (below - above) / (2 * width))
+        return hessian if np.isfinite(hessian).all() and np.linalg.eigvalsh(hessian)[0] > 0 else None
+
+    def _descend(self, current: Solution, step: Floats, decrement: float) -> Solution | None:
+        for share in 0.5 ** np.arange(_HALVINGS if decrement > 1e-11 * current.deviance else 1):
+            trial = self.at(current.coefficients + share * step, current.alpha)
+            if trial.deviance < current.deviance - share * decrement / 4:
+                return trial
+        return None
+
+
+def weights_and_scores(
+    family: Family, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: float | Floats
+) -> tuple[Floats, Floats]:
+    """Each row's weight in the information, and its part in the gradient."""
+    slope = family.link.slope(eta, mean)
+    factor = prior_weights if family.canonical else prior_weights * (slope / family.variance(mean, alpha))
+    return factor * slope, factor * (y - mean)
+
+
+def working_regression(family: Family, sample: Sample, solution: Solution) -> tuple[Floats, Floats]:
+    """The weights and residuals of the least-squares problem that the solution also solves."""
+    y = family.modelled(sample)
+    weights, _ = weights_and_scores(family, y, sample.prior_weights, solution.eta, solution.mean, solution.alpha)
+    return weights, (y - solution.mean) / family.link.slope(solution.eta, solution.mean)
+
+
+def information_of(columns: Floats, weights: Floats) -> Floats:
+    """X'WX, a piece of the rows at a time."""
+    information = np.zeros((columns.shape[1],) * 2)
+    for start in range(0, len(columns), _ROWS_AT_ONCE):
+        piece = columns[start : start + _ROWS_AT_ONCE]
+        information += (piece.T * weights[start : start + _ROWS_AT_ONCE]) @ piece
+    return information
+
+
+def _solve(information: Floats, gradient: Floats) -> Floats:
+    if not (np.isfinite(information).all() and np.isfinite(gradient).all()):
+        return np.full(len(gradient), np.nan)
+    try:
+        return np.linalg.solve(information, gradient)
+    except np.linalg.LinAlgError:
+        return np.linalg.lstsq(information, gradient)[0]

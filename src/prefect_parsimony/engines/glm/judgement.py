@@ -1,0 +1,73 @@
+"""The one place that judges whether a fit may compete."""
+
+import numpy as np
+from scipy.optimize import linprog
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.glm.irls import Solution
+from prefect_parsimony.engines.refitting import too_few_rows
+from prefect_parsimony.record.basics import Facts
+
+
+def require_support(family: Family, sample: Sample) -> None:
+    outside = family.outside_support(sample)
+    if outside.any():
+        facts: Facts = {"family": family.name, "count": int(outside.sum()), "row": int(sample.rows[outside].min()) + 1}
+        raise Failure(f"response-support.{family.support}", facts)
+
+
+def perfect_below(family: Family, sample: Sample) -> float:
+    """The weighted residual sum of squares under which all that is left is rounding."""
+    y = family.modelled(sample)
+    spread = sample.prior_weights @ (y - np.average(y, weights=sample.prior_weights)) ** 2
+    return float(max(1e-14 * spread, 1e-28 * (sample.prior_weights @ y**2)))
+
+
+def separated(family: Family, columns: Floats, sample: Sample) -> bool:
+    """Whether some direction raises the likelihood for ever, so that no estimate exists.
+
+    The linear programme is that of Konis (2007): find b with x'b >= 0 for events and <= 0 for the rest, not all zero.
+    """
+    y = sample.target
+    falls = y == 0
+    rises = (y == 1) & (family.largest_mean == 1 and family.link_name != "log")
+    free = falls | rises
+    if not (family.discrete and family.link.unitless and free.any()):
+        return False
+    signed = columns[free] * np.where(rises[free], 1.0, -1.0)[:, None]
+    pinned = columns[~free]
+    best = linprog(
+        -signed.sum(axis=0),
+        A_ub=-signed,
+        b_ub=np.zeros(len(signed)),
+        A_eq=pinned if len(pinned) else None,
+        b_eq=np.zeros(len(pinned)) if len(pinned) else None,
+        bounds=(-1, 1),
+    )
+    return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)
+
+
+def _on_the_edge(family: Family, solution: Solution) -> bool:
+    """Some links can reach a mean of zero or a probability of one. Criteria do not allow for a maximum there."""
+    if family.largest_mean == 1:
+        return family.link_name == "log" and bool(solution.mean.max() > 1 - 1e-5)
+    return family.discrete and not family.link.unitless and bool(solution.mean.min() < 1e-6 * solution.mean.mean())
+
+
+def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> None:
+    """Raise the failure of a fit to all the rows, if it has one."""
+    if too_few_rows(basis.rank + family.extra_parameters, len(sample)):
+        raise Failure("too-few-rows", {"rows": len(sample)})
+    if (solution.drifting or not solution.converged) and separated(family, basis.columns, sample):
+        raise Failure("separation")
+    with np.errstate(all="ignore"):
+        if sample.prior_weights @ (family.modelled(sample) - solution.mean) ** 2 <= perfect_below(family, sample):
+            raise Failure("perfect-fit")
+    if _on_the_edge(family, solution):
+        raise Failure("not-converged.edge")
+    if not solution.converged or (solution.drifting and not family.discrete):
+        raise Failure("not-converged")

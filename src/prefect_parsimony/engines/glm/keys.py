@@ -1,0 +1,33 @@
+"""The GLM's part of a spec. It takes every entry that no other engine claims."""
+
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.spec.engine_keys import EngineKeys
+
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.base import Engine
+    from prefect_parsimony.spec.candidates import CandidateSpec
+
+
+class GlmKeys(EngineKeys):
+    called = "a formula model"
+    takes = frozenset({"family", "link", "search"})
+    links = {
+        "gaussian": ("identity", "log", "inverse"),
+        "lognormal": ("identity",),
+        "gamma": ("log", "identity", "inverse"),
+        "inverse_gaussian": ("log", "identity", "inverse"),
+        "binomial": ("logit", "probit", "cloglog", "log"),
+        "poisson": ("log", "identity", "sqrt"),
+        "negative_binomial": ("log", "identity", "sqrt"),
+    }
+
+    @classmethod
+    def claims(cls, entry: "CandidateSpec") -> bool:
+        return True
+
+    @classmethod
+    def engine(cls) -> "Engine":
+        from prefect_parsimony.engines.glm.engine import GlmEngine
+
+        return GlmEngine()

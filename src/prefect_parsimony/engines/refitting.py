@@ -1,0 +1,81 @@
+"""Scores and fold losses by plain fits. They are every engine's defaults, and what each fast path must match."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.resampling.folds import Folds
+
+
+def too_few_rows(k: Floats | float, rows: int) -> Flags:
+    """AICc needs n > k + 1."""
+    return np.asarray(rows <= k + 1)
+
+
+def score(pool: Pool, sample: Sample) -> Fits:
+    fits = Fits.empty(len(pool))
+    for member in range(len(pool)):
+        try:
+            fitted = pool.model(member).fit(sample)
+        except Failure as failure:
+            fits.failures.mark(member, failure)
+            continue
+        assert fitted.stamp, "A fit must say which rows it used."
+        fits.stamps.setdefault(fitted.stamp, member)
+        fits.k[member], fits.aliased[member] = np.nan if fitted.df is None else fitted.df, bool(fitted.aliased())
+        if fitted.likelihood:
+            fits.loglik[member], basis = fitted.likelihood
+            fits.set_basis(member, basis)
+            if too_few_rows(fits.k[member], basis.rows):
+                fits.failures.mark(member, Failure("too-few-rows", {"rows": basis.rows}))
+    return fits
+
+
+def out_of_fold(
+    model: Model,
+    sample: Sample,
+    folds: Folds,
+    need: Need = "mean",
+    pending: Flags | None = None,
+    predicted: Floats | None = None,
+) -> OutOfFold:
+    """Refit in each `pending` fold, by default all, and fill in `predicted`. Raises `Failure` if a fold fails."""
+    sample, separated, stray = sample.only(model.columns), False, None
+    for repeat, fold in folds if pending is None else zip(*np.nonzero(pending), strict=True):
+        train, testing = sample.take(folds.training(repeat, fold)), folds.testing(repeat, fold)
+        try:
+            fitted = model.fit(train)
+        except Failure as failure:
+            raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
+        values = fitted.predict(sample.take(testing)).values(need)
+        if predicted is None:
+            predicted = np.full((*folds.assignment.shape, *values.shape[1:]), np.nan)
+        predicted[repeat, testing] = values
+        separated |= fitted.separated
+        if fitted.stamp != train.stamp():
+            stray = fitted.stamp
+    assert predicted is not None
+    return OutOfFold(predicted, separated, stray)
+
+
+def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss, predict: Callable[[int], OutOfFold]) -> Losses:
+    """`predict` gives a member's out-of-fold predictions."""
+    losses, stamp = Losses.empty(len(pool), folds.sizes.shape), sample.stamp()
+    for member in range(len(pool)):
+        try:
+            result = predict(member)
+        except Failure as failure:
+            losses.failures.mark(member, failure)
+        else:
+            losses.folds[member] = folds.losses(loss, sample, result.predicted)
+            losses.separated[member] = result.separated
+            losses.stamps.setdefault(result.stray or stamp, member)
+    return losses

@@ -1,0 +1,105 @@
+"""The engine of scikit-learn estimators, which compete by cross-validation alone."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.conditioning import Scaling
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.sklearn import estimators
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.spec import CandidateSpec
+
+_QUICK = ("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")
+
+
+@dataclass(eq=False)
+class FittedEstimator(Fitted):
+    name: str
+    design: Design
+    scaling: Scaling
+    estimator: Any
+
+    def predict(self, sample: Sample) -> Prediction:
+        matrix = self.scaling.apply_in_place(self.design.matrix(sample))
+        return Prediction(estimators.predict(self.estimator, matrix, sample))
+
+    def store(self) -> Stored:
+        from prefect_parsimony.engines.sklearn import storage  # skops is slow to import
+
+        stored = storage.store(self.estimator, self.name, len(self.scaling.centre))
+        return Stored(self.scaling.state() | stored.state, stored.files)
+
+
+class EstimatorEngine(Engine):
+    name = "sklearn"
+    honours = frozenset({"exposure", "trials", "weights"})
+    has_size = False
+
+    def fit(self, model: Model, sample: Sample) -> FittedEstimator:
+        return self._fit(model, sample)[0]
+
+    def final_fit(self, model: Model, sample: Sample) -> FittedEstimator:
+        fitted, matrix = self._fit(model, sample)
+        fitted.keeps_rows = estimators.keeps_rows(fitted.estimator, matrix)
+        return fitted
+
+    def _fit(self, model: Model, sample: Sample) -> tuple[FittedEstimator, Floats]:
+        """Every column is standardised on these rows, so that no penalty or distance depends on units."""
+        design, matrix = Design.learn(model.blocks, model.intercept, sample)
+        with np.errstate(all="ignore"):
+            spread = matrix.std(axis=0)
+        if not np.isfinite(spread).all():
+            raise Failure("not-converged.overflow")
+        scaling = Scaling(matrix.mean(axis=0), np.where(np.ptp(matrix, axis=0) > 0, spread, 1.0))
+        estimator = estimators.fit(model, scaling.apply_in_place(matrix), sample)
+        fitted = FittedEstimator(str(model.estimator), design, scaling, estimator)
+        fitted.stamp = sample.stamp()
+        return fitted, matrix
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> FittedEstimator:
+        from prefect_parsimony.engines.sklearn import storage
+
+        name = str(model.estimator)
+        return FittedEstimator(name, design, Scaling.restored(stored.state), storage.restore(stored, name))
+
+    def define(self, definition: Definition) -> Model:
+        entry, terms = definition.entry, definition.formulas[0].terms
+        name = str(entry.estimator)
+        if not terms:
+            raise SpecError("an estimator needs at least one predictor.")
+        estimators.build(name, entry.params)
+        if estimators.classifies(name) and definition.response.kind == "number":
+            raise SpecError(f"{name} is a classifier, and {definition.spec.response} does not have two values.")
+        blocks = tuple(Block(term, (False,) * len(term.factors)) for term in terms)
+        model = super().define(definition)
+        return replace(model, name=entry.name or name, blocks=blocks, intercept=False, estimator=name)
+
+    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
+        return "binary" if estimators.classifies(str(entry.estimator)) else "number"
+
+    def signature(self, model: Model) -> list[Any]:
+        return [model.estimator, model.params]
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return model.right_side
+
+    def right_side(self, model: Model) -> str:
+        return " + ".join(model.terms)
+
+    def effort(self, model: Model) -> float:
+        name = str(model.estimator)
+        if estimators.find(name).__module__.startswith(_QUICK):
+            return 5
+        settings = estimators.build(name, model.params).get_params()
+        rounds = settings.get("n_estimators") or settings.get("max_iter")
+        return 2 * rounds if isinstance(rounds, int) and 0 < rounds <= 10_000 else 200

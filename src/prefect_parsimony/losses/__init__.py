@@ -1,0 +1,1 @@
+"""How predictions are scored, and the baseline that any model should beat."""

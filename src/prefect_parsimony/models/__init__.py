@@ -1,1 +1,0 @@
-"""Families, fitting, and the judgement of a fit."""

@@ -1,0 +1,1 @@
+"""The procedure, from a spec to a record, written once."""

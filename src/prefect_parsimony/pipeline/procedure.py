@@ -1,0 +1,57 @@
+"""The procedure, from a spec to a record. `select`, `fit`, `verify` and the flow all run it, each with its runner."""
+
+from os import PathLike
+from typing import Any, NamedTuple, TypeAlias
+
+import pandas as pd
+
+from prefect_parsimony.assessment.assess import assess
+from prefect_parsimony.assessment.nested import further_replays
+from prefect_parsimony.assessment.replays import plan_replays, replay
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.confirmation import confirm, decide
+from prefect_parsimony.pipeline.recording import build_record
+from prefect_parsimony.pipeline.runners import Runner
+from prefect_parsimony.pipeline.scoring import score_candidates
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.reading import Table, read_table
+from prefect_parsimony.record import Record, Run
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation.request import request_for
+from prefect_parsimony.validation.validate import validate
+
+Data: TypeAlias = pd.DataFrame | str | PathLike[str] | None
+
+
+class Selection(NamedTuple):
+    study: Study
+    decision: Decision
+    record: Record
+
+
+def read(spec: Spec, data: Data = None, schema: Any = None) -> Table:
+    """Raises `DataError`."""
+    return read_table(spec.data, request_for(spec, schema), spec.folder, data)
+
+
+def prepare(spec: Spec, data: Data = None, schema: Any = None) -> Study:
+    """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
+    return validate(spec, read(spec, data, schema), schema)
+
+
+def choose_model(study: Study, runner: Runner) -> Decision:
+    """Raises `Refused` if the fits cannot be compared, or all of them fail."""
+    scores = score_candidates(study, runner)
+    runner.begin("Deciding")
+    return runner.call(decide, study, runner.call(confirm, study, *scores))
+
+
+def run_procedure(study: Study, runner: Runner, run: Run) -> Selection:
+    decision = choose_model(study, runner)
+    plans = plan_replays(study, decision.board.lineup)
+    (replays,) = runner.map("Repeating the choice on parts of the data", study, (replay, plans))
+    plans = further_replays(study, decision, replays)
+    replays += runner.map("Repeating it on other shuffles", study, (replay, plans))[0]
+    runner.begin("Assessing the choice")
+    record = runner.call(build_record, study, decision, runner.call(assess, study, decision, replays))
+    return Selection(study, decision, record.model_copy(update={"run": run}))

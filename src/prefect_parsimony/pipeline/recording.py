@@ -1,0 +1,90 @@
+"""The record stage: everything that the other stages found, as one frozen value."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.assessment.assess import Assessment
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.decision import account, listing
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.decision.verdict import verdict_on
+from prefect_parsimony.losses.summary import score_of
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.choice import CrossValidation, Picks
+from prefect_parsimony.record.data import FoldLayout
+from prefect_parsimony.validation import checks
+
+_FOLDS_SHOWN = 50
+
+
+def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
+    names = listing.shown_candidates(decision.board, decision)
+    steps, search, chosen = account.steps(study, decision, names), account.search(decision), names[decision.chosen]
+    verdict, summary = verdict_on(chosen, search.candidates - search.failed, steps.choice.rivals, assessment.findings)
+    findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings)
+    checked = study.checked | account.checked(study, decision) | assessment.checked
+    return Record(
+        status="selected",
+        name=study.spec.name,
+        verdict=verdict,
+        summary=summary,
+        chosen=chosen,
+        criterion=decision.by_criteria.criteria.name if decision.by_criteria else None,
+        picks=Picks(**{rule: names[pick] for rule, pick in decision.picks.items()}),
+        steps=steps,
+        findings=checks.worst_first(findings),
+        checks=checks.states(findings, checked),
+        rows=study.rows,
+        response=study.response,
+        data=study.source,
+        cv=_cross_validation(study, decision.model),
+        candidates=listing.candidates(study, decision, names),
+        search=search,
+        importance=account.importance(decision),
+        model=assessment.model,
+        estimate=assessment.estimate,
+        stability=assessment.stability,
+        budget=assessment.budget,
+        confidence_set=assessment.confidence_set,
+        averaging=assessment.averaging,
+        holdout=assessment.holdout,
+        spec=study.spec.for_record(),
+        spec_fingerprint=study.spec.fingerprint(),
+    )
+
+
+def _cross_validation(study: Study, chosen: Model) -> CrossValidation:
+    folds, sample, loss = study.folds, study.sample, study.loss
+    constant = folds.losses(loss, sample, loss.baseline_out_of_fold(sample, folds))
+    shown = 0 if folds.one_row_each else min(folds.count, _FOLDS_SHOWN)
+    return CrossValidation(
+        scheme=folds.scheme,
+        folds=folds.count,
+        repeats=folds.repeats,
+        seed=study.spec.cv.seed,
+        loss=loss.name,
+        constant=score_of(constant, folds.sizes),
+        steps_ahead=min((column.lag for column in chosen.columns if column.lag), default=None),
+        layout=[_layout(study, fold) for fold in range(shown)],
+    )
+
+
+def _layout(study: Study, fold: int) -> FoldLayout:
+    sample, training, testing = study.sample, study.folds.training(0, fold), study.folds.testing(0, fold)
+    layout = FoldLayout(
+        train_rows=int(training.sum()),
+        test_rows=int(testing.sum()),
+        test_groups=None if sample.group is None else len(np.unique(sample.group[testing])),
+    )
+    if study.folds.train_before is None or sample.time is None or study.timeline is None:
+        return layout
+    train, test = (tuple(sample.time[rows][[0, -1]].tolist()) for rows in (training, testing))
+    first, last = (_spell(study.timeline.distinct[position]) for position in test)
+    return layout.model_copy(update={"train_times": train, "test_times": test, "test_from": first, "test_to": last})
+
+
+def _spell(time: Any) -> str:
+    return str(time).removesuffix(" 00:00:00") if isinstance(time, pd.Timestamp) else f"{time:.12g}"

@@ -1,0 +1,58 @@
+"""`select` and `fit`: the whole job in this process, with no server and no file written."""
+
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from prefect_parsimony.core.threads import cores, one_blas_thread
+from prefect_parsimony.pipeline.procedure import Data, Selection, prepare, run_procedure
+from prefect_parsimony.pipeline.progress import QuietBar
+from prefect_parsimony.pipeline.runners import Runner, ThreadRunner
+from prefect_parsimony.record import Record, Run
+from prefect_parsimony.spec import Spec
+
+if TYPE_CHECKING:
+    from prefect_parsimony.serving import StoredModel
+
+SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
+
+
+def select(spec: SpecSource, data: Data = None, *, schema: Any = None) -> Record:
+    """Choose among the spec's candidates.
+
+    `data` takes the place of the spec's source, and `schema` is a pandera schema that the table must also meet.
+    Raises `Refused` for a broken red line, and another `ParsimonyError` for an unusable spec or unreadable data.
+    """
+    return selection_for(spec, data, schema).record
+
+
+def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredModel":
+    """`select`, and then the chosen model refitted on all usable rows. Its `record` holds the choice."""
+    from prefect_parsimony.serving.contender import chosen_model
+
+    with _in_threads() as runner:
+        selection = _select(runner, spec, data, schema)
+        runner.begin("Refitting the chosen model")
+        return chosen_model(*selection).with_record(selection.record)
+
+
+def selection_for(spec: SpecSource, data: Data = None, schema: Any = None) -> Selection:
+    with _in_threads() as runner:
+        return _select(runner, spec, data, schema)
+
+
+def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any) -> Selection:
+    run = Run.begin()
+    return run_procedure(prepare(Spec.load(spec), data, schema), runner, run)
+
+
+@contextmanager
+def _in_threads() -> Iterator[Runner]:
+    threads = ThreadPoolExecutor(cores())
+    with one_blas_thread(), QuietBar() as bar:
+        try:
+            yield ThreadRunner(threads, bar)
+        finally:
+            threads.shutdown(cancel_futures=True)

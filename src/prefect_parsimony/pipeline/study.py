@@ -1,0 +1,56 @@
+"""A validated job: all that the later stages need, and nothing that they could still refuse."""
+
+import hashlib
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import pandas as pd
+
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.timeline import Timeline
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.data import Response, Rows, Source
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.search.base import Evaluator, Search
+from prefect_parsimony.spec import Spec
+
+
+@dataclass(frozen=True)
+class Preamble:
+    """What a record says of a job whether or not it ends in a choice."""
+
+    spec: Spec
+    source: Source
+    rows: Rows
+    response: Response
+    findings: tuple[Finding, ...]
+    checked: frozenset[str]
+    """The codes of the checks that have run."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(Preamble):
+    sample: Sample
+    """The rows that take part in the choice."""
+    holdout: Sample | None
+    complete: Sample
+    """All usable rows, the held-out ones included."""
+    folds: Folds
+    loss: Loss
+    searches: tuple[Search, ...]
+    timeline: Timeline | None
+    frame: pd.DataFrame
+    """The table as it was read, from which an earlier run's model builds its own columns."""
+
+    @property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.sample, self.folds, self.loss)
+
+    @property
+    def fingerprint(self) -> str:
+        parts = (self.spec.fingerprint(), self.source.fingerprint, version("prefect-parsimony"))
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+    def __repr__(self) -> str:
+        return f"<Study {self.spec.name}: {len(self.sample):,} rows>"

@@ -1,0 +1,155 @@
+"""Recompute a stored decision and its models, and name whatever differs."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.errors import DataError, Refused
+from prefect_parsimony.history.run_folder import StoredRun
+from prefect_parsimony.pipeline.procedure import read
+from prefect_parsimony.pipeline.select import selection_for
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record import Record
+from prefect_parsimony.serving import StoredModel
+from prefect_parsimony.serving.challenge import find
+from prefect_parsimony.serving.refitting import refit
+from prefect_parsimony.spec import Spec
+
+TOLERANCE = 1e-6  # another processor or BLAS rounds differently
+# The incumbent depends on the runs before. It and the rest of these are vouched for by the hashes alone.
+_NOT_RECOMPUTED: Any = {
+    **dict.fromkeys(("format_version", "run", "incumbent"), True),
+    "data": {"location", "format", "how", "columns"},
+}
+# What a later version may word or judge differently from the same numbers.
+_JUDGED = re.compile(
+    r"(verdict|summary|findings|checks|importance|budget|steps\.choice\.rivals|steps\.bic\.weight)\b"
+    r"|candidates\[.*\]\.(reason|padding_of)\b|candidates\[.*\]\.(bic_)?weight is .* and None when"
+)
+_FROM_OUTER_FOLDS = re.compile(r"estimate\b|averaging\.(estimate|gain|better)\b")
+_NOT_REFITTED = ("incumbent.failed", "incumbent.left", "incumbent.job", "incumbent.unstorable")
+_MODEL_FIELDS = {"identity", "job", "kinds", "ranges", "terms", "levels", "coefficients"}
+
+
+@dataclass(frozen=True)
+class Verification:
+    faults: list[str]
+    """A sentence for each way in which the folder, the data, the decision or a model is not what the run recorded."""
+    remarks: list[str] = field(default_factory=list)
+    """For a run of an earlier version, what this version words or judges differently."""
+
+
+def verify(run: StoredRun, data: pd.DataFrame | str | PathLike[str] | None = None) -> Verification:
+    if faults := run.faults():
+        return Verification(faults)
+    stored = run.record()
+    if stored.spec is None or stored.data is None:
+        raise DataError("The files are as the run wrote them, but it read no table, so there is nothing to recompute.")
+    if data is None and stored.data.format == "dataframe":
+        raise DataError("The run was given a DataFrame. Save it as a file, and name that with --data.")
+    spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
+    table = read(spec, data)
+    if table.source.fingerprint != stored.data.fingerprint:
+        changed = (
+            f"The data has changed: {table.source.location} has {len(table.frame):,} rows and the fingerprint "
+            f"{table.source.fingerprint:.12}, and the run read {stored.rows.read:,} with {stored.data.fingerprint:.12}."
+        )
+        return Verification([changed])
+    try:
+        study, _, recomputed = selection_for(spec, data)
+    except Refused as refusal:
+        study, recomputed = None, refusal.record
+    found = _compare_records(stored, recomputed)
+    faults = [*found.faults, *(_compare_models(run, stored, study) if study else ())]
+    upgrades = [
+        f"{package} {version} is now {recomputed.run.versions.get(package)}"
+        for package, version in stored.run.versions.items()
+        if version != recomputed.run.versions.get(package)
+    ]
+    if faults and upgrades:
+        faults.append(f"Versions have changed: {', '.join(upgrades)}.")
+    return Verification(faults, found.remarks)
+
+
+def _compare_records(stored: Record, recomputed: Record) -> Verification:
+    left_out = dict(_NOT_RECOMPUTED)
+    if not (stored.data and recomputed.data and recomputed.data.format == stored.data.format):
+        left_out["checks"] = True  # some checks are for text files alone
+    before, after = (
+        record.model_dump(mode="json", exclude=left_out, exclude_unset=record is stored)
+        for record in (stored, recomputed)
+    )
+    for values in (before, after):  # by code, so that a check added by a later version contradicts nothing
+        values["checks"] = {check["code"]: check["state"] for check in values.get("checks", [])}
+    found = list(_compare(before, after, ""))
+    versions = [(each.format_version, each.run.versions.get("prefect-parsimony")) for each in (stored, recomputed)]
+    if versions[0] == versions[1]:
+        return Verification(found)
+    reshuffled = stored.estimate and recomputed.estimate and stored.estimate.shuffles != recomputed.estimate.shuffles
+    remarks = [line for line in found if _JUDGED.match(line) or (reshuffled and _FROM_OUTER_FOLDS.match(line))]
+    return Verification([line for line in found if line not in remarks], remarks)
+
+
+def _compare_models(run: StoredRun, record: Record, study: Study) -> Iterator[str]:
+    """Each model that the run fitted, against the same candidate fitted again."""
+    if (incumbent := record.incumbent) is None:
+        return
+    serving = run.model("serving")
+    if (serving.name, serving.identity) != (incumbent.serving, incumbent.serving_identity):
+        yield f"serving/ holds {serving.name}, and the record says {incumbent.serving}."
+    # An incumbent that was held, or could not be refitted, was carried over from an earlier run's rows.
+    carried_over = incumbent.action == "hold" or (incumbent.action == "keep" and incumbent.reason.key in _NOT_REFITTED)
+    models = {} if carried_over else {"serving": serving}
+    if incumbent.pending:
+        models["pending"] = run.model("pending")
+    for role, model in models.items():
+        yield from (f"{role}/: {line}" for line in _compare_model(model, study))
+
+
+def _compare_model(stored: StoredModel, study: Study) -> Iterator[str]:
+    if (pool := find(study, stored.document.model())) is None:
+        yield f"{stored.name} is no candidate of the spec."
+        return
+    with one_blas_thread():
+        refitted = refit(study, pool.model(0), stored.name)
+    was, now = (each.document.model_dump(mode="json", include=_MODEL_FIELDS) for each in (stored, refitted))
+    yield from _compare(was, now, "")
+    if stored.fault:
+        yield stored.fault
+    elif stored.can_predict and refitted.can_predict:
+        before, after = (
+            each.values(each.inputs.sample_of(study.frame))[study.complete.rows] for each in (stored, refitted)
+        )
+        if count := int(
+            (~np.isclose(before, after, rtol=TOLERANCE, atol=TOLERANCE * np.nanstd(after), equal_nan=True)).sum()
+        ):
+            yield f"its predictions differ from those of the model fitted again in {count:,} of {len(after):,} rows."
+
+
+def _compare(before: Any, after: Any, path: str) -> Iterator[str]:
+    """Keys that only the new record has come from a later version, and contradict nothing."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key, value in before.items():
+            yield from _compare(value, after.get(key), f"{path}.{key}".lstrip("."))
+    elif isinstance(before, list) and isinstance(after, list):
+        if len(before) != len(after):
+            yield f"{path} has {len(before)} entries in the record, and {len(after)} when recomputed."
+            return
+        for position, (old, new) in enumerate(zip(before, after, strict=True)):
+            yield from _compare(old, new, f"{path}[{old.get('name', position) if isinstance(old, dict) else position}]")
+    elif not _agree(before, after):
+        yield f"{path} is {before!r:.200} in the record, and {after!r:.200} when recomputed."
+
+
+def _agree(before: Any, after: Any) -> bool:
+    if isinstance(before, float) and isinstance(after, float):
+        return math.isclose(before, after, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2)
+    return bool(before == after)

@@ -1,0 +1,1 @@
+"""Folds, half-samples and the holdout."""

@@ -1,1 +1,0 @@
-"""Likelihoods and cross-validation losses for batches of candidates."""

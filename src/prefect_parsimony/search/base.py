@@ -1,0 +1,102 @@
+"""A search: what turns an entry of a spec into the candidates that compete."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, Losses
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.resampling.folds import Folds
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluator:
+    """Scores candidates on one set of rows: all of a study's, an outer fold's or a half-sample's."""
+
+    sample: Sample
+    folds: Folds
+    loss: Loss
+
+    def scorer(self, whole: Model) -> Callable[[Flags], Fits]:
+        """For subsets of the model's terms."""
+        return whole.engine.scorer(whole, self.sample.only(whole.columns))
+
+    def score(self, pool: Pool) -> Fits:
+        return pool.engine.score(pool, self.sample.only(pool.whole.columns))
+
+    def fold_losses(self, pool: Pool) -> Losses:
+        """A candidate whose loss is not finite in some fold fails."""
+        loss = self.loss
+        losses = pool.engine.fold_losses(pool, self.sample.only(pool.whole.columns), self.folds, loss)
+        if loss.safer:
+            not_finite = Failure("cv-failed.loss", {"loss": loss.name, "other": loss.safer})
+        else:
+            not_finite = Failure("cv-failed.prediction")
+        with np.errstate(all="ignore"):
+            losses.failures.mark(~np.isfinite(np.einsum("crf,crf->c", losses.folds, losses.folds)), not_finite)
+        return losses
+
+
+class Search(ABC):
+    @property
+    @abstractmethod
+    def whole(self) -> Model:
+        """Has every term that the search may use."""
+
+    @abstractmethod
+    def explore(self, evaluator: Evaluator) -> Pool:
+        """The candidates that compete on the evaluator's rows."""
+
+    @abstractmethod
+    def guess(self) -> Pool:
+        """A pool as large as `explore` is likely to give, for stating the work before any fit."""
+
+    @abstractmethod
+    def offer(self, model: Model) -> Pool | None:
+        """The model as a pool of one, if the search could give it."""
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether its candidates are the same whatever the rows."""
+        return False
+
+    def neighbours(self, model: Model) -> Flags:
+        """Members that lie one move from the model, and that `explore` may not have scored."""
+        return np.zeros((0, len(self.whole.blocks)), dtype=bool)
+
+    def _member_for(self, model: Model) -> Flags:
+        keys = {block.term.key for block in model.blocks}
+        return np.array([block.term.key in keys for block in self.whole.blocks], dtype=bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Fixed(Search):
+    """Listed models, or every subset of some terms."""
+
+    pool: Pool
+
+    @property
+    def whole(self) -> Model:
+        return self.pool.whole
+
+    @property
+    def is_fixed(self) -> bool:
+        return True
+
+    def explore(self, evaluator: Evaluator) -> Pool:
+        return self.pool
+
+    def guess(self) -> Pool:
+        return self.pool
+
+    def offer(self, model: Model) -> Pool | None:
+        alike = np.flatnonzero((self.pool.members == self._member_for(model)).all(axis=1))
+        same = [member for member in alike.tolist() if self.pool.model(member).identity == model.identity]
+        return self.pool.part(np.array(same[:1])) if same else None

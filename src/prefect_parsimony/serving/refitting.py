@@ -1,0 +1,106 @@
+"""A candidate refitted on all of a study's usable rows, with all that its files must say."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Labels
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.fitted import Fitted, Stored, tested_once
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record.basics import Score
+from prefect_parsimony.record.messages import statement
+from prefect_parsimony.serving import drift
+from prefect_parsimony.serving.calibration import calibrate
+from prefect_parsimony.serving.document import Calibration, Document, Expectation, Job, stored_terms
+from prefect_parsimony.serving.stored import StoredModel, files_of
+from prefect_parsimony.spec import DataSpec
+
+# New data share the training data's conventions, but not their address or the layout of their file.
+_READING_KEYS = ("time", "group", "missing", "encoding", "decimal", "thousands", "date_format")
+
+
+def job_of(study: Study) -> Job:
+    spec = study.spec
+    return Job(response=spec.response, event=study.response.event, exposure=spec.exposure, trials=spec.trials)
+
+
+def refit(study: Study, model: Model, name: str, expected: Score | None = None) -> StoredModel:
+    """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
+    fitted, sample = _on_most_rows(study, model)
+    document = _describe(study, model, name, fitted, sample, expected)
+    unstored = statement("stand-in.none", chosen=name).message
+    if not fitted.keeps_rows:
+        with suppress(DataError):
+            stored = StoredModel.from_files(files_of(document, fitted.store()))
+            if stored.can_predict:
+                return stored
+    document = document.model_copy(update={"unstored": unstored})
+    return StoredModel(document, fitted, files_of(document, Stored({})))
+
+
+def _on_most_rows(study: Study, model: Model) -> tuple[Fitted, Sample]:
+    """The holdout has done its job by now, and joins the other rows if the model can take it."""
+    if study.holdout is not None:
+        with suppress(Failure):
+            return model.engine.final_fit(model, study.complete), study.complete
+    return model.engine.final_fit(model, study.sample), study.sample
+
+
+def _describe(
+    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None
+) -> Document:
+    spec, data = study.spec, study.spec.data
+    needed = {column.name for column in model.columns} | {spec.exposure}
+    needed |= {spec.roles[f"data.{key}"] for key in model.engine.predicts_from}
+    if any(column.lag for column in model.columns):
+        needed |= {data.time, data.group}
+    read = [column for column in study.source.columns if column.name in needed]
+    numbers = {c.name: values for c in model.columns if not isinstance(values := sample.columns[c], Labels)}
+    if spec.exposure and sample.exposure is not None:
+        numbers[spec.exposure] = sample.exposure
+    frequency = study.timeline.frequency if study.timeline else None
+    return Document(
+        name=name,
+        identity=model.identity,
+        job=job_of(study),
+        reading=DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS}),
+        kinds={column.name: column.kind for column in read},
+        predicts_from=sorted(model.engine.predicts_from),
+        how={column.name: column.how for column in read if column.how},
+        ranges={column: (float(values.min()), float(values.max())) for column, values in numbers.items()},
+        profiles=drift.profiles(study),
+        seen=drift.seen(study, [*(column.name for column in read), spec.response]),
+        expected=_expectation(study, expected, fitted, sample) if expected else None,
+        calibration=_calibration(study, model),
+        engine=model.engine.name,
+        family=model.family,
+        link=model.link,
+        estimator=model.estimator,
+        params=model.params,
+        intercept=model.intercept,
+        terms=stored_terms(model.blocks),
+        other_terms=stored_terms(model.other_blocks),
+        learned=fitted.design.learned,
+        levels=fitted.design.levels,
+        coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},
+    )
+
+
+def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
+    training = study.loss.mean(sample, fitted.predict(sample).values(study.loss.needs))
+    return Expectation(
+        mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None
+    )
+
+
+def _calibration(study: Study, model: Model) -> Calibration | None:
+    if study.response.kind != "number":
+        return None
+    try:
+        return calibrate(*tested_once(model, study.sample, study.folds))
+    except Failure:
+        return None

@@ -1,0 +1,103 @@
+"""The validate stage: from a spec and a table to a study, or to a refusal that names every violation."""
+
+from dataclasses import replace
+from typing import Any
+
+from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.pipeline.cost import check_size
+from prefect_parsimony.pipeline.study import Preamble, Study
+from prefect_parsimony.reading.table import Table
+from prefect_parsimony.record.data import LostRows, Rows
+from prefect_parsimony.record.messages import finding
+from prefect_parsimony.resampling.splitting import choose_scheme, make_folds
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.spec.checks import Checks
+from prefect_parsimony.validation import cautions, checks, contract, inspection
+from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
+from prefect_parsimony.validation.outcome import refuse
+from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
+from prefect_parsimony.validation.response import code_response
+from prefect_parsimony.validation.rows import AllRows, timeline_of
+
+
+def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
+    """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
+    frame = table.frame
+    coded = code_response(spec, frame.get(spec.response))
+    entries = resolve(spec, table, coded.response)
+    findings = [
+        *inspection.inspect_candidates(spec, table, entries),
+        *inspection.inspect_columns(spec, table, entries),
+        *contract.breaches(table, spec.data, schema),
+        *([coded.refusal] if coded.refusal else []),
+    ]
+    declared = {
+        **dict.fromkeys(("encoding-guessed", "ragged-rows"), "separator" in table.source.how),
+        "rows-skipped": "header_row" in table.source.how,
+        "files-differ": "files" in table.source.how,
+        "date-serial": spec.data.time,
+        "duplicate-id": spec.data.id,
+        "negative-size": spec.exposure or spec.trials or spec.weights,
+        "data-contract": spec.data.checks != Checks() or schema is not None,
+    }
+    checked = {
+        "unusable-data",
+        *checks.FORMULA_CHECKS,
+        *checks.COLUMN_CHECKS,
+        *(code for code, given in declared.items() if given),
+    }
+
+    def so_far(rows: Rows) -> Preamble:
+        return Preamble(spec, table.source, rows, coded.response, tuple(findings), frozenset(checked))
+
+    if coded.values is None or any(name not in frame for key, name in spec.roles.items() if key != "data.id"):
+        refuse(so_far(Rows(read=len(frame), used=0)))
+
+    blocks = _readable_blocks(entries, table)
+    timeline = timeline_of(spec, frame)
+    everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
+    complete, lost = replace(everything.complete(), binary=coded.response.kind == "binary"), everything.account()
+    findings += inspection.inspect_lost_rows(spec, lost, len(frame))
+    checked.add("same-rows")
+    if timeline and any(column.lag for column in complete.columns):
+        findings += inspection.inspect_times(spec, table, timeline)
+        checked.add("duplicate-time")
+    if len(complete) < FEWEST_ROWS:
+        findings += [finding("refusal", "too-few-rows.table", rows=len(complete)), finding("refusal", "no-candidate")]
+    else:
+        findings += inspection.inspect_predictors(spec, blocks, complete)
+    if any(found.level == "refusal" for found in findings):
+        refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
+
+    check_width(entries, complete)
+    sample, holdout = set_aside(spec, complete)
+    held_out = len(holdout) if holdout else 0
+    if between := len(complete) - len(sample) - held_out:
+        lost.append(LostRows(column=str(spec.data.time), cause="holdout_gap", count=between, first=between))
+    loss = choose_loss(spec, entries, sample)
+    folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
+    findings += cautions.cautions(entries, blocks, sample, folds)
+    checked.update(cautions.CHECKS)
+    known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
+    known["response"] = coded.response.model_copy(
+        update={"mean": float(sample.target @ sample.prior_weights / sample.prior_weights.sum())}
+    )
+    study = Study(
+        **known,
+        sample=sample,
+        holdout=holdout,
+        complete=complete,
+        folds=folds,
+        loss=loss,
+        searches=gather(entries),
+        timeline=timeline,
+        frame=frame,
+    )
+    check_size(study)
+    return study
+
+
+def _readable_blocks(entries: list[Entry], table: Table) -> tuple[Block, ...]:
+    """Terms with an absent column are refused already; the others can still show further violations."""
+    blocks = dict.fromkeys(block for entry in entries for block in entry.model.all_blocks)
+    return tuple(block for block in blocks if all(column.name in table.frame for column in block.term.columns))
