@@ -35,7 +35,9 @@ class _Charts:
         steps, cv, leaders, chosen = self.record.steps, self.record.cv, self.outline.leaders, self.outline.chosen
         if not steps or not chosen:
             return None
-        rows = [self._row(entry, "" if entry.k is None else f"k\u00a0=\u00a0{entry.k}", 84) for entry in leaders]
+        rows = [
+            self._row(entry, "" if entry.k is None else f"k\u00a0=\u00a0{round(entry.k, 1)}", 84) for entry in leaders
+        ]
         constant = [cv.constant] if cv and cv.constant and steps.one_se else []
         rows += [Row(self.t("series.constant"), kind="yardstick") for _ in constant]
         panels = []
@@ -194,7 +196,9 @@ class _Charts:
             cv=chosen and chosen.cv,
         )
         runs = [*incumbent.history[-RUNS:], now]
-        rows = [Row(f"{run.started:%Y-%m-%d %H:%M}", self._outcome(run), "chosen" * (run is now)) for run in runs]
+        rows = [
+            Row(f"{run.started:%Y-%m-%d %H:%M}", self._outcome(run), "chosen" if run is now else "") for run in runs
+        ]
         like = now.cv.se if now.cv else None
         losses = [_spread(run.cv, score(run.cv, like)) if run.cv and run.loss == now.loss else None for run in runs]
         sizes = Panel(self.t("axis.rows"), [Cell(fixed(run.rows)) for run in runs])

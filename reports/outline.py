@@ -175,4 +175,4 @@ def _spec_text(values: dict[str, Any]) -> str:
         text := io.StringIO(),
     )
     lines = [clip(line, 240) for line in text.getvalue().splitlines()]
-    return "\n".join(lines[:SPEC_LINES] + ["…"] * (len(lines) > SPEC_LINES))
+    return "\n".join([*lines[:SPEC_LINES], "…"] if len(lines) > SPEC_LINES else lines)

@@ -154,7 +154,7 @@ def _quantiles(pairs: list[tuple[float, float]], t: Wording) -> Plot:
 
 def _plotted(outline: Outline) -> list[Candidate]:
     """The leading candidates, and the best of every size."""
-    best_of_size = {entry.k: entry for entry in reversed(outline.scored)}
+    best_of_size = {entry.k and round(entry.k): entry for entry in reversed(outline.scored)}
     sizes = sorted(best_of_size, key=lambda k: k or 0)[:SIZES]
     shown = [*outline.listed, *outline.scored[:POINTS], *(best_of_size[k] for k in sizes)]
     return list({entry.name: entry for entry in shown}.values())

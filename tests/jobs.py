@@ -1,25 +1,7 @@
 """Tables and specs that the tests of the statistics share.
 
 The tables come from arithmetic alone, so R builds the same ones. The R commands beside the tests' numbers were run
-in R 4.5 after this preamble:
-
-    library(MASS); library(splines)
-    u <- function(p, n) ((1:n)^2 * sqrt(p)) %% 1
-    table <- function(n = 120) within(data.frame(fold = 1:n %% 5, t = 1:n), {
-      x <- 4 * u(2, n) - 2; z <- qnorm(u(3, n)); v <- qnorm(u(5, n)); size <- 1 + floor(9 * u(11, n))
-      g <- c("a", "b", "c")[1 + floor(3 * u(7, n))]; h <- c("p", "q")[1 + floor(2 * u(17, n))]
-      y <- 8 + x + z / 2 + qnorm(u(13, n)); amount <- qgamma(u(13, n), 8) / 8 * exp(1 + 0.3 * x)
-      count <- qpois(u(13, n), exp(1.5 + 0.3 * x)); spread <- qnbinom(u(13, n), 2, mu = exp(1.5 + 0.3 * x))
-      hit <- as.numeric(u(13, n) < plogis(0.6 * x - 1)); won <- qbinom(u(13, n), size, plogis(0.6 * x - 1))
-    })
-    d <- table()
-    # fit(train) gives a model, loss(test, mean) each row's loss, and w weighs the rows.
-    cv <- function(fit, loss, w = rep(1, nrow(data)), data = d, mean = function(m, te) predict(m, te, type = "r")) {
-      e <- sapply(split(seq_len(nrow(data)), data$fold), function(i)
-        weighted.mean(loss(data[i, ], mean(fit(data[-i, ]), data[i, ])), w[i]))
-      s <- tapply(w, data$fold, sum); m <- weighted.mean(e, s)
-      c(m, sqrt(weighted.mean((e - m)^2, s) / (length(e) - 1)))
-    }
+in R 4.5 after engines/references/preamble.R.
 """
 
 import numpy as np

@@ -341,16 +341,16 @@ model:
   influence_limit: Above {limit}, a row is worth a look.
 
 production:
-  title: The model in service
+  title: The model in force
   action:
-    first: “{serving}” goes into service.
-    keep: <b>“{serving}” stays in service.</b>
-    hold: <b>The run is held, and “{serving}” stays in service exactly as it was.</b>
-    replace: <b>“{serving}” replaces “{previous}” in service.</b>
+    first: “{serving}” comes into force.
+    keep: <b>“{serving}” stays in force.</b>
+    hold: <b>The run is held, and “{serving}” stays in force exactly as it was.</b>
+    replace: <b>“{serving}” replaces “{previous}” as the model in force.</b>
   pending: >-
-    <b>“{pending}” waits for approval.</b> <code>parsimony approve</code> puts it into service, and
+    <b>“{pending}” waits for approval.</b> <code>parsimony approve</code> puts it in force, and
     <code>parsimony reject</code> turns it down.
-  test: This run’s pick against the model in service
+  test: This run’s pick against the model in force
   gain: Better by
   needed: Must exceed
   standard_errors: "{margin} × SE"
@@ -364,9 +364,9 @@ production:
   choice_changed: The rules picked “{before}” then, and “{now}” now.
   new_rows: The previous model on new rows
   basis:
-    later: The data hold {count:row|rows} later than any that the previous serving model had seen.
-    appended: The data have gained {count:row|rows} since the previous serving model was fitted.
-    all: New rows cannot be told from old ones, so all {count} were taken, and the previous serving model may have seen some.
+    later: The data hold {count:row|rows} later than any that the previous model in force had seen.
+    appended: The data have gained {count:row|rows} since the previous model in force was fitted.
+    all: New rows cannot be told from old ones, so all {count} were taken, and the previous model in force may have seen some.
   scored: As it was stored, that model has a loss of {loss} on them.
   expected: The last run said to expect {expected}.
   drift: Drift
@@ -376,7 +376,7 @@ production:
   history: Earlier runs
   run_utc: Run (UTC)
   run:
-    first: “{serving}” went into service
+    first: “{serving}” came into force
     keep: kept “{serving}”
     hold: held, kept “{serving}”
     overruled: picked “{chosen}”, kept “{serving}”

@@ -17,7 +17,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from saved_tables import MIXED_REQUEST, assert_same, codes, column, mixed_table, read, values
 
-from prefect_parsimony import DataError, limits
+from prefect_parsimony import DataError
+from prefect_parsimony.core import limits
 from prefect_parsimony.reading import Request, read_raw, read_table
 from prefect_parsimony.spec import DataSpec
 

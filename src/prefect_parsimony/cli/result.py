@@ -53,7 +53,7 @@ def _row(record: Record, candidate: Candidate) -> list[object]:
     remark = {"failed": f"failed: {candidate.failure}", "cv_only": "CV only"}.get(candidate.status)
     return [
         candidate.name if len(candidate.name) <= 100 else f"{candidate.name[:97]}...",
-        candidate.k,
+        candidate.k and round(candidate.k, 1),
         *(None if value is None else format(value, style) for value, style in figures),
         *cv,
         "chosen" if candidate.name == record.chosen else remark,

@@ -61,19 +61,21 @@ class Design:
 
     def names(self) -> list[str]:
         """Column names as R spells them, but with a level in square brackets."""
-        return [INTERCEPT] * self.intercept + [
+        names = [
             ":".join(factor.label + suffix for factor, suffix in zip(block.term.factors, suffixes, strict=True))
             for block in self.blocks
             for suffixes in product(*self._suffixes(block))
         ]
+        return [INTERCEPT, *names] if self.intercept else names
 
     def keys(self) -> list[frozenset[str]]:
         """What each column is, whatever the model: the first column of poly(x, 2) is also that of poly(x, 3)."""
-        return [frozenset[str]()] * self.intercept + [
+        keys = [
             frozenset(map(_column_key, (factor.expression for factor in block.term.factors), suffixes))
             for block in self.blocks
             for suffixes in product(*self._suffixes(block))
         ]
+        return [frozenset(), *keys] if self.intercept else keys
 
     def matrix(self, sample: Rows) -> Floats:
         evaluator = Evaluator(sample.columns, self.learned)
@@ -88,7 +90,8 @@ class Design:
                     known = {name: position for position, name in enumerate(levels)}
                     codes = np.array([*(known.get(name, -1) for name in values.names), -1])[values.codes]
                     unseen |= codes < 0
-                    values = (codes[:, None] == np.arange(margin, max(len(levels), margin + 1))).astype(float)
+                    first = 1 if margin else 0
+                    values = (codes[:, None] == np.arange(first, max(len(levels), first + 1))).astype(float)
                 parts.append(values[:, None] if values.ndim == 1 else values)
             matrix[:, span.start : span.stop] = reduce(_row_products, parts)
             if self.means is not None and unseen.any():
@@ -103,7 +106,7 @@ class Design:
 
     def _suffixes_of(self, expression: Expression, margin: bool) -> list[str]:
         if (levels := self.levels.get(key_of(expression))) is not None:
-            return [f"[{level}]" for level in levels[margin:]] or [""]
+            return [f"[{level}]" for level in (levels[1:] if margin else levels)] or [""]
         if isinstance(expression, Call) and expression.function in MANY_COLUMNS:
             return [f"[{position + 1}]" for position in range(bases.width(expression))]
         return [""]

@@ -4,19 +4,18 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.errors import DataError, Refused
 from prefect_parsimony.history.run_folder import StoredRun
-from prefect_parsimony.pipeline.procedure import read
+from prefect_parsimony.pipeline.procedure import Data, read
 from prefect_parsimony.pipeline.select import selection_for
 from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.reading import Table, as_format_1
 from prefect_parsimony.record import Record
 from prefect_parsimony.serving import StoredModel
 from prefect_parsimony.serving.challenge import find
@@ -47,7 +46,7 @@ class Verification:
     """For a run of an earlier version, what this version words or judges differently."""
 
 
-def verify(run: StoredRun, data: pd.DataFrame | str | PathLike[str] | None = None) -> Verification:
+def verify(run: StoredRun, data: Data = None) -> Verification:
     if faults := run.faults():
         return Verification(faults)
     stored = run.record()
@@ -57,6 +56,14 @@ def verify(run: StoredRun, data: pd.DataFrame | str | PathLike[str] | None = Non
         raise DataError("The run was given a DataFrame. Save it as a file, and name that with --data.")
     spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
     table = read(spec, data)
+    if stored.format_version == 1 and table.source.fingerprint != stored.data.fingerprint:
+        with as_format_1(stored.data.how):  # it kept subtotals and some empty rows
+            return _recompute(run, stored, spec, data, read(spec, data))
+    return _recompute(run, stored, spec, data, table)
+
+
+def _recompute(run: StoredRun, stored: Record, spec: Spec, data: Data, table: Table) -> Verification:
+    assert stored.data is not None
     if table.source.fingerprint != stored.data.fingerprint:
         changed = (
             f"The data has changed: {table.source.location} has {len(table.frame):,} rows and the fingerprint "

@@ -12,7 +12,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.record.basics import Fact, Finding
 from prefect_parsimony.record.messages import finding, statement

@@ -15,7 +15,7 @@ import pandas as pd
 from pyarrow import dataset, py_buffer, schema, string
 from xopen import xopen
 
-from prefect_parsimony import limits
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import FORMAT_1, Cells, check_size, header_text
 from prefect_parsimony.reading.delimited import read_delimited

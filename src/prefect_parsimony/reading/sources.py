@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, without
 from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.reading.totals import with_totals
-from prefect_parsimony.redaction import redact
 from prefect_parsimony.spec.data import DataSpec
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None

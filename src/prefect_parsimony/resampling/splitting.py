@@ -136,6 +136,6 @@ def _ready_made(cv: CvSpec, sample: Sample) -> Folds:
         return Folds.of("column", fold[None] - 1, sample, np.searchsorted(position, starts - cv.gap))
     if (sample.time is None and sample.group is None) or keeps_whole(sample.group):
         return Folds.of("column", fold[None], sample)
-    wanted = ["each group in one fold"] * (sample.group is not None)
-    wanted += ["each fold one unbroken stretch of time"] * (sample.time is not None)
+    demands = {"each group in one fold": sample.group, "each fold one unbroken stretch of time": sample.time}
+    wanted = [demand for demand, declared in demands.items() if declared is not None]
     raise SpecError(f"cv.column: {cv.column} would leak. It must keep {' or '.join(wanted)}; or leave `column` out.")

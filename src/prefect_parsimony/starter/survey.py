@@ -90,7 +90,7 @@ def name_for(source: str, response: str) -> str:
 def spec_text(starter: Starter, source: str, options: DataSpec, name: str | None = None) -> str:
     lines = ["# A first spec. `parsimony check` tests it and `parsimony run` runs it."]
     if name:
-        lines.append(f"name: {_scalar(name)}  # specs of one name share their history and their model in force")
+        lines.append(f"name: {_scalar(name)}  # names the folder of its runs")
     return "\n".join([*lines, *_lines(starter, source, options)]) + "\n"
 
 

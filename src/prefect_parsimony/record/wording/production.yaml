@@ -1,12 +1,12 @@
 # The model in force
 incumbent.first: This is the first decision, so there is no earlier model to weigh it against.
 incumbent.same: The rules chose the model in force again.
-incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in service."
+incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in force."
 incumbent.beaten: "{chosen} beats {previous} by the required margins."
 incumbent.failed: "{previous} fails on these rows ({code}), so {chosen} is to take its place."
 incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its place.
 incumbent.job: The response, event, exposure or trials have changed, so {chosen} is to take the place of {previous}.
-incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in service."
+incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in force."
 incumbent.held: The data are suspect, so the run is held and {previous} stays in force exactly as it was.
 held.rows: >-
   The table has {rows:,} usable rows, and the model in force was fitted on {before:,}. The file may be cut short, or hold

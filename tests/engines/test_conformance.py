@@ -1,0 +1,103 @@
+"""What every engine must do. Each has cases in references/ENGINE.json, which references/regenerate makes with R."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from jobs import spec_of, table
+from pytest import approx
+
+from prefect_parsimony import Spec, fit, load_model
+from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.engines import refitting
+from prefect_parsimony.engines.registry import BUILT_IN
+from prefect_parsimony.pipeline.procedure import prepare
+
+CASES = {
+    f"{engine}-{name}": case | {"engine": engine}
+    for engine in BUILT_IN
+    for name, case in json.loads(Path(__file__).with_name("references").joinpath(f"{engine}.json").read_text()).items()
+}
+pytestmark = pytest.mark.parametrize("name", CASES)
+
+
+def job(name):
+    case = CASES[name]
+    spec = spec_of(case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get("keys", {})
+    return spec, table(case["rows"])
+
+
+@cache
+def fitted(name):
+    return fit(*job(name))
+
+
+@pytest.fixture
+def lined_up(name):
+    spec, frame = job(name)
+    with one_blas_thread():
+        study = prepare(Spec.load(spec), frame)
+        yield study, study.searches[0].explore(study.evaluator)
+
+
+def test_the_r_reference_holds(name):
+    case, model = CASES[name], fitted(name)
+    (candidate,), tolerance = model.record.candidates, case["tolerance"]
+    assert model.document.engine == case["engine"]
+    assert (candidate.k, candidate.loglik) == approx((case.get("k"), case.get("loglik")), rel=tolerance)
+    assert [candidate.cv.mean, candidate.cv.se] == approx(case["cv"], rel=10 * tolerance)
+    assert model.predict(job(name)[1][:3]).tolist() == approx(case["predictions"], rel=10 * tolerance)
+
+
+def test_the_fast_path_equals_refitting(name, lined_up):
+    (study, pool), tolerance = lined_up, CASES[name]["tolerance"]
+    fast, plain = study.evaluator.score(pool), refitting.score(pool, study.sample)
+    np.testing.assert_allclose([fast.k, fast.loglik], [plain.k, plain.loglik], rtol=tolerance)
+    assert fast.bases == plain.bases
+    predicted = refitting.out_of_fold(pool.model(0), study.sample, study.folds).predicted
+    losses = study.folds.losses(study.loss, study.sample, predicted)
+    np.testing.assert_allclose(study.evaluator.fold_losses(pool).folds[0], losses, rtol=tolerance)
+    own = pool.engine.out_of_fold(pool.model(0), study.sample, study.folds).predicted
+    np.testing.assert_allclose(own, predicted, rtol=10 * tolerance)
+
+
+def test_storing_and_restoring_changes_no_prediction(name, lined_up, tmp_path):
+    study, pool = lined_up
+    fitted(name).save(tmp_path)
+    in_memory = pool.engine.final_fit(pool.model(0), study.sample).predict(study.sample).mean
+    assert load_model(tmp_path).predict(job(name)[1]).tolist() == approx(in_memory.tolist(), rel=1e-9)
+
+
+def test_the_stamp_is_the_fit_s_own(name, lined_up):
+    study, pool = lined_up
+    whole = study.sample
+    for sample in (whole, whole.take(slice(1, None)), replace(whole, y=whole.y[::-1].copy())):
+        assert pool.model(0).fit(sample).stamp == sample.stamp()
+    assert list(study.evaluator.fold_losses(pool).stamps) == [whole.stamp()]
+
+
+def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(name, lined_up):
+    study, pool = lined_up
+    model, sample = pool.model(0).fit(study.sample), study.sample
+    prediction = model.predict(sample)
+    assert (model.likelihood is None) == (pool.engine.likelihood_kind(pool.whole, weighted=False) is None)
+    if prediction.log_density and model.likelihood:
+        assert prediction.log_density().sum() == approx(model.likelihood.loglik)
+    if prediction.quantile:
+        assert (
+            np.mean(sample.y < prediction.quantile(0.5)) - 0.15
+            < 0.5
+            < np.mean(sample.y <= prediction.quantile(0.5)) + 0.15
+        )
+
+
+def test_units_and_the_order_of_columns_change_nothing(name):
+    spec, frame = job(name)
+    other = frame.assign(x=1e6 * frame.x + 2e6, z=frame.z / 1e4)[frame.columns[::-1]]
+    before, after, tolerance = fitted(name), fit(spec, other), CASES[name]["tolerance"]
+    (was,), (now,) = before.record.candidates, after.record.candidates
+    assert (now.k, now.loglik, now.cv.mean) == approx((was.k, was.loglik, was.cv.mean), rel=tolerance)
+    assert after.predict(other).tolist() == approx(before.predict(frame).tolist(), rel=10 * tolerance)
