@@ -35,6 +35,10 @@ def superseded() -> State[Any]:
     return Completed(name=SUPERSEDED, message="The folder's files changed after they had settled, so none was used.")
 
 
+def outdated() -> State[Any]:
+    return Completed(name=SUPERSEDED, message="The spec's source holds a table that newer data have followed.")
+
+
 def _refused(record: Record, where: str) -> State[Any]:
     return Failed(name=REFUSED, message=f"{refusal_message(record)} {where}", data=Refused(record))
 

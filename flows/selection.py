@@ -42,6 +42,7 @@ def select_model(
     dask: str | None = None,
     unattended: bool | None = None,
     stack: str | None = None,
+    watched: bool = False,
 ) -> Record:
     """Choose among a spec's candidate models, and add the decision and its reports to the spec's history.
 
@@ -54,6 +55,7 @@ def select_model(
         unattended: Decide nothing if that would change nothing, and report an unreadable file as a refusal.
             By default, true for the runs of a deployment.
         stack: Set by `serve --stack`: `source` is a folder, and this is the version of its files that has settled.
+        watched: Set by `serve --watch`: the spec's own source is passed over once newer data have followed it.
     """
     job, source, schema, dask = Spec.load(reveal(spec)), reveal(source), reveal(schema), reveal(dask)
     context = get_run_context()
@@ -79,6 +81,8 @@ def select_model(
                 study = _prepare(dispatcher, job, source, schema, unattended)
             if unattended and (earlier := history.selection_of(job.fingerprint(), study.source.fingerprint)):
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
+            if watched and source is None and history.has_moved_on_from(study.source.fingerprint):
+                return conclude(final_states.outdated())
             record, reviewed = _choose(dispatcher, study, history, run)
         except FolderChanged:
             return conclude(final_states.superseded())

@@ -30,6 +30,10 @@ def job(name):
     return spec, table(case["rows"])
 
 
+def numbers(*values):
+    return {position: value for position, value in enumerate(values) if value is not None}
+
+
 @cache
 def fitted(name):
     return fit(*job(name))
@@ -47,7 +51,7 @@ def test_the_r_reference_holds(name):
     case, model = CASES[name], fitted(name)
     (candidate,), tolerance = model.record.candidates, case["tolerance"]
     assert model.document.engine == case["engine"]
-    assert (candidate.k, candidate.loglik) == approx((case.get("k"), case.get("loglik")), rel=tolerance)
+    assert numbers(candidate.k, candidate.loglik) == approx(numbers(case.get("k"), case.get("loglik")), rel=tolerance)
     assert [candidate.cv.mean, candidate.cv.se] == approx(case["cv"], rel=10 * tolerance)
     assert model.predict(job(name)[1][:3]).tolist() == approx(case["predictions"], rel=10 * tolerance)
 
@@ -99,5 +103,5 @@ def test_units_and_the_order_of_columns_change_nothing(name):
     other = frame.assign(x=1e6 * frame.x + 2e6, z=frame.z / 1e4)[frame.columns[::-1]]
     before, after, tolerance = fitted(name), fit(spec, other), CASES[name]["tolerance"]
     (was,), (now,) = before.record.candidates, after.record.candidates
-    assert (now.k, now.loglik, now.cv.mean) == approx((was.k, was.loglik, was.cv.mean), rel=tolerance)
+    assert numbers(now.k, now.loglik, now.cv.mean) == approx(numbers(was.k, was.loglik, was.cv.mean), rel=tolerance)
     assert after.predict(other).tolist() == approx(before.predict(frame).tolist(), rel=10 * tolerance)

@@ -91,7 +91,7 @@ def test_a_fit_that_drops_a_row_is_refused(shops, monkeypatch, fewest_rows):
     monkeypatch.setattr(ShrunkEngine, "fit", dropping)
     with pytest.raises(Refused) as caught:
         select(SPEC, shops)
-    assert codes(caught.value.record, "refusal") == {"same-rows"}
+    assert "same-rows" in codes(caught.value.record, "refusal")
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,14 @@ def test_a_store_that_cannot_be_written_stops_the_run_before_any_work(project, s
     s3.only, s3.read_only = None, False
     with pytest.raises(StorageError, match="no bucket 'mistyped'"):
         project.run(out="s3://mistyped/runs")
+
+
+def test_a_schedule_beside_a_watch_does_not_go_back_to_the_spec_s_older_table(project):
+    def run(source=None):
+        return select_model(project.spec, source, project.out, unattended=True, watched=True, return_state=True).name
+
+    assert [run(), run(), run(project.write_data("june.csv", seed=5))] == ["Completed", "Unchanged", "Completed"]
+    june = in_force(project).files()
+    assert (run(), in_force(project).files()) == ("Superseded", june)
+    project.write_data(seed=6)
+    assert run() == "Completed"

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from jobs import spec_of, table
 
 from prefect_parsimony import ParsimonyError, Record, Refused, Spec, select
-from prefect_parsimony.spec.candidates import LINKS, CandidateSpec
+from prefect_parsimony.engines.glm.keys import GlmKeys
+from prefect_parsimony.spec.candidates import CandidateSpec
 from prefect_parsimony.spec.job import CvSpec, LossName
 
 AWKWARD = table(60).assign(
@@ -112,7 +113,7 @@ def jobs(draw):
         entry = {"formula": f"{response} ~ {' + '.join(draw(st.lists(columns, min_size=1, max_size=2)))}"}
         if family:
             search = draw(one_of([None, None, "subsets", "forward", "backward", "both"]))
-            entries.append(entry | {"family": family, "link": draw(one_of(LINKS[family])), "search": search})
+            entries.append(entry | {"family": family, "link": draw(one_of(GlmKeys.links[family])), "search": search})
         else:
             entries.append(entry | {"estimator": draw(one_of(["Ridge", "DecisionTreeRegressor"]))})
     return spec_of(

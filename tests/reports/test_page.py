@@ -34,7 +34,7 @@ def test_page_one_stands_alone(html, text_of):
         "1.07 ± 0.11",
         "82%",
         "1 other rule would choose differently",
-        "“degree-3” stays in service",
+        "“degree-3” stays in force",
         "“degree-2” waits for approval",
         "these columns have drifted: “x”",
         "Warning 2",

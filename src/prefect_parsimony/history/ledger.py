@@ -119,6 +119,11 @@ class Ledger:
         # A model that no longer loads is refitted, but not on the data that were held back from it.
         return run if (run.held and not tenure.approved) or not tenure.model().fault else None
 
+    def has_moved_on_from(self, data_fingerprint: str) -> bool:
+        """Whether a run had this table, and a later one selected on another."""
+        tables = [run.manifest.data_fingerprint for run in self.runs() if run.selected]
+        return data_fingerprint in tables and tables[-1] != data_fingerprint
+
     def same_refusal(self, refusal: Record) -> StoredRun | None:
         """The latest run, if it refused the same input in the same words. A fault that comes back is news."""
         inputs = (refusal.spec_fingerprint, refusal.data.fingerprint if refusal.data else None)

@@ -29,7 +29,7 @@ class Target(Part):
 
     @classmethod
     def of(cls, holder: object) -> "Target":
-        return cls.model_validate(holder, from_attributes=True)
+        return cls.model_validate(holder, from_attributes=True, extra="ignore")
 
     def difference(self, other: "Target") -> str | None:
         """The first key that differs, in words. Letter case is no difference, nor is spelling out the default event."""
