@@ -219,6 +219,9 @@ search:
   subsets: Every allowed subset of the terms was searched.
   forward: A stepwise search added one term at a time.
   backward: A stepwise search dropped one term at a time.
+  guided: A guided search chose among the terms.
+  path: A penalised model was fitted along its path, and each step competed.
+  tuned: An estimator’s settings were searched within ranges.
   both: A stepwise search added or dropped one term at a time.
 candidates:
   title: The candidates, and why each lost
@@ -423,6 +426,8 @@ check:
   negative-size: Negative weights or exposure
   data-contract: The data contract
   unusable-data: Readable data
+  lost-rows-differ: Lost rows against kept ones
+  filled: Filled gaps and pooled labels
   small-sample: Sample size
   duplicate-model: Repeated models
   response-support: Response against family

@@ -197,6 +197,9 @@ scheme:
 unit: {rows: 单行, groups: 整组, time: 连续时段}
 
 search:
+  guided: 用引导式搜索在各项之中进行了选择。
+  path: 沿路径拟合了带惩罚的模型，路径上的每一步都参与竞争。
+  tuned: 在给定范围内搜索了估计器的设置。
   subsets: 搜索了各项的所有允许的子集。
   forward: 逐步搜索每次加入一项。
   backward: 逐步搜索每次剔除一项。
@@ -379,6 +382,8 @@ check:
   negative-size: 负的权重或暴露量
   data-contract: 数据约定
   unusable-data: 数据可否读取
+  lost-rows-differ: 丢失的行与保留的行
+  filled: 填补的缺失值与合并的类别
   small-sample: 样本量
   duplicate-model: 重复的模型
   response-support: 响应值与分布族

@@ -12,6 +12,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Flags, Ints
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.record.basics import Statement
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
@@ -30,6 +31,8 @@ class Pool:
     search: str | None = None
     passed_over: int = 0
     """Models that a stepwise search scored and did not move to."""
+    notes: tuple[Statement, ...] = ()
+    """What its search proved, and what it only searched."""
     near_misses: Flags | None = None
     """The members of those among them that scored near the path's best."""
 

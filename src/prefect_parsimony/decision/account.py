@@ -70,6 +70,7 @@ def search(decision: Decision) -> Search:
         cross_validated=int(board.eligible.sum()),
         screened=bool((~board.tried & ~failed).any()),
         kinds=list(dict.fromkeys(pool.search for pool in pools if pool.search)),
+        notes=[note for pool in pools for note in pool.notes],
     )
 
 

@@ -23,6 +23,8 @@ from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.spec import CandidateSpec, Spec
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from prefect_parsimony.comparison.contents import Contents
     from prefect_parsimony.search.base import Search
 
@@ -41,6 +43,8 @@ class Definition:
     formulas: tuple[Formula, ...]
     """Of the fixed terms, and then of any others."""
     label_columns: Collection[str]
+    frame: "pd.DataFrame"
+    """The table as it was read. A definition may look at its predictors, and never at the response."""
 
 
 @dataclass(frozen=True)

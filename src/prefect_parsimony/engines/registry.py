@@ -15,6 +15,10 @@ ENTRY_POINTS = "prefect_parsimony.engines"
 # An entry goes to the first that claims it, after those of other packages.
 BUILT_IN = {
     "sklearn": "prefect_parsimony.engines.sklearn.keys:EstimatorKeys",
+    "average": "prefect_parsimony.engines.average.keys:AverageKeys",
+    "trees": "prefect_parsimony.engines.trees.keys:TreeKeys",
+    "penalised": "prefect_parsimony.engines.penalised.keys:PenalisedKeys",
+    "additive": "prefect_parsimony.engines.additive.keys:AdditiveKeys",
     "glm": "prefect_parsimony.engines.glm.keys:GlmKeys",
 }
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.interpolate import BSpline
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.formulas import smooths
 from prefect_parsimony.formulas.expressions import Call
 
 Learned = dict[str, Any]  # plain numbers and lists, so that a stored model is JSON
@@ -18,12 +19,16 @@ def learn(call: Call, x: Floats) -> Learned:
         centre = float(x.mean()) if call.option("center", True) else 0.0
         spread = float(np.sqrt(((x - centre) ** 2).sum() / max(len(x) - 1, 1))) if call.option("scale", True) else 1.0
         return {"centre": centre, "spread": spread or 1.0}
+    if call.function == "s":
+        return smooths.learn(call, x)
     if call.function == "poly":
         return {} if call.option("raw") else _learn_polynomials(x, call.option("degree", 1))
     return _learn_knots(call, x)
 
 
 def apply(call: Call, x: Floats, learned: Learned) -> Floats:
+    if call.function == "s":
+        return smooths.apply(call, x, learned)
     if call.function == "poly" and call.option("raw"):
         return x[:, None] ** np.arange(1, width(call) + 1)
     unit = (x - learned["centre"]) / learned["spread"]
@@ -36,6 +41,8 @@ def apply(call: Call, x: Floats, learned: Learned) -> Floats:
 
 
 def width(call: Call) -> int:
+    if call.function == "s":
+        return int(call.option("k")) - 1
     if call.function == "lags":
         return len(call.arguments)
     if call.function == "poly":

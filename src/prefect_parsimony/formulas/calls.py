@@ -27,6 +27,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     "poly": ("degree", "raw"),
     "ns": ("df", "knots"),
     "bs": ("df", "knots", "degree"),
+    "s": ("k",),
     "lag": ("k",),
     "lags": ("k",),
 }
@@ -139,6 +140,8 @@ class _Reader:
         options = self.options(function, node)
         subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag"))
         match function:
+            case "s":
+                return Call("s", (subject,), (("k", self.basis_size(options.get("k", 10))),))
             case "I":
                 return subject
             case "C" | "factor":
@@ -156,6 +159,11 @@ class _Reader:
                     return lagged(subject, steps)
                 return Call("lags", tuple(lagged(subject, step) for step in range(1, steps + 1)))
         return Call(function, (subject,), tuple(sorted(options.items())))
+
+    def basis_size(self, k: int) -> int:
+        if not 3 <= k <= limits.BASIS_COLUMNS:
+            raise self.error(f"k must be a whole number from 3 to {limits.BASIS_COLUMNS}")
+        return k
 
     def options(self, function: str, node: ast.Call) -> dict[str, Any]:
         names = _OPTIONS[function]

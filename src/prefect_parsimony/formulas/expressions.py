@@ -32,7 +32,7 @@ Expression = Column | Constant | Call
 
 ELEMENTWISE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")
 CONDITIONS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "!")
-SPLINES = ("ns", "bs")
+SPLINES = ("ns", "bs", "s")
 MANY_COLUMNS = ("poly", "lags", *SPLINES)
 
 

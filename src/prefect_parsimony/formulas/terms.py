@@ -36,6 +36,13 @@ class Term:
         return _pieces(self.factors[0].expression) >= _pieces(other.factors[0].expression)
 
     @cached_property
+    def smoothed(self) -> Expression | None:
+        """For the term s(x), x."""
+        expression = self.factors[0].expression
+        is_smooth = len(self.factors) == 1 and isinstance(expression, Call) and expression.function == "s"
+        return expression.arguments[0] if is_smooth and isinstance(expression, Call) else None
+
+    @cached_property
     def label(self) -> str:
         return ":".join(factor.label for factor in self.factors)
 

@@ -137,3 +137,5 @@ class Search(Part):
     screened: bool
     kinds: list[str] = []
     """The searches that the spec asked for."""
+    notes: list[Statement] = []
+    """What each search proved, and what it only searched."""

@@ -42,7 +42,7 @@ class Stepwise(Search):
         members = [member for member in visited.values() if not self.space.excess(member) and walker.exists(member)]
         passed_over = len(walker.scores) - len(members)
         near = walker.near_best()
-        return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near)
+        return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near_misses=near)
 
     def guess(self) -> Pool:
         terms = len(self.whole.blocks)

@@ -56,10 +56,12 @@ class CandidateSpec(Section):
     """Draw this many combinations of the grid, seeded by `cv.seed`."""
     simplest_first: bool = False
     """The estimator's grid runs from the simplest model to the most complex."""
-    search: Literal["subsets", "forward", "backward", "both"] | None = None
+    search: Literal["subsets", "forward", "backward", "both", "guided"] | None = None
     """Search among the formula's terms."""
     by: Literal["aic", "bic"] | None = None
     """The criterion of a stepwise search; aic by default."""
+    interactions: bool = False
+    """Let a guided search propose interactions among the terms that it has found."""
     keep: Names = ()
     """Terms that every searched model has."""
     max_terms: int | None = Field(None, ge=0)
@@ -92,8 +94,12 @@ class CandidateSpec(Section):
                 raise ValueError(f"`{key}` applies only together with `{needed}`.")
         if clash := (given & _SHARED) - keys.takes or set(self.model_extra or {}) - set(keys.known_keys()):
             raise ValueError(f"`{min(clash)}` does not apply to {keys.called}.")
-        if self.by and self.search == "subsets":
-            raise ValueError("`by` applies to forward, backward and both; a subset search scores every criterion.")
+        if self.interactions and self.search != "guided":
+            raise ValueError("`interactions` applies only together with `search: guided`.")
+        if self.by and self.search in ("subsets", "guided"):
+            raise ValueError(
+                "`by` applies to forward, backward and both; a subset or guided search scores every criterion."
+            )
         if self.family and self.family not in keys.links:
             raise ValueError(f"{keys.called} has no {self.family} family. Choose {', '.join(keys.links)}.")
         if self.family and self.link and self.link not in keys.links[self.family]:

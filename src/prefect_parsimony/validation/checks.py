@@ -32,6 +32,8 @@ CODES = (
     "negative-size",
     "data-contract",
     "unusable-data",
+    "lost-rows-differ",
+    "filled",
     "small-sample",
     "duplicate-model",
     *FIT_CHECKS,

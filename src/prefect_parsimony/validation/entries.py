@@ -71,7 +71,9 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
                 raise SpecError("pi could be the number or the column. Write the column `pi`, or the number 3.14159.")
             formulas = tuple(expand(formula, dot) for formula in entry.formulas)
             entries.append(
-                Entry(position, entry, _model(Definition(spec, position, entry, response, formulas, labels)))
+                Entry(
+                    position, entry, _model(Definition(spec, position, entry, response, formulas, labels, table.frame))
+                )
             )
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
             raise too_many

@@ -1,0 +1,1 @@
+"""The mean prediction of other entries."""

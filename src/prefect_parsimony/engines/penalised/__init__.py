@@ -1,0 +1,1 @@
+"""Lasso, ridge and elastic-net models."""

@@ -1,0 +1,1 @@
+"""Boosted trees and random forests, stored as plain arrays."""
