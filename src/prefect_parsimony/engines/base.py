@@ -59,6 +59,8 @@ class Engine(ABC):
     """Which of `group` and `time` a prediction needs."""
     has_size: ClassVar[bool] = True
     """Whether its fits have degrees of freedom. A model without them counts as more complex than any with them."""
+    fits_smooths: ClassVar[bool] = False
+    """Whether it penalises the columns of `s()`. For any other engine that term is an error."""
     is_cross_checked: ClassVar[bool] = False
     """Whether `cross_check` asks another library."""
 

@@ -17,7 +17,7 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import Constant, walk
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import expand
+from prefect_parsimony.formulas.terms import Term, expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
@@ -101,6 +101,12 @@ def _model(definition: Definition) -> Model:
     for key in engine.predicts_from:
         if f"data.{key}" not in spec.roles:
             raise SpecError(f"{entry.keys_type.called} needs `data.{key}`.")
+    factors = (factor for formula in definition.formulas for term in formula.terms for factor in term.factors)
+    if not engine.fits_smooths and (smooth := next((each for each in factors if Term((each,)).smoothed), None)):
+        raise SpecError(
+            f"{smooth.label} is a smooth, which {entry.keys_type.called} cannot fit. "
+            "Write the plain column, or a spline of fixed size such as ns(x, df = 4)."
+        )
     model = engine.define(definition)
     if entry.search not in (None, "subsets") and engine.likelihood_kind(model, spec.weights is not None) is None:
         cause = f"with `weights`, {engine.qualifier(model, entry)}" if spec.weights else "it"
