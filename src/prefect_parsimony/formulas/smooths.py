@@ -1,14 +1,103 @@
-"""The cubic regression spline behind `s(x)`."""
+"""The cubic regression spline behind `s(x)`, as mgcv builds it (Wood, Generalized Additive Models, 2017, 5.3.1).
 
-from typing import Any
+A natural cubic spline is given by its values at k knots, which stand at even quantiles of the distinct x. Making it sum
+to zero over the training rows leaves k - 1 columns. With fewer than k distinct values each is a knot, and the columns
+left over are zero.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.formulas.expressions import Call
+from prefect_parsimony.formulas.expressions import Call, Expression
+
+_DIGITS = 12  # values that differ by less than this share of the range differ by rounding alone
+
+
+class Roughness(NamedTuple):
+    """The integrated squared second derivative, in the coefficients of the columns that are not zero."""
+
+    line: Floats
+    """The coefficients of a straight line, which has none."""
+    bends: Floats
+    """Columns of coefficients that span the rest. The roughness of `bends @ b` is the squared length of b."""
+    diagonal: Floats
+    """Of the penalty matrix."""
+
+
+def width(call: Expression) -> int:
+    assert isinstance(call, Call)
+    return int(call.option("k")) - 1
 
 
 def learn(call: Call, x: Floats) -> dict[str, Any]:
-    raise NotImplementedError
+    low, spread = float(x.min()), float(np.ptp(x)) or 1.0
+    unit = (x - low) / spread
+    distinct = np.unique(unit.round(_DIGITS))
+    places = np.linspace(0, len(distinct) - 1, min(call.option("k"), len(distinct)))
+    knots = np.interp(places, np.arange(len(distinct)), distinct)
+    means = np.ones(1)
+    if len(knots) > 1:
+        means = _cubic_weights(unit, knots).mean(axis=0) @ _values_and_curvatures(knots)
+    return {"centre": low, "spread": spread, "knots": knots.tolist(), "means": means.tolist()}
 
 
 def apply(call: Call, x: Floats, learned: dict[str, Any]) -> Floats:
-    raise NotImplementedError
+    knots = np.array(learned["knots"])
+    if len(knots) < 2:
+        return np.outer(x, np.zeros(width(call)))
+    columns = np.zeros((2 * len(knots), width(call)))
+    columns[:, : len(knots) - 1] = _values_and_curvatures(knots) @ _centred(np.array(learned["means"]))
+    return _cubic_weights((x - learned["centre"]) / learned["spread"], knots) @ columns
+
+
+def roughness(learned: dict[str, Any]) -> Roughness:
+    knots, means = np.array(learned["knots"]), np.array(learned["means"])
+    if len(knots) < 2:
+        return Roughness(np.zeros(0), np.zeros((0, 0)), np.zeros(0))
+    centred, (differences, overlaps) = _centred(means), _continuity(knots)
+    root = np.linalg.solve(np.linalg.cholesky(overlaps), differences) @ centred
+    _, sizes, directions = np.linalg.svd(root, full_matrices=False)
+    bends = directions.T / np.maximum(sizes, 1e-14 * sizes[:1])
+    return Roughness((knots - means @ knots) @ centred, bends, (root**2).sum(axis=0))
+
+
+def _continuity(knots: Floats) -> tuple[Floats, Floats]:
+    """Wood's D and B. The slope is continuous where D values = B second derivatives at the inner knots."""
+    gaps = np.diff(knots)
+    inner = np.arange(len(knots) - 2)
+    differences, overlaps = np.zeros((len(inner), len(knots))), np.diag((gaps[:-1] + gaps[1:]) / 3)
+    differences[inner, inner], differences[inner, inner + 2] = 1 / gaps[:-1], 1 / gaps[1:]
+    differences[inner, inner + 1] = -1 / gaps[:-1] - 1 / gaps[1:]
+    overlaps[inner[1:], inner[:-1]] = overlaps[inner[:-1], inner[1:]] = gaps[1:-1] / 6
+    return differences, overlaps
+
+
+def _values_and_curvatures(knots: Floats) -> Floats:
+    """From the values at the knots to those values and then the second derivatives, which are zero at the ends."""
+    differences, overlaps = _continuity(knots)
+    both = np.eye(2 * len(knots), len(knots))
+    both[len(knots) + 1 : -1] = np.linalg.solve(overlaps, differences)
+    return both
+
+
+def _cubic_weights(unit: Floats, knots: Floats) -> Floats:
+    """What each row takes of the values and the second derivatives. Beyond the knots the spline goes on straight."""
+    left = np.searchsorted(knots[1:-1], unit)
+    gap = np.diff(knots)[left]
+    along = (unit - knots[left]) / gap
+    weights = np.zeros((len(unit), 2 * len(knots)))
+    cells, first = weights.ravel(), np.arange(len(unit)) * weights.shape[1] + left
+    for knot, share in ((first, 1 - along), (first + 1, along)):
+        inside = share.clip(0, 1)
+        cells[knot] = share
+        cells[knot + len(knots)] = gap * gap / 6 * (inside * inside * (3 * share - 2 * inside) - share)
+    return weights
+
+
+def _centred(means: Floats) -> Floats:
+    """Orthonormal columns of knot values whose splines have a mean of zero, by a Householder reflection."""
+    normal = means / np.copysign(np.sqrt(means @ means), means[0])
+    normal[0] += 1
+    return np.asarray(np.eye(len(means)) - np.outer(normal, normal / normal[0]))[:, 1:]

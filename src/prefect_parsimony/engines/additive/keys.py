@@ -1,7 +1,35 @@
-"""Their part of a spec."""
+"""An additive model's part of a spec. It takes the entries that have an `s()`, or ask for `curves`."""
 
-from prefect_parsimony.spec.engine_keys import EngineKeys
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.engines.glm.keys import GlmKeys
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.expressions import Call
+from prefect_parsimony.formulas.syntax import scan
+
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.base import Engine
+    from prefect_parsimony.spec.candidates import CandidateSpec
 
 
-class AdditiveKeys(EngineKeys):
+class AdditiveKeys(GlmKeys):
     called = "an additive model"
+
+    curves: bool = False
+    """Give each numeric term a smooth. A search then takes the column as a line or as a curve."""
+
+    @classmethod
+    def claims(cls, entry: "CandidateSpec") -> bool:
+        if "curves" in {*(entry.model_extra or {}), *entry.grid}:
+            return True
+        try:
+            expressions = [factor.expression for factor in scan(entry.formula).factors]
+        except SpecError:  # the formula awaits its grid, or its fault is reported later
+            return False
+        return any(isinstance(each, Call) and each.function == "s" for each in expressions)
+
+    @classmethod
+    def engine(cls) -> "Engine":
+        from prefect_parsimony.engines.additive.engine import AdditiveEngine
+
+        return AdditiveEngine()

@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.diagnostics import residuals
@@ -12,7 +11,6 @@ from prefect_parsimony.diagnostics.bins import binned
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of, pearson_residuals
-from prefect_parsimony.engines.glm.irls import information_of, working_regression
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
@@ -27,14 +25,14 @@ _MOST_QUANTILE_ROWS = 100_000
 
 def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     sample, family, solution = fit.sample, fit.family, fit.solution
-    dispersion, k = dispersion_of(family, solution), fit.basis.rank + family.extra_parameters
+    dispersion, k = dispersion_of(family, solution), fit.rank + family.extra_parameters
     pearson = pearson_residuals(family, sample, solution)
     standardised = pearson if family.discrete else pearson / np.sqrt(np.mean(pearson**2))
     means = family.response_mean(solution.mean, fit.log_variance)
     predicted, rows = (means, sample) if family.least_squares else tested_once(model, sample, folds)
-    leverage = _leverage(fit, sample)
+    leverage = fit.leverage()
     with np.errstate(all="ignore"):  # Cook's (1977) distance is r^2 h / (p (1 - h)^2)
-        cook = np.where(leverage < 1 - 1e-8, standardised**2 * leverage / (1 - leverage) ** 2 / fit.basis.rank, 0)
+        cook = np.where(leverage < 1 - 1e-8, standardised**2 * leverage / (1 - leverage) ** 2 / fit.rank, 0)
     worst = np.argsort(-cook, kind="stable")[:5]
     inflation = _inflation(fit)
     found = [*residuals.calibration(means, standardised), *_collinearity(model, inflation)]
@@ -53,7 +51,7 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
             found += residuals.spread(means, standardised)
             checked.add("residual-spread")
     if family.discrete:
-        events = _events(family, sample) / max(fit.basis.rank - model.intercept, 1)
+        events = _events(family, sample) / max(fit.rank - model.intercept, 1)
         if events < _FEWEST_EVENTS:
             found.append(finding("warning", "few-events", ratio=events, needed=_FEWEST_EVENTS))
         checked.add("few-events")
@@ -89,23 +87,11 @@ def _events(family: Family, sample: Sample) -> float:
 
 
 def _coefficients(fit: GlmFit) -> list[Coefficient]:
-    basis = fit.basis
-    loadings = np.linalg.inv(basis.transform)
-    variances = (loadings**2).sum(axis=0) - (basis.columns.mean(axis=0) @ loadings) ** 2
-    standardised = fit.coefficients * np.sqrt(np.maximum(variances, 0))
+    standardised = fit.coefficients * np.sqrt(np.maximum(fit.column_variances(), 0))
     return [
         Coefficient(term=term, estimate=estimate, standardised=None if fit.design.intercept and not place else size)
         for place, ((_, term, estimate), size) in enumerate(zip(fit.estimates(), standardised, strict=True))
     ]
-
-
-def _leverage(fit: GlmFit, sample: Sample) -> Floats:
-    """The diagonal of W^(1/2) X (X'WX)^-1 X' W^(1/2)."""
-    columns = fit.basis.columns
-    weights, _ = working_regression(fit.family, sample, fit.solution)
-    inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
-    pieces = np.array_split(columns, len(columns) // 2**14 + 1)
-    return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
 
 
 def _inflation(fit: GlmFit) -> dict[str, float]:

@@ -15,7 +15,7 @@ from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Solution, maximise
+from prefect_parsimony.engines.glm.irls import Solution, information_of, maximise, working_regression
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
@@ -85,8 +85,26 @@ class GlmFit(LinearPredictor):
     solution: Solution
 
     def __post_init__(self) -> None:
-        self.stamp, self.df = self.sample.stamp(), self.basis.rank + self.family.extra_parameters
+        self.stamp, self.df = self.sample.stamp(), self.rank + self.family.extra_parameters
         self.separated = self.family.discrete and self.solution.drifting
+
+    @property
+    def rank(self) -> float:
+        """The degrees of freedom of the mean."""
+        return self.basis.rank
+
+    def leverage(self) -> Floats:
+        """The diagonal of W^(1/2) X (X'WX)^-1 X' W^(1/2)."""
+        columns = self.basis.columns
+        weights, _ = working_regression(self.family, self.sample, self.solution)
+        inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
+        pieces = np.array_split(columns, len(columns) // 2**14 + 1)
+        return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
+
+    def column_variances(self) -> Floats:
+        """Of the scaled design's kept columns."""
+        loadings = np.linalg.inv(self.basis.transform)
+        return np.asarray((loadings**2).sum(axis=0) - (self.basis.columns.mean(axis=0) @ loadings) ** 2)
 
     @cached_property
     def likelihood(self) -> Likelihood | None:  # type: ignore[override]

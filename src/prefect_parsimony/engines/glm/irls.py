@@ -37,7 +37,7 @@ class Solution:
 
 def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
     with np.errstate(all="ignore"):
-        problem = _Problem(family, basis.columns, sample)
+        problem = Problem(family, basis.columns, sample)
         solution = problem.best()
         if not family.has_alpha:
             return solution
@@ -52,7 +52,7 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
         return replace(solution, converged=False)
 
 
-class _Problem:
+class Problem:
     def __init__(self, family: Family, columns: Floats, sample: Sample) -> None:
         self.family, self.columns = family, columns
         self.y, self.prior_weights, self.offset = family.modelled(sample), sample.prior_weights, sample.offset

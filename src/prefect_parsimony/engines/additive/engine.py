@@ -1,0 +1,159 @@
+"""The engine of generalised additive models. A candidate without a smooth is a GLM, and takes the GLM's paths."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import compress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Ints
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.engines import refitting
+from prefect_parsimony.engines.additive import fitting, terms
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm.engine import GlmEngine
+from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.glm.fitting import GlmFit, basis_of
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.resampling.folds import Folds
+
+if TYPE_CHECKING:
+    from prefect_parsimony.comparison.contents import Contents
+
+_GLM = GlmEngine()
+
+
+class AdditiveEngine(GlmEngine):
+    name = "additive"
+    fits_smooths = True
+    is_cross_checked = False
+
+    def _fit(self, model: Model, sample: Sample, *, sort: bool) -> GlmFit:
+        if not _smooths(model).any():
+            return super()._fit(model, sample, sort=sort)
+        judgement.require_support(family := family_of(model), sample)
+        return fitting.solve(family, *Design.learn(model.blocks, model.intercept, sample, sort=sort), sample)
+
+    def define(self, definition: Definition) -> Model:
+        entry, (formula,) = definition.entry, definition.formulas
+        terms.check_smooths(definition)
+        curves = terms.curves_for(definition) if entry.own_keys.model_dump()["curves"] else {}
+        if entry.search:
+            model = super().define(replace(definition, formulas=(terms.with_lines_and_curves(formula, curves),)))
+        else:
+            model = super().define(definition)
+            blocks = tuple(replace(block, term=curves.get(block.term, block.term)) for block in model.blocks)
+            name = f"{model.name} (curves)" if curves and not entry.name else model.name
+            model = replace(model, name=name, blocks=blocks)
+        # `curves` is spent on the terms, and is no part of the model's kind.
+        return replace(model, params={}, engine=self if _smooths(model).any() else _GLM)
+
+    def proxy(self, model: Model) -> Model:
+        """A GLM with the same blocks in the same order, in which each smooth is a small natural spline."""
+        return replace(model, blocks=tuple(map(terms.stand_in, model.blocks)), engine=_GLM)
+
+    def adopt(self, name: str | None, result: Any) -> "Contents | None":
+        return None
+
+    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
+        return None
+
+    def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
+        smooth, basis = _smooths(whole), basis_of(family_of(whole), sample)
+        plain_scorer = cache(lambda: _GLM.scorer(_without_smooths(whole), sample))
+
+        def scorer(members: Flags) -> Fits:
+            fits, curved = Fits.empty(len(members)), members[:, smooth].any(axis=1)
+            if len(plain := np.flatnonzero(~curved)):
+                fits.merge(plain, plain_scorer()(members[plain][:, ~smooth]))
+            for member in np.flatnonzero(curved).tolist():
+                _score(replace(whole, blocks=tuple(compress(whole.blocks, members[member]))), sample, fits, member)
+            if basis:
+                fits.set_basis(slice(None), basis)
+            fits.stamps[sample.stamp()] = 0  # neither path can leave a row out
+            return fits
+
+        return scorer
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        if _smooths(model).any():
+            return refitting.out_of_fold(model, sample, folds, need)
+        return super().out_of_fold(model, sample, folds, need)
+
+    def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
+        losses, curved = Losses.empty(len(pool), folds.sizes.shape), _curved(pool)
+        if len(some := np.flatnonzero(~curved)):
+            _merge(losses, some, _GLM.fold_losses(_plain(pool), sample, folds, loss))
+        if len(some := np.flatnonzero(curved)):
+            _merge(losses, some, Engine.fold_losses(self, pool.part(some), sample, folds, loss))
+        return losses
+
+    def can_pool(self, model: Model, other: Model) -> bool:
+        return False
+
+    def most_subsets(self, model: Model) -> int:
+        return Engine.most_subsets(self, model)
+
+    def scores_in_bulk(self, pool: Pool) -> bool:
+        return not _curved(pool).any() and super().scores_in_bulk(pool)
+
+    def validates_in_bulk(self, pool: Pool, loss: Loss) -> bool:
+        return not _curved(pool).any() and super().validates_in_bulk(pool, loss)
+
+    def effort(self, model: Model) -> float:
+        if not _smooths(model).any():
+            return super().effort(model)
+        return 10.0
+
+
+def _smooths(model: Model) -> Flags:
+    return np.array([block.term.smoothed is not None for block in model.blocks], dtype=bool)
+
+
+def _curved(pool: Pool) -> Flags:
+    """The members that have a smooth."""
+    return np.asarray(pool.members[:, _smooths(pool.whole)].any(axis=1))
+
+
+def _without_smooths(model: Model) -> Model:
+    return replace(model, blocks=tuple(compress(model.blocks, ~_smooths(model))), engine=_GLM)
+
+
+def _plain(pool: Pool) -> Pool:
+    """The members without a smooth, as a pool of GLMs."""
+    members = pool.members[~_curved(pool)][:, ~_smooths(pool.whole)]
+    return Pool(_without_smooths(pool.whole), members, search=pool.search)
+
+
+def _score(model: Model, sample: Sample, fits: Fits, member: int) -> None:
+    try:
+        fit = model.fit(sample)
+        assert isinstance(fit, fitting.AdditiveFit)
+        fits.k[member], fits.aliased[member] = fit.df, bool(fit.aliased())
+        # With a column for every row GCV can interpolate, and the likelihood then has no bound.
+        if fit.columns.matrix.shape[1] >= len(sample):
+            raise Failure("too-few-rows.smooths", {"rows": len(sample), "columns": fit.columns.matrix.shape[1]})
+        if refitting.too_few_rows(fits.k[member], len(sample)):
+            raise Failure("too-few-rows", {"rows": len(sample)})
+        judgement.judge(fit.family, fit.basis, sample, fit.solution)
+    except Failure as failure:
+        fits.failures.mark(member, failure)
+    else:
+        if fit.likelihood:
+            fits.loglik[member] = fit.likelihood.loglik
+
+
+def _merge(losses: Losses, members: Ints, part: Losses) -> None:
+    losses.folds[members], losses.separated[members] = part.folds, part.separated
+    losses.failures.merge(members, part.failures)
+    for stamp, member in part.stamps.items():
+        losses.stamps.setdefault(stamp, int(members[member]))

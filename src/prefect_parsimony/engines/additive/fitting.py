@@ -1,0 +1,151 @@
+"""One additive model fitted to one set of rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.additive.columns import Columns
+from prefect_parsimony.engines.additive.pirls import Peak, Pirls
+from prefect_parsimony.engines.additive.smoothing import Smoother
+from prefect_parsimony.engines.fitted import Intervals, Stored
+from prefect_parsimony.engines.glm.dispersion import Counts
+from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
+from prefect_parsimony.engines.glm.irls import Problem, working_regression
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.record.messages import listing, statement
+
+_DISPERSION_ROUNDS = 20
+
+
+@dataclass(eq=False)
+class AdditiveFit(GlmFit):
+    """`basis` is that of the unpenalised columns."""
+
+    columns: Columns
+    peak: Peak
+
+    @property
+    def rank(self) -> float:
+        """The trace of the hat matrix."""
+        return float(self.peak.freedoms.sum())
+
+    def smooth_freedoms(self) -> dict[str, float]:
+        """Each smooth's effective degrees of freedom, which are 1 for a straight line."""
+        freedoms, first, found = self.peak.freedoms, self.basis.rank, {}
+        for label, (at, roughness) in self.columns.smooths.items():
+            bends = freedoms[first : (first := first + roughness.bends.shape[1])]
+            found[label] = float(bends.sum()) + (at.start in self.basis.kept)
+        return found
+
+    def store(self) -> Stored:
+        return Stored(super().store().state | {"effective_df": self.smooth_freedoms()})
+
+    def aliased(self) -> list[str]:
+        names = self.design.names()
+        lines = {at.start: label for label, (at, _) in self.columns.smooths.items()}
+        return [lines.get(column, names[column]) for column in self.columns.aliased]
+
+    def leverage(self) -> Floats:
+        """The diagonal of W^(1/2) X (X'WX + S)^-1 X' W^(1/2), which sums to `rank`."""
+        weights, _ = working_regression(self.family, self.sample, self.solution)
+        if self.family.discrete and self.sample.weights is not None:
+            weights = weights / self.sample.weights.mean()
+        matrix = self.columns.matrix
+        return np.asarray(np.einsum("ij,ij->i", matrix @ self.peak.covariance, matrix) * weights)
+
+    def column_variances(self) -> Floats:
+        return self.scaling.apply_in_place(self.design.matrix(self.sample))[:, self.kept].var(axis=0)
+
+    def intervals(self, held: Sample, unit: str) -> Intervals:
+        """The refit leaves the splines unpenalised, so that smoothing biases no other term's interval."""
+        found = super().intervals(held, unit)
+        if found.errors is None:
+            return found
+        names = self.design.names()
+        splines = {name for at, _ in self.columns.smooths.values() for name in names[at]}
+        rows = [row for row in found.coefficients if row.term not in splines]
+        covered = splines | {row.term for row in rows}
+        absent = [names[column] for column in self.kept if names[column] not in covered]
+        key = "holdout.smooths-and-terms" if absent else "holdout.smooths"
+        caveat = statement(key, smooths=listing(self.columns.smooths), terms=listing(absent))
+        return Intervals(found.errors, rows, caveat)
+
+
+def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> AdditiveFit:
+    """Raises `Failure`."""
+    columns, weighed = Columns(design, matrix), sample
+    if family.discrete and sample.weights is not None:
+        # UBRE would take weights for counts of rows, but they have no scale of their own.
+        weighed = replace(sample, weights=sample.weights / sample.weights.mean())
+    with np.errstate(all="ignore"):
+        peak = _smoothed(family, columns, matrix, weighed)
+    solution = peak.solution
+    if weighed is not sample and sample.weights is not None:
+        solution = replace(solution, deviance=solution.deviance * float(sample.weights.mean()))
+    kept = np.flatnonzero(columns.transform.any(axis=1))
+    return AdditiveFit(
+        family=family,
+        design=design,
+        scaling=columns.scaling,
+        kept=kept,
+        coefficients=columns.transform[kept] @ solution.coefficients,
+        log_variance=family.log_variance(sample, solution.mean).item(),
+        dispersion=dispersion_of(family, solution),
+        sample=sample,
+        basis=columns.basis,
+        solution=solution,
+        columns=columns,
+        peak=peak,
+    )
+
+
+def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak:
+    problem = Pirls(family, columns.matrix, sample)
+    smoother, bends = Smoother(problem, columns.sizes), np.zeros(columns.sizes.sum())
+    lambdas = columns.starting_penalties(matrix, _starting_weights(family, sample)) if len(bends) else bends
+    starts: list[Floats]
+    if family.least_squares:
+        starts = [np.zeros(columns.basis.rank)]
+    else:
+        lines = Problem(family, columns.basis.columns, sample).starts()
+        starts = [start.coefficients for start in sorted(lines, key=lambda start: start.deviance)]
+    for start in starts:
+        if peak := smoother.best(problem.at(np.concatenate([start, bends]), 0.0), lambdas):
+            break
+    else:
+        raise Failure("not-converged")
+    if family.has_alpha:
+        peak = _with_alpha(smoother, peak, lambdas, Counts(sample))
+    return peak
+
+
+def _with_alpha(smoother: Smoother, peak: Peak, lambdas: Floats, counts: Counts) -> Peak:
+    """By turns, alpha by maximum likelihood given the means, and the smooths by UBRE given alpha."""
+    for turn in range(_DISPERSION_ROUNDS):
+        solution = peak.solution
+        alpha = counts.best_alpha(solution.mean)
+        if abs(alpha - solution.alpha) <= 1e-4 * alpha:
+            break
+        # The Poisson fit took overdispersion for bends, so the first turn starts afresh.
+        start = smoother.problem.at(solution.coefficients, alpha)
+        if (following := smoother.best(start, smoother.lambdas(peak) if turn else lambdas)) is None:
+            raise Failure("not-converged")
+        peak = following
+    return peak
+
+
+def _starting_weights(family: Family, sample: Sample) -> Floats:
+    """Fisher's weights at the means from which R starts."""
+    y, prior_weights, link = family.modelled(sample), sample.prior_weights, family.link
+    mean: Floats
+    if family.largest_mean == 1:
+        mean = (prior_weights * y + 0.5) / (prior_weights + 1)
+    elif family.discrete:
+        mean = y + 0.1
+    else:
+        mean = y if family.canonical else np.where(y > 0, y, np.abs(y).mean())
+    return prior_weights * link.slope(link.of(mean), mean) ** 2 / family.variance(mean)
