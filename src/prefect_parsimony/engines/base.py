@@ -15,6 +15,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.terms import Formula, blocks_of
 from prefect_parsimony.losses.base import Loss
@@ -148,6 +149,14 @@ class Engine(ABC):
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         """`score` for a search that asks again and again about subsets of one model's terms."""
         return lambda members: self.score(Pool(whole, members), sample)
+
+    def proxy(self, model: Model) -> Model:
+        """What a guided search scores in the model's place: quicker to fit, with a block for each block, in order."""
+        return model
+
+    def lineariser(self, model: Model, sample: Sample) -> Lineariser | None:
+        """Lets a guided search rank all its moves from one fit. Without it, `scorer` fits every one of them."""
+        return None
 
     def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
         """Why what `score` gave cannot be trusted. By default that was a plain fit, so there is nothing to check."""

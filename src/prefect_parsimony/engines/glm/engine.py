@@ -16,7 +16,8 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
-from prefect_parsimony.engines.glm.fast import cross_validation, likelihoods, out_of_fold
+from prefect_parsimony.engines.glm.fast import cross_validation, likelihoods, linearising, out_of_fold
+from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.losses.base import Loss
@@ -72,6 +73,9 @@ class GlmEngine(Engine):
 
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         return likelihoods.scorer_for(whole, sample)
+
+    def lineariser(self, model: Model, sample: Sample) -> Lineariser:
+        return linearising.lineariser_for(model, sample)
 
     def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
         from prefect_parsimony.engines.glm.cross_check import disagreement  # statsmodels is slow to import

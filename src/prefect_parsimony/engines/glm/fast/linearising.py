@@ -1,0 +1,39 @@
+"""A GLM's fit with the weighted regression of its last scoring step (McCullagh and Nelder, section 2.5)."""
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.conditioning import Conditioned
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.glm.fitting import loglik_of
+from prefect_parsimony.engines.glm.irls import maximise, working_regression
+from prefect_parsimony.engines.working import Lineariser, WorkingFit
+
+
+def lineariser_for(model: Model, sample: Sample) -> Lineariser:
+    family = family_of(model)
+
+    def fit(matrix: Floats) -> WorkingFit:
+        judgement.require_support(family, sample)
+        basis = Conditioned(matrix, model.intercept).basis()
+        solution = maximise(family, basis, sample)
+        if solution.drifting or not solution.converged:  # a search passes over it, and need not pay to learn the cause
+            raise Failure("not-converged")
+        judgement.judge(family, basis, sample, solution)
+        with np.errstate(all="ignore"):
+            weights, residuals = working_regression(family, sample, solution)
+        return WorkingFit(
+            k=basis.rank + family.extra_parameters,
+            loglik=loglik_of(family, sample, solution),
+            weights=weights,
+            response=solution.eta - sample.offset + residuals,
+            residuals=residuals,
+            has_scale=not family.discrete,
+            is_exact=family.least_squares,
+        )
+
+    return fit

@@ -1,0 +1,25 @@
+"""A fit seen as weighted least squares, on which a search can rank other sets of columns without fitting them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from prefect_parsimony.core.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class WorkingFit:
+    """Regressing `response` on the fit's columns, with `weights`, leaves `residuals`."""
+
+    k: float
+    loglik: float
+    weights: Floats
+    response: Floats
+    residuals: Floats
+    has_scale: bool
+    """If so, -2 logL moves with n ln RSS, and otherwise with RSS."""
+    is_exact: bool
+    """The weights and the response are the same for any columns, so that sums of squares give true likelihoods."""
+
+
+Lineariser = Callable[[Floats], WorkingFit]
+"""Fits a design matrix, which it may overwrite. Raises `Failure` if the fit could not compete."""
