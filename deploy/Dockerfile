@@ -1,10 +1,10 @@
 # Build from the top of the repository: docker build -f deploy/Dockerfile -t prefect-parsimony .
 FROM python:3.12-slim-bookworm
 
-# Pango lays out the PDF; the fonts cover Latin, Greek, Cyrillic and Chinese.
+# LightGBM needs OpenMP. Pango lays out the PDF; the fonts cover Latin, Greek, Cyrillic and Chinese.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-dejavu-core fonts-noto-cjk \
+        libgomp1 libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-dejavu-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml constraints.txt README.md LICENSE /source/

@@ -56,7 +56,7 @@ class Outline:
     def of(cls, record: Record) -> Self:
         scored = sorted((entry for entry in record.candidates if entry.status != "failed"), key=_merit)
         chosen = next((entry for entry in scored if entry.name == record.chosen), None)
-        cv_leader = min((entry for entry in scored if entry.cv), key=_loss, default=None)
+        cv_leader = min((entry for entry in scored if entry.cv and not entry.role), key=_loss, default=None)
         failures = defaultdict(list)
         for entry in record.candidates:
             if entry.status == "failed":
@@ -82,7 +82,7 @@ class Outline:
             findings=[found for found in record.findings if found is not caution and (chosen or found.level != "note")],
             roles=roles,
             plain_columns=_plain_columns(record, roles),
-            weighs=not search or set(search.kinds) <= {"subsets"},
+            weighs=not search or set(search.kinds) <= {"subsets", "path", "tuned"},
             criterion={"aic": "AIC", "aicc": "AICc"}[record.criterion or "aic"],
             spec=_spec_text(record.spec) if record.spec else "",
         )
@@ -101,7 +101,7 @@ def _headline(record: Record, chosen: Candidate | None) -> str:
 
 
 def _loss(entry: Candidate) -> float:
-    return entry.cv.mean if entry.cv else math.inf
+    return entry.cv.mean + (entry.optimism or 0) if entry.cv else math.inf
 
 
 def _merit(entry: Candidate) -> tuple[float, float]:

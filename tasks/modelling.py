@@ -61,9 +61,21 @@ def cross_validate(study: Study, batch: Batch) -> Validated:
 
 
 @stage_task
-def confirm(study: Study, lineup: Lineup, fits: list[Scored], losses: list[Validated]) -> Scoreboard:
+def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
+    """Repeat a search on one fold's training rows, to see how far its pick is flattered."""
+    return stages.repeat_search(study, plan)
+
+
+@stage_task
+def confirm(
+    study: Study,
+    lineup: Lineup,
+    fits: list[Scored],
+    losses: list[Validated],
+    optimism: Mapping[int, float] | None = None,
+) -> Scoreboard:
     """Check that every fit used the same rows and the same response."""
-    return stages.confirm(study, lineup, fits, losses)
+    return stages.confirm(study, lineup, fits, losses, optimism)
 
 
 @stage_task

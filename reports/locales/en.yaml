@@ -83,6 +83,7 @@ distance:
   behind_constant: >-
     Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”; a constant prediction scores
     {constant}.
+  optimism: "For the contest, {amount} was added to that loss, because a search found the model on the same rows."
   flattered: That score flatters it, because the same rows chose it.
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
@@ -244,6 +245,8 @@ candidates:
   cause: Why it could not compete
   unknown_importance: "The importance of these terms is unknown, because every model with them failed:"
   no_weights: No weights are shown, since weights over the few models on a path would overstate the winner’s support.
+  optimism: "A search or a grid found it on these same rows, so {amount} was added to its loss in the contest."
+  parts: "It averages:"
   more_failed: "{count} more failed."
   evidence: Weight of evidence
   caption:
@@ -444,6 +447,7 @@ check:
   criteria-apart: Comparable likelihoods
   dependent-rows: Independence of rows
   overdispersion: Overdispersion
+  benchmark-ahead: Against the benchmarks
   rules-disagree: Agreement of the rules
   useless-term: Padded candidates
   no-better-than-constant: Against a constant

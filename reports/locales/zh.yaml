@@ -78,6 +78,7 @@ distance:
   leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
   behind: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}。
   behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
+  optimism: 该模型是由搜索在同一批行上找到的，因此在比较时给这一损失加上了 {amount}。
   flattered: 这一得分偏于乐观，因为选出它的正是同一批行。
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
@@ -223,6 +224,8 @@ candidates:
   cause: 无法参与比较的原因
   unknown_importance: 以下各项的重要性未知，因为含有它们的模型全部失败：
   no_weights: 这里不给出权重，因为仅在路径上的少数模型之间计算权重会夸大胜出者所得的支持。
+  optimism: 它是由搜索或网格在同一批行上找到的，因此在比较时给它的损失加上了 {amount}。
+  parts: 它是以下模型的平均：
   more_failed: 另有 {count} 个失败。
   evidence: 证据权重
   caption:
@@ -400,6 +403,7 @@ check:
   criteria-apart: 似然的可比性
   dependent-rows: 各行的独立性
   overdispersion: 过度离散
+  benchmark-ahead: 与基准模型相比
   rules-disagree: 各规则的一致性
   useless-term: 含无用项的候选模型
   no-better-than-constant: 与常数预测相比

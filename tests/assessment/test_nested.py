@@ -59,7 +59,7 @@ def test_a_random_walk_is_no_better_than_its_last_value():
 def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
     frame, seen = world(), []
     study = validated(search(data=data, cv={"folds": 15}), frame)
-    monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds: seen.append(sample.rows))
+    monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds, optimism: seen.append(sample.rows))
     plans = plan_replays(study, stages.line_up(study))
     for plan in plans:
         stages.replay(study, plan)

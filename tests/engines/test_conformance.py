@@ -15,6 +15,8 @@ from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.registry import BUILT_IN
 from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.pipeline.runners import Runner
+from prefect_parsimony.pipeline.scoring import score_candidates
 
 CASES = {
     f"{engine}-{name}": case | {"engine": engine}
@@ -26,7 +28,7 @@ pytestmark = pytest.mark.parametrize("name", CASES)
 
 def job(name):
     case = CASES[name]
-    spec = spec_of(case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get("keys", {})
+    spec = spec_of(*case.get("beside", []), case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get("keys", {})
     return spec, table(case["rows"])
 
 
@@ -44,12 +46,12 @@ def lined_up(name):
     spec, frame = job(name)
     with one_blas_thread():
         study = prepare(Spec.load(spec), frame)
-        yield study, study.searches[0].explore(study.evaluator)
+        yield study, score_candidates(study, Runner()).lineup.pools[-1]
 
 
 def test_the_r_reference_holds(name):
     case, model = CASES[name], fitted(name)
-    (candidate,), tolerance = model.record.candidates, case["tolerance"]
+    candidate, tolerance = model.record.candidates[-1], case["tolerance"]
     assert model.document.engine == case["engine"]
     assert numbers(candidate.k, candidate.loglik) == approx(numbers(case.get("k"), case.get("loglik")), rel=tolerance)
     assert [candidate.cv.mean, candidate.cv.se] == approx(case["cv"], rel=10 * tolerance)
@@ -102,6 +104,6 @@ def test_units_and_the_order_of_columns_change_nothing(name):
     spec, frame = job(name)
     other = frame.assign(x=1e6 * frame.x + 2e6, z=frame.z / 1e4)[frame.columns[::-1]]
     before, after, tolerance = fitted(name), fit(spec, other), CASES[name]["tolerance"]
-    (was,), (now,) = before.record.candidates, after.record.candidates
+    was, now = before.record.candidates[-1], after.record.candidates[-1]
     assert numbers(now.k, now.loglik, now.cv.mean) == approx(numbers(was.k, was.loglik, was.cv.mean), rel=tolerance)
     assert after.predict(other).tolist() == approx(before.predict(frame).tolist(), rel=10 * tolerance)

@@ -67,6 +67,7 @@ dependent-rows.means: "{name} 的残差均值在各组之间不同（F 检验，
 overdispersion.poisson: "计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请加入 `family: negative_binomial` 的候选模型。"
 overdispersion.binomial: 成功次数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。
 overdispersion.chosen: 响应变量的方差是入选模型 {name} 所容许的 {ratio:.1f} 倍。其均值也许可靠，但由该分布族得出的概率或区间都会过于自信。
+benchmark-ahead: 基准模型 {name} 的预测明显优于入选模型：其损失低 {share:.0%}。这就是不让它参与竞争的代价。
 rules-disagree: 其他规则会选择 {names}，而不是 {chosen}。
 rules-disagree.bands: 信息准则与交叉验证意见不一：没有候选模型同时落在两个区间内。交叉验证选择了 {chosen}；其他规则会选择 {names}。
 useless-term: "{names} 落在 Δ 区间内，只是因为在更好的候选模型上添加了无用的项。这不构成支持这些项的证据。"
@@ -78,6 +79,7 @@ lost.paired: 其交叉验证损失比领先者高 {gap:.3g}，超过了该差距
 lost.bic: 其 BIC 权重为 {weight:.1%}，而入选模型为 {best:.1%}。
 lost.bic-path: 其 BIC 比入选模型高 {gap:,.2f}（计入先验）。
 lost.apart: 其似然属于另一类，而交叉验证倾向于入选模型所属的那一类。
+lost.benchmark: 它是基准模型，只参与评分，不会入选。
 lost.larger: 它通过了同样的检验，但有 {k} 个参数，而入选模型只有 {chosen} 个。
 lost.tie-criterion: 它与入选模型同样简单，但在信息准则上并不更好。
 lost.tie-cv: 它与入选模型同样简单，但在交叉验证中并不更好。

@@ -23,7 +23,7 @@ _MOST_UNITS = 5_000
 def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -> ConfidenceSet | None:
     """None for a loss that single rows do not have, for a lone candidate, or with too few units to resample."""
     board, sample, folds = decision.board, study.sample, study.folds
-    numbers = sorted({*leading(board.cv_mean, _LEADERS).tolist(), decision.chosen, *decision.picks.values()})
+    numbers = sorted({*leading(board.compared, _LEADERS).tolist(), decision.chosen, *decision.picks.values()})
     models = [board.lineup.model(number) for number in numbers]
     unit, tested = unit_of(folds, sample), folds.assignment[0] >= 0
     keys = {"rows": sample.rows, "groups": sample.group, "time": sample.time}[unit]
@@ -35,12 +35,14 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
     if sum(model.engine.fit_cost(model, len(sample)) for model in models) * folds.sizes.size > ASSESSMENT_BUDGET / 5:
         folds = folds.first()
     totals = []
-    for model in models:
+    for number, model in zip(numbers, models, strict=True):
         try:
             predicted = model.engine.out_of_fold(model, sample, folds, study.loss.needs).predicted
         except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
             return None
         losses = study.loss.rows(sample, predicted).mean(axis=0)
+        if board.optimism is not None:
+            losses = losses + board.optimism[number]
         totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
     p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
     by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, outer_folds
+from prefect_parsimony.assessment.replays import Replayed, ReplayPlan
 from prefect_parsimony.assessment.signal import global_p_value
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.failure import Failure
@@ -17,6 +17,7 @@ from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.trust import Estimate
+from prefect_parsimony.resampling.nesting import outer_folds
 
 _LEVEL = 0.01
 _SHUFFLES = 5
@@ -95,7 +96,7 @@ def needed_gain(estimate: Estimate, gain: Score) -> float:
 
 def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
     """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
-    if not replays or study.folds.repeats == 1 or decision.model.is_constant:
+    if not replays or study.as_format_1 or study.folds.repeats == 1 or decision.model.is_constant:
         return []
     estimate = OuterScores(study, decision, replays).estimate()
     if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:

@@ -1,5 +1,6 @@
 """The whole procedure, search and all, repeated on a part of the rows."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,14 +13,15 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision, choose
+from prefect_parsimony.decision.optimism import with_optimism
 from prefect_parsimony.decision.scoreboard import Scoreboard
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.pipeline.cost import effort_for
+from prefect_parsimony.pipeline.cost import affects_choice, effort_for
 from prefect_parsimony.pipeline.runners import Runner
 from prefect_parsimony.pipeline.scoring import score_candidates
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.resampling.splitting import choose_scheme, make_folds, unit_of
+from prefect_parsimony.resampling.nesting import inner_folds, outer_folds
+from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.resampling.subsampling import draw, stretch
 
 
@@ -32,6 +34,8 @@ class ReplayPlan:
     repeats: int
     shuffle: int = 0
     """Which repeat of the study's folds gives the outer folds."""
+    optimism: tuple[tuple[int, float], ...] = ()
+    """Of each entry's search, as measured on all rows."""
 
     @property
     def key(self) -> str:
@@ -50,31 +54,25 @@ class Replayed:
     """False if the rows hold too few groups or times for any inner folds."""
 
 
-def plan_replays(study: Study, lineup: Lineup) -> list[ReplayPlan]:
+def plan_replays(study: Study, lineup: Lineup, optimism: Mapping[int, float] | None = None) -> list[ReplayPlan]:
     if not study.spec.assess:
         return []
     effort = effort_for(study, lineup.pools)
     counts = {"outer": effort.outer_folds, "half": effort.half_samples}
-    return [ReplayPlan(kind, index, count, effort.repeats) for kind, count in counts.items() for index in range(count)]
-
-
-def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:
-    """The first repeats of the study's folds, merged down to `count`, so they respect the same groups and times."""
-    folds = study.folds.first(shuffles)
-    if folds.train_before is None:
-        merged = np.random.default_rng([study.spec.cv.seed, 2]).permutation(folds.count) % count
-        return Folds.of(folds.scheme, merged[folds.assignment], study.sample)
-    merged = np.arange(folds.count) * count // folds.count
-    before = folds.train_before[np.searchsorted(merged, np.arange(count))]
-    return Folds.of(folds.scheme, np.append(merged, -1)[folds.assignment], study.sample, before)
+    known = tuple((optimism or {}).items())
+    return [
+        ReplayPlan(kind, index, count, effort.repeats, optimism=known)
+        for kind, count in counts.items()
+        for index in range(count)
+    ]
 
 
 def replay(study: Study, plan: ReplayPlan) -> Replayed:
     outer = outer_folds(study, plan.count, plan.shuffle + 1) if plan.kind == "outer" else None
     train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
-    if (folds := _inner_folds(study, train, plan.repeats)) is None:
+    if (folds := inner_folds(study, train, plan.repeats)) is None:
         return Replayed(plan, splittable=False)
-    decision = decide_on(study, train, folds)
+    decision = decide_on(study, train, folds, dict(plan.optimism))
     if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)
     test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
@@ -92,22 +90,12 @@ def _half(study: Study, plan: ReplayPlan) -> Flags:
     return draw(study.sample, unit, 0.5, np.random.default_rng([study.spec.cv.seed, 3, plan.index]))
 
 
-def decide_on(study: Study, sample: Sample, folds: Folds) -> Decision | None:
+def decide_on(study: Study, sample: Sample, folds: Folds, optimism: Mapping[int, float]) -> Decision | None:
     """What the study's procedure decides on other rows, in this thread. None if every candidate fails there."""
-    study = replace(study, sample=sample, folds=folds, holdout=None)
-    board = Scoreboard.of(*score_candidates(study, Runner()), folds.sizes)
+    # A search's optimism is a sum over its chance finds, so per row it grows as the rows shrink.
+    scaled = {entry: amount * len(study.sample) / len(sample) for entry, amount in optimism.items()}
+    searches = tuple(search for search in study.searches if affects_choice(study, search.guess()))
+    study = replace(study, sample=sample, folds=folds, holdout=None, searches=searches)
+    lineup, fits, losses, measured = score_candidates(study, Runner(), scaled)
+    board = with_optimism(study, Scoreboard.of(lineup, fits, losses, folds.sizes), measured)
     return choose(study, board) if board.eligible.any() else None
-
-
-def _inner_folds(study: Study, sample: Sample, repeats: int) -> Folds | None:
-    """The spec's folds where the fewer rows allow them, else the default ones of the same kind."""
-    cv = study.spec.cv.model_copy(update={"repeats": repeats})
-    if cv.test_size:
-        cv = cv.model_copy(update={"test_size": max(cv.test_size * len(sample) // len(study.sample), 1)})
-    with suppress(SpecError):
-        return make_folds(study.folds.scheme, cv, sample)
-    plain, unfolded = cv.model_copy(update={"folds": None, "test_size": None}), replace(sample, fold=None)
-    goal = "predict" if unit_of(study.folds, sample) == "time" else "explain"
-    with suppress(SpecError):
-        return make_folds(choose_scheme(plain, goal, unfolded), plain, unfolded)
-    return None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from prefect_parsimony.assessment.replays import Replayed
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.trust import Stability
@@ -13,13 +14,18 @@ from prefect_parsimony.resampling.splitting import unit_of
 def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:
     """`names` gives the record's name for a model's identity."""
     chosen = [each.chosen for each in halves if each.chosen]
-    models = Counter(names.get(model.identity, model.name) for model in chosen)
+    # An average is the same choice whatever its entries picked in that half.
+    models = Counter(model.name if model.parts else names.get(model.identity, model.name) for model in chosen)
     terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
     terms.update(term for model in chosen for term in model.terms)
     return Stability(
         samples=len(halves),
         unit=unit_of(study.folds, study.sample),
-        chosen_share=sum(model.identity == decision.model.identity for model in chosen) / len(halves),
+        chosen_share=sum(_is_same_choice(model, decision.model) for model in chosen) / len(halves),
         models={name: count / len(halves) for name, count in models.most_common()},
         terms={term: count / len(halves) for term, count in terms.most_common()},
     )
+
+
+def _is_same_choice(one: Model, other: Model) -> bool:
+    return one.entry == other.entry if one.parts else one.identity == other.identity

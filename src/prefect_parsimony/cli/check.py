@@ -28,7 +28,7 @@ def handle(arguments: argparse.Namespace) -> int:
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
     candidates = [f"{work.candidates:,}"] if work.candidates else []
     if work.open_searches:
-        candidates.append("those on a stepwise path")
+        candidates.append("those that searches find")
     facts = {
         "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
         "Candidates": ", and ".join(candidates),

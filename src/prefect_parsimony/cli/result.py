@@ -51,6 +51,8 @@ def _row(record: Record, candidate: Candidate) -> list[object]:
     figures = [(candidate.delta, ".2f"), (candidate.weight, ".3f")]
     cv = [number(candidate.cv.mean, digits=5), number(candidate.cv.se, digits=2)] if candidate.cv else [None, None]
     remark = {"failed": f"failed: {candidate.failure}", "cv_only": "CV only"}.get(candidate.status)
+    if candidate.role and not candidate.failure:
+        remark = candidate.role
     return [
         candidate.name if len(candidate.name) <= 100 else f"{candidate.name[:97]}...",
         candidate.k and round(candidate.k, 1),

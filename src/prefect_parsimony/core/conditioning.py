@@ -36,6 +36,15 @@ class Scaling:
         return scaling
 
     @classmethod
+    def standardising(cls, matrix: Floats) -> "Scaling":
+        """To a mean of zero and a standard deviation of one."""
+        with np.errstate(all="ignore"):
+            spread = matrix.std(axis=0)
+        if not np.isfinite(spread).all():
+            raise Failure("not-converged.overflow")
+        return cls(matrix.mean(axis=0), np.where(np.ptp(matrix, axis=0) > 0, spread, 1.0))
+
+    @classmethod
     def restored(cls, state: Mapping[str, Any]) -> "Scaling":
         return cls(np.array(state["centre"], dtype=float), np.array(state["spread"], dtype=float))
 

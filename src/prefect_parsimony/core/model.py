@@ -30,6 +30,11 @@ class Model:
     params: dict[str, Any] = field(default_factory=dict)
     other_blocks: tuple[Block, ...] = ()
     """Terms that it uses beside the fixed ones, as a zero part or a random effect does."""
+    parts: tuple["Model", ...] = ()
+    """The models that it combines."""
+    entry: int = 0
+    """The position of its entry in the spec."""
+    is_benchmark: bool = False
     seed: int = 0
     prior: float = 1.0
     sequence: int | None = None

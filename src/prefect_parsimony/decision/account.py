@@ -49,7 +49,7 @@ def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
     )
     one_se = OneSeStep(
         leader=names[leader],
-        loss=board.cv_mean[leader],
+        loss=board.compared[leader],
         se=board.cv_se[leader],
         limit=by_cv.limit,
         inside=int(by_cv.inside.sum()),
@@ -67,7 +67,7 @@ def search(decision: Decision) -> Search:
         evaluated=len(board.lineup) + sum(pool.passed_over for pool in pools),
         candidates=len(board.lineup),
         failed=int(failed.sum()),
-        cross_validated=int(board.eligible.sum()),
+        cross_validated=int(np.isfinite(board.cv_mean).sum()),
         screened=bool((~board.tried & ~failed).any()),
         kinds=list(dict.fromkeys(pool.search for pool in pools if pool.search)),
         notes=[note for pool in pools for note in pool.notes],
@@ -109,6 +109,8 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
     if decision.by_criteria and (others := board.ranked & ~decision.ranked).any():
         best = board.lineup.model(decision.by_criteria.best).name
         yield finding("note", "criteria-apart", names=listing.names_of(board, others), best=best)
+    if board.benchmark.any():
+        yield from _against_benchmarks(decision, names)
     if board.separated.any():
         yield finding("warning", "separated-fold", names=listing.names_of(board, board.separated))
     if (counts := search(decision)).screened:
@@ -123,8 +125,19 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
         yield finding("note", "useless-term", names=messages.listing(map(names.__getitem__, padded), 4))
 
 
+def _against_benchmarks(decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
+    board = decision.board
+    gap, gap_se = board.gaps(decision.chosen)
+    if (ahead := board.benchmark & (gap < -2 * gap_se)).any():
+        best = int(np.argmin(np.where(ahead, gap, np.inf)))
+        share = float(-gap[best] / board.compared[decision.chosen])
+        yield finding("warning", "benchmark-ahead", name=names.get(best) or board.lineup.model(best).name, share=share)
+
+
 def checked(study: Study, decision: Decision) -> set[str]:
     codes = {*FIT_CHECKS, "post-selection", "cv-failed", "aliased", "separated-fold", "screened", "rules-disagree"}
+    if decision.board.benchmark.any():
+        codes.add("benchmark-ahead")
     if ranking := decision.by_criteria:
         codes.add("useless-term")
         if study.sample.time is not None:

@@ -67,7 +67,7 @@ def _leading_basis(board: Scoreboard, by_cv: ByCv) -> int:
     """Cross-validation decides between bases: by its paired pick, or else by the best that has a likelihood."""
     if board.ranked[by_cv.paired_se]:
         return int(board.fits.basis[by_cv.paired_se])
-    return int(board.fits.basis[np.argmin(np.where(board.ranked & board.eligible, board.cv_mean, np.inf))])
+    return int(board.fits.basis[np.argmin(np.where(board.ranked & board.eligible, board.compared, np.inf))])
 
 
 def choose(study: Study, board: Scoreboard) -> Decision:

@@ -1,6 +1,6 @@
 """The checks after the fits: the red lines once more, and the engines' cross-checks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.listing import failed_candidates, failure_findings
+from prefect_parsimony.decision.optimism import with_optimism
 from prefect_parsimony.decision.scoreboard import Scoreboard
 from prefect_parsimony.pipeline.batches import Scored, Validated
 from prefect_parsimony.pipeline.study import Study
@@ -20,7 +21,13 @@ _ROWS_REFITTED = 1_000_000
 _LEAST_ROWS_CHARGED = 2_000
 
 
-def confirm(study: Study, lineup: Lineup, fits: Sequence[Scored], losses: Sequence[Validated]) -> Scoreboard:
+def confirm(
+    study: Study,
+    lineup: Lineup,
+    fits: Sequence[Scored],
+    losses: Sequence[Validated],
+    optimism: Mapping[int, float] | None = None,
+) -> Scoreboard:
     """Raises `Refused` if a fit used other rows or another response, or if every candidate failed."""
     stamps = [(batch.candidates, batch.fits.stamps) for batch in fits]
     stamps += [(batch.candidates, batch.losses.stamps) for batch in losses]
@@ -31,7 +38,7 @@ def confirm(study: Study, lineup: Lineup, fits: Sequence[Scored], losses: Sequen
         refuse(replace(study, findings=(*study.findings, *broken)))
     board = Scoreboard.of(lineup, fits, losses, study.folds.sizes)
     _require_a_candidate(study, board)
-    return board
+    return with_optimism(study, board, optimism or {})
 
 
 def decide(study: Study, board: Scoreboard) -> Decision:

@@ -99,6 +99,8 @@ def _described(study: Study, board: Scoreboard, number: int, name: str) -> Candi
         link=model.link,
         estimator=model.estimator,
         params=model.params,
+        role="benchmark" if model.is_benchmark else None,
+        parts=[part.name for part in model.parts],
         k=as_number(board.fits.k[number]),
         failure=cause.code if cause else None,
         reason=statement(cause.key, names=name, **cause.facts) if cause else None,
@@ -153,6 +155,9 @@ def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[
                 "loglik": loglik,
                 "cv": Score(mean=board.cv_mean[number], se=board.cv_se[number]) if scored else None,
                 "gap": Score(mean=by_cv.gap[number], se=by_cv.gap_se[number]) if scored else None,
+                "optimism": float(board.optimism[number])
+                if scored and board.optimism is not None and board.optimism[number]
+                else None,
                 "in_one_se_band": bool(by_cv.inside[number]),
                 "padding_of": names[padded[number]] if number in padded else None,
                 "refitted": number in decision.refitted,

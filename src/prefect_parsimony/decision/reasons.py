@@ -11,7 +11,9 @@ from prefect_parsimony.record.messages import statement
 def why_lost(decision: Decision, number: int) -> Statement:
     """The first test of the deciding rule that the candidate did not pass."""
     board, by_cv, rule = decision.board, decision.by_cv, decision.rule
-    size, loss = board.size, float(board.cv_mean[number])
+    size, loss = board.size, float(board.compared[number])
+    if board.benchmark[number]:
+        return statement("lost.benchmark")
     by_criteria = rule in ("both_bands", "delta", "bic")
     if rule == "bic" and decision.by_criteria and not board.weighs and decision.ranked[number]:
         return statement("lost.bic-path", gap=float(decision.by_criteria.criteria.bic_delta[number]))

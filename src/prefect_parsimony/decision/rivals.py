@@ -20,6 +20,7 @@ def count_rivals(study: Study, decision: Decision) -> int:
     scores = _deciding_scores(decision)
     rivals = _close(decision) & ~(extends & (scores >= scores[chosen] - _TIE * (1 + abs(scores[chosen]))))
     rivals[chosen] = False
+    rivals &= ~board.benchmark
     return int(rivals.sum()) + len(set(_off_the_path(study, decision)))
 
 

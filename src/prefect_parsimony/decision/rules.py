@@ -59,7 +59,7 @@ def by_criteria(
 
 
 def by_cv(board: Scoreboard) -> ByCv:
-    mean = board.cv_mean
+    mean = board.compared
     tie = _LOSS_TIE * abs(float(np.nanmin(mean)))
     leader = lowest(board.eligible, mean, tie, board.redundant)
     limit = float(mean[leader] + board.cv_se[leader])
@@ -74,9 +74,9 @@ def by_cv(board: Scoreboard) -> ByCv:
 def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
     size = board.size
     if (counted := among & np.isfinite(size)).any():
-        return lowest(counted & (size == size[counted].min()), board.cv_mean, tie, board.redundant)
+        return lowest(counted & (size == size[counted].min()), board.compared, tie, board.redundant)
     # Only models without a size are left. A grid that runs from the simplest fields its first one here.
     among = among.copy()
     for sequence in np.unique(board.sequence[among & (board.sequence >= 0)]):
         among[np.flatnonzero(among & (board.sequence == sequence))[1:]] = False
-    return lowest(among, board.cv_mean, tie, board.redundant)
+    return lowest(among, board.compared, tie, board.redundant)

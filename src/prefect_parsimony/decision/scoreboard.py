@@ -1,7 +1,7 @@
 """Every candidate's scores, gathered from the batches."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,12 @@ class Scoreboard:
     separated: Flags
     prior: Floats
     sequence: Ints
+    entry: Ints
+    benchmark: Flags
+    optimism: Floats | None = None
+    """What each CV loss is flattered by, where that could decide between entries."""
+    searched: Mapping[int, float] = field(default_factory=dict)
+    """The part of it that was measured by repeating searches, by entry."""
 
     @classmethod
     def of(
@@ -46,11 +52,15 @@ class Scoreboard:
             tried[at], separated[at] = True, each.losses.separated
             fits.failures.merge(at, each.losses.failures)
         mean[fits.failures.any] = se[fits.failures.any] = np.nan
-        prior, sequence = np.ones(count), np.full(count, -1)
+        prior, benchmark = np.ones(count), np.zeros(count, dtype=bool)
+        sequence, entry = np.full((2, count), -1, dtype=np.int32)
         for pool, numbers in lineup:
-            prior[numbers] = [model.prior for model in pool.listed] or pool.whole.prior
+            models = pool.listed or (pool.whole,)
+            prior[numbers], entry[numbers] = [model.prior for model in models], [model.entry for model in models]
+            benchmark[numbers] = [model.is_benchmark for model in models]
             sequence[numbers] = -1 if pool.whole.sequence is None else pool.whole.sequence
-        return cls(lineup, fits, validated, sizes, tried, mean, se, separated & ~fits.failures.any, prior, sequence)
+        separated &= ~fits.failures.any
+        return cls(lineup, fits, validated, sizes, tried, mean, se, separated, prior, sequence, entry, benchmark)
 
     def without(self, candidates: Flags, failure: Failure) -> "Scoreboard":
         """The board as it would be had these candidates failed."""
@@ -62,7 +72,7 @@ class Scoreboard:
 
     @property
     def ranked(self) -> Flags:
-        return ~self.fits.failures.any & np.isfinite(self.fits.loglik)
+        return ~self.fits.failures.any & np.isfinite(self.fits.loglik) & ~self.benchmark
 
     @cached_property
     def size(self) -> Floats:
@@ -75,24 +85,33 @@ class Scoreboard:
         pools = self.lineup.pools
         return self.fits.aliased & np.repeat([bool(pool.search) for pool in pools], [len(pool) for pool in pools])
 
-    @property
+    @cached_property
     def weighs(self) -> bool:
         """Whether Akaike and BIC weights are evidence. Over the few models of a stepwise path they are not."""
-        return all(pool.search in (None, "subsets") for pool in self.lineup.pools)
+        return all(pool.search in (None, "subsets") or not self.ranked[at].any() for pool, at in self.lineup)
 
     @property
     def eligible(self) -> Flags:
-        return np.isfinite(self.cv_mean)
+        return np.isfinite(self.compared)
+
+    @cached_property
+    def compared(self) -> Floats:
+        """The losses that the rules compare: with any optimism added, and without the benchmarks."""
+        losses = self.cv_mean if self.optimism is None else self.cv_mean + self.optimism
+        return np.where(self.benchmark, np.nan, losses) if self.benchmark.any() else losses
 
     def losses(self, candidate: int) -> Floats:
         batch = next(batch for batch in self.validated if candidate in batch.candidates)
         return np.asarray(batch.losses.folds[np.flatnonzero(batch.candidates == candidate)[0]])
 
     def gaps(self, reference: int) -> tuple[Floats, Floats]:
-        """Each candidate's mean loss above the reference's, and its standard error, paired fold by fold."""
+        """Each candidate's mean loss above the reference's, and its standard error, paired fold by fold.
+
+        The losses include any optimism.
+        """
         mean, se = np.full((2, len(self.cv_mean)), np.nan)
         baseline = self.losses(reference)
         for batch in self.validated:
             mean[batch.candidates], se[batch.candidates] = summarise(batch.losses.folds - baseline, self.sizes)
-        mean[~self.eligible] = se[~self.eligible] = np.nan
-        return mean, se
+        mean[np.isnan(self.cv_mean)] = se[np.isnan(self.cv_mean)] = np.nan
+        return mean if self.optimism is None else mean + self.optimism - self.optimism[reference], se

@@ -97,6 +97,8 @@ class Engine(ABC):
             link=entry.link,
             params=entry.params | entry.own_keys.model_dump(mode="json", by_alias=True, exclude_none=True),
             other_blocks=tuple(block for formula in others for block in blocks_of(formula, labels, searched=False)),
+            entry=definition.position,
+            is_benchmark=entry.role == "benchmark",
             seed=definition.spec.cv.seed,
             prior=entry.prior,
             sequence=definition.position if entry.simplest_first else None,
@@ -170,7 +172,7 @@ class Engine(ABC):
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         """Raises `Failure` if a fold fails."""
-        return refitting.out_of_fold(model, sample, folds, need)
+        return refitting.remembering(model, sample, folds, need)
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
         def predict(member: int) -> OutOfFold:

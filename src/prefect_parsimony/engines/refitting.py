@@ -1,6 +1,7 @@
 """Scores and fold losses by plain fits. They are every engine's defaults, and what each fast path must match."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
+
+_MOST_REMEMBERED_CELLS = 2**24
 
 
 def too_few_rows(k: Floats | float, rows: int) -> Flags:
@@ -64,6 +67,17 @@ def out_of_fold(
             stray = fitted.stamp
     assert predicted is not None
     return OutOfFold(predicted, separated, stray)
+
+
+def remembering(model: Model, sample: Sample, folds: Folds, need: Need) -> OutOfFold:
+    """`out_of_fold`, done once for a dear model however many stages ask. Fewer repeats are the first of more."""
+    key = model.identity, model.seed, need, sample.stamp()
+    if (known := folds.remembered.get(key)) and len(known.predicted) >= folds.repeats:
+        return replace(known, predicted=known.predicted[: folds.repeats])
+    result = out_of_fold(model, sample, folds, need)
+    if len(folds.remembered) * result.predicted.size < _MOST_REMEMBERED_CELLS:
+        folds.remembered[key] = result
+    return result
 
 
 def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss, predict: Callable[[int], OutOfFold]) -> Losses:

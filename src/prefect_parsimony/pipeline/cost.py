@@ -12,6 +12,7 @@ from prefect_parsimony.core import limits
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.search.combination import Combination
 
 ALWAYS_CROSS_VALIDATED = 256
 SCREENING_BUDGET = 25_600  # candidates times folds
@@ -55,6 +56,13 @@ def is_screened(study: Study, pool: Pool) -> bool:
     return len(pool) > ALWAYS_CROSS_VALIDATED and len(pool) * study.folds.sizes.size > SCREENING_BUDGET
 
 
+def affects_choice(study: Study, pool: Pool) -> bool:
+    """Benchmarks do not, unless an average takes them in, so replays leave them out."""
+    if not all(model.is_benchmark for model in pool.listed or [pool.whole]):
+        return True
+    return any(isinstance(search, Combination) and not search.whole.is_benchmark for search in study.searches)
+
+
 def most_averaged(rows: int) -> int:
     return int(np.clip(1_000_000 // rows, 5, 100))
 
@@ -71,6 +79,7 @@ def check_size(study: Study) -> None:
 
 def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     """The fullest level within the budget. Repeats of the inner folds are the first thing to go."""
+    pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(map(len, ranked)), most_averaged(rows))
     averaging = 3 * averaged * max((pool.engine.fit_cost(pool.whole, rows) for pool in ranked), default=0)

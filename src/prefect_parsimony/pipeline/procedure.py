@@ -48,7 +48,7 @@ def choose_model(study: Study, runner: Runner) -> Decision:
 
 def run_procedure(study: Study, runner: Runner, run: Run) -> Selection:
     decision = choose_model(study, runner)
-    plans = plan_replays(study, decision.board.lineup)
+    plans = plan_replays(study, decision.board.lineup, decision.board.searched)
     (replays,) = runner.map("Repeating the choice on parts of the data", study, (replay, plans))
     plans = further_replays(study, decision, replays)
     replays += runner.map("Repeating it on other shuffles", study, (replay, plans))[0]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -38,14 +39,14 @@ def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredMo
         return chosen_model(*selection).with_record(selection.record)
 
 
-def selection_for(spec: SpecSource, data: Data = None, schema: Any = None) -> Selection:
+def selection_for(spec: SpecSource, data: Data = None, schema: Any = None, *, as_format_1: bool = False) -> Selection:
     with _in_threads() as runner:
-        return _select(runner, spec, data, schema)
+        return _select(runner, spec, data, schema, as_format_1)
 
 
-def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any) -> Selection:
+def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, as_format_1: bool = False) -> Selection:
     run = Run.begin()
-    return run_procedure(prepare(Spec.load(spec), data, schema), runner, run)
+    return run_procedure(replace(prepare(Spec.load(spec), data, schema), as_format_1=as_format_1), runner, run)
 
 
 @contextmanager

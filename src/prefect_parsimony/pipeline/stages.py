@@ -3,6 +3,7 @@
 from prefect_parsimony.assessment.assess import assess
 from prefect_parsimony.assessment.replays import replay
 from prefect_parsimony.decision.confirmation import confirm, decide
+from prefect_parsimony.decision.optimism import repeat_search
 from prefect_parsimony.pipeline.batches import cross_validate, score
 from prefect_parsimony.pipeline.lineup import line_up
 from prefect_parsimony.pipeline.procedure import read
@@ -17,6 +18,7 @@ __all__ = [
     "decide",
     "line_up",
     "read",
+    "repeat_search",
     "replay",
     "score",
     "validate",

@@ -42,6 +42,8 @@ class Study(Preamble):
     timeline: Timeline | None
     frame: pd.DataFrame
     """The table as it was read, from which an earlier run's model builds its own columns."""
+    as_format_1: bool = False
+    """To verify a run of format 1, which made one shuffle of the outer folds and allowed for no optimism."""
 
     @property
     def evaluator(self) -> Evaluator:

@@ -33,7 +33,6 @@ _JUDGED = re.compile(
     r"(verdict|summary|findings|checks|importance|budget|steps\.choice\.rivals|steps\.bic\.weight)\b"
     r"|candidates\[.*\]\.(reason|padding_of)\b|candidates\[.*\]\.(bic_)?weight is .* and None when"
 )
-_FROM_OUTER_FOLDS = re.compile(r"estimate\b|averaging\.(estimate|gain|better)\b")
 _NOT_REFITTED = ("incumbent.failed", "incumbent.left", "incumbent.job", "incumbent.unstorable")
 _MODEL_FIELDS = {"identity", "job", "kinds", "ranges", "terms", "levels", "coefficients"}
 
@@ -71,7 +70,7 @@ def _recompute(run: StoredRun, stored: Record, spec: Spec, data: Data, table: Ta
         )
         return Verification([changed])
     try:
-        study, _, recomputed = selection_for(spec, data)
+        study, _, recomputed = selection_for(spec, data, as_format_1=stored.format_version == 1)
     except Refused as refusal:
         study, recomputed = None, refusal.record
     found = _compare_records(stored, recomputed)
@@ -100,8 +99,7 @@ def _compare_records(stored: Record, recomputed: Record) -> Verification:
     versions = [(each.format_version, each.run.versions.get("prefect-parsimony")) for each in (stored, recomputed)]
     if versions[0] == versions[1]:
         return Verification(found)
-    reshuffled = stored.estimate and recomputed.estimate and stored.estimate.shuffles != recomputed.estimate.shuffles
-    remarks = [line for line in found if _JUDGED.match(line) or (reshuffled and _FROM_OUTER_FOLDS.match(line))]
+    remarks = [line for line in found if _JUDGED.match(line)]
     return Verification([line for line in found if line not in remarks], remarks)
 
 

@@ -23,6 +23,9 @@ class Candidate(Part):
     link: str | None = None
     estimator: str | None = None
     params: dict[str, JsonValue] = {}
+    role: Literal["benchmark"] | None = None
+    parts: list[str] = []
+    """The candidates that it averages."""
     k: int | float | None = None
     """Degrees of freedom, which are fractional for a penalised or smoothed fit."""
     loglik: float | None = None
@@ -35,7 +38,9 @@ class Candidate(Part):
     bic_weight: float | None = None
     cv: Score | None = None
     gap: Score | None = None
-    """CV loss minus the leader's, paired fold by fold."""
+    """CV loss minus the leader's, paired fold by fold, and with the optimism of both added."""
+    optimism: float | None = None
+    """What its CV loss is flattered by, because a search or a grid found it on the same rows."""
     in_delta_band: bool = False
     in_one_se_band: bool = False
     padding_of: str | None = None

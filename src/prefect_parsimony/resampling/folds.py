@@ -1,12 +1,13 @@
 """Folds, made once and shared by every candidate."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import OutOfFold
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.record.choice import Scheme
 
@@ -20,6 +21,8 @@ class Folds:
     """Per repeat and fold, the weight of the test rows."""
     train_before: Ints | None = None
     """Folds in time train on the rows before these positions; other folds train on all that they do not test."""
+    remembered: dict[Hashable, OutOfFold] = field(default_factory=dict, repr=False)
+    """The predictions of dear models on these folds, which several stages ask for."""
 
     @classmethod
     def of(cls, scheme: Scheme, assignment: Ints, sample: Sample, train_before: Ints | None = None) -> "Folds":

@@ -1,6 +1,6 @@
 """The incumbent against this run's pick, both fitted on this run's rows and folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,13 +33,18 @@ class Challenge:
 
 def find(study: Study, model: Model) -> Pool | None:
     """The model as a pool of one, if the spec offers it."""
+    if model.parts:
+        parts = [find(study, part) for part in model.parts]
+        if not all(parts):
+            return None
+        model = replace(model, parts=tuple(pool.model(0) for pool in parts if pool))
     return next(filter(None, (search.offer(model) for search in study.searches)), None)
 
 
 def challenge(study: Study, decision: Decision, incumbent: Model) -> Challenge:
     if incumbent.identity == decision.model.identity:
         return Challenge("same", decision.model)
-    if (pool := find(study, incumbent)) is None:
+    if (pool := find(study, incumbent)) is None or pool.model(0).is_benchmark:
         return Challenge("left")
     model, margins, board = pool.model(0), study.spec.incumbent, decision.board
     fits = study.evaluator.score(pool)

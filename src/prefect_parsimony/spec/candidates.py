@@ -5,9 +5,20 @@ import random
 import re
 from collections.abc import Iterator
 from string import Template
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, JsonValue, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Discriminator,
+    Field,
+    JsonValue,
+    StrictInt,
+    Tag,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.engines.registry import registered
@@ -17,6 +28,7 @@ from prefect_parsimony.spec.section import Names, Section, explain
 
 # Keys that several engines may take. Each engine says which of them it does.
 _SHARED = {"family", "link", "estimator", "params", "simplest_first", "search"}
+DEFAULT_TRIALS = 20
 
 
 def _choices(key: str) -> list[str]:
@@ -33,12 +45,35 @@ def _with_engine_keys(schema: dict[str, Any]) -> None:
     schema["additionalProperties"] = False
 
 
+class Range(Section):
+    """Values for Optuna to search. They are whole numbers if both ends are."""
+
+    low: StrictInt | float
+    high: StrictInt | float
+    log: bool = False
+    """Search on a logarithmic scale."""
+
+    @model_validator(mode="after")
+    def _ends_agree(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError("`low` must be below `high`.")
+        if self.log and self.low <= 0:
+            raise ValueError("a logarithmic range must start above zero.")
+        return self
+
+
+Values = Annotated[
+    Annotated[list[JsonValue], Tag("")] | Annotated[Range, Tag("range")],
+    Discriminator(lambda given: "range" if isinstance(given, dict | Range) else ""),
+]
+
+
 class CandidateSpec(Section):
     model_config = ConfigDict(extra="allow", json_schema_extra=_with_engine_keys)
 
     name: str | None = Field(None, min_length=1, max_length=500)
     """What reports call it. `$key` stands for a grid value."""
-    formula: str
+    formula: str = ""
     """An R-style formula. `$key` stands for a grid value."""
     family: str | None = None
     """By default binomial for a two-valued response, else gaussian."""
@@ -50,10 +85,10 @@ class CandidateSpec(Section):
     """A scikit-learn class, or one registered by entry point. It competes by cross-validation alone."""
     params: dict[str, JsonValue] = Field(default_factory=dict)
     """The estimator's parameters."""
-    grid: dict[str, list[JsonValue]] = Field(default_factory=dict)
-    """Values to try in every combination. For an estimator, a key that no `$key` uses is a parameter."""
+    grid: dict[str, Values] = Field(default_factory=dict)
+    """Values to try in every combination, or ranges to search. A key that no `$key` uses is a setting."""
     sample: int | None = Field(None, ge=1, le=limits.LISTED_CANDIDATES)
-    """Draw this many combinations of the grid, seeded by `cv.seed`."""
+    """Draw this many combinations of the grid, seeded by `cv.seed`. With ranges, the number of trials."""
     simplest_first: bool = False
     """The estimator's grid runs from the simplest model to the most complex."""
     search: Literal["subsets", "forward", "backward", "both", "guided"] | None = None
@@ -68,6 +103,8 @@ class CandidateSpec(Section):
     """The most terms in a searched model, kept ones included."""
     exclusive: tuple[tuple[str, ...], ...] = ()
     """Sets of terms of which a searched model has at most one."""
+    role: Literal["candidate", "benchmark"] = "candidate"
+    """A benchmark is scored and shown, and never chosen."""
 
     @classmethod
     def known_keys(cls) -> list[str]:
@@ -104,6 +141,12 @@ class CandidateSpec(Section):
             raise ValueError(f"{keys.called} has no {self.family} family. Choose {', '.join(keys.links)}.")
         if self.family and self.link and self.link not in keys.links[self.family]:
             raise ValueError(f"{self.family} has no {self.link} link. Choose {', '.join(keys.links[self.family])}.")
+        if keys.has_formula != bool(self.formula):
+            raise ValueError(
+                "`formula` is required." if keys.has_formula else f"`formula` does not apply to {keys.called}."
+            )
+        if self.is_tuned and not (keys.is_tunable and self._filled_in().isdisjoint(self.grid)):
+            raise ValueError("a grid with ranges takes only the settings of an estimator or of trees, and no `$key`.")
         for key, values in self.grid.items():
             if not values:
                 raise ValueError(f"grid.{key} has no values.")
@@ -134,21 +177,35 @@ class CandidateSpec(Section):
         return _placeholders([self.formula, *self.params.values(), *(self.model_extra or {}).values()])
 
     @property
+    def is_tuned(self) -> bool:
+        return any(isinstance(values, Range) for values in self.grid.values())
+
+    @property
+    def _lists(self) -> dict[str, list[JsonValue]]:
+        """The grid, with each range as its low end."""
+        return {key: [values.low] if isinstance(values, Range) else values for key, values in self.grid.items()}
+
+    @property
     def combinations(self) -> int:
-        total = math.prod(map(len, self.grid.values()))
+        if self.is_tuned:
+            return self.sample or DEFAULT_TRIALS
+        total = math.prod(map(len, self._lists.values()))
         return min(total, self.sample or total)
 
     def expand(self, seed: int) -> Iterator["CandidateSpec"]:
-        """One entry without a grid per combination, the last key varying fastest."""
+        """One entry without a grid per combination, the last key varying fastest.
+
+        A tuned entry stays one, with its grid, and with the first values filled in so that they can be checked.
+        """
         if not self.grid:
             yield self
             return
         loose = [key for key in self.grid if key not in self._filled_in()]
         own = [key for key in loose if key in self.keys_type.known_keys()]
         unnamed = [key for key in self.grid if key not in _placeholders(self.name)]
-        for index in self._drawn(seed):
+        for index in [0] if self.is_tuned else self._drawn(seed):
             values = {}
-            for key, choices in reversed(self.grid.items()):
+            for key, choices in reversed(self._lists.items()):
                 index, position = divmod(index, len(choices))
                 values[key] = choices[position]
             name = _fill(self.name, values, keep_type=False) or self.estimator
@@ -158,12 +215,14 @@ class CandidateSpec(Section):
             update = {"name": name, "formula": _fill(self.formula, values, keep_type=False), "grid": {}, "sample": None}
             update |= {key: _fill(value, values, keep_type=True) for key, value in (self.model_extra or {}).items()}
             update |= {key: values[key] for key in own}
+            if self.is_tuned:
+                update |= {"name": self.name, "grid": self.grid, "sample": self.sample}
             yield self.model_copy(
                 update=update | {"params": params | {key: values[key] for key in loose if key not in own}}
             )
 
     def _drawn(self, seed: int) -> list[int]:
-        total = math.prod(map(len, self.grid.values()))
+        total = math.prod(map(len, self._lists.values()))
         if self.combinations == total:
             return list(range(total))
         generator = random.Random(seed)

@@ -16,6 +16,9 @@ class EngineKeys(Section):
     """What a message calls its models, as in "does not apply to an estimator"."""
     takes: ClassVar[frozenset[str]] = frozenset()
     """Which of `family`, `link`, `estimator`, `params`, `simplest_first` and `search` apply."""
+    has_formula: ClassVar[bool] = True
+    is_tunable: ClassVar[bool] = False
+    """Whether a grid may give ranges for its settings."""
     links: ClassVar[dict[str, tuple[str, ...]]] = {}
     """Its families, each with its links, the default first."""
 
@@ -27,6 +30,10 @@ class EngineKeys(Section):
     def claims(cls, entry: "CandidateSpec") -> bool:
         """By default, an entry that sets one of its keys."""
         return bool(set(cls.known_keys()) & {*(entry.model_extra or {}), *entry.grid})
+
+    def references(self) -> tuple[str, ...]:
+        """The names of other entries that it is built from."""
+        return ()
 
     def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
         """The formula of the fixed terms, and then those of any other terms that the model uses."""

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from prefect_parsimony.core import limits
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.formulas.syntax import scan
 from prefect_parsimony.spec.candidates import CandidateSpec
 from prefect_parsimony.spec.data import DataSpec
@@ -237,6 +237,19 @@ class Spec(Section):
                 raise ValueError(f"candidates[{position}].formula{label}: {error}") from None
         if repeated := [name for name, times in names.items() if times > 1]:
             raise ValueError(f"candidates: the name {repeated[0]!r} is used more than once.")
+        if all(candidate.role == "benchmark" for candidate in self.candidates):
+            raise ValueError("candidates: all are benchmarks, so there is nothing to choose.")
+        return self
+
+    @model_validator(mode="after")
+    def _references_lead_somewhere(self) -> Self:
+        references = [(position, entry, entry.own_keys.references()) for position, entry in self.entries()]
+        plain = [(position, entry) for position, entry, names in references if not names]
+        known = {name for position, entry in plain for name in (entry.name, self.candidates[position].name) if name}
+        for position, _, names in references:
+            for name in set(names) - known:
+                hint = suggestion(name, known) or " Give each entry that it needs a `name`."
+                raise ValueError(f"candidates[{position}]: no entry with a formula is named {name!r}.{hint}")
         return self
 
     @model_validator(mode="after")

@@ -45,6 +45,7 @@ CODES = (
     "criteria-apart",
     "dependent-rows",
     "overdispersion",
+    "benchmark-ahead",
     "rules-disagree",
     "useless-term",
     "no-better-than-constant",

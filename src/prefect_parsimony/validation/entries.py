@@ -23,6 +23,7 @@ from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
 from prefect_parsimony.search.space import Space
 from prefect_parsimony.search.stepwise import Stepwise
+from prefect_parsimony.search.tuned import Tuned
 from prefect_parsimony.spec import CandidateSpec, Spec
 
 
@@ -148,6 +149,8 @@ def gather(entries: list[Entry]) -> tuple[Search, ...]:
 
 def _search_for(entry: Entry) -> Search | None:
     model, keys = entry.model, entry.spec
+    if keys.is_tuned:
+        return Tuned.of(model, keys)
     if (own := model.engine.own_search(model, keys)) or not keys.search:
         return own
     space = Space.of(model, keys)

@@ -20,12 +20,13 @@ cv <- function(fit, loss, w = rep(1, nrow(data)), data = d, mean = response_mean
 }
 
 # One case of the conformance test: an entry of a spec, and what R finds for it under squared error.
-# `keys` are further keys of the spec. Without a likelihood, give `loglik = NULL`.
-case <- function(entry, fit, keys = NULL, mean = response_mean, loglik = logLik, rows = 120, tolerance = 1e-5) {
-  data <- table(rows); whole <- fit(data); response <- trimws(sub("~.*", "", entry$formula))
+# `keys` are further keys of the spec, and `beside` its other entries. Without a likelihood, give `loglik = NULL`.
+case <- function(entry, fit, keys = NULL, mean = response_mean, loglik = logLik, rows = 120, tolerance = 1e-5,
+                 beside = NULL) {
+  data <- table(rows); whole <- fit(data); response <- trimws(sub("~.*", "", c(entry$formula, beside[[1]]$formula)[1]))
   found <- if (is.null(loglik)) NULL else loglik(whole)
   Filter(Negate(is.null), list(
-    entry = entry, keys = keys, rows = rows, tolerance = tolerance, k = attr(found, "df"), loglik = found[1],
+    entry = entry, beside = beside, keys = keys, rows = rows, tolerance = tolerance, k = attr(found, "df"), loglik = found[1],
     cv = cv(fit, function(te, m) (te[[response]] - m)^2, data = data, mean = mean),
     predictions = unname(as.vector(mean(whole, data[1:3, ])))))
 }

@@ -1,7 +1,39 @@
-"""Their part of a spec."""
+"""An average's part of a spec."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field, field_validator
 
 from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.spec.section import Names
+
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.base import Engine
+    from prefect_parsimony.spec.candidates import CandidateSpec
 
 
 class AverageKeys(EngineKeys):
     called = "an average"
+    has_formula = False
+
+    average: Names = Field(max_length=50)
+    """The names of the entries whose predictions are averaged."""
+
+    @field_validator("average")
+    @classmethod
+    def _several(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(names)) < max(len(names), 2):
+            raise ValueError("name two or more entries, each once.")
+        return names
+
+    @classmethod
+    def engine(cls) -> "Engine":
+        from prefect_parsimony.engines.average.engine import AverageEngine
+
+        return AverageEngine()
+
+    def references(self) -> tuple[str, ...]:
+        return self.average
+
+    def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
+        return ("~ 1",)

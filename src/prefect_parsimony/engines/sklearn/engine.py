@@ -56,11 +56,7 @@ class EstimatorEngine(Engine):
     def _fit(self, model: Model, sample: Sample) -> tuple[FittedEstimator, Floats]:
         """Every column is standardised on these rows, so that no penalty or distance depends on units."""
         design, matrix = Design.learn(model.blocks, model.intercept, sample)
-        with np.errstate(all="ignore"):
-            spread = matrix.std(axis=0)
-        if not np.isfinite(spread).all():
-            raise Failure("not-converged.overflow")
-        scaling = Scaling(matrix.mean(axis=0), np.where(np.ptp(matrix, axis=0) > 0, spread, 1.0))
+        scaling = Scaling.standardising(matrix)
         estimator = estimators.fit(model, scaling.apply_in_place(matrix), sample)
         fitted = FittedEstimator(str(model.estimator), design, scaling, estimator)
         fitted.stamp = sample.stamp()

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class EstimatorKeys(EngineKeys):
     called = "an estimator"
+    is_tunable = True
     takes = frozenset({"estimator", "params", "simplest_first"})
 
     @classmethod

@@ -156,6 +156,9 @@ overdispersion.binomial: >-
 overdispersion.chosen: >-
   The response varies {ratio:.1f} times as much as the chosen model, {name}, allows. Its means may be sound, but any
   probability or interval from its family would be far too sure.
+benchmark-ahead: >-
+  The benchmark {name} predicts clearly better than the chosen model: its loss is {share:.0%} lower. That is the price of
+  not letting it compete.
 rules-disagree: "Another of the rules would choose {names} in place of {chosen}."
 rules-disagree.bands: >-
   Criteria and cross-validation disagree: no candidate is inside both bands. Cross-validation chose {chosen}; another of
@@ -171,6 +174,7 @@ lost.paired: Its CV loss is {gap:.3g} above the leader's, more than that gap's s
 lost.bic: Its BIC weight is {weight:.1%}, against {best:.1%} for the chosen model.
 lost.bic-path: Its BIC is {gap:,.2f} above the chosen model's, allowing for any priors.
 lost.apart: Its likelihood is of another kind, and cross-validation favoured the chosen model's kind.
+lost.benchmark: It is a benchmark, which is scored and never chosen.
 lost.larger: It passes the same tests, but has {k} parameters against {chosen}.
 lost.tie-criterion: It is as simple as the chosen model, but no better on the criterion.
 lost.tie-cv: It is as simple as the chosen model, but no better in cross-validation.

@@ -1,0 +1,153 @@
+"""How far a searched or tuned model's own CV loss flatters it, because the same rows chose it.
+
+Within one entry the rules compare like with like. Against another entry's models, the optimism is added to the loss.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Lineup, Pool
+from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.decision import criteria, rules
+from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.pipeline.cost import has_criteria
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.resampling.nesting import inner_folds, outer_folds
+from prefect_parsimony.search.base import Evaluator
+
+_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class SearchInFold:
+    """One search, to be repeated on one fold's training rows."""
+
+    search: int
+    pick: Model
+    """What it found on all rows."""
+    fold: int
+
+    @property
+    def key(self) -> str:
+        return f"search-{self.search}-{self.fold}"
+
+
+@dataclass(frozen=True)
+class Flattery:
+    """On one fold's test rows, the loss of the fold's own pick above that of the pick from all rows."""
+
+    entry: int
+    gap: float
+    weight: float
+
+
+def pick_by_criterion(study: Study, fits: Fits, usable: Flags, prior: Floats | float = 1.0) -> int | None:
+    """The delta rule's pick among the usable, or BIC's if the goal is to explain."""
+    usable = usable & ~fits.failures.any & np.isfinite(fits.loglik)
+    if not usable.any():
+        return None
+    cutoffs, rows = study.spec.rules, fits.bases[fits.basis[usable].max()].rows
+    scores = criteria.compute(
+        fits.k, fits.loglik, usable, np.ones(len(usable)) * prior, rows, cutoffs.small_sample_ratio
+    )
+    ranking = scores and rules.by_criteria(scores, np.round(fits.k), usable, cutoffs.delta, fits.aliased)
+    if not ranking:
+        return None
+    return ranking.bic if study.spec.goal == "explain" else ranking.delta
+
+
+def pick_of(study: Study, board: Scoreboard, among: Flags) -> int | None:
+    """An entry's own pick: by criterion, or without one by the lowest CV loss."""
+    among = among & np.isfinite(board.cv_mean)
+    if (pick := pick_by_criterion(study, board.fits, among, board.prior)) is not None:
+        return pick
+    return int(np.argmin(np.where(among, board.cv_mean, np.inf))) if among.any() else None
+
+
+def has_challengers(study: Study, lineup: Lineup) -> bool:
+    """Whether a search meets models that are flattered less than its own."""
+    several = len(study.spec.candidates) > 1
+    return several and not study.as_format_1 and not all(_is_searched(study, pool) for pool in lineup.pools)
+
+
+def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
+    plans = []
+    for position, search in enumerate(study.searches):
+        own = board.entry == search.whole.entry
+        if _is_searched(study, search.guess()) and (pick := pick_of(study, board, own)) is not None:
+            model = board.lineup.model(pick)
+            plans += [SearchInFold(position, model, fold) for fold in range(min(study.folds.count, _FOLDS))]
+    return plans
+
+
+def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
+    """A fold in which either pick cannot be scored has no weight."""
+    folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
+    train, test = (study.sample.take(rows(0, plan.fold)) for rows in (folds.training, folds.testing))
+    nothing = Flattery(plan.pick.entry, 0.0, 0.0)
+    evaluator = Evaluator(train, inner_folds(study, train, 1) or folds, loss)
+    pool = study.searches[plan.search].explore(evaluator)
+    pick = pick_by_criterion(study, evaluator.score(pool), np.ones(len(pool), dtype=bool))
+    if pick is None:
+        return nothing
+    try:
+        honest, flattered = (
+            loss.mean(test, model.fit(train).predict(test).values(loss.needs))
+            for model in (pool.model(pick), plan.pick)
+        )
+    except Failure:
+        return nothing
+    gap = honest - flattered
+    return Flattery(plan.pick.entry, gap, float(test.prior_weights.sum())) if np.isfinite(gap) else nothing
+
+
+def by_entry(results: Sequence[Flattery]) -> dict[int, float]:
+    totals: dict[int, Floats] = {}
+    for each in results:
+        totals[each.entry] = totals.get(each.entry, 0.0) + np.array([each.gap * each.weight, each.weight])
+    return {entry: max(float(gap / weight), 0.0) for entry, (gap, weight) in totals.items() if weight}
+
+
+def with_optimism(study: Study, board: Scoreboard, searched: Mapping[int, float]) -> Scoreboard:
+    """`searched` has the optimism of the searches that were repeated. That of grids and paths is in the fold losses."""
+    if not has_challengers(study, board.lineup):
+        return board
+    optimism = np.zeros(len(board.lineup))
+    for entry in range(len(study.spec.candidates)):
+        own = (board.entry == entry) & np.isfinite(board.cv_mean)
+        if own.sum() < 2 and entry not in searched:
+            continue
+        if (pick := pick_of(study, board, own)) is None:
+            continue
+        amount = searched.get(entry, 0.0) if np.isfinite(board.fits.loglik[pick]) else _of_tuning(board, own)
+        optimism[own] = amount * _shares(board.size[own], board.size[pick])
+    for pool, numbers in board.lineup:
+        if parts := pool.whole.parts:  # optimism is a covariance with the response, so it averages as predictions do
+            optimism[numbers] = np.mean([optimism[board.entry == part.entry].max() for part in parts])
+    return replace(board, optimism=optimism, searched=dict(searched))
+
+
+def _is_searched(study: Study, pool: Pool) -> bool:
+    return pool.search is not None and has_criteria(study, pool)
+
+
+def _of_tuning(board: Scoreboard, own: Flags) -> float:
+    """Each fold scores the setting that the other folds prefer, as in Tibshirani and Tibshirani (2009)."""
+    losses = np.concatenate([batch.losses.folds[own[batch.candidates]] for batch in board.validated])
+    totals = losses * board.sizes
+    preferred = np.argmin(totals.sum(axis=2, keepdims=True) - totals, axis=0)
+    honest = np.take_along_axis(totals, preferred[None], axis=0).sum() / board.sizes.sum()
+    return max(float(honest - board.cv_mean[own].min()), 0.0)
+
+
+def _shares(sizes: Floats, pick: float) -> Floats:
+    """The entry's smallest model was not found by search, so smaller models carry less, in proportion."""
+    least = sizes.min()
+    if np.isinf(pick):
+        return np.ones(len(sizes))
+    return np.asarray(np.clip((sizes - least) / max(pick - least, 1), 0, 1))

@@ -1,0 +1,105 @@
+"""The engine of averages, which compete by cross-validation alone."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.prediction import Need, Prediction
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.search.base import Search
+from prefect_parsimony.search.combination import Combination
+from prefect_parsimony.spec import CandidateSpec
+
+
+@dataclass(eq=False)
+class Average(Fitted):
+    design: Design
+    parts: list[Fitted]
+
+    def predict(self, sample: Sample) -> Prediction:
+        each = [part.predict(sample) for part in self.parts]
+        mean = _mixed([prediction.mean for prediction in each], "mean")
+        if not all(prediction.log_density for prediction in each):
+            return Prediction(mean)
+        return Prediction(
+            mean, lambda: _mixed([prediction.values("log_density") for prediction in each], "log_density")
+        )
+
+    def store(self) -> Stored:
+        states, files = [], dict[str, bytes]()
+        for position, part in enumerate(self.parts):
+            stored = part.store()
+            states.append({"learned": part.design.learned, "levels": part.design.levels, "state": stored.state})
+            files |= {f"{position}-{name}": content for name, content in stored.files.items()}
+        return Stored({"states": states}, files)
+
+
+class AverageEngine(Engine):
+    name = "average"
+    honours = frozenset({"exposure", "trials", "weights"})
+    has_size = False
+
+    def fit(self, model: Model, sample: Sample) -> Average:
+        return _joined(model, sample, [part.fit(sample) for part in model.parts])
+
+    def final_fit(self, model: Model, sample: Sample) -> Average:
+        return _joined(model, sample, [part.engine.final_fit(part, sample) for part in model.parts])
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> Average:
+        parts = []
+        for position, (part, own) in enumerate(zip(model.parts, stored.state["states"], strict=True)):
+            prefix = f"{position}-"
+            files = {name.removeprefix(prefix): data for name, data in stored.files.items() if name.startswith(prefix)}
+            learned = Design(part.blocks, part.intercept, own["learned"], own["levels"])
+            parts.append(part.engine.restore(part, learned, Stored(own["state"], files)))
+        return Average(design, parts)
+
+    def define(self, definition: Definition) -> Model:
+        model = super().define(definition)
+        name = definition.entry.name or f"average of {', '.join(model.params['average'])}"
+        return replace(model, name=name, intercept=False, estimator="average")
+
+    def own_search(self, model: Model, entry: CandidateSpec) -> Search:
+        return Combination(model, tuple(model.params["average"]))
+
+    def signature(self, model: Model) -> list[Any]:
+        return [self.name, sorted(part.identity for part in model.parts)]
+
+    def right_side(self, model: Model) -> str:
+        return " + ".join(dict.fromkeys(column.name for column in model.columns)) or "1"
+
+    def is_constant(self, model: Model) -> bool:
+        return all(part.is_constant for part in model.parts)
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        each = [part.engine.out_of_fold(part, sample, folds, need) for part in model.parts]
+        stray = next((result.stray for result in each if result.stray), None)
+        return OutOfFold(_mixed([result.predicted for result in each], need), stray=stray)
+
+    def effort(self, model: Model) -> float:
+        """The dear parts' out-of-fold predictions are remembered."""
+        return 10
+
+
+def _joined(model: Model, sample: Sample, parts: list[Fitted]) -> Average:
+    average = Average(Design.learn(model.blocks, model.intercept, sample)[0], parts)
+    stamp = sample.stamp()
+    average.stamp = next((part.stamp for part in parts if part.stamp != stamp), stamp)
+    average.keeps_rows = any(part.keeps_rows for part in parts)
+    return average
+
+
+def _mixed(values: list[Floats], need: Need) -> Floats:
+    """The mean of an equal mixture, or its log density."""
+    if need == "log_density":
+        return np.asarray(special.logsumexp(values, axis=0) - np.log(len(values)))
+    return np.asarray(np.mean(values, axis=0))

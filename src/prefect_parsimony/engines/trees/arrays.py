@@ -1,0 +1,72 @@
+"""Trees as plain arrays, which predict with NumPy alone, so that no upgrade of a library can strand them."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.errors import DataError
+
+_CELLS_AT_ONCE = 2**20
+
+
+class Tree(NamedTuple):
+    """Per node, with the root first. A row goes left where its value is at most the threshold."""
+
+    column: Ints
+    threshold: Floats
+    left: Ints
+    """-1 at a leaf."""
+    right: Ints
+    value: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """The nodes of all trees in one run of arrays."""
+
+    roots: Ints
+    nodes: Tree
+
+    @classmethod
+    def of(cls, trees: Sequence[Tree]) -> "Ensemble":
+        sizes = np.array([len(tree.left) for tree in trees])
+        roots = np.cumsum(sizes) - sizes
+        column, threshold, left, right, value = map(np.concatenate, zip(*trees, strict=True))
+        inner, shift = left >= 0, np.repeat(roots, sizes)
+        left, right = (np.where(inner, side + shift, -1).astype(np.int32) for side in (left, right))
+        # An inner node's value is of no use, and would only say more about the training rows.
+        return cls(roots, Tree(np.maximum(column, 0).astype(np.int32), threshold, left, right, np.where(inner, 0.0, value)))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Ensemble":
+        try:
+            with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+                return cls(arrays["roots"], Tree(*(arrays[name] for name in Tree._fields)))
+        except (BadZipFile, EOFError, KeyError, ValueError):
+            raise DataError("The stored trees are damaged. Run their spec again with `parsimony run`.") from None
+
+    def to_bytes(self) -> bytes:
+        np.savez_compressed(file := io.BytesIO(), roots=self.roots, **self.nodes._asdict())
+        return file.getvalue()
+
+    def total(self, matrix: Floats) -> Floats:
+        """Per row, the sum of its leaves' values."""
+        step = max(_CELLS_AT_ONCE // len(self.roots), 1)
+        return np.concatenate([self._total(matrix[start : start + step]) for start in range(0, len(matrix), step)])
+
+    def _total(self, matrix: Floats) -> Floats:
+        """All rows go down all trees together, one level at a time."""
+        nodes, rows = self.nodes, len(matrix)
+        at = np.repeat(self.roots, rows)
+        moving = np.flatnonzero(nodes.left[at] >= 0)
+        while len(moving):
+            node = at[moving]
+            goes_left = matrix[moving % rows, nodes.column[node]] <= nodes.threshold[node]
+            at[moving] = following = np.where(goes_left, nodes.left[node], nodes.right[node])
+            moving = moving[nodes.left[following] >= 0]
+        return np.asarray(nodes.value[at].reshape(-1, rows).sum(axis=0))
