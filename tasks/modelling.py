@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.assessment.replays import Replayed, ReplayPlan
     from prefect_parsimony.core.pool import Lineup
     from prefect_parsimony.decision.choice import Decision
+    from prefect_parsimony.decision.optimism import Flattery, SearchInFold
     from prefect_parsimony.decision.scoreboard import Scoreboard
     from prefect_parsimony.pipeline.batches import Batch, Scored, Validated
     from prefect_parsimony.pipeline.study import Study

@@ -28,7 +28,9 @@ pytestmark = pytest.mark.parametrize("name", CASES)
 
 def job(name):
     case = CASES[name]
-    spec = spec_of(*case.get("beside", []), case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get("keys", {})
+    spec = spec_of(*case.get("beside", []), case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get(
+        "keys", {}
+    )
     return spec, table(case["rows"])
 
 

@@ -20,6 +20,11 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--out", metavar="FILE", default=DEFAULT_OUT, help=f"the spec to write (default: {DEFAULT_OUT})"
     )
+    parser.add_argument("--group", metavar="COLUMN", help="a column whose rows belong together, such as a subject")
+    parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows")
+    parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the counts are proportional")
+    parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
+    parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
     add_reading(parser, "For a source that leaves it open; each sets its key under `data`.")
 
@@ -33,20 +38,22 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
     options = DataSpec.checked(reading_keys(arguments))
 
-    from prefect_parsimony.starter.survey import name_for, spec_text, survey
+    from prefect_parsimony.starter.survey import survey
+    from prefect_parsimony.starter.writing import Wishes, guesses, name_for, spec_text
 
-    starter = survey(arguments.data, arguments.response, options)
+    given = {role: column for role in ("group", "time", "exposure") if (column := getattr(arguments, role))}
+    found = survey(arguments.data, arguments.response, options, given)
     source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)
-    name = name_for(source, starter.response) if out.stem == Path(DEFAULT_OUT).stem else None
-    text = spec_text(starter, source, options, name)
+    name = name_for(source, found.response) if out.stem == Path(DEFAULT_OUT).stem else None
+    text = spec_text(found, source, options, Wishes(arguments.goal, arguments.interpretable), name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, encoding="utf-8")
     except OSError as error:
         raise SpecError(f"Cannot write {out}: {error.strerror}.") from None
     say(text)
-    for role, column in starter.likely.items():
-        say(f"{column} looks like the {role} column; see `{role}` under `data`.", "yellow")
+    for guess in guesses(found):
+        say(guess, "yellow")
     if "://" in source and source != arguments.data:
         say("The URL's credentials and query string were left out. Pass the whole URL with --data.", "yellow")
     say(f"Wrote {out}. Next: parsimony run {out}", "bold")

@@ -70,13 +70,56 @@ class Calibration(Part):
     """The response is a count."""
 
 
-class Document(Part):
+class Component(Part):
+    """A model before its fit: the stored one, or one that it averages."""
+
+    name: str
+    engine: str
+    family: str | None
+    link: str | None
+    estimator: str | None
+    params: dict[str, Any]
+    intercept: bool
+    terms: list[list[StoredFactor]]
+    other_terms: list[list[StoredFactor]] = []
+    parts: list["Component"] = []
+
+    @classmethod
+    def of(cls, model: Model) -> "Component":
+        return cls(
+            name=model.name,
+            engine=model.engine.name,
+            family=model.family,
+            link=model.link,
+            estimator=model.estimator,
+            params=model.params,
+            intercept=model.intercept,
+            terms=stored_terms(model.blocks),
+            other_terms=stored_terms(model.other_blocks),
+            parts=[Component.of(part) for part in model.parts],
+        )
+
+    def model(self) -> Model:
+        """Raises `SpecError` if no installed package has its engine."""
+        kind = self.family, self.link, self.estimator, self.params
+        parts = tuple(part.model() for part in self.parts)
+        return Model(
+            self.name,
+            _blocks(self.terms),
+            self.intercept,
+            engine_named(self.engine),
+            *kind,
+            _blocks(self.other_terms),
+            parts,
+        )
+
+
+class Document(Component):
     """Any further keys are the engine's own state."""
 
     model_config = ConfigDict(extra="allow")
 
     format_version: Literal[1, 2] = 2
-    name: str
     identity: str
     job: Job
     reading: DataSpec
@@ -94,14 +137,6 @@ class Document(Part):
     unstored: str | None = None
     """Why the files hold no model that can predict."""
 
-    engine: str
-    family: str | None
-    link: str | None
-    estimator: str | None
-    params: dict[str, Any]
-    intercept: bool
-    terms: list[list[StoredFactor]]
-    other_terms: list[list[StoredFactor]] = []
     learned: dict[str, dict[str, Any]]
     levels: dict[str, list[str]]
     coefficients: dict[str, float] = {}
@@ -119,13 +154,6 @@ class Document(Part):
     def rows(self) -> int:
         """The usable rows of the table that it was fitted on."""
         return sum(self.profiles[self.job.response].counts)
-
-    def model(self) -> Model:
-        """Raises `SpecError` if no installed package has its engine."""
-        kind = self.family, self.link, self.estimator, self.params
-        return Model(
-            self.name, _blocks(self.terms), self.intercept, engine_named(self.engine), *kind, _blocks(self.other_terms)
-        )
 
     def design(self) -> Design:
         return Design(_blocks(self.terms), self.intercept, self.learned, self.levels)

@@ -1,6 +1,7 @@
 """A candidate refitted on all of a study's usable rows, with all that its files must say."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.serving import drift
 from prefect_parsimony.serving.calibration import calibrate
-from prefect_parsimony.serving.document import Calibration, Document, Expectation, Job, stored_terms
+from prefect_parsimony.serving.document import Calibration, Component, Document, Expectation, Job
 from prefect_parsimony.serving.stored import StoredModel, files_of
 from prefect_parsimony.spec import DataSpec
 
@@ -64,7 +65,7 @@ def _describe(
         numbers[spec.exposure] = sample.exposure
     frequency = study.timeline.frequency if study.timeline else None
     return Document(
-        name=name,
+        **dict(Component.of(replace(model, name=name))),
         identity=model.identity,
         job=job_of(study),
         reading=DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS}),
@@ -76,14 +77,6 @@ def _describe(
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
         calibration=_calibration(study, model),
-        engine=model.engine.name,
-        family=model.family,
-        link=model.link,
-        estimator=model.estimator,
-        params=model.params,
-        intercept=model.intercept,
-        terms=stored_terms(model.blocks),
-        other_terms=stored_terms(model.other_blocks),
         learned=fitted.design.learned,
         levels=fitted.design.levels,
         coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},

@@ -1,16 +1,13 @@
-"""A first spec for a table: a family that suits the response, a few candidates, and hints on the other columns."""
+"""What `init` finds out about a table. Only the family's guess looks at the response."""
 
-import json
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError, SpecError, suggestion
-from prefect_parsimony.formulas.tokens import quote
 from prefect_parsimony.reading.cells import match_headers
 from prefect_parsimony.reading.columns import Column, ColumnReader
 from prefect_parsimony.reading.layout import lacks_header
@@ -18,206 +15,126 @@ from prefect_parsimony.reading.sources import read_cells
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec.data import DataSpec
+from prefect_parsimony.starter import roles
+from prefect_parsimony.starter.response import ResponseGuess, guess_response
 
-MOST_LEVELS = 30
-ROWS_PER_COEFFICIENT = 3
-MOST_PREDICTORS = 30
-# The most terms whose every subset is quick to fit.
-SUBSET_TERMS = {"gaussian": 10, "lognormal": 6, "binomial": 6, "negative_binomial": 3}
-
-_ID = re.compile(r"(^|_)(id|key|uuid|index|row|rownames|serial)$|编号$|序号$")
-_GROUP = re.compile(
-    r"(^|_)(subject|patient|customer|client|user|person|household|site|store|shop|school|firm|cluster)$"
-    r"|(^|_)id$|客户|门店|患者"
-)
-_CALENDAR = re.compile(r"^(year|quarter|month|week|period)$|(^|_)(date|timestamp)$|日期|年份|月份")
-_CLOCK = re.compile(r"^(time|day|t|时间)$")
+_MOST_LEVELS = 50
+_MOST_SPELLINGS = 3
 
 
 @dataclass
-class Starter:
-    """What `survey` found out about a table."""
-
+class Survey:
     response: str
-    families: tuple[str, ...]
-    event: str | None = None
+    guess: ResponseGuess
+    rows: int
+    """Those with a response."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """The `id`, `group`, `time` and `exposure` columns, as given or as they plainly are."""
+    hints: dict[str, str] = field(default_factory=dict)
+    """Columns that may have such a role, and are predictors for now."""
     predictors: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
-    """Columns of values such as 007."""
-    likely: dict[str, str] = field(default_factory=dict)
-    """The column that seems to be the `id`, the `group` or the `time`."""
+    """Numbers that are labels."""
+    missing: list[str] = field(default_factory=list)
+    """Words that stand for a missing number."""
     left_out: dict[str, str] = field(default_factory=dict)
-    """Why each other column is no predictor."""
+    """Why each other column cannot be a predictor."""
+    rare_labels: int | None = None
     max_dropped: float | None = None
 
 
-def survey(data: str, response: str, options: DataSpec) -> Starter:
+def survey(data: str, response: str, options: DataSpec, given: dict[str, str]) -> Survey:
+    """`given` has the columns that the user named, by role."""
     cells, _ = read_cells(options, Path.cwd(), data)
     headers = list(cells.frame.columns)
-    if not (found := match_headers([response], headers)):
-        hint = suggestion(response, headers)
-        if lacks_header(cells):
-            hint = " If the file has no header, name its columns with --columns."
-        raise SpecError(f"There is no column {response!r}. The columns are {listing(headers, 30)}.{hint}")
-    response = headers[found[response][0]]
+
+    def header_for(name: str) -> str:
+        if found := match_headers([name], headers):
+            return str(headers[found[name][0]])
+        hint = (
+            " If the file has no header, name its columns with --columns."
+            if lacks_header(cells)
+            else suggestion(name, headers)
+        )
+        raise SpecError(f"There is no column {name!r}. The columns are {listing(headers, 30)}.{hint}")
+
+    response, given = header_for(response), {role: header_for(name) for role, name in given.items()}
+    if len({response, *given.values()}) <= len(given):
+        raise SpecError("The response, --group, --time and --exposure each need a column of their own.")
     reader = ColumnReader(cells, options, Request((), response=response))
     outcome = reader.read(response, cells.frame.iloc[:, headers.index(response)])
-    starter = _for_response(response, outcome)
+    known = outcome.values.notna()
+    found = Survey(response, guess_response(response, outcome, "exposure" in given), int(known.sum()), dict(given))
     columns = {}
     for place, name in enumerate(headers):
-        if name and name != response:
+        if headers.count(name) > 1 or "`" in name:
+            found.left_out[name] = "a formula cannot name it"
+        elif name and name != response:
             try:
-                columns[name] = reader.read(name, cells.frame.iloc[:, place])
-                if any(found.code == "zero-padded" for found in columns[name].findings):
-                    columns[name] = reader.labels(name, cells.frame.iloc[:, place])
-                    starter.codes.append(name)
+                column = reader.read(name, cells.frame.iloc[:, place])
+                if roles.is_code(name, column) and name not in given.values():
+                    column = reader.labels(name, cells.frame.iloc[:, place])
+                    found.codes.append(name)
+                columns[name] = column
             except DataError as error:
-                starter.left_out[name] = str(error).rstrip(".")
-            if headers.count(name) > 1 or "`" in name:
-                starter.left_out[name] = "a formula cannot name it"
-    _sort_columns(starter, columns, outcome.values.notna())
-    return starter
+                if name in given.values():
+                    raise
+                found.left_out[name] = str(error).rstrip(".")
+    _assign_roles(found, columns, outcome)
+    _take_predictors(found, columns, known)
+    return found
 
 
-def name_for(source: str, response: str) -> str:
-    """A spec's name from its file's stem and its response, each short and safe as a folder's name."""
-    file = source.rpartition("/")[2]
-    stem = Path(re.sub(r"(?i)\.(gz|bz2|xz|zst|zip)$", "", file)).stem
-    parts = (re.sub(r"\W+", "-", part)[:24].strip("-") for part in (stem, response))
-    return "-".join(filter(None, parts)) or "selection"
-
-
-def spec_text(starter: Starter, source: str, options: DataSpec, name: str | None = None) -> str:
-    lines = ["# A first spec. `parsimony check` tests it and `parsimony run` runs it."]
-    if name:
-        lines.append(f"name: {_scalar(name)}  # names the folder of its runs")
-    return "\n".join([*lines, *_lines(starter, source, options)]) + "\n"
-
-
-def _for_response(name: str, column: Column) -> Starter:
-    known = column.values.dropna()
-    distinct = list(known.unique())
-    if len(column.strays):
-        raise DataError(f"{name} holds text among its values ({listing(column.strays)}). Correct those cells.")
-    if len(distinct) < 2:
-        raise DataError(f"{name} has {'one value' if distinct else 'no values'}, so there is nothing to model.")
-    if len(distinct) == 2 and column.kind != "date":
-        is_plain = any(str(value).lower() in ("yes", "true") for value in distinct) or set(distinct) == {0, 1}
-        event = max(distinct) if column.kind == "number" else known.value_counts().idxmin()
-        return Starter(name, ("binomial",), None if is_plain else f"{event:g}" if column.kind == "number" else event)
-    if column.kind != "number":
-        raise DataError(f"{name} holds {len(distinct):,} {column.kind}s. A response is a number, or one of two labels.")
-    known = known[np.isfinite(known)]
-    # Whole numbers that stay far from zero, such as prices or ages, are measurements.
-    if (known % 1 == 0).all() and known.skew() > 0 and 0 <= known.min() <= (1 if known.median() <= 10 else 0):
-        return Starter(name, ("poisson", "negative_binomial"))
-    return Starter(name, ("gaussian", "lognormal") if known.min() > 0 and known.skew() > 1 else ("gaussian",))
-
-
-def _sort_columns(starter: Starter, columns: dict[str, Column], complete: pd.Series) -> None:
-    """Take as predictors the columns that the rows can carry, while few rows are lost to missing values."""
-    allowed = DataSpec().max_dropped
-    least_rows = complete.sum() - max(allowed * len(complete) - (~complete).sum(), 0)
-    room = max(complete.sum() // ROWS_PER_COEFFICIENT, 1)
+def _assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> None:
+    counts = roles.could_be_counts(outcome)
     for name, column in columns.items():
-        if name in starter.left_out:
+        if name in found.roles.values() or not (guess := roles.guess_role(name, column, counts)):
             continue
-        role = _role(name, column)
-        present = np.isfinite(column.values) if column.kind == "number" else column.values.notna()
-        width = column.values.nunique() - 1 if column.kind == "label" else 1
-        if role and role not in starter.likely:
-            starter.likely[role] = name
-        elif reason := (f"it looks like another {role} column" if role else _flaw(column)):
-            starter.left_out[name] = reason
-        elif (complete & present).sum() < least_rows:
-            starter.left_out[name] = f"it is missing in {(~present).sum():,} of {len(present):,} rows"
-        elif width > room or len(starter.predictors) == MOST_PREDICTORS:
-            starter.left_out[name] = "there are enough predictors for a start on this many rows"
+        if not guess.is_plain:
+            if guess.role != "exposure" or found.guess.is_count:
+                found.hints.setdefault(guess.role, name)
+        elif found.roles.setdefault(guess.role, name) != name and guess.role in ("id", "group"):
+            found.left_out[name] = "it names rows or subjects, and says nothing of new ones"
+    found.hints = {role: name for role, name in found.hints.items() if role not in found.roles}
+    if "exposure" in found.roles:
+        found.guess = guess_response(found.response, outcome, True)
+
+
+def _take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series) -> None:
+    taken = {name for role, name in found.roles.items() if role != "time"}  # a time is also a trend
+    usable = {name: column for name, column in columns.items() if name not in taken and name not in found.left_out}
+    counts = {name: column.values[known].value_counts() for name, column in usable.items() if column.kind == "label"}
+    if counts:
+        # With fewer rows a level can be smaller, or whole columns would be pooled away.
+        usual = int(np.clip(found.rows // 50, 2, 10))
+        crowded = [int(sizes.iloc[_MOST_LEVELS]) + 1 for sizes in counts.values() if len(sizes) > _MOST_LEVELS]
+        found.rare_labels = max(usual, min(max(crowded, default=0), found.rows // 200))
+    for name, column in usable.items():
+        if reason := _flaw(column, known, counts.get(name), found.rare_labels or 0):
+            found.left_out[name] = reason
         else:
-            starter.predictors.append(name)
-            complete, room = complete & present, room - width
-    if (lost := 1 - complete.mean()) > allowed:
-        starter.max_dropped = min(np.floor(lost * 20 + 1) / 20, 1)
+            found.predictors.append(name)
+            found.missing += [word for word in map(str, column.strays.unique()) if word not in found.missing]
+    if len(found.predictors) > limits.FORMULA_TERMS // 2:
+        raise DataError(
+            f"The table has {len(found.predictors):,} predictors, and `init` takes {limits.FORMULA_TERMS // 2:,}."
+        )
+    found.codes = [name for name in found.codes if name in found.predictors]
+    for role, name in found.roles.items():
+        if role != "id":
+            known = known & columns[name].values.notna()
+    if (lost := 1 - known.mean()) > DataSpec().max_dropped:
+        found.max_dropped = min(np.floor(lost * 20 + 1) / 20, 1)
 
 
-def _role(name: str, column: Column) -> str | None:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\s.-]+", "_", name).lower()
-    known = column.values.dropna()
-    distinct, rows = known.nunique(), len(column.values)
-    is_whole = column.kind == "number" and bool((known % 1 == 0).all())
-    if column.kind == "date":
-        return "time"
-    if column.kind == "number" and not is_whole:
-        return None
-    # A month from 1 to 12 is a predictor, and so is a `time` or `day` that does not follow the rows.
-    is_calendar = _CALENDAR.search(words) and (is_whole or known.astype(str).str.contains("[0-9]").all())
-    if distinct > 12 and (is_calendar or (is_whole and _CLOCK.search(words) and known.is_monotonic_increasing)):
-        return "time"
-    if distinct == rows and (_ID.search(words) or not is_whole or (rows > 20 and (known.diff()[1:] == 1).all())):
-        return "id"
-    is_many = column.kind == "label" and distinct > MOST_LEVELS
-    return "group" if 5 <= distinct <= rows / 2 and (_GROUP.search(words) or is_many) else None
-
-
-def _flaw(column: Column) -> str | None:
-    distinct = column.values.nunique()
-    if len(column.strays):
+def _flaw(column: Column, known: pd.Series, counts: pd.Series | None, rare: int) -> str | None:
+    """A few words without digits among numbers, such as ? or unknown, are gaps. Any other text needs a person."""
+    words = pd.Series(column.strays.unique(), dtype=str)
+    if len(words) > _MOST_SPELLINGS or words.str.contains(r"\d").any():
         return f"it holds text among its numbers ({listing(column.strays, 3)})"
-    if distinct < 2:
+    values = column.values[known]
+    if values.nunique(dropna=False) < 2:
         return "it never varies"
-    if column.kind == "label" and distinct > min(MOST_LEVELS, len(column.values) / 2):
-        return f"it has {distinct:,} labels"
+    if counts is not None and (counts.max() < rare or counts.gt(0).sum() >= max(0.9 * len(values), 20)):
+        return f"nearly every row has a label of its own ({values.nunique():,} labels)"
     return None
-
-
-def _lines(starter: Starter, source: str, options: DataSpec) -> Iterator[str]:
-    yield "data:"
-    yield f"  source: {_scalar(source)}"
-    for key, value in options.model_dump(mode="json", exclude_defaults=True).items():
-        yield f"  {key}: {_scalar(value) if isinstance(value, str) else _json(value)}"
-    if name := starter.likely.get("id"):
-        yield f"  id: {_scalar(name)}  # it names each row once"
-    if name := starter.likely.get("group"):
-        yield f"  # group: {_scalar(name)}  # switch on if its rows belong together, so that no fold splits them"
-    if name := starter.likely.get("time"):
-        yield f"  # time: {_scalar(name)}  # switch on to forecast, so that no fold trains on the future"
-    if codes := [name for name in starter.codes if name in starter.predictors]:
-        yield f"  categorical: {_json(codes)}  # codes, not amounts"
-    if starter.max_dropped:
-        yield f"  max_dropped: {starter.max_dropped:g}  # the response is missing in nearly this share of the rows"
-    yield f"response: {_scalar(starter.response)}"
-    if starter.event:
-        yield f"event: {_scalar(starter.event)}  # the value whose probability is modelled"
-    yield "goal: predict  # or explain"
-    yield "candidates:"
-    for family in starter.families:
-        yield from _candidate(starter, family)
-    for name, reason in list(starter.left_out.items())[:MOST_PREDICTORS]:
-        yield f"# Left out: {_printable(name)}, because {_printable(reason)}."
-
-
-def _candidate(starter: Starter, family: str) -> Iterator[str]:
-    terms = " + ".join(map(quote, starter.predictors)) or "1"
-    keys = [f"name: {family}"] if len(starter.families) > 1 else []
-    keys += [f"formula: {_scalar(f'{quote(starter.response)} ~ {terms}')}", f"family: {family}"]
-    if len(starter.predictors) > SUBSET_TERMS[starter.families[-1]]:
-        keys.append("search: forward  # add one term at a time; `subsets` tries every combination")
-    elif starter.predictors:
-        keys.append("search: subsets  # every combination of the terms")
-    yield "  - " + "\n    ".join(keys)
-
-
-def _scalar(text: str) -> str:
-    """Text as YAML, quoted unless it is plainly safe."""
-    is_plain = re.fullmatch(r"(?:[^\W\d]|\.\./)[\w./~+ -]*", text) and text == text.strip()
-    if is_plain and text.lower() not in ("true", "false", "null", "yes", "no", "on", "off"):
-        return text
-    return _json(text)
-
-
-def _json(value: object) -> str:
-    return _printable(json.dumps(value, ensure_ascii=False))
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else f"\\U{ord(character):08x}" for character in text)

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
-
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.conditioning import Scaling
-from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample

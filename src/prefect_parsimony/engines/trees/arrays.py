@@ -40,7 +40,9 @@ class Ensemble:
         inner, shift = left >= 0, np.repeat(roots, sizes)
         left, right = (np.where(inner, side + shift, -1).astype(np.int32) for side in (left, right))
         # An inner node's value is of no use, and would only say more about the training rows.
-        return cls(roots, Tree(np.maximum(column, 0).astype(np.int32), threshold, left, right, np.where(inner, 0.0, value)))
+        return cls(
+            roots, Tree(np.maximum(column, 0).astype(np.int32), threshold, left, right, np.where(inner, 0.0, value))
+        )
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Ensemble":

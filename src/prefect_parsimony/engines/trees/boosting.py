@@ -29,7 +29,9 @@ def library() -> Any:
     return lightgbm
 
 
-def boost(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int) -> Ensemble:
+def boost(
+    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int
+) -> Ensemble:
     """The sum of its leaves is the linear predictor."""
     lightgbm, rows = library(), len(y)
     settings = {
@@ -89,6 +91,10 @@ def _tree_of(text: str) -> Tree:
     inner, at_leaves = len(column), np.full(len(value), -1)
     column, left, right = (
         np.append(numbers, at_leaves).astype(int)
-        for numbers in (column, np.where(left < 0, inner - 1 - left, left), np.where(right < 0, inner - 1 - right, right))
+        for numbers in (
+            column,
+            np.where(left < 0, inner - 1 - left, left),
+            np.where(right < 0, inner - 1 - right, right),
+        )
     )
     return Tree(column, np.append(threshold, at_leaves), left, right, np.append(np.zeros(inner), value))

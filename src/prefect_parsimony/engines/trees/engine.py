@@ -68,7 +68,7 @@ class TreeEngine(Engine):
         mean = float(np.average(y, weights=weights))
         # Both libraries have absolute tolerances, so the response is brought to a unit scale.
         shift, unit = {"gaussian": (mean, float(y.std())), "poisson": (0.0, mean)}.get(family, (0.0, 1.0))
-        y = (y - shift) / (unit or 1.0)
+        y = _single((y - shift) / (unit or 1.0)).astype(float)  # rounding then settles no tie between splits
         if keys.trees == "boosted" and np.ptp(y):
             ensemble = boosting.boost(keys, family, matrix, y, weights, sample, model.seed)
             output = Output(TreeKeys.links[family][0], shift, unit)
@@ -91,10 +91,8 @@ class TreeEngine(Engine):
         model, spec, entry = super().define(definition), definition.spec, definition.entry
         if not model.blocks:
             raise SpecError("a tree ensemble needs at least one predictor.")
-        if definition.response.kind != "number":
-            usual = "binomial"
-        else:
-            usual = "poisson" if spec.exposure else "gaussian"
+        for_numbers = "poisson" if spec.exposure else "gaussian"
+        usual = for_numbers if definition.response.kind == "number" else "binomial"
         if (family := entry.family or usual) == "binomial" and spec.exposure:
             raise SpecError("a tree ensemble cannot allow for the exposure of an event. Set `family: poisson`.")
         if (kind := model.params["trees"]) == "boosted":
@@ -120,7 +118,7 @@ class TreeEngine(Engine):
         return " + ".join(model.terms)
 
     def effort(self, model: Model) -> float:
-        return model.params.get("rounds", 100)
+        return 2 * model.params.get("rounds", 100)
 
 
 def _single(matrix: Floats) -> Floats:
