@@ -34,7 +34,12 @@ def start(columns, *words, response="y"):
 
 
 def choose(spec):
-    return prefect_parsimony.select(spec.model_copy(update={"assess": False}))
+    quick = {"assess": False, "cv": spec.cv.model_copy(update={"repeats": 1})}
+    return prefect_parsimony.select(spec.model_copy(update=quick))
+
+
+def searches(spec):
+    return [entry for entry in spec.candidates if entry.search]
 
 
 @pytest.mark.parametrize(
@@ -42,8 +47,9 @@ def choose(spec):
     [
         (X + NOISE, ["gaussian"], None),
         (np.round(100 + 10 * (X + NOISE)), ["gaussian"], None),
+        (np.round(np.maximum(400 * (X + NOISE), 0)), ["gaussian"], None),
         (np.exp(X + NOISE), ["gaussian", "lognormal"], None),
-        (random.poisson(np.exp(X)), ["poisson", "negative_binomial"], None),
+        (random.poisson(np.exp(X)), ["negative_binomial"], None),
         ((X + NOISE > 0).astype(int), ["binomial"], None),
         ((X + NOISE > 0) + 1, ["binomial"], "2"),
         (np.where(X + NOISE > 0, "Yes", "No"), ["binomial"], None),
@@ -52,8 +58,15 @@ def choose(spec):
 )
 def test_the_family_suits_the_response_and_the_spec_runs(y, families, event):
     spec = start({"x": X, "y": y})
-    assert ([candidate.family for candidate in spec.candidates], spec.event) == (families, event)
-    assert choose(spec).chosen.endswith("x")
+    assert ([candidate.family for candidate in searches(spec)], spec.event) == (families, event)
+    record = choose(spec)
+    assert record.candidate(record.chosen).cv.mean < 0.9 * record.cv.constant.mean
+
+
+def test_classes_coded_as_numbers_are_not_counts(capsys):
+    assert searches(start({"x": X, "y": np.digitize(X + NOISE, [-0.4, 0.8])}))[0].family == "gaussian"
+    assert "holds 3 codes, not counts" in capsys.readouterr().out
+    assert searches(start({"x": X, "y": random.poisson(0.3, ROWS)}, "--force"))[0].family != "gaussian"
 
 
 def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
@@ -61,35 +74,83 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
     columns = {
         "Order ID": rows + 1000,
         "customer": rows // 6,
-        "date": pd.date_range("2024-01-01", periods=ROWS),
         "单价 (元)": X,
         "size: #1": np.where(rows % 3, "big", "small"),
         "zip": np.where(rows % 2, "01234", "99999"),
         "constant": 1,
         "sparse": np.where(rows % 2, X, np.nan),
+        "asked": ["?", *random.normal(size=ROWS - 1)],
         "dirty": ["about 5", *NOISE[1:]],
         "due": "03/04/2026",
         "true": X + NOISE,
     }
     spec = start(columns, "--out", "specs/first.yaml", response="TRUE")
-    assert (spec.data.source, spec.data.id, spec.data.categorical) == ("../data.csv", "Order ID", ("zip",))
-    assert spec.candidates[0].formula == "true ~ `单价 (元)` + `size: #1` + zip"
+    assert (spec.data.source, spec.data.id, spec.data.group) == ("../data.csv", "Order ID", "customer")
+    assert (spec.data.categorical, spec.data.missing) == (("zip",), ("?",))
+    assert {entry.formula for entry in spec.candidates} == {"true ~ `单价 (元)` + `size: #1` + zip + sparse + asked", ""}
     text = Path("specs/first.yaml").read_text(encoding="utf-8")
-    assert "# group: customer" in text and "# time: date" in text
-    assert all(f"# Left out: {name}," in text for name in ("constant", "sparse", "dirty", "due"))
-    assert "customer looks like the group column" in capsys.readouterr().out
-    assert "单价" in choose(spec).chosen
+    assert all(f"# Left out: {name}," in text for name in ("constant", "dirty", "due"))
+    assert "customer is the group column" in capsys.readouterr().out
+    assert choose(spec).rows.used == ROWS
 
 
-def test_many_columns_get_a_forward_search_that_the_rows_can_carry():
-    (candidate,) = start({f"x{n}": random.normal(size=ROWS) for n in range(50)} | {"y": X}).candidates
-    assert (candidate.search, candidate.formula.count("x")) == ("forward", 30)
+def test_no_column_is_dropped_for_its_place_and_every_row_gets_a_prediction():
+    columns = {f"x{n}": random.normal(size=ROWS) for n in range(50)} | {"last": X, "g": np.where(X > 0, "a", "b")}
+    spec = start(columns | {"y": X + NOISE / 3})
+    model = prefect_parsimony.fit(spec.model_copy(update={"assess": False}))
+    new = pd.DataFrame(columns)[:20].assign(g="never seen", x3=np.nan)
+    assert np.corrcoef(model.apply(new).values, X[:20])[0, 1] > 0.9
 
 
-@pytest.mark.parametrize(("name", "is_time"), [("Year", True), ("week", True), ("time", False), ("built_year", False)])
-def test_unordered_whole_numbers_are_times_only_by_a_calendar_name(name, is_time):
-    spec = start({name: 1700 + np.arange(ROWS) * 7 % 40, "y": X})
-    assert (name not in spec.candidates[0].formula) == is_time
+def test_the_columns_do_not_depend_on_the_response():
+    columns = {f"x{n}": random.normal(size=ROWS) for n in range(5)}
+    first, second = (start(columns | {"y": y}, "--force") for y in (columns["x0"] + NOISE, NOISE))
+    assert first.candidates == second.candidates
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("year", 70 + np.arange(ROWS) * 13 // ROWS, None),
+        ("Year", 1900 + np.arange(ROWS), "time"),
+        ("date", pd.date_range("2024-01-01", periods=ROWS), "time"),
+        ("born", pd.date_range("2024-01-01", periods=ROWS)[np.arange(ROWS) * 7 % ROWS], None),
+        ("Subject", 308 + np.arange(ROWS) // 10, "group"),
+        ("patientNumber", np.arange(ROWS) % 30, "group"),
+        ("plant", 1 + np.arange(ROWS) // 6, "group"),
+        ("child", np.minimum(random.poisson(1.5, ROWS), 5), None),
+        ("store_id", np.arange(ROWS) % 6, None),
+        ("row", 1 + np.arange(ROWS), "id"),
+    ],
+)
+def test_a_column_has_a_role_only_where_that_is_plain(name, values, role):
+    spec = start({name: values, "x": X, "y": X + NOISE})
+    assert {key: column for key, column in spec.roles.items() if column == name} == ({f"data.{role}": name} if role else {})
+    assert (name in spec.candidates[0].formula) == (role in (None, "time"))
+    assert choose(spec).rows.used == ROWS
+
+
+@pytest.mark.parametrize(("name", "words"), [("Exposure", []), ("years_insured", []), ("w", ["--exposure", "w"])])
+def test_an_exposure_is_declared_and_is_no_predictor(name, words):
+    years = 1 + np.arange(ROWS) % 9
+    spec = start({"x": X, name: years, "y": random.poisson(30 * years * np.exp(X / 3))}, *words)
+    assert (spec.exposure, spec.candidates[0].formula) == (name, "y ~ x")
+    assert choose(spec).cv.loss == "poisson_deviance"
+
+
+def test_options_set_the_roles_and_the_goal():
+    rows = np.arange(ROWS)
+    spec = start({"g": rows % 6, "step": rows // 6, "x": X, "y": X + NOISE}, "--group", "G", "--time", "step", "--goal", "explain")
+    assert (spec.data.group, spec.data.time, spec.goal) == ("g", "step", "explain")
+    assert choose(spec).chosen.startswith("searched")
+
+
+def test_interpretable_makes_the_trees_benchmarks():
+    spec = start({"x": X, "z": NOISE, "y": np.sign(X * NOISE) + X / 100}, "--interpretable")
+    assert {entry.name for entry in spec.candidates if entry.role == "benchmark"} == {"boosted", "forest"}
+    record = choose(spec)
+    assert record.candidate(record.chosen).k is not None
+    assert "benchmark-ahead" in {found.code for found in record.findings}
 
 
 def test_a_response_that_is_often_missing_raises_the_allowance():
@@ -118,6 +179,9 @@ def test_a_spec_is_replaced_only_by_force():
     [
         ({"x": X, "yy": X}, [], "Did you mean 'yy'"),
         ({"x": X, "y": 1}, [], "one value"),
+        ({"x": X, "y": X}, ["--group", "xx"], "no column 'xx'"),
+        ({"x": X, "y": X}, ["--time", "y"], "a column of their own"),
+        ({"x": abs(X), "y": X}, ["--exposure", "x"], "exposure for counts"),
         ({"x": [1, 2, 3], "y": list("abc")}, [], "3 labels"),
         ({"x": [1, 2, 3], "y": ["1", "2", "?"]}, [], "holds text"),
         ({"x": X, "y": X}, ["--decimal", "x"], "decimal"),
