@@ -57,11 +57,11 @@ def _with_replays(
     assessment: Assessment, study: Study, decision: Decision, replays: Sequence[Replayed], names: dict[int, str]
 ) -> Assessment:
     lineup, outer = decision.board.lineup, nested.OuterScores(study, decision, replays)
-    by_identity = {lineup.model(number).identity: names[number] for number in [*reversed(names), decision.chosen]}
+    by_likeness = {lineup.model(number).likeness: names[number] for number in [*reversed(names), decision.chosen]}
     return replace(
         assessment,
         estimate=outer.estimate(),
-        stability=stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_identity),
+        stability=stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_likeness),
         budget=Budget(allowed=ASSESSMENT_BUDGET, spent=effort_for(study, lineup.pools).cost),
         confidence_set=confidence_set(study, decision, names),
         averaging=_averaging(study, decision, outer, names) if decision.ranked.sum() > 1 else None,

@@ -12,10 +12,10 @@ from prefect_parsimony.resampling.splitting import unit_of
 
 
 def stability(study: Study, decision: Decision, halves: Sequence[Replayed], names: Mapping[str, str]) -> Stability:
-    """`names` gives the record's name for a model's identity."""
+    """`names` gives the record's name for a model's likeness."""
     chosen = [each.chosen for each in halves if each.chosen]
     # An average is the same choice whatever its entries picked in that half.
-    models = Counter(model.name if model.parts else names.get(model.identity, model.name) for model in chosen)
+    models = Counter(model.name if model.parts else names.get(model.likeness, model.name) for model in chosen)
     terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
     terms.update(term for model in chosen for term in model.terms)
     return Stability(
@@ -28,4 +28,4 @@ def stability(study: Study, decision: Decision, halves: Sequence[Replayed], name
 
 
 def _is_same_choice(one: Model, other: Model) -> bool:
-    return one.entry == other.entry if one.parts else one.identity == other.identity
+    return one.entry == other.entry if one.parts else one.likeness == other.likeness

@@ -74,6 +74,10 @@ class Model:
         essence = [sorted(block.term.key for block in self.blocks), self.intercept, self.engine.signature(self)]
         return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:16]
 
+    @property
+    def likeness(self) -> str:
+        return self.engine.likeness(self)
+
     def extends(self, other: "Model") -> bool:
         """Whether this model has all of the other's terms, or a curve of higher degree in place of one."""
         alike = self.kind == other.kind and self.intercept >= other.intercept

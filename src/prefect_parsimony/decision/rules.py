@@ -74,7 +74,10 @@ def by_cv(board: Scoreboard) -> ByCv:
 def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
     size = board.size
     if (counted := among & np.isfinite(size)).any():
-        return lowest(counted & (size == size[counted].min()), board.compared, tie, board.redundant)
+        smallest = counted & (size == size[counted].min())
+        model = board.lineup.model(best := lowest(smallest, board.compared, tie, board.redundant))
+        equals = ((int(number), board.lineup.model(int(number))) for number in np.flatnonzero(smallest))
+        return best if (simpler := model.engine.simplest_like(model, equals)) is None else simpler
     # Only models without a size are left. A grid that runs from the simplest fields its first one here.
     among = among.copy()
     for sequence in np.unique(board.sequence[among & (board.sequence >= 0)]):

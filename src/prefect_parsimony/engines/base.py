@@ -1,7 +1,7 @@
 """A kind of model. The rest of the code asks an engine what it can do, and never which one it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -108,6 +108,10 @@ class Engine(ABC):
         """For an entry that stands for several models of the engine's own finding, as a path does."""
         return None
 
+    def on_rows(self, pool: Pool, sample: Sample) -> Pool:
+        """Listed models as they turn out on these rows, for an engine whose fits drop terms. Identities stay."""
+        return pool
+
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         """How the entry reads a response that has two distinct numbers."""
         return "number"
@@ -118,6 +122,14 @@ class Engine(ABC):
     def signature(self, model: Model) -> list[Any]:
         """What the identity hashes beside the fixed terms. Stored models are matched by it, so it must never change."""
         return [model.kind]
+
+    def likeness(self, model: Model) -> str:
+        """Equal for two models if a half-sample that chooses the one repeats a choice of the other."""
+        return model.identity
+
+    def simplest_like(self, model: Model, equals: Iterable[tuple[int, Model]]) -> int | None:
+        """Among numbered candidates of the model's size, one that is simpler in a way that k does not count."""
+        return None
 
     def qualifier(self, model: Model, entry: CandidateSpec) -> str:
         """What tells the model from another of the same name."""

@@ -91,7 +91,7 @@ class Fixed(Search):
         return True
 
     def explore(self, evaluator: Evaluator) -> Pool:
-        return self.pool
+        return self.pool.engine.on_rows(self.pool, evaluator.sample)
 
     def guess(self) -> Pool:
         return self.pool
