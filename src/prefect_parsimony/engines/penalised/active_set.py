@@ -1,0 +1,67 @@
+"""The exact minimum of b'(H + ridge I)b / 2 - c'b + lasso |b|, for every fit of a stack at once.
+
+This is the active-set method of Osborne, Presnell and Turlach (2000), with several columns entering at a time. Given
+the signs of the coefficients, the minimum solves a linear system. A move towards it stops where a coefficient would
+change sign, and that column leaves. Once a move is whole, the columns whose gradient exceeds the penalty enter. Unlike
+coordinate descent, it is not slowed by collinear columns.
+"""
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.engines.penalised.curvature import Curvature
+
+_SLACK = 1 + 1e-9
+_MOVES_PER_COLUMN = 50
+
+
+def minimise(
+    curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats, most_entering: int
+) -> Floats:
+    """`linear`, which is c, `ridge` and `start` have a row for each of `fits`."""
+    if not lasso:
+        return curvature.solve(fits, np.ones(start.shape, dtype=bool), linear, ridge)
+    result, places = np.empty_like(start), np.arange(len(fits))
+    current, lowest = start, np.full(len(fits), np.inf)
+    signs = np.sign(start) + _entering(linear - curvature.times(start, fits), start, lasso, most_entering)
+    for _ in range(_MOVES_PER_COLUMN * (start.shape[1] + 1)):
+        right = linear - lasso * signs
+        current, signs, arrived = _move(current, curvature.solve(fits, signs != 0, right, ridge), signs)
+        if not len(arrived):
+            continue
+        reached = current[arrived]
+        value = -np.vecdot(reached, right[arrived]) / 2
+        entering = _entering(linear[arrived] - curvature.times(reached, fits[arrived]), reached, lasso, most_entering)
+        # The objective falls from one arrival to the next, unless all that is left to gain is rounding.
+        done = arrived[~entering.any(axis=1) | (value >= lowest[arrived])]
+        signs[arrived], lowest[arrived] = np.sign(reached) + entering, value
+        if len(done):
+            result[places[done]] = current[done]
+            if len(done) == len(places):
+                return result
+            rest = np.ones(len(places), dtype=bool)
+            rest[done] = False
+            places, fits, linear, ridge = places[rest], fits[rest], linear[rest], ridge[rest]
+            current, signs, lowest = current[rest], signs[rest], lowest[rest]
+    raise Failure("not-converged.penalised")
+
+
+def _entering(gradient: Floats, current: Floats, lasso: float, most: int) -> Floats:
+    """The signs of the columns that enter, which are those with the steepest gradients, and zero for the others."""
+    steepness = np.abs(gradient) * (current == 0)
+    enters = steepness > lasso * _SLACK
+    if np.count_nonzero(enters) > most and most < gradient.shape[1]:
+        enters &= steepness * _SLACK >= np.partition(steepness, -most, axis=1)[:, -most, None]
+    return np.sign(gradient) * enters
+
+
+def _move(current: Floats, target: Floats, signs: Floats) -> tuple[Floats, Floats, Ints]:
+    """The coefficients and signs after the move, and the fits that reached their target."""
+    crosses = target * signs < 0
+    if not crosses.any():
+        return target, signs, np.arange(len(target))
+    shares = np.divide(current, current - target, out=np.ones_like(current), where=crosses)
+    share = shares.min(axis=1, keepdims=True)
+    stays = ~(crosses & (shares <= share * _SLACK))
+    return (current + share * (target - current)) * stays, signs * stays, np.flatnonzero(~crosses.any(axis=1))

@@ -1,0 +1,105 @@
+"""The Hessians X'WX of a stack of fits, and the linear systems that they give on some of the columns."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from scipy.linalg import lapack
+
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+
+_SOLVED_TOGETHER = 24  # up to so many columns, one call for all fits is quicker than a call for each
+
+
+class Curvature(ABC):
+    @staticmethod
+    def empty(count: int, width: int, rows: int) -> "Curvature":
+        return _Tall(count, width) if width <= 2 * rows else _Wide(count, width, rows)
+
+    @abstractmethod
+    def renew(self, fit: int, root: Floats) -> None:
+        """`root` is X' W^(1/2)."""
+
+    @abstractmethod
+    def times(self, vectors: Floats, fits: Ints) -> Floats:
+        """H v, for a vector of each of these fits."""
+
+    @abstractmethod
+    def compact(self, fit: int, active: Ints) -> Floats:
+        """A new symmetric matrix whose eigenvalues, zeros aside, are those of H on the active columns."""
+
+    def solve(self, fits: Ints, active: Flags, right: Floats, ridge: Floats) -> Floats:
+        """(H + ridge I) b = right on each fit's active columns, with zeros elsewhere."""
+        solutions = np.zeros_like(right)
+        for place, fit in enumerate(fits.tolist()):
+            if len(own := active[place].nonzero()[0]):
+                solutions[place][own] = self._solve(fit, own, right[place][own], ridge[place])
+        return solutions
+
+    def _solve(self, fit: int, active: Ints, right: Floats, ridge: float) -> Floats:
+        return _shifted_solve(self.compact(fit, active), right, ridge)
+
+
+class _Tall(Curvature):
+    def __init__(self, count: int, width: int) -> None:
+        self.hessians = np.zeros((count, width, width))
+
+    def renew(self, fit: int, root: Floats) -> None:
+        np.matmul(root, root.T, out=self.hessians[fit])
+
+    def times(self, vectors: Floats, fits: Ints) -> Floats:
+        return _each_times(self.hessians, vectors, fits)
+
+    def compact(self, fit: int, active: Ints) -> Floats:
+        hessian = self.hessians[fit]
+        return hessian.copy() if len(active) == len(hessian) else hessian.take(active, 0).take(active, 1)
+
+    def solve(self, fits: Ints, active: Flags, right: Floats, ridge: Floats) -> Floats:
+        if (width := active.shape[1]) > _SOLVED_TOGETHER:
+            return super().solve(fits, active, right, ridge)
+        systems = self.hessians[fits] * (active[:, :, None] & active[:, None, :])
+        systems.reshape(len(fits), width * width)[:, :: width + 1] += np.where(active, ridge[:, None], 1.0)
+        return np.asarray(np.linalg.solve(systems, (right * active)[:, :, None])[:, :, 0], dtype=float)
+
+
+class _Wide(Curvature):
+    """With far more columns than rows, H is never formed."""
+
+    def __init__(self, count: int, width: int, rows: int) -> None:
+        self.roots = np.zeros((count, width, rows))
+
+    def renew(self, fit: int, root: Floats) -> None:
+        self.roots[fit] = root
+
+    def times(self, vectors: Floats, fits: Ints) -> Floats:
+        return _each_times(self.roots, _each_times(self.roots.mT, vectors, fits), fits)
+
+    def compact(self, fit: int, active: Ints) -> Floats:
+        root = self.roots[fit][active]
+        return root.T @ root if self._by_rows(active) else root @ root.T
+
+    def _by_rows(self, active: Ints) -> bool:
+        return len(active) > 2 * self.roots.shape[2]
+
+    def _solve(self, fit: int, active: Ints, right: Floats, ridge: float) -> Floats:
+        if not self._by_rows(active):
+            return super()._solve(fit, active, right, ridge)
+        root = self.roots[fit][active]  # Woodbury's identity
+        return (right - root @ _shifted_solve(root.T @ root, right @ root, ridge)) / ridge
+
+
+def _each_times(matrices: Floats, vectors: Floats, fits: Ints) -> Floats:
+    """Without copying the fits' matrices."""
+    if 2 * len(fits) < len(matrices) and matrices[0].size > _SOLVED_TOGETHER**2:
+        return np.array([matrices[fit] @ vector for fit, vector in zip(fits, vectors, strict=True)])
+    padded = np.zeros((len(matrices), vectors.shape[1], 1))
+    padded[fits, :, 0] = vectors
+    return (matrices @ padded)[fits, :, 0]
+
+
+def _shifted_solve(matrix: Floats, right: Floats, ridge: float) -> Floats:
+    """By Cholesky's method, in place. Raises `LinAlgError`."""
+    matrix.ravel()[:: len(matrix) + 1] += ridge
+    _, solution, failed = lapack.dposv(matrix.T, right, lower=True, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError
+    return np.asarray(solution)

@@ -1,0 +1,48 @@
+"""A penalised candidate: its penalty, and what that leaves of it on some rows."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Any
+
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Stamp
+
+
+@dataclass(frozen=True, eq=False)
+class Shrunk(Model):
+    """A model that has been fitted to some rows. It keeps all its blocks, since other rows may leave other terms."""
+
+    left: tuple[str, ...] = ()
+    """The terms that have a coefficient other than zero."""
+    k: float = math.nan
+    stamp: Stamp | None = None
+    failure: Failure | None = None
+
+    @classmethod
+    def of(cls, model: Model, **found: Any) -> "Shrunk":
+        return cls(**{field.name: getattr(model, field.name) for field in fields(Model)}, **found)
+
+    @classmethod
+    def failed(cls, model: Model, failure: Failure, stamp: Stamp) -> "Shrunk":
+        cause = Failure(failure.key, failure.facts)  # without the traceback and its arrays
+        return cls.of(model, left=tuple(block.term.label for block in model.blocks), stamp=stamp, failure=cause)
+
+    @property
+    def terms(self) -> list[str]:
+        return list(self.left)
+
+
+def alpha_of(model: Model) -> float:
+    """The lasso's share of the penalty."""
+    return float(model.params.get("alpha", model.params["penalty"] == "lasso"))
+
+
+def strength_of(model: Model) -> float:
+    """The first step of a path has no lambda, and no term either."""
+    return float(model.params.get("lambda", math.inf))
+
+
+def penalty_of(model: Model) -> list[object]:
+    """What the steps of one path share."""
+    return [model.family, model.params["penalty"], alpha_of(model)]

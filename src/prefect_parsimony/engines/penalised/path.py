@@ -1,0 +1,90 @@
+"""The path of an entry without `lambda`: from no term at all to where a smaller penalty changes nothing of use."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.judgement import perfect_below
+from prefect_parsimony.engines.penalised.descent import Descent
+from prefect_parsimony.engines.penalised.fitting import Regression
+from prefect_parsimony.engines.penalised.model import Shrunk, strength_of
+from prefect_parsimony.search.base import Evaluator, Search
+
+PATH_TOLERANCE = 1e-7
+"""For Newton's method along a path, where every step starts near its minimum."""
+
+_MOST_STEPS = 40
+_STEPS_GUESSED = 20
+_LEAST_SIZE = 0.25  # the degrees of freedom, at most, from which a ridge path starts
+_SATURATED = 0.95  # degrees of freedom per row
+_SEPARATED = 0.01  # of a constant's deviance
+_NEGLIGIBLE = 0.02  # dispersions per degree of freedom; fitting noise alone gains one
+
+
+@dataclass(frozen=True, eq=False)
+class Path(Search):
+    model: Model
+
+    @property
+    def whole(self) -> Model:
+        return self.model
+
+    def explore(self, evaluator: Evaluator) -> Pool:
+        sample = evaluator.sample
+        try:
+            return self._pool(list(self._steps(sample)))
+        except Failure as failure:
+            return self._pool([Shrunk.failed(self.model, failure, sample.stamp())])
+
+    def guess(self) -> Pool:
+        return self._pool([self.model] * _STEPS_GUESSED)
+
+    def offer(self, model: Model) -> Pool | None:
+        """At any lambda, since those of a path move with the rows."""
+        step = self._step(strength_of(model)) if model.engine == self.model.engine else None
+        return self._pool([step]) if step and step.identity == model.identity else None
+
+    def _pool(self, steps: list[Model]) -> Pool:
+        members = np.array([[bool(step.blocks)] * len(self.model.blocks) for step in steps], dtype=bool)
+        return Pool(self.model, members, tuple(steps), "path")
+
+    def _step(self, strength: float) -> Model:
+        model = self.model
+        if math.isinf(strength):
+            return replace(model, name=f"{model.name}, no terms", blocks=())
+        return replace(model, name=f"{model.name}, lambda {strength:.3g}", params=model.params | {"lambda": strength})
+
+    def _steps(self, sample: Sample) -> Iterator[Model]:
+        regression = Regression(self.model, sample, PATH_TOLERANCE)
+        null, perfect = regression.deviance(), perfect_below(regression.family, sample)
+        yield regression.shrink(self._step(math.inf))
+        for strength in _strengths(regression.descent):
+            # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
+            yield (step := regression.shrink(self._step(float(f"{strength:.8g}"))))
+            deviance, size = regression.deviance(), step.k - regression.family.extra_parameters
+            if size >= _SATURATED * len(sample) or (sample.binary and deviance < _SEPARATED * null):
+                return
+            if regression.family.least_squares and deviance <= perfect:
+                raise Failure("perfect-fit")
+            to_gain = regression.descent.deviance_to_gain()[0] * sample.prior_weights.sum()
+            if to_gain < _NEGLIGIBLE * size * deviance / (len(sample) - size):
+                return
+
+
+def _strengths(descent: Descent) -> Floats:
+    """Down from the lambda that leaves no term, in steps that widen: over 8 decades for a lasso, and 12 for a ridge."""
+    alpha, steepest = descent.alpha, float(np.abs(descent.gradient()).max(initial=0))
+    if not steepest:
+        return np.zeros(0)
+    trace = descent.diagonal[0] * np.count_nonzero(descent.stack.columns[0].any(axis=1))
+    lasso = steepest / alpha if alpha else math.inf
+    ridge = descent.scale[0] * trace / _LEAST_SIZE / (1 - alpha) if alpha < 1 else math.inf
+    steps = np.arange(1, _MOST_STEPS + 1)
+    return np.asarray(min(lasso, ridge) * 10 ** -((1.5 - alpha / 2) * (steps / 10 + steps**2 / 400)))
