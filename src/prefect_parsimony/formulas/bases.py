@@ -1,5 +1,6 @@
 """Functions that learn from the training rows: scale, poly, ns and bs, as R defines them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -46,8 +47,16 @@ def width(call: Call) -> int:
     if call.function == "lags":
         return len(call.arguments)
     if call.function == "poly":
-        return int(call.option("degree", 1))
+        return math.comb(int(call.option("degree", 1)) + len(call.arguments), len(call.arguments)) - 1
     return int(call.option("df") or len(call.option("knots", ())) + _degree(call))
+
+
+def powers(call: Call) -> list[tuple[int, ...]]:
+    """Per column of poly(), the degree in each variable. As in R, the first variable's changes fastest."""
+    degree, found = call.option("degree", 1), [tuple[int, ...]()]
+    for _ in call.arguments:
+        found = [(*before, own) for own in range(degree + 1) for before in found if sum(before) + own <= degree]
+    return found[1:]
 
 
 def _degree(call: Call) -> int:
@@ -78,7 +87,9 @@ def _polynomials(unit: Floats, shifts: list[float], norms: list[float]) -> Float
 
 
 def _learn_knots(call: Call, x: Floats) -> Learned:
-    low, spread = float(x.min()), float(np.ptp(x)) or 1.0
+    low, high = call.option("Boundary.knots") or (float(x.min()), float(x.max()))
+    spread, inside = (high - low) or 1.0, x[(x >= low) & (x <= high)]
+    x = inside if len(inside) else np.array([low, high])
     if given := call.option("knots"):
         knots = (np.array(given) - low) / spread
     else:

@@ -3,26 +3,28 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import accumulate, pairwise, product
-from typing import Protocol
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Labels, Values
-from prefect_parsimony.formulas import bases
+from prefect_parsimony.core.arrays import Floats, Ints, Labels, Values
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.formulas import bases, gaps, levels
 from prefect_parsimony.formulas.evaluation import Evaluator
-from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, Expression, key_of, without_degree
+from prefect_parsimony.formulas.expressions import (
+    MANY_COLUMNS,
+    Call,
+    Column,
+    Expression,
+    key_of,
+    unguarded_columns,
+    without_degree,
+)
+from prefect_parsimony.formulas.tallies import cells_of, outcomes_of, tally
 from prefect_parsimony.formulas.terms import Block, gives_labels
 
 INTERCEPT = "(Intercept)"
-
-
-class Rows(Protocol):
-    @property
-    def columns(self) -> Mapping[Column, Values]: ...
-
-    def __len__(self) -> int: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,20 +35,21 @@ class Design:
     intercept: bool
     learned: dict[str, bases.Learned]
     levels: dict[str, list[str]]
+    """Of each factor of labels, and of each flag. They settle the design's width."""
     means: Floats | None = None
     """Of the training columns. A row with a level that training lacked takes them for that term."""
 
     @classmethod
     def learn(
-        cls, blocks: tuple[Block, ...], intercept: bool, sample: Rows, *, sort: bool = False
+        cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample, *, sort: bool = False
     ) -> tuple["Design", Floats]:
         """The design, and its matrix on the training rows.
 
         Levels stand in order of appearance, so that no score depends on their spelling. `sort` makes the first in
         sorted order the reference, as readers of coefficients expect.
         """
-        levels = levels_of(blocks, sample.columns)
-        design = cls(blocks, intercept, {}, {key: _sorted(names) for key, names in levels.items()} if sort else levels)
+        outcomes = outcomes_of(sample) if any(block.can_separate for block in blocks) else None
+        design = cls(blocks, intercept, *_learn_levels(blocks, sample.columns, outcomes, sort))
         matrix = design.matrix(sample)
         with np.errstate(all="ignore"):
             return replace(design, means=matrix.mean(axis=0)), matrix
@@ -57,46 +60,80 @@ class Design:
         return [range(start, stop) for start, stop in pairwise(accumulate(widths, initial=int(self.intercept)))]
 
     def width(self, block: Block) -> int:
-        return math.prod(map(len, self._suffixes(block)))
+        return math.prod(map(len, self._suffixes(block))) + len(self.flags(block))
+
+    def flags(self, block: Block) -> list[Column]:
+        """The columns whose gaps the block's last columns mark. An interaction leaves that to its lower-order terms."""
+        if not (block.fills and self._has_flags):
+            return []
+        columns = (
+            column
+            for factor, margin in zip(block.term.factors, block.margins, strict=True)
+            if sum(block.margins) == margin and key_of(factor.expression) not in self.levels
+            for column in unguarded_columns(factor.expression)
+        )
+        return [column for column in dict.fromkeys(columns) if gaps.flag_key(column) in self.levels]
+
+    @cached_property
+    def _has_flags(self) -> bool:
+        return any(key.startswith(gaps.FLAG) for key in self.levels)
 
     def names(self) -> list[str]:
         """Column names as R spells them, but with a level in square brackets."""
-        names = [
-            ":".join(factor.label + suffix for factor, suffix in zip(block.term.factors, suffixes, strict=True))
-            for block in self.blocks
-            for suffixes in product(*self._suffixes(block))
-        ]
-        return [INTERCEPT, *names] if self.intercept else names
+        names = [INTERCEPT] if self.intercept else []
+        for block in self.blocks:
+            labels = [factor.label for factor in block.term.factors]
+            names += [":".join(map(str.__add__, labels, suffixes)) for suffixes in product(*self._suffixes(block))]
+            names += [f"is.na({gaps.spell(column)})" for column in self.flags(block)]
+        return names
 
     def keys(self) -> list[frozenset[str]]:
         """What each column is, whatever the model: the first column of poly(x, 2) is also that of poly(x, 3)."""
-        keys = [
-            frozenset(map(_column_key, (factor.expression for factor in block.term.factors), suffixes))
-            for block in self.blocks
-            for suffixes in product(*self._suffixes(block))
-        ]
-        return [frozenset(), *keys] if self.intercept else keys
+        keys: list[frozenset[str]] = [frozenset()] if self.intercept else []
+        for block in self.blocks:
+            expressions = [factor.expression for factor in block.term.factors]
+            keys += [frozenset(map(_column_key, expressions, ends)) for ends in product(*self._suffixes(block))]
+            keys += [frozenset([gaps.flag_key(column)]) for column in self.flags(block)]
+        return keys
 
-    def matrix(self, sample: Rows) -> Floats:
+    def gap_columns(self) -> list[int]:
+        """The columns that mark gaps and nothing else: the flags, and the missing levels of main effects."""
+        found: list[int] = []
+        for block, span in zip(self.blocks, self.spans(), strict=True):
+            if block.fills and len(block.term.factors) == 1:
+                suffixes = self._suffixes(block)[0]
+                found += [span[at] for at, suffix in enumerate(suffixes) if suffix == f"[{levels.MISSING}]"]
+            found += span[len(span) - len(self.flags(block)) :]
+        return found
+
+    def matrix(self, sample: Sample) -> Floats:
         evaluator = Evaluator(sample.columns, self.learned)
         spans = self.spans()
         matrix = np.ones((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
         for block, span in zip(self.blocks, spans, strict=True):
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
             for factor, margin in zip(block.term.factors, block.margins, strict=True):
-                values = evaluator.factor(factor.expression)
+                expression, names = factor.expression, self.levels.get(key_of(factor.expression))
+                if block.fills and names is None:
+                    values: Values = gaps.filled(expression, sample.columns, self.learned)
+                else:
+                    values = evaluator.factor(expression)
                 if isinstance(values, Labels):
-                    levels = self.levels[key_of(factor.expression)]
-                    known = {name: position for position, name in enumerate(levels)}
-                    codes = np.array([*(known.get(name, -1) for name in values.names), -1])[values.codes]
-                    unseen |= codes < 0
-                    first = 1 if margin else 0
-                    values = (codes[:, None] == np.arange(first, max(len(levels), first + 1))).astype(float)
+                    values, unplaced = levels.indicators(block, values, names or [], self.strays(expression), margin)
+                    unseen |= unplaced
                 parts.append(values[:, None] if values.ndim == 1 else values)
-            matrix[:, span.start : span.stop] = reduce(_row_products, parts)
+            flags = self.flags(block)
+            own = slice(span.start, span.stop - len(flags))
+            matrix[:, own] = reduce(_row_products, parts)
+            for position, column in enumerate(flags, start=own.stop):
+                matrix[:, position] = gaps.gaps_in(sample.columns[column])
             if self.means is not None and unseen.any():
-                matrix[unseen, span.start : span.stop] = self.means[span.start : span.stop]
+                matrix[unseen, own] = self.means[own]
         return matrix
+
+    def strays(self, expression: Expression) -> bases.Learned:
+        """Where a factor's missing and rare labels go. It is empty unless its block allows for either."""
+        return self.learned.get(levels.strays_key(expression), {})
 
     def _suffixes(self, block: Block) -> list[list[str]]:
         return [
@@ -105,8 +142,10 @@ class Design:
         ]
 
     def _suffixes_of(self, expression: Expression, margin: bool) -> list[str]:
-        if (levels := self.levels.get(key_of(expression))) is not None:
-            return [f"[{level}]" for level in (levels[1:] if margin else levels)] or [""]
+        if (names := self.levels.get(key_of(expression))) is not None:
+            return [f"[{level}]" for level in (names[1:] if margin else names)] or [""]
+        if isinstance(expression, Call) and expression.function == "poly":
+            return [f"[{'.'.join(map(str, powers))}]" for powers in bases.powers(expression)]
         if isinstance(expression, Call) and expression.function in MANY_COLUMNS:
             return [f"[{position + 1}]" for position in range(bases.width(expression))]
         return [""]
@@ -123,24 +162,40 @@ def label_factors(
     return {expression: labels for expression, labels in values.items() if isinstance(labels, Labels)}
 
 
+def users_of(blocks: tuple[Block, ...]) -> dict[Expression, Block]:
+    """Each factor once, with a block that has it."""
+    return {factor.expression: block for block in blocks for factor in block.term.factors}
+
+
 def levels_of(blocks: tuple[Block, ...], columns: Mapping[Column, Values]) -> dict[str, list[str]]:
-    return {
-        key_of(expression): [labels.names[code] for code in np.flatnonzero(np.bincount(labels.codes + 1)[1:])]
-        for expression, labels in label_factors(blocks, columns).items()
-    }
+    """Without the response. A design that `can_separate` may leave some of these flags and levels out."""
+    return _learn_levels(blocks, columns, None, sort=False)[1]
+
+
+def _learn_levels(
+    blocks: tuple[Block, ...], columns: Mapping[Column, Values], outcomes: Ints | None, sort: bool
+) -> tuple[dict[str, bases.Learned], dict[str, list[str]]]:
+    learned: dict[str, bases.Learned] = {}
+    found: dict[str, list[str]] = {}
+    labels = label_factors(blocks, columns)
+    for expression, block in users_of(blocks).items():
+        if (values := labels.get(expression)) is not None:
+            names, strays = levels.learn(values, levels.fewest_rows(block, expression), outcomes)
+            found[key_of(expression)] = levels.in_order(expression, names) if sort else names
+            if block.fills or block.rare_labels:
+                learned[levels.strays_key(expression)] = strays
+        elif block.fills:
+            for column in unguarded_columns(expression):
+                holes = gaps.gaps_in(columns[column])
+                if holes.any() and gaps.has_flag(tally(cells_of(holes, outcomes), 2)):
+                    found[gaps.flag_key(column)] = ["FALSE", "TRUE"]
+    return learned, found
 
 
 def _column_key(expression: Expression, suffix: str) -> str:
     if isinstance(expression, Call) and expression.function == "lags":
         return key_of(expression.arguments[int(suffix[1:-1]) - 1])
     return key_of(without_degree(expression)) + suffix
-
-
-def _sorted(names: list[str]) -> list[str]:
-    try:
-        return sorted(names, key=float)
-    except ValueError:
-        return sorted(names, key=str.casefold)
 
 
 def _row_products(left: Floats, right: Floats) -> Floats:

@@ -31,7 +31,8 @@ class Call:
 Expression = Column | Constant | Call
 
 ELEMENTWISE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")
-CONDITIONS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "!")
+CONDITIONS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "!", "is.na")
+NOT_AVAILABLE = Call("NA", ())
 SPLINES = ("ns", "bs", "s")
 MANY_COLUMNS = ("poly", "lags", *SPLINES)
 
@@ -47,6 +48,28 @@ def columns_of(expression: Expression) -> list[Column]:
     return [node for node in walk(expression) if isinstance(node, Column)]
 
 
+def unguarded_columns(expression: Expression) -> list[Column]:
+    """Its columns, but for those whose gaps it deals with itself, by is.na() or `na.rm`."""
+    if isinstance(expression, Column):
+        return [expression]
+    calls = [node for node in walk(expression) if isinstance(node, Call)]
+    guarded = {c for call in calls if call.function == "is.na" or call.option("na.rm") for c in columns_of(call)}
+    return [column for column in dict.fromkeys(columns_of(expression)) if column not in guarded]
+
+
+def needed_columns(expression: Expression) -> list[Column]:
+    """The columns that every row must have. A branch of ifelse() needs its own only on the rows that take it."""
+
+    def outside_branches(node: Expression) -> list[Expression]:
+        if not isinstance(node, Call):
+            return [node]
+        arguments = node.arguments[:1] if node.function == "ifelse" else node.arguments
+        return [leaf for argument in arguments for leaf in outside_branches(argument)]
+
+    outside = set(outside_branches(expression))
+    return [column for column in unguarded_columns(expression) if column in outside]
+
+
 def lagged(expression: Expression, steps: int) -> Expression:
     """The same expression of every column's value `steps` earlier."""
     match expression:
@@ -58,7 +81,7 @@ def lagged(expression: Expression, steps: int) -> Expression:
 
 
 def without_degree(expression: Expression) -> Expression:
-    """What polynomials of all degrees in one variable share."""
+    """What polynomials of all degrees in the same variables share."""
     if isinstance(expression, Call) and expression.function == "poly":
         return Call("poly", expression.arguments, (("raw", bool(expression.option("raw"))),))
     return expression

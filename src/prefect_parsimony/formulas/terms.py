@@ -12,6 +12,7 @@ from prefect_parsimony.formulas.expressions import (
     SPLINES,
     Call,
     Column,
+    Constant,
     Expression,
     columns_of,
     key_of,
@@ -59,7 +60,11 @@ def _pieces(expression: Expression) -> set[tuple[Expression, int]]:
     """A factor's columns, each as an expression and its power."""
     if isinstance(expression, Call) and expression.function in ("poly", "lags"):
         powers = range(1, expression.option("degree", 1) + 1)
-        return {(argument, power) for argument in expression.arguments for power in powers}
+        pieces = {(argument, power) for argument in expression.arguments for power in powers}
+        if expression.function == "poly" and len(expression.arguments) > 1:
+            products = Call("*", tuple(sorted(expression.arguments, key=key_of)))
+            pieces |= {(products, power) for power in powers[1:]}
+        return pieces
     if isinstance(expression, Call) and expression.function in SPLINES:
         return {(expression, 1), (expression.arguments[0], 1)}
     return {(expression, 1)}
@@ -72,6 +77,12 @@ class Block:
     term: Term
     margins: tuple[bool, ...]
     """Per factor, whether the model also spans the term without it. Then a factor of labels drops its first level."""
+    fills: bool = False
+    """A missing number takes the training median, and its flag ends the block. A missing label is a level."""
+    rare_labels: int = 0
+    """Labels with fewer training rows share one level, which a new label joins. 0 switches this off."""
+    can_separate: bool = False
+    """The model has no estimate for a flag or a made-up level whose rows are all events, or hold none."""
 
     @cached_property
     def learns_its_span(self) -> bool:
@@ -81,7 +92,8 @@ class Block:
                 if not isinstance(node, Call) or node.option("raw"):
                     continue
                 shifts = node.function in ("poly", "scale")
-                if node.function in SPLINES or (shifts and not (margin and node is factor.expression)):
+                places = node.function in SPLINES and not (node.option("knots") and node.option("Boundary.knots"))
+                if places or node.option("intervals") or (shifts and not (margin and node is factor.expression)):
                     return True
         return False
 
@@ -129,7 +141,18 @@ def _balanced(names: Sequence[str]) -> str:
 def gives_labels(expression: Expression, label_columns: Collection[str]) -> bool:
     if isinstance(expression, Column):
         return expression.name in label_columns
-    return isinstance(expression, Call) and expression.function in ("factor", *CONDITIONS)
+    if isinstance(expression, Constant):
+        return isinstance(expression.value, str)
+    if expression.function == "ifelse":
+        branches = [branch for branch in expression.arguments[1:] if not _is_condition(branch)]
+        return any(gives_labels(branch, label_columns) for branch in branches)
+    if expression.function == "cut":
+        return expression.option("labels") is not False
+    return expression.function == "factor" or _is_condition(expression)
+
+
+def _is_condition(expression: Expression) -> bool:
+    return isinstance(expression, Call) and expression.function in CONDITIONS
 
 
 def blocks_of(formula: Formula, label_columns: Collection[str], *, searched: bool) -> tuple[Block, ...]:

@@ -1,5 +1,6 @@
 """model.json: a fitted model as plain values, with no training row and no code."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -19,6 +20,10 @@ class StoredFactor(Part):
     label: str
     expression: dict[str, Any]
     margin: bool
+    fills: bool = False
+    rare_labels: int = 0
+    can_separate: bool = False
+    """These three are its term's, as `Block` has them."""
 
 
 class Profile(Part):
@@ -158,14 +163,24 @@ class Document(Component):
     def design(self) -> Design:
         return Design(_blocks(self.terms), self.intercept, self.learned, self.levels)
 
+    def blocks(self) -> tuple[Block, ...]:
+        return _blocks([*self.terms, *self.other_terms])
+
     def columns(self) -> list[Column]:
-        return columns_in(_blocks([*self.terms, *self.other_terms]))
+        return columns_in(self.blocks())
 
 
 def stored_terms(blocks: Iterable[Block]) -> list[list[StoredFactor]]:
     return [
         [
-            StoredFactor(label=factor.label, expression=_plain(factor.expression), margin=margin)
+            StoredFactor(
+                label=factor.label,
+                expression=_plain(factor.expression),
+                margin=margin,
+                fills=block.fills,
+                rare_labels=block.rare_labels,
+                can_separate=block.can_separate,
+            )
             for factor, margin in zip(block.term.factors, block.margins, strict=True)
         ]
         for block in blocks
@@ -177,6 +192,9 @@ def _blocks(terms: list[list[StoredFactor]]) -> tuple[Block, ...]:
         Block(
             Term(tuple(Factor(_expression(factor.expression), factor.label) for factor in term)),
             tuple(factor.margin for factor in term),
+            term[0].fills,
+            term[0].rare_labels,
+            term[0].can_separate,
         )
         for term in terms
     )
@@ -186,6 +204,8 @@ def _plain(expression: Expression) -> dict[str, Any]:
     match expression:
         case Column(name, lag):
             return {"column": name, "lag": lag}
+        case Constant(float(value)) if math.isinf(value):  # JSON has no infinity
+            return {"infinite": repr(value)}
         case Constant(value):
             return {"value": value}
         case Call(function, arguments, options):
@@ -195,6 +215,8 @@ def _plain(expression: Expression) -> dict[str, Any]:
 def _expression(plain: dict[str, Any]) -> Expression:
     if "column" in plain:
         return Column(plain["column"], plain["lag"])
+    if "infinite" in plain:
+        return Constant(float(plain["infinite"]))
     if "value" in plain:
         return Constant(plain["value"])
     options = tuple(

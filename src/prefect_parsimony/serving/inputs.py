@@ -1,5 +1,6 @@
 """The rows of a new table as a stored model sees them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,12 @@ from prefect_parsimony.core.arrays import Flags, Labels, Values, is_missing
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.formulas import gaps
 from prefect_parsimony.formulas.design import Design, label_factors
-from prefect_parsimony.formulas.expressions import Call, Column, key_of
-from prefect_parsimony.record.messages import listing
+from prefect_parsimony.formulas.expressions import Call, Column, columns_of, key_of, needed_columns, unguarded_columns
+from prefect_parsimony.formulas.syntax import Factor
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.serving.document import Document
 from prefect_parsimony.validation.rows import build_columns, codes_of, with_group_and_time
 
@@ -63,31 +67,75 @@ class Inputs:
 
     def _respelled(self, column: Column, values: Values) -> Values:
         """A label that differs from one training label only in letter case is that label."""
-        levels = self.design.levels
-        known = levels.get(key_of(column)) or levels.get(key_of(Call("factor", (column,))), [])
+        known = self._training_labels(column)
         by_fold = {label.casefold(): label for label in known}
         if not isinstance(values, Labels) or len(by_fold) < len(known):
             return values
-        return Labels(values.codes, tuple(by_fold.get(label.casefold(), label) for label in values.names))
+        respelled = [by_fold.get(label.casefold(), label) for label in values.names]
+        places = {label: at for at, label in enumerate(dict.fromkeys(respelled))}
+        return Labels(np.array([*map(places.get, respelled), -1])[values.codes], tuple(places))
 
     def unseen(self, sample: Sample) -> tuple[Flags, list[str]]:
-        """The rows with labels that training lacked, and those labels in words."""
-        design, rows, words = self.design, np.zeros(len(sample), dtype=bool), []
-        labels = {factor.expression: factor.label for block in design.blocks for factor in block.term.factors}
-        for expression, values in label_factors(design.blocks, sample.columns, design.learned).items():
-            known = set(design.levels[key_of(expression)])
-            new = np.array([*(name not in known for name in values.names), False])[values.codes]
-            if new.any():
-                names = listing(repr(values.names[code]) for code in np.unique(values.codes[new]))
-                words.append(f"{names} in {labels[expression]} (rows: {new.sum():,})")
-                rows |= new
+        """The rows with labels that training lacked and that the model cannot score, and those labels in words."""
+        rows, words = np.zeros(len(sample), dtype=bool), []
+        for factor, labels, new in self._without_level(sample, pooling=False):
+            words.append(f"{_quoted(labels, new)} in {factor.label} (rows: {new.sum():,})")
+            rows |= new
         return rows, words
+
+    def _without_level(self, sample: Sample, *, pooling: bool) -> Iterator[tuple[Factor, Labels, Flags]]:
+        """Per factor of the blocks that pool rare labels, or of those that do not, the rows of labels with no level."""
+        design = self.design
+        blocks = tuple(block for block in design.blocks if bool(block.rare_labels) == pooling)
+        factors = {factor.expression: factor for block in blocks for factor in block.term.factors}
+        for expression, labels in label_factors(blocks, sample.columns, design.learned).items():
+            known = set(design.levels[key_of(expression)])
+            if design.strays(expression).get("other"):
+                for column in columns_of(expression):
+                    known.update(self._training_labels(column))
+            if (new := np.array([*(name not in known for name in labels.names), False])[labels.codes]).any():
+                yield factors[expression], labels, new
+
+    def _training_labels(self, column: Column) -> list[str]:
+        """With the rare ones. The response has a profile of numbers, so a lag of it has only its levels."""
+        profile, levels = self.document.profiles.get(column.name), self.design.levels
+        own = levels.get(key_of(column)) or levels.get(key_of(Call("factor", (column,))), [])
+        return (profile and profile.labels) or own
+
+    def surprises(self, sample: Sample) -> Iterator[Finding]:
+        """What was scored although training had nothing like it."""
+        for factor, labels, new in self._without_level(sample, pooling=True):
+            key = "filled.new-label" if self.design.strays(factor.expression)["other"] else "filled.new-label-alone"
+            yield finding("warning", key, column=factor.label, labels=_quoted(labels, new), count=int(new.sum()))
+        design, blocks = self.design, tuple(block for block in self.design.blocks if block.fills)
+        labelled, unlearned = label_factors(blocks, sample.columns, design.learned), {}
+        for factor in dict.fromkeys(factor for block in blocks for factor in block.term.factors):
+            if factor.expression in labelled:
+                if not design.strays(factor.expression)["gaps"]:
+                    unlearned[factor.label] = is_missing(labelled[factor.expression])
+                continue
+            for column in unguarded_columns(factor.expression):
+                if gaps.flag_key(column) not in design.levels:
+                    unlearned[gaps.spell(column)] = gaps.gaps_in(sample.columns[column])
+            values = gaps.on_filled_columns(factor.expression, sample.columns, design.learned)
+            if count := int((~np.isfinite(np.column_stack([values]))).any(axis=1).sum()):
+                yield finding("warning", "filled.not-finite", column=factor.label, count=count)
+        if counts := [f"{name} {rows.sum():,}" for name, rows in unlearned.items() if rows.any()]:
+            yield finding("warning", "filled.new-gaps", columns=listing(counts, 12))
 
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
-        usable = np.isfinite(self.design.matrix(sample).sum(axis=1))
-        for values in sample.columns.values():
-            usable &= ~is_missing(values)
-        for labels in label_factors(self.design.blocks, sample.columns, self.design.learned).values():
+        design = self.design
+        usable = np.isfinite(design.matrix(sample).sum(axis=1))
+        for block in self.document.blocks():
+            for factor in () if block.fills else block.term.factors:
+                for column in needed_columns(factor.expression):
+                    usable &= ~is_missing(sample.columns[column])
+        strict = tuple(block for block in design.blocks if not block.fills)
+        for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0
         return np.asarray(usable if sample.time is None else usable & (sample.time >= 0))
+
+
+def _quoted(labels: Labels, rows: Flags) -> str:
+    return listing(repr(labels.names[code]) for code in np.unique(labels.codes[rows]))

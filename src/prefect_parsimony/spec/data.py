@@ -26,6 +26,10 @@ class DataSpec(Section):
     """Columns to read as labels, even where they look like numbers."""
     missing: Spellings = ()
     """Further spellings of a missing value."""
+    incomplete: Literal["drop", "fill"] = "drop"
+    """What becomes of a row that lacks a predictor: it is dropped, or the gap is filled from the training rows."""
+    rare_labels: PositiveInt | None = None
+    """Labels with fewer training rows than this become one level, which a label that training never saw joins."""
     max_dropped: float = Field(0.1, ge=0, le=1)
     """The largest share of rows that may be lost to missing values."""
     checks: Checks = Checks()

@@ -8,6 +8,8 @@ import numpy as np
 from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas.design import label_factors
+from prefect_parsimony.formulas.gaps import gaps_in
+from prefect_parsimony.formulas.levels import MISSING, groups_of
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
@@ -25,15 +27,16 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
     for column, values in sample.columns.items():
         if isinstance(values, Labels) and len(values.names) > 2:
             continue
-        if not column.lag and same_order(
-            values.codes.astype(float) if isinstance(values, Labels) else values, sample.y
-        ):
-            yield finding("warning", "response-leak.order", column=column.name, rows=len(sample))
+        known = ~gaps_in(values)
+        x, rows = values.codes.astype(float) if isinstance(values, Labels) else values, int(known.sum())
+        if not column.lag and 2 * rows > len(sample) and same_order(x[known], sample.y[known]):
+            yield finding("warning", "response-leak.order", column=column.name, rows=rows)
 
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
-    for expression, labels in label_factors(blocks, sample.columns).items():
-        lacking, levels = folds.unseen(labels)
-        if lacking.any():
+    for expression, labels in label_factors(tuple(b for b in blocks if not b.rare_labels), sample.columns).items():
+        lacking, levels = folds.unseen(Labels(groups_of(labels), (*labels.names, MISSING)))
+        levels[-1] = False
+        if levels.any():
             shown = listing(labels.names[level] for level in np.flatnonzero(levels))
             yield finding("warning", "unseen-level", column=names[expression], labels=shown, count=int(lacking.sum()))
 

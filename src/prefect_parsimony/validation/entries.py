@@ -9,22 +9,23 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from prefect_parsimony.core import limits
+from prefect_parsimony.core.likelihood import PROBABILITY
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool, pools_of
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
-from prefect_parsimony.formulas.expressions import Constant, walk
+from prefect_parsimony.formulas.expressions import NOT_AVAILABLE, Constant, Expression, walk
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import Term, expand
+from prefect_parsimony.formulas.terms import Block, Term, expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
 from prefect_parsimony.search.space import Space
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.search.tuned import Tuned
-from prefect_parsimony.spec import CandidateSpec, Spec
+from prefect_parsimony.spec import CandidateSpec, DataSpec, Spec
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,8 @@ def blaming(position: int, entry: CandidateSpec) -> Iterator[None]:
         raise SpecError(f"candidates[{position}]{f' ({entry.name})' if entry.name else ''}: {error}") from None
 
 
-def _has_pi(formula: str) -> bool:
-    return any(Constant(math.pi) in walk(factor.expression) for factor in scan(formula).factors)
+def _has(formula: str, constant: Expression) -> bool:
+    return any(constant in walk(factor.expression) for factor in scan(formula).factors)
 
 
 def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
@@ -68,8 +69,13 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
     entries, terms = [], 0
     for position, entry in spec.entries():
         with blaming(position, entry):
-            if "pi" in table.headers and any(map(_has_pi, entry.formulas)):
+            if "pi" in table.headers and any(_has(formula, Constant(math.pi)) for formula in entry.formulas):
                 raise SpecError("pi could be the number or the column. Write the column `pi`, or the number 3.14159.")
+            for word, constant in (("Inf", Constant(math.inf)), ("NA", NOT_AVAILABLE)):
+                if word in table.headers and any(_has(formula, constant) for formula in entry.formulas):
+                    raise SpecError(
+                        f"{word} could be the value or the column. Write the column `{word}`, or rename it."
+                    )
             formulas = tuple(expand(formula, dot) for formula in entry.formulas)
             entries.append(
                 Entry(
@@ -108,11 +114,25 @@ def _model(definition: Definition) -> Model:
             f"{smooth.label} is a smooth, which {entry.keys_type.called} cannot fit. "
             "Write the plain column, or a spline of fixed size such as ns(x, df = 4)."
         )
-    model = engine.define(definition)
+    model = _with_gaps_and_rare_labels(engine.define(definition), spec.data)
     if entry.search not in (None, "subsets") and engine.likelihood_kind(model, spec.weights is not None) is None:
         cause = f"with `weights`, {engine.qualifier(model, entry)}" if spec.weights else "it"
         raise SpecError(f"{cause} has no likelihood for a stepwise search. Use `search: subsets`.")
     return model
+
+
+def _with_gaps_and_rare_labels(model: Model, data: DataSpec) -> Model:
+    fills, rare_labels = data.incomplete == "fill", data.rare_labels or 0
+    if not (fills or rare_labels):
+        return model
+    can_separate = model.engine.likelihood_kind(model, weighted=False) == PROBABILITY
+
+    def coded(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(
+            replace(block, fills=fills, rare_labels=rare_labels, can_separate=can_separate) for block in blocks
+        )
+
+    return replace(model, blocks=coded(model.blocks), other_blocks=coded(model.other_blocks))
 
 
 def check_width(entries: list[Entry], sample: Sample) -> None:

@@ -1,6 +1,6 @@
 """The one set of rows that every candidate is fitted and scored on, and where the others went."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,8 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
-from prefect_parsimony.formulas.expressions import Call, Column, columns_of
+from prefect_parsimony.formulas.expressions import Call, Column, columns_of, needed_columns
+from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.formulas.syntax import Factor
 from prefect_parsimony.reading.cells import spell
 from prefect_parsimony.record.data import LostRows
@@ -55,27 +56,26 @@ def with_group_and_time(
 
 
 def build_columns(
-    wanted: Iterable[Column], frame: pd.DataFrame, timeline: Timeline | None
+    wanted: Iterable[Column], frame: pd.DataFrame, timeline: Timeline | None, needed: Container[Column] = ()
 ) -> tuple[dict[Column, Values], list[Exclusion]]:
-    """The columns with their lags, and the rows on which each has no usable value."""
+    """The columns with their lags; and the rows that start a series, or lack a usable value of a `needed` column."""
     columns: dict[Column, Values] = {}
     exclusions: list[Exclusion] = []
     lags: dict[int, tuple[Ints, Flags]] = {}
     for column in wanted:
         columns[column] = values_of(frame[column.name])
         if not column.lag:
-            exclusions += _unusable(column.name, columns[column])
+            exclusions += _unusable(column.name, columns[column]) if column in needed else []
             continue
         assert timeline
         if column.lag not in lags:
             lags[column.lag] = timeline.earlier(column.lag)
         earlier, at_start = lags[column.lag]
         columns[column], absent = _shifted(columns[column], earlier), earlier < 0
-        exclusions += [
-            (column.name, "lag_start", at_start),
-            (column.name, "lag_gap", absent & ~at_start & timeline.known),
-        ]
-        exclusions += [(name, cause, rows & ~absent) for name, cause, rows in _unusable(column.name, columns[column])]
+        exclusions.append((column.name, "lag_start", at_start))
+        if column in needed:
+            exclusions.append((column.name, "lag_gap", absent & ~at_start & timeline.known))
+            exclusions += [(name, why, rows & ~absent) for name, why, rows in _unusable(column.name, columns[column])]
     return columns, exclusions
 
 
@@ -98,13 +98,15 @@ class AllRows:
             raise SpecError(
                 f"{lags:,} lagged columns of {len(frame):,} rows are past the limits on a design. Use fewer."
             )
-        columns, exclusions = build_columns(wanted, frame, timeline)
+        fills = spec.data.incomplete == "fill"
+        needed = () if fills else {column for factor in factors for column in needed_columns(factor.expression)}
+        columns, exclusions = build_columns(wanted, frame, timeline, needed)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
         sample = Sample(np.arange(len(frame)), y, columns, fold=codes_of(frame, spec.cv.column), **arrays)
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
         exclusions = [*_role_exclusions(spec, sample), *exclusions]
-        return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions)])
+        return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])
 
     def complete(self) -> Sample:
         """In order of time, if there is one."""
@@ -159,8 +161,10 @@ def _role_exclusions(spec: Spec, sample: Sample) -> Iterator[Exclusion]:
             yield spec.roles[key], "not_finite", (sizes <= 0) & ~empty
 
 
-def _expression_exclusions(factors: list[Factor], sample: Sample, exclusions: list[Exclusion]) -> Iterator[Exclusion]:
-    """Rows with complete columns on which a function, such as the log of zero, still has no finite value."""
+def _expression_exclusions(
+    factors: list[Factor], sample: Sample, exclusions: list[Exclusion], fills: bool
+) -> Iterator[Exclusion]:
+    """Further rows on which a function has no finite value: the log of zero, or an ifelse() that takes a gap."""
     calls = [factor for factor in factors if isinstance(factor.expression, Call)]
     rows = np.flatnonzero(~_any(exclusions, len(sample)))
     if not calls or not len(rows):
@@ -171,8 +175,12 @@ def _expression_exclusions(factors: list[Factor], sample: Sample, exclusions: li
             values = evaluator.factor(factor.expression)
         except SpecError as error:
             raise SpecError(f"In the term {factor.label}: {error}") from None
-        unusable = values.codes < 0 if isinstance(values, Labels) else ~np.isfinite(values)
-        flags = np.zeros(len(sample), dtype=bool)
-        flags[rows] = unusable.reshape(len(rows), -1).any(axis=1)
-        if flags.any():
-            yield factor.label, "not_finite", flags
+        unusable, lacking = np.zeros((2, len(sample)), dtype=bool)
+        unusable[rows] = gaps_in(values).reshape(len(rows), -1).any(axis=1)
+        if not unusable.any() or (fills and isinstance(values, Labels)):
+            continue
+        for column in columns_of(factor.expression):
+            lacking |= (gaps_in if fills else is_missing)(sample.columns[column])
+        if not fills:
+            yield factor.label, "missing", unusable & lacking
+        yield factor.label, "not_finite", unusable & ~lacking

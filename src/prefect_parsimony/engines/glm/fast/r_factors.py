@@ -5,15 +5,18 @@ An R factor is the square root of the cross-products R'R. It carries the same in
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, islice
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Scaling, r_factor_of
+from prefect_parsimony.core.conditioning import Scaling, independent, r_factor_of
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.formulas.design import Design, label_factors, levels_of
+from prefect_parsimony.formulas import irregular
+from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
 _CELLS_AT_ONCE = 2**23
@@ -35,22 +38,19 @@ class RFactors:
 
 def irregular_folds(model: Model, sample: Sample, folds: Folds) -> Flags:
     """The folds for which the design of all rows does not serve, since training rows would teach it otherwise."""
-    irregular = np.full(folds.sizes.shape, any(block.learns_its_span for block in model.blocks))
-    for labels in label_factors(model.blocks, sample.columns).values():
-        irregular |= folds.unseen(labels)[0]
-    return irregular
+    return irregular.irregular_folds(model.blocks, sample, folds)
 
 
 class Reducer:
     def __init__(self, whole: Model, sample: Sample) -> None:
         self.whole, self.sample = whole, sample
-        self.spans = Design(whole.blocks, whole.intercept, {}, levels_of(whole.blocks, sample.columns)).spans()
         y = family_of(whole).modelled(sample) - sample.offset
         y = y - (y.mean() if whole.intercept else 0)
         size = float(np.abs(y).max()) or 1.0
         self.y, self.unit = y / size, size * size
         self.roots = None if sample.weights is None else np.sqrt(sample.weights)
-        _, self.matrix = Design.learn(whole.blocks, whole.intercept, sample)
+        self.design, self.matrix = Design.learn(whole.blocks, whole.intercept, sample)
+        self.spans = self.design.spans()
         self.scaling = Scaling.fit_in_place(self.matrix, whole.intercept)
 
     def all_rows(self) -> RFactors:
@@ -59,40 +59,59 @@ class Reducer:
         return RFactors(train[None], None, floors[None], self.spans, self.whole.intercept, self.unit)
 
     def by_fold(self, folds: Folds) -> Iterator[RFactors]:
-        """All folds in order, as many at a time as fit in memory."""
-        pending: list[tuple[Floats, Floats, Floats]] = []
-        for position, r_factors in enumerate(self._folds(folds), start=1):
-            pending.append(r_factors)
-            if position == folds.sizes.size or len(pending) * r_factors[0].size > _CELLS_AT_ONCE:
-                train, test, floors = map(np.array, zip(*pending, strict=True))
-                yield RFactors(train, test, floors, self.spans, self.whole.intercept, self.unit)
-                pending = []
+        """All folds in order, as many at a time as are alike in width and fit in memory."""
+        for spans, alike in groupby(self._folds(folds), key=lambda fold: fold[0]):
+            step = _CELLS_AT_ONCE // (1 + self.whole.intercept + sum(map(len, spans))) ** 2 + 1
+            while some := [fold[1:] for fold in islice(alike, step)]:
+                train, test, floors = map(np.array, zip(*some, strict=True))
+                yield RFactors(train, test, floors, spans, self.whole.intercept, self.unit)
 
-    def _folds(self, folds: Folds) -> Iterator[tuple[Floats, Floats, Floats]]:
-        irregular = irregular_folds(self.whole, self.sample, folds)
+    def _folds(self, folds: Folds) -> Iterator[tuple[list[range], Floats, Floats, Floats]]:
+        relearned = irregular_folds(self.whole, self.sample, folds)
         rows, width = self.matrix.shape
         # With many rows, a fold's training R factor comes from the other folds' test R factors.
-        stack = folds.train_before is None and rows > 2 * folds.count * width and not irregular.all()
+        stack = folds.train_before is None and rows > 2 * folds.count * width and not relearned.all()
         for repeat in range(folds.repeats):
             tests = [self._reduce(self.matrix, folds.testing(repeat, fold)) for fold in range(folds.count) if stack]
             for fold in range(folds.count):
                 training, testing = folds.training(repeat, fold), folds.testing(repeat, fold)
-                matrix, scaling = self._relearn(training) if irregular[repeat, fold] else (self.matrix, self.scaling)
-                if stack and not irregular[repeat, fold]:
-                    train, test = r_factor_of(np.vstack(tests[:fold] + tests[fold + 1 :])), tests[fold]
-                else:
-                    train, test = self._reduce(matrix, training), self._reduce(matrix, testing)
-                yield train, test, scaling.floors(train[:, :-1], float(self.sample.prior_weights @ training))
+                weight = float(self.sample.prior_weights @ training)
+                if not relearned[repeat, fold]:
+                    if stack:
+                        train, test = r_factor_of(np.vstack(tests[:fold] + tests[fold + 1 :])), tests[fold]
+                    else:
+                        train, test = self._reduce(self.matrix, training), self._reduce(self.matrix, testing)
+                    floors = self.scaling.floors(train[:, :-1], weight)
+                    if not self._medians_matter(train, floors):
+                        yield self.spans, train, test, floors
+                        continue
+                spans, matrix, scaling = self._relearn(training)
+                train = self._reduce(matrix, training)
+                yield spans, train, self._reduce(matrix, testing), scaling.floors(train[:, :-1], weight)
 
-    def _relearn(self, training: Flags) -> tuple[Floats, Scaling]:
+    def _medians_matter(self, train: Floats, floors: Floats) -> bool:
+        """A flag makes up for any filled value, unless the training rows alone leave it aliased."""
+        return self._rank_with_flags is not None and len(independent(train[:, :-1], floors)) < self._rank_with_flags
+
+    @cached_property
+    def _rank_with_flags(self) -> int | None:
+        if not any(map(self.design.flags, self.whole.blocks)):
+            return None
+        r_factors = self.all_rows()
+        return len(independent(r_factors.train[0, :, :-1], r_factors.floors[0]))
+
+    def _relearn(self, training: Flags) -> tuple[list[range], Floats, Scaling]:
         """The matrix of all rows as the training rows alone define it. Levels that they lack leave columns of zeros."""
         design, _ = Design.learn(self.whole.blocks, self.whole.intercept, self.sample.take(training))
-        narrow, matrix = design.matrix(self.sample), np.zeros_like(self.matrix)
-        matrix[:, : design.intercept] = 1
-        for span, own in zip(self.spans, design.spans(), strict=True):
-            matrix[:, span[: len(own)]] = narrow[:, own[: len(span)]]
+        spans, matrix = design.spans(), design.matrix(self.sample)
+        if spans != self.spans and all(len(own) <= len(span) for own, span in zip(spans, self.spans, strict=True)):
+            narrow, matrix = matrix, np.zeros_like(self.matrix)
+            matrix[:, : design.intercept] = 1
+            for span, own in zip(self.spans, spans, strict=True):
+                matrix[:, span[: len(own)]] = narrow[:, own]
+            spans = self.spans
         scaling = Scaling.fit_in_place(matrix[training], design.intercept)
-        return scaling.apply_in_place(matrix), scaling
+        return spans, scaling.apply_in_place(matrix), scaling
 
     def _reduce(self, matrix: Floats, flags: Flags, *, whole: bool = False) -> Floats:
         rows, width = np.flatnonzero(flags), matrix.shape[1] + 1
