@@ -24,7 +24,11 @@ def curves(sample: Sample, decision: Decision, chosen: Fitted, names: Mapping[in
     if len(sample.columns) != 1:
         return None
     ((column, x),) = sample.columns.items()
-    if isinstance(x, Labels) or not np.ptp(x):
+    if isinstance(x, Labels):
+        return None
+    known = np.isfinite(x)
+    x = x[known]
+    if not len(x) or not np.ptp(x):
         return None
     lineup = decision.board.lineup
     if any(pool.engine.predicts_from for pool in lineup.pools):
@@ -45,6 +49,6 @@ def curves(sample: Sample, decision: Decision, chosen: Fitted, names: Mapping[in
     return Curves(
         predictor=f"lag({column.name}, {column.lag})" if column.lag else column.name,
         x=grid.tolist(),
-        observed=binned(x, sample.target / exposure, sample.prior_weights * exposure),
+        observed=binned(x, (sample.target / exposure)[known], (sample.prior_weights * exposure)[known]),
         fitted=fitted,
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Labels
+from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
@@ -72,7 +72,7 @@ def _describe(
         kinds={column.name: column.kind for column in read},
         predicts_from=sorted(model.engine.predicts_from),
         how={column.name: column.how for column in read if column.how},
-        ranges={column: (float(values.min()), float(values.max())) for column, values in numbers.items()},
+        ranges={column: _range_of(values[np.isfinite(values)]) for column, values in numbers.items()},
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
@@ -81,6 +81,10 @@ def _describe(
         levels=fitted.design.levels,
         coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},
     )
+
+
+def _range_of(values: Floats) -> tuple[float, float]:
+    return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:

@@ -176,7 +176,7 @@ class StoredModel:
         sample = self.inputs.sample_of(table.frame)
         if unseen := self.inputs.unseen(sample)[1]:
             raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
-        return sample, tuple(new_data.warnings_of(self.document, table))
+        return sample, (*new_data.warnings_of(self.document, table), *self.inputs.surprises(sample))
 
     def values(self, sample: Sample, need: Need = "mean") -> Floats:
         """NaN for a row without all its predictors, and infinite where the model has no finite value."""
