@@ -87,7 +87,10 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
     spec = start(columns, "--out", "specs/first.yaml", response="TRUE")
     assert (spec.data.source, spec.data.id, spec.data.group) == ("../data.csv", "Order ID", "customer")
     assert (spec.data.categorical, spec.data.missing) == (("zip",), ("?",))
-    assert {entry.formula for entry in spec.candidates} == {"true ~ `单价 (元)` + `size: #1` + zip + sparse + asked", ""}
+    assert {entry.formula for entry in spec.candidates} == {
+        "true ~ `单价 (元)` + `size: #1` + zip + sparse + asked",
+        "",
+    }
     text = Path("specs/first.yaml").read_text(encoding="utf-8")
     assert all(f"# Left out: {name}," in text for name in ("constant", "dirty", "due"))
     assert "customer is the group column" in capsys.readouterr().out
@@ -125,7 +128,9 @@ def test_the_columns_do_not_depend_on_the_response():
 )
 def test_a_column_has_a_role_only_where_that_is_plain(name, values, role):
     spec = start({name: values, "x": X, "y": X + NOISE})
-    assert {key: column for key, column in spec.roles.items() if column == name} == ({f"data.{role}": name} if role else {})
+    assert {key: column for key, column in spec.roles.items() if column == name} == (
+        {f"data.{role}": name} if role else {}
+    )
     assert (name in spec.candidates[0].formula) == (role in (None, "time"))
     assert choose(spec).rows.used == ROWS
 
@@ -140,7 +145,15 @@ def test_an_exposure_is_declared_and_is_no_predictor(name, words):
 
 def test_options_set_the_roles_and_the_goal():
     rows = np.arange(ROWS)
-    spec = start({"g": rows % 6, "step": rows // 6, "x": X, "y": X + NOISE}, "--group", "G", "--time", "step", "--goal", "explain")
+    spec = start(
+        {"g": rows % 6, "step": rows // 6, "x": X, "y": X + NOISE},
+        "--group",
+        "G",
+        "--time",
+        "step",
+        "--goal",
+        "explain",
+    )
     assert (spec.data.group, spec.data.time, spec.goal) == ("g", "step", "explain")
     assert choose(spec).chosen.startswith("searched")
 
