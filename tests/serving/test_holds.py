@@ -53,6 +53,24 @@ def test_a_bad_month_leaves_the_model_in_force_exactly_as_it_was(month, approval
     assert succession.pending.document.rows == len(bad)
 
 
+ORDERS = {
+    "shuffled": lambda rows: rows.sample(frac=1, random_state=0),
+    "newest first": lambda rows: rows[::-1],
+    "sorted by a column": lambda rows: rows.sort_values("b"),
+    "a shuffled window": lambda rows: rows[-2_400:].sample(frac=1, random_state=0),
+}
+
+
+@pytest.mark.parametrize("order", ORDERS.values(), ids=ORDERS)
+def test_a_bad_month_among_the_earlier_rows_is_held_and_a_good_one_is_not(order):
+    good = world(2_600, effects=(2, 1, 0, 0)).assign(y=lambda rows: (rows.y > 0).astype(int))
+    bad = good.assign(y=good.y.mask(good.t >= 2_400, 1 - good.y))
+    held = follow(SPEC, order(good[:2_400]), order(bad))[0].incumbent
+    assert [reason.key for reason in held.holds] == ["held.scattered"]
+    assert 200 <= held.holds[0].facts["rows"] < 600
+    assert follow(SPEC, order(good[:2_400]), order(good))[0].incumbent.action == "keep"
+
+
 def test_page_one_says_why():
     record = follow(SPEC, *BAD_MONTHS["flipped labels"][:2])[0]
     page = BeautifulSoup(render_html(record), "html.parser").select_one("#summary").get_text(" ")

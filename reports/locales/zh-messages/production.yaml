@@ -13,6 +13,7 @@ new-rows.skipped: 有 {count:,} 行含有原模型从未见过的类别，已略
 incumbent.held: 数据可疑，因此本次运行被暂扣，{previous} 原样继续在用。
 held.rows: 数据表有 {rows:,} 个可用行，而在用模型是用 {before:,} 行拟合的。文件可能被截断，或只含最新的行。
 held.loss: 在 {rows:,} 个新增行上，在用模型的损失为 {loss:,.3g}，而预期为 {expected:,.3g}。请检查响应变量的编码和各列的单位。
+held.scattered: 至多有 {rows:,} 行是新增或改动过的。在用模型在这些行上的损失至少为 {loss:,.3g}，而预期为 {expected:,.3g}。请检查响应变量的编码和各列的单位。
 held.restated: 在 {rows:,} 个非新增的行上，在用模型现在的损失为 {loss:,.3g}，而预期为 {expected:,.3g}。这些行的值已改变：请检查响应变量的编码和各列的单位。
 held.levels: "{column} 缺少了 {count:,} 个类别，它们曾占训练行的 {share:.0%}。现在拟合的模型将无法为它们预测。"
 held.constant: "{column} 在所有行中只有一个值，而拟合在用模型时它是有变化的。"

@@ -40,6 +40,8 @@ class Seen(Part):
     rows: int
     digest: str
     last_time: float | None = None
+    marks: list[int] = []
+    """Hashes of some sets of rows, which a later table shares in any order of its rows."""
 
 
 class Job(Part):

@@ -19,6 +19,8 @@ _FEWEST_PER_BIN = 5
 _LARGE_INDEX = 0.2
 _LEVEL = 0.01
 _ANCHOR_ROWS = 32
+_MARK_ROWS = 8
+_MARKS = 200
 
 
 def watched(study: Study, sample: Sample) -> dict[str, Values]:
@@ -74,19 +76,31 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
     ]
 
 
-def _anchors(frame: pd.DataFrame, columns: Iterable[str]) -> Ints:
+def _hashes(frame: pd.DataFrame, columns: Iterable[str]) -> Ints:
+    return np.asarray(pd.util.hash_pandas_object(frame[sorted(set(columns))], index=False))
+
+
+def _runs(hashes: Ints, length: int) -> Ints:
     """Per row, one hash of it and the rows just before it, from which no value can be recovered."""
-    hashes = pd.util.hash_pandas_object(frame[sorted(set(columns))], index=False).to_numpy()
-    anchors = hashes.copy()
-    for back in range(1, _ANCHOR_ROWS):
-        anchors[back:] = anchors[back:] * np.uint64(1_000_003) + hashes[:-back]
-    return np.asarray(anchors)
+    runs = hashes.copy()
+    for back in range(1, length):
+        runs[back:] = runs[back:] * np.uint64(1_000_003) + hashes[:-back]
+    return runs
+
+
+def _marks(hashes: Ints) -> Ints:
+    """Runs in the order of the hashes. A row that repeats is left out, since any sample might hold it."""
+    values, counts = np.unique(hashes, return_counts=True)
+    return _runs(values[counts == 1], _MARK_ROWS)[_MARK_ROWS - 1 :] >> 24
 
 
 def seen(study: Study, columns: Iterable[str]) -> Seen:
     time = study.spec.data.time
     last = float(np.max(np.asarray(values_of(study.frame[time]))[study.complete.rows])) if time else None
-    return Seen(rows=len(study.frame), digest=f"{_anchors(study.frame[-_ANCHOR_ROWS:], columns)[-1]:x}", last_time=last)
+    hashes = _hashes(study.frame, columns)
+    digest = f"{_runs(hashes[-_ANCHOR_ROWS:], _ANCHOR_ROWS)[-1]:x}"
+    marks = _marks(hashes)[::_MARK_ROWS][:_MARKS]
+    return Seen(rows=len(study.frame), digest=digest, last_time=last, marks=sorted(marks.tolist()))
 
 
 def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", "appended", "all"]]:
@@ -97,7 +111,18 @@ def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", 
     columns = [*document.kinds, document.job.response]
     if all(name in frame for name in columns):
         # The earlier table's last rows mark where the new ones begin, also when old rows have been dropped.
-        ends = np.flatnonzero(_anchors(frame, columns) == int(before.digest, 16) % 2**64)
+        ends = np.flatnonzero(_runs(_hashes(frame, columns), _ANCHOR_ROWS) == int(before.digest, 16) % 2**64)
         if len(ends) == 1 or before.rows - 1 in ends:
             return rows > (ends[0] if len(ends) == 1 else before.rows - 1), "appended"
     return np.ones(len(rows), dtype=bool), "all"
+
+
+def turnover(study: Study, document: Document) -> float:
+    """An upper bound on the share of the rows that are new or changed, wherever in the table they stand."""
+    before, columns = document.seen, [*document.kinds, document.job.response]
+    if not before.marks or not all(name in study.frame for name in columns):
+        return 1.0
+    found = int(np.isin(before.marks, _marks(_hashes(study.frame, columns)).astype(np.int64)).sum())
+    # A mark lasts only if no new row falls into any of the gaps between its rows.
+    lasting = stats.binomtest(found, len(before.marks)).proportion_ci(0.9).low
+    return float(max(1 - lasting ** (1 / (_MARK_ROWS - 1)), 1 - before.rows / len(study.frame)))

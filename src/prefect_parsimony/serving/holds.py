@@ -33,6 +33,11 @@ class Performance:
     margin: float
     """How far below `loss` its true value may lie, by the rows' own spread."""
 
+    def of_share(self, share: float, on_the_rest: float) -> "Performance":
+        """What the loss must be on a share of the rows, given that on the rest."""
+        loss = on_the_rest + (self.loss - on_the_rest) / share
+        return Performance(int(np.ceil(self.rows * share)), loss, self.margin / share)
+
 
 def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, int] | None:
     """For the study's complete rows, NaN where the model has none; and how many have a level that it never saw."""

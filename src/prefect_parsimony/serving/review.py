@@ -205,6 +205,13 @@ def _lossy(
         found = holds.performance(study, LOSSES[expected.loss], study.complete.take(rows), predicted[rows], expected)
         if found and holds.is_too_lossy(found, yardstick, study.spec.hold.loss, previous.model.document.rows):
             yield statement(key, rows=found.rows, loss=found.loss, expected=yardstick.mean)
+    # New rows may stand among the earlier ones, on which the model's loss is known.
+    document = previous.model.document
+    if expected.training is not None and (share := drift.turnover(study, document)) < 1:
+        found = holds.performance(study, LOSSES[expected.loss], study.complete, predicted, expected)
+        found = found and found.of_share(share, expected.training)
+        if found and holds.is_too_lossy(found, expected, study.spec.hold.loss, document.rows):
+            yield statement("held.scattered", rows=found.rows, loss=found.loss, expected=expected.mean)
 
 
 def _changes(before: Record, after: Record) -> Changes:

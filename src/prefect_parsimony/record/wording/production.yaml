@@ -14,6 +14,9 @@ held.rows: >-
 held.loss: >-
   On {rows:,} new rows the model in force has a loss of {loss:,.3g}, where {expected:,.3g} was expected. Check the
   response's coding and the columns' units.
+held.scattered: >-
+  Up to {rows:,} rows are new or changed. On them the model in force must have a loss of {loss:,.3g} or more, where
+  {expected:,.3g} was expected. Check the response's coding and the columns' units.
 held.restated: >-
   On {rows:,} rows that are not new, the model in force now has a loss of {loss:,.3g}, where {expected:,.3g} was
   expected. Their values have changed: check the response's coding and the columns' units.
