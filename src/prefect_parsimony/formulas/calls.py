@@ -2,14 +2,20 @@
 
 import ast
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError, suggestion
+from prefect_parsimony.formulas import literals
 from prefect_parsimony.formulas.expressions import (
     ELEMENTWISE,
     MANY_COLUMNS,
+    NOT_AVAILABLE,
+    SPLINES,
     Call,
     Column,
     Constant,
@@ -19,18 +25,24 @@ from prefect_parsimony.formulas.expressions import (
 )
 from prefect_parsimony.formulas.tokens import Token, spell
 
-# The literal arguments that each function takes after its first, in R's order.
+# The literal arguments that each function takes after its columns, in R's order.
 _OPTIONS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("I", "C", "factor", *ELEMENTWISE, "center"), ()),
+    **dict.fromkeys(("I", "C", "factor", "as.factor", *ELEMENTWISE, "center", "is.na", "ifelse"), ()),
     "log": ("base",),
+    "pmin": ("na.rm",),
+    "pmax": ("na.rm",),
+    "relevel": ("ref",),
+    "cut": ("breaks", "labels", "include.lowest", "right", "dig.lab", "ordered_result"),
     "scale": ("center", "scale"),
     "poly": ("degree", "raw"),
-    "ns": ("df", "knots"),
-    "bs": ("df", "knots", "degree"),
+    "ns": ("df", "knots", "Boundary.knots"),
+    "bs": ("df", "knots", "degree", "Boundary.knots"),
     "s": ("k",),
     "lag": ("k",),
     "lags": ("k",),
 }
+_FACTORS = ("C", "factor", "as.factor", "relevel")
+_CUT_DEFAULTS = {"include.lowest": False, "right": True, "dig.lab": 3}
 # R's operators in Python's spelling, chosen so that precedence carries over.
 _RESPELLED = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%%": "%", "%/%": "//"}
 _RESPELLED["%in%"] = "@"
@@ -39,7 +51,7 @@ _OPERATORS: dict[type, str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
     **{ast.And: "&", ast.Or: "|"},
 }
-_NAMED = {"pi": math.pi, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0}
+_NAMED = {"pi": math.pi, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0, "Inf": math.inf}
 _MOST_NODES = 5_000
 _MOST_LEVELS = 150
 
@@ -54,7 +66,7 @@ def read_call(tokens: list[Token]) -> Expression:
     except (SyntaxError, RecursionError, MemoryError):
         raise reader.error("this is not a valid expression") from None
     if not columns_of(expression):
-        raise reader.error("this holds no column. A column named pi, TRUE or FALSE goes in backticks")
+        raise reader.error("this holds no column. A column named pi, Inf, NA, TRUE or FALSE goes in backticks")
     return expression
 
 
@@ -125,6 +137,8 @@ class _Reader:
             return Constant(float(token.text))
         if token.kind == "text":
             return Constant(token.text[1:-1])
+        if token.text == "NA":
+            return NOT_AVAILABLE
         return Constant(_NAMED[token.text]) if token.text in _NAMED else Column(token.column)
 
     def call(self, function: str, node: ast.Call, level: int, whole: bool) -> Expression:
@@ -133,18 +147,36 @@ class _Reader:
         if function not in _OPTIONS:
             known = " ".join(_OPTIONS)
             raise self.error(f"{function}() is not allowed.{suggestion(function, _OPTIONS)} The functions are {known}")
+        if function == "ifelse":
+            given = self.matched(("test", "yes", "no"), node.args, node.keywords)
+            if given is None or len(given) < 3:
+                raise self.error("ifelse() takes test, yes and no")
+            return Call(function, tuple(self.expression(given[name], level + 1) for name in ("test", "yes", "no")))
         if not node.args:
             raise self.error(f"{function}() needs a column")
-        if function in (*MANY_COLUMNS, "C", "factor") and not whole:
+        if function in (*MANY_COLUMNS, *_FACTORS) and not whole:
             raise self.error(f"{function}() must be the outermost function of its term")
-        options = self.options(function, node)
-        subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag"))
+        subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag", "relevel"))
+        subjects = (subject, *self.further_subjects(function, node.args[1:], level + 1))
+        options = self.options(function, node.args[len(subjects) :], node.keywords)
+        if function in ("poly", "cut", *SPLINES) and not columns_of(subject):
+            raise self.error(f"{function}() needs a column")
         match function:
+            case "relevel":
+                return self.relevel(subject, options)
+            case "cut":
+                return self.cut(subject, options)
+            case "pmin" | "pmax" if not options.get("na.rm"):
+                return Call(function, subjects)
+            case "poly" if (
+                math.comb(options.get("degree", 1) + len(subjects), len(subjects)) > limits.BASIS_COLUMNS + 1
+            ):
+                raise self.error(f"the limit is {limits.BASIS_COLUMNS} columns. Lower the degree")
             case "s":
                 return Call("s", (subject,), (("k", self.basis_size(options.get("k", 10))),))
             case "I":
                 return subject
-            case "C" | "factor":
+            case "C" | "factor" | "as.factor":
                 return Call("factor", (subject,))
             case "center":
                 return Call("scale", (subject,), (("scale", False),))
@@ -158,18 +190,53 @@ class _Reader:
                 if function == "lag" or steps == 1:
                     return lagged(subject, steps)
                 return Call("lags", tuple(lagged(subject, step) for step in range(1, steps + 1)))
-        return Call(function, (subject,), tuple(sorted(options.items())))
+        return Call(function, subjects, tuple(sorted(options.items())))
+
+    def further_subjects(self, function: str, nodes: list[ast.expr], level: int) -> list[Expression]:
+        """pmin() and pmax() take any number, and poly() further variables up to its degree."""
+        if function not in ("pmin", "pmax", "poly"):
+            return []
+        expressions = (self.expression(node, level) for node in nodes)
+        return list(takewhile(columns_of, expressions) if function == "poly" else expressions)
+
+    def relevel(self, subject: Expression, options: dict[str, Any]) -> Expression:
+        if "ref" not in options:
+            raise self.error('relevel() needs the reference, as in ref = "north"')
+        if isinstance(subject, Call) and subject.function in MANY_COLUMNS:
+            raise self.error(f"{subject.function}() must be the outermost function of its term")
+        if isinstance(subject, Call) and subject.function == "factor" and not subject.options:
+            (subject,) = subject.arguments
+        return Call("factor", (subject,), (("ref", options["ref"]),))
+
+    def cut(self, subject: Expression, options: dict[str, Any]) -> Expression:
+        """Given breaks follow x as arguments. Ordered levels span what plain ones do, so `ordered_result` is moot."""
+        if (breaks := options.pop("breaks", None)) is None:
+            raise self.error("cut() needs breaks, as in c(0, 18, 65, Inf), or a number of intervals")
+        options.pop("ordered_result", None)
+        intervals = breaks if isinstance(breaks, int) else len(breaks) - 1
+        if options.get("labels") and len(options["labels"]) != intervals:
+            raise self.error(f"the breaks make {intervals} intervals, so there must be as many labels")
+        own = {name: value for name, value in options.items() if value != _CUT_DEFAULTS.get(name)}
+        if isinstance(breaks, int):
+            own["intervals"], breaks = breaks, ()
+        return Call("cut", (subject, *map(Constant, breaks)), tuple(sorted(own.items())))
 
     def basis_size(self, k: int) -> int:
         if not 3 <= k <= limits.BASIS_COLUMNS:
             raise self.error(f"k must be a whole number from 3 to {limits.BASIS_COLUMNS}")
         return k
 
-    def options(self, function: str, node: ast.Call) -> dict[str, Any]:
+    def matched(
+        self, names: tuple[str, ...], positional: list[ast.expr], keywords: list[ast.keyword]
+    ) -> dict[str, ast.expr] | None:
+        """As R matches arguments: by name, and then the rest in order. None if any is left over."""
+        given = {self.token(str(keyword.arg)).text: keyword.value for keyword in keywords}
+        given |= dict(zip([name for name in names if name not in given], positional, strict=False))
+        return given if len(given) == len(positional) + len(keywords) and set(given) <= set(names) else None
+
+    def options(self, function: str, positional: list[ast.expr], keywords: list[ast.keyword]) -> dict[str, Any]:
         names = _OPTIONS[function]
-        given = dict(zip(names, node.args[1:], strict=False))
-        given |= {self.token(str(keyword.arg)).text: keyword.value for keyword in node.keywords}
-        if len(given) != len(node.args) - 1 + len(node.keywords) or not set(given) <= set(names):
+        if (given := self.matched(names, positional, keywords)) is None:
             raise self.error(f"{function}() takes a column{''.join(f', {name}' for name in names)} and nothing else")
         options = {name: self.literal(name, value) for name, value in given.items()}
         if "df" in options and "knots" in options:
@@ -188,29 +255,33 @@ class _Reader:
         return [node]
 
     def literal(self, name: str, node: ast.expr) -> Any:
-        if name == "knots":
-            items = self.items(node)
-            if len(items) > limits.BASIS_COLUMNS:
-                raise self.error(f"the limit is {limits.BASIS_COLUMNS} knots")
-            return tuple(sorted(self.number(name, item) for item in items))
-        value = self.number(name, node)
-        if name in ("raw", "center", "scale"):
-            if value not in (0, 1):
-                raise self.error(f"{name} must be TRUE or FALSE")
-            return bool(value)
-        if name == "base":
-            return value
-        most = limits.LAG_STEPS if name == "k" else limits.BASIS_COLUMNS
-        if not value.is_integer() or not 1 <= value <= most:
-            raise self.error(f"{'a lag' if name == 'k' else name} must be a whole number from 1 to {most:,}")
-        return int(value)
+        values = self.plain_values(name, node)
+        with self.placing_errors():
+            return literals.checked(name, values)
 
-    def number(self, name: str, node: ast.expr) -> float:
+    def plain_values(self, name: str, node: ast.expr) -> list[literals.Plain]:
+        if (items := self.items(node)) != [node]:
+            return [value for item in items for value in self.plain_values(name, item)]
+        match node:
+            case ast.Call(ast.Name(alias), positional, keywords) if self.token(alias).text == "seq":
+                given = self.matched(("from", "to", "by", "length.out"), positional, keywords) or {}
+                numbers = {key: self.literal(key, value) for key, value in given.items()}
+                with self.placing_errors():
+                    return literals.sequence(numbers)
+            case ast.Call(ast.Name(alias)) if self.token(alias).text == "quantile":
+                raise self.error(f"{name} must be written as plain values, since quantile() is not allowed")
         match self.expression(node, 0):
-            case Constant(float(value)) if math.isfinite(value):
-                return value
-            case Call("-", (Constant(0.0), Constant(float(value)))) if math.isfinite(value):
-                return -value
-            case Column("T" | "F" as letter) if name in ("raw", "center", "scale"):
-                return float(letter == "T")
-        raise self.error(f"{'a lag' if name == 'k' else name} must be written as a plain value")
+            case Constant(value):
+                return [value]
+            case Call("-", (Constant(0.0), Constant(float(value)))):
+                return [-value]
+            case Column("T" | "F" as letter) if name in (*literals.SWITCHES, "labels"):
+                return [float(letter == "T")]
+        raise self.error(str(literals.not_plain(name)))
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except SpecError as error:
+            raise self.error(str(error)) from None

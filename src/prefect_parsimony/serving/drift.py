@@ -9,6 +9,7 @@ from scipy import stats
 
 from prefect_parsimony.core.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.production import Drift
 from prefect_parsimony.serving.document import Document, Profile, Seen
@@ -57,14 +58,22 @@ def _counts(profile: Profile, values: Values) -> list[int]:
     return list(np.bincount(bins, minlength=2 * len(profile.edges) + 1).tolist())
 
 
+def gaps_in_training(document: Document, name: str) -> int:
+    return document.rows - sum(document.profiles[name].counts)
+
+
 def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
-    """A column has drifted if the shift is both large and beyond chance, at 1% over all columns together."""
+    """A column has drifted if the shift is both large and beyond chance, at 1% over all columns together.
+
+    Its gaps have a bin of their own.
+    """
     shifts = {}
     for name, values in watched(study, rows).items():
         profile = document.profiles.get(name)
         if profile is None or (profile.labels is None) == isinstance(values, Labels):
             continue
-        table = np.array([profile.counts, _counts(profile, values)], dtype=float)
+        gaps = [gaps_in_training(document, name), gaps_in(values).sum()]
+        table = np.column_stack([[profile.counts, _counts(profile, values)], gaps]).astype(float)
         table = table[:, table.any(axis=0)]
         if table.any(axis=1).all():
             smoothed = table + table.sum(axis=1, keepdims=True) / table.sum(axis=1).min() / 2

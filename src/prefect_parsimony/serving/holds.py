@@ -9,6 +9,7 @@ from scipy import stats
 from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
@@ -115,7 +116,8 @@ def gone_levels(study: Study, document: Document) -> dict[str, tuple[list[str], 
 
 
 def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
-    """Predictors that hold another kind of value, no longer vary, or seem to be in other units."""
+    """Predictors that have gone missing, hold another kind of value, no longer vary, or seem to be in other units."""
+    yield from _new_gaps(study, document)
     limits, table = study.spec.hold, study.complete
     drifted = {found.column for found in drift.drifts(study, document, table) if found.drifted}
     for name, values in drift.watched(study, table).items():
@@ -127,10 +129,31 @@ def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
                 yield statement("held.kind", column=name)
         elif not isinstance(values, Labels) and name in drifted:
             values = values[np.isfinite(values)]
+            if not len(values):
+                continue
             if limits.levels and not np.ptp(values):
                 yield statement("held.constant", column=name)
             elif limits.scale and (factor := _rescaling(profile.edges, profile.counts, values)) > limits.scale:
                 yield statement("held.scale", column=name, factor=factor)
+
+
+def _new_gaps(study: Study, document: Document) -> Iterator[Statement]:
+    """Filled gaps cost no rows, so `max_dropped` bounds instead the rise in their share, in the new rows or in all."""
+    is_new, trained = drift.new_rows(study, document)[0], document.rows
+    for name, values in drift.watched(study, study.complete).items():
+        if name not in document.kinds or name not in document.profiles:
+            continue
+        missing, before = gaps_in(values), drift.gaps_in_training(document, name)
+        for rows in (missing[is_new], missing):
+            now = int(rows.sum())
+            if not now or now / len(rows) - before / trained <= study.spec.data.max_dropped:
+                continue
+            table = [[now, len(rows) - now], [before, trained - before]]
+            if stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:
+                yield statement(
+                    "held.gaps", column=name, share=now / len(rows), rows=len(rows), before=before / trained
+                )
+                break
 
 
 def _rescaling(edges: list[float], counts: list[int], values: Floats) -> float:

@@ -12,7 +12,7 @@ from prefect_parsimony.record.messages import finding
 from prefect_parsimony.resampling.splitting import choose_scheme, make_folds
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.spec.checks import Checks
-from prefect_parsimony.validation import cautions, checks, contract, inspection
+from prefect_parsimony.validation import cautions, checks, contract, incomplete, inspection
 from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
 from prefect_parsimony.validation.outcome import refuse
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
@@ -58,7 +58,8 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
     complete, lost = replace(everything.complete(), binary=coded.response.kind == "binary"), everything.account()
     findings += inspection.inspect_lost_rows(spec, lost, len(frame))
-    checked.add("same-rows")
+    findings += incomplete.compare_lost_rows(spec, everything, complete)
+    checked |= {"same-rows", "lost-rows-differ"}
     if timeline and any(column.lag for column in complete.columns):
         findings += inspection.inspect_times(spec, table, timeline)
         checked.add("duplicate-time")
@@ -78,6 +79,9 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
     findings += cautions.cautions(entries, blocks, sample, folds)
     checked.update(cautions.CHECKS)
+    if spec.data.incomplete == "fill" or spec.data.rare_labels:
+        findings += incomplete.what_is_filled(blocks, complete)
+        checked.add("filled")
     known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
     known["response"] = coded.response.model_copy(
         update={"mean": float(sample.target @ sample.prior_weights / sample.prior_weights.sum())}

@@ -1,0 +1,104 @@
+"""Findings about incomplete rows: whether those that were dropped differ from the rest, and what was filled."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import stats
+
+from prefect_parsimony.core.arrays import Floats, Ints, Labels, Values
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.formulas import gaps, levels
+from prefect_parsimony.formulas.design import label_factors, users_of
+from prefect_parsimony.formulas.expressions import unguarded_columns
+from prefect_parsimony.formulas.tallies import cells_of, outcomes_of, tally
+from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation.rows import AllRows
+
+_LEVEL = 0.01
+_SMALL_EFFECT = 0.2  # standard deviations, as Cohen has it
+_LARGE_RATIO = 2.0  # of two rates of a rare event, whose gap is small beside its standard deviation
+
+
+def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator[Finding]:
+    """By Fisher's exact test for two outcomes, and otherwise by Mann and Whitney's, which wild rows cannot sway."""
+    lost, columns = everything.lost_with_a_response(spec)
+    if not len(lost) or not len(kept):
+        return
+    (theirs, their_mean), (ours, our_mean) = _rates(lost), _rates(kept)
+    with np.errstate(all="ignore"):
+        matters = abs(their_mean - our_mean) > _SMALL_EFFECT * np.concatenate([theirs, ours]).std()
+    if kept.binary or kept.trials is not None:
+        low, high = sorted((their_mean, our_mean))
+        matters = matters or high * (1 - low) > _LARGE_RATIO * low * (1 - high)
+    if not matters:
+        return
+    if kept.binary:
+        test = stats.fisher_exact([np.bincount(rows.y.astype(int), minlength=2) for rows in (lost, kept)])
+    else:
+        test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
+    if test.pvalue < _LEVEL:
+        roles = set(spec.roles.values()) - {spec.response}
+        fillable = spec.data.incomplete == "drop" and any(
+            cause != "not_finite" and column in columns and column not in roles
+            for column, cause, _ in everything.exclusions
+        )
+        yield finding(
+            "warning" if len(lost) > 0.01 * len(everything.sample) else "note",
+            "lost-rows-differ" if fillable else "lost-rows-differ.unfillable",
+            count=len(lost),
+            response=f"{spec.response} / {per}" if (per := spec.trials or spec.exposure) else spec.response,
+            lost=their_mean,
+            kept=our_mean,
+            columns=listing(columns),
+        )
+
+
+def _rates(rows: Sample) -> tuple[Floats, float]:
+    """The response per trial or per unit of exposure, and its mean."""
+    exposure = 1.0 if rows.exposure is None or rows.trials is not None else rows.exposure
+    with np.errstate(all="ignore"):
+        rates = rows.target / exposure
+        return rates, float(np.average(rates, weights=rows.prior_weights * exposure))
+
+
+def what_is_filled(blocks: tuple[Block, ...], sample: Sample) -> Iterator[Finding]:
+    """On all usable rows. A fold's training rows may have fewer gaps, and more rare labels."""
+    labels = label_factors(blocks, sample.columns)
+    names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
+    separable, outcomes = users_of(tuple(block for block in blocks if block.can_separate)), outcomes_of(sample)
+    filled, pooled, separated = dict[str, int](), dict[str, int](), list[str]()
+    for expression, block in users_of(blocks).items():
+        parts: dict[str, Values] = {}
+        if (own := labels.get(expression)) is not None:
+            parts[names[expression]], fewest = own, levels.fewest_rows(block, expression)
+            rows = np.bincount(own.codes + 1)[1:]
+            pooled[names[expression]] = int(((rows > 0) & (rows < fewest)).sum())
+            if expression in separable and _loses_a_level(own, fewest, outcomes):
+                separated.append(names[expression])
+        elif block.fills:
+            parts = {gaps.spell(column): sample.columns[column] for column in unguarded_columns(expression)}
+        for name, values in parts.items():
+            holes = gaps.gaps_in(values)
+            filled[name] = int(holes.sum())
+            could_flag = own is None and expression in separable and 0 < filled[name] < len(sample)
+            if could_flag and not gaps.has_flag(tally(cells_of(holes, outcomes), 2)):
+                separated.append(name)
+    if any(filled.values()):
+        yield finding("note", "filled", columns=_counted(filled))
+    if any(pooled.values()):
+        yield finding("note", "filled.pooled", fewest=blocks[0].rare_labels, columns=_counted(pooled))
+    if separated:
+        yield finding("note", "filled.separated", columns=listing(separated, 12))
+
+
+def _loses_a_level(labels: Labels, fewest: int, outcomes: Ints) -> bool:
+    return levels.learn(labels, fewest, outcomes)[0] != levels.learn(labels, fewest, None)[0]
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return listing(
+        (f"{name} {count:,}" for name, count in sorted(counts.items(), key=lambda each: -each[1]) if count), 12
+    )
