@@ -6,7 +6,7 @@ from prefect_parsimony.core.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas import gaps, levels
 from prefect_parsimony.formulas.design import label_factors, users_of
-from prefect_parsimony.formulas.expressions import Call, Expression, columns_of, unguarded_columns
+from prefect_parsimony.formulas.expressions import SPLINES, Call, Expression, columns_of, unguarded_columns, walk
 from prefect_parsimony.formulas.tallies import OUTCOMES, cells_of, outcomes_of, tally
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.resampling.folds import Folds
@@ -30,6 +30,20 @@ def irregular_folds(blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> 
             if block.fills and factor.expression not in labels:
                 irregular |= _other_filling(block, factor.expression, sample, outcomes, folds)
     return irregular
+
+
+def relearns(block: Block, sample: Sample, folds: Folds) -> bool:
+    """Whether some fold may give the block other columns, and not only another span. A penalty depends on them."""
+    calls = [node for factor in block.term.factors for node in walk(factor.expression) if isinstance(node, Call)]
+    if any(call.function in ("scale", "poly", *SPLINES) and not call.option("raw") for call in calls):
+        return True
+    columns = [sample.columns[column] for column in block.term.columns]
+    is_labelled = [isinstance(values, Labels) for values in columns]
+    if not calls and all(is_labelled):
+        return bool(irregular_folds((block,), sample, folds).any())
+    if block.fills and any(gaps.gaps_in(values).any() for values in columns):
+        return True
+    return bool((calls or any(is_labelled)) and irregular_folds((block,), sample, folds).any())
 
 
 def _other_levels(labels: Labels, fewest: int, outcomes: Ints | None, folds: Folds) -> Flags:

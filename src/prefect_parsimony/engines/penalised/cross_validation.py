@@ -17,7 +17,8 @@ from prefect_parsimony.engines.penalised.descent import EXACT, Descent
 from prefect_parsimony.engines.penalised.model import alpha_of, strength_of
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
 from prefect_parsimony.engines.penalised.stack import Stack
-from prefect_parsimony.formulas.design import Design, label_factors
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.formulas.irregular import relearns
 from prefect_parsimony.formulas.terms import Block, columns_in
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
@@ -39,14 +40,7 @@ class _Designs:
 
     def __init__(self, blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> None:
         design, matrix = Design.learn(blocks, False, sample, sort=True)
-        partial = {
-            each for each, labels in label_factors(blocks, sample.columns).items() if folds.unseen(labels)[0].any()
-        }
-        learns = [
-            any(factor.expression in partial for factor in block.term.factors)
-            or bool(design.learned and Design.learn((block,), False, sample)[0].learned)
-            for block in blocks
-        ]
+        learns = [relearns(block, sample, folds) for block in blocks]
         self.width = matrix.shape[1]
         self._shared = matrix.T[~np.repeat(np.array(learns, dtype=bool), list(map(len, design.spans())))]
         self._learning = tuple(block for block, flag in zip(blocks, learns, strict=True) if flag)
