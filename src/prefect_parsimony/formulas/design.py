@@ -112,14 +112,14 @@ class Design:
         matrix = np.ones((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
         for block, span in zip(self.blocks, spans, strict=True):
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
-            for factor, margin in zip(block.term.factors, block.margins, strict=True):
+            for at, factor in enumerate(block.term.factors):
                 expression, names = factor.expression, self.levels.get(key_of(factor.expression))
                 if block.fills and names is None:
                     values: Values = gaps.filled(expression, sample.columns, self.learned)
                 else:
                     values = evaluator.factor(expression)
                 if isinstance(values, Labels):
-                    values, unplaced = levels.indicators(block, values, names or [], self.strays(expression), margin)
+                    values, unplaced = levels.indicators(block, at, values, names or [], self.strays(expression))
                     unseen |= unplaced
                 parts.append(values[:, None] if values.ndim == 1 else values)
             flags = self.flags(block)

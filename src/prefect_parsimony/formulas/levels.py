@@ -6,7 +6,7 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels
 from prefect_parsimony.formulas.bases import Learned
-from prefect_parsimony.formulas.expressions import CONDITIONS, Call, Expression, key_of
+from prefect_parsimony.formulas.expressions import CONDITIONS, Call, Expression, key_of, walk
 from prefect_parsimony.formulas.tallies import cells_of, one_sided, tally
 from prefect_parsimony.formulas.terms import Block
 
@@ -21,6 +21,12 @@ def fewest_rows(block: Block, expression: Expression) -> int:
     """That a label needs for a level of its own. The outcomes of a condition and the intervals of cut() need one."""
     is_chosen = isinstance(expression, Call) and expression.function in ("cut", *CONDITIONS)
     return 1 if is_chosen else max(block.rare_labels, 1)
+
+
+def takes_new_labels(block: Block, expression: Expression) -> bool:
+    """Under filling a gap is always scored, so the TRUE of is.na() is too."""
+    tests_gaps = any(isinstance(node, Call) and node.function == "is.na" for node in walk(expression))
+    return block.rare_labels > 0 or (block.fills and tests_gaps)
 
 
 def groups_of(labels: Labels) -> Ints:
@@ -70,16 +76,17 @@ def positions(labels: Labels, levels: list[str], strays: Learned) -> Ints:
     return np.asarray(np.array([*(known.get(name, other) for name in labels.names), missing])[labels.codes])
 
 
-def indicators(block: Block, labels: Labels, levels: list[str], strays: Learned, margin: bool) -> tuple[Floats, Flags]:
-    """The factor's columns, and the rows that the block cannot place.
+def indicators(block: Block, factor: int, labels: Labels, levels: list[str], strays: Learned) -> tuple[Floats, Flags]:
+    """The columns of the block's factor at that position, and the rows that the block cannot place.
 
     A missing or new label that it allows for, and that training has no level for, takes each level's share.
     """
-    codes, first = positions(labels, levels, strays), int(margin)
+    codes, first = positions(labels, levels, strays), int(block.margins[factor])
     columns = (codes[:, None] == np.arange(first, max(len(levels), first + 1))).astype(float)
     unplaced = codes < 0
     if strays and unplaced.any():
-        allowed = unplaced & np.where(labels.codes < 0, block.fills, block.rare_labels > 0)
+        takes_new = takes_new_labels(block, block.term.factors[factor].expression)
+        allowed = unplaced & np.where(labels.codes < 0, block.fills, takes_new)
         columns[allowed] = [strays["shares"][level] for level in levels[first:]] or 0.0
         unplaced &= ~allowed
     return columns, unplaced

@@ -11,8 +11,9 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.formulas import gaps
-from prefect_parsimony.formulas.design import Design, label_factors
+from prefect_parsimony.formulas.design import Design, label_factors, users_of
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of, key_of, needed_columns, unguarded_columns
+from prefect_parsimony.formulas.levels import takes_new_labels
 from prefect_parsimony.formulas.syntax import Factor
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
@@ -78,17 +79,20 @@ class Inputs:
     def unseen(self, sample: Sample) -> tuple[Flags, list[str]]:
         """The rows with labels that training lacked and that the model cannot score, and those labels in words."""
         rows, words = np.zeros(len(sample), dtype=bool), []
-        for factor, labels, new in self._without_level(sample, pooling=False):
-            words.append(f"{_quoted(labels, new)} in {factor.label} (rows: {new.sum():,})")
-            rows |= new
+        for factor, labels, new in self._without_level(sample, scored=False):
+            if (new := new & self._has_needed_columns(sample)).any():
+                words.append(f"{_quoted(labels, new)} in {factor.label} (rows: {new.sum():,})")
+                rows |= new
         return rows, words
 
-    def _without_level(self, sample: Sample, *, pooling: bool) -> Iterator[tuple[Factor, Labels, Flags]]:
-        """Per factor of the blocks that pool rare labels, or of those that do not, the rows of labels with no level."""
+    def _without_level(self, sample: Sample, *, scored: bool) -> Iterator[tuple[Factor, Labels, Flags]]:
+        """Per factor that scores new labels, or per factor that does not, the rows that have one."""
         design = self.design
-        blocks = tuple(block for block in design.blocks if bool(block.rare_labels) == pooling)
-        factors = {factor.expression: factor for block in blocks for factor in block.term.factors}
-        for expression, labels in label_factors(blocks, sample.columns, design.learned).items():
+        users = users_of(design.blocks)
+        factors = {factor.expression: factor for block in design.blocks for factor in block.term.factors}
+        for expression, labels in label_factors(design.blocks, sample.columns, design.learned).items():
+            if takes_new_labels(users[expression], expression) != scored:
+                continue
             known = set(design.levels[key_of(expression)])
             if design.strays(expression).get("other"):
                 for column in columns_of(expression):
@@ -104,7 +108,7 @@ class Inputs:
 
     def surprises(self, sample: Sample) -> Iterator[Finding]:
         """What was scored although training had nothing like it."""
-        for factor, labels, new in self._without_level(sample, pooling=True):
+        for factor, labels, new in self._without_level(sample, scored=True):
             key = "filled.new-label" if self.design.strays(factor.expression)["other"] else "filled.new-label-alone"
             yield finding("warning", key, column=factor.label, labels=_quoted(labels, new), count=int(new.sum()))
         design, blocks = self.design, tuple(block for block in self.design.blocks if block.fills)
@@ -126,15 +130,18 @@ class Inputs:
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
         design = self.design
-        usable = np.isfinite(design.matrix(sample).sum(axis=1))
-        for block in self.document.blocks():
-            for factor in () if block.fills else block.term.factors:
-                for column in needed_columns(factor.expression):
-                    usable &= ~is_missing(sample.columns[column])
+        usable = np.isfinite(design.matrix(sample).sum(axis=1)) & self._has_needed_columns(sample)
         strict = tuple(block for block in design.blocks if not block.fills)
         for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0
         return np.asarray(usable if sample.time is None else usable & (sample.time >= 0))
+
+    def _has_needed_columns(self, sample: Sample) -> Flags:
+        usable = np.ones(len(sample), dtype=bool)
+        for expression in users_of(tuple(block for block in self.document.blocks() if not block.fills)):
+            for column in needed_columns(expression):
+                usable &= ~is_missing(sample.columns[column])
+        return usable
 
 
 def _quoted(labels: Labels, rows: Flags) -> str:

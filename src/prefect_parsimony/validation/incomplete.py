@@ -24,7 +24,7 @@ _LARGE_RATIO = 2.0  # of two rates of a rare event, whose gap is small beside it
 
 def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator[Finding]:
     """By Fisher's exact test for two outcomes, and otherwise by Mann and Whitney's, which wild rows cannot sway."""
-    lost, columns = everything.lost_with_a_response(spec)
+    lost, causes = everything.lost_with_a_response(spec)
     if not len(lost) or not len(kept):
         return
     (theirs, their_mean), (ours, our_mean) = _rates(lost), _rates(kept)
@@ -40,11 +40,8 @@ def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator
     else:
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
     if test.pvalue < _LEVEL:
-        roles = set(spec.roles.values()) - {spec.response}
-        fillable = spec.data.incomplete == "drop" and any(
-            cause != "not_finite" and column in columns and column not in roles
-            for column, cause, _ in everything.exclusions
-        )
+        roles = set(spec.roles.values()) - {spec.response}  # the response is among the causes only for a lag of it
+        fillable = any(cause != "not_finite" and column not in roles for column, cause, _ in causes)
         yield finding(
             "warning" if len(lost) > 0.01 * len(everything.sample) else "note",
             "lost-rows-differ" if fillable else "lost-rows-differ.unfillable",
@@ -52,7 +49,7 @@ def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator
             response=f"{spec.response} / {per}" if (per := spec.trials or spec.exposure) else spec.response,
             lost=their_mean,
             kept=our_mean,
-            columns=listing(columns),
+            columns=listing(column for column, _, _ in causes),
         )
 
 

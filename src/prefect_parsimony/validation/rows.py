@@ -116,14 +116,14 @@ class AllRows:
         rows = np.flatnonzero(usable)
         return sample.take(rows[np.argsort(sample.time[rows], kind="stable")])
 
-    def lost_with_a_response(self, spec: Spec) -> tuple[Sample, list[str]]:
-        """The rows that were not left out by design and whose response is usable, and the columns that cost them."""
+    def lost_with_a_response(self, spec: Spec) -> tuple[Sample, list[Exclusion]]:
+        """The rows that were not left out by design and whose response is usable, and what cost them."""
         own = {spec.response, spec.weights, spec.trials, spec.exposure}
         count, roles = len(self.sample), _role_exclusions(spec, self.sample)
         unfit = _any((each for each in roles if each[0] in own), count)
         unfit |= _any((each for each in self.exclusions if each[1] in FORGIVEN), count)
-        columns = [column for column, _, rows in self.exclusions if (rows & ~unfit).any()]
-        return self.sample.only(()).take(_any(self.exclusions, count) & ~unfit), columns
+        causes = [each for each in self.exclusions if (each[2] & ~unfit).any()]
+        return self.sample.only(()).take(_any(self.exclusions, count) & ~unfit), causes
 
     def account(self) -> list[LostRows]:
         merged: dict[tuple[str, Any], Flags] = {}
