@@ -30,11 +30,13 @@ class Pool:
     listed: tuple[Model, ...] = ()
     search: str | None = None
     passed_over: int = 0
-    """Models that a stepwise search scored and did not move to."""
+    """Models that its search fitted and did not list."""
     notes: tuple[Statement, ...] = ()
     """What its search proved, and what it only searched."""
     near_misses: Flags | None = None
-    """The members of those among them that scored near the path's best."""
+    """The members of those among them that scored near the best."""
+    search_cost: float = 0.0
+    """What its search spent beside fitting the models that it passed over, in the cost model's fits."""
 
     def __len__(self) -> int:
         return len(self.members)
@@ -42,6 +44,20 @@ class Pool:
     @property
     def engine(self) -> "Engine":
         return self.whole.engine
+
+    @property
+    def searched(self) -> Model:
+        """The model whose subsets its search scored."""
+        return self.engine.proxy(self.whole) if self.search == "guided" else self.whole
+
+    @property
+    def narrowed(self) -> "Pool":
+        """The same candidates. A guided search's finalists use few of its terms, so their design omits the rest."""
+        if self.search != "guided":
+            return self
+        used = np.asarray(self.members.any(axis=0))
+        whole = replace(self.whole, blocks=tuple(compress(self.whole.blocks, used)))
+        return replace(self, whole=whole, members=self.members[:, used], near_misses=None)
 
     def model(self, member: int) -> Model:
         if self.listed:

@@ -1,6 +1,8 @@
 """The models that the evidence does not clearly put behind the chosen one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -46,7 +48,7 @@ def _close(decision: Decision) -> Flags:
 
 
 def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
-    """The identities of rivals that a stepwise search passed over, or that lie one move from the chosen model.
+    """The identities of rivals that a search passed over, or that lie one move from the chosen model.
 
     They were never cross-validated, so the criterion judges them.
     """
@@ -56,18 +58,28 @@ def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
     name = "bic" if decision.rule == "bic" else ranking.criteria.name
     listed = getattr(ranking.criteria, name)
     limit = max(np.nanmin(listed) + ranking.cutoff, listed[chosen] + _TIE)
-    rows = board.fits.bases[board.fits.basis[chosen]].rows
-    for search in study.searches:
-        paths = [pool for pool in board.lineup.pools if pool.whole is search.whole]
-        scored = [pool.near_misses for pool in paths if pool.near_misses is not None]
-        members = np.vstack([*scored, search.neighbours(decision.model)])
-        if not members.size or not any(decision.ranked[at].any() for pool, at in board.lineup if pool in paths):
+    for search, (pool, at) in product(study.searches, board.lineup):
+        if search.is_fixed or pool.whole.is_benchmark or not (search.gave(pool) and decision.ranked[at].any()):
             continue
-        members = np.unique(members, axis=0)
-        pool, fits = Pool(search.whole, members), study.evaluator.scorer(search.whole)(members)
-        values = criteria.values(fits.k, fits.loglik, rows)[name]
-        pads = pool.extending(decision.model) & (values >= listed[chosen] - _TIE)
-        competed = {each.model(number).identity for each in paths for number in range(len(each))}
-        for number in np.flatnonzero((values < limit) & ~pads & ~fits.failures.any).tolist():
-            if (identity := pool.model(number).identity) not in competed:
+        members = search.neighbours(decision.model, pool, study.evaluator)
+        members = members if pool.near_misses is None else np.vstack([members, pool.near_misses])
+        if not members.size:
+            continue
+        anchor = chosen if at.start <= chosen < at.stop else at.start + int(np.nanargmin(listed[at]))
+        others = replace(pool, members=np.vstack([pool.members[anchor - at.start], np.unique(members, axis=0)]))
+        values = _gaps_to_the_first(study, others, name) + listed[anchor]
+        pads = others.extending(decision.model) & (values >= listed[chosen] - _TIE)
+        competed = {pool.model(number).identity for number in range(len(pool))}
+        for number in np.flatnonzero((values < limit) & ~pads).tolist():
+            if (identity := others.model(number).identity) not in competed:
                 yield identity
+
+
+def _gaps_to_the_first(study: Study, pool: Pool, criterion: str) -> Floats:
+    """NaN for a model that fails. A guided search's are scored as it scored them, by their quicker proxies."""
+    pool = pool.narrowed
+    fits = study.evaluator.scorer(pool.searched)(pool.members)
+    if fits.failures.any[0]:
+        return np.full(len(pool), np.nan)
+    values = criteria.values(fits.k, fits.loglik, fits.bases[fits.basis[0]].rows)[criterion]
+    return np.where(fits.failures.any, np.nan, values - values[0])

@@ -217,8 +217,11 @@ class Engine(ABC):
         return self.effort(model) * max(rows / _ROWS_PER_FIT, 1) * max(len(model.blocks) / _TERMS_PER_FIT, 1)
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
-        return 2 * self.fit_cost(pool.whole, rows) * (len(pool) + pool.passed_over)
+        pool = pool.narrowed
+        whole, searched = pool.whole, pool.searched
+        passing_over = searched.engine.fit_cost(searched, rows) * pool.passed_over
+        return 2 * (self.fit_cost(whole, rows) * len(pool) + passing_over) + pool.search_cost
 
     def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
         """Of one fold, for so many of the pool's candidates."""
-        return self.fit_cost(pool.whole, rows) * candidates
+        return self.fit_cost(pool.narrowed.whole, rows) * candidates

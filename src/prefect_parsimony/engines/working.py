@@ -11,6 +11,7 @@ class WorkingFit:
     """Regressing `response` on the fit's columns, with `weights`, leaves `residuals`."""
 
     k: float
+    rank: int
     loglik: float
     weights: Floats
     response: Floats

@@ -29,11 +29,12 @@ class Evaluator:
         return whole.engine.scorer(whole, self.sample.only(whole.columns))
 
     def score(self, pool: Pool) -> Fits:
+        pool = pool.narrowed
         return pool.engine.score(pool, self.sample.only(pool.whole.columns))
 
     def fold_losses(self, pool: Pool) -> Losses:
         """A candidate whose loss is not finite in some fold fails."""
-        loss = self.loss
+        pool, loss = pool.narrowed, self.loss
         losses = pool.engine.fold_losses(pool, self.sample.only(pool.whole.columns), self.folds, loss)
         if loss.safer:
             not_finite = Failure("cv-failed.loss", {"loss": loss.name, "other": loss.safer})
@@ -48,7 +49,7 @@ class Search(ABC):
     @property
     @abstractmethod
     def whole(self) -> Model:
-        """Has every term that the search may use."""
+        """Has every term that the search may use, but for those that it proposes itself."""
 
     @abstractmethod
     def explore(self, evaluator: Evaluator) -> Pool:
@@ -67,13 +68,23 @@ class Search(ABC):
         """Whether its candidates are the same whatever the rows."""
         return False
 
-    def neighbours(self, model: Model) -> Flags:
-        """Members that lie one move from the model, and that `explore` may not have scored."""
-        return np.zeros((0, len(self.whole.blocks)), dtype=bool)
+    @property
+    def possible_proposals(self) -> int:
+        """From how many terms it may pick some to add to those of `whole`."""
+        return 0
 
-    def _member_for(self, model: Model) -> Flags:
-        keys = {block.term.key for block in model.blocks}
-        return np.array([block.term.key in keys for block in self.whole.blocks], dtype=bool)
+    def gave(self, pool: Pool) -> bool:
+        return pool.whole is self.whole
+
+    def neighbours(self, model: Model, pool: Pool, evaluator: Evaluator) -> Flags:
+        """Sets of the terms of a pool that it gave, which lie one move from the model and may not have been scored."""
+        return np.zeros((0, len(pool.whole.blocks)), dtype=bool)
+
+
+def member_for(model: Model, whole: Model) -> Flags:
+    """Which of the whole's terms the model has."""
+    keys = {block.term.key for block in model.blocks}
+    return np.array([block.term.key in keys for block in whole.blocks], dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +108,6 @@ class Fixed(Search):
         return self.pool
 
     def offer(self, model: Model) -> Pool | None:
-        alike = np.flatnonzero((self.pool.members == self._member_for(model)).all(axis=1))
+        alike = np.flatnonzero((self.pool.members == member_for(model, self.whole)).all(axis=1))
         same = [member for member in alike.tolist() if self.pool.model(member).identity == model.identity]
         return self.pool.part(np.array(same[:1])) if same else None

@@ -2,52 +2,133 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.arrays import Flags, Ints
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.errors import SpecError, suggestion
+from prefect_parsimony.formulas.expressions import Expression
 from prefect_parsimony.formulas.terms import expand
 from prefect_parsimony.spec import CandidateSpec
 
 _MOST_FLAGS = 2**27
 
 
+class Moves(NamedTuple):
+    """Per move, the term that leaves and the term that enters; -1 for none."""
+
+    out: Ints
+    into: Ints
+
+    def only(self, moves: Flags | Ints) -> "Moves":
+        return Moves(self.out[moves], self.into[moves])
+
+    def made(self, member: Flags) -> Flags:
+        """The set of terms that each move leads to."""
+        members, numbers = np.tile(np.append(member, False), (len(self.out), 1)), np.arange(len(self.out))
+        members[numbers, self.out], members[numbers, self.into] = False, True
+        return members[:, :-1]
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     whole: Model
     needs: Flags
-    """needs[i, j]: term i enters only with its lower-order term j."""
+    """needs[i, j]: term i enters only with its lower-order term j, or with a curve in j's place."""
     clashes: Flags
     """clashes[i, j]: the two terms exclude each other."""
     kept: Flags
+    """The smallest model. A curve may take the place of a kept line."""
     most: int
+    line: Ints
+    """For a curve, the term that it may stand in for; for any other term, itself."""
 
     @classmethod
     def of(cls, whole: Model, entry: CandidateSpec) -> "Space":
-        terms = [block.term.members for block in whole.blocks]
-        needs = np.array([[other < term for other in terms] for term in terms], dtype=bool).reshape(
-            len(terms), len(terms)
-        )
-        clashes = np.zeros_like(needs)
+        terms = [block.term for block in whole.blocks]
+        plain = [term.members if term.smoothed is None else frozenset([term.smoothed]) for term in terms]
+        places: dict[frozenset[Expression], int] = {}
+        for place in sorted(range(len(terms)), key=lambda place: terms[place].smoothed is not None):
+            places.setdefault(plain[place], place)
+        line = np.array([places[members] for members in plain], dtype=int)
+        needs = np.zeros((len(terms), len(terms)), dtype=bool)
+        for place, term in enumerate(terms):
+            if len(term.factors) > 1:
+                needs[place, [lower for members, lower in places.items() if members < term.members]] = True
+        clashes = line[:, None] == line
         for names in entry.exclusive:
             rivals = _named(whole, names, "exclusive")
+            rivals |= rivals[line]
             clashes |= np.outer(rivals, rivals)
         np.fill_diagonal(clashes, False)
         kept = _named(whole, entry.keep, "keep")
         kept |= needs[kept].any(axis=0)
-        space = cls(whole, needs, clashes, kept, len(terms) if entry.max_terms is None else entry.max_terms)
+        kept[line[kept & (line != np.arange(len(line)))]] = False
+        space = cls(whole, needs, clashes, kept, len(terms) if entry.max_terms is None else entry.max_terms, line)
         if space.excess(kept) or not (whole.intercept or space.most):
             raise SpecError("`keep`, with its lower-order terms, leaves no model within `max_terms` and `exclusive`.")
         return space
+
+    @cached_property
+    def curves(self) -> Flags:
+        """The terms that stand in for another."""
+        return np.asarray(self.line != np.arange(len(self.line)))
+
+    @cached_property
+    def _dependants(self) -> Ints:
+        return np.flatnonzero(self.needs.any(axis=1))
+
+    def covered(self, member: Flags) -> Flags:
+        """The set's terms, with the lines that their curves stand in for."""
+        covered = member.copy()
+        covered[self.line[member]] = True
+        return covered
 
     def excess(self, member: Flags) -> int:
         """How far a set of terms is from obeying `max_terms` and `exclusive`."""
         return max(int(member.sum()) - self.most, 0) + int(self.clashes[np.ix_(member, member)].sum())
 
+    def is_complete(self, member: Flags) -> bool:
+        """Whether it has the kept terms, and the lower-order terms of its own."""
+        return bool(self.covered(member)[self.kept | self.needs[member].any(axis=0)].all())
+
     def allows(self, member: Flags) -> bool:
-        return bool(member[self.kept | self.needs[member].any(axis=0)].all()) and not self.excess(member)
+        return self.is_complete(member) and not self.excess(member)
+
+    def exists(self, member: Flags) -> bool:
+        return bool(self.whole.intercept or member.any())
+
+    def with_term(self, member: Flags, term: int) -> Flags:
+        """The set with the term and the lower-order terms that it lacks, and without the term's other form."""
+        grown = (member & (self.line != self.line[term])) | (self.needs[term] & ~self.covered(member))
+        grown[term] = True
+        return np.asarray(grown)
+
+    def moves(self, member: Flags, *, swaps: bool) -> Moves:
+        """From an allowed set to the others: staying put, then every drop and add, and then every swap."""
+        inside, required = np.flatnonzero(member), self.kept | self.needs[member].any(axis=0)
+        lines, clashes = self.line[inside], self.clashes[inside]
+        spare = ~(required[inside] | required[lines])
+        ready = ~member
+        ready[self._dependants] &= ~(self.needs[self._dependants] & ~self.covered(member)).any(axis=1)
+        clashing = clashes.sum(axis=0)
+        drops = inside[spare] if self.whole.intercept or len(inside) > 1 else inside[:0]
+        adds = np.flatnonzero(ready & (clashing == 0)) if len(inside) < self.most else inside[:0]
+        out, into = [np.append(-1, drops), np.full(len(adds), -1)], [np.full(len(drops) + 1, -1), adds]
+        if swaps:
+            reforms = (lines[:, None] == self.line) & ~(required & self.curves)[inside, None]
+            may = ready & (clashing == clashes) & ~self.needs[:, lines].T & (spare[:, None] | reforms)
+            leaving, entering = np.nonzero(may)
+            out.append(inside[leaving])
+            into.append(entering)
+        return Moves(np.concatenate(out), np.concatenate(into))
+
+    def most_subsets(self) -> int:
+        """An upper bound on the number of allowed sets."""
+        return self._choices(int((~self.kept).sum()))
 
     def subsets(self) -> Flags:
         """Every allowed set, those with earlier terms first. Raises `SpecError` at once if there are too many."""
@@ -57,16 +138,22 @@ class Space:
         if self._choices(int(unbound.sum())) > limit:
             raise self._too_large(limit, exact=bool((unbound | self.kept).all()))
         members, sizes = self.kept[None].copy(), np.array([self.kept.sum()])
-        for term in np.flatnonzero(~self.kept):
-            may = (sizes < self.most) & members[:, self.needs[term]].all(axis=1)
-            may &= ~members[:, self.clashes[term]].any(axis=1)
+        for term in sorted(np.flatnonzero(~self.kept), key=lambda term: self.needs[term].sum() > 0):
+            replaces = bool(self.kept[self.line[term]])
+            clashes = self.clashes[term].copy()
+            if replaces:
+                clashes[self.line[term]] = False
+            may = (sizes - replaces < self.most) & ~members[:, clashes].any(axis=1)
+            for lower in np.flatnonzero(self.needs[term]):
+                may &= members[:, self.line == lower].any(axis=1)
             if len(members) + may.sum() > limit:
                 raise self._too_large(limit, exact=False)
             copies = np.where(may, 2, 1)
             with_term = (np.cumsum(copies) - 2)[may]
             members, sizes = np.repeat(members, copies, axis=0), np.repeat(sizes, copies)
+            members[with_term, self.line[term]] = False
             members[with_term, term] = True
-            sizes[with_term] += 1
+            sizes[with_term] += not replaces
         return members if self.whole.intercept else members[sizes > 0]
 
     def _choices(self, terms: int) -> int:
@@ -74,12 +161,12 @@ class Space:
         return 2**terms if room == terms else sum(math.comb(terms, size) for size in range(room + 1))
 
     def _too_large(self, limit: int, *, exact: bool) -> SpecError:
-        size = self._choices(int((~self.kept).sum()))
+        size = self.most_subsets()
         shown = f"{size:,}" if size < 10**15 else f"about 10^{round(math.log10(size))}"
         return SpecError(
             f"its {len(self.kept)} terms make {'' if exact else 'up to '}{shown} subsets, past the limit of {limit:,}. "
             "Lower `max_terms`, fix terms with `keep`, list rivals under `exclusive`, drop terms, "
-            "or use `search: forward`."
+            "or use `search: guided`."
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.search.base import Evaluator, Search
+from prefect_parsimony.search.base import Evaluator, Search, member_for
 from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7
@@ -35,11 +35,12 @@ class Stepwise(Search):
         walker = _Walker(self, evaluator)
         starts = [] if self.direction == "backward" else [self.space.kept]
         full = np.ones_like(self.space.kept)
+        full[self.space.line[self.space.curves]] = False
         if self.direction == "backward" or (self.direction == "both" and np.isfinite(walker.value(full))):
             starts.append(full)
         reached = [member for start in starts for member in walker.path(start)]
         visited = {member.tobytes(): member for member in [*reached, *walker.smallest_failures()]}
-        members = [member for member in visited.values() if not self.space.excess(member) and walker.exists(member)]
+        members = [member for member in visited.values() if not self.space.excess(member) and self.space.exists(member)]
         passed_over = len(walker.scores) - len(members)
         near = walker.near_best()
         return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near_misses=near)
@@ -51,18 +52,16 @@ class Stepwise(Search):
 
     def offer(self, model: Model) -> Pool | None:
         """It offers more than its path."""
-        member = self._member_for(model)
+        member = member_for(model, self.whole)
         pool = Pool(self.whole, member[None], search=self.direction)
         return pool if self.space.allows(member) and pool.model(0).identity == model.identity else None
 
-    def neighbours(self, model: Model) -> Flags:
+    def neighbours(self, model: Model, pool: Pool, evaluator: Evaluator) -> Flags:
         """The allowed models that add, drop or swap one of the model's terms, if it is of this search."""
-        own = self._member_for(model)
-        toggles = np.eye(len(own), dtype=bool)
-        moves = [*(own ^ toggles), *(own ^ out ^ into for out in toggles[own] for into in toggles[~own])]
-        belongs = self.whole.extends(model) and own.sum() == len(model.blocks)
-        allowed = [move for move in moves if belongs and self.space.allows(move) and (model.intercept or move.any())]
-        return np.array(allowed, dtype=bool).reshape(len(allowed), len(own))
+        own = member_for(model, self.whole)
+        if not (self.whole.extends(model) and own.sum() == len(model.blocks) and self.space.allows(own)):
+            return super().neighbours(model, pool, evaluator)
+        return self.space.moves(own, swaps=True).made(own)[1:]
 
 
 class _Walker:
@@ -87,9 +86,6 @@ class _Walker:
         allowed = [member for member in near if not self.space.excess(member)]
         return np.array(allowed, dtype=bool).reshape(len(allowed), len(self.space.kept))
 
-    def exists(self, member: Flags) -> bool:
-        return bool(self.space.whole.intercept or member.any())
-
     def path(self, current: Flags) -> list[Flags]:
         path = [current]
         while (following := self._step(path[-1])) is not None:
@@ -104,19 +100,21 @@ class _Walker:
         return self.scores[member.tobytes()][1]
 
     def _score(self, members: list[Flags]) -> None:
-        if new := [member for member in members if member.tobytes() not in self.scores and self.exists(member)]:
+        if new := [member for member in members if member.tobytes() not in self.scores and self.space.exists(member)]:
             fits = self.scorer(np.array(new))
             self.failed += compress(new, fits.failures.any)
             values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
             self.scores |= {m.tobytes(): (float(v), float(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
-        self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.exists(member)}
+        self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.space.exists(member)}
 
     def _step(self, current: Flags) -> Flags | None:
         space, direction, value = self.space, self.search.direction, self.value(current)
         toggled = current ^ np.eye(len(current), dtype=bool)
-        fewer = toggled[current & ~space.kept & ~space.needs[current].any(axis=0)]
-        drops = [member for member in fewer if direction != "forward" and self.exists(member)]
-        more = toggled[~current & ~space.needs[:, ~current].any(axis=1)]
+        fewer = [*toggled[current], *(space.with_term(current, line) for line in space.line[current & space.curves])]
+        drops = [each for each in fewer if direction != "forward" and space.exists(each) and space.is_complete(each)]
+        covered = space.covered(current)
+        ready = np.flatnonzero(~covered & ~space.needs[:, ~covered].any(axis=1)).tolist()
+        more = [each for term in ready if space.is_complete(each := space.with_term(current, term))]
         adds = [member for member in more if direction != "backward" and not space.excess(member)]
         if excess := space.excess(current):
             moves = [member for member in drops if space.excess(member) < excess] or drops

@@ -22,10 +22,12 @@ from prefect_parsimony.formulas.terms import Block, Term, expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
+from prefect_parsimony.search.guided import Guided
 from prefect_parsimony.search.space import Space
 from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.search.tuned import Tuned
 from prefect_parsimony.spec import CandidateSpec, DataSpec, Spec
+from prefect_parsimony.spec.job import RulesSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Entry:
     position: int
     spec: CandidateSpec
     model: Model
+    rules: RulesSpec
 
     @property
     def label(self) -> str:
@@ -77,11 +80,8 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
                         f"{word} could be the value or the column. Write the column `{word}`, or rename it."
                     )
             formulas = tuple(expand(formula, dot) for formula in entry.formulas)
-            entries.append(
-                Entry(
-                    position, entry, _model(Definition(spec, position, entry, response, formulas, labels, table.frame))
-                )
-            )
+            model = _model(Definition(spec, position, entry, response, formulas, labels, table.frame))
+            entries.append(Entry(position, entry, model, spec.rules))
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
             raise too_many
     repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
@@ -117,7 +117,7 @@ def _model(definition: Definition) -> Model:
     model = _with_gaps_and_rare_labels(engine.define(definition), spec.data)
     if entry.search not in (None, "subsets") and engine.likelihood_kind(model, spec.weights is not None) is None:
         cause = f"with `weights`, {engine.qualifier(model, entry)}" if spec.weights else "it"
-        raise SpecError(f"{cause} has no likelihood for a stepwise search. Use `search: subsets`.")
+        raise SpecError(f"{cause} has no likelihood for a stepwise or guided search. Use `search: subsets`.")
     return model
 
 
@@ -176,4 +176,6 @@ def _search_for(entry: Entry) -> Search | None:
     space = Space.of(model, keys)
     if keys.search == "subsets":
         return Fixed(Pool(model, space.subsets(), search="subsets"))
+    if keys.search == "guided":
+        return Guided(space, keys, entry.rules)
     return Stepwise(space, keys.search, keys.by or "aic")

@@ -110,7 +110,7 @@ class GlmEngine(Engine):
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
         if self.scores_in_bulk(pool):
-            return self._bulk_cost(pool, rows) + pool.passed_over / 10
+            return self._bulk_cost(pool, rows) + pool.passed_over / 10 + pool.search_cost
         return super().scoring_cost(pool, rows)
 
     def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:

@@ -28,6 +28,7 @@ def lineariser_for(model: Model, sample: Sample) -> Lineariser:
             weights, residuals = working_regression(family, sample, solution)
         return WorkingFit(
             k=basis.rank + family.extra_parameters,
+            rank=basis.rank,
             loglik=loglik_of(family, sample, solution),
             weights=weights,
             response=solution.eta - sample.offset + residuals,
