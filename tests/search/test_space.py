@@ -87,7 +87,7 @@ def test_constraints_that_cannot_be_met_are_an_error(keys, words):
 
 def test_too_large_a_space_is_refused_with_its_size_and_a_cap_admits_it():
     frame = table()[["y"]].assign(**{f"c{step}": np.cos(step * np.arange(120)) for step in range(1, 31)})
-    with pytest.raises(SpecError, match=f"{2**30:,}.*max_terms.*keep.*forward"):
+    with pytest.raises(SpecError, match=f"{2**30:,}.*max_terms.*keep.*guided"):
         run(frame, subsets("y ~ ."))
     assert run(frame, subsets("y ~ .", max_terms=2)).search.evaluated == 1 + 30 + 435
 

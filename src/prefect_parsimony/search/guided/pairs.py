@@ -76,13 +76,15 @@ def propose(climber: Climber, member: Flags, pairs: Flags) -> list[Proposal]:
         pair
         for kind, most in enumerate(_TESTED)
         for pair in order[classes[order] == kind][:most].tolist()
-        if interaction(space.whole, int(first[pair]), int(second[pair])).term.key not in known
+        if interaction(space.whole, first[pair], second[pair]).term.key not in known
     ]
     if not tested:
         return []
     first, second = first[tested], second[tested]
     levels = LEVEL / np.count_nonzero(counts) / counts[classes[tested]]
-    blocks = tuple(interaction(space.whole, one, other) for one, other in zip(first, second, strict=True))
+    blocks = tuple(
+        interaction(space.whole, one, other) for one, other in zip(first.tolist(), second.tolist(), strict=True)
+    )
     if isinstance(surface, Linearised):
         p_values, freedom = _robust_tests(surface, member, space.covered(member), blocks, first, second)
     else:  # the hurdle alone guards them
