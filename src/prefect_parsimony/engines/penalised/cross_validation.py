@@ -13,8 +13,10 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Losses, OutOfFold
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.judgement import require_support
-from prefect_parsimony.engines.penalised.descent import EXACT, Descent
+from prefect_parsimony.engines.penalised.curvature import is_tall
+from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquares
 from prefect_parsimony.engines.penalised.model import alpha_of, strength_of
+from prefect_parsimony.engines.penalised.moments import Totals
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
 from prefect_parsimony.engines.penalised.stack import Stack
 from prefect_parsimony.formulas.design import Design
@@ -41,16 +43,17 @@ class _Designs:
     def __init__(self, blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> None:
         design, matrix = Design.learn(blocks, False, sample, sort=True)
         learns = [relearns(block, sample, folds) for block in blocks]
-        self.width = matrix.shape[1]
-        self._shared = matrix.T[~np.repeat(np.array(learns, dtype=bool), list(map(len, design.spans())))]
-        self._learning = tuple(block for block, flag in zip(blocks, learns, strict=True) if flag)
-        self._sample = sample.only(columns_in(self._learning))
+        self.width, self.shared = matrix.shape[1], matrix.T
+        self.learning = tuple(block for block, flag in zip(blocks, learns, strict=True) if flag)
+        if self.learning:
+            self.shared = self.shared[~np.repeat(learns, list(map(len, design.spans())))]
+        self._sample = sample.only(columns_in(self.learning))
 
     def split(self, training: Flags, testing: Flags) -> tuple[Floats, Floats]:
-        train, test = self._shared.compress(training, axis=1), self._shared.compress(testing, axis=1)
-        if not self._learning:
+        train, test = self.shared.compress(training, axis=1), self.shared.compress(testing, axis=1)
+        if not self.learning:
             return train, test
-        design, matrix = Design.learn(self._learning, False, self._sample.take(training), sort=True)
+        design, matrix = Design.learn(self.learning, False, self._sample.take(training), sort=True)
         return np.vstack([train, matrix.T]), np.vstack([test, design.matrix(self._sample.take(testing)).T])
 
 
@@ -92,38 +95,54 @@ def _tested_folds(
     model: Model, strengths: Sequence[float], sample: Sample, folds: Folds, tolerance: float
 ) -> Iterator[Tested]:
     """`strengths` run from the largest. Raises `Failure` if no fit can start."""
-    family, bare = family_of(model), sample.only(())
+    family, alpha, bare = family_of(model), alpha_of(model), sample.only(())
     require_support(family, sample)
-    designs, every = _Designs(model.blocks, sample, folds), list(folds)
+    designs, every, totals = _Designs(model.blocks, sample, folds), list(folds), None
+    if family.least_squares and not (family.is_logged or designs.learning) and is_tall(designs.width, len(sample)):
+        totals = Totals(Stack.of(family, [designs.shared], [bare]))
     at_once = max(_CELLS_AT_ONCE // (len(sample) * (designs.width + 8)), 1)
     for first in range(0, len(every), at_once):
         some = every[first : first + at_once]
-        flags = [(folds.training(*each), folds.testing(*each)) for each in some]
-        trains, tests = zip(*(designs.split(*pair) for pair in flags), strict=True)
-        samples = [bare.take(training) for training, _ in flags]
-        stack = Stack.of(family, trains, samples)
-        intercepts, coefficients = _follow(Descent.of(stack, alpha_of(model), tolerance), strengths)
-        for fit, ((repeat, fold), (_, testing), test) in enumerate(zip(some, flags, tests, strict=True)):
-            own, train = slice(len(test)), samples[fit]
+        trainings, testings = [folds.training(*each) for each in some], [folds.testing(*each) for each in some]
+        if moments := totals and totals.within(trainings):
+            descent: Descent = LeastSquares(moments, alpha)
+            tests = tuple(designs.shared.compress(testing, axis=1) for testing in testings)
+        else:
+            trains, tests = zip(*map(designs.split, trainings, testings), strict=True)
+            descent = Descent.of(Stack.of(family, trains, list(map(bare.take, trainings))), alpha, tolerance)
+        steps = _follow(descent, strengths)
+        for fit, (repeat, fold) in enumerate(some):
             log_variance: Floats | float = 0.0
             if family.is_logged:
-                fitted = intercepts[fit] + coefficients[fit] @ stack.columns[fit, :, : len(train)] + train.offset
-                log_variance = family.log_variance(train, fitted)
+                train = bare.take(trainings[fit])
+                log_variance = family.log_variance(train, steps.linear(fit, trains[fit]) + train.offset)
             with np.errstate(all="ignore"):
-                standardised = (test - stack.centre[fit, own, None]) / stack.spread[fit, own, None]
-                eta = intercepts[fit] + coefficients[fit, :, own] @ standardised + bare.offset[testing]
-                predicted = family.response_mean(family.link.mean(eta), log_variance)
-            yield Tested(repeat, fold, np.flatnonzero(testing), predicted, bool(stack.separated[fit]))
+                mean = family.link.mean(steps.linear(fit, tests[fit]) + bare.offset[testings[fit]])
+            predicted = family.response_mean(mean, log_variance)
+            yield Tested(repeat, fold, np.flatnonzero(testings[fit]), predicted, bool(descent.separated[fit]))
 
 
-def _follow(descent: Descent, strengths: Sequence[float]) -> tuple[Floats, Floats]:
-    """The intercepts and the coefficients, per fit and lambda, as far as every fit converges."""
+class _Steps(NamedTuple):
+    descent: Descent
+    intercepts: Floats
+    coefficients: Floats
+    """Per fit, lambda and column."""
+
+    def linear(self, fit: int, transposed: Floats) -> Floats:
+        """Per lambda and row."""
+        own = slice(len(transposed))
+        standardised = (transposed - self.descent.centre[fit, own, None]) / self.descent.spread[fit, own, None]
+        return self.intercepts[fit] + self.coefficients[fit, :, own] @ standardised
+
+
+def _follow(descent: Descent, strengths: Sequence[float]) -> _Steps:
+    """As far as every fit converges."""
     count, width = descent.coefficients.shape
     intercepts, coefficients = np.empty((count, len(strengths), 1)), np.empty((count, len(strengths), width))
     for step, strength in enumerate(strengths):
         try:
             descent.move_to(strength)
         except Failure:
-            return intercepts[:, :step], coefficients[:, :step]
+            return _Steps(descent, intercepts[:, :step], coefficients[:, :step])
         intercepts[:, step, 0], coefficients[:, step] = descent.intercept, descent.coefficients
-    return intercepts, coefficients
+    return _Steps(descent, intercepts, coefficients)

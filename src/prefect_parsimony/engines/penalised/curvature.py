@@ -10,10 +10,16 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 _SOLVED_TOGETHER = 24  # up to so many columns, one call for all fits is quicker than a call for each
 
 
+def is_tall(width: int, rows: int) -> bool:
+    return width <= 2 * rows
+
+
 class Curvature(ABC):
+    most_rank: int
+
     @staticmethod
     def empty(count: int, width: int, rows: int) -> "Curvature":
-        return _Tall(count, width) if width <= 2 * rows else _Wide(count, width, rows)
+        return Tall(count, width) if is_tall(width, rows) else Wide(count, width, rows)
 
     @abstractmethod
     def renew(self, fit: int, root: Floats) -> None:
@@ -39,9 +45,9 @@ class Curvature(ABC):
         return _shifted_solve(self.compact(fit, active), right, ridge)
 
 
-class _Tall(Curvature):
+class Tall(Curvature):
     def __init__(self, count: int, width: int) -> None:
-        self.hessians = np.zeros((count, width, width))
+        self.hessians, self.most_rank = np.zeros((count, width, width)), width
 
     def renew(self, fit: int, root: Floats) -> None:
         np.matmul(root, root.T, out=self.hessians[fit])
@@ -61,11 +67,11 @@ class _Tall(Curvature):
         return np.asarray(np.linalg.solve(systems, (right * active)[:, :, None])[:, :, 0], dtype=float)
 
 
-class _Wide(Curvature):
+class Wide(Curvature):
     """With far more columns than rows, H is never formed."""
 
     def __init__(self, count: int, width: int, rows: int) -> None:
-        self.roots = np.zeros((count, width, rows))
+        self.roots, self.most_rank = np.zeros((count, width, rows)), rows
 
     def renew(self, fit: int, root: Floats) -> None:
         self.roots[fit] = root

@@ -13,6 +13,7 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.engines.penalised.active_set import minimise
 from prefect_parsimony.engines.penalised.curvature import Curvature
+from prefect_parsimony.engines.penalised.moments import Moments
 from prefect_parsimony.engines.penalised.stack import Stack
 
 EXACT = 1e-12
@@ -31,19 +32,20 @@ class Descent(ABC):
     intercept: Floats
     coefficients: Floats
     ridge: Floats
+    separated: Flags
     scale: Floats
     """As in glmnet, a normal response is standardised too, which divides the ridge penalty by its spread."""
 
-    def __init__(self, stack: Stack, alpha: float) -> None:
-        count, width, rows = stack.columns.shape
-        self.stack, self.alpha, self.fits = stack, alpha, np.arange(count)
-        self.coefficients, self.curvature = np.zeros((count, width)), Curvature.empty(count, width, rows)
-        self.diagonal, self.ridge = np.ones(count), np.zeros(count)
-        self.most_entering = max(min(width, rows) // 4, 8)
+    def __init__(self, source: Stack | Moments, curvature: Curvature, alpha: float) -> None:
+        count, width = source.centre.shape
+        self.centre, self.spread, self.curvature, self.alpha = source.centre, source.spread, curvature, alpha
+        self.fits, self.coefficients = np.arange(count), np.zeros((count, width))
+        self.diagonal, self.ridge, self.separated = np.ones(count), np.zeros(count), np.zeros(count, dtype=bool)
+        self.most_entering = max(curvature.most_rank // 4, 8)
 
     @staticmethod
-    def of(stack: Stack, alpha: float, tolerance: float = EXACT) -> "Descent":
-        return _LeastSquares(stack, alpha) if stack.family.least_squares else _Newton(stack, alpha, tolerance)
+    def of(stack: Stack, alpha: float, tolerance: float) -> "Descent":
+        return LeastSquares(Moments.of(stack), alpha) if stack.family.least_squares else Newton(stack, alpha, tolerance)
 
     def move_to(self, strength: float) -> None:
         """Raises `Failure`. An infinite lambda can only come first."""
@@ -60,12 +62,8 @@ class Descent(ABC):
     def _descend(self, lasso: float) -> None: ...
 
     @abstractmethod
-    def mean(self) -> Floats:
-        """Per fit and row."""
-
     def gradient(self) -> Floats:
         """Of the log-likelihood per unit of weight."""
-        return self.stack.products(self.stack.weights * (self.stack.y - self.mean()))
 
     def degrees_of_freedom(self, fit: int) -> float:
         """The trace of the hat matrix on the columns that are left (Zou, Hastie and Tibshirani, 2007), without the
@@ -89,43 +87,36 @@ class Descent(ABC):
         return minimise(self.curvature, fits, linear, lasso, ridge, start, self.most_entering)
 
 
-class _LeastSquares(Descent):
-    def __init__(self, stack: Stack, alpha: float) -> None:
-        super().__init__(stack, alpha)
-        y = stack.y - stack.offset
-        self.intercept = np.vecdot(stack.weights, y)
-        y -= self.intercept[:, None]
-        with np.errstate(over="ignore"):
-            spread = np.sqrt(np.vecdot(stack.weights, y**2))
-        if not np.isfinite(spread).all():
-            raise Failure("not-converged.overflow")
-        self.scale, self.linear = np.where(spread > 0, spread, 1.0), stack.products(stack.weights * y)
-        for fit, (columns, weights) in enumerate(zip(stack.columns, stack.weights, strict=True)):
-            self.curvature.renew(fit, columns * np.sqrt(weights))
+class LeastSquares(Descent):
+    def __init__(self, moments: Moments, alpha: float) -> None:
+        super().__init__(moments, moments.curvature, alpha)
+        self.intercept, self.scale, self.linear = moments.mean, moments.scale, moments.linear
 
     def _descend(self, lasso: float) -> None:
         self.coefficients = self._minimum(self.fits, self.linear, lasso)
 
-    def mean(self) -> Floats:
-        return self.stack.linear(self.coefficients) + self.intercept[:, None] + self.stack.offset
+    def gradient(self) -> Floats:
+        return self.linear - self.curvature.times(self.coefficients, self.fits)
 
 
-class _Newton(Descent):
+class Newton(Descent):
     """The intercept is profiled out of each step, by centring the columns under the working weights."""
 
     def __init__(self, stack: Stack, alpha: float, tolerance: float) -> None:
-        super().__init__(stack, alpha)
+        super().__init__(stack, Curvature.empty(*stack.columns.shape), alpha)
+        self.stack, self.separated = stack, stack.separated
         self.tolerance, self.scale = tolerance, np.ones(len(self.fits))
         self.level = np.vecdot(stack.weights, stack.y)
         self.intercept = stack.family.link.of(self.level / np.vecdot(stack.weights, np.exp(stack.offset)))
         self.eta = self.intercept[:, None] + stack.offset
-        self._mean = stack.family.link.mean(self.eta)
-        self.deviance = stack.deviance(self._mean)
-        self.working, self.centre = np.zeros_like(self.eta), np.zeros_like(self.coefficients)
+        self.mean = stack.family.link.mean(self.eta)
+        self.deviance = stack.deviance(self.mean)
+        self.working, self.working_centre = np.zeros_like(self.eta), np.zeros_like(self.coefficients)
         self._renew(np.ones(len(self.fits), dtype=bool), 0.0)
+        self.earlier: tuple[Floats, Floats] | None = None
 
-    def mean(self) -> Floats:
-        return self._mean
+    def gradient(self) -> Floats:
+        return self.stack.products(self.stack.weights * (self.stack.y - self.mean))
 
     def degrees_of_freedom(self, fit: int) -> float:
         if self.alpha < 1:
@@ -134,13 +125,13 @@ class _Newton(Descent):
 
     def _renew(self, among: Flags, stale: Floats | float) -> None:
         """The Hessians whose working weights have drifted by more than a share."""
-        working = self.stack.weights * self.stack.family.variance(self._mean)
+        working = self.stack.weights * self.stack.family.variance(self.mean)
         totals = working.sum(axis=1)
         for fit in np.flatnonzero(among & (np.abs(working - self.working).sum(axis=1) > stale * totals)).tolist():
             columns = self.stack.columns[fit]
             self.working[fit], self.diagonal[fit] = working[fit], totals[fit]
-            self.centre[fit] = columns @ working[fit] / totals[fit]
-            root = columns - self.centre[fit][:, None]
+            self.working_centre[fit] = columns @ working[fit] / totals[fit]
+            root = columns - self.working_centre[fit][:, None]
             root *= np.sqrt(working[fit])
             self.curvature.renew(fit, root)
 
@@ -151,15 +142,16 @@ class _Newton(Descent):
     def _descend(self, lasso: float) -> None:
         stack, pending = self.stack, ~self.stack.separated
         objective, last = self._objective(self.deviance, self.coefficients, lasso), np.full(len(self.fits), np.inf)
+        objective = self._extrapolate(objective, lasso)
         for _ in range(_MOST_STEPS):
             if not len(fits := pending.nonzero()[0]):
                 return
-            residuals = stack.weights * (stack.y - self._mean)
+            residuals = stack.weights * (stack.y - self.mean)
             total = residuals.sum(axis=1) * pending
-            gradient = (stack.products(residuals) - total[:, None] * self.centre)[fits]
+            gradient = (stack.products(residuals) - total[:, None] * self.working_centre)[fits]
             start, step = self.coefficients[fits], np.zeros_like(self.coefficients)
             step[fits] = self._minimum(fits, gradient + self.curvature.times(start, fits), lasso) - start
-            shift = total / self.diagonal - np.vecdot(self.centre, step)
+            shift = total / self.diagonal - np.vecdot(self.working_centre, step)
             change = stack.linear(step) + shift[:, None]
             gain = np.vecdot(self.working, change**2) + self.ridge * np.vecdot(step, step)
             objective = self._advance(step, shift, change, objective, lasso)
@@ -168,6 +160,25 @@ class _Newton(Descent):
                 self._renew(pending, np.where(gain > _SLOW * last, 0.0, _STALE))
             last = gain
         raise Failure("not-converged.penalised")
+
+    def _extrapolate(self, objective: Floats, lasso: float) -> Floats:
+        """Repeat the move from the lambda before, where that lowers the objective, and give the objective."""
+        earlier, self.earlier = self.earlier, (self.intercept, self.coefficients)
+        if earlier is None:
+            return objective
+        intercept, coefficients = 2 * self.intercept - earlier[0], 2 * self.coefficients - earlier[1]
+        if lasso:
+            coefficients *= coefficients * self.coefficients > 0
+        eta = self.stack.linear(coefficients) + intercept[:, None] + self.stack.offset
+        mean = self.stack.family.link.mean(eta)
+        deviance = self.stack.deviance(mean)
+        reached = self._objective(deviance, coefficients, lasso)
+        if (falls := reached < objective).any():
+            self.intercept = np.where(falls, intercept, self.intercept)
+            self.coefficients = np.where(falls[:, None], coefficients, self.coefficients)
+            self.eta[falls], self.mean[falls], self.deviance[falls] = eta[falls], mean[falls], deviance[falls]
+            self._renew(falls, _STALE)
+        return np.where(falls, reached, objective)
 
     def _advance(self, step: Floats, shift: Floats, change: Floats, before: Floats, lasso: float) -> Floats:
         """Take the step, halved until the objective does not rise, and give the objective."""
@@ -179,7 +190,7 @@ class _Newton(Descent):
             objective = self._objective(deviance, coefficients, lasso)
             if (falls := objective <= before + 1e-13 * (before + self.level)).all():
                 self.coefficients, self.intercept = coefficients, self.intercept + share[:, 0] * shift
-                self.eta, self._mean, self.deviance = eta, mean, deviance
+                self.eta, self.mean, self.deviance = eta, mean, deviance
                 return objective
             share[~falls] /= 2
         raise Failure("not-converged.penalised")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.conditioning import Scaling
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
@@ -57,8 +58,12 @@ class Regression:
     def size(self) -> float:
         return 1 + self.descent.degrees_of_freedom(0) + self.family.extra_parameters
 
+    def _mean(self) -> Floats:
+        stack, descent = self.stack, self.descent
+        return self.family.link.mean(stack.linear(descent.coefficients) + descent.intercept + stack.offset)
+
     def deviance(self) -> float:
-        return float(self.stack.deviance(self.descent.mean())[0] * self.sample.prior_weights.sum())
+        return float(self.stack.deviance(self._mean())[0] * self.sample.prior_weights.sum())
 
     def shrink(self, model: Model) -> Shrunk:
         self.descent.move_to(strength_of(model))
@@ -77,7 +82,7 @@ class Regression:
             scaling=Scaling(np.append(0.0, stack.centre), np.append(1.0, stack.spread)),
             kept=kept,
             coefficients=coefficients[kept],
-            log_variance=family.log_variance(self.sample, descent.mean()[0]).item(),
+            log_variance=family.log_variance(self.sample, self._mean()[0]).item(),
             dispersion=0.0 if family.discrete else self.deviance() / residual_df,
         )
         fitted.stamp, fitted.df, fitted.separated = self.stamp, size, bool(stack.separated[0])

@@ -28,6 +28,10 @@ class Shrunk(Model):
         cause = Failure(failure.key, failure.facts)  # without the traceback and its arrays
         return cls.of(model, left=tuple(block.term.label for block in model.blocks), stamp=stamp, failure=cause)
 
+    def extends(self, other: Model) -> bool:
+        """Only another step with the same lambda is of its kind, so their blocks need rarely be compared."""
+        return self is other or super().extends(other)
+
     @property
     def terms(self) -> list[str]:
         return list(self.left)

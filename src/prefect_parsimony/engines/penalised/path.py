@@ -12,12 +12,11 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.judgement import perfect_below
-from prefect_parsimony.engines.penalised.descent import Descent
 from prefect_parsimony.engines.penalised.fitting import Regression
 from prefect_parsimony.engines.penalised.model import Shrunk, strength_of
 from prefect_parsimony.search.base import Evaluator, Search
 
-PATH_TOLERANCE = 1e-7
+PATH_TOLERANCE = 1e-5
 """For Newton's method along a path, where every step starts near its minimum."""
 
 _MOST_STEPS = 40
@@ -65,7 +64,7 @@ class Path(Search):
         regression = Regression(self.model, sample, PATH_TOLERANCE)
         null, perfect = regression.deviance(), perfect_below(regression.family, sample)
         yield regression.shrink(self._step(math.inf))
-        for strength in _strengths(regression.descent):
+        for strength in _strengths(regression):
             # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
             yield (step := regression.shrink(self._step(float(f"{strength:.8g}"))))
             deviance, size = regression.deviance(), step.k - regression.family.extra_parameters
@@ -78,12 +77,13 @@ class Path(Search):
                 return
 
 
-def _strengths(descent: Descent) -> Floats:
+def _strengths(regression: Regression) -> Floats:
     """Down from the lambda that leaves no term, in steps that widen: over 8 decades for a lasso, and 12 for a ridge."""
+    descent = regression.descent
     alpha, steepest = descent.alpha, float(np.abs(descent.gradient()).max(initial=0))
     if not steepest:
         return np.zeros(0)
-    trace = descent.diagonal[0] * np.count_nonzero(descent.stack.columns[0].any(axis=1))
+    trace = descent.diagonal[0] * np.count_nonzero(regression.stack.columns[0].any(axis=1))
     lasso = steepest / alpha if alpha else math.inf
     ridge = descent.scale[0] * trace / _LEAST_SIZE / (1 - alpha) if alpha < 1 else math.inf
     steps = np.arange(1, _MOST_STEPS + 1)
