@@ -25,6 +25,9 @@ _LEAST_SIZE = 0.25  # the degrees of freedom, at most, from which a ridge path s
 _SATURATED = 0.95  # degrees of freedom per row
 _SEPARATED = 0.01  # of a constant's deviance
 _NEGLIGIBLE = 0.02  # dispersions per degree of freedom; fitting noise alone gains one
+_SPARE_ROWS = 20  # to estimate the dispersion from
+_SPARE_SIZE, _LEAST_PRICE = 5, 1.7  # margins for where cross-validation is more generous than Cp
+_EVEN_ODDS = 2 * math.log(2)  # the most deviance that an event has on average, although its dispersion is one
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,19 +65,36 @@ class Path(Search):
 
     def _steps(self, sample: Sample) -> Iterator[Model]:
         regression = Regression(self.model, sample, PATH_TOLERANCE)
-        null, perfect = regression.deviance(), perfect_below(regression.family, sample)
+        end = _End(regression)
         yield regression.shrink(self._step(math.inf))
         for strength in _strengths(regression):
             # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
             yield (step := regression.shrink(self._step(float(f"{strength:.8g}"))))
-            deviance, size = regression.deviance(), step.k - regression.family.extra_parameters
-            if size >= _SATURATED * len(sample) or (sample.binary and deviance < _SEPARATED * null):
+            if end.is_reached(step.k - regression.family.extra_parameters):
                 return
-            if regression.family.least_squares and deviance <= perfect:
-                raise Failure("perfect-fit")
-            to_gain = regression.descent.deviance_to_gain()[0] * sample.prior_weights.sum()
-            if to_gain < _NEGLIGIBLE * size * deviance / (len(sample) - size):
-                return
+
+
+class _End:
+    """Where going on is useless. A flat stretch is no sign of that, since collinear columns have long ones."""
+
+    def __init__(self, regression: Regression) -> None:
+        self._regression, self._null, self._largest = regression, regression.deviance(), math.inf
+        self._perfect = perfect_below(regression.family, regression.sample)
+
+    def is_reached(self, size: float) -> bool:
+        """At the regression's present lambda. Raises `Failure` if the columns give the response exactly."""
+        regression, sample = self._regression, self._regression.sample
+        deviance, rows, width = regression.deviance(), len(sample), regression.stack.columns.shape[1]
+        if size >= min(_SATURATED * rows, self._largest) or (sample.binary and deviance < _SEPARATED * self._null):
+            return True
+        if regression.family.least_squares and deviance <= self._perfect:
+            raise Failure("perfect-fit")
+        to_gain = regression.descent.deviance_to_gain()[0] * sample.prior_weights.sum()
+        if rows > 2 * width + _SPARE_ROWS and deviance > to_gain:
+            dispersion = (deviance - to_gain) / (rows - width - 1) / (_EVEN_ODDS if sample.binary else 1)
+            # By Mallows's Cp, a step must gain two dispersions for each degree of freedom that it adds to this one.
+            self._largest = min(self._largest, size + _SPARE_SIZE + to_gain / dispersion / _LEAST_PRICE)
+        return bool(to_gain < _NEGLIGIBLE * size * deviance / (rows - size))
 
 
 def _strengths(regression: Regression) -> Floats:
