@@ -156,13 +156,14 @@ class StoredModel:
         options = new_data.options_for(self.document, reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
         # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
-        aside = cells.blank
+        # So is a blank row, if the model fills gaps.
+        aside = () if any(block.fills for block in self.document.blocks()) else cells.blank
         try:
             sample, findings = self._usable(cells.less(aside), options)
         except DataError:
-            if not cells.footer:
+            if aside == cells.blank + cells.footer:
                 raise
-            aside += cells.footer
+            aside = cells.blank + cells.footer
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
         means = np.nan_to_num(self.values(sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
