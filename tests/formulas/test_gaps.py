@@ -111,8 +111,31 @@ def test_a_flag_or_a_made_up_level_that_would_separate_is_left_out(response, fam
     for data in (BOTH, FILL | {"rare_labels": 2}):
         record, expected = run(gappy, entry, data=data), run(by_hand, entry).candidates[0]
         assert (record.candidates[0].k, record.candidates[0].loglik) == (expected.k, approx(expected.loglik))
-        assert "In x, g, h, the rows" in message(record, "filled")
+        assert "In x, g, h, the gaps" in message(record, "filled")
         assert "separated-fold" not in codes(record)
+
+
+@pytest.mark.parametrize(("first", "second"), [("x", "w"), ("x", "h"), ("g", "h"), ("g", "w")])
+def test_gaps_that_differ_in_one_row_do_not_separate_a_model_that_has_both(first, second):
+    shared, frame = table().t % 5 == 0, table().assign(w=lambda d: d.v)
+    frame = frame.assign(**{first: frame[first].mask(shared | (frame.t == 1)), second: frame[second].mask(shared)})
+    typical = frame.h.mode()[0] if second == "h" else frame.w.median()
+    formula = f"hit ~ {first} + {second}"
+    model, expected = fit(spec_of(formula, data=FILL), frame), run(frame.fillna({second: typical}), formula, data=FILL)
+    assert model.record.candidates[0].loglik == approx(expected.candidates[0].loglik)
+    assert f"In {second}, the gaps" in message(model.record, "filled")
+    assert (
+        model.document.model().fit(prepare(Spec.load(model.record.spec), frame).sample).df == expected.candidates[0].k
+    )
+    assert run(frame, f"y ~ {first} + {second}", data=FILL).candidates[0].k == expected.candidates[0].k + 2
+
+
+def test_a_row_that_lacks_everything_is_scored():
+    model = fit(spec_of("y ~ x + g", data=BOTH), with_gaps())
+    new = pd.DataFrame({"x": [None, 1, None, 1, None], "g": [None, "a", None, "b", None]})
+    assert model.predict(new).tolist() == approx(model.predict(new.assign(row=range(5))).tolist())
+    lagging = fit(spec_of("y ~ lag(x, 1)", data=FILL | {"time": "t"}), with_gaps())
+    assert lagging.predict(with_gaps().assign(t=lambda d: d.t.mask(d.t == 50))).notna().all()
 
 
 def test_a_single_gap_has_its_flag_where_nothing_can_separate():

@@ -13,14 +13,14 @@ CHANCE = np.random.default_rng(1).random(700)
 TABLE = world(700, effects=(2, 0.1, 0, 0))
 
 
-def incumbent_after(before, after):
-    record, first = succeed(SPEC, before, None)
-    return succeed(SPEC, after, Previous(record, StoredModel.from_files(first.serving.files())))[1].incumbent
+def incumbent_after(before, after, spec=SPEC):
+    record, first = succeed(spec, before, None)
+    return succeed(spec, after, Previous(record, StoredModel.from_files(first.serving.files())))[1].incumbent
 
 
-def month(column, usual, now):
+def month(column, usual, now, spec=SPEC):
     frame = TABLE.assign(**{column: TABLE[column].mask(np.where(TABLE.index < 600, usual, now) > CHANCE)})
-    return incumbent_after(frame[:600], frame)
+    return incumbent_after(frame[:600], frame, spec)
 
 
 @pytest.mark.parametrize(("column", "usual", "now"), [("b", 0, 0.7), ("b", 0.3, 0.8), ("g", 0, 1), ("a", 0.05, 1)])
@@ -34,6 +34,11 @@ def test_a_month_in_which_a_predictor_goes_missing_is_held(column, usual, now):
 @pytest.mark.parametrize(("column", "usual", "now"), [("b", 0.6, 0.6), ("g", 0.2, 0.2), ("b", 0, 0.04), ("b", 0.3, 0)])
 def test_gaps_at_about_their_usual_rate_are_not(column, usual, now):
     assert month(column, usual, now).action == "keep"
+
+
+def test_a_high_max_dropped_does_not_let_it_pass_but_the_switch_does():
+    assert month("b", 0, 0.6, SPEC | {"data": SPEC["data"] | {"max_dropped": 0.9}}).action == "hold"
+    assert month("b", 0, 0.6, SPEC | {"hold": {"levels": 0}}).action == "keep"
 
 
 @pytest.mark.parametrize("column", ["b", "g"])

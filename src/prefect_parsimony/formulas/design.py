@@ -21,8 +21,8 @@ from prefect_parsimony.formulas.expressions import (
     unguarded_columns,
     without_degree,
 )
-from prefect_parsimony.formulas.tallies import cells_of, outcomes_of, tally
-from prefect_parsimony.formulas.terms import Block, gives_labels
+from prefect_parsimony.formulas.tallies import outcomes_of, tally
+from prefect_parsimony.formulas.terms import Block, columns_in, gives_labels
 
 INTERCEPT = "(Intercept)"
 
@@ -96,15 +96,12 @@ class Design:
             keys += [frozenset([gaps.flag_key(column)]) for column in self.flags(block)]
         return keys
 
-    def gap_columns(self) -> list[int]:
-        """The columns that mark gaps and nothing else: the flags, and the missing levels of main effects."""
-        found: list[int] = []
-        for block, span in zip(self.blocks, self.spans(), strict=True):
-            if block.fills and len(block.term.factors) == 1:
-                suffixes = self._suffixes(block)[0]
-                found += [span[at] for at, suffix in enumerate(suffixes) if suffix == f"[{levels.MISSING}]"]
-            found += span[len(span) - len(self.flags(block)) :]
-        return found
+    @staticmethod
+    def marked(blocks: tuple[Block, ...], sample: Sample) -> list[Expression]:
+        """The columns whose gaps get a flag, and the factors whose gaps get a level."""
+        found = _learn_levels(blocks, sample.columns, outcomes_of(sample), sort=False)[1]
+        columns = [column for column in columns_in(blocks) if gaps.flag_key(column) in found]
+        return [*columns, *(each for each in users_of(blocks) if levels.MISSING in found.get(key_of(each), ()))]
 
     def matrix(self, sample: Sample) -> Floats:
         evaluator = Evaluator(sample.columns, self.learned)
@@ -180,14 +177,16 @@ def _learn_levels(
     labels = label_factors(blocks, columns)
     for expression, block in users_of(blocks).items():
         if (values := labels.get(expression)) is not None:
-            names, strays = levels.learn(values, levels.fewest_rows(block, expression), outcomes)
+            own = gaps.outcomes_for(block, expression, values, outcomes)
+            names, strays = levels.learn(values, levels.fewest_rows(block, expression), own)
             found[key_of(expression)] = levels.in_order(expression, names) if sort else names
             if block.fills or block.rare_labels:
                 learned[levels.strays_key(expression)] = strays
         elif block.fills:
             for column in unguarded_columns(expression):
-                holes = gaps.gaps_in(columns[column])
-                if holes.any() and gaps.has_flag(tally(cells_of(holes, outcomes), 2)):
+                if not gaps.gaps_in(columns[column]).any():
+                    continue
+                if gaps.has_flag(tally(gaps.gap_cells(block, column, columns[column], outcomes), 2)):
                     found[gaps.flag_key(column)] = ["FALSE", "TRUE"]
     return learned, found
 

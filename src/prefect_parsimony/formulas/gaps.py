@@ -8,7 +8,8 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values
 from prefect_parsimony.formulas.bases import Learned
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import Column, Expression, columns_of, key_of, unguarded_columns
-from prefect_parsimony.formulas.tallies import one_sided
+from prefect_parsimony.formulas.tallies import LEAST, cells_of, one_sided
+from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.formulas.tokens import quote
 
 FLAG = "flag of "
@@ -19,8 +20,20 @@ def gaps_in(values: Values) -> Flags:
     return values.codes < 0 if isinstance(values, Labels) else ~np.isfinite(values)
 
 
+def outcomes_for(block: Block, subject: Expression, values: Values, outcomes: Ints | None) -> Ints | None:
+    """Those that settle whether a column's or a factor's gaps get a mark. Unmarked gaps count as one-sided."""
+    if outcomes is None or not block.can_separate:
+        return None
+    return np.where(gaps_in(values), LEAST, outcomes) if key_of(subject) in block.unmarked else outcomes
+
+
+def gap_cells(block: Block, column: Column, values: Values, outcomes: Ints | None) -> Ints:
+    """For a tally of the rows without a gap and of those with one."""
+    return cells_of(gaps_in(values), outcomes_for(block, column, values, outcomes))
+
+
 def has_flag(tally: Ints) -> Flags:
-    """From a tally of the rows without a gap and of those with one. A flag that separates has no estimate."""
+    """From the tally of `gap_cells`, or a stack of them. A flag that separates has no estimate."""
     return np.asarray(~one_sided(tally).any(axis=-1))
 
 

@@ -24,7 +24,8 @@ def irregular_folds(blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> 
     outcomes = outcomes_of(sample) if any(block.can_separate for block in blocks) else None
     users = users_of(blocks)
     for expression, values in labels.items():
-        irregular |= _other_levels(values, levels.fewest_rows(users[expression], expression), outcomes, folds)
+        own = gaps.outcomes_for(users[expression], expression, values, outcomes)
+        irregular |= _other_levels(values, levels.fewest_rows(users[expression], expression), own, folds)
     for block in blocks:
         for factor in block.term.factors:
             if block.fills and factor.expression not in labels:
@@ -72,7 +73,7 @@ def _other_filling(
     irregular, absorbed = np.zeros(folds.sizes.shape, dtype=bool), False
     for column in unguarded_columns(expression):
         if holes[column].any():
-            cells = cells_of(holes[column], outcomes)
+            cells = gaps.gap_cells(block, column, sample.columns[column], outcomes)
             flagged = gaps.has_flag(tally(cells, 2))
             irregular |= gaps.has_flag(_training_tallies(cells, 2, folds)) != flagged
             if not (absorbed := is_simple and bool(flagged)):

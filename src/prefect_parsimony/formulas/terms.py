@@ -83,6 +83,8 @@ class Block:
     """Labels with fewer training rows share one level, which a new label joins. 0 switches this off."""
     can_separate: bool = False
     """The model has no estimate for a flag or a made-up level whose rows are all events, or hold none."""
+    unmarked: frozenset[str] = frozenset()
+    """The keys of the columns and factors whose gaps get no flag or level, since beside others it would separate."""
 
     @cached_property
     def learns_its_span(self) -> bool:

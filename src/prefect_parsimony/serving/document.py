@@ -23,7 +23,8 @@ class StoredFactor(Part):
     fills: bool = False
     rare_labels: int = 0
     can_separate: bool = False
-    """These three are its term's, as `Block` has them."""
+    unmarked: list[str] = []
+    """These four are its term's, as `Block` has them."""
 
 
 class Profile(Part):
@@ -182,6 +183,7 @@ def stored_terms(blocks: Iterable[Block]) -> list[list[StoredFactor]]:
                 fills=block.fills,
                 rare_labels=block.rare_labels,
                 can_separate=block.can_separate,
+                unmarked=sorted(block.unmarked),
             )
             for factor, margin in zip(block.term.factors, block.margins, strict=True)
         ]
@@ -197,6 +199,7 @@ def _blocks(terms: list[list[StoredFactor]]) -> tuple[Block, ...]:
             term[0].fills,
             term[0].rare_labels,
             term[0].can_separate,
+            frozenset(term[0].unmarked),
         )
         for term in terms
     )

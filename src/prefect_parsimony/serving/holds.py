@@ -23,6 +23,7 @@ from prefect_parsimony.serving.stored import StoredModel
 _LEVEL = 0.01
 _CHEBYSHEV = _LEVEL**-0.5  # standard deviations that chance passes that rarely, whatever the distribution
 _ABSENT_BY_CHANCE = 0.001
+_MOST_NEW_GAPS = 0.25  # `max_dropped` may have been raised for the response's gaps alone
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,9 @@ def gone_levels(study: Study, document: Document) -> dict[str, tuple[list[str], 
 
 def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
     """Predictors that have gone missing, hold another kind of value, no longer vary, or seem to be in other units."""
-    yield from _new_gaps(study, document)
     limits, table = study.spec.hold, study.complete
+    if limits.levels:
+        yield from _new_gaps(study, document)
     drifted = {found.column for found in drift.drifts(study, document, table) if found.drifted}
     for name, values in drift.watched(study, table).items():
         profile = document.profiles.get(name)
@@ -140,13 +142,14 @@ def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
 def _new_gaps(study: Study, document: Document) -> Iterator[Statement]:
     """Filled gaps cost no rows, so `max_dropped` bounds instead the rise in their share, in the new rows or in all."""
     is_new, trained = drift.new_rows(study, document)[0], document.rows
+    allowed = min(study.spec.data.max_dropped, _MOST_NEW_GAPS)
     for name, values in drift.watched(study, study.complete).items():
         if name not in document.kinds or name not in document.profiles:
             continue
         missing, before = gaps_in(values), drift.gaps_in_training(document, name)
         for rows in (missing[is_new], missing):
             now = int(rows.sum())
-            if not now or now / len(rows) - before / trained <= study.spec.data.max_dropped:
+            if not now or now / len(rows) - before / trained <= allowed:
                 continue
             table = [[now, len(rows) - now], [before, trained - before]]
             if stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:

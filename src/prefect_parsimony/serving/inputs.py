@@ -134,7 +134,9 @@ class Inputs:
         strict = tuple(block for block in design.blocks if not block.fills)
         for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0
-        return np.asarray(usable if sample.time is None else usable & (sample.time >= 0))
+        if sample.time is not None and "time" in self.document.predicts_from:
+            usable &= sample.time >= 0
+        return np.asarray(usable)
 
     def _has_needed_columns(self, sample: Sample) -> Flags:
         usable = np.ones(len(sample), dtype=bool)

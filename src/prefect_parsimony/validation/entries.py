@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import NOT_AVAILABLE, Constant, Expression, walk
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import Block, Term, expand
+from prefect_parsimony.formulas.terms import Term, expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
@@ -126,13 +127,12 @@ def _with_gaps_and_rare_labels(model: Model, data: DataSpec) -> Model:
     if not (fills or rare_labels):
         return model
     can_separate = model.engine.likelihood_kind(model, weighted=False) == PROBABILITY
+    return with_blocks_as(model, fills=fills, rare_labels=rare_labels, can_separate=can_separate)
 
-    def coded(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-        return tuple(
-            replace(block, fills=fills, rare_labels=rare_labels, can_separate=can_separate) for block in blocks
-        )
 
-    return replace(model, blocks=coded(model.blocks), other_blocks=coded(model.other_blocks))
+def with_blocks_as(model: Model, **attributes: Any) -> Model:
+    blocks, others = (tuple(replace(b, **attributes) for b in each) for each in (model.blocks, model.other_blocks))
+    return replace(model, blocks=blocks, other_blocks=others)
 
 
 def check_width(entries: list[Entry], sample: Sample) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import stats
 
-from prefect_parsimony.core.arrays import Floats, Ints, Labels, Values
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas import gaps, levels
 from prefect_parsimony.formulas.design import label_factors, users_of
 from prefect_parsimony.formulas.expressions import unguarded_columns
-from prefect_parsimony.formulas.tallies import cells_of, outcomes_of, tally
+from prefect_parsimony.formulas.tallies import outcomes_of, tally
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
@@ -67,32 +67,25 @@ def what_is_filled(blocks: tuple[Block, ...], sample: Sample) -> Iterator[Findin
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
     separable, outcomes = users_of(tuple(block for block in blocks if block.can_separate)), outcomes_of(sample)
     filled, pooled, separated = dict[str, int](), dict[str, int](), list[str]()
-    for expression, block in users_of(blocks).items():
-        parts: dict[str, Values] = {}
+    for expression, block in (users_of(blocks) | separable).items():
         if (own := labels.get(expression)) is not None:
-            parts[names[expression]], fewest = own, levels.fewest_rows(block, expression)
-            rows = np.bincount(own.codes + 1)[1:]
-            pooled[names[expression]] = int(((rows > 0) & (rows < fewest)).sum())
-            if expression in separable and _loses_a_level(own, fewest, outcomes):
-                separated.append(names[expression])
-        elif block.fills:
-            parts = {gaps.spell(column): sample.columns[column] for column in unguarded_columns(expression)}
-        for name, values in parts.items():
-            holes = gaps.gaps_in(values)
-            filled[name] = int(holes.sum())
-            could_flag = own is None and expression in separable and 0 < filled[name] < len(sample)
-            if could_flag and not gaps.has_flag(tally(cells_of(holes, outcomes), 2)):
+            name, fewest, rows = names[expression], levels.fewest_rows(block, expression), np.bincount(own.codes + 1)
+            filled[name], pooled[name] = int(rows[0]), int(((rows[1:] > 0) & (rows[1:] < fewest)).sum())
+            settling = gaps.outcomes_for(block, expression, own, outcomes)
+            if levels.learn(own, fewest, settling)[0] != levels.learn(own, fewest, None)[0]:
                 separated.append(name)
+        elif block.fills:
+            for column in unguarded_columns(expression):
+                counts = tally(gaps.gap_cells(block, column, sample.columns[column], outcomes), 2)
+                filled[gaps.spell(column)] = int(counts[1].sum())
+                if counts.any(axis=1).all() and not gaps.has_flag(counts):
+                    separated.append(gaps.spell(column))
     if any(filled.values()):
         yield finding("note", "filled", columns=_counted(filled))
     if any(pooled.values()):
         yield finding("note", "filled.pooled", fewest=blocks[0].rare_labels, columns=_counted(pooled))
     if separated:
         yield finding("note", "filled.separated", columns=listing(separated, 12))
-
-
-def _loses_a_level(labels: Labels, fewest: int, outcomes: Ints) -> bool:
-    return levels.learn(labels, fewest, outcomes)[0] != levels.learn(labels, fewest, None)[0]
 
 
 def _counted(counts: dict[str, int]) -> str:

@@ -15,6 +15,7 @@ from prefect_parsimony.spec.checks import Checks
 from prefect_parsimony.validation import cautions, checks, contract, incomplete, inspection
 from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
 from prefect_parsimony.validation.outcome import refuse
+from prefect_parsimony.validation.overlapping_gaps import without_separating_marks
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
 from prefect_parsimony.validation.response import code_response
 from prefect_parsimony.validation.rows import AllRows, timeline_of
@@ -72,6 +73,7 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
 
     check_width(entries, complete)
     sample, holdout = set_aside(spec, complete)
+    entries = without_separating_marks(entries, sample)
     held_out = len(holdout) if holdout else 0
     if between := len(complete) - len(sample) - held_out:
         lost.append(LostRows(column=str(spec.data.time), cause="holdout_gap", count=between, first=between))
@@ -80,7 +82,7 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     findings += cautions.cautions(entries, blocks, sample, folds)
     checked.update(cautions.CHECKS)
     if spec.data.incomplete == "fill" or spec.data.rare_labels:
-        findings += incomplete.what_is_filled(blocks, complete)
+        findings += incomplete.what_is_filled(_readable_blocks(entries, table), complete)
         checked.add("filled")
     known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
     known["response"] = coded.response.model_copy(

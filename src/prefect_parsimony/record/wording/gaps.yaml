@@ -6,9 +6,9 @@ filled.pooled: >-
   Labels with fewer than {fewest:,} training rows share the level (other), which a new label joins too. Such labels by
   term: {columns}.
 filled.separated: >-
-  In {columns}, the rows with a gap or a rare label all have the same outcome, or all the other rows do, so a model of
-  events or counts cannot estimate their effect. There a number takes the median without a flag, and a label joins the
-  commonest one. If these rows are many, check whether the gap gives the response away.
+  In {columns}, the gaps or the rare labels set apart rows that all have the same outcome, alone or beside the gaps of
+  other columns, so a model of events or counts cannot estimate their effect. There a number takes the median without a
+  flag, and a label joins the commonest one. If these rows are many, check whether the gap gives the response away.
 filled.new-gaps: >-
   The model has learned no effect of a gap in some columns, so their gaps were scored as typical values. Gaps by column:
   {columns}.
