@@ -1,7 +1,8 @@
 """Tables and specs that the tests of the statistics share.
 
 The tables come from arithmetic alone, so R builds the same ones. The R commands beside the tests' numbers were run
-in R 4.5 after engines/references/preamble.R.
+in R 4.5 after engines/references/preamble.R. `engines/references/regenerate inline` prints those numbers again, so a
+new one gets a line in inline.R beside it.
 """
 
 import numpy as np
