@@ -18,7 +18,7 @@ from prefect_parsimony.record.basics import Fact, Finding
 from prefect_parsimony.record.messages import finding, statement
 
 MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
-NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
+_NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
 FORMAT_1: ContextVar[Mapping[str, str] | None] = ContextVar("format_1", default=None)
 
 _PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
@@ -76,9 +76,14 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
+def drop_rows(frame: pd.DataFrame, rows: list[int]) -> pd.DataFrame:
+    """pandas copies the table even when there is no row to drop."""
+    return frame.drop(rows) if rows else frame
+
+
 def is_number(cell: object) -> bool:
     """Whether the source itself stores the cell as a number."""
-    return isinstance(cell, NUMBER_TYPES) and not isinstance(cell, bool)
+    return isinstance(cell, _NUMBER_TYPES) and not isinstance(cell, bool)
 
 
 def spell(cell: object) -> str:

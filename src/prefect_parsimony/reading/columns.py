@@ -1,34 +1,20 @@
 """One column of cells to numbers, dates or labels."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.reading import dates
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, is_number, without
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, without
 from prefect_parsimony.reading.date_order import YEAR_MONTH, may_be_year_months, year_months
 from prefect_parsimony.reading.labels import label_findings, read_labels
-from prefect_parsimony.reading.numbers import NumberReader, Numbers
+from prefect_parsimony.reading.numbers import NumberReader
 from prefect_parsimony.reading.stacked_dates import compare_files
-from prefect_parsimony.reading.table import Request
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.reading.table import Column, Request
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
-
-Kind = Literal["number", "label", "date"]
-
-
-@dataclass(frozen=True)
-class Column:
-    kind: Kind
-    values: pd.Series
-    how: dict[str, str] = field(default_factory=dict)
-    strays: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
-    findings: tuple[Finding, ...] = ()
 
 
 class ColumnReader:
@@ -48,41 +34,32 @@ class ColumnReader:
             return self.labels(name, cells)
         if cells.dtype.kind == "M" and wanted != "number":
             return Column("date", dates.from_stored(cells))
-        if wanted == "date" and (months := self._year_months(name, cells)) is not None:
-            return self._from_text(name, months, YEAR_MONTH)
+        declared, pattern = self._options.date_format, self._pattern(name)
+        if wanted == "date" and declared in (None, YEAR_MONTH) and may_be_year_months(self._text(cells.head(100))):
+            months = year_months(name, cells, self._text(cells), expected=pattern == YEAR_MONTH)
+            if months is not None:
+                return self._from_text(name, months, YEAR_MONTH)
         is_date_text = wanted == "date" and any(
-            dates.only_seem_numbers(as_text(cells.head(100)), pattern)
-            for pattern in {self._options.date_format, self._pattern(name)}
+            dates.only_seem_numbers(as_text(cells.head(100)), option) for option in {declared, pattern}
         )
         if not is_date_text and (numbers := self._numbers.read(name, cells, required=wanted == "number")):
             return self._from_numbers(name, cells, numbers, is_time=wanted == "date")
-        text = without(as_text(cells), self._missing)
+        text = self._text(cells)
         if wanted != "date" and not dates.look_like_dates(text):
             return self.labels(name, cells)
-        return self._from_text(name, text, self._options.date_format)
+        return self._from_text(name, text, declared)
 
     def _pattern(self, name: str) -> str | None:
         """The declared date format, or else the one that the column had before."""
         return self._options.date_format or self._request.settled.get(name, {}).get("date_format")
 
-    def _year_months(self, name: str, cells: pd.Series) -> pd.Series | None:
-        declared = self._options.date_format
-        if declared not in (None, YEAR_MONTH) or not may_be_year_months(
-            without(as_text(cells.head(100)), self._missing)
-        ):
-            return None
-        text = without(as_text(cells), self._missing)
-        if not may_be_year_months(text):
-            return None
-        stored = cells.dtype.kind == "f" or (cells.dtype == object and any(map(is_number, cells.dropna())))
-        return year_months(name, text, expected=self._pattern(name) == YEAR_MONTH, stored=stored)
+    def _text(self, cells: pd.Series) -> pd.Series:
+        return without(as_text(cells), self._missing)
 
     def _from_text(self, name: str, text: pd.Series, declared: str | None) -> Column:
-        findings: tuple[Finding, ...] = ()
-        if self._files is not None and declared in (None, "excel"):
-            findings = compare_files(name, text, self._files, self._pattern(name))
-        read = dates.from_text(name, text, declared, self._pattern(name))
-        return Column("date", read.values, read.how, text[text.notna() & read.values.isna()], findings)
+        is_open = self._files is not None and declared in (None, "excel")
+        findings = compare_files(name, text, self._files, self._pattern(name)) if is_open else ()
+        return replace(dates.from_text(name, text, declared, self._pattern(name)), findings=findings)
 
     def _wanted(self, name: str, cells: pd.Series) -> str | None:
         request = self._request
@@ -99,18 +76,19 @@ class ColumnReader:
         values = read_labels(cells, self._missing if name == self._request.response else self._options.missing)
         return Column("label", values, findings=tuple(label_findings(name, values)))
 
-    def _from_numbers(self, name: str, cells: pd.Series, numbers: Numbers, *, is_time: bool) -> Column:
+    def _from_numbers(self, name: str, cells: pd.Series, numbers: Column, *, is_time: bool) -> Column:
         values = numbers.values
-        if sentinels := list(_numbers_among(self._options.missing)):
-            values = values.mask(values.isin(sentinels))
+        for word in self._options.missing:
+            with suppress(ValueError):  # only a word such as -999 can stand for a number
+                values = values.mask(values == float(word))
         if is_time and (read := dates.from_numbers(values, self._pattern(name))):
-            return Column("date", read.values, read.how, numbers.strays)
+            return replace(read, strays=numbers.strays)
         findings = []
         if is_time and values.count() and values.dropna().between(20_000, 60_000).all():
             findings.append(finding("note", "date-serial", column=name, example=f"{values.min():g}"))
         if not is_time and len(padded := _zero_padded(cells, values)):
             findings.append(finding("warning", "zero-padded", column=name, examples=listing(padded, 3)))
-        return Column("number", values, numbers.how, numbers.strays, tuple(findings))
+        return replace(numbers, values=values, findings=tuple(findings))
 
 
 def _plain_dtype(cells: pd.Series) -> pd.Series:
@@ -128,12 +106,6 @@ def _plain_dtype(cells: pd.Series) -> pd.Series:
     if cells.dtype == object and pd.api.types.infer_dtype(cells) == "string":
         return as_text(cells)
     return cells
-
-
-def _numbers_among(words: tuple[str, ...]) -> Iterator[float]:
-    for word in words:
-        with suppress(ValueError):
-            yield float(word)
 
 
 def _zero_padded(cells: pd.Series, values: pd.Series) -> pd.Series:

@@ -29,13 +29,15 @@ _WRITING_WORDS |= {"REVOKE", "TRUNCATE", "UPDATE"}
 def connection_url(options: DataSpec) -> str:
     """The URL in the environment variable or the Prefect block that the spec names."""
     if options.connection_block:
-        return _from_block(options.connection_block)
-    if url := os.environ.get(options.connection_env or "", "").strip():
-        return url
-    raise DataError(
-        f"The environment variable {options.connection_env}, which `data.connection_env` names, is not set. "
-        "Set it to a URL such as postgresql://user:password@host/database."
-    )
+        url = _from_block(options.connection_block)
+    elif not (url := os.environ.get(options.connection_env or "", "").strip()):
+        raise DataError(
+            f"The environment variable {options.connection_env}, which `data.connection_env` names, is not set. "
+            "Set it to a URL such as postgresql://user:password@host/database."
+        )
+    if "://" not in url:
+        raise DataError("The database's address must be a URL, such as postgresql://user:password@host/database.")
+    return url
 
 
 def read_query(location: str, folder: Path, query: str) -> Cells:

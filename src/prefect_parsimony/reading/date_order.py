@@ -5,10 +5,10 @@ import re
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.cells import is_number
 
 YEAR_MONTH = "%Y.%m"
 
-_YEAR = "(?:19|20)[0-9]{2}"
 _SERIES = 6  # dates in a row, below which they may be in order by chance
 
 
@@ -33,14 +33,16 @@ def _are_sorted(days: pd.Series) -> bool:
 
 
 def may_be_year_months(text: pd.Series) -> bool:
-    return text.count() > 0 and bool(text.dropna().str.fullmatch(rf"{_YEAR}\.[0-9]{{1,2}}").all())
+    return text.count() > 0 and bool(text.dropna().str.fullmatch(r"(?:19|20)[0-9]{2}\.[0-9]{1,2}").all())
 
 
-def year_months(name: str, text: pd.Series, *, expected: bool, stored: bool) -> pd.Series | None:
+def year_months(name: str, cells: pd.Series, text: pd.Series, *, expected: bool) -> pd.Series | None:
     """Months written as 2015.1 to 2015.12, in `YEAR_MONTH`; None for times that are as well read as numbers.
 
-    October loses its zero when it is `stored` as a number, or has been.
+    October loses its zero when it is stored as a number, or has been.
     """
+    if not may_be_year_months(text):
+        return None
     distinct = set(text.dropna().unique())
     ends = {cell[5:] for cell in distinct}
     if not all(1 <= int(end) <= 12 for end in ends):
@@ -56,7 +58,8 @@ def year_months(name: str, text: pd.Series, *, expected: bool, stored: bool) -> 
         return text
     if any(end.startswith("0") for end in ends):
         return text.str.replace(r"\.1$", ".10", regex=True)
-    if stored or any(cell.endswith(".9") and f"{cell[:4]}.11" in distinct for cell in distinct):
+    is_stored = any(map(is_number, cells.dropna()))
+    if is_stored or any(cell.endswith(".9") and f"{cell[:4]}.11" in distinct for cell in distinct):
         raise DataError(
             f"In {name}, {min(cell for cell in distinct if cell[5:] == '1')} may be January or October, because the "
             "months were saved as numbers. Export them as text, such as 2015-10."

@@ -1,13 +1,13 @@
 """Dates written as text or as numbers. One order of day, month and year holds for a whole column."""
 
 import re
-from dataclasses import dataclass
 
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import normalize
 from prefect_parsimony.reading.date_order import order_of, year_cannot_lead
+from prefect_parsimony.reading.table import Column
 
 UNIT = "datetime64[us]"
 ISO = "ISO 8601"
@@ -34,31 +34,25 @@ _REWRITES = (
     *((rf" q {quarter}$", f" {3 * quarter - 2} 1") for quarter in range(1, 5)),
     (r"( w [0-9]+)$", r"\1 1"),
 )
-# Patterns for text that _REWRITES has reduced to words. A cell can fit only one of the clear ones.
-_CLEAR = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b", "%G w %V %u")
-_RIVALS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y")
+# Patterns for text that _REWRITES has reduced to words. A cell can fit only one unambiguous one.
+_UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b", "%G w %V %u")
+_AMBIGUOUS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y")
 
 
-@dataclass(frozen=True)
-class Dates:
-    values: pd.Series
-    how: dict[str, str]
-
-
-def from_stored(moments: pd.Series) -> pd.Series:
+def from_stored(times: pd.Series) -> pd.Series:
     """Naive times. Those with a zone go to UTC, unless all are local midnights and so stand for days."""
-    if moments.dt.tz is not None:
-        local = moments.dt.tz_localize(None)
-        moments = local if _are_days(local) else moments.dt.tz_convert(None)
-    return moments.astype(UNIT)
+    if times.dt.tz is not None:
+        local = times.dt.tz_localize(None)
+        times = local if _are_days(local) else times.dt.tz_convert(None)
+    return times.astype(UNIT)
 
 
-def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
+def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
     """Dates such as 20240131 and 202401, or spreadsheet day numbers if declared. Other numbers stay numbers."""
     known = numbers.dropna()
     if declared == "excel" and known.between(0, 100_000).all():
         days = pd.to_timedelta((numbers * 86_400).round(), unit="s")
-        return Dates((pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
+        return Column("date", (pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
     if known.empty or not (known.between(0, 1e14) & (known % 1 == 0)).all():
         return None
     patterns = [declared] if declared and declared != "excel" else []
@@ -66,7 +60,7 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Dates | None:
     for pattern in patterns:
         values = _parse(known.astype("int64").astype("str"), pattern)
         if values.notna().all():
-            return Dates(values.reindex(numbers.index), {"date_format": pattern})
+            return Column("date", values.reindex(numbers.index), {"date_format": pattern})
     return None
 
 
@@ -84,16 +78,17 @@ def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:
     return len(text) > 0 and bool(text.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)[0-9]{2}").all())
 
 
-def from_text(name: str, text: pd.Series, declared: str | None, usual: str | None = None) -> Dates:
-    """Cells that are no date come back missing. The `usual` pattern yields to cells that show another."""
+def from_text(name: str, text: pd.Series, declared: str | None, usual: str | None = None) -> Column:
+    """Cells that are no date are strays. The `usual` pattern yields to cells that show another."""
     codes, distinct = pd.factorize(text)
     spelled = normalize(pd.Series(distinct, dtype="str"), "NFKC")
     pattern = declared or usual
     if not pattern or pattern == "excel" or (values := _parse(spelled, pattern)).isna().any():
         is_iso = spelled.str.fullmatch(_ISO).all()
         iso, pattern = (spelled, ISO) if is_iso else _to_iso(name, spelled, declared, usual)
-        values = _moments(iso)
-    return Dates(values.reindex(codes).set_axis(text.index), {"date_format": pattern})
+        values = _timestamps(iso)
+    values = values.reindex(codes).set_axis(text.index)
+    return Column("date", values, {"date_format": pattern}, text[text.notna() & values.isna()])
 
 
 def _parse(text: pd.Series, pattern: str) -> pd.Series:
@@ -103,11 +98,11 @@ def _parse(text: pd.Series, pattern: str) -> pd.Series:
         raise DataError(f"`data.date_format` is not a pattern that can be used: {error}") from None
 
 
-def _are_days(moments: pd.Series) -> bool:
-    return moments.equals(moments.dt.normalize())
+def _are_days(times: pd.Series) -> bool:
+    return times.equals(times.dt.normalize())
 
 
-def _moments(iso: pd.Series) -> pd.Series:
+def _timestamps(iso: pd.Series) -> pd.Series:
     local = _parse(iso.str.replace(_OFFSET, r"\1", regex=True), "ISO8601")
     values = local if _are_days(local) else _parse(iso, "ISO8601")
     twelve_hour = iso[values.isna() & iso.str.fullmatch(r"\S+ [0-9:]+ ?(?i:[ap]m)")]
@@ -121,20 +116,20 @@ def _to_iso(name: str, text: pd.Series, declared: str | None, usual: str | None)
     words = written.str.lower()
     for old, new in _REWRITES:
         words = words.str.replace(old, new, regex=True)
-    readings = {pattern: _parse(words, pattern) for pattern in _CLEAR}
+    readings = {pattern: _parse(words, pattern) for pattern in _UNAMBIGUOUS}
     if declared and declared != "excel":
         loosely = re.sub(r"[-/.,\s年月日]+", " ", re.split(r"[T ]+%[HI]", declared)[0]).strip()
         readings = {declared: _parse(written, declared).fillna(_parse(words, loosely))} | readings
     else:
-        readings |= _best_rival(name, written, words, usual or "")
+        readings |= _likeliest_order(name, written, words, usual or "")
     days = pd.DataFrame(readings).bfill(axis="columns").iloc[:, 0]
     iso = days.dt.strftime("%Y-%m-%d").astype("str") + (" " + clock).fillna("")
     return iso, max(readings, key=lambda pattern: readings[pattern].count())
 
 
-def _best_rival(name: str, written: pd.Series, words: pd.Series, usual: str) -> dict[str, pd.Series]:
+def _likeliest_order(name: str, written: pd.Series, words: pd.Series, usual: str) -> dict[str, pd.Series]:
     """The one order under which the most cells are dates."""
-    readings = {pattern: _parse(words, pattern) for pattern in _RIVALS}
+    readings = {pattern: _parse(words, pattern) for pattern in _AMBIGUOUS}
     most = max(days.count() for days in readings.values())
     if not most:
         return {}
@@ -164,11 +159,11 @@ def _as_written(pattern: str, example: str) -> str:
     return pattern.replace(" ", mark[0] if mark else "")
 
 
-def _refuse_half_converted(name: str, written: pd.Series, as_text: pd.Series, stored: pd.Series) -> None:
+def _refuse_half_converted(name: str, written: pd.Series, typed: pd.Series, stored: pd.Series) -> None:
     """A spreadsheet in the other order turns 03/04 into the wrong date, and leaves 13/04 as text."""
-    if stored.count() > 2 and as_text.dt.day.min() > 12 >= stored.dt.day.max():
+    if stored.count() > 2 and typed.dt.day.min() > 12 >= stored.dt.day.max():
         raise DataError(
-            f"In {name}, only days above 12 are written like {written[as_text.first_valid_index()]}, so a spreadsheet "
+            f"In {name}, only days above 12 are written like {written[typed.first_valid_index()]}, so a spreadsheet "
             "has probably swapped day and month in the others. Export the dates again, or confirm them with "
             "`data.date_format`."
         )

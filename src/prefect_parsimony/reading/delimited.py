@@ -51,15 +51,15 @@ def _detect_separator(sample: str) -> str:
         alike[" "] = []  # the spaces are within labels, or between a day and its hour
     if not (most := max(alike.values(), key=len)):
         return ","
-    rivals = [mark for mark in marks if len(alike[mark]) >= 0.7 * len(most)]
+    plausible = [mark for mark in marks if len(alike[mark]) >= 0.7 * len(most)]
     for n in range(most[len(most) // 2], -1, -1):
-        if any(len(rows[mark][n]) >= max(usual[mark] - 1, 2) for mark in rivals):
-            rivals = [mark for mark in rivals if len(rows[mark][n]) > 1]
-        if not any(has_figures([cell.strip() for cell in rows[mark][n]]) for mark in rivals):
+        if any(len(rows[mark][n]) >= max(usual[mark] - 1, 2) for mark in plausible):
+            plausible = [mark for mark in plausible if len(rows[mark][n]) > 1]
+        if not any(has_figures([cell.strip() for cell in rows[mark][n]]) for mark in plausible):
             break
-    return (
-        " " if rivals[0] == "\t" and " " in rivals and _mixes_spaces(rows["\t"], rows[" "], usual[" "]) else rivals[0]
-    )
+    if plausible[0] == "\t" and " " in plausible and _mixes_spaces(rows["\t"], rows[" "], usual[" "]):
+        return " "
+    return plausible[0]
 
 
 def _mixes_spaces(by_tabs: list[list[str]], by_spaces: list[list[str]], width: int) -> bool:

@@ -1,7 +1,6 @@
 """Files, globs and fsspec URLs."""
 
 import glob
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,7 +18,6 @@ from prefect_parsimony.reading.cells import Cells, match_headers
 from prefect_parsimony.reading.formats import check_bytes, read_content, read_parquet_folder
 from prefect_parsimony.reading.remote import safe_cause, with_retries
 from prefect_parsimony.reading.totals import with_totals
-from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
@@ -107,10 +105,9 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     headers: list[str] = []
     frames = []
     for cells in parts.values():
-        own = list(cells.frame.columns)
-        matches = match_headers(own, headers)
+        matches = match_headers(cells.frame.columns, headers)
         places = []
-        for name in own:
+        for name in cells.frame.columns:
             if not matches.get(name):
                 matches[name] = [len(headers)]
                 headers.append(name)
@@ -124,6 +121,8 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     for name, frame in zip(parts, frames, strict=True):
         if absent := [header for place, header in enumerate(headers) if header and place not in frame]:
             findings.append(finding("warning", "files-differ", file=Path(name).name, columns=listing(absent)))
+    # A limited number of each kind, so that many of one kind hide no other.
+    kept = pd.Series(findings, dtype=object).groupby([found.key for found in findings]).head(_MOST_FINDINGS)
     stacked = pd.concat(frames, ignore_index=True).sort_index(axis="columns").set_axis(headers, axis="columns")
     keys = dict.fromkeys(key for cells in parts.values() for key in cells.how)
     how = {key: listing(cells.how[key] for cells in parts.values() if key in cells.how) for key in keys}
@@ -134,15 +133,4 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     blank = tuple(start + row for cells, start in starts for row in cells.blank)
     footer = tuple(start + row for cells, start in starts for row in cells.footer)
     how["files"] = str(len(parts))
-    return Cells(stacked, formats, how, _foremost(findings), index, files, blank=blank, footer=footer)
-
-
-def _foremost(findings: list[Finding]) -> tuple[Finding, ...]:
-    """A limited number of each kind, so that many of one kind hide no other."""
-    seen: Counter[str] = Counter()
-    kept = []
-    for found in findings:
-        seen[found.key] += 1
-        if seen[found.key] <= _MOST_FINDINGS:
-            kept.append(found)
-    return tuple(kept)
+    return Cells(stacked, formats, how, tuple(kept), index, files, blank=blank, footer=footer)

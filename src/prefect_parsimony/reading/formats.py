@@ -32,6 +32,7 @@ _SIGNATURES = {
 }
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949")
 _CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1257))
+_detect = partial(chardet.detect, include_encodings=("ascii", *_ENCODINGS, *_CODE_PAGES), no_match_encoding="utf-8")
 _EXACT = {"integer_object_nulls": True}
 _read_json = partial(pd.read_json, typ="series", dtype=False, precise_float=True)  # a Series keeps long integers exact
 
@@ -54,9 +55,8 @@ def read_content(content: bytes, name: str, options: DataSpec) -> Cells:
     is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.\w{2,3})?$", name)
     cells = _from_json(text) if is_json else read_delimited(text, options)
     if not options.encoding and not encoding.startswith("utf"):  # the reader adds examples from the columns in use
-        cells = replace(
-            cells, findings=(finding("warning", "encoding-guessed.unused", encoding=encoding), *cells.findings)
-        )
+        guessed = finding("warning", "encoding-guessed.unused", encoding=encoding)
+        cells = replace(cells, findings=(guessed, *cells.findings))
     return replace(cells, how={"encoding": encoding} | cells.how)
 
 
@@ -101,9 +101,8 @@ def _read_binary(content: bytes, format: str, options: DataSpec) -> pd.DataFrame
         kind, encoding = ("xport", "utf-8") if content.startswith(b"HEADER") else ("sas7bdat", "infer")
         frame = pd.read_sas(BytesIO(content), format=kind, encoding=options.encoding or encoding)
         return frame.replace(16.0**-65, 0.0)  # what pandas makes of a transport file's zero
-    part = (dataset.ParquetFileFormat if format == "Parquet" else dataset.IpcFileFormat)().make_fragment(
-        py_buffer(content)
-    )
+    layout = dataset.ParquetFileFormat() if format == "Parquet" else dataset.IpcFileFormat()
+    part = layout.make_fragment(py_buffer(content))
     check_size(part.count_rows(), len(part.physical_schema))
     if format == "Parquet":
         return pd.read_parquet(BytesIO(content), to_pandas_kwargs=_EXACT)
@@ -141,10 +140,8 @@ def check_bytes(size: int) -> None:
 
 
 def _decode(content: bytes, declared: str | None) -> tuple[str, str]:
-    likeliest = partial(
-        chardet.detect, include_encodings=("ascii", *_ENCODINGS, *_CODE_PAGES), no_match_encoding="utf-8"
-    )
-    if not (encoding := declared or likeliest(content, max_bytes=len(content) + 1)["encoding"]):
+    encoding = declared or _detect(content, max_bytes=len(content) + 1)["encoding"]
+    if not encoding:
         raise DataError("it is in no known format. Export the table to CSV or, if it is text, set `data.encoding`.")
     try:
         return content.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name.replace("ascii", "utf-8")

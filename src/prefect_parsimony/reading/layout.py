@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, fold, header_text
+from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, drop_rows, fold, header_text
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
@@ -86,11 +86,11 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     below = grid.loc[header + 1 :]
     names = _given_names(grid.loc[header:], options) if options.columns else [*map(header_text, grid.loc[header])]
     empty = _rows_equal_to(below, [""] * len(names))
-    body = _drop(below, empty)
+    body = drop_rows(below, empty)
     listed = list(body.index.intersection(list(options.skip_rows)))
-    body = _drop(body, listed)
+    body = drop_rows(body, listed)
     repeats = _rows_equal_to(body, names)
-    body = _drop(body, repeats)
+    body = drop_rows(body, repeats)
     units, footer = _units_row(body), _footer(body)
     top = {} if header else filled_rows(body.head(TOP_ROWS))
     titles = list(takewhile(lambda number: _is_note(top[number]) or top[number][0].startswith("# "), top))
@@ -102,7 +102,7 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
         for kind, numbers in asides.items()
         if numbers
     )
-    body = _drop(body, [*units, *titles, *footer])
+    body = drop_rows(body, [*units, *titles, *footer])
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
     first, last = body.index[[0, -1]] if len(body) else (0, 0)
     blank = [number for number in empty if first < number < last and number not in options.skip_rows]
@@ -115,11 +115,11 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
 def _given_names(grid: pd.DataFrame, options: DataSpec) -> list[str]:
     """`data.columns` over the grid, whose empty columns at either edge need no name."""
     names, width = [*map(header_text, options.columns)], grid.shape[1]
-    filled = np.flatnonzero(_drop(grid, list(grid.index.intersection(options.skip_rows))).apply(as_text).count())
+    filled = np.flatnonzero(drop_rows(grid, list(grid.index.intersection(options.skip_rows))).apply(as_text).count())
     first = max(filled[-1] + 1 - len(names), 0)
     if width < len(names) or filled[0] < first:
         raise DataError(f"it has {filled[-1] + 1 - filled[0]} columns, but `data.columns` names {len(names)}.")
-    return [*[""] * first, *names, *[""] * (width - first - len(names))]
+    return [""] * first + names + [""] * (width - first - len(names))
 
 
 def _is_note(row: list[str], *, set_apart: bool = False) -> bool:
@@ -129,11 +129,7 @@ def _is_note(row: list[str], *, set_apart: bool = False) -> bool:
 
 
 def _width(row: list[str]) -> int:
-    return sum(map(bool, row))
-
-
-def _drop(body: pd.DataFrame, numbers: list[int]) -> pd.DataFrame:
-    return body.drop(numbers) if numbers else body
+    return len(row) - row.count("")
 
 
 def _rows_equal_to(body: pd.DataFrame, row: list[str]) -> list[int]:

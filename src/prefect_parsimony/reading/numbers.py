@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +12,7 @@ import pyarrow.compute as pc
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, fold, is_number, normalize, without
+from prefect_parsimony.reading.table import Column
 from prefect_parsimony.spec.data import DataSpec
 
 _SAMPLE_ROWS = 1_000
@@ -34,17 +34,6 @@ def _pattern(decimal: str) -> str:
     return rf"(?i:[-+]?(?:(?:(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity))"
 
 
-_PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
-
-
-@dataclass(frozen=True)
-class Numbers:
-    values: pd.Series
-    strays: pd.Series
-    """The text of the cells that are neither numbers nor missing."""
-    how: dict[str, str]
-
-
 class _Figures:
     """Cells of text, stripped of what people write around a number."""
 
@@ -52,12 +41,13 @@ class _Figures:
         self.units = pd.Series("", text.index, "str")
         self.text = text
         self._match()
-        if (rest := ~(self.fits["."] | self.fits[","])).any():
+        if (rest := ~self.valid).any():
             self._strip(rest)
             self._match()
 
     def _match(self) -> None:
-        self.fits = {decimal: self.text.str.fullmatch(pattern) for decimal, pattern in _PATTERNS.items()}
+        self.fits = {decimal: self.text.str.fullmatch(_pattern(decimal)) for decimal in ".,"}
+        self.valid = self.fits["."] | self.fits[","]
 
     def _strip(self, rest: pd.Series) -> None:
         text = normalize(self.text[rest], "NFKC").str.replace("[−–]", "-", regex=True).str.replace("’", "'")
@@ -72,11 +62,9 @@ class _Figures:
     def shown_mark(self) -> str | None:
         """The decimal mark under which more of the cells are numbers."""
         point, comma = self.fits["."].sum(), self.fits[","].sum()
-        return None if point == comma else "." if point > comma else ","
-
-    @property
-    def valid(self) -> pd.Series:
-        return self.fits["."] | self.fits[","]
+        if point == comma:
+            return None
+        return "." if point > comma else ","
 
 
 class NumberReader:
@@ -88,15 +76,14 @@ class NumberReader:
         self._options = options
         self._missing = (*MISSING_WORDS, *options.missing)
 
-    def read(self, name: str, cells: pd.Series, *, required: bool) -> Numbers | None:
+    def read(self, name: str, cells: pd.Series, *, required: bool) -> Column | None:
         """The column as numbers; None if it is mostly something else and not `required` to be numbers."""
-        no_strays = pd.Series(dtype="str")
         if cells.dtype.kind in "iuf":
-            return Numbers(cells.astype("float64"), no_strays, {})
+            return Column("number", cells.astype("float64"))
         stored = _stored_numbers(cells)
         rest = cells[stored.isna()] if cells.dtype == object else cells
         if (plain := self._plain(name, rest)) is not None:
-            return Numbers(stored.fillna(plain) if len(rest) < len(cells) else plain, no_strays, {})
+            return Column("number", stored.fillna(plain) if len(rest) < len(cells) else plain)
         if not required and not stored.count() and _has_no_number(rest, self._missing):
             return None
         text = without(as_text(rest), self._missing).dropna()
@@ -105,13 +92,13 @@ class NumberReader:
         is_format = re.fullmatch(_CURRENCY, unit) or (unit == "%" and stored.abs().max() <= 1)
         if stored.count() and not is_format and FORMAT_1.get() is None:
             unit = ""  # a stored number has none, so "1 year" beside it is no 1
-        has_unit = (figures.units == unit) | ((figures.units == "") & bool(re.fullmatch(_CURRENCY, unit)))
+        has_unit = figures.units.isin([unit, ""] if re.fullmatch(_CURRENCY, unit) else [unit])
         if not required and not _are_numbers(text, figures.valid & has_unit, stored, unit):
             return None
         decimal = self._options.decimal_mark or figures.shown_mark or self._settle(name, figures.text[figures.valid])
         good = figures.text[figures.fits[decimal] & has_unit]
         values, how = _convert(good, decimal, unit)
-        return Numbers(stored.fillna(values), text.drop(good.index), how)
+        return Column("number", stored.fillna(values), how, text.drop(good.index))
 
     def _plain(self, name: str, cells: pd.Series) -> pd.Series | None:
         """The usual case in one exact pass: numbers as a program prints them, and missing values."""
@@ -134,7 +121,7 @@ class NumberReader:
         """The decimal mark of a column that does not show it: `1,234` and `1.234` are numbers under both."""
         unsettled = figures[figures.str.contains("[.,]")]
         if unsettled.empty:  # either mark reads these, but a stored model goes by the one on record
-            return (len(figures) and self._table_mark(name, ".")) or "."
+            return "." if figures.empty else self._table_mark(name, ".") or "."
         if mark := self._table_mark(name, "," if unsettled.str.contains(",").any() else "."):
             return mark
         cause = "the other numbers do not show which"
@@ -171,7 +158,7 @@ class NumberReader:
             return None if changed else usual
         if changed:
             return changed.pop()
-        return None if separator == {",": ",", ".": ";"}[usual] else usual
+        return None if (usual, separator) in ((",", ","), (".", ";")) else usual
 
     @cached_property
     def _shown_marks(self) -> dict[str, str]:
@@ -227,10 +214,13 @@ def _convert(figures: pd.Series, decimal: str, unit: str) -> tuple[pd.Series, di
     how = {"decimal": decimal} if decimal == "," else {}
     for mark in " '" + ("." if decimal == "," else ","):
         if figures.str.contains(mark, regex=False).any():
-            figures, how = figures.str.replace(mark, ""), how | {"thousands": mark}
+            figures = figures.str.replace(mark, "")
+            how["thousands"] = mark
     figures = figures.str.replace(",", ".")
+    if unit:
+        how["unit"] = unit
     if unit == "%":
         digits, _, power = (figures.str.lower().str.partition("e")[place] for place in range(3))
         figures = digits + "e" + (power.replace("", "0").astype(int) - 2).astype("str")
     values = pc.cast(pa.array(figures), pa.float64()).to_numpy(zero_copy_only=False)
-    return pd.Series(values, figures.index), how | ({"unit": unit} if unit else {})
+    return pd.Series(values, figures.index), how

@@ -9,11 +9,11 @@ import pandas as pd
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells, match_headers, reworded
-from prefect_parsimony.reading.columns import Column, ColumnReader
+from prefect_parsimony.reading.columns import ColumnReader
 from prefect_parsimony.reading.fingerprint import fingerprint
 from prefect_parsimony.reading.layout import lacks_header
 from prefect_parsimony.reading.sources import Data, read_cells
-from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.reading.table import Column, Request, Table
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import ColumnReading, Source
 from prefect_parsimony.record.messages import finding, listing
@@ -35,21 +35,13 @@ def type_cells(cells: Cells, location: str, options: DataSpec, request: Request)
     reader = ColumnReader(cells, options, request)
     columns = {name: reader.read(name, cells.frame.iloc[:, place]) for name, place in places.items()}
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, cells.frame.index, copy=False)
-    readings = [_reading(name, cells.frame.columns[places[name]], column) for name, column in columns.items()]
+    read = [_reading(name, cells.frame.columns[places[name]], column) for name, column in columns.items()]
     if request.columns and not places.keys() & request.columns and lacks_header(cells):
         cells = replace(cells, findings=(finding("refusal", "missing-column.no-header"), *cells.findings))
-    return Table(
-        frame=frame,
-        headers=tuple(filter(None, cells.frame.columns)),
-        source=Source(
-            location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=readings
-        ),
-        strays={name: column.strays for name, column in columns.items() if len(column.strays)},
-        findings=(
-            *_with_examples(cells, columns, options),
-            *(found for c in columns.values() for found in c.findings),
-        ),
-    )
+    source = Source(location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=read)
+    strays = {name: column.strays for name, column in columns.items() if len(column.strays)}
+    findings = chain(_with_examples(cells, columns, options), *(column.findings for column in columns.values()))
+    return Table(frame, tuple(filter(None, cells.frame.columns)), source, strays, tuple(findings))
 
 
 def _places(cells: Cells, request: Request) -> dict[str, int]:

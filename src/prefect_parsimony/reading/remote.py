@@ -17,9 +17,8 @@ T = TypeVar("T")
 
 def with_retries(read: Callable[[], T], is_transient: Callable[[BaseException], bool]) -> T:
     wait = wait_exponential(multiplier=FIRST_WAIT_SECONDS)
-    return Retrying(stop=stop_after_attempt(ATTEMPTS), wait=wait, retry=retry_if_exception(is_transient), reraise=True)(
-        read
-    )
+    retry = retry_if_exception(is_transient)
+    return Retrying(stop=stop_after_attempt(ATTEMPTS), wait=wait, retry=retry, reraise=True)(read)
 
 
 def safe_cause(error: BaseException, url: str) -> str:

@@ -24,8 +24,11 @@ _DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w
 def read_cells(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
     """The cells of the rows that hold data, and their location as a record may hold it."""
     cells, location = read_every_row(options, folder, data)
-    empty = {*cells.blank, *(_empty_rows(cells.frame) if FORMAT_1.get() is None else ())}
-    cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))}) if empty else cells
+    empty = set(cells.blank)
+    if FORMAT_1.get() is None:
+        empty.update(_empty_rows(cells.frame))
+    if empty:
+        cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))})
     return cells.less(sorted({*empty, *cells.footer})), location
 
 
@@ -52,21 +55,14 @@ def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[
     if data is not None and not isinstance(data, str | os.PathLike):
         raise DataError(f"The data must be a pandas DataFrame, a path or a URL, not a {type(data).__name__}.")
     source, folder = (options.source, folder) if data is None else (os.fspath(data), Path.cwd())
-    if source is None and (options.connection_env or options.connection_block):
-        return _query(None, folder, options)
-    if not source:
+    has_connection = source is None and (options.connection_env or options.connection_block)
+    if not source and not has_connection:
         raise DataError("There is no data to read. Set `data.source` in the spec, or pass the data beside it.")
-    if options.query and (data is None or _DATABASE.search(source)):
-        return _query(source, folder, options)
+    if not source or (options.query and (data is None or _DATABASE.search(source))):
+        from prefect_parsimony.reading.database import connection_url, read_query  # SQLAlchemy is slow to import
+
+        location = source or connection_url(options)
+        return with_totals(read_query(location, folder, options.query or ""), options), redact(location)
     if "://" in source and _DATABASE.match(source):
         raise DataError(f"{redact(source)} is a database. Say what to read from it with `data.query`.")
     return read_files(source, folder, options), redact(source)
-
-
-def _query(source: str | None, folder: Path, options: DataSpec) -> tuple[Cells, str]:
-    from prefect_parsimony.reading.database import connection_url, read_query  # SQLAlchemy is slow to import
-
-    location = source or connection_url(options)
-    if source is None and "://" not in location:
-        raise DataError("The database's address must be a URL, such as postgresql://user:password@host/database.")
-    return with_totals(read_query(location, folder, options.query or ""), options), redact(location)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 import pandas as pd
 
@@ -26,6 +27,16 @@ class Request:
     """Here the usual spellings of a missing value count even among labels."""
     settled: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """How each column was read in an earlier table. It decides where the cells leave the reading open."""
+
+
+@dataclass(frozen=True)
+class Column:
+    kind: Literal["number", "label", "date"]
+    values: pd.Series
+    how: dict[str, str] = field(default_factory=dict)
+    strays: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
+    """The text of the cells that are neither values nor missing."""
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text
+from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text, drop_rows
 from prefect_parsimony.reading.layout import TOTALS
 from prefect_parsimony.reading.numbers import NumberReader
 from prefect_parsimony.record.messages import finding, listing
@@ -21,24 +21,24 @@ _TERMS_TO_POINT_OUT, _TERMS_BEYOND_CHANCE = 5, 12
 
 def with_totals(cells: Cells, options: DataSpec) -> Cells:
     """Cells whose rows have their numbers in the source, with a RangeIndex and with any totals among the footer."""
-    aside = [*cells.blank, *cells.footer]
-    body, findings = cells.frame.drop(aside) if aside else cells.frame, list(cells.findings)
+    body = drop_rows(cells.frame, [*cells.blank, *cells.footer])
+    findings = list(cells.findings)
     reader = NumberReader(cells, options, {})
-    called: dict[int, str] = {}
+    labelled: dict[int, str] = {}
     for _, column in body.iloc[:, :_LABEL_COLUMNS].items():
         if column.dtype.kind in "OU":
             text = (column if column.dtype == "str" else as_text(column)).str.lstrip("-.0123456789")
             if len(words := (distinct := text.drop_duplicates())[distinct.str.contains(_WORD)]):
-                called |= text[text.isin(words)].to_dict()
-    totals = _called_totals(_numbers(body, reader), sorted(called)) if called else []
-    rest = body.drop(totals) if totals else body
+                labelled |= text[text.isin(words)].to_dict()
+    totals = _labelled_totals(_numbers(body, reader), sorted(labelled)) if labelled else []
+    rest = drop_rows(body, totals)
     last = _numbers(rest.tail(_LAST_ROWS), reader)
     likely = [place for place, values in last.items() if _may_end_in_sum(values.dropna().to_numpy())]
-    chains: dict[tuple[int, ...], int] = {}
+    terms_of: dict[tuple[int, ...], int] = {}
     for _, values in _numbers(rest.iloc[:, likely], reader).items():
-        rows = _chain(values.dropna())
-        chains[rows] = chains.get(rows, 0) + int(values.abs().gt(0).sum()) - len(rows)
-    for rows, terms in chains.items():
+        rows = _unmarked_totals(values.dropna())
+        terms_of[rows] = terms_of.get(rows, 0) + int(values.abs().gt(0).sum()) - len(rows)
+    for rows, terms in terms_of.items():
         if terms >= _TERMS_BEYOND_CHANCE:
             totals = sorted({*totals, *rows})
         elif terms >= _TERMS_TO_POINT_OUT and len(rows) == 1:
@@ -46,11 +46,13 @@ def with_totals(cells: Cells, options: DataSpec) -> Cells:
     totals = totals if FORMAT_1.get() is None else []
     if totals:
         findings.append(finding("warning", "rows-skipped.subtotal", rows=listing(totals)))
-    if kept := sorted(called.keys() - set(totals)):
-        word = re.findall(f"(?i){TOTALS}", called[kept[0]])[-1]
+    if kept := sorted(labelled.keys() - set(totals)):
+        word = re.findall(f"(?i){TOTALS}", labelled[kept[0]])[-1]
         findings.append(finding("warning", "totals-row.inner", rows=listing(kept), word=word))
-    at = [tuple(cells.frame.index.get_indexer(list(rows)).tolist()) for rows in (cells.blank, (*cells.footer, *totals))]
-    return replace(cells, frame=cells.frame.reset_index(drop=True), findings=tuple(findings), blank=at[0], footer=at[1])
+    blank = tuple(map(cells.frame.index.get_loc, cells.blank))
+    footer = tuple(map(cells.frame.index.get_loc, (*cells.footer, *totals)))
+    frame = cells.frame.reset_index(drop=True)
+    return replace(cells, frame=frame, findings=tuple(findings), blank=blank, footer=footer)
 
 
 def _numbers(frame: pd.DataFrame, reader: NumberReader) -> pd.DataFrame:
@@ -63,15 +65,15 @@ def _numbers(frame: pd.DataFrame, reader: NumberReader) -> pd.DataFrame:
     return pd.DataFrame(columns, frame.index)
 
 
-def _called_totals(numbers: pd.DataFrame, called: list[int]) -> list[int]:
+def _labelled_totals(numbers: pd.DataFrame, labelled: list[int]) -> list[int]:
     """Those that sum the rows up to the next such row, above or below, to within rounding. Each pass takes a level.
 
     If most do not, the word is a label and the sums are chance.
     """
     terms = numbers.fillna(0.0)
-    terms.loc[called] = 0.0
+    terms.loc[labelled] = 0.0
     running = [(part.cumsum(), part.sum()) for part in (terms, terms.abs(), terms != 0)]
-    left = called
+    left = labelled
     while left:
         own = numbers.loc[left].fillna(0.0).to_numpy()
         sums, sizes, counts = (np.diff(so_far.loc[left], axis=0, prepend=0, append=[end]) for so_far, end in running)
@@ -83,7 +85,7 @@ def _called_totals(numbers: pd.DataFrame, called: list[int]) -> list[int]:
         if not found.any():
             break
         left = np.array(left)[~found].tolist()
-    return sorted(set(called) - set(left)) if 2 * len(left) <= len(called) else []
+    return sorted(set(labelled) - set(left)) if 2 * len(left) <= len(labelled) else []
 
 
 def _may_end_in_sum(last: np.ndarray, runs: int = 3) -> bool:
@@ -96,11 +98,12 @@ def _may_end_in_sum(last: np.ndarray, runs: int = 3) -> bool:
     return bool(abs(last[-1]) > 1.1 * np.abs(last[:-1]).max())
 
 
-def _chain(column: pd.Series) -> tuple[int, ...]:
+def _unmarked_totals(column: pd.Series) -> tuple[int, ...]:
     """Totals that no word marks: the column is nothing but runs of rows, each followed by its exact sum."""
     values = column.to_numpy()
     sums, end, ends = np.cumsum([0, *values]), len(values) - 1, []
-    if end > 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0) and (inner := _chain(column.iloc[:-1])):
+    is_grand_total = end > 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0)
+    if is_grand_total and (inner := _unmarked_totals(column.iloc[:-1])):
         return (*inner, column.index[end])
     while end >= 0:
         near = 1e-9 * abs(values[end])
