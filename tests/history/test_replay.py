@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from prefect_parsimony import Refused
+from prefect_parsimony import Refused, select
 from prefect_parsimony.history.documents import digest
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
@@ -89,3 +89,15 @@ def test_a_run_of_format_1_holds_though_its_verdict_is_now_judged_differently(pa
     assert (answer.status, "verdict is 'only_candidate' in the record" in answer.out) == (0, True)
     rewrite(run, "decision.json", lambda record: record["candidates"][0].update(loglik=0))
     assert parsimony("verify", run).status == 4
+
+
+def test_a_run_of_format_1_holds_though_its_subtotals_and_empty_row_are_now_left_out(parsimony, tmp_path):
+    """Version 0.1.0 wrote the run. Its two reports are left out of the folder and the manifest, for their size."""
+    folder = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1-subtotals", tmp_path / "sales")
+    (run,) = (folder / "runs" / "sales").glob("2*")
+    assert json.loads((run / "decision.json").read_text())["rows"]["read"] == 40
+    assert select(folder / "sales.yaml").rows.read == 36
+    assert parsimony("verify", run).status == 0
+    pd.read_parquet(folder / "sales.parquet").dropna().to_parquet(folder / "sales.parquet", index=False)
+    answer = parsimony("verify", run)
+    assert (answer.status, "The data has changed" in answer.out) == (4, True)
