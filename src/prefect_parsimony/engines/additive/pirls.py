@@ -16,7 +16,9 @@ from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of
 
 _STEPS = 200
 _HALVINGS = 30
-_SLOW = 0.03  # a step that leaves more than this share of the decrement calls for a new X'WX
+_SLOW = 0.2  # a step that leaves more than this share of the decrement calls for a new X'WX
+# Newton decrements, as shares of the deviance: where cheap steps stop, where dear ones do, and what rounding may leave.
+_POLISHED, _SETTLED, _STALLED = 1e-13, 1e-10, 1e-8
 _RIDGE = 1e-13  # keeps the Hessian positive definite where separated rows have lost their weight
 
 
@@ -45,10 +47,8 @@ class Pirls(Problem):
         super().__init__(family, columns, sample)
         self.unit_weight = float(self.prior_weights.mean()) if family.discrete else 0.0
 
-    def peak(
-        self, start: Solution, penalty: Floats, information: Floats | None = None, tolerance: float = 1e-12
-    ) -> Peak | None:
-        """`information` may be that of a point nearby. `tolerance` is a share of the deviance."""
+    def peak(self, start: Solution, penalty: Floats, information: Floats | None = None) -> Peak | None:
+        """None if there is none to be found. `information` may be that of a point nearby."""
         current, is_fresh, last = start, information is None, np.inf
         if not np.isfinite(start.deviance):
             return None
@@ -67,13 +67,13 @@ class Pirls(Problem):
                 return self._peak(solution, penalty, information, factor)
             decrement, unit = float(gradient @ step), current.deviance + self.unit_weight
             following = None
-            if decrement > tolerance * unit and (is_fresh or decrement < _SLOW * last):
+            if decrement > _SETTLED * unit if is_fresh else _POLISHED * unit < decrement < _SLOW * last:
                 following = self._lower(current, penalty, step, decrement, _HALVINGS if is_fresh else 2)
             if following is not None:
                 current, is_fresh, last = following, False, decrement
             elif not is_fresh:
                 (information, factor), is_fresh = self._curvature(current, penalty), True
-            elif decrement <= max(tolerance, 1e-8) * unit:
+            elif decrement <= _STALLED * unit:
                 drifting = self.family.link.unitless and bool(np.abs(self.columns @ step).max() > 0.1)
                 solution = replace(current, converged=True, drifting=drifting)
                 return self._peak(solution, penalty, information, factor)
@@ -118,16 +118,16 @@ class Pirls(Problem):
         return Peak(solution, penalty, information, inverse, inverse if fisher is None else _inverse(fisher))
 
     def _lower(self, current: Solution, penalty: Floats, step: Floats, decrement: float, tries: int) -> Solution | None:
-        height = objective(current, penalty)
-        for halvings in range(tries if decrement > 1e-11 * height else 1):
+        height = _objective(current, penalty)
+        for halvings in range(tries):
             share = 0.5**halvings
             trial = self.at(current.coefficients + share * step, current.alpha)
-            if objective(trial, penalty) < height - share * decrement / 4:
+            if _objective(trial, penalty) < height * (1 + 1e-14) - share * decrement / 4:
                 return trial
         return None
 
 
-def objective(solution: Solution, penalty: Floats) -> float:
+def _objective(solution: Solution, penalty: Floats) -> float:
     return solution.deviance + float(penalty @ solution.coefficients**2)
 
 

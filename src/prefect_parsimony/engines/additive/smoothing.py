@@ -14,8 +14,11 @@ from prefect_parsimony.engines.glm.irls import Solution
 
 _STEPS = 100
 _HALVINGS = 8
+# Where GCV is not convex mgcv takes the steepest descent. A few such steps settle which minimum it will find.
+_STEEPEST_STEPS = 8
 _LONGEST_STEP = 5.0
-_FLAT = 2e-4
+_STRIDE, _STRIDES = 2.0, 5
+_STRAIGHT = 0.1  # the degrees of freedom of bends that are all but gone
 # Bends that move a logit or a log mean by this much have made some outcomes certain.
 _CERTAIN = 30.0
 
@@ -29,20 +32,22 @@ class Smoother:
         self.bent = slice(width - sizes.sum(), width)
         self.owners = np.repeat(np.eye(len(sizes)), sizes, axis=0)
         """A row for each bend, and a column for each smooth."""
+        self.flat = float(np.clip(1e-6 * self.rows, 2e-4, 5e-3))
+        """The gradient that counts as zero."""
 
     def best(self, start: Solution, lambdas: Floats) -> Peak | None:
-        first = self.problem.peak(start, self._penalty(lambdas), tolerance=1e-9)
+        first = self.problem.peak(start, self._penalty(lambdas))
         if first is None or not len(self.sizes):
             return first
         peak = first
-        for _ in range(_STEPS):
+        for count in range(_STEPS):
             if self._makes_certain(peak):
                 return self._by_marginal_likelihood(first)
-            following = self._following(peak)
-            if following is None:
+            gradient, hessian = self.derivatives(peak)
+            if (following := self._downhill(peak, gradient, hessian, count)) is None:
                 break
             peak = following
-        return peak
+        return self._beyond_ridges(peak, gradient) if self.problem.family.least_squares else peak
 
     def lambdas(self, peak: Peak) -> Floats:
         return peak.penalty[self.bent.start + np.cumsum(self.sizes) - 1]
@@ -53,8 +58,8 @@ class Smoother:
             return deviance + 2 * trace
         return float(self.rows * np.log(deviance / (self.rows - trace) ** 2)) if trace < self.rows else np.inf
 
-    def derivatives(self, peak: Peak) -> tuple[Floats, Floats, Floats]:
-        """The score's gradient and Hessian in the log smoothing parameters, and the coefficients' slopes in them."""
+    def derivatives(self, peak: Peak) -> tuple[Floats, Floats]:
+        """The score's gradient and Hessian in the log smoothing parameters."""
         bent, owners, columns = self.bent, self.owners, self.problem.columns
         penalty = peak.penalty[bent]
         pulls = owners * (penalty * peak.solution.coefficients[bent])[:, None]
@@ -76,40 +81,55 @@ class Smoother:
             d_trace += (np.einsum("ij,ij->i", spread, spread) * fisher) @ etas
             dd_deviance -= 2 * (etas.T * (newton * etas.sum(axis=1))) @ etas
         if self.problem.family.discrete:
-            return d_deviance + 2 * d_trace, dd_deviance + 2 * dd_trace, moves
+            return d_deviance + 2 * d_trace, dd_deviance + 2 * dd_trace
 
         deviance, rest = peak.solution.deviance, self.rows - peak.freedoms.sum()
         d_deviance, d_trace = d_deviance / deviance, d_trace / rest
         hessian = dd_deviance / deviance - np.outer(d_deviance, d_deviance)
         hessian += 2 * (dd_trace / rest + np.outer(d_trace, d_trace))
-        return self.rows * (d_deviance + 2 * d_trace), self.rows * hessian, moves
+        return self.rows * (d_deviance + 2 * d_trace), self.rows * hessian
 
-    def _following(self, peak: Peak) -> Peak | None:
-        """The next point downhill, or None at a minimum."""
-        gradient, hessian, moves = self.derivatives(peak)
-        moving = np.abs(gradient) > _FLAT
+    def _freedoms(self, peak: Peak) -> Floats:
+        """Of each smooth's bends."""
+        return peak.freedoms[self.bent] @ self.owners
+
+    def _downhill(self, peak: Peak, gradient: Floats, hessian: Floats, count: int) -> Peak | None:
+        """The next point after so many steps, or None at a minimum."""
+        moving = np.abs(gradient) > self.flat
         if not (moving.any() and np.isfinite(hessian).all()):
             return None
+        if not self.problem.family.discrete:  # the Hessian of GCV itself, and not of its logarithm
+            hessian = hessian + np.outer(gradient, gradient) / self.rows
         curvatures, directions = np.linalg.eigh(hessian[np.ix_(moving, moving)])
-        curvatures = np.maximum(np.abs(curvatures), 1e-10 * np.abs(curvatures).max() + 1e-100)
-        step = np.zeros(len(gradient))
-        step[moving] = -directions @ (gradient[moving] @ directions / curvatures)
-        step *= min(_LONGEST_STEP / np.abs(step).max(), 1)
+        if curvatures[0] < 0 and self.problem.family.least_squares and count < _STEEPEST_STEPS:
+            step = -gradient / np.abs(gradient).max()
+        else:
+            step, sizes = np.zeros(len(gradient)), np.abs(curvatures)
+            step[moving] = -directions @ (gradient[moving] @ directions / (sizes + 1e-10 * sizes.max()))
+            step *= min(_LONGEST_STEP / np.abs(step).max(), 1)
         # On the way to a straight line the score decays exponentially, where Newton's steps are all of length one.
-        freedoms = peak.freedoms[self.bent] @ self.owners
-        step[(freedoms < 0.1) & (step > 0.8) & (gradient < 0)] = _LONGEST_STEP
+        step[(self._freedoms(peak) < _STRAIGHT) & (step > 0.8) & (gradient < 0)] = _LONGEST_STEP
         height = self.score(peak)
         for _ in range(_HALVINGS):
-            trial = self._moved(peak, step, moves)
+            trial = self._moved(peak, step)
             if trial is not None and self.score(trial) < height:
                 return trial
-            step /= 2
+            if -gradient @ (step := step / 2) < self.flat**2:
+                break
         return None
 
-    def _moved(self, peak: Peak, step: Floats, moves: Floats | None = None) -> Peak | None:
-        problem, start = self.problem, peak.solution
-        penalty = self._penalty(self.lambdas(peak) * np.exp(step))
-        return problem.peak(start, penalty, peak.information)
+    def _beyond_ridges(self, peak: Peak, gradient: Floats) -> Peak:
+        """Stride on in each smoothing parameter for as long as the score falls, as mgcv does for least squares."""
+        for strides in np.diag(np.where(gradient < 0, _STRIDE, -_STRIDE))[self._freedoms(peak) > _STRAIGHT]:
+            for _ in range(_STRIDES):
+                trial = self._moved(peak, strides)
+                if trial is None or not self.score(trial) < self.score(peak):
+                    break
+                peak = trial
+        return peak
+
+    def _moved(self, peak: Peak, step: Floats) -> Peak | None:
+        return self.problem.peak(peak.solution, self._penalty(self.lambdas(peak) * np.exp(step)), peak.information)
 
     def _penalty(self, lambdas: Floats) -> Floats:
         return np.concatenate([np.zeros(self.bent.start), np.repeat(lambdas, self.sizes)])
@@ -127,7 +147,7 @@ class Smoother:
         Where bends can separate the outcomes, UBRE falls all the way to no penalty and a perfect fit. REML does not.
         """
         for _ in range(_STEPS):
-            freedoms = peak.freedoms[self.bent] @ self.owners
+            freedoms = self._freedoms(peak)
             roughness = (peak.penalty * peak.solution.coefficients**2)[self.bent] @ self.owners
             step = np.log(np.maximum(freedoms, 1e-100) / np.maximum(roughness, 1e-100))
             step = np.where(freedoms > 1e-3, step.clip(-_LONGEST_STEP, _LONGEST_STEP), 0)
