@@ -5,13 +5,17 @@ to zero over the training rows leaves k - 1 columns. With fewer than k distinct 
 left over are zero.
 """
 
+import math
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.formulas.expressions import Call, Expression
 
+_SMOOTHS_REMEMBERED = 128
 _DIGITS = 12  # values that differ by less than this share of the range differ by rounding alone
 
 
@@ -39,7 +43,8 @@ def learn(call: Call, x: Floats) -> dict[str, Any]:
     knots = np.interp(places, np.arange(len(distinct)), distinct)
     means = np.ones(1)
     if len(knots) > 1:
-        means = _cubic_weights(unit, knots).mean(axis=0) @ _values_and_curvatures(knots)
+        totals = sum(np.bincount(place, weight, 2 * len(knots)) for place, weight in _cubic_weights(unit, knots))
+        means = totals / len(x) @ _values_and_curvatures(tuple(knots.tolist()))
     return {"centre": low, "spread": spread, "knots": knots.tolist(), "means": means.tolist()}
 
 
@@ -48,22 +53,26 @@ def apply(call: Call, x: Floats, learned: dict[str, Any]) -> Floats:
     if len(knots) < 2:
         return np.outer(x, np.zeros(width(call)))
     columns = np.zeros((2 * len(knots), width(call)))
-    columns[:, : len(knots) - 1] = _values_and_curvatures(knots) @ _centred(np.array(learned["means"]))
-    return _cubic_weights((x - learned["centre"]) / learned["spread"], knots) @ columns
+    columns[:, : len(knots) - 1] = _values_and_curvatures(tuple(learned["knots"])) @ _centred(learned["means"])
+    weights, rows = np.zeros((len(columns), len(x))), np.arange(len(x))
+    for place, weight in _cubic_weights((x - learned["centre"]) / learned["spread"], knots):
+        weights.ravel()[place * len(x) + rows] = weight
+    return (columns.T @ weights).T
 
 
 def roughness(learned: dict[str, Any]) -> Roughness:
     knots, means = np.array(learned["knots"]), np.array(learned["means"])
     if len(knots) < 2:
         return Roughness(np.zeros(0), np.zeros((0, 0)), np.zeros(0))
-    centred, (differences, overlaps) = _centred(means), _continuity(knots)
+    centred, (differences, overlaps) = _centred(learned["means"]), _continuity(tuple(learned["knots"]))
     root = np.linalg.solve(np.linalg.cholesky(overlaps), differences) @ centred
     _, sizes, directions = np.linalg.svd(root, full_matrices=False)
     bends = directions.T / np.maximum(sizes, 1e-14 * sizes[:1])
     return Roughness((knots - means @ knots) @ centred, bends, (root**2).sum(axis=0))
 
 
-def _continuity(knots: Floats) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=_SMOOTHS_REMEMBERED)
+def _continuity(knots: tuple[float, ...]) -> tuple[Floats, Floats]:
     """Wood's D and B. The slope is continuous where D values = B second derivatives at the inner knots."""
     gaps = np.diff(knots)
     inner = np.arange(len(knots) - 2)
@@ -74,7 +83,8 @@ def _continuity(knots: Floats) -> tuple[Floats, Floats]:
     return differences, overlaps
 
 
-def _values_and_curvatures(knots: Floats) -> Floats:
+@lru_cache(maxsize=_SMOOTHS_REMEMBERED)
+def _values_and_curvatures(knots: tuple[float, ...]) -> Floats:
     """From the values at the knots to those values and then the second derivatives, which are zero at the ends."""
     differences, overlaps = _continuity(knots)
     both = np.eye(2 * len(knots), len(knots))
@@ -82,22 +92,22 @@ def _values_and_curvatures(knots: Floats) -> Floats:
     return both
 
 
-def _cubic_weights(unit: Floats, knots: Floats) -> Floats:
-    """What each row takes of the values and the second derivatives. Beyond the knots the spline goes on straight."""
+def _cubic_weights(unit: Floats, knots: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """Each row's four places among the values and second derivatives, with their weights.
+
+    Beyond the knots the spline goes on straight.
+    """
     left = np.searchsorted(knots[1:-1], unit)
-    gap = np.diff(knots)[left]
-    along = (unit - knots[left]) / gap
-    weights = np.zeros((len(unit), 2 * len(knots)))
-    cells, first = weights.ravel(), np.arange(len(unit)) * weights.shape[1] + left
-    for knot, share in ((first, 1 - along), (first + 1, along)):
-        inside = share.clip(0, 1)
-        cells[knot] = share
-        cells[knot + len(knots)] = gap * gap / 6 * (inside * inside * (3 * share - 2 * inside) - share)
-    return weights
+    gap = (knots[1:] - knots[:-1])[left]
+    along, area = (unit - knots[left]) / gap, gap * gap / 6
+    for knot, share in ((left, 1 - along), (left + 1, along)):
+        inside = np.minimum(np.maximum(share, 0), 1)
+        yield knot, share
+        yield knot + len(knots), area * (inside * inside * (3 * share - 2 * inside) - share)
 
 
-def _centred(means: Floats) -> Floats:
+def _centred(means: list[float]) -> Floats:
     """Orthonormal columns of knot values whose splines have a mean of zero, by a Householder reflection."""
-    normal = means / np.copysign(np.sqrt(means @ means), means[0])
+    normal = np.array(means) / math.copysign(math.hypot(*means), means[0])
     normal[0] += 1
     return np.asarray(np.eye(len(means)) - np.outer(normal, normal / normal[0]))[:, 1:]

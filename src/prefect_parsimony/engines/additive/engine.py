@@ -86,7 +86,7 @@ class AdditiveEngine(GlmEngine):
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         if _smooths(model).any():
-            return refitting.out_of_fold(model, sample, folds, need)
+            return refitting.remembering(model, sample, folds, need)
         return super().out_of_fold(model, sample, folds, need)
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
