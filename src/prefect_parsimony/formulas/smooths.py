@@ -39,7 +39,7 @@ def learn(call: Call, x: Floats) -> dict[str, Any]:
     low, spread = float(x.min()), float(np.ptp(x)) or 1.0
     unit = (x - low) / spread
     distinct = np.unique(unit.round(_DIGITS))
-    places = np.linspace(0, len(distinct) - 1, min(call.option("k"), len(distinct)))
+    places = np.linspace(0, len(distinct) - 1, min(width(call) + 1, len(distinct)))
     knots = np.interp(places, np.arange(len(distinct)), distinct)
     means = np.ones(1)
     if len(knots) > 1:

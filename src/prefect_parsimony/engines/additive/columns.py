@@ -11,6 +11,8 @@ from prefect_parsimony.formulas import smooths
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.expressions import key_of
 
+_FACTORS = 10.0 ** np.arange(-20, 21)
+
 
 class Columns:
     """Each smooth is a straight line, which is free, and bends, whose penalty is the sum of their squared coefficients.
@@ -34,12 +36,14 @@ class Columns:
         self.sizes = np.array([size for _, each in self.smooths.values() if (size := each.bends.shape[1])], dtype=int)
         """The bends of each smooth that has any."""
 
+        plain = np.ones(len(places), dtype=bool)
         lines, bends = np.eye(len(is_free)), np.zeros((len(is_free), self.sizes.sum()))
         free, bent, first = matrix[:, places], np.empty((len(matrix), bends.shape[1]), order="F"), 0
         for at, roughness in self.smooths.values():
             own = slice(first, first := first + roughness.bends.shape[1])
             lines[at, at.start], bends[at, own] = roughness.line, roughness.bends
-            free[:, np.searchsorted(places, at.start)] = matrix[:, at] @ roughness.line
+            place = places.searchsorted(at.start)
+            free[:, place], plain[place] = matrix[:, at] @ roughness.line, False
             bent[:, own] = matrix[:, at] @ roughness.bends
         if not np.isfinite(bent).all():
             raise Failure("not-converged.overflow")
@@ -49,13 +53,12 @@ class Columns:
 
         self.basis = replace(basis, kept=places[basis.kept])
         """Of the free columns. A smooth's line stands for its first column."""
-        self.aliased = np.setdiff1d(places, self.basis.kept)
+        self.aliased = sorted({*places.tolist()} - {*self.basis.kept.tolist()})
         self.matrix = np.empty((len(matrix), basis.rank + bends.shape[1]), order="F")
         self.matrix[:, : basis.rank] = basis.columns
         np.subtract(bent, (overlap.T @ basis.columns.T).T, out=self.matrix[:, basis.rank :])
         self.scaling = Scaling(np.zeros(len(is_free)), np.ones(len(is_free)))
         """Of the design. A spline needs none."""
-        plain = ~np.isin(places, [at.start for at, _ in self.smooths.values()])
         self.scaling.centre[places[plain]] = scaling.centre[plain]
         self.scaling.spread[places[plain]] = scaling.spread[plain]
         lines = lines[:, places]
@@ -77,6 +80,5 @@ class Columns:
         )
         information = np.concatenate(informations)
         penalty = np.concatenate([size * each.diagonal for size, (_, each) in zip(penalties, bent, strict=True)])
-        factors = 10.0 ** np.arange(-20, 21)
-        kept = (information / (information + factors[:, None] * penalty)).mean(axis=1)
-        return np.asarray(penalties * factors[max((kept >= 0.4).sum() - 1, 0)])
+        kept = (information / (information + _FACTORS[:, None] * penalty)).mean(axis=1)
+        return np.asarray(penalties * _FACTORS[max((kept >= 0.4).sum() - 1, 0)])

@@ -16,7 +16,7 @@ from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.additive import fitting, terms
+from prefect_parsimony.engines.additive import cost, fitting, terms
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import GlmEngine
@@ -64,9 +64,6 @@ class AdditiveEngine(GlmEngine):
     def adopt(self, name: str | None, result: Any) -> "Contents | None":
         return None
 
-    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
-        return None
-
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         smooth, basis = _smooths(whole), basis_of(family_of(whole), sample)
         plain_scorer = cache(lambda: _GLM.scorer(_without_smooths(whole), sample))
@@ -112,7 +109,28 @@ class AdditiveEngine(GlmEngine):
     def effort(self, model: Model) -> float:
         if not _smooths(model).any():
             return super().effort(model)
-        return 10.0
+        return self.fit_cost(model, cost.ROWS) / _GLM.fit_cost(_without_smooths(model), cost.ROWS)
+
+    def fit_cost(self, model: Model, rows: int) -> float:
+        if not _smooths(model).any():
+            return super().fit_cost(model, rows)
+        return cost.fit_costs(model, np.ones((1, len(model.blocks)), dtype=bool), rows).item()
+
+    def scoring_cost(self, pool: Pool, rows: int) -> float:
+        """What a search passed over is taken to cost as much as what it kept."""
+        return self._cost(pool, rows, lambda plain: _GLM.scoring_cost(plain, rows)) * (1 + pool.passed_over / len(pool))
+
+    def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
+        return (
+            self._cost(pool, rows, lambda plain: _GLM.fold_cost(plain, rows, loss, len(plain))) * candidates / len(pool)
+        )
+
+    def _cost(self, pool: Pool, rows: int, of_plain: Callable[[Pool], float]) -> float:
+        """Of fitting each member once."""
+        curved = _curved(pool)
+        return float(cost.fit_costs(pool.whole, pool.members[curved], rows).sum()) + (
+            0 if curved.all() else of_plain(_plain(pool))
+        )
 
 
 def _smooths(model: Model) -> Flags:

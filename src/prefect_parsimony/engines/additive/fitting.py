@@ -14,7 +14,7 @@ from prefect_parsimony.engines.fitted import Intervals, Stored
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
-from prefect_parsimony.engines.glm.irls import Problem, working_regression
+from prefect_parsimony.engines.glm.irls import Problem, Solution, working_regression
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.record.messages import listing, statement
 
@@ -114,27 +114,33 @@ def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) 
         lines = Problem(family, columns.basis.columns, sample).starts()
         starts = [start.coefficients for start in sorted(lines, key=lambda start: start.deviance)]
     for start in starts:
-        if peak := smoother.best(problem.at(np.concatenate([start, bends]), 0.0), lambdas):
-            break
-    else:
-        raise Failure("not-converged")
-    if family.has_alpha:
-        peak = _with_alpha(smoother, peak, lambdas, Counts(sample))
-    return peak
+        solution = problem.at(np.concatenate([start, bends]), 0.0)
+        if (
+            peak := _with_alpha(smoother, solution, lambdas, sample)
+            if family.has_alpha
+            else smoother.best(solution, lambdas)
+        ):
+            return peak
+    raise Failure("not-converged")
 
 
-def _with_alpha(smoother: Smoother, peak: Peak, lambdas: Floats, counts: Counts) -> Peak:
-    """By turns, alpha by maximum likelihood given the means, and the smooths by UBRE given alpha."""
+def _with_alpha(smoother: Smoother, start: Solution, lambdas: Floats, sample: Sample) -> Peak | None:
+    """By turns, alpha by maximum likelihood given the means, and the smooths by UBRE given alpha.
+
+    A Poisson start would take overdispersion for bends and could stay there, so alpha comes down from that of a fit
+    without bends.
+    """
+    counts, problem = Counts(sample), smoother.problem
+    if not np.isfinite(start.deviance):
+        return None
+    peak = smoother.at(problem.at(start.coefficients, counts.best_alpha(start.mean)), lambdas)
     for turn in range(_DISPERSION_ROUNDS):
-        solution = peak.solution
-        alpha = counts.best_alpha(solution.mean)
-        if abs(alpha - solution.alpha) <= 1e-4 * alpha:
+        if peak is None:
             break
-        # The Poisson fit took overdispersion for bends, so the first turn starts afresh.
-        start = smoother.problem.at(solution.coefficients, alpha)
-        if (following := smoother.best(start, smoother.lambdas(peak) if turn else lambdas)) is None:
-            raise Failure("not-converged")
-        peak = following
+        alpha = counts.best_alpha(peak.solution.mean)
+        if turn and abs(alpha - peak.solution.alpha) <= 1e-4 * alpha:
+            break
+        peak = smoother.best(problem.at(peak.solution.coefficients, alpha), smoother.lambdas(peak))
     return peak
 
 

@@ -4,7 +4,9 @@ It minimises the deviance plus b'Sb, where S is diagonal. Forming X'WX is the de
 as long as they converge quickly (the chord method), and least squares forms it only once.
 """
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -36,7 +38,7 @@ class Peak:
     covariance: Floats
     """The same inverse with Fisher's weights, from which the hat matrix is made."""
 
-    @property
+    @cached_property
     def freedoms(self) -> Floats:
         """Each column's effective degrees of freedom: the diagonal of (X'WX + S)^-1 X'WX."""
         return 1 - self.penalty * self.covariance.diagonal()
@@ -49,6 +51,8 @@ class Pirls(Problem):
 
     def peak(self, start: Solution, penalty: Floats, information: Floats | None = None) -> Peak | None:
         """None if there is none to be found. `information` may be that of a point nearby."""
+        if self.family.least_squares:
+            return self._least_squares(start, penalty)
         current, is_fresh, last = start, information is None, np.inf
         if not np.isfinite(start.deviance):
             return None
@@ -62,9 +66,6 @@ class Pirls(Problem):
             gradient = self._rows(current.eta, current.mean, current.alpha)[1] @ self.columns
             gradient -= penalty * current.coefficients
             step = lapack.dpotrs(factor, gradient, lower=True)[0]
-            if self.family.least_squares:
-                solution = replace(self.at(current.coefficients + step, 0.0), converged=True)
-                return self._peak(solution, penalty, information, factor)
             decrement, unit = float(gradient @ step), current.deviance + self.unit_weight
             following = None
             if decrement > _SETTLED * unit if is_fresh else _POLISHED * unit < decrement < _SLOW * last:
@@ -88,6 +89,23 @@ class Pirls(Problem):
         if self.family.canonical:
             return fisher, fisher
         return fisher, (2 * self._rows(at.eta, at.mean, at.alpha)[1] - scores.sum(axis=0)) / width**2
+
+    @cached_property
+    def _fixed_information(self) -> Floats:
+        return _gram(self.columns, self.prior_weights)
+
+    def _least_squares(self, start: Solution, penalty: Floats) -> Peak | None:
+        """One step is exact. Taking it from the residuals also mends the rounding of the step before."""
+        if (factor := _cholesky(self._fixed_information, penalty)) is None:
+            return None
+        gradient = (self.prior_weights * (self.y - start.mean)) @ self.columns - penalty * start.coefficients
+        coefficients = start.coefficients + lapack.dpotrs(factor, gradient, lower=True)[0]
+        mean = self.columns @ coefficients + self.offset
+        deviance, inverse = float(self.prior_weights @ (self.y - mean) ** 2), _inverse(factor)
+        if not math.isfinite(deviance):
+            return None
+        solution = Solution(coefficients, mean, mean, deviance, 0.0, converged=True)
+        return Peak(solution, penalty, self._fixed_information, inverse, inverse)
 
     def _rows(self, eta: Floats, mean: Floats, alpha: float) -> tuple[Floats, Floats]:
         return weights_and_scores(self.family, self.y, self.prior_weights, eta, mean, alpha)
@@ -141,9 +159,9 @@ def _gram(columns: Floats, weights: Floats) -> Floats:
 
 def _cholesky(information: Floats, penalty: Floats) -> Floats | None:
     hessian = information.copy(order="F")
-    np.fill_diagonal(hessian, information.diagonal() * (1 + _RIDGE) + penalty)
+    hessian.flat[:: len(penalty) + 1] = information.diagonal() * (1 + _RIDGE) + penalty
     factor, fault = lapack.dpotrf(hessian, lower=True, overwrite_a=True)
-    return None if fault or not np.isfinite(factor[-1, -1]) else factor
+    return None if fault or not math.isfinite(factor[-1, -1]) else factor
 
 
 def _inverse(factor: Floats) -> Floats:

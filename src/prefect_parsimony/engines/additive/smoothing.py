@@ -30,13 +30,17 @@ class Smoother:
         self.problem, self.sizes = problem, sizes
         self.rows, width = problem.columns.shape
         self.bent = slice(width - sizes.sum(), width)
-        self.owners = np.repeat(np.eye(len(sizes)), sizes, axis=0)
+        self.owners = np.eye(len(sizes)).repeat(sizes, axis=0)
         """A row for each bend, and a column for each smooth."""
-        self.flat = float(np.clip(1e-6 * self.rows, 2e-4, 5e-3))
+        self.flat = min(max(1e-6 * self.rows, 2e-4), 5e-3)
         """The gradient that counts as zero."""
 
+    def at(self, start: Solution, lambdas: Floats) -> Peak | None:
+        return self.problem.peak(start, np.concatenate([np.zeros(self.bent.start), self.owners @ lambdas]))
+
     def best(self, start: Solution, lambdas: Floats) -> Peak | None:
-        first = self.problem.peak(start, self._penalty(lambdas))
+        """The minimum that is reached from these smoothing parameters. None if there is no fit at them."""
+        first = self.at(start, lambdas)
         if first is None or not len(self.sizes):
             return first
         peak = first
@@ -85,9 +89,11 @@ class Smoother:
 
         deviance, rest = peak.solution.deviance, self.rows - peak.freedoms.sum()
         d_deviance, d_trace = d_deviance / deviance, d_trace / rest
-        hessian = dd_deviance / deviance - np.outer(d_deviance, d_deviance)
-        hessian += 2 * (dd_trace / rest + np.outer(d_trace, d_trace))
-        return self.rows * (d_deviance + 2 * d_trace), self.rows * hessian
+        gradient = d_deviance + 2 * d_trace
+        # GCV's own Hessian over GCV, as mgcv has it, and not that of its logarithm.
+        hessian = dd_deviance / deviance + 2 * dd_trace / rest
+        hessian += d_trace[:, None] * (2 * d_deviance + 6 * d_trace) + 2 * d_deviance[:, None] * d_trace
+        return self.rows * gradient, self.rows * hessian
 
     def _freedoms(self, peak: Peak) -> Floats:
         """Of each smooth's bends."""
@@ -98,9 +104,7 @@ class Smoother:
         moving = np.abs(gradient) > self.flat
         if not (moving.any() and np.isfinite(hessian).all()):
             return None
-        if not self.problem.family.discrete:  # the Hessian of GCV itself, and not of its logarithm
-            hessian = hessian + np.outer(gradient, gradient) / self.rows
-        curvatures, directions = np.linalg.eigh(hessian[np.ix_(moving, moving)])
+        curvatures, directions = np.linalg.eigh(hessian[moving][:, moving])
         if curvatures[0] < 0 and self.problem.family.least_squares and count < _STEEPEST_STEPS:
             step = -gradient / np.abs(gradient).max()
         else:
@@ -129,10 +133,9 @@ class Smoother:
         return peak
 
     def _moved(self, peak: Peak, step: Floats) -> Peak | None:
-        return self.problem.peak(peak.solution, self._penalty(self.lambdas(peak) * np.exp(step)), peak.information)
-
-    def _penalty(self, lambdas: Floats) -> Floats:
-        return np.concatenate([np.zeros(self.bent.start), np.repeat(lambdas, self.sizes)])
+        penalty = peak.penalty.copy()
+        penalty[self.bent] *= self.owners @ np.exp(step)
+        return self.problem.peak(peak.solution, penalty, peak.information)
 
     def _makes_certain(self, peak: Peak) -> bool:
         family = self.problem.family

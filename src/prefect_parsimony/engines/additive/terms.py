@@ -1,11 +1,13 @@
 """Which terms are smooths, and the lines, curves and stand-ins that go with them."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, Column, columns_of
+from prefect_parsimony.formulas import smooths
+from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, columns_of
 from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.formulas.terms import Block, Formula, Term, gives_labels
 from prefect_parsimony.formulas.tokens import spell, tokenise
@@ -54,9 +56,7 @@ def stand_in(block: Block) -> Block:
     """A smooth as a natural spline of fixed size, under the same label."""
     if not (x := block.term.smoothed):
         return block
-    smooth = block.term.factors[0].expression
-    assert isinstance(smooth, Call)
-    spline = Call("ns", (x,), (("df", min(_STAND_IN_DF, smooth.option("k") - 1)),))
+    spline = Call("ns", (x,), (("df", min(_STAND_IN_DF, smooths.width(block.term.factors[0].expression))),))
     return replace(block, term=Term((Factor(spline, block.term.label),)))
 
 
@@ -65,7 +65,6 @@ def _can_bend(term: Term, definition: Definition) -> bool:
     if gives_labels(expression, labels) or (isinstance(expression, Call) and expression.function in MANY_COLUMNS):
         return False
     names = {column.name for column in columns_of(expression)} - set(labels)
-    # A lag of the response is a predictor, and the only thing that this reads of it is the number of its values.
     return any(name in definition.frame and definition.frame[name].nunique() >= FEWEST_VALUES for name in names)
 
 
@@ -78,6 +77,8 @@ def _line(smooth: Term) -> Term:
         if token.text == "," and not depth:
             tokens = tokens[:position]
             break
-    is_operation = isinstance(smooth.smoothed, Call) and not smooth.smoothed.function[0].isalpha()
-    is_term = isinstance(smooth.smoothed, Column) or not is_operation or tokens[0].text == "I"
-    return Term((Factor(smooth.smoothed, spell(tokens) if is_term else f"I({spell(tokens)})"),))
+    text = spell(tokens)
+    with suppress(SpecError):
+        if scan(f"~ {text}").right == (Factor(smooth.smoothed, text),):
+            return Term((Factor(smooth.smoothed, text),))
+    return Term((Factor(smooth.smoothed, f"I({text})"),))
