@@ -194,6 +194,75 @@ show("test_the_log_of_zero_costs_its_rows_for_every_candidate", logLik(lm(y ~ x,
 show("test_a_column_named_pi_is_never_taken_for_the_constant", logLik(lm(y ~ I(pi * x), transform(d, pi = z))))
 show("test_a_date_predicts_as_a_number", logLik(lm(y ~ t, d)))
 
+in_file("formulas/test_gaps.py")
+with_gaps <- function(data, steps) {
+  for (name in names(steps)) data[data$t %% steps[[name]] == 0, name] <- NA
+  data
+}
+# As `least_squares`, on rows that prepare(rows, train) has changed by what it learns from the training rows.
+prepared <- function(right, data, prepare) {
+  fit <- function(train) list(train = train, lm = lm(as.formula(paste("y ~", right)), prepare(train, train)))
+  c(k_and_loglik(fit(data)$lm),
+    cv(fit, squared("y"), data = data, mean = function(m, te) predict(m$lm, prepare(te, m$train)))[1])
+}
+fill <- function(rows, train) {
+  label <- function(values) ifelse(is.na(values), "none", as.character(values))
+  rows <- transform(rows, g = label(g), size_level = label(size), x_positive = label(x > 0))
+  for (name in c("x", "w", "z", "size")) {
+    rows[[paste0(name, "_na")]] <- as.numeric(is.na(rows[[name]]))
+    rows[[name]][is.na(rows[[name]])] <- median(train[[name]], na.rm = TRUE)
+  }
+  rows
+}
+gappy <- with_gaps(transform(d, w = v), c(x = 7, w = 7, g = 11, z = 9, size = 8))
+show_each("test_filling_matches_r", lapply(c(
+  "x + g" = "x + x_na + g",
+  "0 + x" = "0 + x + x_na",
+  "log(size)" = "log(size) + size_na",
+  "poly(x, 2)" = "poly(x, 2) + x_na",
+  "ns(x, 3)" = "ns(x, 3) + x_na",
+  "x + I(x^2)" = "x + I(x^2) + x_na",
+  "x * z" = "x * z + x_na + z_na",
+  "x:v" = "x:v + x_na",
+  "x * g" = "x * g + x_na",
+  "I(x / size)" = "I(x / size) + x_na + size_na",
+  "x + w" = "x + w + x_na",
+  "factor(size)" = "size_level",
+  "I(x > 0)" = "x_positive",
+  "ifelse(v > 0, x, 0)" = "ifelse(v > 0, x, 0) + x_na"), prepared, gappy, fill))
+for (fewest in c(11, 13)) show("test_pooling_matches_r", prepared("x + size", d, function(rows, train) {
+  k <- base::table(train$size)
+  transform(rows, size = ifelse(size %in% names(k)[k >= fewest], as.character(size), "other"))
+}), fewest)
+
+in_file("formulas/test_idioms.py")
+show_terms("test_each_function_matches_r", "cut(x, c(-Inf, -1, 0.5, Inf))",
+  "cut(size, c(1, 3, 6, 9), include.lowest = TRUE)", "cut(size, c(1, 3, 6, 9), right = FALSE, include.lowest = T)",
+  'cut(size, breaks = c(10, 0, 4), labels = c("low", "high"))',
+  'cut(size, c(0, 3, 6, 9), labels = c("end", "middle", "end"))', "cut(size, c(0, 3, 6, 9), labels = FALSE)",
+  "cut(x, c(-Inf, seq(-1, 1, by = 0.5), Inf))", "cut(x, seq(-2, 2, length.out = 4), ordered_result = TRUE) * z",
+  "cut(size, 3)", "cut(x, c(-9, -5, 0, 9))", 'I(cut(x, c(-2, 0, 1, 2)) == "(0,1]")', "pmin(x, 1) + pmax(z, -0.5)",
+  "pmax(x, z, v)", "pmin(1, pmax(-1, x))", "log(pmax(x, 0.1))", "pmin(x, Inf)", "ifelse(x > 0, x, 0)",
+  "ifelse(x > 0, no = z, yes = 2)", 'ifelse(g == "a", x, z)', 'ifelse(x > 1, "high", ifelse(x > -1, "middle", "low"))',
+  'ifelse(g == "c", "b", g)', "ifelse(x > 0, g, h):z", 'ifelse(x > 0, "up", 0)', '0 + ifelse(x > 0, "up", "down") + g',
+  'ifelse(g %in% c("a", "b"), x > 0, z > 0)', "factor(ifelse(size > 3, 4, size))", "ifelse(size - 1, x, 0)",
+  "as.factor(size)", 'relevel(factor(g), ref = "b") * x', 'relevel(as.factor(size), "4")',
+  "relevel(cut(x, c(-2, 0, 1, 2)), 2)", "ns(x, 4, Boundary.knots = c(-1.5, 1.5))",
+  "ns(x, knots = c(-1, 0), Boundary.knots = c(-3, 1))", "bs(x, df = 5, Boundary.knots = c(-3, 3))",
+  "bs(x, df = 5, Boundary.knots = c(-1.5, 1.5))", "bs(x, knots = 0, degree = 2, Boundary.knots = c(-1, 1))",
+  "poly(x, z, degree = 2)", "poly(x, z)", "poly(x, z, degree = 3, raw = TRUE)", "poly(x, z, v, degree = 2)",
+  "0 + poly(x, log(size), degree = 2)", "poly(x, z, degree = 2):h")
+show_terms("test_a_term_that_deals_with_its_gaps_keeps_every_row_and_predicts_for_it", "is.na(x)", "is.na(g)",
+  "I(!is.na(x)):v", "ifelse(is.na(x), 0, x) + is.na(x)", 'ifelse(is.na(g), "none", g)', "I(is.na(x) | x > 0)",
+  "I(!is.na(x) & x > 0)", "pmax(x, v, na.rm = TRUE)", "ifelse(t %% 7 == 0, v, x)", "poly(ifelse(is.na(x), 0, x), 2)",
+  data = with_gaps(d, c(x = 7, g = 11)))
+show("test_true_and_false_beside_a_number_are_numbers", logLik(lm(y ~ I(!is.na(x) & x > 0), with_gaps(d, c(x = 7)))))
+show_each("test_coefficients_are_r_s_and_have_its_order_and_names", lapply(list(
+  poly = lm(y ~ poly(x, z, degree = 2), d),
+  relevel = lm(y ~ relevel(factor(g), ref = "b"), d),
+  cut = lm(y ~ cut(1000 * size, c(1000, 2500, 2501, 5000, Inf), include.lowest = TRUE), d)), coef))
+show("test_a_column_is_never_taken_for_the_value_of_its_name", logLik(lm(y ~ I(z * x), d)))
+
 in_file("formulas/test_lags.py")
 rows_and_loglik <- function(m) c(nobs(m), logLik(m))
 show("WITH_GAPS", rows_and_loglik(lm(y ~ y[match(t - 1, t)], d[-c(40, 41, 77), ])))
