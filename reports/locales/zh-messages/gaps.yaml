@@ -5,6 +5,6 @@ filled.new-gaps: 模型没有学到某些列缺失时的效应，因此这些缺
 filled.new-label: 模型从未见过 {column} 中的 {labels}，已按稀有类别评分（共 {count:,} 行）。
 filled.new-label-alone: 模型从未见过 {column} 中的 {labels}，已按已知类别的平均水平评分（共 {count:,} 行）。
 filled.not-finite: "{column} 在某些行上没有有限值，这些行按该项在训练行上的均值评分（共 {count:,} 行）。"
-lost-rows-differ: 被排除的 {count:,} 行与保留的行不同：{response} 在这些行中的均值为 {lost:,.3g}，而保留的行为 {kept:,.3g}。模型及其误差只适用于与保留的行相似的行，其余的行可能得不到预测。设置 `data.incomplete: fill` 可保留缺少预测变量的行。
+lost-rows-differ: "被排除的 {count:,} 行与保留的行不同：{response} 在这些行中的均值为 {lost:,.3g}，而保留的行为 {kept:,.3g}。模型及其误差只适用于与保留的行相似的行，其余的行可能得不到预测。设置 `data.incomplete: fill` 可保留缺少预测变量的行。"
 lost-rows-differ.unfillable: 被排除的 {count:,} 行与保留的行不同：{response} 在这些行中的均值为 {lost:,.3g}，而保留的行为 {kept:,.3g}。模型及其误差只适用于与保留的行相似的行。请更正 {columns} 中的值，或修改没有取值的项。
 held.gaps: "{column} 在 {rows:,} 行中有 {share:.0%} 缺失，而拟合在用模型时为 {before:.0%}。填补这么多缺失值会掩盖数据源的故障。"
