@@ -35,7 +35,7 @@ class Climber:
         further = len(space.kept) - len(self.space.kept)
         self.space, self.barred = space, np.pad(self.barred, (0, further))
         self.failures = [np.pad(member, (0, further)) for member in self.failures]
-        self.surface.extend(space.whole.engine.proxy(space.whole))
+        self.surface.extend(space.whole)
 
     def first(self) -> Flags | None:
         """The smallest model that can be fitted."""
@@ -51,6 +51,9 @@ class Climber:
 
     def value(self, goal: Goal, member: Flags) -> float:
         return float(self.values(goal, member[None])[0])
+
+    def estimate(self, estimator: Estimator, goal: Goal, member: Flags) -> float:
+        return float(self._estimates(estimator, goal, member, Moves(np.array([-1]), np.array([-1])))[0])
 
     def best(self, goal: Goal) -> Flags:
         """Of all that were fitted."""
@@ -80,11 +83,17 @@ class Climber:
         while steps:
             yield path[steps]
             steps //= 2
-        if isinstance(self.surface, Linearised) and not self.surface.working(path[0]).is_exact:
-            moves = self._moves(path[0], shunned, swaps=True)
-            values = self._estimates(estimator, goal, path[0], moves)
-            close = np.argsort(values[1:], kind="stable")[:_CLOSE_CALLS] + 1
-            yield from moves.only(close[values[close] < values[0] + _CLOSE]).made(path[0])
+        if isinstance(self.surface, Linearised) and not (self.surface.is_exact or self.surface.is_rough):
+            yield from self.nearest(estimator, goal, path[0], _CLOSE_CALLS, _CLOSE, shunned)
+
+    def nearest(
+        self, estimator: Estimator, goal: Goal, member: Flags, most: int, margin: float, shunned: Flags | None = None
+    ) -> Flags:
+        """The best of the models one move away that are estimated to be worse by less than the margin."""
+        moves = self._moves(member, shunned, swaps=True)
+        values = self._estimates(estimator, goal, member, moves)
+        best = np.argsort(values[1:], kind="stable")[:most] + 1
+        return moves.only(best[values[best] < values[0] + margin]).made(member)
 
     def _bar_the_cause(self, path: list[Flags]) -> Flags:
         """Find by bisection the move after which fits fail. Gives the model before it."""
@@ -111,7 +120,7 @@ class Climber:
                 self.climb(goal, path[-1])
                 return
 
-    def starts(self, goal: Goal) -> Iterator[Flags]:
+    def starts(self, goal: Goal, *, backward: bool) -> Iterator[Flags]:
         """What is left when terms are dropped from as full a model as can be, and the best model shaken at random.
 
         Terms that matter only beside each other are found from there. Where every move costs a fit, there is none.
@@ -120,20 +129,24 @@ class Climber:
             return
         best, open_ = self.best(goal), np.flatnonzero(~self.barred[:-1])
         room = min(self.surface.rows * 2 // 3, _MOST_COLUMNS_AT_A_START)
-        full = self._grown(best, self.random.permutation(open_[~self.space.curves[open_]]).tolist(), room)
-        yield [full, *self.shrinking(goal, full, self.surface.estimator(best), gains_only=True)][-1]
-        for _ in range(_SHAKES):
+        if backward:
+            full = self.grown(best, self.random.permutation(open_[~self.space.curves[open_]]).tolist(), room)
+            yield [full, *self.shrinking(goal, full, self.surface.estimator(best), gains_only=True)][-1]
+        for _ in range(1 if self.surface.is_rough else _SHAKES):
             half = self.random.permutation(np.flatnonzero(best))[: np.count_nonzero(best) // 2]
             others = self.random.permutation(open_[~best[open_]])[:_SHAKEN_IN]
-            if self.space.exists(shaken := self._grown(self.space.kept, [*half, *others], room)):
+            if self.space.exists(shaken := self.grown(self.space.kept, [*half, *others], room)):
                 yield shaken
 
-    def _grown(self, member: Flags, terms: list[int], columns: int) -> Flags:
-        assert isinstance(self.surface, Linearised)
+    def grown(self, member: Flags, terms: list[int], columns: float = np.inf) -> Flags:
+        """With each of the terms in turn that the space allows, up to so many columns."""
+        widths = self.surface.widths()
         for term in terms:
+            if widths @ member >= columns:
+                break
             if not self.space.covered(member)[term]:
                 grown = self.space.with_term(member, term)
-                fits = self.surface.columns.widths @ grown <= columns and not (grown & self.barred[:-1]).any()
+                fits = widths @ grown <= columns and not (grown & self.barred[:-1]).any()
                 member = grown if fits and self.space.allows(grown) else member
         return member
 
@@ -141,6 +154,7 @@ class Climber:
         self, goal: Goal, member: Flags, estimator: Estimator, *, gains_only: bool = False, straightens: bool = False
     ) -> Iterator[Flags]:
         """Ever smaller models, each by the drop that costs least. It `straightens` a curve too, if that costs less."""
+        straightens = straightens and bool(self.space.curves.any())
         while True:
             moves = self._moves(member, None, swaps=straightens)
             smaller = moves.into < 0

@@ -1,8 +1,11 @@
 """One guided search on one set of rows."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.pool import Pool
@@ -21,6 +24,8 @@ MOST_TERMS_PROVED = 40
 _MOST_COLUMNS_PROVED = 250
 _MOST_ENUMERATED = 2**14
 _MOST_SURVIVORS = 200
+_MOST_IF_DEAR, _SMALLER_IF_DEAR, _SMALLER_IF_CHEAP = 6, 2, 8
+_CURVE_LEVEL = 0.05
 _PROPOSAL_ROUNDS = 3
 _PROPOSAL_STARTS = 3
 
@@ -29,7 +34,7 @@ class Exploration:
     def __init__(self, space: Space, entry: CandidateSpec, rules: RulesSpec, evaluator: Evaluator) -> None:
         self.space, self.entry, self.rules, self.evaluator = space, entry, rules, evaluator
         self.rows, self.terms = len(evaluator.sample), len(space.kept)
-        self.surface = surface_of(space.whole.engine.proxy(space.whole), evaluator)
+        self.surface = surface_of(space.whole, evaluator)
         self.climber = Climber(space, self.surface)
         self.proposals: list[pairs.Proposal] = []
         self.among = 0
@@ -38,8 +43,14 @@ class Exploration:
         self._set_goals()
 
     def _set_goals(self) -> None:
-        hurdles = np.array([0.0] * self.terms + [proposal.hurdle for proposal in self.proposals])
-        widths = np.array([0] * self.terms + [proposal.width for proposal in self.proposals], dtype=int)
+        hurdles, widths, curves = np.zeros(self.terms), np.zeros(self.terms, dtype=int), self.space.curves
+        if self.surface.is_rough and curves.any():
+            # By AIC alone one straight line in seven would bend. At this level half a curve in all is expected to.
+            columns = self.surface.widths()
+            widths[curves] = np.maximum(columns[: self.terms] - columns[self.space.line], 1)[curves]
+            hurdles[curves] = special.chdtri(widths[curves], min(_CURVE_LEVEL, 0.5 / curves.sum()))
+        hurdles = np.append(hurdles, [proposal.hurdle for proposal in self.proposals])
+        widths = np.append(widths, np.array([proposal.width for proposal in self.proposals], dtype=int))
         self.aic, self.aicc, self.bic = (
             Goal("bic" if self.among else name, self.rows, hurdles, widths, self.among)
             for name in ("aic", "aicc", "bic")
@@ -50,17 +61,22 @@ class Exploration:
             return Pool(self.space.whole, np.array(self.climber.failures), search="guided")
         self._search_the_written_terms()
         whole, climber = self.space.whole, self.climber
-        is_cheap = self.surface.whole is whole and whole.engine.validates_in_bulk(
+        is_cheap = not self.surface.is_rough and whole.engine.validates_in_bulk(
             Pool(whole, self.space.kept[None], search="guided"), self.evaluator.loss
         )
-        members = self._picks(every=is_cheap)
-        if self.surface.whole is not whole and climber.best(self.aicc)[self.space.curves].any():
-            members.append(self._best_without_curves())
-        if self.entry.interactions and self._propose():
-            # What the written terms gave stays, so that cross-validation can overrule the proposals.
-            members = [*(members if is_cheap else members[-1:]), *self._picks(every=is_cheap)]
-        members += finalists.smaller(climber, self.bic, climber.best(self.bic), cheap=is_cheap)
+        # A plainer model competes too, so that cross-validation can overrule the curves and the proposals.
+        if climber.best(self.aicc)[self.space.curves].any():
+            members = [self._best_without_curves()]
+        else:
+            members = self._picks(every=is_cheap)
+        if self.entry.interactions:
+            self._propose()
+        members += self._picks(every=is_cheap)
+        if is_cheap and not self.among:
+            members += [*finalists.runners_up(climber, self.aicc, self.rules.delta)]
         terms = len(climber.space.kept)
+        room = int(np.clip(_MOST_IF_DEAR - len(finalists.in_order(members, terms)), 1, _SMALLER_IF_DEAR))
+        members += finalists.smaller(climber, self.bic, _SMALLER_IF_CHEAP if is_cheap else room)
         listed = finalists.in_order([*members, *finalists.failures(climber)], terms)
         near = [*finalists.near_misses(climber, [self.aicc, self.bic]), *self.survivors, listed[0]]
         fitted = finalists.in_order([*self.surface.fitted(), *listed], terms)
@@ -80,11 +96,12 @@ class Exploration:
         return bool(self.rows >= self.rules.small_sample_ratio * k) and not self.among
 
     def _picks(self, *, every: bool) -> list[Flags]:
-        """What the rules could pick by the criteria. The last is the simplest in the band of AIC or AICc."""
+        """What the rules could pick by the criteria."""
         members = [self.climber.best(self.bic)]
-        for goal in [self.aicc, self.aic] if self._aic_may_decide() else [self.aicc]:
+        goals = [self.aicc, self.aic] if self._aic_may_decide() else [self.aicc]
+        for goal in goals[-1:] if self.surface.is_rough else goals:
             band = finalists.picks(self.climber, goal, self.rules.delta)
-            members = [*members, *band] if every else [members[0], band[0], band[-1]]
+            members += band if every else [band[0], band[-1]]
         return members
 
     def _climb(self, *, restarts: bool) -> None:
@@ -93,15 +110,15 @@ class Exploration:
         for goal in goals:
             climber.climb(goal, climber.best(goal))
         for goal in reversed(goals if restarts else []):
-            climber.restart(goal, [climber.best(self.aicc), *climber.starts(goal)])
+            climber.restart(goal, [climber.best(self.aicc), *climber.starts(goal, backward=goal is goals[-1])])
         if self._aic_may_decide():
             climber.climb(self.aic, climber.best(self.aic))
 
     def _search_the_written_terms(self) -> None:
         name, surface = listing([self.entry.name or " ".join(self.entry.formula.split())]), self.surface
         choices = int(np.count_nonzero(~self.space.curves))
-        is_exact = isinstance(surface, Linearised) and surface.working(self.climber.best(self.bic)).is_exact
-        if surface.whole is not self.space.whole:
+        is_exact = isinstance(surface, Linearised) and surface.is_exact
+        if surface.is_rough:
             cause = "stand-in"
         elif not is_exact:
             cause = "not-least-squares"
@@ -152,15 +169,15 @@ class Exploration:
         self._climb(restarts=False)  # meets any term that fits perfectly
 
     def _best_without_curves(self) -> Flags:
-        """It competes too, since a curve that its stand-in favoured may not hold up, or not be fitted at all."""
+        """A curve that its stand-in favoured may not hold up, or may not be fitted at all."""
         best, curves = self.climber.best(self.aicc), self.space.curves
         straight = self.space.covered(best) & ~curves
         if not self.space.allows(straight) or self.surface.fails(straight):
             return best
         return self.climber.climb(self.aicc, straight, shunned=curves)
 
-    def _propose(self) -> bool:
-        """Whether an interaction has entered. Each round looks at the residuals that the last one left."""
+    def _propose(self) -> None:
+        """Each round looks at the residuals that the last one left."""
         climber, possible = self.climber, pairs.possible_pairs(self.space)
         for _ in range(_PROPOSAL_ROUNDS if possible.any() else 0):
             best = climber.best(self.aicc)
@@ -171,10 +188,8 @@ class Exploration:
             self.proposals += new
             self._set_goals()
             start = np.pad(best, (0, len(new)))
-            starts = [climber.space.with_term(start, len(best) + place) for place in range(len(new))]
-            starts = [each for each in starts if each.sum() > start.sum() + 1 and climber.space.allows(each)]
             climber.climb(self.aicc, start)
-            climber.restart(self.aicc, starts[:_PROPOSAL_STARTS])
+            climber.restart(self.aicc, islice(self._starts_with(range(len(best), len(start)), start), _PROPOSAL_STARTS))
             if not climber.best(self.aicc)[len(best) :].any():
                 break
         if self.proposals:
@@ -184,4 +199,12 @@ class Exploration:
         if possible.any():
             key = "guided.interactions" if names else "guided.no-interactions"
             self.notes.append(statement(key, pairs=int(possible.sum()), names=listing(names)))
-        return bool(names)
+
+    def _starts_with(self, terms: Iterable[int], member: Flags) -> Iterator[Flags]:
+        """For each interaction that no single move adds, as much of the model as is allowed beside it."""
+        climber, space = self.climber, self.climber.space
+        addable = space.moves(member, swaps=False).into
+        for term in terms:
+            if term not in addable and space.allows(least := space.with_term(space.kept, term)):
+                whole = space.with_term(member, term)
+                yield whole if space.allows(whole) else climber.grown(least, np.flatnonzero(member).tolist())

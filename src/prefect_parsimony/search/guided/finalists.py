@@ -1,6 +1,7 @@
 """Which of the models that a search has reached go on to cross-validation."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.search.guided.climbing import Climber
 from prefect_parsimony.search.guided.goals import Goal
 
-_SMALLER_IF_CHEAP = 8
+_RUNNERS_UP = 4
 _FAILURES_LISTED = 3
+_MARGIN = 0.5  # for the error of an estimate
 _NEAR = 6.0
 _MOST_NEAR = 12
 
@@ -17,10 +19,12 @@ _MOST_NEAR = 12
 def picks(climber: Climber, goal: Goal, delta: float) -> list[Flags]:
     """The best, and each smaller model in its delta band that no model as small beats. The simplest is last."""
     best = climber.best(goal)
-    limit = climber.value(goal, best) + delta
-    for member in climber.shrinking(goal, best, climber.surface.estimator(best), straightens=True):
-        if not climber.value(goal, member) < limit:
-            break
+    estimator = climber.surface.estimator(best)
+    limit = climber.estimate(estimator, goal, best) + delta + (0 if climber.surface.is_rough else _MARGIN)
+    path = climber.shrinking(goal, best, estimator, straightens=True)
+    band = list(takewhile(lambda member: climber.estimate(estimator, goal, member) < limit, path))
+    for member in band[-1:] if climber.surface.is_rough else band:
+        climber.surface.score(member[None])
     members = climber.surface.fitted()
     values, sizes = climber.values(goal, members), np.round(climber.surface.score(members)[0])
     found, size = [], np.inf
@@ -31,17 +35,25 @@ def picks(climber: Climber, goal: Goal, delta: float) -> list[Flags]:
     return found or [best]
 
 
-def smaller(climber: Climber, goal: Goal, member: Flags, *, cheap: bool) -> Iterator[Flags]:
-    """Some of the models on the way down to the smallest, for cross-validation to fall back on."""
-    path = list(climber.shrinking(goal, member, climber.surface.estimator(member)))
-    count = min(_SMALLER_IF_CHEAP if cheap else 2, len(path))
+def runners_up(climber: Climber, goal: Goal, delta: float) -> Flags:
+    """The best model's best neighbours in its delta band. One of them often leads in cross-validation."""
+    best = climber.best(goal)
+    return climber.nearest(climber.surface.estimator(best), goal, best, _RUNNERS_UP, delta)
+
+
+def smaller(climber: Climber, goal: Goal, most: int) -> Iterator[Flags]:
+    """Some of the models on the way down from the best to the smallest, for cross-validation to fall back on."""
+    best = climber.best(goal)
+    path = list(climber.shrinking(goal, best, climber.surface.estimator(best)))
+    count = min(most, len(path))
     for step in range(1, count + 1):
         yield path[step * len(path) // count - 1]
 
 
 def failures(climber: Climber) -> list[Flags]:
     """The smallest, so that a leak or a separation is seen."""
-    return sorted(climber.failures, key=np.count_nonzero)[:_FAILURES_LISTED]
+    smallest = sorted(climber.failures, key=np.count_nonzero)[:_FAILURES_LISTED]
+    return [member for member in smallest if member.sum() == smallest[0].sum()]
 
 
 def near_misses(climber: Climber, goals: Sequence[Goal]) -> Flags:

@@ -19,9 +19,9 @@ class Goal:
     criterion: str
     rows: int
     hurdles: Floats
-    """Per term, the least that it must add to twice the log-likelihood; zero but for a proposed one."""
+    """Per term, the least that it must add to twice the log-likelihood, or a curve beyond its line; mostly zero."""
     widths: Ints
-    """Per term, its degrees of freedom, for which the criterion charges already."""
+    """Per term, the degrees of freedom of that gain, for which the criterion charges already."""
     among: int = 0
     """If not zero, m terms pay a further 2 ln C(among, m), as in the extended BIC (Chen and Chen, 2008)."""
 

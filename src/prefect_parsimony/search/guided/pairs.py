@@ -12,7 +12,6 @@ from scipy import special
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
-from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.terms import Block, Term
 from prefect_parsimony.search.guided.climbing import Climber
 from prefect_parsimony.search.guided.columns import Columns
@@ -20,7 +19,7 @@ from prefect_parsimony.search.guided.surface import Linearised
 from prefect_parsimony.search.space import Space
 
 LEVEL = 0.05
-_TESTED = (30, 10, 10)  # by the number of the pair's terms that the model lacks
+_TESTED = (24, 8, 8)  # by the number of the pair's terms that the model lacks
 _MOST_COLUMNS = 16
 _ROWS_PER_COLUMN = 10
 _ALIASED = 1e-7
@@ -59,13 +58,11 @@ def interaction(whole: Model, first: int, second: int) -> Block:
 def propose(climber: Climber, member: Flags, pairs: Flags) -> list[Proposal]:
     """Those of the pairs that the model's residuals call for, the strongest first."""
     space, surface = climber.space, climber.surface
+    widths, strengths = surface.widths(), np.zeros((len(member), len(member)))
     if isinstance(surface, Linearised):
-        widths, strengths = surface.columns.widths, _strengths(surface, member)
-    else:
-        blocks = surface.whole.blocks
-        spans = Design(blocks, False, {}, levels_of(blocks, surface.evaluator.sample.columns)).spans()
-        widths, strengths = np.array([len(span) for span in spans]), np.zeros((len(blocks), len(blocks)))
-    usable = ~climber.barred[:-1] & (widths > 0)
+        paired = np.flatnonzero(pairs.any(axis=0) | pairs.any(axis=1))
+        strengths[np.ix_(paired, paired)] = _strengths(surface, member, paired)
+    usable = ~climber.barred[:-1]
     narrow = np.outer(widths, widths) <= np.clip(surface.rows // _ROWS_PER_COLUMN, 1, _MOST_COLUMNS)
     first, second = np.nonzero(np.pad(pairs, (0, len(member) - len(pairs))) & narrow & np.outer(usable, usable))
     lacking = (~space.covered(member)).astype(int)
@@ -96,18 +93,21 @@ def propose(climber: Climber, member: Flags, pairs: Flags) -> list[Proposal]:
     ]
 
 
-def _strengths(surface: Linearised, member: Flags) -> Floats:
-    """For all pairs at once, a rough score statistic of their centred products, as a normal deviate."""
+def _strengths(surface: Linearised, member: Flags, terms: Ints) -> Floats:
+    """For all pairs of the terms at once, a rough score statistic of their centred products, as a normal deviate."""
     fit, columns = surface.working(member), surface.columns
-    centred = columns.matrix - np.average(columns.matrix, axis=0, weights=fit.weights)
+    own = np.isin(columns.terms, terms)
+    centred = columns.matrix[:, own]
+    centred -= fit.weights @ centred / fit.weights.sum()
     scores = (centred.T * (fit.weights * fit.residuals)) @ centred
     spread = centred**2 * np.sqrt(fit.weights)[:, None]
     variances = (spread.T @ spread) * np.mean(fit.weights * fit.residuals**2)
     statistics = np.divide(scores**2, variances, out=np.zeros_like(scores), where=variances > 0)
-    belongs = (np.arange(len(member))[:, None] == columns.terms).astype(float)
-    freedom = np.maximum(np.outer(columns.widths, columns.widths), 1)
+    starts = np.searchsorted(columns.terms[own], terms)
+    sums = np.add.reduceat(np.add.reduceat(statistics, starts), starts, axis=1)
+    freedom = np.outer(columns.widths[terms], columns.widths[terms])
     # Wilson and Hilferty's cube root makes statistics of different degrees of freedom comparable.
-    return np.asarray((np.cbrt(belongs @ statistics @ belongs.T / freedom) - 1 + 2 / 9 / freedom) * np.sqrt(freedom))
+    return np.asarray((np.cbrt(sums / freedom) - 1 + 2 / 9 / freedom) * np.sqrt(freedom))
 
 
 def _robust_tests(

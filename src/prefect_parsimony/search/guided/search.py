@@ -76,7 +76,7 @@ class Guided(Search):
         none = super().neighbours(model, pool, evaluator)
         if not (space.allows(own) and replace(pool, members=own[None]).model(0).identity == model.identity):
             return none
-        surface = surface_of(pool.engine.proxy(pool.whole), evaluator)
+        surface = surface_of(pool.whole, evaluator)
         if surface.fails(own):
             return none
         moves = space.moves(own, swaps=True)

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
+from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.search.base import Evaluator
 from prefect_parsimony.search.guided.columns import Columns
 from prefect_parsimony.search.guided.quadratic import Quadratic
@@ -19,6 +20,7 @@ Estimator = Callable[[Flags, Moves], tuple[Floats, Floats]]
 """The k and the log-likelihood that each move from a set of terms would give."""
 
 _FITS_HELD = 8
+_ROUGH_REACH = 3  # a proxy's working regression serves for models that differ in up to one term of this many
 _PRODUCTS_PER_FIT = 2e7  # multiplications that take as long as one of the cost model's fits
 _ESTIMATES_PER_FIT = 6
 
@@ -27,7 +29,9 @@ class Surface:
     """For any engine. It estimates a move by fitting it."""
 
     def __init__(self, whole: Model, evaluator: Evaluator) -> None:
-        self.whole, self.evaluator, self.rows = whole, evaluator, len(evaluator.sample)
+        self.whole, self.evaluator, self.rows = whole.engine.proxy(whole), evaluator, len(evaluator.sample)
+        self.is_rough = self.whole is not whole
+        """It scores a proxy, so the last decimal of a likelihood is not worth a fit."""
         self.scores: dict[tuple[int, ...], tuple[float, float]] = {}
         """By the terms of each fitted set, its k and its log-likelihood, which is minus infinity if the fit fails."""
         self.cost = 0.0
@@ -36,7 +40,13 @@ class Surface:
 
     def extend(self, whole: Model) -> None:
         """To a model with further terms after the present ones."""
-        self.whole, self._scorer = whole, None
+        self.whole, self._scorer = whole.engine.proxy(whole), None
+
+    def widths(self) -> Ints:
+        """Each term's number of columns."""
+        blocks = self.whole.blocks
+        spans = Design(blocks, False, {}, levels_of(blocks, self.evaluator.sample.columns)).spans()
+        return np.array([len(span) for span in spans], dtype=int)
 
     def fitted(self) -> Flags:
         members = np.zeros((len(self.scores), len(self.whole.blocks)), dtype=bool)
@@ -73,14 +83,20 @@ class Linearised(Surface):
 
     def __init__(self, whole: Model, evaluator: Evaluator, lineariser: Lineariser) -> None:
         super().__init__(whole, evaluator)
-        self.columns, self.lineariser = Columns.of(whole.blocks, whole.intercept, evaluator.sample), lineariser
+        self.columns, self.lineariser = Columns.of(self.whole.blocks, whole.intercept, evaluator.sample), lineariser
         self._held: dict[tuple[int, ...], WorkingFit] = {}
-        self._last: tuple[WorkingFit, Estimator] | None = None
+        self._last: tuple[Flags, Estimator] | None = None
+        self.is_exact = False
+        """Known after the first fit: whether estimates are the true likelihoods."""
 
     def extend(self, whole: Model) -> None:
-        further = whole.blocks[len(self.whole.blocks) :]
+        super().extend(whole)
+        further = self.whole.blocks[len(self.columns.widths) :]
         self.columns = self.columns.joined(Columns.of(further, whole.intercept, self.evaluator.sample))
-        self.whole, self._last = whole, None
+        self._last = None
+
+    def widths(self) -> Ints:
+        return self.columns.widths
 
     def working(self, member: Flags) -> WorkingFit:
         """Raises `Failure`."""
@@ -88,6 +104,7 @@ class Linearised(Surface):
         self._held[key] = self._held.pop(key) if key in self._held else self.lineariser(self.columns.design(member))
         if len(self._held) > _FITS_HELD:
             del self._held[next(iter(self._held))]
+        self.is_exact = self._held[key].is_exact
         return self._held[key]
 
     def _fit(self, members: Flags) -> list[tuple[float, float]]:
@@ -102,21 +119,24 @@ class Linearised(Surface):
         return scores
 
     def estimator(self, near: Flags) -> Estimator:
-        if self._last and (self._last[0].is_exact or self._last[0] is self.working(near)):
+        reach = np.count_nonzero(near) // _ROUGH_REACH if self.is_rough else 0
+        if self._last and (self.is_exact or np.count_nonzero(self._last[0] ^ near) <= reach):
             return self._last[1]
-        quadratic = Quadratic(self.columns, fit := self.working(near))
+        quadratic = Quadratic(self.columns, self.working(near))
         self.cost += self.rows * quadratic.products.size / 2 / _PRODUCTS_PER_FIT
 
         def estimate(member: Flags, moves: Moves) -> tuple[Floats, Floats]:
             self.cost += 1 / _ESTIMATES_PER_FIT
             return quadratic.estimate(member, moves)
 
-        self._last = fit, estimate
+        self._last = near, estimate
         return estimate
 
 
 def surface_of(whole: Model, evaluator: Evaluator) -> Surface:
-    if lineariser := whole.engine.lineariser(whole, evaluator.sample.only(whole.columns)):
+    """Of the model's proxy."""
+    proxy = whole.engine.proxy(whole)
+    if lineariser := proxy.engine.lineariser(proxy, evaluator.sample.only(proxy.columns)):
         with suppress(Failure):  # the scorer then gives the cause for each model that it touches
             return Linearised(whole, evaluator, lineariser)
     return Surface(whole, evaluator)
