@@ -36,6 +36,12 @@ def test_gaps_at_about_their_usual_rate_are_not(column, usual, now):
     assert month(column, usual, now).action == "keep"
 
 
+def test_it_is_held_also_when_the_month_s_rows_stand_among_the_earlier_ones():
+    frame = TABLE.assign(b=TABLE.b.mask(np.where(TABLE.index < 600, 0, 0.55) > CHANCE)).drop(columns="t")
+    holds = incumbent_after(frame[:600], frame.sample(frac=1, random_state=0)).holds
+    assert [reason.key for reason in holds] == ["held.gaps"]
+
+
 def test_a_high_max_dropped_does_not_let_it_pass_but_the_switch_does():
     assert month("b", 0, 0.6, SPEC | {"data": SPEC["data"] | {"max_dropped": 0.9}}).action == "hold"
     assert month("b", 0, 0.6, SPEC | {"hold": {"levels": 0}}).action == "keep"

@@ -142,14 +142,17 @@ def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
 def _new_gaps(study: Study, document: Document) -> Iterator[Statement]:
     """Filled gaps cost no rows, so `max_dropped` bounds instead the rise in their share, in the new rows or in all."""
     is_new, trained = drift.new_rows(study, document)[0], document.rows
-    allowed = min(study.spec.data.max_dropped, _MOST_NEW_GAPS)
+    allowed, turnover = min(study.spec.data.max_dropped, _MOST_NEW_GAPS), drift.turnover(study, document)
     for name, values in drift.watched(study, study.complete).items():
         if name not in document.kinds or name not in document.profiles:
             continue
         missing, before = gaps_in(values), drift.gaps_in_training(document, name)
-        for rows in (missing[is_new], missing):
+        if not missing.any():
+            continue
+        # New rows may stand among the earlier ones, and then a rise in the whole table is charged to their share.
+        for rows, share in ((missing[is_new], 1.0), (missing, turnover)):
             now = int(rows.sum())
-            if not now or now / len(rows) - before / trained <= allowed:
+            if not now or now / len(rows) - before / trained <= allowed * share:
                 continue
             table = [[now, len(rows) - now], [before, trained - before]]
             if stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:
