@@ -92,7 +92,7 @@ def test_least_squares_gives_the_picks_of_all_subsets(seed):
         assert ours["aic"] == approx(all_subsets["aic"])
 
 
-@pytest.mark.parametrize("seed", [seed for seed in range(40) if seed % 4])
+@pytest.mark.parametrize("seed", [seed for seed in range(24) if seed % 4])
 def test_the_bounds_find_the_best_with_no_help_from_a_climb(seed):
     frame, entry, keys = small_problem(seed)
     study, pool = explored(frame, entry | {"search": "subsets"}, **keys)

@@ -22,7 +22,7 @@ from prefect_parsimony.search.guided.columns import Columns
 from prefect_parsimony.search.space import Space
 
 # Work is counted in cells of the nodes' matrices, with a charge for each node, batch and decomposition.
-MOST_WORK = 400_000_000
+MOST_WORK = 800_000_000
 WORK_PER_FIT = 400_000
 _NODE, _BATCH, _DECOMPOSITION = 100, 20_000, 300_000
 
