@@ -14,17 +14,18 @@ from prefect_parsimony.engines.penalised.curvature import Curvature
 
 _SLACK = 1 + 1e-9
 _MOVES_PER_COLUMN = 50
+_FEWEST_ENTERING = 2
 
 
 def minimise(
-    curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats, most_entering: int
+    curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats
 ) -> Floats:
     """`linear`, which is c, `ridge` and `start` have a row for each of `fits`."""
     if not lasso:
         return curvature.solve(fits, np.ones(start.shape, dtype=bool), linear, ridge)
     result, places = np.empty_like(start), np.arange(len(fits))
     current, lowest = start, np.full(len(fits), np.inf)
-    signs = np.sign(start) + _entering(linear - curvature.times(start, fits), start, lasso, most_entering)
+    signs = np.sign(start) + _entering(linear - curvature.times(start, fits), start, lasso)
     for _ in range(_MOVES_PER_COLUMN * (start.shape[1] + 1)):
         right = linear - lasso * signs
         current, signs, arrived = _move(current, curvature.solve(fits, signs != 0, right, ridge), signs)
@@ -32,7 +33,7 @@ def minimise(
             continue
         reached = current[arrived]
         value = -np.vecdot(reached, right[arrived]) / 2
-        entering = _entering(linear[arrived] - curvature.times(reached, fits[arrived]), reached, lasso, most_entering)
+        entering = _entering(linear[arrived] - curvature.times(reached, fits[arrived]), reached, lasso)
         # The objective falls from one arrival to the next, unless all that is left to gain is rounding.
         done = arrived[~entering.any(axis=1) | (value >= lowest[arrived])]
         signs[arrived], lowest[arrived] = np.sign(reached) + entering, value
@@ -47,10 +48,14 @@ def minimise(
     raise Failure("not-converged.penalised")
 
 
-def _entering(gradient: Floats, current: Floats, lasso: float, most: int) -> Floats:
-    """The signs of the columns that enter, which are those with the steepest gradients, and zero for the others."""
+def _entering(gradient: Floats, current: Floats, lasso: float) -> Floats:
+    """The signs of the columns that enter, and zero for the others.
+
+    Collinear columns would all enter and then leave one by one, so the steepest may at most double the active set.
+    """
     steepness = np.abs(gradient) * (current == 0)
     enters = steepness > lasso * _SLACK
+    most = max(np.count_nonzero(current) // len(current), _FEWEST_ENTERING)
     if np.count_nonzero(enters) > most and most < gradient.shape[1]:
         enters &= steepness * _SLACK >= np.partition(steepness, -most, axis=1)[:, -most, None]
     return np.sign(gradient) * enters

@@ -7,7 +7,7 @@ from scipy.linalg import lapack
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 
-_SOLVED_TOGETHER = 24  # up to so many columns, one call for all fits is quicker than a call for each
+_SOLVED_TOGETHER, _FEWEST_TOGETHER = 24, 4  # with few columns and many fits, one call is quicker than one each
 
 
 def is_tall(width: int, rows: int) -> bool:
@@ -15,8 +15,6 @@ def is_tall(width: int, rows: int) -> bool:
 
 
 class Curvature(ABC):
-    most_rank: int
-
     @staticmethod
     def empty(count: int, width: int, rows: int) -> "Curvature":
         return Tall(count, width) if is_tall(width, rows) else Wide(count, width, rows)
@@ -47,7 +45,7 @@ class Curvature(ABC):
 
 class Tall(Curvature):
     def __init__(self, count: int, width: int) -> None:
-        self.hessians, self.most_rank = np.zeros((count, width, width)), width
+        self.hessians = np.zeros((count, width, width))
 
     def renew(self, fit: int, root: Floats) -> None:
         np.matmul(root, root.T, out=self.hessians[fit])
@@ -60,18 +58,24 @@ class Tall(Curvature):
         return hessian.copy() if len(active) == len(hessian) else hessian.take(active, 0).take(active, 1)
 
     def solve(self, fits: Ints, active: Flags, right: Floats, ridge: Floats) -> Floats:
-        if (width := active.shape[1]) > _SOLVED_TOGETHER:
+        if len(fits) < _FEWEST_TOGETHER or not 0 < (most := int(active.sum(axis=1).max())) <= _SOLVED_TOGETHER:
             return super().solve(fits, active, right, ridge)
-        systems = self.hessians[fits] * (active[:, :, None] & active[:, None, :])
-        systems.reshape(len(fits), width * width)[:, :: width + 1] += np.where(active, ridge[:, None], 1.0)
-        return np.asarray(np.linalg.solve(systems, (right * active)[:, :, None])[:, :, 0], dtype=float)
+        # Each fit's active columns come first, and those that pad its system get a row of the identity.
+        places, own = np.arange(len(fits))[:, None], np.argsort(~active, axis=1, kind="stable")[:, :most]
+        used, width = active[places, own], active.shape[1]
+        systems = self.hessians.take(((fits[:, None] * width + own) * width)[:, :, None] + own[:, None, :])
+        systems *= used[:, :, None] & used[:, None, :]
+        systems.reshape(len(fits), most * most)[:, :: most + 1] += np.where(used, ridge[:, None], 1.0)
+        solutions = np.zeros_like(right)
+        solutions[places, own] = np.linalg.solve(systems, (right[places, own] * used)[:, :, None])[:, :, 0]
+        return solutions
 
 
 class Wide(Curvature):
     """With far more columns than rows, H is never formed."""
 
     def __init__(self, count: int, width: int, rows: int) -> None:
-        self.roots, self.most_rank = np.zeros((count, width, rows)), rows
+        self.roots = np.zeros((count, width, rows))
 
     def renew(self, fit: int, root: Floats) -> None:
         self.roots[fit] = root

@@ -41,7 +41,6 @@ class Descent(ABC):
         self.centre, self.spread, self.curvature, self.alpha = source.centre, source.spread, curvature, alpha
         self.fits, self.coefficients = np.arange(count), np.zeros((count, width))
         self.diagonal, self.ridge, self.separated = np.ones(count), np.zeros(count), np.zeros(count, dtype=bool)
-        self.most_entering = max(curvature.most_rank // 4, 8)
 
     @staticmethod
     def of(stack: Stack, alpha: float, tolerance: float) -> "Descent":
@@ -84,7 +83,7 @@ class Descent(ABC):
     def _minimum(self, fits: Ints, linear: Floats, lasso: float) -> Floats:
         start, damping = self.coefficients[fits], _DAMPING * self.diagonal[fits]
         linear, ridge = linear + damping[:, None] * start, self.ridge[fits] + damping
-        return minimise(self.curvature, fits, linear, lasso, ridge, start, self.most_entering)
+        return minimise(self.curvature, fits, linear, lasso, ridge, start)
 
 
 class LeastSquares(Descent):

@@ -120,7 +120,7 @@ class PenalisedEngine(Engine):
         return loss.needs == "mean"
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
-        return 4 * self._path_cost(pool, rows)
+        return 6 * self._path_cost(pool, rows)
 
     def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
         if self.validates_in_bulk(pool, loss):
@@ -128,6 +128,6 @@ class PenalisedEngine(Engine):
         return super().fold_cost(pool, rows, loss, candidates)
 
     def _path_cost(self, pool: Pool, rows: int) -> float:
-        """One fit, and a part of one for each further lambda."""
-        per_step = 0.05 if family_of(pool.whole).least_squares else 0.2
-        return self.fit_cost(pool.whole, rows) * (1 + per_step * len(pool))
+        """Of one fold among many, which share their design and take each step together."""
+        per_step = 0.02 if family_of(pool.whole).least_squares else 0.12
+        return self.fit_cost(pool.whole, rows) * (0.5 + per_step * len(pool))

@@ -23,7 +23,7 @@ _MOST_STEPS = 40
 _STEPS_GUESSED = 20
 _LEAST_SIZE = 0.25  # the degrees of freedom, at most, from which a ridge path starts
 _SATURATED = 0.95  # degrees of freedom per row
-_SEPARATED = 0.01  # of a constant's deviance
+_SEPARATED = 0.01  # of a constant's deviance, and of that of an event at even odds
 _NEGLIGIBLE = 0.02  # dispersions per degree of freedom; fitting noise alone gains one
 _SPARE_ROWS = 20  # to estimate the dispersion from
 _SPARE_SIZE, _LEAST_PRICE = 5, 1.7  # margins for where cross-validation is more generous than Cp
@@ -78,14 +78,18 @@ class _End:
     """Where going on is useless. A flat stretch is no sign of that, since collinear columns have long ones."""
 
     def __init__(self, regression: Regression) -> None:
-        self._regression, self._null, self._largest = regression, regression.deviance(), math.inf
-        self._perfect = perfect_below(regression.family, regression.sample)
+        sample, self._regression, self._largest = regression.sample, regression, math.inf
+        self._perfect = perfect_below(regression.family, sample)
+        self._separated = 0.0
+        if regression.family.discrete:  # large counts can have a tiny share of a constant's deviance and still be noisy
+            total = len(sample) if sample.weights is None else sample.weights.sum()
+            self._separated = _SEPARATED * min(regression.deviance(), _EVEN_ODDS * total)
 
     def is_reached(self, size: float) -> bool:
         """At the regression's present lambda. Raises `Failure` if the columns give the response exactly."""
         regression, sample = self._regression, self._regression.sample
         deviance, rows, width = regression.deviance(), len(sample), regression.stack.columns.shape[1]
-        if size >= min(_SATURATED * rows, self._largest) or (sample.binary and deviance < _SEPARATED * self._null):
+        if size >= min(_SATURATED * rows, self._largest) or deviance < self._separated:
             return True
         if regression.family.least_squares and deviance <= self._perfect:
             raise Failure("perfect-fit")
