@@ -25,7 +25,7 @@ def minimise(
         return curvature.solve(fits, np.ones(start.shape, dtype=bool), linear, ridge)
     result, places = np.empty_like(start), np.arange(len(fits))
     current, lowest = start, np.full(len(fits), np.inf)
-    signs = np.sign(start) + _entering(linear - curvature.times(start, fits), start, lasso)
+    signs = np.sign(start)
     for _ in range(_MOVES_PER_COLUMN * (start.shape[1] + 1)):
         right = linear - lasso * signs
         current, signs, arrived = _move(current, curvature.solve(fits, signs != 0, right, ridge), signs)

@@ -69,8 +69,14 @@ class Path(Search):
         yield regression.shrink(self._step(math.inf))
         for strength in _strengths(regression):
             # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
-            yield (step := regression.shrink(self._step(float(f"{strength:.8g}"))))
-            if end.is_reached(step.k - regression.family.extra_parameters):
+            step = self._step(float(f"{strength:.8g}"))
+            try:
+                shrunk = regression.shrink(step)
+            except Failure as failure:  # the steps before it still compete
+                yield Shrunk.failed(step, failure, regression.stamp)
+                return
+            yield shrunk
+            if end.is_reached(shrunk.k - regression.family.extra_parameters):
                 return
 
 
