@@ -17,9 +17,7 @@ _MOVES_PER_COLUMN = 50
 _FEWEST_ENTERING = 2
 
 
-def minimise(
-    curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats
-) -> Floats:
+def minimise(curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats) -> Floats:
     """`linear`, which is c, `ridge` and `start` have a row for each of `fits`."""
     if not lasso:
         return curvature.solve(fits, np.ones(start.shape, dtype=bool), linear, ridge)
@@ -55,7 +53,7 @@ def _entering(gradient: Floats, current: Floats, lasso: float) -> Floats:
     """
     steepness = np.abs(gradient) * (current == 0)
     enters = steepness > lasso * _SLACK
-    most = max(np.count_nonzero(current) // len(current), _FEWEST_ENTERING)
+    most = max(int(np.count_nonzero(current)) // len(current), _FEWEST_ENTERING)
     if np.count_nonzero(enters) > most and most < gradient.shape[1]:
         enters &= steepness * _SLACK >= np.partition(steepness, -most, axis=1)[:, -most, None]
     return np.sign(gradient) * enters
