@@ -4,7 +4,7 @@ import pytest
 from projects import LINE
 
 from prefect_parsimony import DataError, load_model
-from prefect_parsimony.engines.sklearn import storage as estimator_file
+from prefect_parsimony.engines.sklearn import storage
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
@@ -20,14 +20,14 @@ def adds_a_run(project, source=None):
 @pytest.fixture
 def stale(monkeypatch):
     """The estimator files that no longer load, as after an upgrade."""
-    load, stale = estimator_file.load, []
+    restore, stale = storage.restore, []
 
-    def loading(content, document):
-        if content in stale:
+    def restoring(stored, name):
+        if stored.files[storage.FILE] in stale:
             raise DataError("It was fitted under another version.")
-        return load(content, document)
+        return restore(stored, name)
 
-    monkeypatch.setattr(estimator_file, "load", loading)
+    monkeypatch.setattr(storage, "restore", restoring)
     return stale
 
 
