@@ -319,6 +319,8 @@ model:
   likelihood: The log-likelihood is {loglik}, with k = {k}.
   dispersion: The dispersion is {dispersion}.
   refitted: A second fit, by statsmodels, agrees.
+  smooths: Curves
+  smooths_are: "Effective degrees of freedom, where 1 is a straight line:"
   coefficients: Coefficients
   intervals: Intervals from the holdout
   diagnostics: How well it fits
@@ -476,7 +478,8 @@ limits:
   causes: A term that helps to predict need not be a cause, and a term that was left out may still have an effect.
   no_cv: Nothing was cross-validated, so the ranking rests wholly on the likelihood’s assumptions.
   independent: Rows were taken to be independent. If they belong together in groups or in time, the scores may be too good.
-  lost: Rows with missing or unusable values were dropped, not filled in. If they differ from the rest, the model is biased.
+  lost: Some rows had missing or unusable values and were dropped. If they differ from the rest, the model is biased.
+  filled: Gaps were filled with a typical value and a flag. The model assumes that values will go missing for the same reasons as before.
   screened: Only a shortlist was cross-validated. A candidate that the criteria screened out might have predicted better.
   stepwise: A stepwise search follows one path, and can miss the best subset.
   se: Folds share their training rows, so standard errors from cross-validation are a guide and not a formal test.

@@ -122,5 +122,5 @@ def test_a_lag_refuses_repeated_times_and_offers_a_group():
 
 @pytest.mark.parametrize(("right", "data"), [("lag(y, 0)", TIME), ("lag(y, -1)", TIME), ("lag(y)", {})])
 def test_a_lag_needs_a_time_column_and_looks_only_back(right, data):
-    with pytest.raises(SpecError, match="a lag"):
+    with pytest.raises(SpecError, match=r"a lag|k must be a whole number from 1"):
         run(table(), f"y ~ {right}", data=data)

@@ -10,7 +10,7 @@ verdict.refused: 本次运行触犯了红线，因此未选出模型：{codes}�
 # Red lines
 same-rows: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，因此所有候选模型都不使用这些行。各列丢失的行数：{columns}。"
 same-rows.by-design: "{read:,} 行中有 {count:,} 行因位于序列开头而没有滞后值，或因权重、暴露量或试验次数为零，所有候选模型都不使用。各列涉及的行数：{columns}。"
-same-rows.too-many: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。请补齐这些值、去掉需要它们的候选模型，或调高 `data.max_dropped`。"
+same-rows.too-many: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。请设置 `data.incomplete: fill` 以填补预测变量的缺失值、去掉需要它们的候选模型，或调高 `data.max_dropped`。"
 same-rows.gaps: "{read:,} 行中有 {count:,} 行（{share:.1%}）缺少取值或缺少滞后项所需的更早时间，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。如果某些时间本来就不存在（如周末），请设置 `data.frequency: observed`；否则请补齐空缺或调高 `data.max_dropped`。"
 same-rows.fitted: "{names} 拟合时所用的行与其余模型不同，因此得分无法比较。请在同一批行上拟合所有模型。"
 same-response: "{names} 的公式左侧是 {left}，而不是响应变量 {response}。响应变量不同的模型无法比较：请把 {response} 放在左侧，或另写一份配置。"

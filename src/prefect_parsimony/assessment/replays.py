@@ -77,9 +77,9 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
         return Replayed(plan, decision.model if decision else None)
     test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
     with suppress(Failure):
-        predicted = decision.model.fit(train).predict(test).values(study.loss.needs)
+        predicted = study.as_served(decision.model.fit(train).predict(test).values(study.loss.needs), train, test)
         if models := averaged_models(decision, len(train)):
-            averaged = predict_averaged(models, train, test, study.loss.needs)
+            averaged = study.as_served(predict_averaged(models, train, test, study.loss.needs), train, test)
     return Replayed(plan, decision.model, predicted, averaged)
 
 

@@ -103,8 +103,11 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
     yield from listing.failure_findings(board)
     if (aliased := board.fits.aliased & ~board.fits.failures.any).any():
         model = board.lineup.model(decision.chosen if aliased[decision.chosen] else int(aliased.argmax()))
-        columns = messages.listing(model.fit(study.sample).aliased())
-        level: Level = "warning" if aliased[decision.chosen] else "note"
+        each = model.fit(study.sample).aliased()
+        columns = messages.listing(each)
+        # Columns with the same gaps repeat a flag, which does no harm.
+        only_flags = all(name.startswith("is.na(") or name.endswith("[(missing)]") for name in each)
+        level: Level = "warning" if aliased[decision.chosen] and not only_flags else "note"
         yield finding(level, "aliased", names=listing.names_of(board, aliased), example=model.name, columns=columns)
     if decision.by_criteria and (others := board.ranked & ~decision.ranked).any():
         best = board.lineup.model(decision.by_criteria.best).name

@@ -97,7 +97,7 @@ def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
         return nothing
     try:
         honest, flattered = (
-            loss.mean(test, model.fit(train).predict(test).values(loss.needs))
+            loss.mean(test, study.as_served(model.fit(train).predict(test).values(loss.needs), train, test))
             for model in (pool.model(pick), plan.pick)
         )
     except Failure:

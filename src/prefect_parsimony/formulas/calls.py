@@ -156,6 +156,8 @@ class _Reader:
             raise self.error(f"{function}() needs a column")
         if function in (*MANY_COLUMNS, *_FACTORS) and not whole:
             raise self.error(f"{function}() must be the outermost function of its term")
+        if function == "s":
+            node = self.without_basis(node)
         subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag", "relevel"))
         subjects = (subject, *self.further_subjects(function, node.args[1:], level + 1))
         options = self.options(function, node.args[len(subjects) :], node.keywords)
@@ -191,6 +193,15 @@ class _Reader:
                     return lagged(subject, steps)
                 return Call("lags", tuple(lagged(subject, step) for step in range(1, steps + 1)))
         return Call(function, subjects, tuple(sorted(options.items())))
+
+    def without_basis(self, smooth: ast.Call) -> ast.Call:
+        """mgcv's `bs = "cr"` names the only basis there is."""
+        basis = [each for each in smooth.keywords if each.arg and self.token(each.arg).text == "bs"]
+        if any(self.expression(each.value, 0) != Constant("cr") for each in basis):
+            raise self.error('s() has only the basis bs = "cr"')
+        if any(columns_of(self.expression(each, 0)) for each in smooth.args[1:]):
+            raise self.error("s() takes one column. Give each its own smooth")
+        return ast.Call(smooth.func, smooth.args, [each for each in smooth.keywords if each not in basis])
 
     def further_subjects(self, function: str, nodes: list[ast.expr], level: int) -> list[Expression]:
         """pmin() and pmax() take any number, and poly() further variables up to its degree."""

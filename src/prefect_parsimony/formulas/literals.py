@@ -48,7 +48,7 @@ def _single(name: str, value: float) -> bool | float | int:
     least, most = 2 if name == "breaks" else 1, limits.LAG_STEPS if name == "k" else limits.BASIS_COLUMNS
     if not value.is_integer() or not least <= value <= most:
         other = {"breaks": ", or several numbers in c(...)", "ref": ", or a label in quotation marks"}.get(name, "")
-        raise SpecError(f"{_called(name)} must be a whole number from {least} to {most:,}{other}")
+        raise SpecError(f"{name} must be a whole number from {least} to {most:,}{other}")
     return int(value)
 
 
@@ -69,8 +69,4 @@ def sequence(given: dict[str, float]) -> list[Plain]:
 
 
 def not_plain(name: str) -> SpecError:
-    return SpecError(f"{_called(name)} must be written as a plain value")
-
-
-def _called(name: str) -> str:
-    return "a lag" if name == "k" else name
+    return SpecError(f"{name} must be written as a plain value")

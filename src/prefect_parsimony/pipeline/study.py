@@ -6,6 +6,8 @@ from importlib.metadata import version
 
 import pandas as pd
 
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.cap import Cap
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.losses.base import Loss
@@ -48,6 +50,15 @@ class Study(Preamble):
     @property
     def evaluator(self) -> Evaluator:
         return Evaluator(self.sample, self.folds, self.loss)
+
+    def cap(self, training: Sample) -> Cap | None:
+        """Probabilities need none."""
+        return Cap.of(training) if self.spec.cap_predictions and self.response.kind == "number" else None
+
+    def as_served(self, predicted: Floats, training: Sample, rows: Sample) -> Floats:
+        """What the loss needs, as a stored model would give it."""
+        cap = self.cap(training) if self.loss.needs == "mean" else None
+        return cap.applied(predicted, rows) if cap else predicted
 
     @property
     def fingerprint(self) -> str:

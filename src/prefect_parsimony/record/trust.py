@@ -75,6 +75,8 @@ class Diagnostics(Part):
 class ChosenModel(Part):
     coefficients: list[Coefficient] = []
     """From the rows that took part in the choice, so without intervals. None for an estimator."""
+    smooths: dict[str, float] = {}
+    """Each smooth's effective degrees of freedom. Its coefficients are left out, since singly they mean nothing."""
     dispersion: float | None = None
     diagnostics: Diagnostics = Diagnostics()
     curves: Curves | None = None

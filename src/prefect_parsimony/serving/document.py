@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, model_validator
 
+from prefect_parsimony.core.cap import Cap
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.formulas.design import Design
@@ -142,6 +143,7 @@ class Document(Component):
     seen: Seen
     expected: Expectation | None = None
     calibration: Calibration | None = None
+    cap: Cap | None = None
     unstored: str | None = None
     """Why the files hold no model that can predict."""
 

@@ -77,6 +77,7 @@ def _describe(
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
         calibration=_calibration(study, model),
+        cap=study.cap(sample),
         learned=fitted.design.learned,
         levels=fitted.design.levels,
         coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},
@@ -88,7 +89,7 @@ def _range_of(values: Floats) -> tuple[float, float]:
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
-    training = study.loss.mean(sample, fitted.predict(sample).values(study.loss.needs))
+    training = study.loss.mean(sample, study.as_served(fitted.predict(sample).values(study.loss.needs), sample, sample))
     return Expectation(
         mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None
     )
@@ -98,6 +99,8 @@ def _calibration(study: Study, model: Model) -> Calibration | None:
     if study.response.kind != "number":
         return None
     try:
-        return calibrate(*tested_once(model, study.sample, study.folds))
+        predicted, rows = tested_once(model, study.sample, study.folds)
     except Failure:
         return None
+    cap = study.cap(study.sample)
+    return calibrate(cap.applied(predicted, rows) if cap else predicted, rows)

@@ -21,7 +21,7 @@ from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.sources import read_every_row
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import listing, statement
+from prefect_parsimony.record.messages import finding, listing, statement
 from prefect_parsimony.serving import new_data
 from prefect_parsimony.serving.calibration import interval
 from prefect_parsimony.serving.document import Document
@@ -166,7 +166,10 @@ class StoredModel:
             aside = cells.blank + cells.footer
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
-        means = np.nan_to_num(self.values(sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        free = self._uncapped(sample, "mean")
+        means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        if capped := int((np.abs(means - free) > 0).sum()):
+            findings += (finding("warning", "capped", count=capped),)
         values = pd.Series(means, every_row.drop(list(aside)), name="prediction").reindex(every_row)
         if isinstance(data, pd.DataFrame):
             values = values.set_axis(data.index)
@@ -181,6 +184,13 @@ class StoredModel:
 
     def values(self, sample: Sample, need: Need = "mean") -> Floats:
         """NaN for a row without all its predictors, and infinite where the model has no finite value."""
+        values = self._uncapped(sample, need)
+        return self._capped(values, sample) if need == "mean" else values
+
+    def _capped(self, means: Floats, sample: Sample) -> Floats:
+        return self.document.cap.applied(means, sample) if self.document.cap else means
+
+    def _uncapped(self, sample: Sample, need: Need) -> Floats:
         if self.fitted is None:
             raise DataError(self._why_not())
         usable, values = self.inputs.complete(sample), np.full(len(sample), np.nan)

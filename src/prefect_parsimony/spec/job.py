@@ -121,6 +121,8 @@ class Spec(Section):
     """Compute the nested estimate, the stability and the confidence set."""
     holdout: float | None = Field(None, gt=0, lt=1)
     """The share of rows to set aside before anything is learned."""
+    cap_predictions: bool = False
+    """Keep predictions near the range of the training responses."""
     incumbent: IncumbentSpec = IncumbentSpec()
     """What it takes to replace the model in force."""
     hold: HoldSpec = HoldSpec()

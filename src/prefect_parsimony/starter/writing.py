@@ -59,6 +59,8 @@ def spec_text(found: Survey, source: str, options: DataSpec, wishes: Wishes, nam
         lines.append(f"event: {_scalar(found.guess.event)}  # the value whose probability is modelled")
     lines += _role(found, "exposure")
     lines.append(f"goal: {wishes.goal}  # predict or explain")
+    if found.guess.plain_family != "binomial" and "time" not in found.roles:
+        lines.append("cap_predictions: true  # an unusual row cannot get a prediction far beyond any response seen")
     lines += ["candidates:", *(f"  {line}" for line in _candidates(found, wishes)), *_folds(found)]
     left_out = list(found.left_out.items())
     lines += [f"# Left out: {_printable(name)}, because {_printable(why)}." for name, why in left_out[:_MOST_COMMENTS]]

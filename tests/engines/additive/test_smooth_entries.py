@@ -1,11 +1,12 @@
 """Entries with s() or `curves`, and the models that they stand for."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from jobs import run, spec_of, table
 from pytest import approx
 
-from prefect_parsimony import Spec, SpecError
+from prefect_parsimony import Spec, SpecError, select
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.pipeline.procedure import prepare
 
@@ -94,3 +95,17 @@ def test_a_pool_costs_what_its_members_do():
     one, three = (model.engine.fit_cost(pool.model(member), 2_000) for member in range(2))
     assert 1 < one < three == approx(model.engine.effort(pool.model(1)))
     assert model.engine.fold_cost(pool, 2_000, study.loss, 2) == approx(one + three)
+
+
+def test_the_record_gives_a_smooths_freedom_and_not_its_coefficients():
+    x, z = np.random.default_rng(0).uniform(size=(2, 200))
+    frame = pd.DataFrame({"x": x, "z": z, "y": np.sin(6 * x) + z + np.random.default_rng(1).normal(0, 0.2, 200)})
+    record = select(spec_of('y ~ s(x, bs = "cr") + z'), frame)
+    assert [each.term for each in record.model.coefficients] == ["(Intercept)", "z"]
+    assert sum(record.model.smooths.values()) == pytest.approx(record.candidates[0].k - 3)
+
+
+@pytest.mark.parametrize(("term", "words"), [('s(x, bs = "tp")', "only the basis"), ("s(x, z)", "takes one column")])
+def test_smooths_that_only_mgcv_has_are_named(term, words):
+    with pytest.raises(SpecError, match=words):
+        study_of(f"y ~ {term}")

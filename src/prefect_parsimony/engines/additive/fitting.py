@@ -6,17 +6,19 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.additive.columns import Columns
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
 from prefect_parsimony.engines.additive.smoothing import Smoother
-from prefect_parsimony.engines.fitted import Intervals, Stored
+from prefect_parsimony.engines.fitted import Examination, Intervals, Stored
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
 from prefect_parsimony.engines.glm.irls import Problem, Solution, working_regression
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.record.messages import listing, statement
+from prefect_parsimony.resampling.folds import Folds
 
 _DISPERSION_ROUNDS = 20
 
@@ -44,6 +46,16 @@ class AdditiveFit(GlmFit):
     def store(self) -> Stored:
         return Stored(super().store().state | {"effective_df": self.smooth_freedoms()})
 
+    def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
+        examined, splines = super().examine(model, sample, folds, seed), self._spline_names()
+        others = [each for each in examined.model.coefficients if each.term not in splines]
+        update = {"coefficients": others, "smooths": self.smooth_freedoms()}
+        return examined._replace(model=examined.model.model_copy(update=update))
+
+    def _spline_names(self) -> set[str]:
+        names = self.design.names()
+        return {name for at, _ in self.columns.smooths.values() for name in names[at]}
+
     def aliased(self) -> list[str]:
         names = self.design.names()
         lines = {at.start: label for label, (at, _) in self.columns.smooths.items()}
@@ -65,8 +77,7 @@ class AdditiveFit(GlmFit):
         found = super().intervals(held, unit)
         if found.errors is None:
             return found
-        names = self.design.names()
-        splines = {name for at, _ in self.columns.smooths.values() for name in names[at]}
+        names, splines = self.design.names(), self._spline_names()
         rows = [row for row in found.coefficients if row.term not in splines]
         covered = splines | {row.term for row in rows}
         absent = [names[column] for column in self.kept if names[column] not in covered]

@@ -17,7 +17,8 @@ same-rows.by-design: >-
   zero weight, exposure or trials. Rows by column: {columns}.
 same-rows.too-many: >-
   {count:,} of {read:,} rows ({share:.1%}) are missing or not finite for some candidate, above the {most:.1%} allowed.
-  Rows lost by column: {columns}. Fill the values in, drop the candidates that need them, or raise `data.max_dropped`.
+  Rows lost by column: {columns}. Set `data.incomplete: fill` for gaps in predictors, drop the candidates that need them,
+  or raise `data.max_dropped`.
 same-rows.gaps: >-
   {count:,} of {read:,} rows ({share:.1%}) lack a value or the earlier time that a lag needs, above the {most:.1%}
   allowed. Rows lost by column: {columns}. If times are absent by design, as weekends are, set
