@@ -19,7 +19,7 @@ untransformed-response: "{names} 的公式左侧是 {left}，即 {response} 的�
 response-leak: "{response} 也出现在 {names} 的公式右侧，等于用它预测它自己。请将其删除，或用 lag({response}, 1) 取更早的值。"
 response-leak.order: "{column} 对全部 {rows:,} 行的排序与响应变量完全相同或完全相反。如果它由响应变量算出，或事先无法得知，请将其删除：含有它的得分都好得不真实。"
 common-support: "{names} 的似然是密度，而 {others} 的似然是概率，因此二者的信息准则不能一起排名。请只保留一类，另一类可作为估计器（如 LinearRegression）加入，仅凭交叉验证参与比较。"
-not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，估计器和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
+not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，树集成、估计器、平均模型、带惩罚的拟合和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
 unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
 duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"

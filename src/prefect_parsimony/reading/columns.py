@@ -86,7 +86,7 @@ class ColumnReader:
         findings = []
         if is_time and values.count() and values.dropna().between(20_000, 60_000).all():
             findings.append(finding("note", "date-serial", column=name, example=f"{values.min():g}"))
-        if not is_time and len(padded := _zero_padded(cells, values)):
+        if not is_time and cells.dtype.kind == "O" and len(padded := _zero_padded(cells, values)):
             findings.append(finding("warning", "zero-padded", column=name, examples=listing(padded, 3)))
         return replace(numbers, values=values, findings=tuple(findings))
 
@@ -110,7 +110,7 @@ def _plain_dtype(cells: pd.Series) -> pd.Series:
 
 def _zero_padded(cells: pd.Series, values: pd.Series) -> pd.Series:
     """Cells such as 007, which are more often codes than amounts."""
-    if cells.dtype.kind != "O" or (np.modf(values.head(1_000))[0] > 0).any():
+    if (np.modf(values.head(1_000))[0] > 0).any():
         return cells.head(0)
     text = as_text(cells)
     text = text[text.str.startswith("0") & (text != "0")]

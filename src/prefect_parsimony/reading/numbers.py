@@ -79,7 +79,7 @@ class NumberReader:
     def read(self, name: str, cells: pd.Series, *, required: bool) -> Column | None:
         """The column as numbers; None if it is mostly something else and not `required` to be numbers."""
         if cells.dtype.kind in "iuf":
-            return Column("number", cells.astype("float64"))
+            return Column("number", cells if cells.dtype == "float64" else cells.astype("float64"))
         stored = _stored_numbers(cells)
         rest = cells[stored.isna()] if cells.dtype == object else cells
         if (plain := self._plain(name, rest)) is not None:

@@ -61,7 +61,7 @@ def _places(cells: Cells, request: Request) -> dict[str, int]:
 
 
 def _reading(name: str, header: str, column: Column) -> ColumnReading:
-    missing = int(column.values.isna().sum()) - len(column.strays)
+    missing = int(pd.isna(column.values.array).sum()) - len(column.strays)
     levels = len(column.values.cat.categories) if column.kind == "label" else None
     return ColumnReading(name=name, header=header, kind=column.kind, missing=missing, levels=levels, how=column.how)
 

@@ -9,6 +9,8 @@ import pandas as pd
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import Source
 
+_NO_STRAYS = pd.Series(dtype="str")  # slow to make for each of many columns
+
 
 @dataclass(frozen=True)
 class Request:
@@ -34,7 +36,7 @@ class Column:
     kind: Literal["number", "label", "date"]
     values: pd.Series
     how: dict[str, str] = field(default_factory=dict)
-    strays: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
+    strays: pd.Series = field(default_factory=lambda: _NO_STRAYS)
     """The text of the cells that are neither values nor missing."""
     findings: tuple[Finding, ...] = ()
 

@@ -45,8 +45,8 @@ common-support: >-
   together. Keep one kind, and enter the other as an estimator such as LinearRegression, which competes by
   cross-validation alone.
 not-likelihood: >-
-  No AIC or BIC is given for {names}: only a maximum-likelihood fit has one, and estimators and weighted non-normal
-  fits are not. They compete by cross-validation alone.
+  No AIC or BIC is given for {names}: only a maximum-likelihood fit has one, and tree ensembles, estimators,
+  averages, penalised fits and weighted non-normal fits are not. They compete by cross-validation alone.
 unusable-data: "An unattended run could not use its data. {cause}"
 duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
