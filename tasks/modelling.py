@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.core.pool import Lineup
     from prefect_parsimony.decision.choice import Decision
     from prefect_parsimony.decision.optimism import Flattery, SearchInFold
-    from prefect_parsimony.decision.scoreboard import Scoreboard
+    from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
     from prefect_parsimony.pipeline.batches import Batch, Scored, Validated
     from prefect_parsimony.pipeline.study import Study
     from prefect_parsimony.reading import Table
@@ -73,7 +73,7 @@ def confirm(
     lineup: Lineup,
     fits: list[Scored],
     losses: list[Validated],
-    optimism: Mapping[int, float] | None = None,
+    optimism: Mapping[int, SearchOptimism] | None = None,
 ) -> Scoreboard:
     """Check that every fit used the same rows and the same response."""
     return stages.confirm(study, lineup, fits, losses, optimism)

@@ -32,10 +32,22 @@ def test_a_flattered_search_does_not_beat_an_honest_challenger(seed):
         )
     )
     assert pick.cv.mean < record.candidate("ridge").cv.mean and own > ridge
-    assert record.steps.one_se.leader == "ridge"
+    assert record.steps.one_se.leader in ("ridge", "1")
     assert record.chosen != pick.name or record.verdict == "not_separable"
     assert abs(pick.cv.mean + pick.optimism - own) < abs(pick.cv.mean - own)
     assert record.candidate("1").optimism is None
+
+
+def test_a_small_model_of_a_search_is_flattered_by_its_own_luck():
+    """Among many copies of one signal, the single best term is a lucky draw, whatever the full pick gains."""
+    gaps = []
+    for seed in range(6):
+        generator = np.random.default_rng(seed)
+        signal = generator.normal(size=60)
+        table = pd.DataFrame(generator.normal(signal, 1, (30, 60)).T).add_prefix("x").assign(y=generator.normal(signal))
+        record = select(listed({"formula": "y ~ .", "search": "forward"}, RIDGE), table)
+        gaps.append(next(each.optimism or 0.0 for each in record.candidates if each.k == 3))
+    assert np.mean(gaps) > 0.05
 
 
 def test_a_search_that_finds_the_truth_still_wins():

@@ -14,7 +14,7 @@ from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.optimism import with_optimism
-from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
 from prefect_parsimony.pipeline.cost import affects_choice, effort_for
 from prefect_parsimony.pipeline.runners import Runner
 from prefect_parsimony.pipeline.scoring import score_candidates
@@ -34,7 +34,7 @@ class ReplayPlan:
     repeats: int
     shuffle: int = 0
     """Which repeat of the study's folds gives the outer folds."""
-    optimism: tuple[tuple[int, float], ...] = ()
+    optimism: tuple[tuple[int, SearchOptimism], ...] = ()
     """Of each entry's search, as measured on all rows."""
 
     @property
@@ -54,7 +54,9 @@ class Replayed:
     """False if the rows hold too few groups or times for any inner folds."""
 
 
-def plan_replays(study: Study, lineup: Lineup, optimism: Mapping[int, float] | None = None) -> list[ReplayPlan]:
+def plan_replays(
+    study: Study, lineup: Lineup, optimism: Mapping[int, SearchOptimism] | None = None
+) -> list[ReplayPlan]:
     if not study.spec.assess:
         return []
     effort = effort_for(study, lineup.pools)
@@ -90,10 +92,11 @@ def _half(study: Study, plan: ReplayPlan) -> Flags:
     return draw(study.sample, unit, 0.5, np.random.default_rng([study.spec.cv.seed, 3, plan.index]))
 
 
-def decide_on(study: Study, sample: Sample, folds: Folds, optimism: Mapping[int, float]) -> Decision | None:
+def decide_on(study: Study, sample: Sample, folds: Folds, optimism: Mapping[int, SearchOptimism]) -> Decision | None:
     """What the study's procedure decides on other rows, in this thread. None if every candidate fails there."""
     # A search's optimism is a sum over its chance finds, so per row it grows as the rows shrink.
-    scaled = {entry: amount * len(study.sample) / len(sample) for entry, amount in optimism.items()}
+    growth = len(study.sample) / len(sample)
+    scaled = {entry: SearchOptimism(growth * pick, growth * leader) for entry, (pick, leader) in optimism.items()}
     searches = tuple(search for search in study.searches if affects_choice(study, search.guess()))
     study = replace(study, sample=sample, folds=folds, holdout=None, searches=searches)
     lineup, fits, losses, measured = score_candidates(study, Runner(), scaled)

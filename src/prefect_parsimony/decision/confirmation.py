@@ -9,7 +9,7 @@ from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.decision.choice import Decision, choose
 from prefect_parsimony.decision.listing import failed_candidates, failure_findings
 from prefect_parsimony.decision.optimism import with_optimism
-from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
 from prefect_parsimony.pipeline.batches import Scored, Validated
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.messages import finding
@@ -26,7 +26,7 @@ def confirm(
     lineup: Lineup,
     fits: Sequence[Scored],
     losses: Sequence[Validated],
-    optimism: Mapping[int, float] | None = None,
+    optimism: Mapping[int, SearchOptimism] | None = None,
 ) -> Scoreboard:
     """Raises `Refused` if a fit used other rows or another response, or if every candidate failed."""
     stamps = [(batch.candidates, batch.fits.stamps) for batch in fits]

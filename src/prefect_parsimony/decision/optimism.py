@@ -14,7 +14,7 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Lineup, Pool
 from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.decision import criteria, rules
-from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
 from prefect_parsimony.pipeline.cost import has_criteria
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.resampling.nesting import inner_folds, outer_folds
@@ -30,6 +30,9 @@ class SearchInFold:
     search: int
     pick: Model
     """What it found on all rows."""
+    leader: Model | None
+    """Its model with the lowest CV loss, if that is smaller than the pick."""
+    leader_size: float
     fold: int
 
     @property
@@ -39,10 +42,10 @@ class SearchInFold:
 
 @dataclass(frozen=True)
 class Flattery:
-    """On one fold's test rows, the loss of the fold's own pick above that of the pick from all rows."""
+    """On one fold's test rows, the loss of the fold's own models above that of the models from all rows."""
 
     entry: int
-    gap: float
+    gaps: SearchOptimism
     weight: float
 
 
@@ -80,56 +83,77 @@ def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
     for position, search in enumerate(study.searches):
         own = board.entry == search.whole.entry
         if _is_searched(study, search.guess()) and (pick := pick_of(study, board, own)) is not None:
-            model = board.lineup.model(pick)
-            plans += [SearchInFold(position, model, fold) for fold in range(min(study.folds.count, _FOLDS))]
+            model, leader = board.lineup.model(pick), _leader(board, own)
+            smaller = board.lineup.model(leader) if board.size[leader] < board.size[pick] else None
+            folds = range(min(study.folds.count, _FOLDS))
+            plans += [SearchInFold(position, model, smaller, board.size[leader], fold) for fold in folds]
     return plans
 
 
 def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
-    """A fold in which either pick cannot be scored has no weight."""
+    """A fold in which one of the models cannot be scored has no weight."""
     folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
     train, test = (study.sample.take(rows(0, plan.fold)) for rows in (folds.training, folds.testing))
-    nothing = Flattery(plan.pick.entry, 0.0, 0.0)
+    nothing = Flattery(plan.pick.entry, SearchOptimism(), 0.0)
     evaluator = Evaluator(train, inner_folds(study, train, 1) or folds, loss)
     pool = study.searches[plan.search].explore(evaluator)
-    pick = pick_by_criterion(study, evaluator.score(pool), np.ones(len(pool), dtype=bool))
-    if pick is None:
+    fits = evaluator.score(pool)
+    usable = ~fits.failures.any & np.isfinite(fits.loglik)
+    if (pick := pick_by_criterion(study, fits, usable)) is None:
         return nothing
+
+    def gap(own: int, flattered: Model) -> float:
+        if (honest := pool.model(own)).identity == flattered.identity:
+            return 0.0
+        predicted = (model.fit(train).predict(test).values(loss.needs) for model in (honest, flattered))
+        fair, too_low = (loss.mean(test, study.as_served(each, train, test)) for each in predicted)
+        return fair - too_low
+
     try:
-        honest, flattered = (
-            loss.mean(test, study.as_served(model.fit(train).predict(test).values(loss.needs), train, test))
-            for model in (pool.model(pick), plan.pick)
-        )
+        gaps = SearchOptimism(*[gap(pick, plan.pick)] * 2)
+        if plan.leader:  # its counterpart is the fold's best model of about that size
+            distance = np.where(usable, np.abs(np.round(fits.k) - plan.leader_size), np.inf)
+            like = int(np.argmax(np.where(distance == distance.min(), fits.loglik, -np.inf)))
+            gaps = gaps._replace(leader=gap(like, plan.leader))
     except Failure:
         return nothing
-    gap = honest - flattered
-    return Flattery(plan.pick.entry, gap, float(test.prior_weights.sum())) if np.isfinite(gap) else nothing
+    return Flattery(plan.pick.entry, gaps, float(test.prior_weights.sum())) if np.isfinite(gaps).all() else nothing
 
 
-def by_entry(results: Sequence[Flattery]) -> dict[int, float]:
-    totals: dict[int, Floats] = {}
-    for each in results:
-        totals[each.entry] = totals.get(each.entry, 0.0) + np.array([each.gap * each.weight, each.weight])
-    return {entry: max(float(gap / weight), 0.0) for entry, (gap, weight) in totals.items() if weight}
+def by_entry(results: Sequence[Flattery]) -> dict[int, SearchOptimism]:
+    found = {}
+    for entry in dict.fromkeys(each.entry for each in results if each.weight):
+        gaps, weights = zip(*((each.gaps, each.weight) for each in results if each.entry == entry), strict=True)
+        found[entry] = SearchOptimism(*np.maximum(np.average(gaps, axis=0, weights=weights), 0).tolist())
+    return found
 
 
-def with_optimism(study: Study, board: Scoreboard, searched: Mapping[int, float]) -> Scoreboard:
+def with_optimism(study: Study, board: Scoreboard, searched: Mapping[int, SearchOptimism]) -> Scoreboard:
     """`searched` has the optimism of the searches that were repeated. That of grids and paths is in the fold losses."""
     if not has_challengers(study, board.lineup):
         return board
-    optimism = np.zeros(len(board.lineup))
+    optimism, of_picks = np.zeros(len(board.lineup)), {}
     for entry in range(len(study.spec.candidates)):
         own = (board.entry == entry) & np.isfinite(board.cv_mean)
         if own.sum() < 2 and entry not in searched:
             continue
         if (pick := pick_of(study, board, own)) is None:
             continue
-        amount = searched.get(entry, 0.0) if np.isfinite(board.fits.loglik[pick]) else _of_tuning(board, own)
-        optimism[own] = amount * _shares(board.size[own], board.size[pick])
+        if np.isfinite(board.fits.loglik[pick]):
+            amounts = searched.get(entry, SearchOptimism())
+            known = {board.size[_leader(board, own)]: amounts.leader, board.size[pick]: amounts.pick}
+        else:
+            known = {board.size[pick]: _of_tuning(board, own)}
+        optimism[own] = _by_size(board.size[own], known)
+        of_picks[entry] = optimism[pick]
     for pool, numbers in board.lineup:
         if parts := pool.whole.parts:  # optimism is a covariance with the response, so it averages as predictions do
-            optimism[numbers] = np.mean([optimism[board.entry == part.entry].max() for part in parts])
+            optimism[numbers] = np.mean([of_picks.get(part.entry, 0.0) for part in parts])
     return replace(board, optimism=optimism, searched=dict(searched))
+
+
+def _leader(board: Scoreboard, own: Flags) -> int:
+    return int(np.nanargmin(np.where(own, board.cv_mean, np.nan)))
 
 
 def _is_searched(study: Study, pool: Pool) -> bool:
@@ -145,9 +169,9 @@ def _of_tuning(board: Scoreboard, own: Flags) -> float:
     return max(float(honest - board.cv_mean[own].min()), 0.0)
 
 
-def _shares(sizes: Floats, pick: float) -> Floats:
-    """The entry's smallest model was not found by search, so smaller models carry less, in proportion."""
-    least = sizes.min()
-    if np.isinf(pick):
-        return np.ones(len(sizes))
-    return np.asarray(np.clip((sizes - least) / max(pick - least, 1), 0, 1))
+def _by_size(sizes: Floats, known: dict[float, float]) -> Floats:
+    """The entry's smallest model was not found by search, so it carries none. Other sizes are interpolated."""
+    if np.inf in known:
+        return np.full(len(sizes), known[np.inf])
+    points = sorted((known | {sizes.min(): 0.0}).items())
+    return np.asarray(np.interp(sizes, *np.transpose(points)))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,13 @@ from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.core.scores import Failures, Fits
 from prefect_parsimony.losses.summary import summarise
 from prefect_parsimony.pipeline.batches import Scored, Validated
+
+
+class SearchOptimism(NamedTuple):
+    """Of a search's pick by criterion, and of its model with the lowest CV loss."""
+
+    pick: float = 0.0
+    leader: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +40,7 @@ class Scoreboard:
     benchmark: Flags
     optimism: Floats | None = None
     """What each CV loss is flattered by, where that could decide between entries."""
-    searched: Mapping[int, float] = field(default_factory=dict)
+    searched: Mapping[int, SearchOptimism] = field(default_factory=dict)
     """The part of it that was measured by repeating searches, by entry."""
 
     @classmethod

@@ -21,7 +21,7 @@ def line_up(study: Study) -> Lineup:
 
 def _kind(pool: Pool) -> tuple[object, ...]:
     """A model that two searches of one kind both reach competes once."""
-    return pool.whole.name, pool.whole.kind, pool.whole.intercept
+    return pool.whole.name, pool.whole.kind, pool.whole.intercept, pool.whole.is_benchmark
 
 
 def _also_in(pool: Pool, other: Pool) -> Flags:

@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.decision.optimism import by_entry, has_challengers, pick_of, plan_searches, repeat_search
-from prefect_parsimony.decision.scoreboard import Scoreboard
+from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
 from prefect_parsimony.decision.screening import shortlist_batches
 from prefect_parsimony.pipeline.batches import (
     Batch,
@@ -29,11 +29,11 @@ class Scores(NamedTuple):
     lineup: Lineup
     fits: list[Scored]
     losses: list[Validated]
-    optimism: Mapping[int, float]
+    optimism: Mapping[int, SearchOptimism]
     """Of each entry's search."""
 
 
-def score_candidates(study: Study, runner: Runner, optimism: Mapping[int, float] | None = None) -> Scores:
+def score_candidates(study: Study, runner: Runner, optimism: Mapping[int, SearchOptimism] | None = None) -> Scores:
     """Given `optimism`, no search is repeated to measure it."""
     runner.begin("Lining up the candidates")
     lineup = runner.call(line_up, study)

@@ -43,5 +43,5 @@ new-rows.none: There are no new rows.
 new-rows.unusable: The previous model could not be scored on the new rows, because their columns or labels changed.
 new-rows.skipped: "Rows with labels that the previous model never saw were left out: {count:,}."
 capped: >-
-  Predictions that lay far outside the range of the training responses were capped (rows: {count:,}). Check these rows'
+  Some predictions fell outside the range of the training responses, and were capped (rows: {count:,}). Check these rows'
   predictors, or set `cap_predictions: false` if the model should extrapolate.
