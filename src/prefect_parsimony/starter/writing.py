@@ -118,8 +118,7 @@ def _candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
     explains, benchmark = wishes.goal == "explain", ", role: benchmark"
     shared = f"formula: *all, family: {found.guess.plain_family}"
     if len(found.predictors) > 1:
-        for penalty in ("lasso", "ridge"):
-            yield f"- {{name: {penalty}, {shared}, penalty: {penalty}{benchmark if explains else ''}}}"
+        yield f"- {{name: lasso, {shared}, penalty: lasso{benchmark if explains else ''}}}"
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return
     competes = not (explains or wishes.interpretable)

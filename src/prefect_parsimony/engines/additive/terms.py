@@ -12,7 +12,7 @@ from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.formulas.terms import Block, Formula, Term, gives_labels
 from prefect_parsimony.formulas.tokens import spell, tokenise
 
-CURVE_KNOTS = 5
+CURVE_KNOTS = 8
 FEWEST_VALUES = 8
 _STAND_IN_DF = 3
 
