@@ -35,7 +35,7 @@ def score(value: Score | None, like: float | None = None) -> str:
     """A mean and its standard error. Scores in one column share the digits of `like` while those mean something."""
     if value is None:
         return ABSENT
-    if not value.se:
+    if value.se <= 1e-7 * abs(value.mean):  # rounding noise, as of a constant in stratified folds
         return f"{number(value.mean)}\u00a0±\u00a00"
     se = like if like and like / 10 < value.se < 10 * like else value.se
     decimals, power = _precision(value.mean, se, 4)

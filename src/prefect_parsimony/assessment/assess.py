@@ -110,7 +110,8 @@ def _findings(assessment: Assessment, decision: Decision, replays: Sequence[Repl
     if members and name not in members.members:
         yield finding("warning", "outside-confidence-set", name=name, level=members.level)
     if shares and shares.chosen_share < 0.5:
-        yield finding("warning", "unstable-choice", name=name, share=shares.chosen_share, samples=shares.samples)
+        key = "unstable-choice" if shares.chosen_share else "unstable-choice.never"
+        yield finding("warning", key, name=name, share=shares.chosen_share, samples=shares.samples)
     if undecided := sum(each.chosen is None for each in replays):
         yield finding("warning", "assessment-incomplete", count=undecided, total=len(replays))
     if replays and estimate is None:

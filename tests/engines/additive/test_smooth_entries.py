@@ -45,13 +45,13 @@ def test_curves_bend_the_numeric_main_effects_that_have_no_shape_yet():
     formula = "y ~ x * g + hit + log(amount) + z + I(z^2) + poly(v, 2)"
     rest = ["z", "I(z^2)", "poly(v, 2)", "x:g"]
     listed, searched = whole({"formula": formula, "curves": True}), {"formula": formula, "search": "forward"}
-    assert listed.terms == ["s(x, k = 8)", "g", "hit", "s(log(amount), k = 8)", *rest]
-    lines_and_curves = ["x", "s(x, k = 8)", "g", "hit", "log(amount)", "s(log(amount), k = 8)", *rest]
+    assert listed.terms == ["s(x)", "g", "hit", "s(log(amount))", *rest]
+    lines_and_curves = ["x", "s(x)", "g", "hit", "log(amount)", "s(log(amount))", *rest]
     assert whole(searched | {"curves": True}).terms == lines_and_curves
 
 
 def test_curves_give_the_model_that_s_would():
-    short, spelt = whole({"formula": "y ~ x + g", "curves": True}), whole("y ~ s(x, k = 8) + g")
+    short, spelt = whole({"formula": "y ~ x + g", "curves": True}), whole("y ~ s(x) + g")
     assert (short.identity, short.kind, short.name) == (spelt.identity, spelt.kind, "y ~ x + g (curves)")
 
 

@@ -12,7 +12,6 @@ from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.formulas.terms import Block, Formula, Term, gives_labels
 from prefect_parsimony.formulas.tokens import spell, tokenise
 
-CURVE_KNOTS = 8
 FEWEST_VALUES = 8
 _STAND_IN_DF = 3
 
@@ -34,7 +33,7 @@ def curves_for(definition: Definition) -> dict[Term, Term]:
     mains = [term for term in definition.formulas[0].terms if len(term.factors) == 1]
     uses = Counter(column for term in mains for column in term.columns)
     return {
-        term: Term((scan(f"~ s({term.label}, k = {CURVE_KNOTS})").factors[0],))
+        term: Term((scan(f"~ s({term.label})").factors[0],))
         for term in mains
         if all(uses[column] == 1 for column in term.columns) and _can_bend(term, definition)
     }

@@ -45,8 +45,8 @@ common-support: >-
   together. Keep one kind, and enter the other as an estimator such as LinearRegression, which competes by
   cross-validation alone.
 not-likelihood: >-
-  No AIC or BIC is given for {names}: only a maximum-likelihood fit has one, and tree ensembles, estimators,
-  averages, penalised fits and weighted non-normal fits are not. They compete by cross-validation alone.
+  No AIC or BIC is given for {names}: trees, estimators, penalised fits and weighted non-normal fits have no
+  likelihood to rank. They compete by cross-validation alone.
 unusable-data: "An unattended run could not use its data. {cause}"
 duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
@@ -201,6 +201,9 @@ outside-confidence-set: >-
 unstable-choice: >-
   {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so read
   little into which terms it has.
+unstable-choice.never: >-
+  {name} was chosen in none of {samples} half-samples. Other data may well give another model, so read little into
+  which terms it has.
 assessment-incomplete: >-
   In {count} of {total} outer folds and half-samples no choice could be made, because the rows were too few or every
   candidate failed on them. The nested estimate and the stability are that much less sure.
