@@ -119,6 +119,7 @@ def test_the_columns_do_not_depend_on_the_response():
         ("date", pd.date_range("2024-01-01", periods=ROWS), "time"),
         ("born", pd.date_range("2024-01-01", periods=ROWS)[np.arange(ROWS) * 7 % ROWS], None),
         ("Subject", 308 + np.arange(ROWS) // 10, "group"),
+        ("subject", np.minimum(np.arange(ROWS) // 4, 9), "group"),
         ("patientNumber", np.arange(ROWS) % 30, "group"),
         ("plant", 1 + np.arange(ROWS) // 6, "group"),
         ("child", np.minimum(random.poisson(1.5, ROWS), 5), None),

@@ -14,6 +14,7 @@ _SUBJECT = re.compile(
     r"(^|_)(subject|subj|patient|participant|respondent|person|individual|child|student|customer|client|user|member"
     rf"|account|household|family|animal|rat|mouse|chick)({_NUMBER})?$|^id$|客户|患者|受试者"
 )
+_COUNTABLE = re.compile(r"(^|_)(person|child|student|member|household|family|animal|user)(_?(nr|num|number))?$")
 _PLACE = re.compile(
     rf"(^|_)(site|store|shop|school|firm|company|cluster|hospital|clinic|cent(er|re))({_NUMBER})?$|门店"
 )
@@ -87,6 +88,8 @@ def _is_whole(column: Column) -> bool:
 def _is_subject(words: str, column: Column, known: pd.Series) -> bool:
     """By its name, or because it numbers many unbroken runs of rows from one up."""
     distinct = known.nunique()
+    if _SUBJECT.search(words) and not _COUNTABLE.search(words):
+        return True
     if _SUBJECT.search(words):
         # Under such a name a small count, as of the children in a household, is uneven and begins at 0 or 1.
         sizes = known.value_counts()
