@@ -27,7 +27,7 @@ def test_a_flattered_search_does_not_beat_an_honest_challenger(seed):
     own, ridge = (
         np.mean((new.y - each) ** 2)
         for each in (
-            alone.predict(new),
+            alone.apply(new).values,
             Ridge(150).fit(train.drop(columns="y"), train.y).predict(new.drop(columns="y")),
         )
     )

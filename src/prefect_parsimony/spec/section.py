@@ -69,9 +69,8 @@ def explain(error: ValidationError) -> str:
     for mistake in mistakes:
         if any(other is not mistake and other["loc"][: len(mistake["loc"])] == mistake["loc"] for other in mistakes):
             continue  # a list seems too short only because its items have mistakes of their own
-        place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"] if part).lstrip(
-            "."
-        )
+        parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"] if part != "")
+        place = "".join(parts).lstrip(".")
         match mistake["type"]:
             case "missing":
                 text = "this key is required."

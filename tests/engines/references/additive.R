@@ -20,7 +20,7 @@ emit(
   gaussian = near(list(formula = "y ~ s(x) + s(z, k = 5) + g"),
     additive(y ~ s(x, bs = "cr") + s(z, k = 5, bs = "cr") + g)),
   curves = near(list(formula = "amount ~ x + z + h", curves = TRUE),
-    additive(amount ~ s(x, k = 5, bs = "cr") + s(z, k = 5, bs = "cr") + h)),
+    additive(amount ~ s(x, bs = "cr") + s(z, bs = "cr") + h)),
   lognormal = near(list(formula = "amount ~ s(x) + g", family = "lognormal"),
     additive(log(amount) ~ s(x, bs = "cr") + g),
     mean = function(m, te) exp(predict(m, te) + base::mean(resid(m)^2) / 2), loglik = lognormal_loglik),
