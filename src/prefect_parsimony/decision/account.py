@@ -1,7 +1,6 @@
 """The decision as the record tells it: the steps with their numbers, the search, and what was found on the way."""
 
 from collections.abc import Iterator, Mapping
-from itertools import compress
 
 import numpy as np
 
@@ -86,7 +85,8 @@ def importance(decision: Decision) -> dict[str, float | None]:
     for pool, at in searches:
         weights = np.exp((best - delta[at]) / 2)
         total += weights.sum()
-        known.update(compress(pool.whole.terms, np.asarray(pool.members[np.isfinite(delta[at])].any(axis=0))))
+        works = np.isfinite(delta[at])
+        known.update(term for term, has in zip(pool.whole.terms, pool.members.T, strict=True) if works @ has)
         matters = np.flatnonzero(weights)
         for term, weight in zip(
             pool.whole.terms, np.einsum("m,mt->t", weights[matters], pool.members[matters]), strict=True

@@ -35,16 +35,20 @@ def _deciding_scores(decision: Decision) -> Floats:
 
 def _close(decision: Decision) -> Flags:
     ranking, board = decision.by_criteria, decision.board
-    gap, gap_se = board.gaps(decision.chosen)
-    close = gap <= 2 * gap_se
+
+    def by_cv() -> Flags:
+        gap, gap_se = board.gaps(decision.chosen)
+        return np.asarray(gap <= 2 * gap_se)
+
     if ranking is None or not decision.criteria_valid:
-        return close
+        return by_cv()
     if decision.rule == "bic":
         return ranking.criteria.bic_delta < ranking.cutoff
     if decision.rule in ("delta", "both_bands"):
-        picked = np.arange(len(close)) == decision.by_cv.paired_se
-        return ranking.inside | picked | (close & ~decision.ranked)
-    return close | (ranking.inside & decision.ranked[decision.chosen])
+        close = ranking.inside.copy()
+        close[decision.by_cv.paired_se] = True
+        return close if decision.ranked.all() else close | (by_cv() & ~decision.ranked)
+    return by_cv() | (ranking.inside & decision.ranked[decision.chosen])
 
 
 def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:

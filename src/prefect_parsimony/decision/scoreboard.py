@@ -78,7 +78,7 @@ class Scoreboard:
         fits = replace(self.fits, failures=failures)
         return replace(self, fits=fits, cv_mean=mean, cv_se=se, separated=self.separated & ~candidates)
 
-    @property
+    @cached_property
     def ranked(self) -> Flags:
         return ~self.fits.failures.any & np.isfinite(self.fits.loglik) & ~self.benchmark
 
