@@ -90,7 +90,9 @@ def test_the_first_ctrl_c_stops_batches_that_would_never_end(call, rounds, secon
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == status
     assert project.run_folders() == []
-    assert server.post("/flow_runs/filter", sort="START_TIME_DESC", limit=1)[0]["state_name"] == "Crashed"
+    started = {"start_time": {"is_null_": False}}  # other tests leave scheduled runs on the server
+    (latest,) = server.post("/flow_runs/filter", flow_runs=started, sort="START_TIME_DESC", limit=1)
+    assert latest["state_name"] == "Crashed"
     assert call != COMMAND or "Traceback" not in log.read_text()
 
 
