@@ -69,7 +69,7 @@ def pick_of(study: Study, board: Scoreboard, among: Flags) -> int | None:
     among = among & np.isfinite(board.cv_mean)
     if (pick := pick_by_criterion(study, board.fits, among, board.prior)) is not None:
         return pick
-    return int(np.argmin(np.where(among, board.cv_mean, np.inf))) if among.any() else None
+    return _leader(board, among) if among.any() else None
 
 
 def has_challengers(study: Study, lineup: Lineup) -> bool:
@@ -110,13 +110,14 @@ def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
         return fair - too_low
 
     try:
-        gaps = SearchOptimism(*[gap(pick, plan.pick)] * 2)
+        of_pick = of_leader = gap(pick, plan.pick)
         if plan.leader:  # its counterpart is the fold's best model of about that size
             distance = np.where(usable, np.abs(np.round(fits.k) - plan.leader_size), np.inf)
             like = int(np.argmax(np.where(distance == distance.min(), fits.loglik, -np.inf)))
-            gaps = gaps._replace(leader=gap(like, plan.leader))
+            of_leader = gap(like, plan.leader)
     except Failure:
         return nothing
+    gaps = SearchOptimism(of_pick, of_leader)
     return Flattery(plan.pick.entry, gaps, float(test.prior_weights.sum())) if np.isfinite(gaps).all() else nothing
 
 
