@@ -83,7 +83,7 @@ class Outline:
             roles=roles,
             plain_columns=_plain_columns(record, roles),
             weighs=not search or set(search.kinds) <= {"subsets", "path", "tuned"},
-            criterion={"aic": "AIC", "aicc": "AICc"}[record.criterion or "aic"],
+            criterion=(record.criterion or "aic").upper().replace("CC", "Cc"),
             spec=_spec_text(record.spec) if record.spec else "",
         )
 

@@ -18,9 +18,10 @@ Kind = Literal["words", "code", "label"]
 
 
 @cache
-def phrases(name: str) -> dict[str, str]:
-    """A file under locales/, its nested keys joined by dots."""
-    return dict(_flattened(YAML(typ="safe").load(files(__package__).joinpath(f"locales/{name}.yaml").read_bytes())))
+def phrases(language: str) -> dict[str, str]:
+    """The files of a folder under locales/, their nested keys joined by dots."""
+    folder = files(__package__).joinpath(f"locales/{language}")
+    return dict(pair for file in folder.iterdir() for pair in _flattened(YAML(typ="safe").load(file.read_bytes())))
 
 
 @cache

@@ -17,6 +17,7 @@ from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET, effort_for
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.explanation import Explanation
 from prefect_parsimony.record.messages import finding, statement
 from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, ConfidenceSet, Estimate, Holdout, Stability
 
@@ -25,6 +26,7 @@ from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, Confi
 class Assessment:
     model: ChosenModel
     holdout: Holdout | None = None
+    explanation: Explanation | None = None
     estimate: Estimate | None = None
     stability: Stability | None = None
     budget: Budget | None = None
@@ -41,8 +43,9 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
         examined = fitted.examine(model, study.sample, study.folds, study.spec.cv.seed)
     except Failure as failure:
         raise ParsimonyError(statement(failure.key, names=model.name, **failure.facts).message) from None
+    forms = fitted.forms(model)
     assessment = Assessment(
-        examined.model.model_copy(update={"curves": curves(study.sample, decision, fitted, names)}),
+        examined.model.model_copy(update={"curves": curves(study.sample, decision, fitted, names), "forms": forms}),
         None if study.holdout is None else score_holdout(study, fitted, study.holdout),
     )
     if replays:

@@ -36,7 +36,7 @@ def averaged_models(decision: Decision, rows: int) -> list[tuple[Model, float]]:
 
 def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sample, need: Need = "mean") -> Floats:
     """The mean of the mixture, or its log density."""
-    values = np.array([model.fit(train).predict(test).values(need) for model, _ in models])
+    values = np.array([model.fit(train).forecast(test).values(need) for model, _ in models])
     weights = np.array([weight for _, weight in models])
     if need == "log_density":
         return np.asarray(special.logsumexp(values, axis=0, b=weights[:, None]))

@@ -19,7 +19,7 @@ def score_holdout(study: Study, fitted: Fitted, held: Sample) -> Holdout:
     loss, unit = study.loss, unit_of(study.folds, study.sample)
     baseline = loss.baseline(study.sample, held)
     try:
-        predicted = study.as_served(fitted.predict(held).values(loss.needs), study.sample, held)
+        predicted = study.as_served(fitted.forecast(held).values(loss.needs), study.sample, held)
     except Failure:
         predicted = np.full(baseline.shape, np.nan)
     try:

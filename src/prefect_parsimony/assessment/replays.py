@@ -23,6 +23,7 @@ from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.resampling.nesting import inner_folds, outer_folds
 from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.resampling.subsampling import draw, stretch
+from prefect_parsimony.search.base import settled
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
         return Replayed(plan, decision.model if decision else None)
     test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
     with suppress(Failure):
-        predicted = study.as_served(decision.model.fit(train).predict(test).values(study.loss.needs), train, test)
+        predicted = study.as_served(decision.model.fit(train).forecast(test).values(study.loss.needs), train, test)
         if models := averaged_models(decision, len(train)):
             averaged = study.as_served(predict_averaged(models, train, test, study.loss.needs), train, test)
     return Replayed(plan, decision.model, predicted, averaged)
@@ -98,7 +99,7 @@ def decide_on(study: Study, sample: Sample, folds: Folds, optimism: Mapping[int,
     growth = len(study.sample) / len(sample)
     scaled = {entry: SearchOptimism(growth * pick, growth * leader) for entry, (pick, leader) in optimism.items()}
     searches = tuple(search for search in study.searches if affects_choice(study, search.guess()))
-    study = replace(study, sample=sample, folds=folds, holdout=None, searches=searches)
+    study = replace(study, sample=settled(searches, sample), folds=folds, holdout=None, searches=searches)
     lineup, fits, losses, measured = score_candidates(study, Runner(), scaled)
     board = with_optimism(study, Scoreboard.of(lineup, fits, losses, folds.sizes), measured)
     return choose(study, board) if board.eligible.any() else None

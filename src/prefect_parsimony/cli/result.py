@@ -40,7 +40,7 @@ def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) ->
 
 
 def _show_candidates(record: Record) -> None:
-    criterion = {"aic": "AIC", "aicc": "AICc", None: ""}[record.criterion]
+    criterion = (record.criterion or "").upper().replace("CC", "Cc")
     numbers = ["k", f"delta {criterion}".strip(), "weight", f"CV {record.cv.loss if record.cv else ''}", "SE"]
     show_table(["candidate", *numbers, ""], [_row(record, entry) for entry in leaders(record, ROWS)], numbers)
     total = record.search.candidates if record.search else len(record.candidates)

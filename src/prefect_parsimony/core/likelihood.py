@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 DENSITY, PROBABILITY = "density", "probability"
+QUASI = "quasi"
+"""A likelihood over `Sample.dispersion`, whose criteria are QAIC and QAICc."""
 
 
 class LikelihoodBasis(NamedTuple):

@@ -19,6 +19,17 @@ class Stamp(NamedTuple):
     response: str
 
 
+class Outlook(NamedTuple):
+    """How far ahead the rows of a series are predicted."""
+
+    response: str
+    horizon: int
+    season: int
+    """In steps; 1 if there is none."""
+    origin: int | None = None
+    """The step after which the first block begins; by default the one before the first row."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """With a time column, the rows are in order of time."""
@@ -35,11 +46,19 @@ class Sample:
     """Positions among the source's distinct times."""
     clock: Floats | None = None
     """The times themselves, dates in days, which mean the same in another table."""
+    step: Ints | None = None
+    """The times in whole steps, so with any gaps. A stored model's new rows go on counting from its training rows."""
+    outlook: Outlook | None = None
+    """Set, with `step`, where the spec has a horizon or a model of the series."""
     group_names: tuple[str, ...] = ()
     """The labels that the codes in `group` stand for."""
     fold: Ints | None = None
     binary: bool = False
     """The response is an event, coded 1, or its absence."""
+    classes: tuple[str, ...] = ()
+    """For a response of classes, their labels in order. `y` holds positions among them."""
+    dispersion: float | None = None
+    """What quasi-likelihoods are divided by, which `Engine.settle` learns from these rows."""
 
     def __len__(self) -> int:
         return len(self.rows)

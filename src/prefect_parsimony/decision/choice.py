@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision import assumptions, criteria, rules
 from prefect_parsimony.decision.rules import ByCriteria, ByCv
@@ -57,9 +58,9 @@ def rank(study: Study, board: Scoreboard, eligible: Flags, basis: int) -> ByCrit
     fits, cutoffs = board.fits, study.spec.rules
     if not (alike := board.ranked & (fits.basis == basis)).any():
         return None
-    scores = criteria.compute(
-        fits.k, fits.loglik, alike, board.prior, fits.bases[basis].rows, cutoffs.small_sample_ratio
-    )
+    kind, rows = fits.bases[basis]
+    dispersion = study.sample.dispersion if kind == QUASI else None
+    scores = criteria.compute(fits.k, fits.loglik, alike, board.prior, rows, cutoffs.small_sample_ratio, dispersion)
     return rules.by_criteria(scores, board.size, eligible, cutoffs.delta, board.redundant) if scores else None
 
 

@@ -28,6 +28,12 @@ class Criteria:
     """Twice the log of the best BIC weight over this one's, so with the priors."""
 
     @property
+    def label(self) -> Literal["aic", "aicc", "qaic", "qaicc"]:
+        if self.switch.dispersion is None:
+            return self.name
+        return "qaicc" if self.name == "aicc" else "qaic"
+
+    @property
     def value(self) -> Floats:
         return self.aicc if self.name == "aicc" else self.aic
 
@@ -39,12 +45,19 @@ def values(k: Floats, loglik: Floats, rows: int) -> dict[str, Floats]:
         return {"aic": aic, "aicc": aic + 2 * k * (k + 1) / (rows - k - 1), "bic": k * np.log(rows) - 2 * loglik}
 
 
-def compute(k: Floats, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float) -> Criteria | None:
-    """One criterion serves the whole set: AICc if the largest ranked model has under `ratio` rows per parameter."""
+def compute(
+    k: Floats, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float, dispersion: float | None = None
+) -> Criteria | None:
+    """One criterion serves the whole set: AICc if the largest ranked model has under `ratio` rows per parameter.
+
+    `dispersion` is what quasi-likelihoods have been divided by.
+    """
     if not ranked.any():
         return None
     largest = float(k[ranked].max())
-    switch = SwitchStep(n=rows, largest_k=as_number(largest) or 0, ratio=rows / largest, threshold=ratio)
+    switch = SwitchStep(
+        n=rows, largest_k=as_number(largest) or 0, ratio=rows / largest, threshold=ratio, dispersion=dispersion
+    )
     name: Literal["aic", "aicc"] = "aicc" if switch.ratio < ratio else "aic"
     scores = values(k, np.where(ranked, loglik, np.nan), rows)
     delta = scores[name] - np.nanmin(scores[name])

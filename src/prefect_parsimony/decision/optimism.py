@@ -105,7 +105,7 @@ def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
     def gap(own: int, flattered: Model) -> float:
         if (honest := pool.model(own)).identity == flattered.identity:
             return 0.0
-        predicted = (model.fit(train).predict(test).values(loss.needs) for model in (honest, flattered))
+        predicted = (model.fit(train).forecast(test).values(loss.needs) for model in (honest, flattered))
         fair, too_low = (loss.mean(test, study.as_served(each, train, test)) for each in predicted)
         return fair - too_low
 

@@ -1,13 +1,14 @@
 """A kind of model. The rest of the code asks an engine what it can do, and never which one it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
@@ -62,6 +63,8 @@ class Engine(ABC):
     """Whether its fits have degrees of freedom. A model without them counts as more complex than any with them."""
     fits_smooths: ClassVar[bool] = False
     """Whether it penalises the columns of `s()`. For any other engine that term is an error."""
+    models_a_series: ClassVar[bool] = False
+    """Whether it learns from the order of one series' responses. Its samples then have a `step` and an `outlook`."""
     is_cross_checked: ClassVar[bool] = False
     """Whether `cross_check` asks another library."""
 
@@ -115,6 +118,24 @@ class Engine(ABC):
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         """How the entry reads a response that has two distinct numbers."""
         return "number"
+
+    def for_classes(self, entry: CandidateSpec) -> "Engine | None":
+        """The engine that fits the entry to a response of classes, if any does."""
+        return None
+
+    def asks_for_classes(self, entry: CandidateSpec) -> bool:
+        """Whether the entry makes a response of numbers, or of two labels, one of classes."""
+        return False
+
+    def settle(self, models: Sequence[Model], sample: Sample) -> Sample:
+        """The sample with whatever all of this engine's candidates share. A search stands as its full model."""
+        return sample
+
+    def constant(self, model: Model) -> Model | None:
+        """The model's distribution without any predictor, which is the log score's baseline. None if it has none."""
+        if self.likelihood_kind(model, weighted=False) in (None, QUASI):
+            return None
+        return replace(model, blocks=(), other_blocks=(), intercept=True)
 
     def default_loss(self, model: Model) -> str | None:
         return None

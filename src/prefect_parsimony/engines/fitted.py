@@ -14,6 +14,7 @@ from prefect_parsimony.core.sample import Sample, Stamp
 from prefect_parsimony.diagnostics import residuals
 from prefect_parsimony.diagnostics.bins import binned
 from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.horizon.blocks import in_blocks
 from prefect_parsimony.record.basics import Finding, Statement
 from prefect_parsimony.record.messages import finding, statement
 from prefect_parsimony.record.trust import ChosenModel, Diagnostics, Errors, Interval
@@ -62,14 +63,28 @@ class Fitted(ABC):
     separated: bool = False
     keeps_rows: bool = False
     """It holds copies of training rows, so it is never stored."""
+    has_memory: bool = False
+    """It forecasts from the last response that it has seen, and `after` shows it later ones."""
 
     @abstractmethod
     def predict(self, sample: Sample) -> Prediction:
-        """Raises `Failure` if it cannot."""
+        """Only a log density may look at the rows' responses. Raises `Failure` if it cannot predict."""
 
     @abstractmethod
     def store(self) -> Stored:
         """Raises `DataError` if it cannot be written."""
+
+    def after(self, rows: Sample) -> "Fitted":
+        """The same parameters, once the responses of these later rows are known too."""
+        return self
+
+    def forecast(self, rows: Sample) -> Prediction:
+        """For rows that took no part in the fit. With an outlook, each block of them is predicted from its origin."""
+        return in_blocks(self, rows) if rows.outlook else self.predict(rows)
+
+    def forms(self, model: Model) -> dict[str, str]:
+        """By the model's name, what an automatic search settled on, such as ARIMA(0,1,1)."""
+        return {}
 
     def aliased(self) -> list[str]:
         """The columns that are combinations of the others, and were left out."""

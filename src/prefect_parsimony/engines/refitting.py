@@ -58,7 +58,7 @@ def out_of_fold(
             fitted = model.fit(train)
         except Failure as failure:
             raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
-        values = fitted.predict(sample.take(testing)).values(need)
+        values = fitted.forecast(sample.take(testing)).values(need)
         if predicted is None:
             predicted = np.full((*folds.assignment.shape, *values.shape[1:]), np.nan)
         predicted[repeat, testing] = values

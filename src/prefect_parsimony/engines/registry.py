@@ -18,7 +18,15 @@ BUILT_IN = {
     "average": "prefect_parsimony.engines.average.keys:AverageKeys",
     "trees": "prefect_parsimony.engines.trees.keys:TreeKeys",
     "penalised": "prefect_parsimony.engines.penalised.keys:PenalisedKeys",
+    "arima": "prefect_parsimony.engines.forecasting.keys:ArimaKeys",
+    "ets": "prefect_parsimony.engines.forecasting.keys:EtsKeys",
+    "theta": "prefect_parsimony.engines.forecasting.keys:ThetaKeys",
+    "mixed": "prefect_parsimony.engines.mixed.keys:MixedKeys",
+    "zero_inflated": "prefect_parsimony.engines.zero_inflated.keys:ZeroInflatedKeys",
     "additive": "prefect_parsimony.engines.additive.keys:AdditiveKeys",
+    "categorical": "prefect_parsimony.engines.categorical.keys:CategoricalKeys",
+    "tweedie": "prefect_parsimony.engines.tweedie.keys:TweedieKeys",
+    "quasi": "prefect_parsimony.engines.quasi.keys:QuasiKeys",
     "glm": "prefect_parsimony.engines.glm.keys:GlmKeys",
 }
 

@@ -85,6 +85,8 @@ class Block:
     """The model has no estimate for a flag or a made-up level whose rows are all events, or hold none."""
     unmarked: frozenset[str] = frozenset()
     """The keys of the columns and factors whose gaps get no flag or level, since beside others it would separate."""
+    grouping: bool = False
+    """Its labels name a random term's groups. They get no columns, a new one can be scored, and none is shown."""
 
     @cached_property
     def learns_its_span(self) -> bool:
@@ -150,7 +152,7 @@ def gives_labels(expression: Expression, label_columns: Collection[str]) -> bool
         return any(gives_labels(branch, label_columns) for branch in branches)
     if expression.function == "cut":
         return expression.option("labels") is not False
-    return expression.function == "factor" or _is_condition(expression)
+    return expression.function in ("factor", "month", "weekday") or _is_condition(expression)
 
 
 def _is_condition(expression: Expression) -> bool:

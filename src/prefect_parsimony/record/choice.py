@@ -70,6 +70,8 @@ class CrossValidation(Part):
     """The loss of a constant prediction on the same folds."""
     steps_ahead: int | None = None
     """For a chosen model with lags, its shortest lag: the losses are for predicting that far ahead."""
+    groups: Literal["new", "known"] | None = None
+    """For a chosen model with random terms, the groups whose error the folds estimate."""
     layout: list[FoldLayout] = []
     """At most 50 folds of the first repeat; none for leave-one-out."""
 
@@ -79,6 +81,8 @@ class SwitchStep(Part):
     largest_k: int | float
     ratio: float
     threshold: float
+    dispersion: float | None = None
+    """For QAIC and QAICc, the Pearson dispersion of the largest candidate."""
 
 
 class DeltaStep(Part):

@@ -45,9 +45,14 @@ class Rows(Part):
 
 class Response(Part):
     name: str
-    kind: Literal["number", "binary", "successes"]
+    kind: Literal["number", "binary", "successes", "classes"]
     event: str | None = None
     mean: float | None = None
+    classes: list[str] = []
+    """In the order of the columns of probabilities."""
+    ordered: bool = False
+    shares: list[float] = []
+    """Of each class among the rows."""
 
 
 class FoldLayout(Part):

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from prefect_parsimony.record.basics import Part, Score, Statement
+from prefect_parsimony.record.forecast import LastForecast
 
 
 class Drift(Part):
@@ -77,6 +78,7 @@ class Incumbent(Part):
     se_margin: float
     changes: Changes | None = None
     new_rows: NewRows | None = None
+    last_forecast: LastForecast | None = None
     drift: list[Drift] = []
     history: list[PastRun] = []
     """The latest earlier runs, oldest first."""

@@ -72,12 +72,28 @@ class Diagnostics(Part):
     """Takeuchi's penalty, which is near k when the model is nearly right."""
 
 
+class VarianceComponent(Part):
+    """How much one coefficient varies between the groups of a random term, on the scale of the link."""
+
+    group: str
+    levels: int
+    term: str
+    sd: float
+    correlations: dict[str, float] = {}
+    """With the earlier coefficients of the same random term."""
+
+
 class ChosenModel(Part):
     coefficients: list[Coefficient] = []
     """From the rows that took part in the choice, so without intervals. None for an estimator."""
     smooths: dict[str, float] = {}
     """Each smooth's effective degrees of freedom. Its coefficients are left out, since singly they mean nothing."""
     dispersion: float | None = None
+    parameters: dict[str, float] = {}
+    """Its other estimates, such as a Tweedie power or a smoothing weight."""
+    variance_components: list[VarianceComponent] = []
+    forms: dict[str, str] = {}
+    """By candidate, what an automatic search settled on: for the model, or for each part of an average."""
     diagnostics: Diagnostics = Diagnostics()
     curves: Curves | None = None
 

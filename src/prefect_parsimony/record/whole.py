@@ -13,7 +13,10 @@ from pydantic import Field
 from prefect_parsimony.record.basics import Check, Finding, Part, Statement
 from prefect_parsimony.record.choice import Candidate, CrossValidation, Picks, Search, Steps, Verdict
 from prefect_parsimony.record.data import Response, Rows, Source
+from prefect_parsimony.record.explanation import Explanation
+from prefect_parsimony.record.forecast import Forecast
 from prefect_parsimony.record.production import Incumbent
+from prefect_parsimony.record.segments import Segments
 from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, ConfidenceSet, Estimate, Holdout, Stability
 
 if TYPE_CHECKING:
@@ -53,7 +56,7 @@ class Record(Part):
     summary: Statement
     """The verdict as one sentence."""
     chosen: str | None = None
-    criterion: Literal["aic", "aicc"] | None = None
+    criterion: Literal["aic", "aicc", "qaic", "qaicc"] | None = None
     picks: Picks = Picks()
     steps: Steps | None = None
     findings: list[Finding] = []
@@ -69,13 +72,16 @@ class Record(Part):
     importance: dict[str, float | None] = {}
     """None for a term whose models all failed."""
     model: ChosenModel | None = None
+    explanation: Explanation | None = None
     estimate: Estimate | None = None
     stability: Stability | None = None
     budget: Budget | None = None
     confidence_set: ConfidenceSet | None = None
     averaging: Averaging | None = None
     holdout: Holdout | None = None
+    forecast: Forecast | None = None
     incumbent: Incumbent | None = None
+    segments: Segments | None = None
     spec: dict[str, Any] | None = None
     spec_fingerprint: str | None = None
 

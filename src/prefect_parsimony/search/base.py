@@ -1,7 +1,7 @@
 """A search: what turns an entry of a spec into the candidates that compete."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses
+from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
@@ -111,3 +112,14 @@ class Fixed(Search):
         alike = np.flatnonzero((self.pool.members == member_for(model, self.whole)).all(axis=1))
         same = [member for member in alike.tolist() if self.pool.model(member).identity == model.identity]
         return self.pool.part(np.array(same[:1])) if same else None
+
+
+def settled(searches: Sequence[Search], sample: Sample) -> Sample:
+    """The sample, with what each engine's candidates share."""
+    models: dict[Engine, list[Model]] = {}
+    for search in searches:
+        listed = search.pool.listed if isinstance(search, Fixed) else ()
+        models.setdefault(search.whole.engine, []).extend(listed or [search.whole])
+    for engine, own in models.items():
+        sample = engine.settle(own, sample)
+    return sample

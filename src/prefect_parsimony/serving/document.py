@@ -25,7 +25,8 @@ class StoredFactor(Part):
     rare_labels: int = 0
     can_separate: bool = False
     unmarked: list[str] = []
-    """These four are its term's, as `Block` has them."""
+    grouping: bool = False
+    """These five are its term's, as `Block` has them."""
 
 
 class Profile(Part):
@@ -53,6 +54,7 @@ class Job(Part):
     event: str | None
     exposure: str | None
     trials: str | None
+    classes: list[str] = []
 
 
 class Expectation(Score):
@@ -186,6 +188,7 @@ def stored_terms(blocks: Iterable[Block]) -> list[list[StoredFactor]]:
                 rare_labels=block.rare_labels,
                 can_separate=block.can_separate,
                 unmarked=sorted(block.unmarked),
+                grouping=block.grouping,
             )
             for factor, margin in zip(block.term.factors, block.margins, strict=True)
         ]
@@ -202,6 +205,7 @@ def _blocks(terms: list[list[StoredFactor]]) -> tuple[Block, ...]:
             term[0].rare_labels,
             term[0].can_separate,
             frozenset(term[0].unmarked),
+            term[0].grouping,
         )
         for term in terms
     )

@@ -34,8 +34,8 @@ Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    values: pd.Series
-    """One per row; missing where a predictor or a lag is."""
+    table: pd.DataFrame
+    """`prediction`, with any `low` and `high` or `p_<label>`. A row is blank where a predictor or a lag is missing."""
     outside: dict[str, int]
     """Per column, the rows far outside the training range."""
     findings: tuple[Finding, ...]
@@ -44,6 +44,29 @@ class Predictions:
     """The cells as found, a row for each value."""
     paths: tuple[str, ...]
     """The files that were read."""
+
+    @property
+    def values(self) -> pd.Series:
+        return self.table["prediction"]
+
+
+def check_level(level: float | None) -> None:
+    if level is not None and not 0 < level < 1:
+        raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
+
+
+def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
+    """For callers in Python: findings become warnings, and advice names keyword arguments."""
+    try:
+        predictions = apply()
+    except DataError as error:
+        raise DataError(new_data.as_options(str(error), "{}=".format)) from None
+    for found in predictions.findings:
+        warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=3)
+    if predictions.outside:
+        counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
+        warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
+    return predictions
 
 
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
@@ -122,37 +145,23 @@ class StoredModel:
         save(self, folder)
 
     def predict(self, data: Source, **reading: Any) -> pd.Series:
-        """The mean response of each row; for a binomial model, the probability of the event.
+        """The mean response of each row, the probability of the event, or the likeliest class.
 
         `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
         """
-        return self._with_warnings(data, reading)
+        return with_warnings(lambda: self.apply(data, **reading)).values
 
     def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """`prediction` and, for a numeric response, `low` and `high`, which bound a new observation."""
-        if not 0 < level < 1:
-            raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
-        frame = self._with_warnings(data, reading).to_frame()
-        if calibration := self.document.calibration:
-            frame["low"], frame["high"] = interval(calibration, frame["prediction"].to_numpy(), level)
-        elif self.document.job.event is None and self.document.job.trials is None:
-            warnings.warn("The model was stored without intervals. Run its spec again to get them.", stacklevel=2)
-        return frame
+        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`."""
+        return with_warnings(lambda: self.apply(data, level, **reading)).table
 
-    def _with_warnings(self, data: Source, reading: Mapping[str, Any]) -> pd.Series:
-        try:
-            predictions = self.apply(data, **reading)
-        except DataError as error:
-            raise DataError(new_data.as_options(str(error), "{}=".format)) from None
-        for found in predictions.findings:
-            warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=3)
-        if predictions.outside:
-            counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
-            warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
-        return predictions.values
+    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
+        raise DataError("The model has no horizon.")
 
-    def apply(self, data: Source, **reading: Any) -> Predictions:
+    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
         """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
+        check_level(level)
         options = new_data.options_for(self.document, reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
         # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
@@ -166,14 +175,28 @@ class StoredModel:
             aside = cells.blank + cells.footer
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
+        table, more = self._table(sample, level)
+        table = table.set_axis(every_row.drop(list(aside))).reindex(every_row)
+        if isinstance(data, pd.DataFrame):
+            table = table.set_axis(data.index)
+        return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
+
+    def _table(self, sample: Sample, level: float | None) -> tuple[pd.DataFrame, list[Finding]]:
+        document, findings = self.document, list[Finding]()
         free = self._uncapped(sample, "mean")
         means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        if classes := document.job.classes:
+            likeliest = pd.Series(np.array(classes)[means.argmax(axis=1)]).where(np.isfinite(means).all(axis=1))
+            shares = {f"p_{label}": column for label, column in zip(classes, means.T, strict=True)}
+            return pd.DataFrame({"prediction": likeliest, **shares}), findings
         if capped := int((np.abs(means - free) > 0).sum()):
-            findings += (finding("warning", "capped", count=capped),)
-        values = pd.Series(means, every_row.drop(list(aside)), name="prediction").reindex(every_row)
-        if isinstance(data, pd.DataFrame):
-            values = values.set_axis(data.index)
-        return Predictions(values, self.inputs.outside(sample), findings, cells.frame, cells.paths)
+            findings.append(finding("warning", "capped", count=capped))
+        table = pd.DataFrame({"prediction": means})
+        if level and document.calibration:
+            table["low"], table["high"] = interval(document.calibration, means, level)
+        elif level and document.job.event is None and document.job.trials is None:
+            findings.append(finding("warning", "no-intervals"))
+        return table, findings
 
     def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
         table = new_data.typed(self.document, cells, options)
@@ -193,14 +216,15 @@ class StoredModel:
     def _uncapped(self, sample: Sample, need: Need) -> Floats:
         if self.fitted is None:
             raise DataError(self._why_not())
-        usable, values = self.inputs.complete(sample), np.full(len(sample), np.nan)
+        usable, classes = self.inputs.complete(sample), self.document.job.classes
+        values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
         try:
             if usable.any():
                 with np.errstate(divide="ignore"):
                     values[usable] = self.fitted.predict(sample.take(usable)).values(need)
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
-        return np.where(usable & np.isnan(values), np.inf, values)
+        return np.where(usable & np.isnan(values.T), np.inf, values.T).T
 
     def _why_not(self) -> str:
         return self.fault or statement("stand-in.none", chosen=self.name).message

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveInt, ValidationError, field_validator, model_validator
 
+from prefect_parsimony.core import limits
 from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.spec.checks import Checks, Spellings
@@ -22,6 +23,8 @@ class DataSpec(Section):
     """A column of dates or numbers that orders the rows."""
     frequency: str | None = None
     """The step between times: `observed`, a number, or a span such as `month` or `2 weeks`."""
+    season: int | None = Field(None, ge=1, le=limits.LAG_STEPS)
+    """The steps in one season, or 1 for none. By default it follows from the step between dates."""
     categorical: Names = ()
     """Columns to read as labels, even where they look like numbers."""
     missing: Spellings = ()

@@ -15,12 +15,15 @@ from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.formulas.syntax import scan
 from prefect_parsimony.spec.candidates import CandidateSpec
+from prefect_parsimony.spec.checks import Spellings
 from prefect_parsimony.spec.data import DataSpec
 from prefect_parsimony.spec.document import read_document
 from prefect_parsimony.spec.fingerprint import without_later_defaults
-from prefect_parsimony.spec.section import Section, explain
+from prefect_parsimony.spec.section import Names, Section, explain
 
-LossName = Literal["squared_error", "absolute_error", "log_loss", "brier", "poisson_deviance", "gamma_deviance", "auc"]
+LossName = Literal[
+    "squared_error", "absolute_error", "log_loss", "brier", "poisson_deviance", "gamma_deviance", "auc", "log_score"
+]
 RuleName = Literal["delta", "one_se", "paired_se", "bic"]
 
 
@@ -90,6 +93,8 @@ class ReportSpec(Section):
     """A Jinja file, relative to the spec, that overrides blocks of the report."""
     language: Literal["en", "zh"] = "en"
     """The report's language."""
+    segments: Names = Field((), max_length=10)
+    """Columns within whose values the report gives the error and the calibration."""
 
 
 class Spec(Section):
@@ -103,12 +108,18 @@ class Spec(Section):
     """The column to model."""
     event: str | None = None
     """Which label of a two-valued response is the event. By default 1, true or yes."""
+    order: Spellings = ()
+    """The response's classes, from the lowest to the highest."""
     exposure: str | None = None
     """A column to which the response is proportional, such as years insured."""
     trials: str | None = None
     """A column with the number of trials, when the response counts successes."""
     weights: str | None = None
     """A column of row weights."""
+    horizon: int | None = Field(None, ge=1, le=limits.HORIZON)
+    """Forecast this many steps of `data.time` at once, with no response from among them."""
+    by: str | None = None
+    """A column for each of whose values a selection of its own is made."""
     goal: Literal["predict", "explain"] = "predict"
     """`predict` chooses inside the delta and one-SE bands, `explain` by BIC."""
     candidates: tuple[CandidateSpec, ...] = Field(min_length=1)
@@ -176,6 +187,7 @@ class Spec(Section):
             "data.group": self.data.group,
             "data.time": self.data.time,
             "cv.column": self.cv.column,
+            "by": self.by,
         }
         return {key: column for key, column in named.items() if column is not None}
 
@@ -273,4 +285,23 @@ class Spec(Section):
             raise ValueError("cv.column gives ready-made folds, so leave `cv.scheme` out.")
         if (self.cv.test_size or self.cv.gap) and not time:
             raise ValueError("cv.test_size and cv.gap count distinct times, so they need `data.time`.")
+        return self
+
+    @model_validator(mode="after")
+    def _forecast_keys_agree(self) -> Self:
+        if not self.data.time and (self.horizon or self.data.season):
+            key = "horizon" if self.horizon else "data.season"
+            raise ValueError(f"`{key}` counts steps of time, so it needs `data.time`.")
+        if self.horizon and (self.cv.gap or self.cv.column or self.cv.scheme == "group"):
+            raise ValueError("`horizon` sets the folds, so leave `cv.gap`, `cv.column` and `cv.scheme` out.")
+        if self.horizon and self.cv.test_size not in (None, self.horizon):
+            raise ValueError("`horizon` sets the length of the test blocks, so leave `cv.test_size` out.")
+        return self
+
+    @model_validator(mode="after")
+    def _order_names_classes(self) -> Self:
+        if self.order and len({label.strip().casefold() for label in self.order}) < max(len(self.order), 2):
+            raise ValueError("order: name two or more classes, each once.")
+        if self.order and (self.event or self.exposure or self.trials):
+            raise ValueError("`order` makes the response one of classes, which has no `event`, `exposure` or `trials`.")
         return self

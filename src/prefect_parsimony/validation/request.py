@@ -24,7 +24,7 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     wrapped = [factor for factor in factors if _is_wrapped(factor)]
     only_wrapped = set(names_in(wrapped)) - set(names_in(set(factors) - set(wrapped))) - set(spec.roles.values())
     everything = any(scan(formula).has_dot for formula in spec.formulas())
-    keys = {spec.data.id, spec.data.group, spec.cv.column} - {None, spec.data.time}
+    keys = {spec.data.id, spec.data.group, spec.cv.column, spec.by} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
     labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}
     if schema is not None:

@@ -10,6 +10,7 @@ from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import LostRows, Rows
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.resampling.splitting import choose_scheme, make_folds
+from prefect_parsimony.search.base import settled
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.spec.checks import Checks
 from prefect_parsimony.validation import cautions, checks, contract, incomplete, inspection
@@ -88,14 +89,15 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     known["response"] = coded.response.model_copy(
         update={"mean": float(sample.target @ sample.prior_weights / sample.prior_weights.sum())}
     )
+    searches = gather(entries)
     study = Study(
         **known,
-        sample=sample,
+        sample=settled(searches, sample),
         holdout=holdout,
         complete=complete,
         folds=folds,
         loss=loss,
-        searches=gather(entries),
+        searches=searches,
         timeline=timeline,
         frame=frame,
     )

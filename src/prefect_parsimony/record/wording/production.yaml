@@ -45,3 +45,4 @@ new-rows.skipped: "Rows with labels that the previous model never saw were left 
 capped: >-
   Some predictions fell outside the range of the training responses, and were capped (rows: {count:,}). Check these rows'
   predictors, or set `cap_predictions: false` if the model should extrapolate.
+no-intervals: The model was stored without intervals. Run its spec again to get them.

@@ -422,6 +422,14 @@ check:
   few-events: 每个参数的事件数
   misspecified: 模型设定
   keeps-rows: 模型的保存
+  singular-fit: 方差分量
+  many-levels: 水平很多的因子
+  rare-reference: 参照水平的样本量
+  series-gaps: 序列中的缺口
+  short-series: 序列长度
+  known-in-advance: 预先已知的预测变量
+  narrow-intervals: 区间的覆盖率
+  segment-failed: 各个分段
   refitted: 未达最大值的拟合
 
 limits:

@@ -466,6 +466,14 @@ check:
   few-events: Events per parameter
   misspecified: Form of the model
   keeps-rows: Storing the model
+  singular-fit: Variance components
+  many-levels: Factors with many levels
+  rare-reference: Size of reference levels
+  series-gaps: Gaps in the series
+  short-series: Length of the series
+  known-in-advance: Predictors known in advance
+  narrow-intervals: Coverage of the intervals
+  segment-failed: Every segment
   refitted: Fits short of their maximum
 
 limits:

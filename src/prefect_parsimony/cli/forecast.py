@@ -1,0 +1,39 @@
+"""`parsimony forecast`: the next times of a series, from a stored model."""
+
+import argparse
+import warnings
+
+from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
+from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
+from prefect_parsimony.cli.status import Status
+from prefect_parsimony.cli.terminal import complain, say
+from prefect_parsimony.errors import DataError
+
+
+def add_parser(commands: Commands) -> None:
+    parser = add_command(commands, "forecast", handle, "write a stored model's forecasts of the next times")
+    parser.add_argument("run", metavar="RUN", help="a run folder, or a spec's folder for the model in force")
+    add_out(parser)
+    parser.add_argument("--future", metavar="DATA", help="the next times, with the predictors that the model needs")
+    parser.add_argument("--level", type=float, default=0.95, help="the share that intervals hold (default: 0.95)")
+    add_reading(parser, "For future values that leave it open; each stands for its key under a spec's `data`.")
+
+
+def handle(arguments: argparse.Namespace) -> int:
+    from prefect_parsimony.history import Place, load_model
+    from prefect_parsimony.serving.new_data import as_options
+
+    out = Place.at(arguments.out)
+    write, model = writer_to(out), load_model(arguments.run)
+    refuse_overwriting(out, [arguments.future] if arguments.future else [])
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            table = model.forecast(arguments.future, arguments.level, **reading_keys(arguments))
+    except DataError as error:
+        raise DataError(as_options(str(error), flag).replace("`future`", "--future")) from None
+    out.write(write(table))
+    for warning in caught or ():
+        complain(str(warning.message))
+    say(f"{len(table):,} forecasts by {model.name}: {out}")
+    return Status.DONE

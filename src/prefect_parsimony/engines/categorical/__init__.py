@@ -1,0 +1,1 @@
+"""Models of a response with several classes."""

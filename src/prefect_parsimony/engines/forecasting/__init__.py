@@ -1,0 +1,1 @@
+"""Models of one series: ARIMA, exponential smoothing and the theta method."""

@@ -1,0 +1,1 @@
+"""Quasi-Poisson and quasi-binomial models."""

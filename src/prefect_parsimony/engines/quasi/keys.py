@@ -1,0 +1,7 @@
+"""This engine's part of a spec."""
+
+from prefect_parsimony.spec.engine_keys import EngineKeys
+
+
+class QuasiKeys(EngineKeys):
+    called = "quasi"

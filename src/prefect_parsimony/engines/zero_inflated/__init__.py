@@ -1,0 +1,1 @@
+"""Counts with a part for extra zeros."""

@@ -1,0 +1,1 @@
+"""A selection for each value of a column."""
