@@ -50,4 +50,6 @@ def test_two_numbers_keep_their_values_under_another_family():
 
 
 def test_a_response_of_three_labels_is_refused():
-    assert "exactly two labels" in message(refusal(table(), "g ~ x"), "response-support")
+    assert "exactly two labels" in message(
+        refusal(table(), {"formula": "g ~ x", "family": "binomial"}), "response-support"
+    )

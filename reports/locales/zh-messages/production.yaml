@@ -27,3 +27,4 @@ stand-in.unloadable: 在用模型 {chosen} 无法在已安装的软件包下加�
 new-rows.unloadable: 原模型无法在已安装的软件包下加载，因此未能评分。
 capped: "部分预测值超出了训练数据中响应变量的范围，已被截断（共 {count:,} 行）。请检查这些行的预测变量；如果模型应当外推，请设置 `cap_predictions: false`。"
 no-intervals: 该模型保存时没有预测区间。请重新运行其规格文件以获得区间。
+held.classes: "{column} 的类别变了：现行模型有 {before} 个，而这批数据有 {now} 个。"

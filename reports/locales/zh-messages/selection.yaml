@@ -22,7 +22,7 @@ common-support: "{names} 的似然是密度，而 {others} 的似然是概率，
 not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，树集成、估计器、平均模型、带惩罚的拟合和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
 unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
-duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此滞后项找不到唯一的更早行。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
+duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此序列没有唯一的顺序。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
 negative-size: "{column} 有负值（共 {count:,} 行，首次在第 {row:,} 行数据），而权重、暴露量和试验次数都不能为负。请更正这些行，或将单元格留空。"
 id-as-predictor: "{column} 在 {rows:,} 行中有 {levels:,} 个不同的类别，因此它是标识列，不能用于预测。请把它声明为 `data.id`，或从公式中删除。"
 id-as-predictor.declared: "{column} 把已声明的标识列用作预测变量，而标识对新的行不提供任何信息。请从公式中删除。"
@@ -32,7 +32,12 @@ no-candidate: 所有候选模型都失败了，因此无从选择。原因见其
 response-support.positive: "{names} 失败：{family} 分布族要求响应值大于零（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。请更正这些行，或改用其他分布族。"
 response-support.count: "{names} 失败：{family} 分布族要求响应值为非负整数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比率，请对计数建模并声明 `exposure`。"
 response-support.binomial: "{names} 失败：二项分布族要求响应变量只有两个取值，或为不超过 `trials` 的成功次数，且两者均为整数（有 {count:,} 行不符合，首次在第 {row:,} 行数据）。如果是比例，请对成功次数建模并声明 `trials`。"
-response-support.labels: 响应变量 {column} 是文本，有 {count:,} 个类别（{labels}）。只有恰好两个类别且未设置 `trials` 时才能对文本建模。请合并类别，或把表示未作答的类别列入 `data.missing`。
+response-support.labels: >-
+  响应变量 {column} 是文本，有 {count:,} 个类别（{labels}）。这些候选模型要求恰好两个类别且未设置 `trials`。请合并类别，把表示未作答的类别列入 `data.missing`；若它们确为多个类别，请用 `family: multinomial`。
+response-support.order: 响应变量 {column} 含有类别 {labels}，而 `order`（{order}）中没有。请更正该类别，把它加入 `order`，或列入 `data.missing`。
+response-support.many-classes: 响应变量 {column} 有 {count:,} 个不同的取值（{labels}），而类别数的上限是 {most}。请合并类别，或对数值建模。
+response-support.rare-class: "{column} 的每个类别至少需要 {fewest} 个可用行，以下类别不足：{labels}。请更正或合并这些类别，或把它们列入 `data.missing`。"
+many-levels: "{column} 在 {rows:,} 行中有 {levels:,} 个水平，每个水平的系数只依据很少的行。随机项更合适：`(1 | {column})` 会收缩样本少的水平，能为新水平评分，拟合也更快。"
 response-support.dates: 响应变量 {column} 是日期。请对数值建模，例如距该日期的天数。
 too-few-rows: "{names} 失败：{rows:,} 行对这么多参数而言太少，n 必须大于 k + 1。请减少项数或增加行数。"
 too-few-rows.table: 可用的行只有 {rows:,} 行，不足以拟合任何模型。请检查数据来源。
@@ -64,9 +69,10 @@ criteria-apart: "{names} 的似然与 {best} 的似然不属同一类，因此�
 dependent-rows.groups: 各行分属 {groups:,} 个组，而信息准则把它们视为相互独立。因此准则仅供参考，由交叉验证决定。
 dependent-rows.serial: "{name} 的残差在时间上相关（Ljung-Box 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。增加滞后项也许能消除这种相关。"
 dependent-rows.means: "{name} 的残差均值在各组之间不同（F 检验，1% 水平），而信息准则把各行视为相互独立。因此准则仅供参考，由交叉验证决定。"
-overdispersion.poisson: "计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请加入 `family: negative_binomial` 的候选模型。"
-overdispersion.binomial: 成功次数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。
-overdispersion.chosen: 响应变量的方差是入选模型 {name} 所容许的 {ratio:.1f} 倍。其均值也许可靠，但由该分布族得出的概率或区间都会过于自信。
+overdispersion.poisson: "计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请加入 `family: negative_binomial` 的候选模型，并设置 `cv.loss: log_score`，它同时评判离散程度。"
+overdispersion.binomial: "成功次数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，仅供参考。请用 `family: quasi_binomial`，或加入随机项。"
+overdispersion.chosen: >-
+  响应变量的方差是入选模型 {name} 所容许的 {ratio:.1f} 倍。其均值也许可靠，但由该分布族得出的概率或区间都会过于自信。`cv.loss: log_score` 会同时评判离散程度。
 benchmark-ahead: 基准模型 {name} 的预测明显优于入选模型：其损失低 {share:.0%}。这就是不让它参与竞争的代价。
 rules-disagree: 其他规则会选择 {names}，而不是 {chosen}。
 rules-disagree.bands: 信息准则与交叉验证意见不一：没有候选模型同时落在两个区间内。交叉验证选择了 {chosen}；其他规则会选择 {names}。

@@ -37,7 +37,7 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
     totals = []
     for number, model in zip(numbers, models, strict=True):
         try:
-            predicted = model.engine.out_of_fold(model, sample, folds, study.loss.needs).predicted
+            predicted = model.out_of_fold(sample, folds, study.loss.needs).predicted
         except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
             return None
         losses = study.loss.rows(sample, predicted).mean(axis=0)

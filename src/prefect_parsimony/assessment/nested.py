@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from prefect_parsimony.assessment.replays import Replayed, ReplayPlan
 from prefect_parsimony.assessment.signal import global_p_value
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.horizon.baselines import last_values
 from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
@@ -39,9 +38,7 @@ class OuterScores:
         chosen = np.full(self.constant_predictions.shape, np.nan)
         if any(each.splittable and each.predicted is None for each in outer):
             with suppress(Failure):
-                chosen = decision.model.engine.out_of_fold(
-                    decision.model, study.sample, self.folds, study.loss.needs
-                ).predicted
+                chosen = decision.model.out_of_fold(study.sample, self.folds, study.loss.needs).predicted
         averaged = chosen.copy()
         for each in outer:
             if each.predicted is not None:
@@ -64,8 +61,8 @@ class OuterScores:
             return None
         constant = self._losses(self.constant_predictions)
         gain, last_value = self._score(constant, self.chosen), None
-        if self.folds.train_before is not None and self.study.loss.needs == "mean":
-            last = _last_values(self.study.sample)
+        if self.folds.train_before is not None and self.study.loss.needs == "mean" and not self.study.sample.classes:
+            last = last_values(self.study.sample, self.folds)
             last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
         return Estimate(
             mean=own.mean,
@@ -110,11 +107,3 @@ def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed
 def _clear(gain: Score, loss: Score) -> bool:
     """Whether a gain is above its standard error, and above rounding."""
     return gain.mean > max(gain.se, 1e-9 * abs(loss.mean))
-
-
-def _last_values(sample: Sample) -> Floats:
-    """The response at the previous time of the same group, carried over per unit of exposure."""
-    exposure = 1.0 if sample.exposure is None else sample.exposure
-    rows = pd.DataFrame({"group": 0 if sample.group is None else sample.group, "time": sample.time})
-    rates = rows.assign(rate=sample.target / exposure).groupby(["group", "time"])["rate"].mean()
-    return np.asarray(rates.groupby("group").shift().reindex(pd.MultiIndex.from_frame(rows))) * exposure

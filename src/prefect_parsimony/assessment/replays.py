@@ -78,7 +78,7 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
     decision = decide_on(study, train, folds, dict(plan.optimism))
     if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)
-    test, predicted, averaged = study.sample.take(outer.testing(plan.shuffle, plan.index)), None, None
+    test, predicted, averaged = outer.split(study.sample, plan.shuffle, plan.index)[1], None, None
     with suppress(Failure):
         predicted = study.as_served(decision.model.fit(train).forecast(test).values(study.loss.needs), train, test)
         if models := averaged_models(decision, len(train)):

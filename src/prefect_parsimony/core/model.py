@@ -10,9 +10,12 @@ from prefect_parsimony.formulas.expressions import Column
 from prefect_parsimony.formulas.terms import Block, columns_in
 
 if TYPE_CHECKING:
+    from prefect_parsimony.core.prediction import Need
     from prefect_parsimony.core.sample import Sample
+    from prefect_parsimony.core.scores import OutOfFold
     from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.engines.fitted import Fitted
+    from prefect_parsimony.resampling.folds import Folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,10 @@ class Model:
         return columns_in(self.all_blocks)
 
     @property
+    def predicts_from(self) -> frozenset[str]:
+        return self.engine.predicts_from.union(*(part.predicts_from for part in self.parts))
+
+    @property
     def right_side(self) -> str:
         return self.engine.right_side(self)
 
@@ -84,4 +91,20 @@ class Model:
         return alike and all(any(own.term.contains(block.term) for own in self.blocks) for block in other.blocks)
 
     def fit(self, sample: "Sample") -> "Fitted":
-        return self.engine.fit(self, sample)
+        if not (self.engine.models_a_series and sample.outlook):
+            return self.engine.fit(self, sample)
+        fits, key = sample.outlook.fits, (self.identity, sample.stamp())
+        if key not in fits:
+            fits[key] = self.engine.fit(self, sample)
+        return fits[key]
+
+    def out_of_fold(self, sample: "Sample", folds: "Folds", need: "Need" = "mean") -> "OutOfFold":
+        """By the engine's own path, unless lags of the response must become forecasts. Raises `Failure`."""
+        from prefect_parsimony.engines.refitting import remembering
+
+        if self.is_recursive(sample):
+            return remembering(self, sample, folds, need)
+        return self.engine.out_of_fold(self, sample, folds, need)
+
+    def is_recursive(self, sample: "Sample") -> bool:
+        return bool(sample.outlook and not self.parts and any(map(sample.outlook.feeds_back, self.columns)))

@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Values
 from prefect_parsimony.formulas.expressions import Column
+
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.fitted import Fitted
 
 
 class Stamp(NamedTuple):
@@ -19,7 +22,8 @@ class Stamp(NamedTuple):
     response: str
 
 
-class Outlook(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outlook:
     """How far ahead the rows of a series are predicted."""
 
     response: str
@@ -28,6 +32,14 @@ class Outlook(NamedTuple):
     """In steps; 1 if there is none."""
     origin: int | None = None
     """The step after which the first block begins; by default the one before the first row."""
+    sets_folds: bool = False
+    """The spec has a horizon, so each fold is one block."""
+    fits: dict[tuple[str, Stamp], "Fitted"] = field(default_factory=dict, repr=False)
+    """Of the models of a series, by identity and rows. Folds, replays and averages return to the same origins."""
+
+    def feeds_back(self, column: Column) -> bool:
+        """Whether it is a lag of the response that reaches inside a block, and so becomes an earlier forecast."""
+        return column.name == self.response and 0 < column.lag < self.horizon
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +76,14 @@ class Sample:
         return len(self.rows)
 
     def take(self, rows: Ints | Flags | slice) -> "Sample":
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         taken: dict[str, Any] = {name: array[rows] for name, array in arrays.items() if isinstance(array, np.ndarray)}
         return replace(self, columns={column: values[rows] for column, values in self.columns.items()}, **taken)
+
+    def seen_from(self, origin: int, horizon: int | None = None) -> "Sample":
+        """The same rows, as blocks that begin after this step."""
+        assert self.outlook
+        return replace(self, outlook=replace(self.outlook, origin=origin, horizon=horizon or self.outlook.horizon))
 
     def only(self, columns: Iterable[Column]) -> "Sample":
         return replace(self, columns={column: self.columns[column] for column in columns})
@@ -85,6 +102,16 @@ class Sample:
     @cached_property
     def offset(self) -> Floats:
         return np.zeros(len(self)) if self.exposure is None else np.log(self.exposure)
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the response is an event or a class, by which folds are stratified."""
+        return self.binary or bool(self.classes)
+
+    @property
+    def indicators(self) -> Floats:
+        """For classes, a column for each that is 1 in its own rows."""
+        return np.eye(len(self.classes))[self.y.astype(int)]
 
     def stamp(self) -> Stamp:
         return Stamp(digest(self.rows), digest(self.y))

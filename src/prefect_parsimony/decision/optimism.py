@@ -93,7 +93,7 @@ def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
 def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
     """A fold in which one of the models cannot be scored has no weight."""
     folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
-    train, test = (study.sample.take(rows(0, plan.fold)) for rows in (folds.training, folds.testing))
+    train, test = folds.split(study.sample, 0, plan.fold)
     nothing = Flattery(plan.pick.entry, SearchOptimism(), 0.0)
     evaluator = Evaluator(train, inner_folds(study, train, 1) or folds, loss)
     pool = study.searches[plan.search].explore(evaluator)

@@ -29,7 +29,7 @@ def count_rivals(study: Study, decision: Decision) -> int:
 def _deciding_scores(decision: Decision) -> Floats:
     ranking, board = decision.by_criteria, decision.board
     if ranking is None or not decision.criteria_valid or not decision.ranked[decision.chosen]:
-        return board.cv_mean / (board.cv_mean[decision.chosen] or 1.0)
+        return board.cv_mean / (abs(board.cv_mean[decision.chosen]) or 1.0)
     return ranking.criteria.bic_delta if decision.rule == "bic" else ranking.criteria.delta
 
 

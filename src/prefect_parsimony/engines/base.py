@@ -16,6 +16,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.terms import Formula, blocks_of
@@ -80,7 +81,7 @@ class Engine(ABC):
 
     def final_fit(self, model: Model, sample: Sample) -> Fitted:
         """The fit that is reported and stored, which may code its terms for people to read."""
-        return self.fit(model, sample)
+        return model.fit(sample) if self.models_a_series else self.fit(model, sample)
 
     # From a spec to models
 
@@ -133,6 +134,8 @@ class Engine(ABC):
 
     def constant(self, model: Model) -> Model | None:
         """The model's distribution without any predictor, which is the log score's baseline. None if it has none."""
+        if self.models_a_series:
+            return Model("1", (), True, engine_named("glm"), "gaussian", "identity")
         if self.likelihood_kind(model, weighted=False) in (None, QUASI):
             return None
         return replace(model, blocks=(), other_blocks=(), intercept=True)

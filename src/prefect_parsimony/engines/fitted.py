@@ -96,7 +96,11 @@ class Fitted(ABC):
 
     def pearson_residuals(self, sample: Sample) -> Floats:
         """On the rows that it was fitted to, up to a constant factor unless the engine fixes the variance."""
-        return (sample.target - self.predict(sample).mean) * np.sqrt(sample.prior_weights)
+        mean = self.predict(sample).mean
+        if sample.classes:  # those of the commonest class against the rest
+            event = int(np.bincount(sample.y.astype(int)).argmax())
+            return ((sample.y == event) - mean[:, event]) * np.sqrt(sample.prior_weights)
+        return (sample.target - mean) * np.sqrt(sample.prior_weights)
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
         """For the coefficients, from rows that took no part in the choice. Raises `Failure`."""
@@ -105,9 +109,12 @@ class Fitted(ABC):
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         """A flexible model can fit its own rows exactly, so by default only out-of-fold predictions are used."""
         predicted, rows = tested_once(model, sample, folds)
-        errors = (rows.target - predicted) * np.sqrt(rows.prior_weights)
+        observed, weights = rows.target, rows.prior_weights
+        if rows.classes:  # each row's probability of each class, against whether it had that class
+            predicted, observed, weights = predicted.ravel(), rows.indicators.ravel(), weights.repeat(len(rows.classes))
+        errors = (observed - predicted) * np.sqrt(weights)
         errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
-        calibration = binned(predicted, rows.target, rows.prior_weights, 10)
+        calibration = binned(predicted, observed, weights, 10)
         found = list(residuals.calibration(predicted, errors))
         if self.keeps_rows:
             found.append(finding("warning", "keeps-rows", name=model.name))
@@ -117,6 +124,6 @@ class Fitted(ABC):
 
 def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sample]:
     """The out-of-fold means of the first repeat, and the rows that have one."""
-    predicted = model.engine.out_of_fold(model, sample, folds.first()).predicted[0]
+    predicted = model.out_of_fold(sample, folds.first()).predicted[0]
     tested = folds.assignment[0] >= 0
     return predicted[tested], sample.only(()).take(tested)

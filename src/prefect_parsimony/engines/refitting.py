@@ -53,12 +53,12 @@ def out_of_fold(
     """Refit in each `pending` fold, by default all, and fill in `predicted`. Raises `Failure` if a fold fails."""
     sample, separated, stray = sample.only(model.columns), False, None
     for repeat, fold in folds if pending is None else zip(*np.nonzero(pending), strict=True):
-        train, testing = sample.take(folds.training(repeat, fold)), folds.testing(repeat, fold)
+        (train, test), testing = folds.split(sample, repeat, fold), folds.testing(repeat, fold)
         try:
             fitted = model.fit(train)
         except Failure as failure:
             raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
-        values = fitted.forecast(sample.take(testing)).values(need)
+        values = fitted.forecast(test).values(need)
         if predicted is None:
             predicted = np.full((*folds.assignment.shape, *values.shape[1:]), np.nan)
         predicted[repeat, testing] = values

@@ -11,7 +11,8 @@ LEAST, BETWEEN, MOST = OUTCOMES = range(3)
 def outcomes_of(sample: Sample) -> Ints:
     """Per row, whether its response is the least that it can be, the most, or between the two."""
     bounded = sample.binary or sample.trials is not None
-    return np.where(sample.target == 0, LEAST, np.where(bounded & (sample.target == 1), MOST, BETWEEN))
+    most = len(sample.classes) - 1 if sample.classes else 1 if bounded else np.inf
+    return np.where(sample.target == 0, LEAST, np.where(sample.target == most, MOST, BETWEEN))
 
 
 def cells_of(groups: Ints | Flags, outcomes: Ints | None) -> Ints:

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 
 
 def fed_back(sample: Sample) -> list[Column]:
-    """The lags of the response that reach inside a block, and so become earlier forecasts."""
-    outlook = sample.outlook
-    return [c for c in sample.columns if outlook and c.name == outlook.response and 0 < c.lag < outlook.horizon]
+    return list(filter(sample.outlook.feeds_back, sample.columns)) if sample.outlook else []
 
 
 def steps_ahead(rows: Sample) -> Ints:

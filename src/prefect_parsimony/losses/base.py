@@ -26,7 +26,11 @@ class Loss(ABC):
 
     def suits(self, sample: Sample) -> bool:
         """Whether it is defined for this response."""
-        return True
+        return not sample.classes
+
+    def tolerated(self, expected: float, factor: float) -> float:
+        """The loss that is `factor` times as bad as the expected one."""
+        return factor * expected
 
     @abstractmethod
     def formula(self, y: Floats, predicted: Floats) -> Floats: ...

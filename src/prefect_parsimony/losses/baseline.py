@@ -20,6 +20,10 @@ def median_for(train: Sample, test: Sample) -> Floats:
 
 
 def mean_for(train: Sample, test: Sample) -> Floats:
+    if train.classes:
+        totals = train.prior_weights @ train.indicators
+        totals[totals == 0] = train.prior_weights.mean() / 2  # or its first row would cost an infinite loss
+        return np.tile(totals / totals.sum(), (len(test), 1))
     return _predict(_amounts(train).sum(axis=1, keepdims=True), test)
 
 
@@ -36,6 +40,11 @@ def medians_out_of_fold(sample: Sample, folds: "Folds") -> Floats:
 
 def means_out_of_fold(sample: Sample, folds: "Folds") -> Floats:
     """Per repeat and row, from running totals."""
+    if sample.classes:
+        sample, shares = sample.only(()), np.full((*folds.assignment.shape, len(sample.classes)), np.nan)
+        for repeat, fold in folds:
+            shares[repeat, folds.testing(repeat, fold)] = mean_for(*folds.split(sample, repeat, fold))
+        return shares
     amounts, predicted = _amounts(sample), np.empty(folds.assignment.shape)
     for row, assignment in zip(predicted, folds.assignment, strict=True):
         if folds.train_before is None:

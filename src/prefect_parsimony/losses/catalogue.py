@@ -9,6 +9,7 @@ from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.losses import baseline
 from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.losses.log_score import LogScore
 
 if TYPE_CHECKING:
     from prefect_parsimony.resampling.folds import Folds
@@ -40,7 +41,7 @@ class PoissonDeviance(Loss):
     name, safer = "poisson_deviance", "squared_error"
 
     def suits(self, sample: Sample) -> bool:
-        return bool((sample.target >= 0).all())
+        return not sample.classes and bool((sample.target >= 0).all())
 
     def formula(self, y: Floats, predicted: Floats) -> Floats:
         """2 (y ln(y / mean) - y + mean)."""
@@ -51,7 +52,7 @@ class GammaDeviance(Loss):
     name, safer = "gamma_deviance", "squared_error"
 
     def suits(self, sample: Sample) -> bool:
-        return bool((sample.target > 0).all())
+        return not sample.classes and bool((sample.target > 0).all())
 
     def formula(self, y: Floats, predicted: Floats) -> Floats:
         return 2 * ((y - predicted) / predicted - np.log(y / predicted))
@@ -65,13 +66,32 @@ class _OfShares(Loss):
 class LogLoss(_OfShares):
     name, safer = "log_loss", "brier"
 
+    def suits(self, sample: Sample) -> bool:
+        return bool(sample.classes) or super().suits(sample)
+
+    def rows(self, sample: Sample, predicted: Floats) -> Floats:
+        if not sample.classes:
+            return super().rows(sample, predicted)
+        with np.errstate(all="ignore"):
+            return -np.log(predicted[..., np.arange(len(sample)), sample.y.astype(int)])
+
     def formula(self, y: Floats, predicted: Floats) -> Floats:
         losses = -special.xlogy(y, predicted) - special.xlog1py(1 - y, -predicted)
         return np.where((predicted >= 0) & (predicted <= 1), losses, np.nan)
 
 
 class Brier(_OfShares, SquaredError):
+    """For classes, the squared errors of all their probabilities are summed, as Brier (1950) did."""
+
     name = "brier"
+
+    def suits(self, sample: Sample) -> bool:
+        return bool(sample.classes) or super().suits(sample)
+
+    def rows(self, sample: Sample, predicted: Floats) -> Floats:
+        if not sample.classes:
+            return super().rows(sample, predicted)
+        return np.asarray(((sample.indicators - predicted) ** 2).sum(axis=-1))
 
 
 class Auc(_OfShares):
@@ -95,5 +115,14 @@ class Auc(_OfShares):
 
 LOSSES: dict[str, Loss] = {
     loss.name: loss
-    for loss in (PoissonDeviance(), GammaDeviance(), LogLoss(), Brier(), Auc(), SquaredError(), AbsoluteError())
+    for loss in (
+        PoissonDeviance(),
+        GammaDeviance(),
+        LogLoss(),
+        Brier(),
+        Auc(),
+        SquaredError(),
+        AbsoluteError(),
+        LogScore(),
+    )
 }

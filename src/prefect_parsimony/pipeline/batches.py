@@ -9,7 +9,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Ints
 from prefect_parsimony.core.pool import Lineup, Pool
 from prefect_parsimony.core.scores import Fits, Losses
-from prefect_parsimony.pipeline.cost import is_screened
+from prefect_parsimony.pipeline.cost import is_screened, validates_in_bulk
 from prefect_parsimony.pipeline.study import Study
 
 _SUBSETS_PER_BATCH = 2**16
@@ -49,7 +49,7 @@ class Validated:
 
 def cut(study: Study, pool: Pool, start: int, members: Ints, *, folds: int) -> Iterator[Batch]:
     """The cuts depend on the job alone, so that any task runner gives the same record."""
-    if pool.engine.scores_in_bulk(pool) if folds == 1 else pool.engine.validates_in_bulk(pool, study.loss):
+    if pool.engine.scores_in_bulk(pool) if folds == 1 else validates_in_bulk(study, pool):
         size = _SUBSETS_PER_BATCH * max(len(study.sample) // 50_000, 1)
     else:
         size = max(_ROWS_FITTED_PER_BATCH // (max(len(study.sample), 1_000) * folds), -(-len(members) // _MOST_BATCHES))

@@ -49,9 +49,13 @@ def has_criteria(study: Study, pool: Pool) -> bool:
     return pool.engine.likelihood_kind(pool.whole, study.sample.weights is not None) is not None
 
 
+def validates_in_bulk(study: Study, pool: Pool) -> bool:
+    return pool.engine.validates_in_bulk(pool, study.loss) and not pool.whole.is_recursive(study.sample)
+
+
 def is_screened(study: Study, pool: Pool) -> bool:
     """Whether only a shortlist of the pool is cross-validated."""
-    if pool.search != "subsets" or pool.engine.validates_in_bulk(pool, study.loss) or not has_criteria(study, pool):
+    if pool.search != "subsets" or validates_in_bulk(study, pool) or not has_criteria(study, pool):
         return False
     return len(pool) > ALWAYS_CROSS_VALIDATED and len(pool) * study.folds.sizes.size > SCREENING_BUDGET
 
@@ -118,7 +122,12 @@ def _cost_of_choosing(study: Study, pools: Sequence[Pool], share: float, repeats
     rows = round(share * len(study.sample))
     folds = rows if study.folds.one_row_each else study.folds.count * repeats
     return _OVERHEAD + sum(
-        pool.engine.scoring_cost(pool, rows)
-        + folds * pool.engine.fold_cost(pool, rows, study.loss, _validated(study, pool))
-        for pool in pools
+        pool.engine.scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows) for pool in pools
     )
+
+
+def _fold_cost(study: Study, pool: Pool, rows: int) -> float:
+    candidates, outlook = _validated(study, pool), study.sample.outlook
+    if outlook and pool.whole.is_recursive(study.sample):  # a plain fit, and a prediction for each step
+        return candidates * (3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + outlook.horizon / 2)
+    return pool.engine.fold_cost(pool, rows, study.loss, candidates)

@@ -1,11 +1,12 @@
 """The record stage: everything that the other stages found, as one frozen value."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.assessment.assess import Assessment
+from prefect_parsimony.core.arrays import Labels
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision import account, listing
 from prefect_parsimony.decision.choice import Decision
@@ -68,9 +69,25 @@ def _cross_validation(study: Study, chosen: Model) -> CrossValidation:
         seed=study.spec.cv.seed,
         loss=loss.name,
         constant=score_of(constant, folds.sizes),
-        steps_ahead=min((column.lag for column in chosen.columns if column.lag), default=None),
+        steps_ahead=study.spec.horizon or min((column.lag for column in chosen.columns if column.lag), default=None),
+        groups=_whose_error(study, chosen),
         layout=[_layout(study, fold) for fold in range(shown)],
     )
+
+
+def _whose_error(study: Study, chosen: Model) -> Literal["new", "known"] | None:
+    """That of new groups, if most of a fold's test rows belong to a group that its training rows lack."""
+    sample, folds = study.sample, study.folds
+    if not (blocks := [block for block in chosen.other_blocks if block.grouping]):
+        return None
+    training, testing = folds.training(0, folds.count - 1), folds.testing(0, folds.count - 1)
+    for block in blocks:
+        columns = (sample.columns[column] for column in block.term.columns)
+        keys = np.column_stack([each.codes if isinstance(each, Labels) else each for each in columns])
+        groups = np.unique(keys, axis=0, return_inverse=True)[1]
+        if np.isin(groups[testing], groups[training]).mean() < 0.5:
+            return "new"
+    return "known"
 
 
 def _layout(study: Study, fold: int) -> FoldLayout:

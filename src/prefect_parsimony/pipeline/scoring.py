@@ -66,6 +66,7 @@ def _with_combinations(study: Study, board: Scoreboard) -> tuple[Lineup, list[Ba
 def _named(study: Study, board: Scoreboard, name: str) -> Flags:
     """The candidates of the entry with this name, or the one of a grid that has it."""
     entries = [position for position, entry in enumerate(study.spec.candidates) if entry.name == name]
+    entries = entries or [position for position, entry in enumerate(study.spec.candidates) if name in entry.aliases]
     flags = np.isin(board.entry, entries)
     for pool, numbers in board.lineup:
         flags[numbers] |= [model.name == name for model in pool.listed] or pool.whole.name == f"{name}: "

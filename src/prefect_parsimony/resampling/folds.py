@@ -21,13 +21,22 @@ class Folds:
     """Per repeat and fold, the weight of the test rows."""
     train_before: Ints | None = None
     """Folds in time train on the rows before these positions; other folds train on all that they do not test."""
+    origins: Ints | None = None
+    """With a horizon, the last step before each fold."""
     remembered: dict[Hashable, OutOfFold] = field(default_factory=dict, repr=False)
     """The predictions of dear models on these folds, which several stages ask for."""
 
     @classmethod
-    def of(cls, scheme: Scheme, assignment: Ints, sample: Sample, train_before: Ints | None = None) -> "Folds":
+    def of(
+        cls,
+        scheme: Scheme,
+        assignment: Ints,
+        sample: Sample,
+        train_before: Ints | None = None,
+        origins: Ints | None = None,
+    ) -> "Folds":
         sizes = np.array([np.bincount(row + 1, sample.prior_weights)[1:] for row in assignment], dtype=float)
-        return cls(scheme, assignment, sizes, train_before)
+        return cls(scheme, assignment, sizes, train_before, origins)
 
     @property
     def repeats(self) -> int:
@@ -55,6 +64,11 @@ class Folds:
         if self.train_before is None:
             return ~self.testing(repeat, fold)
         return np.asarray(np.arange(self.assignment.shape[1]) < self.train_before[fold][..., None])
+
+    def split(self, sample: Sample, repeat: int, fold: int) -> tuple[Sample, Sample]:
+        """The training rows and the test rows."""
+        train, test = sample.take(self.training(repeat, fold)), sample.take(self.testing(repeat, fold))
+        return train, test if self.origins is None else test.seen_from(int(self.origins[fold]))
 
     def losses(self, loss: Loss, sample: Sample, predicted: Floats) -> Floats:
         """Per repeat and fold, from out-of-fold predictions per repeat and row."""

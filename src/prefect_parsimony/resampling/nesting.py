@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 def outer_folds(study: "Study", count: int, shuffles: int = 1) -> Folds:
     """The first repeats of the study's folds, merged down to `count`, so they respect the same groups and times."""
     folds = study.folds.first(shuffles)
+    if folds.origins is not None and folds.train_before is not None:  # merged blocks would outrun the horizon
+        first = folds.count - count
+        latest = np.maximum(folds.assignment - first, -1)
+        return Folds.of(folds.scheme, latest, study.sample, folds.train_before[first:], folds.origins[first:])
     if folds.train_before is None:
         merged = np.random.default_rng([study.spec.cv.seed, 2]).permutation(folds.count) % count
         return Folds.of(folds.scheme, merged[folds.assignment], study.sample)

@@ -11,6 +11,7 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record.choice import Scheme
 from prefect_parsimony.record.trust import Unit
 from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.resampling.origins import blocks_ahead
 from prefect_parsimony.spec import CvSpec
 
 DEFAULT_FOLDS = 10
@@ -22,13 +23,15 @@ def choose_scheme(cv: CvSpec, goal: str, sample: Sample) -> Scheme:
         return cv.scheme
     if sample.fold is not None:
         return "column"
+    if sample.outlook:
+        return "time"
     if sample.group is not None and (sample.time is None or (goal == "explain" and np.ptp(sample.group))):
         return "group"
     if sample.time is not None:
         return "time"
     if len(sample) < LOO_BELOW and cv.loss != "auc":
         return "loo"
-    return "stratified" if sample.binary else "kfold"
+    return "stratified" if sample.is_labelled else "kfold"
 
 
 def unit_of(folds: Folds, sample: Sample) -> Unit:
@@ -42,7 +45,7 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
     if scheme == "column":
         return _ready_made(cv, sample)
     if scheme == "time":
-        return _rolling(cv, sample)
+        return blocks_ahead(cv, sample) if sample.outlook and sample.outlook.sets_folds else _rolling(cv, sample)
     if scheme == "loo":
         if not 2 <= rows <= limits.LEAVE_ONE_OUT_ROWS:
             raise SpecError(f"cv.scheme: loo takes 2 to {limits.LEAVE_ONE_OUT_ROWS:,} rows, and there are {rows:,}.")
@@ -56,12 +59,12 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
     elif scheme == "kfold":
         splitter, count = KFold, _count(cv, rows, "rows")
         repeats = 1 if count == rows else repeats
-    elif sample.binary:
+    elif sample.is_labelled:
         classes = sample.y.astype(int)
-        rarest = int(np.bincount(classes, minlength=2).min())
+        rarest = int(np.bincount(classes, minlength=len(sample.classes) or 2).min())
         if rarest < 2 or (cv.folds or 0) > rarest:
             return _deal_by_class(cv, sample, _count(cv, rows, "rows"))
-        splitter, count = StratifiedKFold, _count(cv, rarest, "rows of the rarer class")
+        splitter, count = StratifiedKFold, _count(cv, rarest, "rows of the rarest class")
     else:
         splitter, count = StratifiedKFold, _count(cv, rows, "rows")
         classes = quantile_bins(sample, max(min(10, rows // count), 1))

@@ -16,7 +16,7 @@ def draw(sample: Sample, unit: str, share: float, generator: np.random.Generator
         count = int(groups.max()) + 1
         return np.asarray(generator.permutation(count)[groups] < max(round(share * count), 1))
     rows = len(sample)
-    classes = sample.y if sample.binary else quantile_bins(sample, 10) if binned else np.zeros(rows)
+    classes = sample.y if sample.is_labelled else quantile_bins(sample, 10) if binned else np.zeros(rows)
     order = np.lexsort((generator.random(rows), classes))
     count = max(round(share * rows), 1)
     drawn = np.zeros(rows, dtype=bool)

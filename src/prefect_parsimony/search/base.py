@@ -12,6 +12,7 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, Losses
+from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
@@ -36,7 +37,17 @@ class Evaluator:
     def fold_losses(self, pool: Pool) -> Losses:
         """A candidate whose loss is not finite in some fold fails."""
         pool, loss = pool.narrowed, self.loss
-        losses = pool.engine.fold_losses(pool, self.sample.only(pool.whole.columns), self.folds, loss)
+        sample = self.sample.only(pool.whole.columns)
+        if pool.whole.is_recursive(sample):
+            losses = refitting.fold_losses(
+                pool,
+                sample,
+                self.folds,
+                loss,
+                lambda each: pool.model(each).out_of_fold(sample, self.folds, loss.needs),
+            )
+        else:
+            losses = pool.engine.fold_losses(pool, sample, self.folds, loss)
         if loss.safer:
             not_finite = Failure("cv-failed.loss", {"loss": loss.name, "other": loss.safer})
         else:

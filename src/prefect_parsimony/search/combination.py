@@ -27,10 +27,11 @@ class Combination(Search):
         return self.of(())
 
     def of(self, parts: tuple[Model, ...]) -> Pool:
-        blocks = tuple({block.term.key: block for part in parts for block in part.all_blocks}.values())
-        model = replace(self.model, blocks=blocks, parts=parts)
+        blocks = tuple({block.term.key: block for part in parts for block in part.blocks}.values())
+        others = tuple(dict.fromkeys(block for part in parts for block in part.other_blocks))
+        model = replace(self.model, blocks=blocks, other_blocks=others, parts=parts)
         return Pool(model, np.ones((1, len(blocks)), dtype=bool), (model,))
 
     def offer(self, model: Model) -> Pool | None:
         """The caller sees to it that the parts are offered too."""
-        return self.of(model.parts) if model.kind == self.model.kind else None
+        return self.of(model.parts) if replace(model, other_blocks=()).kind == self.model.kind else None

@@ -52,8 +52,11 @@ def challenge(study: Study, decision: Decision, incumbent: Model) -> Challenge:
     if failure := fits.failures.of(0) or losses.failures.of(0):
         return Challenge("failed", failure=failure.code)
     cv_gain = score_of(losses.folds[0] - board.losses(decision.chosen), board.sizes)
-    beaten = bool(cv_gain and cv_gain.mean > max(margins.se_margin * cv_gain.se, 1e-9 * board.cv_mean[decision.chosen]))
-    name, gain = None, None
+    beaten = bool(
+        cv_gain and cv_gain.mean > max(margins.se_margin * cv_gain.se, 1e-9 * abs(board.cv_mean[decision.chosen]))
+    )
+    name: str | None = None
+    gain = None
     basis = board.fits.bases[board.fits.basis[decision.chosen]] if decision.ranked[decision.chosen] else None
     if decision.by_criteria and decision.criteria_valid and basis and basis in fits.bases:
         name = "bic" if decision.rule == "bic" else decision.by_criteria.criteria.name
@@ -64,6 +67,7 @@ def challenge(study: Study, decision: Decision, incumbent: Model) -> Challenge:
         old, new = criteria.values(k, loglik, basis.rows)[name]
         gain = float(old - new + (2 * np.log(decision.model.prior / model.prior) if name == "bic" else 0))
         beaten = beaten and gain > margins.criterion_margin
+        name = name if name == "bic" else decision.by_criteria.criteria.label
     return Challenge(
         "beaten" if beaten else "holds", model, "", name, gain, cv_gain, score_of(losses.folds[0], board.sizes)
     )

@@ -25,8 +25,11 @@ _MARKS = 200
 
 
 def watched(study: Study, sample: Sample) -> dict[str, Values]:
-    """The response and the predictors. Time always moves on, so it is not watched."""
+    """The response and the predictors. Time always moves on and groups come and go, so they are not watched."""
     names = {column.name for column in sample.columns} - {study.spec.data.time, study.spec.response}
+    blocks = [block for search in study.searches for block in search.whole.all_blocks]
+    fixed = {column.name for block in blocks if not block.grouping for column in block.term.columns}
+    names -= {column.name for block in blocks if block.grouping for column in block.term.columns} - fixed
     predictors = {name: values_of(study.frame[name])[sample.rows] for name in sorted(names)}
     return {study.spec.response: sample.target, **predictors}
 

@@ -11,13 +11,14 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.losses.catalogue import LOSSES
 from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.serving import drift
-from prefect_parsimony.serving.document import Document, Expectation
+from prefect_parsimony.serving.document import Document, Expectation, Job
 from prefect_parsimony.serving.stored import StoredModel
 
 _LEVEL = 0.01
@@ -46,8 +47,9 @@ def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, i
     try:
         table = study.complete
         own = replace(model.inputs.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
+        own = replace(own, weights=table.weights, binary=table.binary, classes=table.classes)
         unseen = model.inputs.unseen(own)[0]
-        return np.where(unseen, np.nan, model.values(own, loss.needs)), int(unseen.sum())
+        return np.where(unseen, np.nan, model.values(own, loss.needs).T).T, int(unseen.sum())
     except ParsimonyError:
         return None
 
@@ -56,7 +58,7 @@ def performance(
     study: Study, loss: Loss, rows: Sample, predicted: Floats, expected: Expectation | None
 ) -> Performance | None:
     """None if no row can be scored."""
-    scored = ~np.isnan(predicted)
+    scored = ~np.isnan(predicted if predicted.ndim == 1 else predicted[:, 0])
     rows, predicted = rows.only(()).take(scored), predicted[scored]
     if not len(rows):
         return None
@@ -89,7 +91,16 @@ def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitte
     """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
     by_own_spread = np.hypot(found.margin, factor * expected.se * stats.norm.isf(_LEVEL))
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
-    return bool(factor and found.loss - factor * expected.mean > min(by_own_spread, by_training))
+    tolerated = LOSSES[expected.loss].tolerated(expected.mean, factor)
+    return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
+
+
+def changed_classes(before: Job, after: Job) -> list[Statement]:
+    """One stray label, or an extract that lacks one, would otherwise turn the job into another."""
+    old, new = ({label.casefold() for label in job.classes} for job in (before, after))
+    if old == new or before.response.casefold() != after.response.casefold() or not (before.event or old):
+        return []
+    return [statement("held.classes", column=after.response, before=len(old) or 2, now=len(new) or 2)]
 
 
 def too_few_rows(study: Study, document: Document) -> Iterator[Statement]:

@@ -140,7 +140,9 @@ class Inputs:
 
     def _has_needed_columns(self, sample: Sample) -> Flags:
         usable = np.ones(len(sample), dtype=bool)
-        for expression in users_of(tuple(block for block in self.document.blocks() if not block.fills)):
+        for expression in users_of(
+            tuple(block for block in self.document.blocks() if not (block.fills or block.grouping))
+        ):
             for column in needed_columns(expression):
                 usable &= ~is_missing(sample.columns[column])
         return usable

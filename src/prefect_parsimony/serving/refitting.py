@@ -25,8 +25,9 @@ _READING_KEYS = ("time", "group", "missing", "encoding", "decimal", "thousands",
 
 
 def job_of(study: Study) -> Job:
-    spec = study.spec
-    return Job(response=spec.response, event=study.response.event, exposure=spec.exposure, trials=spec.trials)
+    spec, response = study.spec, study.response
+    sizes = {"exposure": spec.exposure, "trials": spec.trials}
+    return Job(response=spec.response, event=response.event, classes=response.classes, **sizes)
 
 
 def refit(study: Study, model: Model, name: str, expected: Score | None = None) -> StoredModel:
@@ -56,7 +57,7 @@ def _describe(
 ) -> Document:
     spec, data = study.spec, study.spec.data
     needed = {column.name for column in model.columns} | {spec.exposure}
-    needed |= {spec.roles[f"data.{key}"] for key in model.engine.predicts_from}
+    needed |= {spec.roles[f"data.{key}"] for key in model.predicts_from}
     if any(column.lag for column in model.columns):
         needed |= {data.time, data.group}
     read = [column for column in study.source.columns if column.name in needed]
@@ -70,7 +71,7 @@ def _describe(
         job=job_of(study),
         reading=DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS}),
         kinds={column.name: column.kind for column in read},
-        predicts_from=sorted(model.engine.predicts_from),
+        predicts_from=sorted(model.predicts_from),
         how={column.name: column.how for column in read if column.how},
         ranges={column: _range_of(values[np.isfinite(values)]) for column, values in numbers.items()},
         profiles=drift.profiles(study),

@@ -87,9 +87,10 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         return Review(incumbent, pick)
 
     before = previous.model
-    same_job = _same_job(before.document.job, job_of(study))
+    jobs = before.document.job, job_of(study)
+    same_job = _same_job(*jobs)
     result = _contest(study, decision, pick, before) if same_job else Challenge("job")
-    inspection = _inspect(study, previous) if same_job else _Inspection()
+    inspection = _inspect(study, previous) if same_job else _Inspection(holds=holds.changed_classes(*jobs))
 
     def refitted() -> StoredModel:
         """The incumbent on this run's rows. One that cannot be refitted stays as it was stored."""

@@ -141,7 +141,7 @@ class CandidateSpec(Section):
             raise ValueError(f"{keys.called} has no {self.family} family. Choose {', '.join(keys.links)}.")
         if self.family and self.link and self.link not in keys.links[self.family]:
             raise ValueError(f"{self.family} has no {self.link} link. Choose {', '.join(keys.links[self.family])}.")
-        if keys.has_formula != bool(self.formula):
+        if keys.has_formula not in (None, bool(self.formula)):
             raise ValueError(
                 "`formula` is required." if keys.has_formula else f"`formula` does not apply to {keys.called}."
             )
@@ -166,6 +166,11 @@ class CandidateSpec(Section):
             return self.keys_type(**(self.model_extra or {}))
         except ValidationError as error:
             raise SpecError(explain(error)) from None
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """What an average may call it: its name or, without one, a key of its engine, such as `arima`."""
+        return (self.name,) if self.name else tuple(self.model_extra or ())
 
     @property
     def formulas(self) -> tuple[str, ...]:

@@ -16,7 +16,8 @@ class EngineKeys(Section):
     """What a message calls its models, as in "does not apply to an estimator"."""
     takes: ClassVar[frozenset[str]] = frozenset()
     """Which of `family`, `link`, `estimator`, `params`, `simplest_first` and `search` apply."""
-    has_formula: ClassVar[bool] = True
+    has_formula: ClassVar[bool | None] = True
+    """None if it may have one or not."""
     is_tunable: ClassVar[bool] = False
     """Whether a grid may give ranges for its settings."""
     links: ClassVar[dict[str, tuple[str, ...]]] = {}

@@ -259,11 +259,11 @@ class Spec(Section):
     def _references_lead_somewhere(self) -> Self:
         references = [(position, entry, entry.own_keys.references()) for position, entry in self.entries()]
         plain = [(position, entry) for position, entry, names in references if not names]
-        known = {name for position, entry in plain for name in (entry.name, self.candidates[position].name) if name}
+        known = {name for position, entry in plain for name in (entry.name, *self.candidates[position].aliases) if name}
         for position, _, names in references:
             for name in set(names) - known:
                 hint = suggestion(name, known) or " Give each entry that it needs a `name`."
-                raise ValueError(f"candidates[{position}]: no entry with a formula is named {name!r}.{hint}")
+                raise ValueError(f"candidates[{position}]: no other entry is named {name!r}.{hint}")
         return self
 
     @model_validator(mode="after")

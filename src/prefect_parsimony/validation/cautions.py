@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas.design import label_factors
+from prefect_parsimony.formulas.expressions import columns_of
 from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.formulas.levels import MISSING, groups_of
 from prefect_parsimony.formulas.terms import Block
@@ -17,7 +18,9 @@ from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.validation.entries import Entry
 
 SMALL_SAMPLE = 100
-CHECKS = ("small-sample", "unseen-level", "duplicate-model")
+CHECKS = ("small-sample", "unseen-level", "duplicate-model", "many-levels")
+_MANY_LEVELS = 100
+_ROWS_PER_LEVEL = 200
 
 
 def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> Iterator[Finding]:
@@ -33,7 +36,19 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
             yield finding("warning", "response-leak.order", column=column.name, rows=rows)
 
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
-    for expression, labels in label_factors(tuple(b for b in blocks if not b.rare_labels), sample.columns).items():
+    fixed = tuple(block for block in blocks if not block.grouping)
+    grouped = {column for block in blocks if block.grouping for column in block.term.columns}
+    for expression, labels in label_factors(fixed, sample.columns).items():
+        count = len(np.unique(labels.codes))
+        if (
+            count >= _MANY_LEVELS
+            and len(sample) < _ROWS_PER_LEVEL * count
+            and grouped.isdisjoint(columns_of(expression))
+        ):
+            yield finding("warning", "many-levels", column=names[expression], levels=count, rows=len(sample))
+    for expression, labels in label_factors(tuple(b for b in fixed if not b.rare_labels), sample.columns).items():
+        if not grouped.isdisjoint(columns_of(expression)):  # the labels of groups stay out of the record
+            continue
         lacking, levels = folds.unseen(Labels(groups_of(labels), (*labels.names, MISSING)))
         levels[-1] = False
         if levels.any():

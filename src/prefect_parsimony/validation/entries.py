@@ -103,6 +103,14 @@ def _told_apart(entry: Entry, repeated: bool, usual: str | None) -> Entry:
 def _model(definition: Definition) -> Model:
     spec, entry = definition.spec, definition.entry
     engine = entry.keys_type.engine()
+    if definition.response.classes:
+        if (own := engine.for_classes(entry)) is None:
+            raise SpecError(
+                f"{spec.response} is a response of classes, which {entry.keys_type.called} cannot model"
+                f"{f' with the {entry.family} family' if entry.family else ''}. Use `family: multinomial` or "
+                "`family: ordinal`, `trees`, or a classifier."
+            )
+        engine = own
     for key in ("exposure", "trials", "weights"):
         if key in spec.roles and key not in engine.honours:
             raise SpecError(f"`{key}` applies to every candidate, and {entry.keys_type.called} cannot allow for it.")
@@ -131,7 +139,9 @@ def _with_gaps_and_rare_labels(model: Model, data: DataSpec) -> Model:
 
 
 def with_blocks_as(model: Model, **attributes: Any) -> Model:
-    blocks, others = (tuple(replace(b, **attributes) for b in each) for each in (model.blocks, model.other_blocks))
+    blocks = tuple(replace(block, **attributes) for block in model.blocks)
+    kept_apart = {key: value for key, value in attributes.items() if key == "fills"}  # shrinkage sees to rare groups
+    others = tuple(replace(block, **(kept_apart if block.grouping else attributes)) for block in model.other_blocks)
     return replace(model, blocks=blocks, other_blocks=others)
 
 
@@ -148,7 +158,8 @@ def check_width(entries: list[Entry], sample: Sample) -> None:
                 raise SpecError(
                     f"its design has {width:,} columns, {widths[widest]:,} of them from {widest.term.label}. The "
                     f"limits are {limits.DESIGN_COLUMNS:,} columns and {limits.DESIGN_CELLS:,} cells. Merge rare "
-                    "labels or drop the term; a column that identifies rows or subjects is an id or a `data.group`."
+                    "labels or drop the term. A factor with so many levels is best a random term, as in (1 | g); a "
+                    "column that identifies rows or subjects is an id or a `data.group`."
                 )
 
 

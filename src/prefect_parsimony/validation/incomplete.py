@@ -1,6 +1,7 @@
 """Findings about incomplete rows: whether those that were dropped differ from the rest, and what was filled."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import stats
@@ -27,6 +28,13 @@ def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator
     lost, causes = everything.lost_with_a_response(spec)
     if not len(lost) or not len(kept):
         return
+    name = f"{spec.response} / {per}" if (per := spec.trials or spec.exposure) else spec.response
+    level = _LEVEL / max(len(kept.classes), 1)
+    if kept.classes:  # the class whose share differs most stands as the event
+        shares = (np.bincount(rows.y.astype(int), minlength=len(kept.classes)) / len(rows) for rows in (lost, kept))
+        event = int(np.abs(np.subtract(*shares)).argmax())
+        name = f"{spec.response} = {kept.classes[event]}"
+        lost, kept = (replace(rows, y=(rows.y == event).astype(float), binary=True) for rows in (lost, kept))
     (theirs, their_mean), (ours, our_mean) = _rates(lost), _rates(kept)
     with np.errstate(all="ignore"):
         matters = abs(their_mean - our_mean) > _SMALL_EFFECT * np.concatenate([theirs, ours]).std()
@@ -39,14 +47,14 @@ def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator
         test = stats.fisher_exact([np.bincount(rows.y.astype(int), minlength=2) for rows in (lost, kept)])
     else:
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
-    if test.pvalue < _LEVEL:
+    if test.pvalue < level:
         roles = set(spec.roles.values()) - {spec.response}  # the response is among the causes only for a lag of it
         fillable = any(cause != "not_finite" and column not in roles for column, cause, _ in causes)
         yield finding(
             "warning" if len(lost) > 0.01 * len(everything.sample) else "note",
             "lost-rows-differ" if fillable else "lost-rows-differ.unfillable",
             count=len(lost),
-            response=f"{spec.response} / {per}" if (per := spec.trials or spec.exposure) else spec.response,
+            response=name,
             lost=their_mean,
             kept=our_mean,
             columns=listing(column for column, _, _ in causes),

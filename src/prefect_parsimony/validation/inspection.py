@@ -49,6 +49,8 @@ def inspect_columns(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[
     for entry in entries:
         for name in names_in(factor for formula in entry.spec.formulas for factor in scan(formula).factors):
             users.setdefault(name, []).append(entry.label)
+    for name in spec.report.segments:
+        users.setdefault(name, []).append("report.segments")
     yield from red_lines.presence_line(frame, users, table.headers)
 
     used = {*spec.roles.values(), *(column.name for entry in entries for column in entry.model.columns)}
@@ -70,6 +72,7 @@ def inspect_times(spec: Spec, table: Table, timeline: Timeline) -> Iterator[Find
 
 
 def inspect_predictors(spec: Spec, blocks: tuple[Block, ...], sample: Sample) -> Iterator[Finding]:
+    blocks = tuple(block for block in blocks if not block.grouping)
     labels = label_factors(blocks, sample.columns)
     factors = dict.fromkeys(factor for block in blocks for factor in block.term.factors)
     # An id that is also the time, such as the date of a single series, makes an honest trend.

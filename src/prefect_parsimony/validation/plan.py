@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.losses.catalogue import LOSSES
+from prefect_parsimony.losses.log_score import LogScore
 from prefect_parsimony.resampling.splitting import choose_scheme, make_folds, unit_of
 from prefect_parsimony.resampling.subsampling import draw, stretch
 from prefect_parsimony.spec import Spec
@@ -30,7 +32,8 @@ def set_aside(spec: Spec, sample: Sample) -> tuple[Sample, Sample | None]:
         held = barred = draw(sample, unit, spec.holdout, generator, binned=scheme == "stratified")
     if (~barred).sum() < FEWEST_ROWS:
         raise SpecError(f"holdout: {spec.holdout} leaves {(~barred).sum()} rows to choose on. Lower it.")
-    return sample.take(~barred), sample.take(held)
+    kept, rest = sample.take(~barred), sample.take(held)
+    return kept, rest if kept.step is None or spec.cv.gap else rest.seen_from(int(kept.step[-1]))
 
 
 def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
@@ -44,6 +47,27 @@ def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
             raise SpecError(
                 f"cv.loss: {name} needs both outcomes in each fold, which loo cannot give. Choose log_loss."
             )
-        return suitable[name]
+        return _log_score(entries) if suitable[name].needs == "log_density" else suitable[name]
     wanted = {entry.model.engine.default_loss(entry.model) for entry in entries} - {None} or {"log_loss"}
-    return next((loss for name, loss in suitable.items() if name in wanted), LOSSES["squared_error"])
+    usual = LOSSES["log_loss" if sample.classes else "squared_error"]
+    return next((loss for name, loss in suitable.items() if name in wanted), usual)
+
+
+def _log_score(entries: list[Entry]) -> LogScore:
+    """An average has a distribution if its parts have."""
+    constants: dict[str, Model] = {}
+    for entry in entries:
+        if constant := entry.model.engine.constant(entry.model):
+            constants.setdefault(constant.identity, constant)
+        elif not entry.spec.own_keys.references():
+            raise SpecError(
+                f"cv.loss: log_score needs a distribution, and {entry.label} predicts only a mean. Leave that "
+                "candidate out, or choose another loss."
+            )
+    kinds = {model.engine.likelihood_kind(model, weighted=False): model.family for model in constants.values()}
+    if len(kinds) > 1:
+        raise SpecError(
+            f"cv.loss: log_score cannot compare {' with '.join(map(str, kinds.values()))}, since one gives a "
+            "probability where another gives a density. Keep one kind, or choose another loss."
+        )
+    return LogScore(tuple(constants.values()))

@@ -18,7 +18,7 @@ from prefect_parsimony.validation.entries import Entry, check_width, gather, res
 from prefect_parsimony.validation.outcome import refuse
 from prefect_parsimony.validation.overlapping_gaps import without_separating_marks
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
-from prefect_parsimony.validation.response import code_response
+from prefect_parsimony.validation.response import code_response, inspect_classes, summarised
 from prefect_parsimony.validation.rows import AllRows, timeline_of
 
 
@@ -58,7 +58,8 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     blocks = _readable_blocks(entries, table)
     timeline = timeline_of(spec, frame)
     everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
-    complete, lost = replace(everything.complete(), binary=coded.response.kind == "binary"), everything.account()
+    lost, classes = everything.account(), tuple(coded.response.classes)
+    complete = replace(everything.complete(), binary=coded.response.kind == "binary", classes=classes)
     findings += inspection.inspect_lost_rows(spec, lost, len(frame))
     findings += incomplete.compare_lost_rows(spec, everything, complete)
     checked |= {"same-rows", "lost-rows-differ"}
@@ -69,6 +70,7 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
         findings += [finding("refusal", "too-few-rows.table", rows=len(complete)), finding("refusal", "no-candidate")]
     else:
         findings += inspection.inspect_predictors(spec, blocks, complete)
+        findings += inspect_classes(coded.response, complete) if classes else []
     if any(found.level == "refusal" for found in findings):
         refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
 
@@ -83,12 +85,12 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     findings += cautions.cautions(entries, blocks, sample, folds)
     checked.update(cautions.CHECKS)
     if spec.data.incomplete == "fill" or spec.data.rare_labels:
-        findings += incomplete.what_is_filled(_readable_blocks(entries, table), complete)
+        findings += incomplete.what_is_filled(
+            tuple(b for b in _readable_blocks(entries, table) if not b.grouping), complete
+        )
         checked.add("filled")
     known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
-    known["response"] = coded.response.model_copy(
-        update={"mean": float(sample.target @ sample.prior_weights / sample.prior_weights.sum())}
-    )
+    known["response"] = summarised(coded.response, sample)
     searches = gather(entries)
     study = Study(
         **known,

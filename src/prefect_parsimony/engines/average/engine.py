@@ -25,14 +25,22 @@ class Average(Fitted):
     design: Design
     parts: list[Fitted]
 
+    def __post_init__(self) -> None:
+        self.has_memory = any(part.has_memory for part in self.parts)
+
     def predict(self, sample: Sample) -> Prediction:
-        each = [part.predict(sample) for part in self.parts]
-        mean = _mixed([prediction.mean for prediction in each], "mean")
-        if not all(prediction.log_density for prediction in each):
-            return Prediction(mean)
-        return Prediction(
-            mean, lambda: _mixed([prediction.values("log_density") for prediction in each], "log_density")
-        )
+        return _averaged([part.predict(sample) for part in self.parts])
+
+    def forecast(self, rows: Sample) -> Prediction:
+        """Each part's lags are its own forecasts."""
+        return _averaged([part.forecast(rows) for part in self.parts])
+
+    def after(self, rows: Sample) -> "Average":
+        return Average(self.design, [part.after(rows) for part in self.parts])
+
+    def forms(self, model: Model) -> dict[str, str]:
+        pairs = zip(self.parts, model.parts, strict=True)
+        return {name: form for fitted, part in pairs for name, form in fitted.forms(part).items()}
 
     def store(self) -> Stored:
         states, files = [], dict[str, bytes]()
@@ -71,6 +79,9 @@ class AverageEngine(Engine):
     def own_search(self, model: Model, entry: CandidateSpec) -> Search:
         return Combination(model, tuple(model.params["average"]))
 
+    def for_classes(self, entry: CandidateSpec) -> Engine:
+        return self
+
     def signature(self, model: Model) -> list[Any]:
         return [self.name, sorted(part.identity for part in model.parts)]
 
@@ -81,7 +92,7 @@ class AverageEngine(Engine):
         return all(part.is_constant for part in model.parts)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
-        each = [part.engine.out_of_fold(part, sample, folds, need) for part in model.parts]
+        each = [part.out_of_fold(sample, folds, need) for part in model.parts]
         stray = next((result.stray for result in each if result.stray), None)
         return OutOfFold(_mixed([result.predicted for result in each], need), stray=stray)
 
@@ -96,6 +107,17 @@ def _joined(model: Model, sample: Sample, parts: list[Fitted]) -> Average:
     average.stamp = next((part.stamp for part in parts if part.stamp != stamp), stamp)
     average.keeps_rows = any(part.keeps_rows for part in parts)
     return average
+
+
+def _averaged(each: list[Prediction]) -> Prediction:
+    """The density is the mixture's. The quantiles are averaged, so that intervals are as wide as the parts' are."""
+    densities = [part.log_density for part in each if part.log_density]
+    quantiles = [part.quantile for part in each if part.quantile]
+    return Prediction(
+        _mixed([part.mean for part in each], "mean"),
+        (lambda: _mixed([own() for own in densities], "log_density")) if len(densities) == len(each) else None,
+        (lambda level: _mixed([own(level) for own in quantiles], "mean")) if len(quantiles) == len(each) else None,
+    )
 
 
 def _mixed(values: list[Floats], need: Need) -> Floats:

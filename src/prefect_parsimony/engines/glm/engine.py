@@ -17,6 +17,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
 from prefect_parsimony.engines.glm.fast import cross_validation, likelihoods, linearising, out_of_fold
+from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design
@@ -52,6 +53,10 @@ class GlmEngine(Engine):
 
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         return two_values_as(entry)
+
+    def for_classes(self, entry: CandidateSpec) -> Engine | None:
+        is_plain = self.name == GlmEngine.name and not (entry.family or entry.link)
+        return engine_named("categorical") if is_plain else None
 
     def default_loss(self, model: Model) -> str | None:
         return family_of(model).default_loss or "squared_error"

@@ -46,3 +46,4 @@ capped: >-
   Some predictions fell outside the range of the training responses, and were capped (rows: {count:,}). Check these rows'
   predictors, or set `cap_predictions: false` if the model should extrapolate.
 no-intervals: The model was stored without intervals. Run its spec again to get them.
+held.classes: "The classes of {column} have changed: the model in force has {before}, and these data have {now}."

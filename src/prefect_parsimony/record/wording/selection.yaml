@@ -52,8 +52,8 @@ duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
   copies; if rows rightly share the value, declare the column as `data.group`.
 duplicate-time: >-
-  {column} repeats {examples} within a series (repeated rows: {count:,}; the first is data row {row:,}), so a lag has no
-  single earlier row. Remove the copies, or declare the column that tells the series apart as `data.group`.
+  {column} repeats {examples} within a series (repeated rows: {count:,}; the first is data row {row:,}), so the series
+  has no single order. Remove the copies, or declare the column that tells the series apart as `data.group`.
 negative-size: >-
   {column} is negative (rows: {count:,}; the first is data row {row:,}), which a weight, an exposure or a number of
   trials cannot be. Correct those rows, or leave the cells blank.
@@ -75,8 +75,18 @@ response-support.binomial: >-
   {names} failed: the binomial family needs a two-valued response, or a whole number of successes up to a whole `trials` (rows
   with another value: {count:,}; the first is data row {row:,}). For a share, model the successes and declare `trials`.
 response-support.labels: >-
-  The response {column} is text, and the number of its labels is {count:,} ({labels}). Text can be modelled only with
-  exactly two labels and no `trials`. Merge the labels, or list those that mean no answer under `data.missing`.
+  The response {column} is text, and the number of its labels is {count:,} ({labels}). These candidates need exactly two
+  labels and no `trials`. Merge the labels, list those that mean no answer under `data.missing`, or, if they are classes,
+  use `family: multinomial`.
+response-support.order: >-
+  The response {column} has the label {labels}, which `order` lacks ({order}). Correct the label, add it to `order`, or
+  list it under `data.missing`.
+response-support.many-classes: >-
+  The response {column} has {count:,} different values ({labels}), and the limit is {most} classes. Merge them, or model
+  a number.
+response-support.rare-class: >-
+  Each class of {column} needs {fewest} usable rows, and these have fewer: {labels}. Correct or merge the labels, or list
+  them under `data.missing`.
 response-support.dates: The response {column} holds dates. Model a number, such as the days until that date.
 too-few-rows: >-
   {names} failed: {rows:,} rows are too few for so many parameters, since n must exceed k + 1. Use fewer terms or more
@@ -128,6 +138,9 @@ duplicate-model: >-
   {names} are the same model, which therefore counts more than once in the weights. Keep one of them.
 aliased: >-
   Some columns of {names} are combinations of the others, and do not count in k. In {example} they are {columns}.
+many-levels: >-
+  {column} has {levels:,} levels in {rows:,} rows, so each one's coefficient rests on few rows. A random term serves it
+  better: `(1 | {column})` shrinks the small levels, scores new ones, and fits faster.
 unseen-level: >-
   The training rows of some folds lack the label {labels} of {column} (folds: {count:,}). Those rows were scored at the
   term's training mean. Consider merging rare labels.
@@ -151,12 +164,13 @@ dependent-rows.means: >-
   are shown but do not bind; cross-validation decides.
 overdispersion.poisson: >-
   The counts vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term and do not bind.
-  Add candidates with `family: negative_binomial`.
+  Add candidates with `family: negative_binomial`, and set `cv.loss: log_score`, which judges the spread too.
 overdispersion.binomial: >-
   The successes vary {ratio:.1f} times as much as {name} allows, so criteria overrate every added term and do not bind.
+  Use `family: quasi_binomial`, or add a random term.
 overdispersion.chosen: >-
   The response varies {ratio:.1f} times as much as the chosen model, {name}, allows. Its means may be sound, but any
-  probability or interval from its family would be far too sure.
+  probability or interval from its family would be far too sure. `cv.loss: log_score` judges the spread too.
 benchmark-ahead: >-
   The benchmark {name} predicts clearly better than the chosen model: its loss is {share:.0%} lower. That is the price of
   not letting it compete.

@@ -1,0 +1,33 @@
+"""The forecasts that any model of a series should beat: the last value, and the value one season before."""
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.resampling.folds import Folds
+
+
+def last_values(sample: Sample, folds: Folds) -> Floats:
+    """Per row, its group's latest response at the origin of its block or, without blocks, before its own time."""
+    if folds.origins is None:
+        return known_at(sample, np.asarray(sample.time), np.asarray(sample.time) - 1)
+    return known_at(sample, np.asarray(sample.step), folds.origins[folds.assignment[0]])
+
+
+def last_seasons(sample: Sample, origins: Ints) -> Floats:
+    """Per row, the latest response at its place in the season that was known at its origin."""
+    assert sample.step is not None and sample.outlook
+    season = sample.outlook.season
+    return known_at(sample, sample.step, origins, sample.step % season)
+
+
+def known_at(sample: Sample, times: Ints, origins: Ints, places: Ints | int = 0) -> Floats:
+    """The latest response of the same group and place, carried over per unit of exposure; NaN without one."""
+    exposure = 1.0 if sample.exposure is None else sample.exposure
+    keys = {"group": 0 if sample.group is None else sample.group, "place": places}
+    rows = pd.DataFrame({"time": times, **keys}, dtype=np.int64)
+    rates = rows.assign(rate=sample.target / exposure).groupby(["time", *keys], as_index=False)["rate"].mean()
+    wanted = rows.assign(time=np.asarray(origins, dtype=np.int64)).sort_values("time")
+    found = pd.merge_asof(wanted, rates, on="time", by=list(keys))["rate"].set_axis(wanted.index).sort_index()
+    return np.asarray(found) * exposure
