@@ -41,6 +41,6 @@ def handle(arguments: argparse.Namespace) -> int:
             f"{column}: {count:,} of {len(table):,} values are far outside the range that the model was fitted on."
         )
     if blank := int(predictions.values.isna().sum()):
-        complain(f"{blank:,} of {len(table):,} rows have no prediction, since a value that the model needs is missing.")
+        complain(f"{blank:,} of {len(table):,} rows have no prediction, since a value or a model is missing.")
     say(f"{len(table) - blank:,} predictions by {model.name}: {out}")
     return Status.DONE

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,12 +29,15 @@ _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, f"
 
 
 class Timeline:
-    def __init__(self, times: pd.Series, groups: Ints | None, frequency: str | None) -> None:
+    def __init__(self, times: pd.Series, groups: Ints | None, frequency: str | None, forecasts: bool = False) -> None:
+        """For `forecasts`, days that never fall on a weekend count as weekdays, so that none is forecast."""
         self.position, self.distinct = pd.factorize(times.replace([np.inf, -np.inf], np.nan), sort=True)
         self.groups = np.zeros(len(times), dtype=int) if groups is None else groups.astype(np.int64)
         self.known = (self.position >= 0) & (self.groups >= 0)
         few = len(self.distinct) < 2
         self.frequency = frequency.strip().lower() if frequency else "observed" if few else self._inferred()
+        if forecasts and not frequency and self._skips_weekends():
+            self.frequency = "weekday"
         # Each distinct time, in steps.
         self.steps: Floats = np.arange(len(self.distinct), dtype=float)
         if self.frequency != "observed" and not few:
@@ -63,6 +67,50 @@ class Timeline:
         before_start = self.known & (wanted[self.position] < self._first_steps - _SLACK)
         return np.where(self.known & (found >= 0) & (place >= 0), rows[place], -1), before_start
 
+    @cached_property
+    def span(self) -> tuple[float, str]:
+        """One step, in `second`s, `month`s or `weekday`s; for times that are numbers, in their own unit."""
+        if self.frequency == "observed":
+            return 1.0, "observed"
+        count, unit = _parsed(self.frequency)
+        if unit in _SECONDS:
+            return count * _SECONDS[unit], "second"
+        return (count * _MONTHS[unit], "month") if unit in _MONTHS else (count, unit)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether every time lies on a whole step."""
+        return bool((np.abs(self.steps - np.round(self.steps)) <= _SLACK).all())
+
+    @property
+    def whole_steps(self) -> Ints:
+        """Per row; -1 without a time."""
+        return np.append(np.round(self.steps).astype(np.int64), -1)[self.position]
+
+    @property
+    def season(self) -> int:
+        """The steps in the shortest of a day, a week and a year that holds several; 1 if none does."""
+        count, unit = self.span
+        cycles = {"second": (86_400, 604_800, 52 * 604_800), "month": (12,), "weekday": (5,)}.get(unit, ())
+        return next((int(cycle // count) for cycle in cycles if cycle > count and cycle % count == 0), 1)
+
+    def following(self, position: int, count: int) -> pd.Index:
+        """The next times after one of the distinct ones; none where steps are only observed."""
+        (size, unit), last, steps = self.span, self.distinct[position], range(1, count + 1)
+        if unit == "observed":
+            return self.distinct[:0]
+        if unit == "month":
+            day = 31 if self.distinct.is_month_end.all() else int(pd.Series(self.distinct.day).mode().max())
+            return pd.DatetimeIndex([last + pd.DateOffset(months=round(size) * step, day=day) for step in steps])
+        if unit == "weekday":
+            return pd.DatetimeIndex([last + pd.offsets.BDay(round(size) * step) for step in steps])
+        return pd.Index([last + step * (pd.Timedelta(seconds=size) if unit else size) for step in steps])
+
+    def _skips_weekends(self) -> bool:
+        if self.span != (_SECONDS["day"], "second"):
+            return False
+        return len(self.distinct) >= 10 and bool((self.distinct.dayofweek < 5).all())
+
     def _seconds(self) -> Floats:
         return np.asarray((self.distinct - self.distinct[0]).total_seconds(), dtype=float)
 
@@ -70,8 +118,7 @@ class Timeline:
         return np.asarray(self.distinct.year * 12 + self.distinct.month, dtype=float)
 
     def _clock(self, frequency: str) -> tuple[Floats, float]:
-        match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)?\s*([a-z]*)", frequency)
-        count, unit = (float(match[1] or 1), _UNITS.get(match[2], match[2])) if match else (0.0, "")
+        count, unit = _parsed(frequency)
         dates = isinstance(self.distinct, pd.DatetimeIndex)
         if count and not dates and not unit:
             return np.asarray(self.distinct, dtype=float), count
@@ -116,3 +163,12 @@ class Timeline:
         return (
             commonest if commonest.is_integer() else float(spacings[np.abs(spacings / commonest - 1) < _SLACK].mean())
         )
+
+
+def _parsed(frequency: str) -> tuple[float, str]:
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)?\s*([a-z]*)", frequency)
+    return (float(match[1] or 1), _UNITS.get(match[2], match[2])) if match else (0.0, "")
+
+
+def spell_time(time: Any) -> str:
+    return str(time).removesuffix(" 00:00:00") if isinstance(time, pd.Timestamp) else f"{time:.12g}"

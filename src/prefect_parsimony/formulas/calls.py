@@ -40,6 +40,8 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     "s": ("k",),
     "lag": ("k",),
     "lags": ("k",),
+    **dict.fromkeys(("trend", "month", "weekday"), ()),
+    "fourier": ("period", "K"),
 }
 _FACTORS = ("C", "factor", "as.factor", "relevel")
 _CUT_DEFAULTS = {"include.lowest": False, "right": True, "dig.lab": 3}
@@ -154,7 +156,7 @@ class _Reader:
             return Call(function, tuple(self.expression(given[name], level + 1) for name in ("test", "yes", "no")))
         if not node.args:
             raise self.error(f"{function}() needs a column")
-        if function in (*MANY_COLUMNS, *_FACTORS) and not whole:
+        if function in (*MANY_COLUMNS, *_FACTORS, "month", "weekday") and not whole:
             raise self.error(f"{function}() must be the outermost function of its term")
         if function == "s":
             node = self.without_basis(node)

@@ -10,7 +10,7 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Floats, Ints, Labels, Values
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.formulas import bases, gaps, levels
+from prefect_parsimony.formulas import bases, calendar, gaps, levels
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import (
     MANY_COLUMNS,
@@ -143,6 +143,8 @@ class Design:
             return [f"[{level}]" for level in (names[1:] if margin else names)] or [""]
         if isinstance(expression, Call) and expression.function == "poly":
             return [f"[{'.'.join(map(str, powers))}]" for powers in bases.powers(expression)]
+        if isinstance(expression, Call) and expression.function == "fourier":
+            return [f"[{wave}]" for wave in calendar.waves(expression)]
         if isinstance(expression, Call) and expression.function in MANY_COLUMNS:
             return [f"[{position + 1}]" for position in range(bases.width(expression))]
         return [""]

@@ -8,7 +8,7 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Floats, Labels, Values, is_missing
 from prefect_parsimony.errors import SpecError, suggestion
-from prefect_parsimony.formulas import bases, cuts
+from prefect_parsimony.formulas import bases, calendar, cuts
 from prefect_parsimony.formulas.expressions import (
     CONDITIONS,
     ELEMENTWISE,
@@ -63,6 +63,8 @@ class Evaluator:
                     if expression.option("intervals") and key_of(expression) not in self.learned:
                         self.learned[key_of(expression)] = cuts.learn(expression, x)
                     return cuts.apply(expression, x, self.learned.get(key_of(expression), {}))
+                case Call("month" | "weekday" as function, (subject,)):
+                    return calendar.labels(function, self._number(subject))
                 case Call("ifelse"):
                     return self._choose(expression)
                 case Call(function) if function in CONDITIONS:
@@ -131,6 +133,8 @@ class Evaluator:
                 return np.array(np.nan)
             case "is.na":
                 return is_missing(self.factor(call.arguments[0])).astype(float)
+            case "trend" | "fourier":
+                return calendar.numbers(call, self._number(call.arguments[0]))
             case "lags":
                 return np.column_stack([self._lag(call, argument) for argument in call.arguments])
             case "poly" if len(call.arguments) > 1:

@@ -34,7 +34,7 @@ ELEMENTWISE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "co
 CONDITIONS = ("<", "<=", ">", ">=", "==", "!=", "&", "|", "!", "is.na")
 NOT_AVAILABLE = Call("NA", ())
 SPLINES = ("ns", "bs", "s")
-MANY_COLUMNS = ("poly", "lags", *SPLINES)
+MANY_COLUMNS = ("poly", "lags", "fourier", *SPLINES)
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

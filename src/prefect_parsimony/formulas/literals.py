@@ -8,6 +8,7 @@ from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 
 Plain = float | str
+CYCLES = {"day": 1.0, "week": 7.0, "year": 365.25}
 SWITCHES = ("raw", "center", "scale", "right", "include.lowest", "ordered_result", "na.rm")
 
 
@@ -19,6 +20,10 @@ def checked(name: str, values: Sequence[Plain]) -> Any:
         spelled = tuple(each if isinstance(each, str) else repr(each).removesuffix(".0") for each in values)
         return False if list(values) == [0] else spelled
     if name == "ref" and len(values) == 1 and isinstance(values[0], str):
+        return values[0]
+    if name == "period" and len(values) == 1 and isinstance(values[0], str):
+        if values[0] not in CYCLES:
+            raise SpecError('period must be a number of steps, or "day", "week" or "year"')
         return values[0]
     numbers = [each for each in values if isinstance(each, float) and (name == "breaks" or math.isfinite(each))]
     if len(numbers) < len(values):
@@ -43,7 +48,7 @@ def _single(name: str, value: float) -> bool | float | int:
         if value not in (0, 1):
             raise SpecError(f"{name} must be TRUE or FALSE")
         return bool(value)
-    if name in ("base", "from", "to", "by", "length.out"):
+    if name in ("base", "from", "to", "by", "length.out", "period"):
         return value
     least, most = 2 if name == "breaks" else 1, limits.LAG_STEPS if name == "k" else limits.BASIS_COLUMNS
     if not value.is_integer() or not least <= value <= most:

@@ -35,7 +35,8 @@ def in_blocks(fitted: "Fitted", rows: Sample) -> Prediction:
     predictions = []
     for block in _blocks(rows):
         predictions.append(fitted.predict(block))
-        fitted = fitted.after(block) if block.rows[-1] != rows.rows[-1] else fitted
+        if block.rows[-1] != rows.rows[-1] and (known := np.isfinite(block.y)).any():
+            fitted = fitted.after(block.take(known))
     return Prediction.joined(predictions)
 
 

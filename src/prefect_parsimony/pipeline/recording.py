@@ -1,16 +1,17 @@
 """The record stage: everything that the other stages found, as one frozen value."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from prefect_parsimony.assessment.assess import Assessment
 from prefect_parsimony.core.arrays import Labels
 from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.timeline import spell_time
 from prefect_parsimony.decision import account, listing
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.verdict import verdict_on
+from prefect_parsimony.horizon.account import forecast_account
 from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import Record
@@ -25,8 +26,9 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     names = listing.shown_candidates(decision.board, decision)
     steps, search, chosen = account.steps(study, decision, names), account.search(decision), names[decision.chosen]
     verdict, summary = verdict_on(chosen, search.candidates - search.failed, steps.choice.rivals, assessment.findings)
-    findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings)
-    checked = study.checked | account.checked(study, decision) | assessment.checked
+    ahead = forecast_account(study, decision.model, chosen, assessment.findings)
+    findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings, *ahead.findings)
+    checked = study.checked | account.checked(study, decision) | assessment.checked | ahead.checked
     return Record(
         status="selected",
         name=study.spec.name,
@@ -53,6 +55,7 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
         confidence_set=assessment.confidence_set,
         averaging=assessment.averaging,
         holdout=assessment.holdout,
+        forecast=ahead.forecast,
         spec=study.spec.for_record(),
         spec_fingerprint=study.spec.fingerprint(),
     )
@@ -100,9 +103,5 @@ def _layout(study: Study, fold: int) -> FoldLayout:
     if study.folds.train_before is None or sample.time is None or study.timeline is None:
         return layout
     train, test = (tuple(sample.time[rows][[0, -1]].tolist()) for rows in (training, testing))
-    first, last = (_spell(study.timeline.distinct[position]) for position in test)
+    first, last = (spell_time(study.timeline.distinct[position]) for position in test)
     return layout.model_copy(update={"train_times": train, "test_times": test, "test_from": first, "test_to": last})
-
-
-def _spell(time: Any) -> str:
-    return str(time).removesuffix(" 00:00:00") if isinstance(time, pd.Timestamp) else f"{time:.12g}"

@@ -31,7 +31,7 @@ class LostRows(Part):
     """One row can be lost for several causes; `first` counts each row once, under its first cause."""
 
     column: str
-    cause: Literal["missing", "not_finite", "lag_start", "lag_gap", "zero_weight", "holdout_gap"]
+    cause: Literal["missing", "not_finite", "lag_start", "lag_gap", "zero_weight", "holdout_gap", "future"]
     count: int
     first: int
 

@@ -1,4 +1,4 @@
-"""model.json: a fitted model as plain values, with no training row and no code."""
+"""model.json: a fitted model as plain values, with no code and, unless it forecasts, no training row."""
 
 import math
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.expressions import Call, Column, Constant, Expression
 from prefect_parsimony.formulas.syntax import Factor
 from prefect_parsimony.formulas.terms import Block, Term, columns_in
+from prefect_parsimony.horizon.outset import Outset
 from prefect_parsimony.record.basics import Part, Score
 from prefect_parsimony.spec import DataSpec
 
@@ -146,6 +147,8 @@ class Document(Component):
     expected: Expectation | None = None
     calibration: Calibration | None = None
     cap: Cap | None = None
+    outset: Outset | None = None
+    """With a horizon or a model of the series."""
     unstored: str | None = None
     """Why the files hold no model that can predict."""
 
@@ -175,6 +178,16 @@ class Document(Component):
 
     def columns(self) -> list[Column]:
         return columns_in(self.blocks())
+
+    def known_in_advance(self) -> dict[str, int]:
+        """The predictors of which a forecast needs future values, each with its shortest lag."""
+        horizon, given = (
+            self.outset.horizon if self.outset else 1,
+            (self.job.response, self.reading.time, self.reading.group),
+        )
+        columns = [*self.columns(), *([Column(self.job.exposure)] if self.job.exposure else [])]
+        needed = (column for column in columns if column.lag < horizon and column.name not in given)
+        return {column.name: column.lag for column in sorted(needed, key=lambda column: -column.lag)}
 
 
 def stored_terms(blocks: Iterable[Block]) -> list[list[StoredFactor]]:

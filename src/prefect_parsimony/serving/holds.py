@@ -10,6 +10,7 @@ from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.formulas.gaps import gaps_in
+from prefect_parsimony.horizon.blocks import steps_ahead
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.losses.catalogue import LOSSES
 from prefect_parsimony.losses.summary import score_of
@@ -46,7 +47,7 @@ def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, i
     """For the study's complete rows, NaN where the model has none; and how many have a level that it never saw."""
     try:
         table = study.complete
-        own = replace(model.inputs.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
+        own = replace(model.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
         own = replace(own, weights=table.weights, binary=table.binary, classes=table.classes)
         unseen = model.inputs.unseen(own)[0]
         return np.where(unseen, np.nan, model.values(own, loss.needs).T).T, int(unseen.sum())
@@ -72,6 +73,8 @@ def performance(
         very_bad = expected.mean + _CHEBYSHEV * max(expected.se * np.sqrt(len(study.sample)), expected.mean)
         losses = np.where(finite, losses, losses[finite].max(initial=very_bad))
     keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
+    if rows.outlook:  # the errors of one block share their origin's luck
+        keys = np.asarray(rows.step) - steps_ahead(rows)
     units = np.unique(np.asarray(keys), return_inverse=True)[1]
     sizes = np.bincount(units, rows.prior_weights).astype(float)
     spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)

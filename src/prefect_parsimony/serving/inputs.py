@@ -1,6 +1,6 @@
 """The rows of a new table as a stored model sees them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,26 +38,33 @@ class Inputs:
         for name, values in numbers:
             low, high = ranges[name]
             outside[name] = outside[name] | (np.abs(values - (low + high) / 2) > (0.5 + _FAR) * (high - low))
-        return {name: int(rows.sum()) for name, rows in outside.items() if rows.any()}
+        moving = (self.document.reading.time, self.document.job.response) if self.document.outset else ()
+        return {name: int(rows.sum()) for name, rows in outside.items() if rows.any() and name not in moving}
 
-    def sample_of(self, frame: pd.DataFrame) -> Sample:
-        """Every row of a typed table, with the lags, exposure, group and time that the model needs."""
-        document, options = self.document, self.document.reading
-        if absent := [name for name in document.kinds if name not in frame]:
+    def require(self, frame: pd.DataFrame, kinds: Mapping[str, str]) -> None:
+        if absent := [name for name in kinds if name not in frame]:
             raise DataError(f"The model needs the column {listing(absent)}, which the data lack.")
-        for name, kind in document.kinds.items():
+        for name, kind in kinds.items():
             if frame[name].notna().any() and frame[name].dtype.kind != {"number": "f", "date": "M", "label": "O"}[kind]:
                 raise DataError(f"{name} held {kind}s when the model was fitted, and does not now.")
-        wanted, timeline, exposure = document.columns(), None, None
+
+    def sample_of(self, frame: pd.DataFrame, timeline: Timeline | None = None, checked: int | None = None) -> Sample:
+        """Every row of a typed table, with the lags, exposure, group and time that the model needs.
+
+        Rows after the first `checked` are there only for the others' lags.
+        """
+        document, options = self.document, self.document.reading
+        self.require(frame, document.kinds)
+        wanted, exposure = document.columns(), None
         lagged = any(column.lag for column in wanted)
-        group = options.group if lagged or "group" in document.predicts_from else None
-        if lagged or "time" in document.predicts_from:
+        group = options.group if timeline or lagged or "group" in document.predicts_from else None
+        if timeline is None and (lagged or "time" in document.predicts_from):
             timeline = Timeline(frame[options.time], codes_of(frame, group), options.frequency)
             if lagged and pd.Series(timeline.keys)[timeline.known].duplicated().any():
                 raise DataError(f"{options.time} repeats within a series, so a lag has no single earlier row.")
         if name := document.job.exposure or "":
             exposure = frame[name].to_numpy()
-            if len(bad := np.flatnonzero(~(np.isfinite(exposure) & (exposure >= 0)))):
+            if len(bad := np.flatnonzero(~(np.isfinite(exposure) & (exposure >= 0))[:checked])):
                 raise DataError(
                     f"The exposure {name} is missing or negative in data rows {listing(bad[:6] + 1, total=len(bad))}."
                 )
@@ -134,7 +141,7 @@ class Inputs:
         strict = tuple(block for block in design.blocks if not block.fills)
         for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0
-        if sample.time is not None and "time" in self.document.predicts_from:
+        if sample.time is not None and (self.document.outset or "time" in self.document.predicts_from):
             usable &= sample.time >= 0
         return np.asarray(usable)
 

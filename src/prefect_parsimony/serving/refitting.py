@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.failure import Failure
@@ -11,6 +12,9 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored, tested_once
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.horizon import intervals
+from prefect_parsimony.horizon.outset import Outset, outset_of
+from prefect_parsimony.horizon.tested import tested
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.messages import statement
@@ -58,7 +62,9 @@ def _describe(
     spec, data = study.spec, study.spec.data
     needed = {column.name for column in model.columns} | {spec.exposure}
     needed |= {spec.roles[f"data.{key}"] for key in model.predicts_from}
-    if any(column.lag for column in model.columns):
+    if sample.outlook:
+        needed |= {spec.response}
+    if sample.outlook or any(column.lag for column in model.columns):
         needed |= {data.time, data.group}
     read = [column for column in study.source.columns if column.name in needed]
     numbers = {c.name: values for c in model.columns if not isinstance(values := sample.columns[c], Labels)}
@@ -77,7 +83,8 @@ def _describe(
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
-        calibration=_calibration(study, model),
+        calibration=None if sample.outlook else _calibration(study, model),
+        outset=_outset(study, model, [column.name for column in read]) if sample.outlook else None,
         cap=study.cap(sample),
         learned=fitted.design.learned,
         levels=fitted.design.levels,
@@ -89,7 +96,21 @@ def _range_of(values: Floats) -> tuple[float, float]:
     return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
 
 
+def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
+    outset = outset_of(study, model, columns)
+    if study.response.kind != "number":
+        return outset
+    try:
+        found = tested(model, study.sample, study.folds)
+    except Failure:
+        return outset
+    misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
+    return outset.model_copy(update={"spread": intervals.learn(found, study.complete.y), "misses": misses.to_dict()})
+
+
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
+    if sample.outlook:  # its loss on its own rows is for one step ahead, and so no yardstick
+        return Expectation(mean=expected.mean, se=expected.se, loss=study.loss.name)
     training = study.loss.mean(sample, study.as_served(fitted.predict(sample).values(study.loss.needs), sample, sample))
     return Expectation(
         mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None

@@ -11,6 +11,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.horizon.account import last_forecast
 from prefect_parsimony.losses.catalogue import LOSSES
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import Record
@@ -129,6 +130,7 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         se_margin=margins.se_margin,
         changes=_changes(previous.record, record),
         new_rows=inspection.new_rows,
+        last_forecast=last_forecast(study, before) if same_job else None,
         drift=inspection.drift,
         history=list(previous.history[-_RUNS_SHOWN:]),
     )

@@ -1,7 +1,9 @@
 """A fitted model that can leave the process: its files, and its predictions for new rows."""
 
+import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -17,12 +19,14 @@ from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.errors import DataError, ParsimonyError, SpecError
+from prefect_parsimony.horizon.intervals import bounds
 from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.sources import read_every_row
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing, statement
 from prefect_parsimony.serving import new_data
+from prefect_parsimony.serving.ahead import Piece, Series
 from prefect_parsimony.serving.calibration import interval
 from prefect_parsimony.serving.document import Document
 from prefect_parsimony.serving.inputs import Inputs
@@ -67,6 +71,13 @@ def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
         counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
         warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
     return predictions
+
+
+def _as_written(classes: list[str]) -> pd.Series:
+    """Classes that are whole numbers stay numbers."""
+    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})", label) for label in classes):
+        return pd.Series(map(int, classes), dtype="Int64")
+    return pd.Series(classes, dtype="str")
 
 
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
@@ -124,6 +135,14 @@ class StoredModel:
         return Inputs(self.document, self.document.design())
 
     @cached_property
+    def series(self) -> Series | None:
+        return Series(self.document, self.inputs, self.document.outset) if self.document.outset else None
+
+    def sample_of(self, frame: pd.DataFrame) -> Sample:
+        """Every row of a typed table, as the model sees it."""
+        return (self.series or self.inputs).sample_of(frame)
+
+    @cached_property
     def record(self) -> Record:
         """Of the selection that it came from."""
         if self.find_record is None:
@@ -157,7 +176,26 @@ class StoredModel:
 
     def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
         """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
-        raise DataError("The model has no horizon.")
+        return with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+
+    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+        """Raises `DataError` without a horizon, or without a future value that the model needs."""
+        check_level(level)
+        if self.series is None:
+            raise DataError(f"{self.name} was selected without a horizon. Set `horizon` in its spec, and run that.")
+        frame, findings = None, tuple[Finding, ...]()
+        if future is not None:
+            options = new_data.options_for(self.document, reading)
+            cells = read_every_row(options, Path.cwd(), future)[0]
+            read = new_data.typed(self.document, cells.less(cells.blank + cells.footer), options)
+            frame, findings = read.frame, tuple(new_data.warnings_of(self.document, read))
+        rows = self.series.next_rows(frame)
+        sample, surprises = self._checked(self.series.sample_of(rows))
+        table, more = self._table(sample, level)
+        if blank := int(table["prediction"].isna().sum()):
+            more.append(finding("warning", "no-forecast", count=blank))
+        table = pd.concat([rows[self.series.keys], table], axis=1)
+        return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
 
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
         """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
@@ -183,16 +221,27 @@ class StoredModel:
 
     def _table(self, sample: Sample, level: float | None) -> tuple[pd.DataFrame, list[Finding]]:
         document, findings = self.document, list[Finding]()
-        free = self._uncapped(sample, "mean")
+        pieces = self.pieces(sample)
+        free = self._gathered(sample, pieces, "mean")
         means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
         if classes := document.job.classes:
-            likeliest = pd.Series(np.array(classes)[means.argmax(axis=1)]).where(np.isfinite(means).all(axis=1))
+            likeliest = (
+                _as_written(classes)[means.argmax(axis=1)].reset_index(drop=True).where(np.isfinite(means).all(axis=1))
+            )
             shares = {f"p_{label}": column for label, column in zip(classes, means.T, strict=True)}
             return pd.DataFrame({"prediction": likeliest, **shares}), findings
         if capped := int((np.abs(means - free) > 0).sum()):
             findings.append(finding("warning", "capped", count=capped))
         table = pd.DataFrame({"prediction": means})
-        if level and document.calibration:
+        outset, furthest = document.outset, max((int(piece.ahead.max()) for piece in pieces), default=0)
+        if outset and furthest > outset.horizon:
+            findings.append(finding("warning", "beyond-horizon", steps=furthest, horizon=outset.horizon))
+        if level and outset and outset.spread:
+            ends = np.full((2, len(sample)), np.nan)
+            for piece in pieces:
+                ends[:, piece.positions] = bounds(outset.spread, piece.prediction, piece.ahead, level)
+            table["low"], table["high"] = ends
+        elif level and document.calibration:
             table["low"], table["high"] = interval(document.calibration, means, level)
         elif level and document.job.event is None and document.job.trials is None:
             findings.append(finding("warning", "no-intervals"))
@@ -200,31 +249,53 @@ class StoredModel:
 
     def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
         table = new_data.typed(self.document, cells, options)
-        sample = self.inputs.sample_of(table.frame)
+        sample, surprises = self._checked(self.sample_of(table.frame))
+        return sample, (*new_data.warnings_of(self.document, table), *surprises)
+
+    def _checked(self, sample: Sample) -> tuple[Sample, list[Finding]]:
         if unseen := self.inputs.unseen(sample)[1]:
             raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
-        return sample, (*new_data.warnings_of(self.document, table), *self.inputs.surprises(sample))
+        return sample, list(self.inputs.surprises(sample))
 
     def values(self, sample: Sample, need: Need = "mean") -> Floats:
-        """NaN for a row without all its predictors, and infinite where the model has no finite value."""
-        values = self._uncapped(sample, need)
+        """NaN for a row without all its predictors, and infinite where the model has no finite value.
+
+        With a horizon, the rows after the origin are forecast in blocks, as the folds were.
+        """
+        values = self._gathered(sample, self.pieces(sample, sample.outlook.horizon if sample.outlook else 1), need)
         return self._capped(values, sample) if need == "mean" else values
+
+    def pieces(self, sample: Sample, block: int = 1) -> list[Piece]:
+        """The predictions for the rows that have all that the model needs."""
+        if self.fitted is None:
+            raise DataError(self._why_not())
+        with self._failing_clearly():
+            if self.series and sample.outlook:
+                return list(self.series.pieces(self.fitted, sample, block))
+            rows = np.flatnonzero(self.inputs.complete(sample))
+            return [Piece(rows, self.fitted.predict(sample.take(rows)), np.ones_like(rows))] if len(rows) else []
+
+    def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
+        classes = self.document.job.classes
+        values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
+        for rows, prediction, _ in pieces:
+            with self._failing_clearly():
+                own = prediction.values(need)
+            # A model of the series no longer has the times before its origin.
+            forgets = self.fitted is not None and self.fitted.has_memory
+            values[rows] = own if forgets else np.where(np.isnan(own), np.inf, own)
+        return values
 
     def _capped(self, means: Floats, sample: Sample) -> Floats:
         return self.document.cap.applied(means, sample) if self.document.cap else means
 
-    def _uncapped(self, sample: Sample, need: Need) -> Floats:
-        if self.fitted is None:
-            raise DataError(self._why_not())
-        usable, classes = self.inputs.complete(sample), self.document.job.classes
-        values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
+    @contextmanager
+    def _failing_clearly(self) -> Iterator[None]:
         try:
-            if usable.any():
-                with np.errstate(divide="ignore"):
-                    values[usable] = self.fitted.predict(sample.take(usable)).values(need)
+            with np.errstate(divide="ignore"):
+                yield
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
-        return np.where(usable & np.isnan(values.T), np.inf, values.T).T
 
     def _why_not(self) -> str:
         return self.fault or statement("stand-in.none", chosen=self.name).message

@@ -14,6 +14,7 @@ from prefect_parsimony.core.likelihood import PROBABILITY
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool, pools_of
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
@@ -29,6 +30,7 @@ from prefect_parsimony.search.stepwise import Stepwise
 from prefect_parsimony.search.tuned import Tuned
 from prefect_parsimony.spec import CandidateSpec, DataSpec, Spec
 from prefect_parsimony.spec.job import RulesSpec
+from prefect_parsimony.validation.time_terms import on_the_calendar
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
     return tuple(name for name, header in headers.items() if header not in taken)
 
 
-def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
+def resolve(spec: Spec, table: Table, response: Response, timeline: Timeline | None) -> list[Entry]:
     dot = _dot(spec, table)
     labels = {name for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
     too_many = SpecError(f"Together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
@@ -80,7 +82,7 @@ def resolve(spec: Spec, table: Table, response: Response) -> list[Entry]:
                     raise SpecError(
                         f"{word} could be the value or the column. Write the column `{word}`, or rename it."
                     )
-            formulas = tuple(expand(formula, dot) for formula in entry.formulas)
+            formulas = tuple(on_the_calendar(expand(formula, dot), spec, table, timeline) for formula in entry.formulas)
             model = _model(Definition(spec, position, entry, response, formulas, labels, table.frame))
             entries.append(Entry(position, entry, model, spec.rules))
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
@@ -117,6 +119,11 @@ def _model(definition: Definition) -> Model:
     for key in engine.predicts_from:
         if f"data.{key}" not in spec.roles:
             raise SpecError(f"{entry.keys_type.called} needs `data.{key}`.")
+    if engine.models_a_series and spec.data.group:
+        raise SpecError(
+            f"{entry.keys_type.called} takes one series, and `data.group` makes several. Write `by: {spec.data.group}` "
+            "in its place, for a model of each."
+        )
     factors = (factor for formula in definition.formulas for term in formula.terms for factor in term.factors)
     if not engine.fits_smooths and (smooth := next((each for each in factors if Term((each,)).smoothed), None)):
         raise SpecError(

@@ -87,7 +87,7 @@ def inspect_predictors(spec: Spec, blocks: tuple[Block, ...], sample: Sample) ->
 
 
 def inspect_lost_rows(spec: Spec, lost: list[LostRows], read: int) -> Iterator[Finding]:
-    if not lost:
+    if not (lost := [each for each in lost if each.cause != "future"]):
         return
     counted = sum(each.first for each in lost if each.cause not in FORGIVEN)
     allowed = red_lines.within_max_dropped(counted / read, spec.data.max_dropped)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values, is_missing
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.sample import Outlook, Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
@@ -21,7 +21,7 @@ from prefect_parsimony.record.data import LostRows
 from prefect_parsimony.spec import Spec
 
 Exclusion = tuple[str, Any, Flags]  # column, cause, rows
-FORGIVEN = ("lag_start", "zero_weight")
+FORGIVEN = ("future", "lag_start", "zero_weight")
 
 
 def values_of(column: pd.Series) -> Values:
@@ -40,7 +40,12 @@ def codes_of(frame: pd.DataFrame, name: str | None) -> Ints | None:
 def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
     if spec.data.time is None:
         return None
-    return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency)
+    return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency, forecasts(spec))
+
+
+def forecasts(spec: Spec) -> bool:
+    """Whether it has a horizon, or a model of the series, whose horizon is then one step."""
+    return bool(spec.horizon) or any(entry.keys_type.engine().models_a_series for entry in spec.candidates)
 
 
 def with_group_and_time(
@@ -105,7 +110,11 @@ class AllRows:
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
         sample = Sample(np.arange(len(frame)), y, columns, fold=codes_of(frame, spec.cv.column), **arrays)
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
-        exclusions = [*_role_exclusions(spec, sample), *exclusions]
+        if timeline and forecasts(spec):
+            season = spec.data.season or timeline.season
+            outlook = Outlook(spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon))
+            sample = replace(sample, step=timeline.whole_steps, outlook=outlook)
+        exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])
 
     def complete(self) -> Sample:
@@ -135,6 +144,14 @@ class AllRows:
             lost.append(LostRows(column=column, cause=cause, count=int(rows.sum()), first=int((rows & ~counted).sum())))
             counted |= rows
         return lost
+
+
+def _with_future(spec: Spec, sample: Sample, exclusions: list[Exclusion]) -> list[Exclusion]:
+    """Rows after the last response hold the predictors' future values. They count as nothing else."""
+    if sample.step is None or not (known := np.isfinite(sample.y)).any():
+        return exclusions
+    future = sample.step > sample.step[known].max()
+    return [(spec.response, "future", future), *((name, cause, rows & ~future) for name, cause, rows in exclusions)]
 
 
 def _any(exclusions: Iterable[Exclusion], count: int) -> Flags:

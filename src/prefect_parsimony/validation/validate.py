@@ -13,7 +13,7 @@ from prefect_parsimony.resampling.splitting import choose_scheme, make_folds
 from prefect_parsimony.search.base import settled
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.spec.checks import Checks
-from prefect_parsimony.validation import cautions, checks, contract, incomplete, inspection
+from prefect_parsimony.validation import cautions, checks, contract, incomplete, inspection, series
 from prefect_parsimony.validation.entries import Entry, check_width, gather, resolve
 from prefect_parsimony.validation.outcome import refuse
 from prefect_parsimony.validation.overlapping_gaps import without_separating_marks
@@ -26,7 +26,9 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
     frame = table.frame
     coded = code_response(spec, frame.get(spec.response))
-    entries = resolve(spec, table, coded.response)
+    has_times = all(name in frame for name in (spec.data.time, spec.data.group) if name)
+    timeline = timeline_of(spec, frame) if has_times and coded.values is not None else None
+    entries = resolve(spec, table, coded.response, timeline)
     findings = [
         *inspection.inspect_candidates(spec, table, entries),
         *inspection.inspect_columns(spec, table, entries),
@@ -56,14 +58,15 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
         refuse(so_far(Rows(read=len(frame), used=0)))
 
     blocks = _readable_blocks(entries, table)
-    timeline = timeline_of(spec, frame)
     everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
     lost, classes = everything.account(), tuple(coded.response.classes)
     complete = replace(everything.complete(), binary=coded.response.kind == "binary", classes=classes)
     findings += inspection.inspect_lost_rows(spec, lost, len(frame))
     findings += incomplete.compare_lost_rows(spec, everything, complete)
     checked |= {"same-rows", "lost-rows-differ"}
-    if timeline and any(column.lag for column in complete.columns):
+    if timeline and complete.outlook:
+        series.require_even_steps(spec, timeline)
+    if timeline and (complete.outlook or any(column.lag for column in complete.columns)):
         findings += inspection.inspect_times(spec, table, timeline)
         checked.add("duplicate-time")
     if len(complete) < FEWEST_ROWS:
@@ -84,6 +87,9 @@ def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
     findings += cautions.cautions(entries, blocks, sample, folds)
     checked.update(cautions.CHECKS)
+    if sample.outlook:
+        findings += series.inspect_series(spec, coded.response, sample, folds, loss)
+        checked.update(series.CHECKS)
     if spec.data.incomplete == "fill" or spec.data.rare_labels:
         findings += incomplete.what_is_filled(
             tuple(b for b in _readable_blocks(entries, table) if not b.grouping), complete

@@ -1,0 +1,70 @@
+"""Forecast intervals: a shape over the steps ahead, scaled so that it fits the errors of the folds."""
+
+import numpy as np
+from scipy import optimize, special, stats
+
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.horizon.tested import Tested
+from prefect_parsimony.record.basics import Part
+
+
+class Spread(Part):
+    factor: float
+    """On the model's own standard deviation or, without one, on steps ** growth * size ** power."""
+    freedom: float
+    is_own: bool
+    growth: float = 0.0
+    power: float = 0.0
+    floor: float = 1.0
+    """The least size."""
+    least: float | None = None
+    """Zero, if no response was below it."""
+
+
+def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Spread:
+    """From the tested rows, or from those `among` them. `training` has all the responses."""
+    among = np.ones(len(tested.rows), dtype=bool) if among is None else among
+    prediction, errors = tested.prediction, (tested.rows.y - tested.prediction.mean)[among]
+    spread = Spread(
+        factor=1.0, freedom=1.0, is_own=bool(prediction.quantile), least=0.0 if training.min() >= 0 else None
+    )
+    if not spread.is_own:
+        spread = _with_shape(spread, errors, prediction.mean[among], tested.ahead[among])
+    ratios = errors / np.maximum(_scale(spread, prediction, tested.ahead)[among], 1e-300)
+    # The errors of one block are correlated, so it counts as the square root of its rows.
+    count, prior = float(np.sqrt(np.bincount(tested.fold[among])).sum()), 4.0 if spread.is_own else 0.0
+    factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
+    return spread.model_copy(update={"factor": factor, "freedom": count + prior})
+
+
+def bounds(spread: Spread, prediction: Prediction, ahead: Ints, level: float) -> tuple[Floats, Floats]:
+    half = spread.factor * _scale(spread, prediction, ahead) * stats.t.ppf((1 + level) / 2, spread.freedom)
+    low, high = prediction.mean - half, prediction.mean + half
+    return (low, high) if spread.least is None else (np.maximum(low, spread.least), np.maximum(high, spread.least))
+
+
+def coverage(tested: Tested, training: Floats, level: float) -> float:
+    """Each fold's intervals are learned from the other folds."""
+    inside = np.zeros(len(tested.rows), dtype=bool)
+    for fold in np.unique(tested.fold):
+        low, high = bounds(learn(tested, training, tested.fold != fold), tested.prediction, tested.ahead, level)
+        inside |= (tested.fold == fold) & (low <= tested.rows.y) & (tested.rows.y <= high)
+    return float(inside.mean())
+
+
+def _scale(spread: Spread, prediction: Prediction, ahead: Ints) -> Floats:
+    if spread.is_own and prediction.quantile:
+        return (prediction.quantile(special.ndtr(1)) - prediction.quantile(special.ndtr(-1))) / 2
+    return np.asarray(ahead**spread.growth * np.maximum(prediction.mean, spread.floor) ** spread.power)
+
+
+def _with_shape(spread: Spread, errors: Floats, means: Floats, ahead: Ints) -> Spread:
+    """The exponents under which Laplace errors are likeliest, each between 0 and 1."""
+    floor = float(np.quantile(np.abs(means), 0.05)) or float(np.abs(means).mean()) or 1.0
+    logs = np.log([ahead, np.maximum(means, floor)])
+    logs -= logs.mean(axis=1, keepdims=True)
+    misses = np.log(np.abs(errors) + 1e-300)
+    limits = [(0, 1), (0, 0 if spread.least is None else 1)]
+    growth, power = optimize.minimize(lambda x: special.logsumexp(misses - x @ logs), [0.5, 0], bounds=limits).x
+    return spread.model_copy(update={"growth": float(growth), "power": float(power), "floor": floor})

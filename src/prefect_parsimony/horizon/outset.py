@@ -1,0 +1,59 @@
+"""Where a stored model's forecasts start: its origin, the next times, and the few rows that its lags reach back to."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.horizon.intervals import Spread
+from prefect_parsimony.record.basics import Part
+
+if TYPE_CHECKING:
+    from prefect_parsimony.pipeline.study import Study
+
+Cell = float | str | None
+
+
+class Outset(Part):
+    horizon: int
+    season: int
+    origin: int
+    """The last step with a response."""
+    times: list[Cell]
+    """The origin's, and then the next `horizon` unless steps are only observed."""
+    recent: dict[str, list[Cell]]
+    """By column, the rows from the longest lag before the origin to the horizon after it."""
+    spread: Spread | None = None
+    misses: dict[int, float] = {}
+    """The mean absolute error at each step ahead."""
+
+
+def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
+    timeline, outlook, frame = study.timeline, study.sample.outlook, study.frame
+    assert timeline and outlook
+    known = frame[study.spec.response].notna().to_numpy() & timeline.known
+    steps, last = timeline.whole_steps, int(timeline.position[known].max())
+    origin, reach = int(steps[known].max()), max([1, *(column.lag for column in model.columns)])
+    recent = frame.loc[timeline.known & (steps > origin - reach) & (steps <= origin + outlook.horizon), columns]
+    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon)))
+    return Outset(
+        horizon=outlook.horizon,
+        season=outlook.season,
+        origin=origin,
+        times=_plain(times),
+        recent={name: _plain(recent[name]) for name in columns},
+    )
+
+
+def typed(cells: Mapping[str, list[Cell] | pd.Series], kinds: Mapping[str, str]) -> pd.DataFrame:
+    """As the reader would give them."""
+    types = {"number": "float64", "date": "datetime64[us]", "label": "category"}
+    return pd.DataFrame({name: pd.Series(own, dtype=object).astype(types[kinds[name]]) for name, own in cells.items()})
+
+
+def _plain(column: pd.Series) -> list[Cell]:
+    if column.dtype.kind == "f":
+        return [value if np.isfinite(value) else None for value in column.tolist()]
+    return [None if pd.isna(value) else str(value) for value in column]

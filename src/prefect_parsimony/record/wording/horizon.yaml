@@ -1,0 +1,19 @@
+series-gaps: >-
+  {count:,} steps inside the series ({share:.1%}) have no usable row. They are treated as unknown, and not as zero. If the
+  response was zero then, add those rows.
+short-series: >-
+  The series allows only {origins} test blocks, so the choice, the errors and the intervals are rough. A shorter `horizon`
+  allows more.
+short-series.horizon: >-
+  The series is too short to test forecasts {horizon:,} steps ahead. They were tested up to {tested:,} steps, and the
+  errors beyond that are likely to be larger.
+known-in-advance: >-
+  The tested forecasts were given the actual future values of {columns}. If those must themselves be forecast, the real
+  error will be larger: lag them by {horizon:,} steps instead.
+no-better-than-last-value.folds: >-
+  The forecasts miss by {miss:,.5g} on average, and simply repeating the last value misses by {last:,.5g}.
+no-better-than-last-value.season: >-
+  The forecasts miss by {miss:,.5g} on average, and simply repeating the last season misses by {last:,.5g}.
+beyond-horizon: >-
+  Some rows lie {steps:,} steps after the last response, and the model was tested only {horizon:,} steps ahead.
+no-forecast: "{count:,} times have no forecast, since an earlier value that the model needs is missing."

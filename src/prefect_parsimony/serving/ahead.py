@@ -1,0 +1,140 @@
+"""A stored model with a horizon: its rows in time, and its predictions from the last response that is known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.arrays import Flags, Ints, Labels
+from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.sample import Outlook, Sample
+from prefect_parsimony.core.timeline import Timeline, spell_time
+from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.horizon.blocks import steps_ahead
+from prefect_parsimony.horizon.outset import Outset, typed
+from prefect_parsimony.record.messages import listing
+from prefect_parsimony.serving.document import Document
+from prefect_parsimony.serving.inputs import Inputs
+from prefect_parsimony.validation.rows import codes_of
+
+
+class Piece(NamedTuple):
+    positions: Ints
+    """Among the sample's rows."""
+    prediction: Prediction
+    ahead: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    document: Document
+    inputs: Inputs
+    outset: Outset
+
+    @property
+    def keys(self) -> list[str]:
+        """The group's column, if there is one, and the time's."""
+        return [name for name in (self.document.reading.group, self.document.reading.time) if name]
+
+    def sample_of(self, frame: pd.DataFrame) -> Sample:
+        """Every row of a typed table. Its lags may reach back into the rows that the model keeps."""
+        document, outset, response = self.document, self.outset, self.document.job.response
+        kinds = {name: kind for name, kind in document.kinds.items() if name != response or name in frame}
+        self.inputs.require(frame, kinds)
+        own, recent = frame.reindex(columns=list(document.kinds)), typed(outset.recent, document.kinds)
+        repeated = _index(recent, self.keys).isin(_index(own, self.keys))
+        both = pd.concat([own.astype(object), recent[~repeated].astype(object)], ignore_index=True)
+        both = typed(dict(both.items()), document.kinds)
+        time = self.keys[-1]
+        timeline = Timeline(both[time], codes_of(both, document.reading.group), document.reading.frequency)
+        if pd.Series(timeline.keys)[timeline.known].duplicated().any():
+            raise DataError(f"{time} repeats within a series, so the series has no single order.")
+        if not timeline.is_even:
+            raise DataError(f"Some times in {time} lie between the steps that the model was fitted on.")
+        shift = outset.origin - round(timeline.steps[timeline.distinct.get_loc(self._times().iloc[0])])
+        sample = self.inputs.sample_of(both, timeline, checked=len(frame))
+        known = frame.get(response, pd.Series(np.nan, frame.index))
+        y = known.to_numpy() if known.dtype.kind == "f" else np.where(known.isna(), np.nan, 0.0)
+        steps, outlook = timeline.whole_steps[: len(frame)] + shift, Outlook(response, outset.horizon, outset.season)
+        return replace(sample.take(slice(len(frame))), y=y, step=steps, outlook=outlook)
+
+    def pieces(self, fitted: Fitted, sample: Sample, block: int = 1) -> Iterator[Piece]:
+        """The rows up to the origin; those with later responses, in blocks; and the rest, from the last of these."""
+        origin, steps = self.outset.origin, np.asarray(sample.step)
+        known = np.isfinite(sample.y) & (np.asarray(sample.time) >= 0)
+        last, usable = int(steps[known].max(initial=origin)), self.inputs.complete(sample)
+        if len(rows := _in_order(usable & (steps <= origin), steps)):
+            yield Piece(rows, fitted.predict(sample.take(rows)), np.ones(len(rows), dtype=int))
+        if len(rows := _in_order(usable & (steps > origin) & (steps <= last), steps)):
+            seen = sample.take(rows).seen_from(origin, block)
+            yield Piece(rows, fitted.forecast(seen), steps_ahead(seen))
+            fitted = fitted.after(seen.take(known[rows])) if known[rows].any() else fitted
+        awaited = {
+            column: np.where(steps - column.lag > last, 1.0, values)
+            for column, values in sample.columns.items()
+            if column.name == self.document.job.response and not isinstance(values, Labels)
+        }
+        sample = replace(sample, columns=sample.columns | awaited)
+        if len(rows := _in_order(self.inputs.complete(sample) & (steps > last), steps)):
+            ahead = steps[rows] - last
+            if ahead[-1] > 10 * limits.HORIZON:
+                raise DataError(f"A row lies {ahead[-1]:,} steps after the last response. Check {self.keys[-1]}.")
+            # Labels cannot be fed back, so their lags must all be known.
+            reach = int(ahead[-1]) if awaited or fitted.has_memory else 1
+            yield Piece(rows, fitted.forecast(sample.take(rows).seen_from(last, reach)), ahead)
+
+    def next_rows(self, future: pd.DataFrame | None) -> pd.DataFrame:
+        """The next times of each series, with the predictors from `future` or from the training table's last rows."""
+        kinds, keys, time = self.document.kinds, self.keys, self.keys[-1]
+        recent, times = typed(self.outset.recent, kinds), self._times()
+        origin, times = times.iloc[0], times[1:]
+        if future is not None and time not in future and len(keys) == 1 and len(future) == len(times):
+            future = future.assign(**{time: times.to_numpy()})
+        if future is not None:
+            self.inputs.require(future, {name: kind for name, kind in kinds.items() if name in keys or name in future})
+        given = pd.concat([each.astype(object) for each in (future, recent) if each is not None], ignore_index=True)
+        if not len(times):
+            times = typed({time: given[time]}, kinds)[time].drop_duplicates().sort_values()
+            times = times[times > origin][: self.outset.horizon]
+        if not len(times):
+            raise DataError(f"The steps of {time} have no fixed length, so list the next times in `future`.")
+        if future is not None and _index(future, keys)[future[time] > origin].has_duplicates:
+            raise DataError(f"{time} repeats within a series of the future values.")
+        wanted = pd.MultiIndex.from_product([*(given[key].dropna().unique() for key in keys[:-1]), times], names=keys)
+        given = given.groupby(keys, as_index=False, sort=False).first()  # the first value that is not missing
+        rows = given.drop(columns=keys).set_axis(_index(given, keys)).reindex(wanted).reset_index()
+        rows[self.document.job.response] = np.nan
+        rows = typed({name: rows[name] for name in kinds}, kinds)
+        self._require_future(rows, times, future)
+        return rows
+
+    def _require_future(self, rows: pd.DataFrame, times: pd.Series, future: pd.DataFrame | None) -> None:
+        time, horizon = self.keys[-1], len(times)
+        fills = any(block.fills for block in self.document.blocks())
+        for name, lag in self.document.known_in_advance().items():
+            needed = rows[time].isin(times[: max(horizon - lag, 0)])
+            lacking = needed & rows[name].isna()
+            if lacking.any() and not (
+                fills and name != self.document.job.exposure and rows[name][needed].notna().any()
+            ):
+                spelled = listing(map(spell_time, rows[time][lacking].drop_duplicates()), 3)
+                remedy = "Give them in `future`" if future is None else "Add them to `future`"
+                raise DataError(
+                    f"The model needs the values of {name} for {spelled}. {remedy}, or select again with "
+                    f"lag({name}, {self.outset.horizon})."
+                )
+
+    def _times(self) -> pd.Series:
+        return typed({self.keys[-1]: self.outset.times}, self.document.kinds)[self.keys[-1]]
+
+
+def _index(frame: pd.DataFrame, keys: list[str]) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(frame[keys].astype(object))
+
+
+def _in_order(rows: Flags, steps: Ints) -> Ints:
+    return np.flatnonzero(rows)[np.argsort(steps[rows], kind="stable")]
