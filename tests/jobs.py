@@ -45,6 +45,16 @@ def table(n=120):
     )
 
 
+def with_classes(frame):
+    """`kind` has three classes, which x and z affect. `grade` has four in order, and proportional odds in x and z."""
+    chance, odds = uniform(19, len(frame)), np.exp([0 * frame.x, 0.8 * frame.x, 0.3 - 0.7 * frame.z])
+    kind = (chance > (odds / odds.sum(axis=0)).cumsum(axis=0)[:2]).sum(axis=0)
+    grade = np.searchsorted([-1.2, 0, 1.2], 0.8 * frame.x - 0.5 * frame.z + special.logit(chance))
+    return frame.assign(
+        kind=np.array(["ash", "elm", "oak"])[kind], grade=np.array(["poor", "fair", "good", "best"])[grade]
+    )
+
+
 def spec_of(*candidates, **keys):
     """A quick job. A candidate may be a bare formula, and the first formula names the response."""
     entries = [{"formula": entry} if isinstance(entry, str) else entry for entry in candidates]

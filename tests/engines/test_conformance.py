@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from jobs import spec_of, table
+from jobs import table, with_classes
 from pytest import approx
 
 from prefect_parsimony import Spec, fit, load_model
@@ -28,10 +28,31 @@ pytestmark = pytest.mark.parametrize("name", CASES)
 
 def job(name):
     case = CASES[name]
-    spec = spec_of(*case.get("beside", []), case["entry"], cv={"column": "fold", "loss": "squared_error"}) | case.get(
-        "keys", {}
-    )
-    return spec, table(case["rows"])
+    entries = [*case.get("beside", []), case["entry"]]
+    response = entries[0].get("formula", "").partition("~")[0].strip()
+    cv = {"column": "fold", "loss": "log_loss" if "classes" in case else "squared_error"}
+    spec = {"response": response, "candidates": entries, "assess": False, "cv": cv} | case.get("keys", {})
+    return spec, rows_of(name)[: case["rows"]]
+
+
+def horizon_of(name):
+    """Only the case of a series has one."""
+    return CASES[name].get("keys", {}).get("horizon", 0)
+
+
+def rows_of(name):
+    """For a series, with the block that follows."""
+    case = CASES[name]
+    return with_classes(table(case["rows"] + horizon_of(name))).assign(**case.get("columns", {}))
+
+
+def served(name, model, frame):
+    """Per row its prediction, or its probability of each class. For a series, the forecast of the last block."""
+    if horizon := horizon_of(name):
+        return model.forecast(frame[-horizon:].drop(columns=job(name)[0]["response"]))["prediction"].to_numpy()
+    if classes := CASES[name].get("classes"):
+        return model.predict_frame(frame)[[f"p_{label}" for label in classes]].to_numpy()
+    return model.predict(frame).to_numpy()
 
 
 def numbers(*values):
@@ -57,7 +78,8 @@ def test_the_r_reference_holds(name):
     assert model.document.engine == case["engine"]
     assert numbers(candidate.k, candidate.loglik) == approx(numbers(case.get("k"), case.get("loglik")), rel=tolerance)
     assert [candidate.cv.mean, candidate.cv.se] == approx(case["cv"], rel=10 * tolerance)
-    assert model.predict(job(name)[1][:3]).tolist() == approx(case["predictions"], rel=10 * tolerance)
+    predicted = served(name, model, rows_of(name))[: horizon_of(name) or 3]
+    assert predicted.T.ravel().tolist() == approx(case["predictions"], rel=10 * tolerance)
 
 
 def test_the_fast_path_equals_refitting(name, lined_up):
@@ -75,8 +97,13 @@ def test_the_fast_path_equals_refitting(name, lined_up):
 def test_storing_and_restoring_changes_no_prediction(name, lined_up, tmp_path):
     study, pool = lined_up
     fitted(name).save(tmp_path)
-    in_memory = pool.engine.final_fit(pool.model(0), study.sample).predict(study.sample).mean
-    assert load_model(tmp_path).predict(job(name)[1]).tolist() == approx(in_memory.tolist(), rel=1e-9)
+    sample, horizon = study.sample, horizon_of(name)
+    model = pool.engine.final_fit(pool.model(0), sample)
+    if horizon:
+        with one_blas_thread():
+            sample = prepare(study.spec, rows_of(name)).sample.take(slice(-horizon, None))
+    in_memory = model.forecast(sample).mean
+    np.testing.assert_allclose(served(name, load_model(tmp_path), rows_of(name)), in_memory, rtol=1e-9)
 
 
 def test_the_stamp_is_the_fit_s_own(name, lined_up):
@@ -90,8 +117,10 @@ def test_the_stamp_is_the_fit_s_own(name, lined_up):
 def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(name, lined_up):
     study, pool = lined_up
     model, sample = pool.model(0).fit(study.sample), study.sample
-    prediction = model.predict(sample)
     assert (model.likelihood is None) == (pool.engine.likelihood_kind(pool.whole, weighted=False) is None)
+    if pool.engine.models_a_series:  # it predicts only what follows its rows
+        return
+    prediction = model.predict(sample)
     if prediction.log_density and model.likelihood:
         assert prediction.log_density().sum() == approx(model.likelihood.loglik)
     if prediction.quantile:
@@ -103,9 +132,9 @@ def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(nam
 
 
 def test_units_and_the_order_of_columns_change_nothing(name):
-    spec, frame = job(name)
+    spec, frame = job(name)[0], rows_of(name)
     other = frame.assign(x=1e6 * frame.x + 2e6, z=frame.z / 1e4)[frame.columns[::-1]]
-    before, after, tolerance = fitted(name), fit(spec, other), CASES[name]["tolerance"]
+    before, after, tolerance = fitted(name), fit(spec, other[: CASES[name]["rows"]]), CASES[name]["tolerance"]
     was, now = before.record.candidates[-1], after.record.candidates[-1]
     assert numbers(now.k, now.loglik, now.cv.mean) == approx(numbers(was.k, was.loglik, was.cv.mean), rel=tolerance)
-    assert after.predict(other).tolist() == approx(before.predict(frame).tolist(), rel=10 * tolerance)
+    np.testing.assert_allclose(served(name, after, other), served(name, before, frame), rtol=10 * tolerance)

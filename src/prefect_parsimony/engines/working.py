@@ -22,5 +22,16 @@ class WorkingFit:
     """The weights and the response are the same for any columns, so that sums of squares give true likelihoods."""
 
 
+@dataclass(frozen=True, eq=False)
+class JointFit(WorkingFit):
+    """Of several linear predictors on the same columns, one for each class but the first.
+
+    Its arrays have a row for each. `response` holds the linear predictors and `residuals` the scores, and a row of data
+    has the matrix diag(weights) - weights shares' for its weight.
+    """
+
+    shares: Floats
+
+
 Lineariser = Callable[[Floats], WorkingFit]
 """Fits a design matrix, which it may overwrite. Raises `Failure` if the fit could not compete."""

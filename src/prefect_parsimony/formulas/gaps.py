@@ -8,7 +8,7 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values
 from prefect_parsimony.formulas.bases import Learned
 from prefect_parsimony.formulas.evaluation import Evaluator
 from prefect_parsimony.formulas.expressions import Column, Expression, columns_of, key_of, unguarded_columns
-from prefect_parsimony.formulas.tallies import LEAST, cells_of, one_sided
+from prefect_parsimony.formulas.tallies import LEAST, Cells, cells_of, one_sided
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.formulas.tokens import quote
 
@@ -27,7 +27,7 @@ def outcomes_for(block: Block, subject: Expression, values: Values, outcomes: In
     return np.where(gaps_in(values), LEAST, outcomes) if key_of(subject) in block.unmarked else outcomes
 
 
-def gap_cells(block: Block, column: Column, values: Values, outcomes: Ints | None) -> Ints:
+def gap_cells(block: Block, column: Column, values: Values, outcomes: Ints | None) -> Cells:
     """For a tally of the rows without a gap and of those with one."""
     return cells_of(gaps_in(values), outcomes_for(block, column, values, outcomes))
 

@@ -7,7 +7,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas import gaps, levels
 from prefect_parsimony.formulas.design import label_factors, users_of
 from prefect_parsimony.formulas.expressions import SPLINES, Call, Expression, columns_of, unguarded_columns, walk
-from prefect_parsimony.formulas.tallies import OUTCOMES, cells_of, outcomes_of, tally
+from prefect_parsimony.formulas.tallies import Cells, cells_of, outcomes_of, tally
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.resampling.folds import Folds
 
@@ -92,11 +92,12 @@ def _other_median(values: Values, folds: Folds) -> Flags | bool:
     return np.asarray(2 * np.maximum(below, above) >= below + at + above)
 
 
-def _training_tallies(cells: Ints, groups: int, folds: Folds) -> Ints:
+def _training_tallies(cells: Cells, groups: int, folds: Folds) -> Ints:
     """Shaped (repeat, fold, group, outcome)."""
     if folds.train_before is not None:
-        return np.array([[tally(cells[:stop], groups) for stop in folds.train_before]] * folds.repeats)
-    places = (folds.assignment.astype(np.int64) + 1) * groups * len(OUTCOMES) + cells
-    tested = np.array([tally(row, (folds.count + 1) * groups) for row in places])
-    tested = tested.reshape(folds.repeats, folds.count + 1, groups, len(OUTCOMES))
+        before = [tally(Cells(cells.places[:stop], cells.outcomes), groups) for stop in folds.train_before]
+        return np.array([before] * folds.repeats)
+    places = (folds.assignment.astype(np.int64) + 1) * groups * cells.outcomes + cells.places
+    tested = np.array([tally(Cells(row, cells.outcomes), (folds.count + 1) * groups) for row in places])
+    tested = tested.reshape(folds.repeats, folds.count + 1, groups, cells.outcomes)
     return np.asarray(tally(cells, groups) - tested[:, 1:])

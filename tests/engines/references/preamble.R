@@ -19,15 +19,43 @@ cv <- function(fit, loss, w = rep(1, nrow(data)), data = d, mean = response_mean
   c(m, sqrt(weighted.mean((e - m)^2, s) / (length(e) - 1)))
 }
 
-# One case of the conformance test: an entry of a spec, and what R finds for it under squared error.
-# `keys` are further keys of the spec, and `beside` its other entries. Without a likelihood, give `loglik = NULL`.
+# The table with `kind` and `grade`, as `with_classes` in tests/jobs.py.
+grades <- c("poor", "fair", "good", "best")
+with_classes <- function(d) {
+  chance <- u(19, nrow(d)); odds <- exp(cbind(0, 0.8 * d$x, 0.3 - 0.7 * d$z)); p <- odds / rowSums(odds)
+  d$kind <- factor(c("ash", "elm", "oak")[1 + (chance > p[, 1]) + (chance > p[, 1] + p[, 2])])
+  d$grade <- factor(grades[1 + findInterval(0.8 * d$x - 0.5 * d$z + qlogis(chance), c(-1.2, 0, 1.2))], grades)
+  d
+}
+
+# What every case of the conformance test holds. `keys` are further keys of the spec, and `beside` its other entries.
+# `extra(table)` gives a list of further columns, which are written into the case.
+described <- function(entry, beside, keys, rows, tolerance, columns, found, ...) Filter(Negate(is.null), list(
+  entry = entry, beside = beside, keys = keys, rows = rows, columns = columns, tolerance = tolerance,
+  k = attr(found, "df"), loglik = found[1], ...))
+extended <- function(data, columns) { data[names(columns)] <- columns; data }
+
+# An entry of a spec, and what R finds for it under squared error. Without a likelihood, give `loglik = NULL`.
+# For a response of classes the loss is log loss, and `mean` gives a column for each class.
 case <- function(entry, fit, keys = NULL, mean = response_mean, loglik = logLik, rows = 120, tolerance = 1e-5,
-                 beside = NULL) {
-  data <- table(rows); whole <- fit(data); response <- trimws(sub("~.*", "", c(entry$formula, beside[[1]]$formula)[1]))
-  found <- if (is.null(loglik)) NULL else loglik(whole)
-  Filter(Negate(is.null), list(
-    entry = entry, beside = beside, keys = keys, rows = rows, tolerance = tolerance, k = attr(found, "df"), loglik = found[1],
-    cv = cv(fit, function(te, m) (te[[response]] - m)^2, data = data, mean = mean),
-    predictions = unname(as.vector(mean(whole, data[1:3, ])))))
+                 beside = NULL, extra = function(d) NULL) {
+  columns <- extra(table(rows)); data <- extended(with_classes(table(rows)), columns); whole <- fit(data)
+  response <- trimws(sub("~.*", "", c(entry$formula, beside[[1]]$formula)[1])); classes <- levels(data[[response]])
+  loss <- function(te, m) if (is.null(classes)) (te[[response]] - m)^2 else -log(m[cbind(seq_len(nrow(te)), te[[response]])])
+  described(entry, beside, keys, rows, tolerance, columns, if (!is.null(loglik)) loglik(whole), classes = classes,
+    cv = cv(fit, loss, data = data, mean = mean), predictions = unname(as.vector(mean(whole, data[1:3, ]))))
+}
+
+# Likewise for a model of a series, over the time column t. `ahead(model, rows)` forecasts the rows that follow its own.
+# The folds are the last blocks of `horizon` rows, and the predictions are those of the block after the table's end.
+series_case <- function(entry, response, fit, ahead, keys = NULL, loglik = logLik, rows = 120, horizon = 6, folds = 3,
+                        tolerance = 1e-5, beside = NULL, extra = function(d) NULL) {
+  columns <- extra(table(rows + horizon)); data <- extended(table(rows + horizon), columns); whole <- fit(data[1:rows, ])
+  e <- sapply(rows - horizon * (folds:1), function(origin) {
+    te <- data[origin + 1:horizon, ]; base::mean((te[[response]] - ahead(fit(data[1:origin, ]), te))^2)
+  })
+  own <- list(response = response, data = list(time = "t"), horizon = horizon, cv = list(folds = folds, loss = "squared_error"))
+  described(entry, beside, modifyList(own, as.list(keys)), rows, tolerance, columns, if (!is.null(loglik)) loglik(whole),
+    cv = c(base::mean(e), sd(e) / sqrt(folds)), predictions = as.vector(ahead(whole, data[rows + 1:horizon, ])))
 }
 emit <- function(...) cat(toJSON(list(...), auto_unbox = TRUE, digits = 10, pretty = TRUE), "\n", sep = "")

@@ -16,5 +16,9 @@ emit(
   stumps = case(list(formula = "y ~ size + h", trees = "boosted", rounds = 15, rate = 0.3, leaves = 2, leaf_rows = 10,
     column_share = 1, row_share = 1), stumps, mean = function(m, te) m(te), loglik = NULL),
   # Fully grown on labels alone, every tree has a leaf for each cell.
-  cells = case(list(formula = "y ~ g + h", trees = "forest", rounds = 10), function(d) lm(y ~ g * h, d), loglik = NULL)
+  cells = case(list(formula = "y ~ g + h", trees = "forest", rounds = 10), function(d) lm(y ~ g * h, d), loglik = NULL),
+  # Likewise for classes, where a leaf takes in 1% of the overall shares.
+  classes = case(list(formula = "kind ~ g + h", trees = "forest", rounds = 10),
+    function(d) list(cells = lm(model.matrix(~ 0 + kind, d) ~ g * h, d), overall = tabulate(d$kind) / nrow(d)),
+    mean = function(m, te) sweep(0.99 * predict(m$cells, te), 2, 0.01 * m$overall, "+"), loglik = NULL)
 )

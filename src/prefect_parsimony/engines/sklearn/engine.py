@@ -9,11 +9,14 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.sklearn import estimators
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.terms import Block
+from prefect_parsimony.record.data import Response
+from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec import CandidateSpec
 
 _QUICK = ("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")
@@ -25,16 +28,21 @@ class FittedEstimator(Fitted):
     design: Design
     scaling: Scaling
     estimator: Any
+    presence: Presence | None
+    """For a response of classes."""
 
     def predict(self, sample: Sample) -> Prediction:
         matrix = self.scaling.apply_in_place(self.design.matrix(sample))
+        if self.presence:
+            return self.presence.prediction(estimators.probabilities(self.estimator, matrix), sample)
         return Prediction(estimators.predict(self.estimator, matrix, sample))
 
     def store(self) -> Stored:
         from prefect_parsimony.engines.sklearn import storage  # skops is slow to import
 
         stored = storage.store(self.estimator, self.name, len(self.scaling.centre))
-        return Stored(self.scaling.state() | stored.state, stored.files)
+        classes = self.presence.state() if self.presence else {}
+        return Stored(self.scaling.state() | stored.state | classes, stored.files)
 
 
 class EstimatorEngine(Engine):
@@ -55,15 +63,16 @@ class EstimatorEngine(Engine):
         design, matrix = Design.learn(model.blocks, model.intercept, sample)
         scaling = Scaling.standardising(matrix)
         estimator = estimators.fit(model, scaling.apply_in_place(matrix), sample)
-        fitted = FittedEstimator(str(model.estimator), design, scaling, estimator)
+        presence = Presence.of(sample) if sample.classes else None
+        fitted = FittedEstimator(str(model.estimator), design, scaling, estimator, presence)
         fitted.stamp = sample.stamp()
         return fitted, matrix
 
     def restore(self, model: Model, design: Design, stored: Stored) -> FittedEstimator:
         from prefect_parsimony.engines.sklearn import storage
 
-        name = str(model.estimator)
-        return FittedEstimator(name, design, Scaling.restored(stored.state), storage.restore(stored, name))
+        name, presence = str(model.estimator), Presence.restored(stored.state)
+        return FittedEstimator(name, design, Scaling.restored(stored.state), storage.restore(stored, name), presence)
 
     def define(self, definition: Definition) -> Model:
         entry, terms = definition.entry, definition.formulas[0].terms
@@ -71,11 +80,13 @@ class EstimatorEngine(Engine):
         if not terms:
             raise SpecError("an estimator needs at least one predictor.")
         estimators.build(name, entry.params)
-        if estimators.classifies(name) and definition.response.kind == "number":
-            raise SpecError(f"{name} is a classifier, and {definition.spec.response} does not have two values.")
+        _require_suited(name, entry.params, definition.response)
         blocks = tuple(Block(term, (False,) * len(term.factors)) for term in terms)
         model = super().define(definition)
         return replace(model, name=entry.name or name, blocks=blocks, intercept=False, estimator=name)
+
+    def for_classes(self, entry: CandidateSpec) -> Engine:
+        return self
 
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         return "binary" if estimators.classifies(str(entry.estimator)) else "number"
@@ -96,3 +107,22 @@ class EstimatorEngine(Engine):
         settings = estimators.build(name, model.params).get_params()
         rounds = settings.get("n_estimators") or settings.get("max_iter")
         return 2 * rounds if isinstance(rounds, int) and 0 < rounds <= 10_000 else 200
+
+
+def _require_suited(name: str, params: dict[str, Any], response: Response) -> None:
+    if estimators.classifies(name) and response.kind == "number":
+        raise SpecError(
+            f"{name} is a classifier, and {response.name} does not have two values. If its numbers are classes, list "
+            "them under `order`."
+        )
+    if not response.classes:
+        return
+    if not estimators.classifies(name):
+        raise SpecError(
+            f"{name} is a regressor, and {response.name} is a response of classes. Use a classifier, such as "
+            "LogisticRegression."
+        )
+    if isinstance(by_label := params.get("class_weight"), dict) and (strays := set(by_label) - set(response.classes)):
+        raise SpecError(
+            f"class_weight has {listing(sorted(strays))}, and the classes are {listing(response.classes, 12)}."
+        )

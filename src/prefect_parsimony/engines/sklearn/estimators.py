@@ -14,6 +14,7 @@ from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.errors import SpecError, suggestion
 
 ENTRY_POINTS = "prefect_parsimony.estimators"
@@ -77,6 +78,11 @@ def classifies(name: str) -> bool:
 def fit(model: Model, matrix: Floats, sample: Sample) -> Any:
     estimator = build(str(model.estimator), model.params, model.seed)
     y, weights = sample.target, sample.prior_weights
+    if sample.classes:
+        presence = Presence.of(sample)
+        y = presence.codes(sample).astype(float)
+        if isinstance(by_label := model.params.get("class_weight"), dict):
+            estimator.set_params(class_weight={code: by_label.get(name, 1) for code, name in enumerate(presence.names)})
     if sample.exposure is not None:
         y, weights = y / sample.exposure, weights * sample.exposure
     if is_classifier(estimator):
@@ -92,9 +98,14 @@ def fit(model: Model, matrix: Floats, sample: Sample) -> Any:
     return _guarded(estimator.fit, matrix, y, **({"sample_weight": weights} if weighted else {}))
 
 
+def probabilities(estimator: Any, matrix: Floats) -> Floats:
+    """Per row and class of its training rows."""
+    return np.asarray(_guarded(estimator.predict_proba, matrix), dtype=float)
+
+
 def predict(estimator: Any, matrix: Floats, sample: Sample) -> Floats:
     if is_classifier(estimator):
-        return np.asarray(_guarded(estimator.predict_proba, matrix) @ (estimator.classes_ == 1), dtype=float)
+        return np.asarray(probabilities(estimator, matrix) @ (estimator.classes_ == 1))
     rate = np.asarray(_guarded(estimator.predict, matrix), dtype=float).reshape(len(sample))
     return rate if sample.exposure is None else rate * sample.exposure
 

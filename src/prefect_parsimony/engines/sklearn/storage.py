@@ -58,8 +58,11 @@ def _versions_for(name: str) -> dict[str, str]:
 def _probe(estimator: Any, columns: int) -> list[float | None]:
     """Predictions for fixed rows on the scale of the standardised design."""
     matrix = 1.5 * np.sin(np.arange(_PROBE_ROWS * columns) ** 2.0).reshape(_PROBE_ROWS, columns)
-    rows = Sample(np.arange(_PROBE_ROWS), np.zeros(_PROBE_ROWS), {})
-    return [value if np.isfinite(value) else None for value in estimators.predict(estimator, matrix, rows).tolist()]
+    if len(getattr(estimator, "classes_", ())) > 2:
+        values = estimators.probabilities(estimator, matrix).ravel()
+    else:
+        values = estimators.predict(estimator, matrix, Sample(np.arange(_PROBE_ROWS), np.zeros(_PROBE_ROWS), {}))
+    return [value if np.isfinite(value) else None for value in values.tolist()]
 
 
 def restore(stored: Stored, name: str) -> Any:

@@ -23,6 +23,7 @@ class Tree(NamedTuple):
     """-1 at a leaf."""
     right: Ints
     value: Floats
+    """A number or, in a forest of classes, one for each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +41,8 @@ class Ensemble:
         inner, shift = left >= 0, np.repeat(roots, sizes)
         left, right = (np.where(inner, side + shift, -1).astype(np.int32) for side in (left, right))
         # An inner node's value is of no use, and would only say more about the training rows.
-        return cls(
-            roots, Tree(np.maximum(column, 0).astype(np.int32), threshold, left, right, np.where(inner, 0.0, value))
-        )
+        value[inner] = 0
+        return cls(roots, Tree(np.maximum(column, 0).astype(np.int32), threshold, left, right, value))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Ensemble":
@@ -58,8 +58,12 @@ class Ensemble:
 
     def total(self, matrix: Floats) -> Floats:
         """Per row, the sum of its leaves' values."""
-        step = max(_CELLS_AT_ONCE // len(self.roots), 1)
+        step = max(_CELLS_AT_ONCE // (len(self.roots) * self.nodes.value[0].size), 1)
         return np.concatenate([self._total(matrix[start : start + step]) for start in range(0, len(matrix), step)])
+
+    def totals(self, matrix: Floats, count: int) -> Floats:
+        """Per row, so many sums, to which the trees add in turn."""
+        return np.column_stack([Ensemble(self.roots[turn::count], self.nodes).total(matrix) for turn in range(count)])
 
     def _total(self, matrix: Floats) -> Floats:
         """All rows go down all trees together, one level at a time."""
@@ -71,4 +75,10 @@ class Ensemble:
             goes_left = matrix[moving % rows, nodes.column[node]] <= nodes.threshold[node]
             at[moving] = following = np.where(goes_left, nodes.left[node], nodes.right[node])
             moving = moving[nodes.left[following] >= 0]
-        return np.asarray(nodes.value[at].reshape(-1, rows).sum(axis=0))
+        return np.asarray(nodes.value[at].reshape(-1, rows, *nodes.value.shape[1:]).sum(axis=0))
+
+
+class Grown(NamedTuple):
+    ensemble: Ensemble
+    unfitted: Floats | None = None
+    """If asked for, each row's mean from leaves that its own response took no part in; NaN for a row without one."""

@@ -6,12 +6,18 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
+from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.resampling.subsampling import draw, stretch
 
-_OBJECTIVES = {"gaussian": "l2", "binomial": "cross_entropy", "poisson": "poisson"}
+_OBJECTIVES = {
+    "gaussian": "l2",
+    "binomial": "cross_entropy",
+    "poisson": "poisson",
+    "negative_binomial": "poisson",
+    "multinomial": "multiclass",
+}
 _MOST_ROUNDS = 600
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
@@ -29,13 +35,12 @@ def library() -> Any:
     return lightgbm
 
 
-def boost(
-    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int
-) -> Ensemble:
-    """The sum of its leaves is the linear predictor."""
+def boost(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int) -> Grown:
+    """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
     lightgbm, rows = library(), len(y)
     settings = {
         "objective": _OBJECTIVES[family],
+        "num_class": int(y.max()) + 1 if family == "multinomial" else 1,
         "learning_rate": keys.rate or 0.08,
         "num_leaves": keys.leaves or int(np.clip(np.sqrt(rows) / 3, 4, 31)),
         "min_data_in_leaf": keys.leaf_rows or int(np.clip(rows // 100, 3, 20)),
@@ -51,10 +56,25 @@ def boost(
         **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
     }
     data = lightgbm.Dataset(matrix, y, weight=weights, params=settings).construct()
+    has_alpha, rounds = family == "negative_binomial", keys.rounds
+    unfitted = np.full(rows, np.nan) if has_alpha else None
+    if (has_alpha or not rounds) and not (checking := _checking_rows(sample, seed)).all():
+        trial = lightgbm.Booster(settings, data.subset(np.flatnonzero(~checking)))
+        if rounds:
+            _boost_for(trial, best := rounds)
+        else:
+            best = _best_rounds(trial, data.subset(np.flatnonzero(checking)))
+            rounds = max(round(1.15 * best), _FEWEST_ROUNDS)  # all the rows can bear a few more
+        if unfitted is not None:
+            unfitted[checking] = trial.predict(matrix[checking], num_iteration=best, num_threads=1)
     booster = lightgbm.Booster(settings, data)
-    for _ in range(keys.rounds or _best_rounds(settings, data, _checking_rows(sample, seed))):
+    _boost_for(booster, rounds or _FEWEST_ROUNDS)
+    return Grown(Ensemble.of(list(map(_tree_of, booster.model_to_string().split("\nTree=")[1:]))), unfitted)
+
+
+def _boost_for(booster: Any, rounds: int) -> None:
+    for _ in range(rounds):
         booster.update()
-    return Ensemble.of(list(map(_tree_of, booster.model_to_string().split("\nTree=")[1:])))
 
 
 def _checking_rows(sample: Sample, seed: int) -> Flags:
@@ -64,21 +84,17 @@ def _checking_rows(sample: Sample, seed: int) -> Flags:
     return draw(sample, "rows" if sample.group is None else "groups", _CHECKING_SHARE, np.random.default_rng([seed, 5]))
 
 
-def _best_rounds(settings: dict[str, Any], data: Any, checking: Flags) -> int:
-    """Early stopping on a part of the rows. All of them can bear a few more rounds."""
-    if checking.all():
-        return _FEWEST_ROUNDS
-    booster = library().Booster(settings, data.subset(np.flatnonzero(~checking)))
-    booster.add_valid(data.subset(np.flatnonzero(checking)), "checking")
+def _best_rounds(booster: Any, checking: Any) -> int:
+    """By early stopping on rows that the booster does not fit."""
+    booster.add_valid(checking, "checking")
     lowest, best = np.inf, 0
     for rounds in range(_ROUNDS_AT_ONCE, _MOST_ROUNDS + 1, _ROUNDS_AT_ONCE):
-        for _ in range(_ROUNDS_AT_ONCE):
-            booster.update()
+        _boost_for(booster, _ROUNDS_AT_ONCE)
         if (loss := booster.eval_valid()[0][2]) < lowest:
             lowest, best = loss, rounds
         if rounds > 1.3 * best + 30:
             break
-    return max(round(1.15 * best), _FEWEST_ROUNDS)
+    return best
 
 
 def _tree_of(text: str) -> Tree:

@@ -14,7 +14,13 @@ class TreeKeys(EngineKeys):
     called = "a tree ensemble"
     is_tunable = True
     takes = frozenset({"family", "simplest_first"})
-    links = {"gaussian": ("identity",), "binomial": ("logit",), "poisson": ("log",)}
+    links = {
+        "gaussian": ("identity",),
+        "binomial": ("logit",),
+        "poisson": ("log",),
+        "negative_binomial": ("log",),
+        "multinomial": ("logit",),
+    }
 
     trees: Literal["boosted", "forest"]
     """Gradient-boosted trees, or a forest of extremely randomised trees."""

@@ -12,11 +12,14 @@ from scipy import special
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
+from prefect_parsimony.engines.working import JointFit
 from prefect_parsimony.formulas.terms import Block, Term
+from prefect_parsimony.search.guided import joint
 from prefect_parsimony.search.guided.climbing import Climber
 from prefect_parsimony.search.guided.columns import Columns
+from prefect_parsimony.search.guided.quadratic import Quadratic
 from prefect_parsimony.search.guided.surface import Linearised
-from prefect_parsimony.search.space import Space
+from prefect_parsimony.search.space import Moves, Space
 
 LEVEL = 0.05
 _TESTED = (24, 8, 8)  # by the number of the pair's terms that the model lacks
@@ -98,14 +101,19 @@ def _strengths(surface: Linearised, member: Flags, terms: Ints) -> Floats:
     fit, columns = surface.working(member), surface.columns
     own = np.isin(columns.terms, terms)
     centred = columns.matrix[:, own]
-    centred -= fit.weights @ centred / fit.weights.sum()
-    scores = (centred.T * (fit.weights * fit.residuals)) @ centred
-    spread = centred**2 * np.sqrt(fit.weights)[:, None]
-    variances = (spread.T @ spread) * np.mean(fit.weights * fit.residuals**2)
-    statistics = np.divide(scores**2, variances, out=np.zeros_like(scores), where=variances > 0)
+    if isinstance(fit, JointFit):
+        (weights, scores), scale = joint.whitened(fit), 1.0
+    else:
+        weights, scores = fit.weights, (fit.weights * fit.residuals)[None]
+        scale = float(np.mean(fit.weights * fit.residuals**2))
+    centred -= weights @ centred / weights.sum()
+    squares = np.sum([((centred.T * each) @ centred) ** 2 for each in scores], axis=0)
+    spread = centred**2 * np.sqrt(weights)[:, None]
+    variances = (spread.T @ spread) * scale
+    statistics = np.divide(squares, variances, out=np.zeros_like(squares), where=variances > 0)
     starts = np.searchsorted(columns.terms[own], terms)
     sums = np.add.reduceat(np.add.reduceat(statistics, starts), starts, axis=1)
-    freedom = np.outer(columns.widths[terms], columns.widths[terms])
+    freedom = np.outer(columns.widths[terms], columns.widths[terms]) * len(scores)
     # Wilson and Hilferty's cube root makes statistics of different degrees of freedom comparable.
     return np.asarray((np.cbrt(sums / freedom) - 1 + 2 / 9 / freedom) * np.sqrt(freedom))
 
@@ -124,6 +132,8 @@ def _robust_tests(
     except Failure:
         return p_values, freedom
     fit = surface.working(member)
+    if isinstance(fit, JointFit):
+        return _score_tests(surface.columns.joined(products), fit, member, covered, first, second)
     roots = np.sqrt(fit.weights)[:, None]
     model = _beyond(surface.columns.design(member) * roots, roots[:, :0])
     leverage = np.einsum("ij,ij->i", model, model)
@@ -143,6 +153,19 @@ def _robust_tests(
         wald = effects @ np.linalg.lstsq(influence.T @ influence, effects)[0]
         p_values[place] = special.fdtrc(freedom[place], spare, wald / freedom[place])
     return p_values, freedom
+
+
+def _score_tests(
+    columns: Columns, fit: JointFit, member: Flags, covered: Flags, first: Ints, second: Ints
+) -> tuple[Floats, Ints]:
+    """Likewise for classes, whose variance the model fixes. The pairs' products are the last terms of `columns`."""
+    quadratic, statistics, freedom = Quadratic(columns, fit), np.zeros(len(first)), np.ones(len(first), dtype=int)
+    for place, pair in enumerate(zip(first, second, strict=True)):
+        beside = np.pad(member, (0, len(first)))
+        beside[[term for term in pair if not covered[term]]] = True
+        k, loglik = quadratic.estimate(beside, Moves(np.array([-1, -1]), np.array([-1, len(member) + place])))
+        statistics[place], freedom[place] = max(2 * (loglik[1] - loglik[0]), 0), max(k[1] - k[0], 1)
+    return special.chdtrc(freedom, statistics), freedom
 
 
 def _beyond(columns: Floats, *bases: Floats) -> Floats:

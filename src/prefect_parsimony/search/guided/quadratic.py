@@ -11,7 +11,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.engines.working import WorkingFit
+from prefect_parsimony.engines.working import JointFit, WorkingFit
+from prefect_parsimony.search.guided import joint
 from prefect_parsimony.search.guided.columns import Columns
 from prefect_parsimony.search.space import Moves
 
@@ -22,17 +23,17 @@ _WIDTHS = (1, 2, 4, 8, 16)  # terms are padded to the next of these, so that the
 
 class Quadratic:
     def __init__(self, columns: Columns, fit: WorkingFit) -> None:
-        self.columns, self.rows = columns, len(fit.weights)
-        self.response = columns.matrix.shape[1]
-        both = np.vstack([columns.matrix.T, fit.response, np.zeros(self.rows)])  # the zeros are for padding
-        if columns.intercept:
-            both -= (both @ fit.weights)[:, None] / fit.weights.sum()
-        both *= np.sqrt(fit.weights)
-        products = both @ both.T
+        self.rows = len(columns.matrix)
+        if isinstance(fit, JointFit):
+            products, self.own = joint.products(columns, fit)
+            columns, predictors = joint.layout(columns, fit), len(fit.weights)
+        else:
+            products, self.own, predictors = _products(columns, fit), float(fit.weights @ fit.residuals**2), 1
+        self.columns, self.response = columns, columns.matrix.shape[1]
         squares = np.where(products.diagonal() > 0, products.diagonal(), 1.0)
         self.products = products / np.sqrt(np.outer(squares, squares))
-        self.total, self.own = squares[self.response], float(fit.weights @ fit.residuals**2)
-        self.loglik, self.has_scale, self.least_k = fit.loglik, fit.has_scale, fit.k - fit.rank + columns.intercept
+        self.total, self.loglik, self.has_scale = squares[self.response], fit.loglik, fit.has_scale
+        self.least_k = fit.k - fit.rank + columns.intercept * predictors
         self.groups = list(self._groups())
 
     def _groups(self) -> Iterator[tuple[Ints, Ints]]:
@@ -102,6 +103,15 @@ class Quadratic:
             products = belongs @ (parts[:, None] * parts) + self._remainders(whitened, places)[:, :, None]
             squares[:, terms], entered[:, terms] = _eliminate(products)
         return squares[position, moves.into], entered[position, moves.into]
+
+
+def _products(columns: Columns, fit: WorkingFit) -> Floats:
+    """Of the columns, the response and a column of zeros for padding, beside any intercept."""
+    both = np.vstack([columns.matrix.T, fit.response, np.zeros(len(fit.weights))])
+    if columns.intercept:
+        both -= (both @ fit.weights)[:, None] / fit.weights.sum()
+    both *= np.sqrt(fit.weights)
+    return np.asarray(both @ both.T)
 
 
 def _inverse_factor(products: Floats, columns: Ints) -> tuple[Floats, Ints]:

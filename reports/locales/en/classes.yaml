@@ -1,0 +1,3 @@
+family:
+  multinomial: multinomial
+  ordinal: ordinal

@@ -1,0 +1,3 @@
+family:
+  multinomial: 多项分布
+  ordinal: 有序多分类

@@ -1,0 +1,113 @@
+"""The engine of multinomial and proportional odds models."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.likelihood import PROBABILITY
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.engines import refitting
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.categorical import fitting
+from prefect_parsimony.engines.categorical.families import FAMILIES
+from prefect_parsimony.engines.categorical.folds import out_of_fold
+from prefect_parsimony.engines.categorical.scoring import Scorer
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.working import Lineariser
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.spec import CandidateSpec
+
+if TYPE_CHECKING:
+    from prefect_parsimony.comparison.contents import Contents
+
+
+class CategoricalEngine(Engine):
+    name = "categorical"
+    honours = frozenset({"weights"})
+
+    def fit(self, model: Model, sample: Sample) -> fitting.ClassFit:
+        return fitting.fit(model, sample)
+
+    def final_fit(self, model: Model, sample: Sample) -> fitting.ClassFit:
+        return fitting.fit(model, sample, sort=True)
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
+        return fitting.ClassPredictor.restored(model, design, stored)
+
+    def define(self, definition: Definition) -> Model:
+        model, entry, response = super().define(definition), definition.entry, definition.response
+        family = entry.family or "multinomial"
+        if entry.link not in (None, "logit"):
+            raise SpecError(f"{family} has no {entry.link} link. Choose logit.")
+        if family == "ordinal" and not response.ordered:
+            raise SpecError(
+                f"the ordinal family needs the order of the classes of {definition.spec.response}. List them from the "
+                "lowest to the highest under `order`, or use `family: multinomial`."
+            )
+        if family == "ordinal" and not model.intercept:
+            raise SpecError("the thresholds of an ordinal model are its intercept. Remove `0 +` or `- 1`.")
+        if (k := FAMILIES[family].size_of(len(model.blocks) + 1, len(response.classes))) > limits.DESIGN_COLUMNS:
+            raise SpecError(
+                f"its terms and classes make at least {k:,} parameters, and the limit is {limits.DESIGN_COLUMNS:,}. "
+                "Use fewer terms, merge classes, or use `trees`."
+            )
+        return replace(model, family=family, link="logit")
+
+    def for_classes(self, entry: CandidateSpec) -> Engine:
+        return self
+
+    def asks_for_classes(self, entry: CandidateSpec) -> bool:
+        return True
+
+    def default_loss(self, model: Model) -> str | None:
+        return "log_loss"
+
+    def signature(self, model: Model) -> list[Any]:
+        return [model.family, model.link]
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return str(model.family)
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
+        return None if weighted else PROBABILITY
+
+    def score(self, pool: Pool, sample: Sample) -> Fits:
+        return Scorer(pool.whole, sample).score(pool.members)
+
+    def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
+        return Scorer(whole, sample).score
+
+    def lineariser(self, model: Model, sample: Sample) -> Lineariser | None:
+        return Scorer(model, sample).linearise
+
+    def adopt(self, name: str | None, result: Any) -> "Contents | None":
+        from prefect_parsimony.engines.categorical.results import contents_of
+
+        return contents_of(name, result)
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        return out_of_fold(model, sample, folds, need)
+
+    def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
+        scorer = Scorer(pool.whole, sample)
+
+        def predict(member: int) -> OutOfFold:
+            basis = scorer.design.basis(pool.members[member])[0]
+            return out_of_fold(pool.model(member), sample, folds, loss.needs, basis)
+
+        return refitting.fold_losses(pool, sample, folds, loss, predict)
+
+    def can_pool(self, model: Model, other: Model) -> bool:
+        return (model.kind, model.intercept) == (other.kind, other.intercept)
+
+    def effort(self, model: Model) -> float:
+        return 3 if model.family == "multinomial" else 1.5

@@ -1,0 +1,107 @@
+"""Maximum likelihood by Newton's method with step halving, and the judgement of where it ends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.optimize import linprog
+
+from prefect_parsimony.core import limits
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.engines.categorical.families import Family, Point
+from prefect_parsimony.engines.refitting import too_few_rows
+
+_STEPS = 200
+_HALVINGS = 30
+_LAST_STEP = 1e-3  # in any logit; the error that is left is about its square
+_LEVEL = 1e-12  # of the deviance
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    family: Family
+    point: Point
+    converged: bool
+    drift: Floats | None = None
+    """The next step, if the likelihood has levelled off while some logits still run toward infinity."""
+
+    @property
+    def loglik(self) -> float:
+        return -self.point.deviance / 2
+
+
+def maximise(family: Family, near: Solution | None = None) -> Solution:
+    """It starts from `near`, a fit of the same rows on other columns, if that is better than a constant."""
+    if family.size > limits.DESIGN_COLUMNS:
+        raise Failure("not-converged.parameters", {"k": family.size, "most": limits.DESIGN_COLUMNS})
+    with np.errstate(all="ignore"):
+        point = family.at(family.start())
+        if family.classes == 1:
+            return Solution(family, point, converged=True)
+        if near and (warm := family.at(family.projected(near.family, near.point.parameters))).deviance < point.deviance:
+            point = warm
+        return _climb(family, point)
+
+
+def _climb(family: Family, point: Point) -> Solution:
+    least = float(family.weights.mean())
+    for _ in range(_STEPS):
+        gradient = family.gradient(point)
+        step = solved(family.information(point), gradient)
+        decrement, unit = float(gradient @ step), point.deviance + least
+        if not np.isfinite(decrement):
+            break
+        if np.abs(family.margins(step)).max() < _LAST_STEP:
+            last = family.at(point.parameters + step)
+            return Solution(family, last if np.isfinite(last.deviance) else point, converged=True)
+        following = _descend(family, point, step, decrement) if decrement > _LEVEL * unit else None
+        if following is None:
+            return Solution(family, point, abs(decrement) <= 1e-8 * unit, step)
+        point = following
+    return Solution(family, point, converged=False)
+
+
+def solved(information: Floats, gradient: Floats) -> Floats:
+    """Rounding can leave the information of a separated fit short of positive definite."""
+    _, step, fault = lapack.dposv(information, gradient)
+    if fault and np.isfinite(information).all():
+        return np.linalg.lstsq(information, gradient)[0]
+    return np.full(len(gradient), np.nan) if fault else np.asarray(step)
+
+
+def _descend(family: Family, point: Point, step: Floats, decrement: float) -> Point | None:
+    for halvings in range(_HALVINGS):
+        share = 0.5**halvings
+        trial = family.at(point.parameters + share * step)
+        if trial.deviance < point.deviance - share * decrement / 4:
+            return trial
+    return None
+
+
+def separated(solution: Solution) -> bool:
+    """Whether some direction helps a row and harms none, so that no estimate exists (Albert and Anderson, 1984).
+
+    The parameters or their drift nearly always show one. Otherwise a linear programme looks for it.
+    """
+    family = solution.family
+    for direction in (solution.drift, solution.point.parameters):
+        if direction is not None and (margins := family.margins(direction)).min() > -1e-7 * margins.max():
+            return True
+    matrix = family.margin_matrix()
+    best = linprog(-matrix.sum(axis=0), A_ub=-matrix, b_ub=np.zeros(matrix.shape[0]), bounds=(-1, 1))
+    return bool(best.status == 0 and (matrix @ best.x).max() > 1e-4)
+
+
+def judged(family: Family, near: Solution | None = None) -> Solution:
+    """The fit to all the rows. Raises `Failure` if it may not compete."""
+    if too_few_rows(family.size, len(family.y)):
+        raise Failure("too-few-rows", {"rows": len(family.y)})
+    if family.classes == 1:
+        raise Failure("perfect-fit")
+    solution = maximise(family, near)
+    if (solution.drift is not None or not solution.converged) and separated(solution):
+        raise Failure("separation.classes")
+    if not solution.converged:
+        raise Failure("not-converged")
+    return solution
