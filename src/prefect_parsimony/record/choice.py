@@ -9,7 +9,7 @@ from prefect_parsimony.record.data import FoldLayout
 
 Rule = Literal["both_bands", "delta", "one_se", "paired_se", "bic"]
 Because = Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
-Verdict = Literal["clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "refused"]
+Verdict = Literal["clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "refused", "by_segment"]
 Scheme = Literal["kfold", "stratified", "group", "time", "loo", "column"]
 
 
