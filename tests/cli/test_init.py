@@ -47,7 +47,7 @@ def searches(spec):
     [
         (X + NOISE, ["gaussian"], None),
         (np.round(100 + 10 * (X + NOISE)), ["gaussian"], None),
-        (np.round(np.maximum(400 * (X + NOISE), 0)), ["gaussian"], None),
+        (np.round(np.maximum(400 * (X + NOISE), 0)), ["gaussian", "tweedie"], None),
         (np.exp(X + NOISE), ["gaussian", "lognormal"], None),
         (random.poisson(np.exp(X)), ["negative_binomial"], None),
         ((X + NOISE > 0).astype(int), ["binomial"], None),
@@ -64,8 +64,11 @@ def test_the_family_suits_the_response_and_the_spec_runs(y, families, event):
 
 
 def test_classes_coded_as_numbers_are_not_counts(capsys):
-    assert searches(start({"x": X, "y": np.digitize(X + NOISE, [-0.4, 0.8])}))[0].family == "gaussian"
-    assert "holds 3 codes, not counts" in capsys.readouterr().out
+    assert searches(start({"x": X, "y": np.digitize(X + NOISE, [-0.4, 0.8])}))[0].family == "multinomial"
+    scores = {"x": X, "y": np.digitize(X + NOISE, [-1.5, -0.8, 0])}
+    assert searches(start(scores, "--force"))[0].family == "gaussian"
+    assert "pass --classes" in capsys.readouterr().out
+    assert [entry.family for entry in searches(start(scores, "--force", "--classes"))] == ["multinomial", "ordinal"]
     assert searches(start({"x": X, "y": random.poisson(0.3, ROWS)}, "--force"))[0].family != "gaussian"
 
 
@@ -231,3 +234,67 @@ def test_a_file_without_a_header_gets_its_columns_from_an_option():
         run_init("data.csv", "--response", "y")
     spec = run_init("data.csv", "--response", "y", "--columns", "Bob's: x, y")
     assert (spec.data.columns, choose(spec).rows.used) == (("Bob's: x", "y"), ROWS)
+
+
+@pytest.mark.parametrize(
+    ("labels", "order"),
+    [
+        (["Low", "Medium", "High"], True),
+        (["2-5 years", "6-10 years", "11+"], True),
+        (["oak", "ash", "elm"], False),
+    ],
+)
+def test_text_classes_get_their_order_where_it_is_plain(labels, order):
+    spec = start({"x": X, "y": np.array(labels)[np.digitize(X + NOISE, [-0.5, 0.5])]})
+    assert spec.order == (tuple(labels) if order else ())
+    assert [entry.family for entry in searches(spec)] == (["ordinal", "multinomial"] if order else ["multinomial"])
+    record = choose(spec.model_copy(update={"candidates": tuple(searches(spec))}))
+    assert record.candidate(record.chosen).family == ("ordinal" if order else "multinomial")
+
+
+def test_counts_with_extra_zeros_are_chosen_among_by_the_log_score():
+    generator = np.random.default_rng(1)
+    spec = start({"x": X, "y": generator.poisson(np.exp(2 + X / 4)) * (generator.random(ROWS) > 0.4)})
+    assert spec.cv.loss == "log_score"
+    assert choose(spec).chosen == "zero-inflated: x"
+    plain = start({"x": X, "y": generator.negative_binomial(1, 0.3, ROWS)}, "--force")
+    assert (plain.cv.loss, len(searches(plain))) == (None, 1)
+
+
+def test_repeated_measures_get_mixed_models():
+    subject, week = np.divmod(np.arange(ROWS), 6)
+    y = 2 * X[subject] + (1 + NOISE[subject]) * week + X[::-1] / 2
+    spec = start({"subject": subject + 1, "week": week, "y": y}, "--goal", "explain")
+    assert [entry.formula for entry in searches(spec)[1:]] == [
+        "y ~ week + (1 | subject)",
+        "y ~ week + (week | subject)",
+    ]
+    assert choose(spec.model_copy(update={"candidates": tuple(searches(spec))})).chosen.startswith("mixed slopes")
+
+
+def test_a_rare_first_level_is_not_the_reference():
+    zone = np.array(["a"] * 6 + ["b"] * 34 + ["c"] * 80)
+    spec = start({"zone": zone, "y": 3 * (zone == "b") + NOISE}, "--interpretable")
+    terms = [each.term for each in choose(spec).model.coefficients]
+    assert terms == ["(Intercept)", 'relevel(zone, "c")[a]', 'relevel(zone, "c")[b]']
+
+
+MONTHS = pd.date_range("2001-01-01", periods=ROWS, freq="MS")
+WAVE = 50 + 10 * np.sin(np.arange(ROWS) * np.pi / 6) + NOISE
+
+
+def test_a_horizon_finds_the_time_the_series_and_the_season():
+    shuffled = pd.DataFrame({"when": MONTHS, "y": WAVE}).sample(frac=1, random_state=0)
+    spec = start(shuffled, "--horizon", "6")
+    assert (spec.data.time, spec.horizon, spec.by, spec.data.season) == ("when", 6, None, None)
+    assert start({"t": np.arange(ROWS), "y": WAVE}, "--horizon", "6", "--force").data.season == 12
+    assert start({"t": np.arange(ROWS), "y": NOISE.cumsum()}, "--horizon", "6", "--force").data.season is None
+    stores = {"when": [*MONTHS, *MONTHS], "store": np.repeat([7, 8], ROWS), "y": [*WAVE, *WAVE]}
+    assert start(stores, "--horizon", "6", "--force").by == "store"
+    with pytest.raises(ParsimonyError, match="no one column tells the series apart"):
+        start(stores | {"store": 7}, "--horizon", "6", "--force")
+
+
+def test_without_a_horizon_a_monthly_series_gets_its_months(capsys):
+    assert searches(start({"date": MONTHS, "y": WAVE}))[0].formula == "y ~ date + month(date)"
+    assert "pass --horizon" in capsys.readouterr().out

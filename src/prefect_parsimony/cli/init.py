@@ -8,6 +8,7 @@ from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.reading_options import add_reading, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
+from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
@@ -22,7 +23,10 @@ def add_parser(commands: Commands) -> None:
     )
     parser.add_argument("--group", metavar="COLUMN", help="a column whose rows belong together, such as a subject")
     parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows")
-    parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the counts are proportional")
+    parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the response is proportional")
+    parser.add_argument("--by", metavar="COLUMN", help="a column for each of whose values a model is chosen")
+    parser.add_argument("--horizon", metavar="H", type=int, help="forecast this many steps ahead")
+    parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
     parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
     parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
@@ -36,13 +40,16 @@ def handle(arguments: argparse.Namespace) -> int:
     out = Path(arguments.out).expanduser()
     if out.exists() and not arguments.force:
         raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
+    if arguments.horizon is not None and not 1 <= arguments.horizon <= limits.HORIZON:
+        raise SpecError(f"--horizon counts steps, from 1 to {limits.HORIZON:,}.")
     options = DataSpec.checked(reading_keys(arguments))
 
+    from prefect_parsimony.starter.candidates import Wishes
     from prefect_parsimony.starter.survey import survey
-    from prefect_parsimony.starter.writing import Wishes, guesses, name_for, spec_text
+    from prefect_parsimony.starter.writing import guesses, name_for, spec_text
 
-    given = {role: column for role in ("group", "time", "exposure") if (column := getattr(arguments, role))}
-    found = survey(arguments.data, arguments.response, options, given)
+    given = {role: column for role in ("group", "time", "exposure", "by") if (column := getattr(arguments, role))}
+    found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)
     source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)
     name = name_for(source, found.response) if out.stem == Path(DEFAULT_OUT).stem else None
     text = spec_text(found, source, options, Wishes(arguments.goal, arguments.interpretable), name)

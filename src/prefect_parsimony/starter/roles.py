@@ -26,6 +26,7 @@ _EXPOSURE = re.compile(
     rf"|(person|patient|policy|car|vehicle)_?{_SPAN}$|{_SPAN}_(insured|observed|exposed|covered|of_cover)$"
 )
 _SIZE = re.compile(rf"^({_SPAN}|duration|service|pop|area|effort|follow_?up)$")
+_OCCASION = re.compile(rf"^({_SPAN}|age|visit|wave|occasion|session|trial|dose)$")
 _FEW_CODES = 30
 
 
@@ -37,6 +38,15 @@ class RoleGuess(NamedTuple):
 
 def words_of(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s.-]+", "_", name).lower()
+
+
+def is_calendar(name: str) -> bool:
+    return bool(_CALENDAR.search(words_of(name)))
+
+
+def is_occasion(name: str) -> bool:
+    """Whether it is named as what tells one subject's measurements apart."""
+    return is_calendar(name) or bool(_OCCASION.search(words_of(name)))
 
 
 def could_be_counts(column: Column) -> bool:

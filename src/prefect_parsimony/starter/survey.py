@@ -15,8 +15,9 @@ from prefect_parsimony.reading.sources import read_cells
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec.data import DataSpec
-from prefect_parsimony.starter import roles
+from prefect_parsimony.starter import roles, timing
 from prefect_parsimony.starter.response import ResponseGuess, guess_response
+from prefect_parsimony.starter.series import Series
 
 _MOST_LEVELS = 50
 _MOST_SPELLINGS = 3
@@ -41,9 +42,26 @@ class Survey:
     """Why each other column cannot be a predictor."""
     rare_labels: int | None = None
     max_dropped: float | None = None
+    references: dict[str, str] = field(default_factory=dict)
+    """For factors whose first level is rare, the commonest."""
+    crowded: list[str] = field(default_factory=list)
+    """Factors with so many levels that a random term suits them."""
+    slope: str | None = None
+    """A predictor along which each group's rows follow one another."""
+    calendar: list[str] = field(default_factory=list)
+    """Terms for the cycles of the time column."""
+    series: Series | None = None
+    season: int | None = None
 
 
-def survey(data: str, response: str, options: DataSpec, given: dict[str, str]) -> Survey:
+def survey(
+    data: str,
+    response: str,
+    options: DataSpec,
+    given: dict[str, str],
+    horizon: int | None = None,
+    classes: bool = False,
+) -> Survey:
     """`given` has the columns that the user named, by role."""
     cells, _ = read_cells(options, Path.cwd(), data)
     headers = list(cells.frame.columns)
@@ -60,11 +78,12 @@ def survey(data: str, response: str, options: DataSpec, given: dict[str, str]) -
 
     response, given = header_for(response), {role: header_for(name) for role, name in given.items()}
     if len({response, *given.values()}) <= len(given):
-        raise SpecError("The response, --group, --time and --exposure each need a column of their own.")
+        raise SpecError("The response, --group, --time, --by and --exposure each need a column of their own.")
     reader = ColumnReader(cells, options, Request((), response=response))
     outcome = reader.read(response, cells.frame.iloc[:, headers.index(response)])
     known = outcome.values.notna()
-    found = Survey(response, guess_response(response, outcome, "exposure" in given), int(known.sum()), dict(given))
+    exposure = reader.read(given["exposure"], cells.frame[given["exposure"]]).values if "exposure" in given else None
+    found = Survey(response, guess_response(response, outcome, exposure, classes), int(known.sum()), dict(given))
     columns = {}
     for place, name in enumerate(headers):
         if headers.count(name) > 1 or "`" in name:
@@ -80,13 +99,54 @@ def survey(data: str, response: str, options: DataSpec, given: dict[str, str]) -
                 if name in given.values():
                     raise
                 found.left_out[name] = str(error).rstrip(".")
+    if horizon:
+        _plan_forecast(found, columns, outcome, horizon)
+        return found
     _assign_roles(found, columns, outcome)
     _take_predictors(found, columns, known)
+    _look_at_structure(found, {name: column.values[known] for name, column in columns.items()})
     return found
 
 
+def _plan_forecast(found: Survey, columns: dict[str, Column], outcome: Column, horizon: int) -> None:
+    if outcome.kind != "number" or "exposure" in found.roles:
+        raise DataError(f"`init` forecasts a number without an exposure. Leave --horizon out for {found.response}.")
+    found.guess = ResponseGuess(("gaussian",), "gaussian", f"is forecast {horizon:,} steps ahead")
+    time = found.roles["time"] = found.roles.get("time") or timing.find_time(columns)
+    if columns[time].kind == "label":
+        raise DataError(f"{time} holds text, and times are dates or numbers. Give their pattern with --date-format.")
+    if by := found.roles.pop("group", None) or found.roles.get("by") or timing.find_series(columns, time):
+        found.roles["by"] = by
+    known = outcome.values.notna()
+    _take_predictors(found, columns, known)
+    found.series, found.season = timing.describe(
+        found.response, outcome.values, columns, found.roles, found.predictors, horizon
+    )
+
+
+def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
+    group, time = found.roles.get("group"), found.roles.get("time")
+    for name in found.predictors:
+        own = values[name]
+        if own.dtype.kind == "f":
+            varies = group and roles.is_occasion(name) and own.groupby(values[group]).nunique().median() >= 3
+            found.slope = found.slope or (name if varies else None)
+        elif own.dtype.kind == "O":
+            sizes = own.value_counts().loc[lambda sizes: sizes > 0]
+            if len(sizes) > _MOST_LEVELS:
+                found.crowded.append(name)
+            kept = sizes[sizes >= (found.rare_labels or 0)]
+            first = kept[min(kept.index)] if len(kept) > 2 and "by" not in found.roles else np.inf
+            if first < min(max(30, 0.02 * len(own)), sizes.max() / 3):
+                found.references[name] = str(sizes.idxmax())
+    if time in found.predictors:
+        found.calendar = timing.calendar_terms(str(time), values[str(time)])
+
+
 def _assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> None:
-    counts = roles.could_be_counts(outcome)
+    counts = found.guess.plain_family != "multinomial" and (
+        roles.could_be_counts(outcome) or "tweedie" in found.guess.families
+    )
     for name, column in columns.items():
         if name in found.roles.values() or not (guess := roles.guess_role(name, column, counts)):
             continue
@@ -97,7 +157,7 @@ def _assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) ->
             found.left_out[name] = "it names rows or subjects, and says nothing of new ones"
     found.hints = {role: name for role, name in found.hints.items() if role not in found.roles}
     if "exposure" in found.roles:
-        found.guess = guess_response(found.response, outcome, True)
+        found.guess = guess_response(found.response, outcome, columns[found.roles["exposure"]].values)
 
 
 def _take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series) -> None:

@@ -18,7 +18,6 @@ from prefect_parsimony.spec import Spec
 _USUAL_EVENTS = ("1", "true", "yes")
 _USUAL_OTHERS = ("0", "false", "no")
 _NO_ANSWER = {"na", "n/a", "nan", "none", "null", "?", "-", ".", "missing"}
-_FEWEST_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +89,10 @@ def _too_many_classes(spec: Spec, count: int, labels: Iterable[object]) -> Coded
 def inspect_classes(response: Response, sample: Sample) -> Iterator[Finding]:
     """A class of a row or two is most often a slip of typing, and no fold could both learn it and test it."""
     counts = np.bincount(sample.y.astype(int), minlength=len(response.classes))
-    rare = [f"{label} {count}" for label, count in zip(response.classes, counts, strict=True) if count < _FEWEST_ROWS]
+    fewest = limits.FEWEST_ROWS_OF_A_CLASS
+    rare = [f"{label} {count}" for label, count in zip(response.classes, counts, strict=True) if count < fewest]
     if rare:
-        facts: Facts = {"column": response.name, "labels": listing(rare), "fewest": _FEWEST_ROWS}
+        facts: Facts = {"column": response.name, "labels": listing(rare), "fewest": fewest}
         yield finding("refusal", "response-support.rare-class", **facts)
     elif len(counts) < 2:
         yield finding("refusal", "response-support.labels", column=response.name, count=1, labels=response.classes[0])

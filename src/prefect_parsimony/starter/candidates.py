@@ -1,0 +1,134 @@
+"""The candidates and the folds that an expert would start from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from prefect_parsimony.formulas.tokens import quote
+from prefect_parsimony.starter import series
+from prefect_parsimony.starter.survey import Survey
+from prefect_parsimony.starter.yaml_text import entry, scalar
+
+_MOST_NAMED = 40
+_FEWEST_ROWS_FOR_TREES = 50
+_MOST_ZERO_TERMS = 6
+_WITH_CURVES = ("gaussian", "lognormal", "gamma", "binomial", "poisson", "negative_binomial")
+# The nearest family that a mixed model has.
+_MIXED = {"gaussian": "gaussian", "lognormal": "lognormal", "binomial": "binomial", "poisson": "poisson"}
+_MIXED["negative_binomial"] = "poisson"
+
+
+@dataclass(frozen=True)
+class Wishes:
+    goal: str = "predict"
+    interpretable: bool = False
+
+
+def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
+    if found.series:
+        yield from map(entry, series.candidates(found.series))
+        return
+    if not found.predictors:
+        for family in _families(found, wishes):
+            yield entry({"formula": _formula(found, []), "family": family})
+        yield from _mixed(found)
+        return
+    first, *others = _families(found, wishes)
+    yield "- name: searched  # a model that can be read, with the terms that earn their place"
+    yield f"  formula: &all {scalar(_formula(found, found.predictors))}"
+    yield from (f"  {key}" for key in _searching(first))
+    for family in others:
+        yield f"- {{name: {family}, formula: *all, {', '.join(_searching(family))}}}"
+    if found.guess.has_extra_zeros:
+        few = len(found.predictors) <= min(_MOST_ZERO_TERMS, found.rows // 50) and not found.crowded
+        zero = scalar(f"~ {' + '.join(map(quote, found.predictors)) if few else 1}")
+        yield f"- {{name: zero-inflated, formula: *all, family: {first}, zero: {zero}, search: guided}}"
+    yield from _mixed(found)
+    yield from _challengers(found, wishes)
+
+
+def folds(found: Survey, wishes: Wishes) -> list[str]:
+    """Fewer rows make a shuffle matter more, and make it cheaper."""
+    keys = []
+    if found.rows >= _FEWEST_ROWS_FOR_TREES and not found.series:
+        keys += [] if found.roles.keys() & {"group", "time"} else ["folds: 5"]
+        keys.append(f"repeats: {1 if found.rows > 1_000 else 2 if found.rows > 400 else 3}")
+    if _chooses_a_distribution(found, wishes):
+        return [
+            f"cv: {{{', '.join([*keys, 'loss: log_score'])}}}  # the log score judges the spread as well as the mean"
+        ]
+    if {"gaussian", "tweedie"} <= set(found.guess.families):
+        keys.append("loss: squared_error")
+    return [f"cv: {{{', '.join(keys)}}}"] if keys else []
+
+
+def _trees_compete(found: Survey, wishes: Wishes) -> bool:
+    """BIC decides among models that have a likelihood, so under `explain` the others can only be yardsticks."""
+    allowed = wishes.goal != "explain" and not wishes.interpretable
+    return allowed and bool(found.predictors) and found.rows >= _FEWEST_ROWS_FOR_TREES
+
+
+def _families(found: Survey, wishes: Wishes) -> tuple[str, ...]:
+    """Where a readable model must win, the predictors may explain the counts' extra spread, so the Poisson enters."""
+    if found.guess.families == ("negative_binomial",) and not _trees_compete(found, wishes):
+        return "negative_binomial", "poisson"
+    return found.guess.families
+
+
+def _chooses_a_distribution(found: Survey, wishes: Wishes) -> bool:
+    if found.guess.families != ("negative_binomial",):
+        return False
+    return found.guess.has_extra_zeros or len(_families(found, wishes)) > 1 or bool(_random_terms(found))
+
+
+def _searching(family: str) -> list[str]:
+    curves = ["curves: true"] if family in _WITH_CURVES else []
+    return [f"family: {family}", "search: guided", *curves, "interactions: true"]
+
+
+def _random_terms(found: Survey) -> list[str]:
+    return [*filter(None, [found.roles.get("group")]), *found.crowded[:2]]
+
+
+def _mixed(found: Survey) -> Iterator[str]:
+    groups, family = _random_terms(found), _MIXED.get(found.guess.families[-1])
+    if not (groups and family):
+        return
+    fixed = [name for name in found.predictors if name not in found.crowded]
+    kinds = {"mixed": [f"(1 | {quote(name)})" for name in groups]}
+    if found.slope:
+        kinds["mixed slopes"] = [f"({quote(found.slope)} | {quote(groups[0])})", *kinds["mixed"][1:]]
+    for name, terms in kinds.items():
+        keys: dict[str, object] = {"name": name, "formula": _formula(found, fixed, terms), "family": family}
+        yield entry(keys | {"search": "guided"} if fixed else keys)
+
+
+def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
+    benchmark, by_density = ", role: benchmark", _chooses_a_distribution(found, wishes)
+    family = "negative_binomial" if by_density else found.guess.plain_family
+    shared = f"formula: *all, family: {family}"
+    has_lasso = family in ("gaussian", "binomial") or (family == "poisson" and found.guess.is_count)
+    if len(found.predictors) > 1 and has_lasso:
+        yield f"- {{name: lasso, {shared}, penalty: lasso{benchmark if wishes.goal == 'explain' else ''}}}"
+    if found.rows < _FEWEST_ROWS_FOR_TREES:
+        return
+    competes = _trees_compete(found, wishes)
+    for trees in ("boosted", "forest"):
+        yield f"- {{name: {trees}, {shared}, trees: {trees}{'' if competes else benchmark}}}"
+    if competes:
+        yield "- {name: average, average: [searched, boosted, forest]}"
+
+
+def _formula(found: Survey, names: list[str], random: list[str] | None = None) -> str:
+    """Naming the columns keeps a new one in next month's table from slipping in."""
+    is_whole = names == found.predictors and not (found.left_out or found.references or "time" in found.roles)
+    if len(names) > _MOST_NAMED and is_whole:
+        terms = ["."]
+    else:
+        terms = [*(_term(name, found.references.get(name)) for name in names), *found.calendar]
+    return f"{quote(found.response)} ~ {' + '.join([*terms, *(random or [])]) or '1'}"
+
+
+def _term(name: str, reference: str | None) -> str:
+    if reference is None or not reference.isprintable() or set(reference) & set('"`$'):
+        return quote(name)
+    return f'relevel({quote(name)}, "{reference}")'
