@@ -21,7 +21,7 @@ _POINTS = 81
 
 def curves(sample: Sample, decision: Decision, chosen: Fitted, names: Mapping[int, str]) -> Curves | None:
     """The chosen model and the other picks, when all candidates use the same single column of numbers."""
-    if len(sample.columns) != 1:
+    if len(sample.columns) != 1 or sample.classes or sample.outlook:
         return None
     ((column, x),) = sample.columns.items()
     if isinstance(x, Labels):
