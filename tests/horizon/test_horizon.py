@@ -167,7 +167,7 @@ def test_gaps_repeats_and_short_series_are_named():
         select(job("y ~ 1"), frame[:6])
     with pytest.raises(SpecError, match="widest gap lies between 2010-11-01 and 2110-12-01"):
         select(job("y ~ 1"), frame.replace({"date": {pd.Timestamp("2010-12-01"): pd.Timestamp("2110-12-01")}}))
-    with pytest.raises(SpecError, match="needs `data.time`"):
+    with pytest.raises(SpecError, match=r"needs `data\.time`"):
         Spec.load(job("y ~ 1", data={}))
 
 

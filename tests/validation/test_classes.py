@@ -60,7 +60,7 @@ def test_coded_classes_come_back_as_numbers():
     ("labels", "keys", "words"),
     [
         (["yes", "no"] * 59 + ["yse", "no"], {}, "these have fewer: yse 1"),
-        (["yes", "no", "NA"] * 40, {}, "need exactly two labels"),
+        (["yes", "no", "?"] * 40, {}, "need exactly two labels"),
         (["a", "b", "c"] * 40, {"order": ["a", "b"]}, "has the label c, which `order` lacks"),
         ([f"k{each}" for each in range(60)] * 2, {}, "the limit is 50 classes"),
     ],

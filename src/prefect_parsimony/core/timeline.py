@@ -67,7 +67,7 @@ class Timeline:
         before_start = self.known & (wanted[self.position] < self._first_steps - _SLACK)
         return np.where(self.known & (found >= 0) & (place >= 0), rows[place], -1), before_start
 
-    @cached_property
+    @property
     def span(self) -> tuple[float, str]:
         """One step, in `second`s, `month`s or `weekday`s; for times that are numbers, in their own unit."""
         if self.frequency == "observed":
@@ -109,7 +109,7 @@ class Timeline:
     def _skips_weekends(self) -> bool:
         if self.span != (_SECONDS["day"], "second"):
             return False
-        return len(self.distinct) >= 10 and bool((self.distinct.dayofweek < 5).all())
+        return len(self.distinct) >= 10 and bool((self.distinct.day_of_week < 5).all())
 
     def _seconds(self) -> Floats:
         return np.asarray((self.distinct - self.distinct[0]).total_seconds(), dtype=float)
