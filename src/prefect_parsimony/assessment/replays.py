@@ -53,6 +53,8 @@ class Replayed:
     averaged: Floats | None = None
     splittable: bool = True
     """False if the rows hold too few groups or times for any inner folds."""
+    mean: Floats | None = None
+    """The chosen model's means for the test rows, whatever the loss needs."""
 
 
 def plan_replays(
@@ -79,11 +81,14 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
     if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)
     test, predicted, averaged = outer.split(study.sample, plan.shuffle, plan.index)[1], None, None
+    mean, cap = None, study.cap(train)
     with suppress(Failure):
-        predicted = study.as_served(decision.model.fit(train).forecast(test).values(study.loss.needs), train, test)
+        forecast = decision.model.fit(train).forecast(test)
+        mean = cap.applied(forecast.mean, test) if cap else forecast.mean
+        predicted = study.as_served(forecast.values(study.loss.needs), train, test)
         if models := averaged_models(decision, len(train)):
             averaged = study.as_served(predict_averaged(models, train, test, study.loss.needs), train, test)
-    return Replayed(plan, decision.model, predicted, averaged)
+    return Replayed(plan, decision.model, predicted, averaged, mean=mean)
 
 
 def _half(study: Study, plan: ReplayPlan) -> Flags:

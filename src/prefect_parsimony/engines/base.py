@@ -162,6 +162,10 @@ class Engine(ABC):
     def right_side(self, model: Model) -> str:
         return " + ".join(model.terms if model.intercept else ["0", *model.terms]) or "1"
 
+    def scale(self, model: Model) -> str | None:
+        """What its coefficients add up to: the name of a link, or `log_response` for a model of ln y."""
+        return "log_response" if model.family == "lognormal" else model.link
+
     def is_constant(self, model: Model) -> bool:
         """Whether it predicts the same for every row. A model that learns from time or groups is not, without terms."""
         return not model.all_blocks and not self.predicts_from

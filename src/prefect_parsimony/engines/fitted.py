@@ -94,6 +94,10 @@ class Fitted(ABC):
         """The coefficients, in the columns' own units."""
         return []
 
+    def standard_errors(self) -> Floats | None:
+        """Of `estimates`, if the model is true and was not selected."""
+        return None
+
     def pearson_residuals(self, sample: Sample) -> Floats:
         """On the rows that it was fitted to, up to a constant factor unless the engine fixes the variance."""
         mean = self.predict(sample).mean
@@ -124,6 +128,8 @@ class Fitted(ABC):
 
 def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sample]:
     """The out-of-fold means of the first repeat, and the rows that have one."""
-    predicted = model.out_of_fold(sample, folds.first()).predicted[0]
-    tested = folds.assignment[0] >= 0
+    key = "once", model.identity, model.seed, sample.stamp()
+    if key not in folds.remembered:
+        folds.remembered[key] = model.out_of_fold(sample, folds.first())
+    predicted, tested = folds.remembered[key].predicted[0], folds.assignment[0] >= 0
     return predicted[tested], sample.only(()).take(tested)

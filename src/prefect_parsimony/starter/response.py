@@ -108,9 +108,7 @@ def _classes(name: str, known: pd.Series) -> ResponseGuess:
     if len(labels) == 2:
         return ResponseGuess(("binomial",), "binomial", "has two values", str(known.value_counts().idxmin()))
     if order := order_of(labels):
-        return ResponseGuess(
-            ("ordinal", "multinomial"), "multinomial", f"has {len(order)} ordered classes", order=order
-        )
+        return ResponseGuess(("ordinal", "multinomial"), "multinomial", "has ordered classes", order=order)
     reason = f"has {len(labels)} classes. If they have an order, list it under `order` and add `family: ordinal`"
     return ResponseGuess(("multinomial",), "multinomial", reason)
 

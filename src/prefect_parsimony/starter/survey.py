@@ -137,7 +137,7 @@ def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
                 found.crowded.append(name)
             kept = sizes[sizes >= (found.rare_labels or 0)]
             first = kept[min(kept.index)] if len(kept) > 2 and "by" not in found.roles else np.inf
-            if first < min(max(30, 0.02 * len(own)), sizes.max() / 3):
+            if first < min(30, sizes.max() / 5):
                 found.references[name] = str(sizes.idxmax())
     if time in found.predictors:
         found.calendar = timing.calendar_terms(str(time), values[str(time)])

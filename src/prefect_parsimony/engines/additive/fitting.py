@@ -46,6 +46,9 @@ class AdditiveFit(GlmFit):
     def store(self) -> Stored:
         return Stored(super().store().state | {"effective_df": self.smooth_freedoms()})
 
+    def standard_errors(self) -> None:
+        """The smoothing was chosen on the same rows."""
+
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         examined, splines = super().examine(model, sample, folds, seed), self._spline_names()
         others = [each for each in examined.model.coefficients if each.term not in splines]

@@ -101,6 +101,15 @@ class GlmFit(LinearPredictor):
         pieces = np.array_split(columns, len(columns) // 2**14 + 1)
         return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
 
+    def standard_errors(self) -> Floats | None:
+        """As R's summary gives them, with Pearson's dispersion where the family has one."""
+        weights, _ = working_regression(self.family, self.sample, self.solution)
+        inverse = np.linalg.pinv(information_of(self.basis.columns, weights), hermitian=True)
+        to_raw = self.scaling.to_raw()[np.ix_(self.kept, self.kept)] @ self.basis.transform
+        pearson = self.pearson_residuals(self.sample)
+        dispersion = 1.0 if self.family.discrete else pearson @ pearson / max(len(pearson) - self.rank, 1)
+        return np.asarray(np.sqrt(dispersion * ((to_raw @ inverse) * to_raw).sum(axis=1)))
+
     def column_variances(self) -> Floats:
         """Of the scaled design's kept columns."""
         loadings = np.linalg.inv(self.basis.transform)
