@@ -37,6 +37,16 @@ def sea_temperature() -> pd.DataFrame:
     return pd.DataFrame({"month": months, "season": months.month_name(), "temperature": years.to_numpy().ravel()})
 
 
+def claims(rows: int = 4_000) -> pd.DataFrame:
+    generator = np.random.default_rng(0)
+    age, years = generator.integers(18, 80, rows), generator.uniform(0.1, 1, rows).round(2)
+    zone = generator.choice(["city", "country", "suburb"], rows)
+    rate = np.exp(-1.4 + 1.2 * np.exp((18 - age) / 8) + 0.5 * (zone == "city")) * generator.gamma(1, 1, rows)
+    counts = generator.poisson(rate * years)
+    policies = {"age": age, "zone": zone, "car_age": generator.integers(0, 15, rows), "years": years}
+    return pd.DataFrame(policies | {"claims": counts, "cost": generator.gamma(2 * counts, 600).round(2)})
+
+
 def parabola(rows: int) -> pd.DataFrame:
     generator = np.random.default_rng(0)
     x = generator.uniform(-2, 2, rows)
@@ -45,6 +55,7 @@ def parabola(rows: int) -> pd.DataFrame:
 
 def write(root: Path) -> None:
     tables = {"regression": diabetes(), "classification": vote(), "counts": visits(), "time-series": sea_temperature()}
+    tables["claims"] = claims()
     tables |= {f"polynomial-{rows}": parabola(rows) for rows in (30, 200)}
     for folder, table in tables.items():
         (root / folder).mkdir(exist_ok=True)

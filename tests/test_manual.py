@@ -39,3 +39,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_worked_decision_has_the_numbers_that_its_code_gives(monkeypatch):
+    page, names = PAGES[ROOT / "docs/decision.md"], {}
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    record = names["record"]
+    for each in record.candidates:
+        criteria = f"{each.aicc:.1f} | {each.delta:.1f} | {each.bic:.1f}"
+        assert f"| {each.name} | {each.k} | {criteria} | {each.cv.mean:.0f} | {each.cv.se:.0f} |" in page
+    assert f"nested estimate is {record.estimate.mean:.0f}, against {record.estimate.constant.mean:.0f}" in page
+    assert (record.chosen, record.verdict, record.stability.chosen_share) == ("D", "clear_lead", 45 / 50)

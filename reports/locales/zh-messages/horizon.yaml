@@ -6,3 +6,4 @@ no-better-than-last-value.folds: 预测的平均误差为 {miss:,.5g}，而直�
 no-better-than-last-value.season: 预测的平均误差为 {miss:,.5g}，而直接沿用上一季节周期的值，误差为 {last:,.5g}。
 beyond-horizon: 有些行位于最后一个响应值之后 {steps:,} 步，而模型只检验过向前 {horizon:,} 步。
 no-forecast: "有 {count:,} 个时间点没有预测值，因为缺少模型所需的较早取值。"
+narrow-intervals.forecast: 在检验区段中，{level:.0%} 的区间只包含了 {coverage:.0%} 的实际值，可见该序列出现意外的频率高于区间所容许的。

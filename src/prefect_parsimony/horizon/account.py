@@ -67,7 +67,7 @@ def forecast_account(study: Study, model: Model, name: str, found: Iterable[Find
         autocorrelation_limit=1.96 / np.sqrt(len(sample)),
     )
     findings = tuple(_findings(forecast, {each.code for each in found}))
-    return Account(forecast, findings, frozenset({"known-in-advance", "no-better-than-last-value"}))
+    return Account(forecast, findings, frozenset({"known-in-advance", "narrow-intervals", "no-better-than-last-value"}))
 
 
 def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
@@ -76,6 +76,12 @@ def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
         yield finding("warning", "no-better-than-last-value.season", miss=misses.model, last=misses.last_season)
     elif misses.last_value <= misses.model and "no-better-than-last-value" not in codes:
         yield finding("warning", "no-better-than-last-value.folds", miss=misses.model, last=misses.last_value)
+    # The errors of one block are correlated, so it counts as the square root of its rows.
+    count = sum(np.sqrt(each.rows) for each in forecast.by_origin.values())
+    if forecast.coverage is not None and forecast.coverage < LEVEL - max(
+        2 * np.sqrt(LEVEL * (1 - LEVEL) / count), 0.05
+    ):
+        yield finding("warning", "narrow-intervals.forecast", level=LEVEL, coverage=forecast.coverage)
     if forecast.known_in_advance:
         yield finding("note", "known-in-advance", columns=listing(forecast.known_in_advance), horizon=forecast.horizon)
 

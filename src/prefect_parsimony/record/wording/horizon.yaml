@@ -17,3 +17,6 @@ no-better-than-last-value.season: >-
 beyond-horizon: >-
   Some rows lie {steps:,} steps after the last response, and the model was tested only {horizon:,} steps ahead.
 no-forecast: "{count:,} times have no forecast, since an earlier value that the model needs is missing."
+narrow-intervals.forecast: >-
+  In the tested blocks the {level:.0%} intervals held only {coverage:.0%} of the values, so the series surprises more often
+  than they allow.
