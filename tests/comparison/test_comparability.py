@@ -62,10 +62,9 @@ def test_a_function_of_the_response_among_the_predictors_is_pointed_out():
         lambda: smf.rlm("y ~ x", D).fit(),
         lambda: smf.quantreg("y ~ x", D).fit(),
         lambda: smf.gee("y ~ x", "g", D).fit(),
-        lambda: smf.glm("spread ~ x", D, family=families.Poisson()).fit(scale="X2"),
         lambda: glm("count ~ x", families.Poisson(), var_weights=D["size"]),
     ],
-    ids=["ridge", "lasso", "robust", "quantile", "GEE", "quasi-Poisson", "weighted counts"],
+    ids=["ridge", "lasso", "robust", "quantile", "GEE", "weighted counts"],
 )
 def test_a_fit_without_a_likelihood_is_refused(fit):
     assert codes(refused(fit()), "refusal") == {"not-likelihood"}

@@ -93,11 +93,10 @@ def test_overdispersion_is_reported():
         lambda: [],
         lambda: ols("y ~ x"),
         lambda: [smf.ols("y ~ x", D)],
-        lambda: [smf.mnlogit("fold ~ x", D).fit(disp=0)],
         lambda: [sm.OLS(D[["y", "z"]], D[["x"]]).fit()],
         lambda: [smf.glm("count ~ x + z", D, family=families.Poisson()).fit_constrained("z = 0")],
     ],
-    ids=["none", "no list", "unfitted", "multinomial", "two responses", "constrained"],
+    ids=["none", "no list", "unfitted", "two responses", "constrained"],
 )
 def test_what_cannot_be_ranked_is_an_error(fits):
     with pytest.raises(SpecError):

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.comparison.contents import Contents
+from prefect_parsimony.core.likelihood import DENSITY, PROBABILITY, QUASI
 from prefect_parsimony.core.sample import Sample, Stamp
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
@@ -44,6 +47,18 @@ def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
         for fit in fits
     )
     yield from red_lines.candidate_lines(candidates, first.response)
+    yield from _other_bases(fits)
+
+
+def _other_bases(fits: Sequence[Contents]) -> Iterator[Finding]:
+    """In a spec, cross-validation would decide between them. Densities beside probabilities have their own red line."""
+    bases: dict[object, list[str]] = {}
+    for fit in fits:
+        if (kind := fit.likelihood_kind) is not None:
+            bases.setdefault(fit.family if kind == QUASI else kind, []).append(fit.name)
+    if len(bases) > 1 and not {DENSITY, PROBABILITY} <= set(bases):
+        first, *others = bases.values()
+        yield finding("refusal", "common-support.bases", names=listing(chain(*others)), others=listing(first))
 
 
 def suspects(fit: Contents) -> list[str]:
@@ -60,7 +75,7 @@ def _leaks(fit: Contents) -> bool:
 
 def _relation(first: Contents, fit: Contents) -> str:
     """`same`; or what differs: the `rows`, or the response as a `function`, another (`other`) or changed `values`."""
-    ours, theirs, design = first.sample, fit.sample, fit.design
+    ours, theirs, design = _as_numbers(first.sample), _as_numbers(fit.sample), fit.design
     # A response that varies this often, and is equal row by row, settles it whatever the rows are labelled.
     if _equal_responses(ours, theirs) and np.count_nonzero(np.diff(ours.y)) > min(20, len(ours) / 2):
         return "same"
@@ -86,6 +101,14 @@ def _relation(first: Contents, fit: Contents) -> str:
     if shares_values and not (first.labelled and fit.labelled):
         return "rows"
     return "values" if fit.response == first.response else "other"
+
+
+def _as_numbers(sample: Sample) -> Sample:
+    """Classes that are numbers stand for themselves, so that a fit of classes can be held against one of counts."""
+    numbers = pd.to_numeric(pd.Series(sample.classes, dtype=object), errors="coerce").to_numpy(dtype=float)
+    if not sample.classes or np.isnan(numbers).any():
+        return sample
+    return replace(sample, y=numbers[sample.y.astype(int)], classes=())
 
 
 def _equal_responses(one: Sample, other: Sample) -> bool:

@@ -21,6 +21,8 @@ class Measurement:
     findings: list[Finding] = field(default_factory=list)
     doubts: list[Finding] = field(default_factory=list)
     """Why the criteria would not be valid, were this the best fit."""
+    dispersion: float | None = None
+    """Of a quasi-likelihood, whose `loglik` is not yet divided by any. The largest fit's serves the whole set."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,13 @@ class Contents:
     labelled: bool
     measure: Callable[["Contents"], Measurement]
     """Raises `Failure`."""
+    other_part: bytes = b""
+    """Equal for two fits whose random terms or zero parts are the same."""
+
+    @property
+    def kind(self) -> bytes:
+        """Equal for fits that differ in nothing but `design`."""
+        return f"{self.family} {self.link}".encode() + self.other_part
 
 
 def contents_of(name: str | None, result: Any) -> Contents:

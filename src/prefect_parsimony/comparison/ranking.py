@@ -17,6 +17,7 @@ from prefect_parsimony.decision import criteria, reasons, rules
 from prefect_parsimony.decision.account import criteria_steps
 from prefect_parsimony.decision.listing import unique, with_criteria
 from prefect_parsimony.decision.verdict import verdict_on
+from prefect_parsimony.engines.quasi.dispersion import of_the_largest
 from prefect_parsimony.errors import Refused, SpecError
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding, Statement
@@ -35,6 +36,7 @@ class _Measured(NamedTuple):
     candidate: Candidate
     findings: list[Finding]
     doubts: list[Finding]
+    dispersion: float | None = None
 
 
 def compare(
@@ -65,7 +67,7 @@ def compare(
 
 
 def _measure(fit: Contents) -> _Measured:
-    identity = hashlib.sha256(f"{fit.family} {fit.link}".encode() + fit.design.to_numpy().tobytes()).hexdigest()[:16]
+    identity = hashlib.sha256(fit.kind + fit.design.to_numpy().tobytes()).hexdigest()[:16]
     known = Candidate(
         name=fit.name, status="ranked", identity=identity, formula=fit.formula, family=fit.family, link=fit.link
     )
@@ -77,12 +79,15 @@ def _measure(fit: Contents) -> _Measured:
         return _Measured(failed, [finding("warning", failure.key, names=fit.name, **failure.facts)], [])
     leaks = [finding("warning", "response-leak.order", column=name, rows=len(fit.sample)) for name in suspects(fit)]
     ranked = known.model_copy(update={"k": as_number(found.k), "loglik": found.loglik})
-    return _Measured(ranked, [*found.findings, *leaks], found.doubts)
+    return _Measured(ranked, [*found.findings, *leaks], found.doubts, found.dispersion)
 
 
 def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], measured: list[_Measured]) -> Record:
     first = reference(fits)
     listed, rows, cutoffs = [each.candidate for each in measured], len(first.sample), RulesSpec()
+    dispersion = of_the_largest((each.candidate.k or 0, each.dispersion) for each in measured if each.dispersion)
+    if dispersion:
+        listed = [each.model_copy(update={"loglik": each.loglik and each.loglik / dispersion}) for each in listed]
     findings = [found for each in measured for found in each.findings]
     if rows < SMALL_SAMPLE:
         findings.append(finding("warning", "small-sample", rows=rows))
@@ -92,7 +97,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
         np.array([each.loglik for each in listed], dtype=float),
     )
     ranked = np.isfinite(loglik)
-    scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs.small_sample_ratio)
+    scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs.small_sample_ratio, dispersion)
     ranking = rules.by_criteria(scores, np.round(k), ranked, cutoffs.delta, redundant=~ranked) if scores else None
     if ranking is None:
         raise Refused(
@@ -123,7 +128,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
     return _record(name, first, verdict, summary, [*doubts, *findings], checked, listed).model_copy(
         update={
             "chosen": names[chosen],
-            "criterion": ranking.criteria.name,
+            "criterion": ranking.criteria.label,
             "picks": Picks(delta=names[ranking.delta], bic=names[ranking.bic]),
             "steps": criteria_steps(ranking, names, choice),
         }
@@ -132,10 +137,10 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
 
 def _spans(larger: Contents, smaller: Contents) -> bool:
     """Whether one fit only adds columns to the other."""
-    if (larger.family, larger.link) != (smaller.family, smaller.link) or not np.array_equal(
-        larger.sample.y, smaller.sample.y
-    ):
+    if larger.kind != smaller.kind or not np.array_equal(larger.sample.y, smaller.sample.y):
         return False
+    if not smaller.design.shape[1]:  # an ordinal fit may have nothing but its thresholds
+        return True
     columns = larger.design.to_numpy()
     both = Conditioned(np.column_stack([columns, smaller.design.to_numpy()]), intercept=False)
     return bool((both.basis().kept < columns.shape[1]).all())
@@ -158,6 +163,9 @@ def _record(
 ) -> Record:
     sample = first.sample
     kind: Any = "binary" if sample.binary else "number" if sample.trials is None else "successes"
+    response = Response(name=first.response, kind=kind)
+    if sample.classes:
+        response = Response(name=first.response, kind="classes", classes=list(sample.classes))
     return Record(
         status="refused" if verdict == "refused" else "selected",
         name=name,
@@ -166,6 +174,6 @@ def _record(
         findings=checks.worst_first(findings),
         checks=checks.states(findings, checked),
         rows=Rows(read=len(sample), used=len(sample)),
-        response=Response(name=first.response, kind=kind),
+        response=response,
         candidates=candidates,
     )

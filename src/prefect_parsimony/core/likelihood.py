@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 DENSITY, PROBABILITY = "density", "probability"
+MIXTURE = "mixture"
+"""A probability at zero, and a density above it."""
 QUASI = "quasi"
 """A likelihood over `Sample.dispersion`, whose criteria are QAIC and QAICc."""
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from prefect_parsimony.core import limits
-from prefect_parsimony.core.likelihood import PROBABILITY
+from prefect_parsimony.core.likelihood import MIXTURE, PROBABILITY, QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool, pools_of
 from prefect_parsimony.core.sample import Sample
@@ -20,7 +20,7 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import NOT_AVAILABLE, Constant, Expression, walk
 from prefect_parsimony.formulas.syntax import scan
-from prefect_parsimony.formulas.terms import Term, expand
+from prefect_parsimony.formulas.terms import Block, Term, expand
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.search.base import Fixed, Search
@@ -141,7 +141,7 @@ def _with_gaps_and_rare_labels(model: Model, data: DataSpec) -> Model:
     fills, rare_labels = data.incomplete == "fill", data.rare_labels or 0
     if not (fills or rare_labels):
         return model
-    can_separate = model.engine.likelihood_kind(model, weighted=False) == PROBABILITY
+    can_separate = model.engine.likelihood_kind(model, weighted=False) in (PROBABILITY, QUASI, MIXTURE)
     return with_blocks_as(model, fills=fills, rare_labels=rare_labels, can_separate=can_separate)
 
 
@@ -152,15 +152,19 @@ def with_blocks_as(model: Model, **attributes: Any) -> Model:
     return replace(model, blocks=blocks, other_blocks=others)
 
 
+def _with_columns(model: Model) -> list[Block]:
+    return [block for block in model.all_blocks if not block.grouping]
+
+
 def check_width(entries: list[Entry], sample: Sample) -> None:
     """Refuse a design that is too large before any of it is built."""
-    blocks = tuple(dict.fromkeys(block for entry in entries for block in entry.model.blocks))
+    blocks = tuple(dict.fromkeys(block for entry in entries for block in _with_columns(entry.model)))
     design = Design(blocks, False, {}, levels_of(blocks, sample.columns))
     widths = {block: design.width(block) for block in blocks}
     for entry in entries:
-        width = sum(widths[block] for block in entry.model.blocks) + entry.model.intercept
+        width = sum(widths[block] for block in _with_columns(entry.model)) + entry.model.intercept
         if width > limits.DESIGN_COLUMNS or width * len(sample) > limits.DESIGN_CELLS:
-            widest = max(entry.model.blocks, key=widths.__getitem__)
+            widest = max(_with_columns(entry.model), key=widths.__getitem__)
             with blaming(entry.position, entry.spec):
                 raise SpecError(
                     f"its design has {width:,} columns, {widths[widest]:,} of them from {widest.term.label}. The "

@@ -9,14 +9,15 @@ import pandas as pd
 
 from prefect_parsimony.comparison.contents import Contents, Measurement
 from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Conditioned
+from prefect_parsimony.core.conditioning import Basis, Conditioned
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.assumptions import overdispersion
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family
-from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.engines.glm.irls import Solution, maximise
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 
 _PLAIN = {
@@ -54,95 +55,146 @@ class _Shifted(Sample):
 
 
 def contents_of(name: str | None, fit: Any) -> Contents | None:
-    model: Any = getattr(fit, "model", None)
-    if not hasattr(fit, "params") or not hasattr(model, "exog"):
+    if not hasattr(fit, "params") or not hasattr(getattr(fit, "model", None), "exog"):
         return None
+    plain, model = regression_of(name, fit), fit.model
+    family = _family(plain.name, fit)
+    if family is None:
+        return plain
+    contents = with_family(plain, family, model)
+    if not family.has_likelihood(contents.sample.weights is not None) or has_frequencies(model):
+        return plain
+    estimated_alpha = np.asarray(fit.params)[-1] if type(model).__name__ == "NegativeBinomial" else 0.0
+    own_alpha = float(getattr(getattr(model, "family", None), "alpha", estimated_alpha))
+    converged = bool(getattr(fit, "converged", True))
+    return replace(contents, measure=partial(_measure, family, own_means(plain, family, fit), own_alpha, converged))
+
+
+def regression_of(name: str | None, fit: Any, skipped_names: int = 0) -> Contents:
+    """The rows and the design of any regression, as yet without a likelihood."""
+    model = fit.model
     if model.endog is None:
         raise SpecError(f"{name or 'A fit'} has had its data removed, so its rows cannot be checked.")
     if model.exog is None or model.endog.ndim != 1 or not np.isfinite(model.endog).all():
         raise SpecError(f"{name or 'A fit'} is not a regression of one complete response on a design matrix.")
-    names = [str(name) for name in model.exog_names][: model.exog.shape[1]]
+    names = [str(name) for name in model.exog_names][skipped_names:][: model.exog.shape[1]]
     response = str(model.endog_names[0] if isinstance(model.endog_names, list) else model.endog_names)
     formula = " ".join(str(getattr(model, "formula", None) or f"{response} ~ {' + '.join(names)}").split())
-    family, sample = _family(name or formula, fit), _sample(model)
-    if family and family.largest_mean == 1:
-        sample = _as_successes(sample, getattr(model, "n_trials", 1))
-    if family and (
-        not family.has_likelihood(sample.weights is not None) or np.any(getattr(model, "freq_weights", 1) != 1)
-    ):
-        family = None
-
-    labels = model.data.row_labels
-    design = pd.DataFrame(model.exog, index=labels, columns=names, dtype=float)
+    sample, labels = _sample(model), model.data.row_labels
     order = np.flatnonzero(sample.prior_weights > 0)
     if not len(order):
         raise SpecError(f"{name or formula} gives no row any weight.")
-    own_mean = None
-    if family:
-        own_mean = family.link.mean(model.exog @ np.asarray(fit.params)[: len(names)] + sample.offset)[order]
-    estimated_alpha = np.asarray(fit.params)[-1] if type(model).__name__ == "NegativeBinomial" else 0.0
-    own_alpha = float(getattr(getattr(model, "family", None), "alpha", estimated_alpha))
     return Contents(
         name=name or formula,
         response=response,
         formula=formula,
-        family=family.name if family else None,
-        link=family.link_name if family else None,
-        likelihood_kind=fitting.likelihood_kind(family, weighted=False) if family else None,
+        family=None,
+        link=None,
+        likelihood_kind=None,
         sample=sample.take(order),
-        design=design.iloc[order],
+        design=pd.DataFrame(model.exog, index=labels, columns=names, dtype=float).iloc[order],
         labelled=labels is not None,
-        measure=partial(_measure, family, own_mean, own_alpha, bool(getattr(fit, "converged", True))),
+        measure=_unmeasured,
     )
 
 
-def _measure(
-    family: Family | None, own_mean: Floats | None, own_alpha: float, converged: bool, fit: Contents
-) -> Measurement:
-    """Refit from the result's own design, since statsmodels' likelihoods and counts follow other conventions."""
-    assert family and own_mean is not None
-    sample = fit.sample
-    constant = ((fit.design == fit.design.iloc[0]).all() & (fit.design.iloc[0] != 0)).to_numpy()
+def _unmeasured(fit: Contents) -> Measurement:
+    raise TypeError("A fit without a likelihood is refused before it is measured.")
+
+
+def with_family(plain: Contents, family: Family, model: Any) -> Contents:
+    sample = plain.sample
+    if family.largest_mean == 1:
+        sample = _as_successes(sample, np.broadcast_to(getattr(model, "n_trials", 1), len(model.endog))[sample.rows])
+    kind = fitting.likelihood_kind(family, weighted=False)
+    return replace(plain, family=family.name, link=family.link_name, likelihood_kind=kind, sample=sample)
+
+
+def has_frequencies(model: Any) -> bool:
+    return bool(np.any(getattr(model, "freq_weights", 1) != 1))
+
+
+def own_means(plain: Contents, family: Family, fit: Any) -> Floats:
+    design = plain.design.to_numpy()
+    return family.link.mean(design @ np.asarray(fit.params)[: design.shape[1]] + plain.sample.offset)
+
+
+def basis_of(name: str, design: pd.DataFrame) -> tuple[Basis, list[Finding]]:
+    """With a note of any aliased columns."""
+    constant = ((design == design.iloc[0]).all() & (design.iloc[0] != 0)).to_numpy()
     order = np.argsort(~constant, kind="stable")
-    judgement.require_support(family, sample)
-    basis = Conditioned(fit.design.to_numpy()[:, order].copy(), bool(constant.any())).basis()
-    solution = maximise(family, basis, sample)
-    judgement.judge(family, basis, sample, solution)
+    basis = Conditioned(design.to_numpy()[:, order].copy(), bool(constant.any())).basis()
+    if basis.rank == len(order):
+        return basis, []
+    columns = listing(np.delete(design.columns[order], basis.kept))
+    return basis, [finding("note", "aliased", names=name, example=name, columns=columns)]
+
+
+def shortfall(name: str, loglik: float, own: float) -> list[Finding]:
+    """`own` is the log-likelihood at the fit's own estimates."""
+    return [finding("warning", "refitted", name=name, loglik=loglik, own=own)] if own < loglik - 0.01 else []
+
+
+def refitted(family: Family, fit: Contents) -> tuple[Basis, Solution, list[Finding]]:
+    """From the result's own design, since statsmodels' likelihoods and counts follow other conventions."""
+    judgement.require_support(family, fit.sample)
+    basis, found = basis_of(fit.name, fit.design)
+    solution = maximise(family, basis, fit.sample)
+    judgement.judge(family, basis, fit.sample, solution)
+    return basis, solution, found
+
+
+def _measure(family: Family, own_mean: Floats, own_alpha: float, converged: bool, fit: Contents) -> Measurement:
+    sample, (basis, solution, found) = fit.sample, refitted(family, fit)
     if not (converged or family.has_alpha):
         raise Failure("not-converged")
-    loglik, found, doubts = fitting.loglik_of(family, sample, solution), [], []
+    loglik, doubts = fitting.loglik_of(family, sample, solution), []
     deviance = float(sample.prior_weights @ family.deviances(sample.target, own_mean))
     own = fitting.loglik_of(family, sample, replace(solution, mean=own_mean, deviance=deviance, alpha=own_alpha))
-    if own < loglik - 0.01:
-        found.append(finding("warning", "refitted", name=fit.name, loglik=loglik, own=own))
-    if basis.rank < len(order):
-        columns = listing(np.delete(fit.design.columns[order], basis.kept))
-        found.append(finding("note", "aliased", names=fit.name, example=fit.name, columns=columns))
     if fitting.fixed_variance(family, sample):
         doubts = overdispersion(fit.name, "fits", fitting.pearson_residuals(family, sample, solution), basis.rank)
-    return Measurement(basis.rank + family.extra_parameters, loglik, found, doubts)
+    return Measurement(
+        basis.rank + family.extra_parameters, loglik, [*shortfall(fit.name, loglik, own), *found], doubts
+    )
+
+
+def lacks_likelihood(name: str, fit: Any) -> bool:
+    """Whether it is penalised, robust or the like. Raises `SpecError` for a fit under constraints."""
+    result = type(getattr(fit, "_results", fit)).__name__
+    penalised = result.startswith(("Regularized", "L1")) or getattr(fit, "regularized", False)
+    if penalised or _WITHOUT_LIKELIHOOD & {parent.__name__ for parent in type(fit.model).__mro__}:
+        return True
+    if hasattr(fit, "constraints"):
+        raise SpecError(f"{name} was fitted under constraints. Build them into its terms, and fit it again.")
+    return False
+
+
+def glm_family_name(fit: Any) -> str | None:
+    """statsmodels' name for the family, if this is the result of a plain GLM."""
+    model = getattr(fit, "model", None)
+    return type(fit.model.family).__name__ if hasattr(fit, "params") and type(model).__name__ == "GLM" else None
+
+
+def link_name(model: Any) -> str | None:
+    return _GLM_LINKS.get(type(model.family.link).__name__.lower().replace("_", ""))
 
 
 def _family(name: str, fit: Any) -> Family | None:
-    model, result = fit.model, type(getattr(fit, "_results", fit)).__name__
-    kind = type(model).__name__
-    penalised = result.startswith(("Regularized", "L1")) or getattr(fit, "regularized", False)
-    if penalised or _WITHOUT_LIKELIHOOD & {parent.__name__ for parent in type(model).__mro__}:
+    model, kind = fit.model, type(fit.model).__name__
+    if lacks_likelihood(name, fit):
         return None
-    if hasattr(fit, "constraints"):
-        raise SpecError(f"{name} was fitted under constraints. Build them into its terms, and fit it again.")
     if kind in _PLAIN and getattr(model, "loglike_method", "nb2") == "nb2":
         return _PLAIN[kind]
     if kind == "GLM":
         family = _GLM_FAMILIES.get(type(model.family).__name__)
-        link = _GLM_LINKS.get(type(model.family.link).__name__.lower().replace("_", ""))
         if family is None or (FAMILIES[family].discrete and fit.scale != 1):
             return None
-        if link:
+        if link := link_name(model):
             return FAMILIES[family](link)
     raise SpecError(
         f"{name} is a kind of {kind} that cannot be compared. Pass OLS, WLS, Logit, Probit, Poisson, NegativeBinomial "
-        f"(nb2) or GLM with the link {', '.join(_GLM_LINKS.values())}."
+        f"(nb2), their zero-inflated forms, MixedLM, MNLogit, OrderedModel, or GLM with the link "
+        f"{', '.join(_GLM_LINKS.values())}."
     )
 
 

@@ -6,6 +6,7 @@ from prefect_parsimony.engines.glm.families.binomial import Binomial
 from prefect_parsimony.engines.glm.families.counts import NegativeBinomial, Poisson
 from prefect_parsimony.engines.glm.families.normal import Gaussian, Lognormal
 from prefect_parsimony.engines.glm.families.positive import Gamma, InverseGaussian
+from prefect_parsimony.engines.glm.families.quasi import QuasiBinomial, QuasiPoisson
 
 __all__ = ["FAMILIES", "Family", "family_of"]
 
@@ -17,6 +18,8 @@ FAMILIES: dict[str, type[Family]] = {
     "binomial": Binomial,
     "poisson": Poisson,
     "negative_binomial": NegativeBinomial,
+    "quasi_poisson": QuasiPoisson,
+    "quasi_binomial": QuasiBinomial,
 }
 
 

@@ -1,0 +1,4 @@
+family:
+  tweedie: Tweedie
+  quasi_poisson: quasi-Poisson
+  quasi_binomial: quasi-binomial

@@ -1,0 +1,37 @@
+"""The engine of Tweedie models, with a log link. Weights are precisions, so a weighted fit has a likelihood."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from prefect_parsimony.core.likelihood import MIXTURE
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.mixtures.engine import MixtureEngine
+from prefect_parsimony.engines.tweedie.fitting import TweedieFit
+from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
+
+if TYPE_CHECKING:
+    from prefect_parsimony.comparison.contents import Contents
+
+
+class TweedieEngine(MixtureEngine):
+    name = "tweedie"
+    fit_type = TweedieFit
+
+    def row_likelihood(self, model: Model, sample: Sample) -> TweedieLikelihood:
+        return TweedieLikelihood(sample)
+
+    def define(self, definition: Definition) -> Model:
+        return replace(super().define(definition), link="log")
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
+        return MIXTURE
+
+    def adopt(self, name: str | None, result: Any) -> "Contents | None":
+        from prefect_parsimony.engines.tweedie.results import contents_of
+
+        return contents_of(name, result)
+
+    def effort(self, model: Model) -> float:
+        return 12

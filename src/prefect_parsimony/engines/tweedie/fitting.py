@@ -1,0 +1,41 @@
+"""A fitted Tweedie model. Its power is orthogonal to its coefficients, so a GLM at that power gives their checks."""
+
+from collections.abc import Iterator
+
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.fitted import Examination, Intervals
+from prefect_parsimony.engines.glm.fitting import GlmFit, solve
+from prefect_parsimony.engines.mixtures.diagnostics import with_shape
+from prefect_parsimony.engines.mixtures.fitting import MixtureFit
+from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
+from prefect_parsimony.engines.tweedie.likelihood import NEAR_ONE, NEAR_TWO, KnownPower, TweedieLikelihood
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding
+from prefect_parsimony.resampling.folds import Folds
+
+
+class TweedieFit(MixtureFit):
+    law = TweedieLikelihood
+
+    def _as_glm(self) -> GlmFit:
+        assert self.maximum
+        sample = over_dispersion(self.maximum.sample, self.parameters["dispersion"])
+        return solve(KnownPower("log", self.parameters["power"]), self.design, self.design.matrix(sample), sample)
+
+    def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
+        plain, power = examine(self._as_glm(), model, folds, seed), self.parameters["power"]
+        update = {"dispersion": self.parameters["dispersion"], "parameters": {"power": power}}
+        found = [*plain.findings, *boundaries(model.name, power)]
+        examined = Examination(plain.model.model_copy(update=update), found, plain.checked | {"singular-fit"})
+        return with_shape(examined, self, sample, seed)
+
+    def intervals(self, held: Sample, unit: str) -> Intervals:
+        return self._as_glm().intervals(held, unit)
+
+
+def boundaries(name: str, power: float) -> Iterator[Finding]:
+    if power < NEAR_ONE:
+        yield finding("note", "singular-fit.power-low", name=name, power=power)
+    if power > NEAR_TWO:
+        yield finding("note", "singular-fit.power-high", name=name, power=power)

@@ -1,0 +1,22 @@
+"""A fitted zero-inflated model."""
+
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.fitted import Examination, Intervals
+from prefect_parsimony.engines.mixtures.fitting import MixtureFit
+from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
+from prefect_parsimony.resampling.folds import Folds
+
+
+class ZeroInflatedFit(MixtureFit):
+    law = ZeroInflatedLikelihood
+
+    def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
+        from prefect_parsimony.engines.zero_inflated.diagnostics import examine
+
+        return examine(self, model, folds, seed)
+
+    def intervals(self, held: Sample, unit: str) -> Intervals:
+        from prefect_parsimony.engines.zero_inflated.intervals import intervals  # statsmodels is slow to import
+
+        return intervals(self, held, unit)
