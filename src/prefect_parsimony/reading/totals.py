@@ -102,7 +102,7 @@ def _unmarked_totals(column: pd.Series) -> tuple[int, ...]:
     """Totals that no word marks: the column is nothing but runs of rows, each followed by its exact sum."""
     values = column.to_numpy()
     sums, end, ends = np.cumsum([0, *values]), len(values) - 1, []
-    is_grand_total = end > 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0)
+    is_grand_total = end > 0 and values[end] != 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0)
     if is_grand_total and (inner := _unmarked_totals(column.iloc[:-1])):
         return (*inner, column.index[end])
     while end >= 0:

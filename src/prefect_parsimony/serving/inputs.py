@@ -1,7 +1,8 @@
 """The rows of a new table as a stored model sees them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from prefect_parsimony.formulas.design import Design, label_factors, users_of
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of, key_of, needed_columns, unguarded_columns
 from prefect_parsimony.formulas.levels import takes_new_labels
 from prefect_parsimony.formulas.syntax import Factor
+from prefect_parsimony.formulas.terms import Block, gives_labels
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.serving.document import Document
@@ -26,7 +28,19 @@ _FAR = 0.1  # of the training range, beyond either end
 @dataclass(frozen=True, eq=False)
 class Inputs:
     document: Document
-    design: Design
+    fixed: Design
+
+    @cached_property
+    def design(self) -> Design:
+        """Of the fixed terms, and of those others whose labels the document knows, as it does a zero part's."""
+        fixed, labelled = self.fixed, [name for name, kind in self.document.kinds.items() if kind == "label"]
+
+        def is_known(block: Block) -> bool:
+            labels = (each.expression for each in block.term.factors if gives_labels(each.expression, labelled))
+            return not block.grouping and all(key_of(expression) in fixed.levels for expression in labels)
+
+        others = [block for block in self.document.blocks() if block not in fixed.blocks and is_known(block)]
+        return replace(fixed, blocks=(*fixed.blocks, *others), learned=dict(fixed.learned))
 
     def outside(self, sample: Sample) -> dict[str, int]:
         """Per column, the rows far outside the training range."""

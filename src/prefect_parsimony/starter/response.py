@@ -97,9 +97,9 @@ def _classes(name: str, known: pd.Series) -> ResponseGuess:
     if (count := known.nunique()) > limits.CLASSES:
         raise DataError(f"{name} holds {count:,} labels, and a response may have {limits.CLASSES} classes.")
     sizes = known.map(spell).astype(str).str.casefold().value_counts()
-    if len(rare := sizes[sizes < limits.FEWEST_ROWS_OF_A_CLASS]):
+    if len(rare := sizes[sizes < (fewest := limits.FEWEST_ROWS_OF_A_CLASS)]):
         raise DataError(
-            f"{name} holds {count:,} labels, and {listing(rare.index)} in under {limits.FEWEST_ROWS_OF_A_CLASS} rows each. "
+            f"{name} holds {count:,} labels, and {listing(rare.index)} in under {fewest} rows each. "
             "Correct or merge those labels."
         )
     if known.dtype.kind == "f":
