@@ -92,8 +92,8 @@ def test_an_estimator_is_scored_but_has_no_intervals():
     assert not record.holdout.coefficients
 
 
-def test_without_a_holdout_no_coefficient_has_an_interval():
-    record = select(listed("y ~ a + b"), world())
+def test_without_a_holdout_no_selected_coefficient_has_an_interval():
+    record = select(listed("y ~ a + b", "y ~ a"), world())
     assert record.holdout is None
     assert not any(key in record.model_dump_json() for key in ('"p_value"', '"low"'))
 

@@ -14,6 +14,8 @@ from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import shown_candidates
 from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.explanation.explain import explain
+from prefect_parsimony.explanation.tested import nested_means
 from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET, effort_for
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
@@ -52,8 +54,15 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
         assessment = _with_replays(
             assessment, study, decision, sorted(replays, key=lambda each: each.plan.index), names
         )
-    findings = (*_findings(assessment, decision, replays, names[decision.chosen]), *examined.findings)
-    return replace(assessment, findings=findings, checked=frozenset(examined.checked | _checked(assessment)))
+    tested = nested_means(study, model, replays) if assessment.estimate else None
+    explained = explain(study, decision, fitted, examined, tested, names)
+    findings = _findings(assessment, decision, replays, names[decision.chosen])
+    return replace(
+        assessment,
+        explanation=explained.explanation,
+        findings=(*findings, *examined.findings, *explained.findings),
+        checked=frozenset(examined.checked | explained.checked | _checked(assessment)),
+    )
 
 
 def _with_replays(

@@ -44,16 +44,31 @@ def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sam
 
 
 def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, sample: Sample) -> list[Coefficient]:
-    """A model without a column counts as zero for it. Columns take the names that the chosen model gives them."""
+    """A model without a column counts as zero for it. Columns take the names that the chosen model gives them.
+
+    The unconditional standard error is the root of the weighted mean of variance plus squared distance from the average
+    (Burnham and Anderson, 2004, equation 4), as in MuMIn's full average.
+    """
     if not _share_coefficients([chosen, *(model for model, _ in models)]):
         return []
-    sums: dict[frozenset[str], float] = {}
-    names: dict[frozenset[str], str] = {}
-    for model, weight in [(chosen, 0.0), *models]:
-        for key, name, value in model.engine.final_fit(model, sample).estimates():
-            names.setdefault(key, name)
-            sums[key] = sums.get(key, 0.0) + weight * value
-    return [Coefficient(term=names[key], estimate=value) for key, value in sums.items()]
+    names = {key: name for key, name, _ in chosen.engine.final_fit(chosen, sample).estimates()}
+    found: list[dict[frozenset[str], tuple[float, float]]] = []
+    for model, _ in models:
+        fitted = model.engine.final_fit(model, sample)
+        estimates, errors = fitted.estimates(), fitted.standard_errors()
+        ses = np.full(len(estimates), np.nan) if errors is None else errors
+        names |= {key: name for key, name, _ in estimates if key not in names}
+        found.append({key: (value, se) for (key, _, value), se in zip(estimates, ses, strict=True)})
+    if not names:
+        return []
+    values, ses = np.array([[own.get(key, (0.0, 0.0)) for key in names] for own in found]).transpose(2, 0, 1)
+    weights = np.array([weight for _, weight in models])
+    means = weights @ values
+    unconditional = np.hypot.reduce(np.sqrt(weights)[:, None] * np.hypot(ses, values - means))
+    return [
+        Coefficient(term=name, estimate=mean, se=se if np.isfinite(se) else None)
+        for name, mean, se in zip(names.values(), means, unconditional, strict=True)
+    ]
 
 
 def _share_coefficients(models: list[Model]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.decision import assumptions, listing
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.rivals import count_rivals
@@ -74,11 +75,15 @@ def search(decision: Decision) -> Search:
 
 
 def importance(decision: Decision) -> dict[str, float | None]:
-    """Each term's share of the Akaike weight that the candidates of subset searches hold, or None if all fail."""
-    searches = [(pool, at) for pool, at in decision.board.lineup if pool.search == "subsets"]
-    if not searches or decision.by_criteria is None:
+    """Each term's share of the Akaike weight, or None if all its models fail.
+
+    The weight is that of the subset searches' candidates or, without such a search, of the listed ones.
+    """
+    if decision.by_criteria is None:
         return {}
     delta = np.nan_to_num(decision.by_criteria.criteria.delta, nan=np.inf, posinf=np.inf)
+    if not (searches := [(pool, at) for pool, at in decision.board.lineup if pool.search == "subsets"]):
+        return _importance_in_list(decision, delta)
     if np.isinf(best := min(delta[at].min() for _, at in searches)):
         return {}
     sums, total, known = dict[str, float](), 0.0, set[str]()
@@ -93,6 +98,22 @@ def importance(decision: Decision) -> dict[str, float | None]:
         ):
             sums[term] = sums.get(term, 0.0) + weight
     return {term: min(float(weight / total), 1.0) if term in known else None for term, weight in sums.items()}
+
+
+def _importance_in_list(decision: Decision, delta: Floats) -> dict[str, float | None]:
+    """Nothing where no term tells some candidates from others, or each has terms of its own alone, as in a grid."""
+    board = decision.board
+    if not board.weighs:
+        return {}
+    numbers = np.flatnonzero(np.isfinite(delta) & ~board.benchmark)
+    weights = np.exp((delta[numbers].min(initial=np.inf) - delta[numbers]) / 2)
+    labels, holders = dict[str, str](), dict[str, list[float]]()
+    for number, weight in zip(numbers.tolist(), weights, strict=True):
+        for block in board.lineup.model(number).blocks:
+            holders.setdefault(labels.setdefault(block.term.key, block.term.label), []).append(weight)
+    if not any(1 < len(own) < len(numbers) for own in holders.values()):
+        return {}
+    return {term: min(float(sum(own) / weights.sum()), 1.0) for term, own in holders.items()}
 
 
 def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
@@ -113,7 +134,7 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
         best = board.lineup.model(decision.by_criteria.best).name
         yield finding("note", "criteria-apart", names=listing.names_of(board, others), best=best)
     if board.benchmark.any():
-        yield from _against_benchmarks(decision, names)
+        yield from _against_benchmarks(study, decision, names)
     if board.separated.any():
         yield finding("warning", "separated-fold", names=listing.names_of(board, board.separated))
     if (counts := search(decision)).screened:
@@ -128,13 +149,16 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
         yield finding("note", "useless-term", names=messages.listing(map(names.__getitem__, padded), 4))
 
 
-def _against_benchmarks(decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
+def _against_benchmarks(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
     board = decision.board
     gap, gap_se = board.gaps(decision.chosen)
     if (ahead := board.benchmark & (gap < -2 * gap_se)).any():
         best = int(np.argmin(np.where(ahead, gap, np.inf)))
-        share = float(-gap[best] / board.compared[decision.chosen])
-        yield finding("warning", "benchmark-ahead", name=names.get(best) or board.lineup.model(best).name, share=share)
+        name, lead = names.get(best) or board.lineup.model(best).name, float(-gap[best])
+        if study.loss.needs == "mean":
+            yield finding("warning", "benchmark-ahead", name=name, share=lead / float(board.compared[decision.chosen]))
+        else:  # a log score has no zero, so it has no shares either
+            yield finding("warning", "benchmark-ahead.gap", name=name, gap=lead)
 
 
 def checked(study: Study, decision: Decision) -> set[str]:

@@ -14,6 +14,8 @@ class Coefficient(Part):
     estimate: float
     standardised: float | None = None
     """The estimate times the standard deviation of its column, so that terms in different units compare."""
+    se: float | None = None
+    """For an averaged coefficient, the unconditional standard error, which is approximate."""
 
 
 class Interval(Part):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import cache
 from html import escape
 from importlib.metadata import version
+from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
@@ -45,6 +46,11 @@ class Run(Part):
         now = datetime.now(UTC)
         name = f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{secrets.token_hex(2)}"
         return cls(id=name, started=now, versions=_versions(), flow_run_id=flow_run_id)
+
+
+def merit(entry: Candidate) -> tuple[float, float]:
+    """Sorts the best first: by criterion, then by the loss that was compared, and the failed last."""
+    return inf if entry.delta is None else entry.delta, entry.cv.mean + (entry.optimism or 0) if entry.cv else inf
 
 
 class Record(Part):
@@ -89,7 +95,7 @@ class Record(Part):
         return {candidate.name: candidate for candidate in self.candidates}[name]
 
     def table(self) -> "pd.DataFrame":
-        """The candidates as a DataFrame, indexed by name."""
+        """The candidates as a DataFrame, indexed by name: the chosen one, and then the others from the best down."""
         import pandas as pd
 
         scores = ["status", "k", "loglik", "aic", "aicc", "bic", "delta", "weight", "bic_weight"]
@@ -97,7 +103,7 @@ class Record(Part):
             [entry.name, entry.name == self.chosen, *(getattr(entry, score) for score in scores)]
             + ([entry.cv.mean, entry.cv.se] if entry.cv else [None, None])
             + [entry.reason.message if entry.reason else ""]
-            for entry in self.candidates
+            for entry in sorted(self.candidates, key=lambda entry: (entry.name != self.chosen, merit(entry)))
         ]
         return pd.DataFrame(rows, columns=["name", "chosen", *scores, "cv", "cv_se", "reason"]).set_index("name")
 

@@ -15,6 +15,7 @@ from prefect_parsimony.formulas.syntax import Factor
 from prefect_parsimony.formulas.terms import Block, Term, columns_in
 from prefect_parsimony.horizon.outset import Outset
 from prefect_parsimony.record.basics import Part, Score
+from prefect_parsimony.serving.calibration import Calibration
 from prefect_parsimony.spec import DataSpec
 
 
@@ -64,22 +65,6 @@ class Expectation(Score):
     loss: str
     training: float | None = None
     """Its loss on the rows that it was fitted on."""
-
-
-class Calibration(Part):
-    """How far new observations fall from the predictions, learned from out-of-fold residuals."""
-
-    rows: int
-    means: list[float]
-    scales: list[float]
-    """The typical size of a residual at each of `means`."""
-    probabilities: list[float]
-    quantiles: list[float]
-    """Of the residuals over their scale."""
-    least: float | None = None
-    """Zero, if no response was below it."""
-    whole: bool = False
-    """The response is a count."""
 
 
 class Component(Part):

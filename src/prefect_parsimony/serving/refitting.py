@@ -10,7 +10,7 @@ from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.engines.fitted import Fitted, Stored, tested_once
+from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.horizon import intervals
 from prefect_parsimony.horizon.outset import Outset, outset_of
@@ -19,8 +19,8 @@ from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.serving import drift
-from prefect_parsimony.serving.calibration import calibrate
-from prefect_parsimony.serving.document import Calibration, Component, Document, Expectation, Job
+from prefect_parsimony.serving.calibration import calibration_of
+from prefect_parsimony.serving.document import Component, Document, Expectation, Job
 from prefect_parsimony.serving.stored import StoredModel, files_of
 from prefect_parsimony.spec import DataSpec
 
@@ -34,10 +34,10 @@ def job_of(study: Study) -> Job:
     return Job(response=spec.response, event=response.event, classes=response.classes, **sizes)
 
 
-def refit(study: Study, model: Model, name: str, expected: Score | None = None) -> StoredModel:
+def refit(study: Study, model: Model, name: str, expected: Score | None = None, flattery: float = 1.0) -> StoredModel:
     """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
     fitted, sample = _on_most_rows(study, model)
-    document = _describe(study, model, name, fitted, sample, expected)
+    document = _describe(study, model, name, fitted, sample, expected, flattery)
     unstored = statement("stand-in.none", chosen=name).message
     if not fitted.keeps_rows:
         with suppress(DataError):
@@ -57,7 +57,7 @@ def _on_most_rows(study: Study, model: Model) -> tuple[Fitted, Sample]:
 
 
 def _describe(
-    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None
+    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None, flattery: float
 ) -> Document:
     spec, data = study.spec, study.spec.data
     needed = {column.name for column in model.columns} | {spec.exposure}
@@ -83,7 +83,7 @@ def _describe(
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
-        calibration=None if sample.outlook else _calibration(study, model),
+        calibration=None if sample.outlook else calibration_of(study, model, flattery),
         outset=_outset(study, model, [column.name for column in read]) if sample.outlook else None,
         cap=study.cap(sample),
         learned=fitted.design.learned,
@@ -115,14 +115,3 @@ def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) 
     return Expectation(
         mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None
     )
-
-
-def _calibration(study: Study, model: Model) -> Calibration | None:
-    if study.response.kind != "number":
-        return None
-    try:
-        predicted, rows = tested_once(model, study.sample, study.folds)
-    except Failure:
-        return None
-    cap = study.cap(study.sample)
-    return calibrate(cap.applied(predicted, rows) if cap else predicted, rows)

@@ -242,7 +242,7 @@ class StoredModel:
                 ends[:, piece.positions] = bounds(outset.spread, piece.prediction, piece.ahead, level)
             table["low"], table["high"] = ends
         elif level and document.calibration:
-            table["low"], table["high"] = interval(document.calibration, means, level)
+            table["low"], table["high"] = interval(document.calibration, means, level, sample)
         elif level and document.job.event is None and document.job.trials is None:
             findings.append(finding("warning", "no-intervals"))
         return table, findings

@@ -1,0 +1,77 @@
+"""The explanation of the chosen model, for every kind of model alike."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.decision import assumptions
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.engines.fitted import Examination, Fitted
+from prefect_parsimony.explanation import coefficients
+from prefect_parsimony.explanation.accuracy import accuracy, flattery, is_counted
+from prefect_parsimony.explanation.coverage import narrow_intervals
+from prefect_parsimony.explanation.drivers import drivers
+from prefect_parsimony.explanation.runner_up import runner_up
+from prefect_parsimony.explanation.tested import Tested
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.explanation import Explanation, PlainIntervals
+from prefect_parsimony.resampling.splitting import unit_of
+
+_DOUBTS = ("dependent-rows", "overdispersion", "residual-spread", "misspecified", "miscalibrated")
+"""The findings under which a model's own standard errors are not to be believed."""
+
+
+class Explained(NamedTuple):
+    explanation: Explanation
+    findings: list[Finding]
+    checked: set[str]
+
+
+def explain(
+    study: Study,
+    decision: Decision,
+    fitted: Fitted,
+    examined: Examination,
+    nested: Tested | None,
+    names: Mapping[int, str],
+) -> Explained:
+    """A part that needs a fit which fails is left out, since the choice stands without it."""
+    model, estimates = decision.model, examined.model.coefficients
+    leading, measured, flattered = None, None, 1.0
+    with suppress(Failure), np.errstate(all="ignore"):
+        leading = drivers(study, model, fitted)
+    with suppress(Failure):
+        measured, flattered = accuracy(study, model, nested), flattery(study, decision, nested)
+    references, findings = coefficients.references(fitted.design, study.sample) if estimates else ([], [])
+    checked = {"rare-reference"} if references else set()
+    if measured and (coverage := measured.coverage):
+        findings += narrow_intervals(coverage.level, coverage.share, coverage.rows)
+        checked.add("narrow-intervals")
+    scale = model.engine.scale(model) if estimates else None
+    explanation = Explanation(
+        drivers=leading,
+        accuracy=measured,
+        flattery=flattered,
+        scale=scale,
+        ratios=coefficients.ratios(scale, is_counted(study, model), fitted.design, estimates),
+        references=references,
+        intervals=_intervals(study, decision, fitted, examined),
+        runner_up=runner_up(decision, names),
+    )
+    return Explained(explanation, findings, checked)
+
+
+def _intervals(study: Study, decision: Decision, fitted: Fitted, examined: Examination) -> PlainIntervals | None:
+    """Only where the spec has one candidate, so that nothing was selected."""
+    board, model, sample = decision.board, decision.model, study.sample
+    if not examined.model.coefficients or (~board.benchmark).sum() > 1 or fitted.forms(model):
+        return None
+    if any(pool.search and not pool.whole.is_benchmark for pool in board.lineup.pools):
+        return None
+    findings = (*decision.doubts, *examined.findings, *assumptions.overdispersion_of(model, model.name, sample))
+    is_sound = not any(each.code in _DOUBTS for each in findings)
+    return coefficients.plain_intervals(fitted, sample, unit_of(study.folds, sample), is_sound)

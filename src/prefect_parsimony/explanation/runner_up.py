@@ -1,0 +1,35 @@
+"""What the runner-up has that the chosen model lacks, and the reverse."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.explanation.predictors import blocks_in_use
+from prefect_parsimony.record.explanation import RunnerUp
+
+
+def runner_up(decision: Decision, names: Mapping[int, str]) -> RunnerUp | None:
+    """The best other candidate by the score that decided. A step of a path with the same terms is the same choice."""
+    board, chosen, ranking = decision.board, decision.model, decision.by_criteria
+    scores = board.compared
+    if ranking and decision.rule in ("both_bands", "delta", "bic"):
+        scores = ranking.criteria.bic_delta if decision.rule == "bic" else ranking.criteria.delta
+    others = [number for number in names if number != decision.chosen and not board.benchmark[number]]
+    numbers = np.array(others, dtype=int)
+    for number in numbers[np.lexsort((board.compared[numbers], scores[numbers]))]:
+        model = board.lineup.model(int(number))
+        if np.isfinite([scores[number], board.compared[number]]).any() and model.likeness != chosen.likeness:
+            own, theirs = _terms(chosen), _terms(model)
+            return RunnerUp(
+                name=names[number],
+                only_chosen=[label for key, label in own.items() if key not in theirs],
+                only_runner_up=[label for key, label in theirs.items() if key not in own],
+                shared=[label for key, label in own.items() if key in theirs],
+            )
+    return None
+
+
+def _terms(model: Model) -> dict[str, str]:
+    return {block.term.key: block.term.label for block in blocks_in_use(model)}
