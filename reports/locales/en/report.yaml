@@ -466,7 +466,7 @@ check:
   few-events: Events per parameter
   misspecified: Form of the model
   keeps-rows: Storing the model
-  singular-fit: Variance components
+  singular-fit: Estimates on a boundary
   many-levels: Factors with many levels
   rare-reference: Size of reference levels
   series-gaps: Gaps in the series

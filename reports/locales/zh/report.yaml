@@ -422,7 +422,7 @@ check:
   few-events: 每个参数的事件数
   misspecified: 模型设定
   keeps-rows: 模型的保存
-  singular-fit: 方差分量
+  singular-fit: 边界上的估计
   many-levels: 水平很多的因子
   rare-reference: 参照水平的样本量
   series-gaps: 序列中的缺口

@@ -14,7 +14,7 @@ from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.formulas import levels
 from prefect_parsimony.formulas.design import Design, label_factors
 from prefect_parsimony.formulas.expressions import CONDITIONS, MANY_COLUMNS, Call, key_of
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.explanation import PlainIntervals, Ratios, Reference
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.record.trust import LEVEL, Coefficient, Interval
@@ -62,7 +62,7 @@ def references(design: Design, sample: Sample) -> tuple[list[Reference], list[Fi
     for factor, names, counts in _coded_factors(design, sample):
         found.append(Reference(factor=factor, level=names[0], rows=counts[0]))
         if is_rare_reference(counts[0], counts.max(), len(names)) and len(findings) < _MOST_RARE:
-            commonest = {"commonest": names[counts.argmax()], "most": int(counts.max())}
+            commonest: Facts = {"commonest": names[counts.argmax()], "most": int(counts.max())}
             findings.append(finding("note", "rare-reference", **dict(found[-1]), **commonest))
     return found, findings
 

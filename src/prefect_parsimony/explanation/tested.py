@@ -31,7 +31,7 @@ class Tested:
     @classmethod
     def of(cls, sample: Sample, folds: Folds, predicted: Floats) -> "Tested":
         """`predicted` is NaN for a row that the first repeat does not test."""
-        where = np.isfinite(predicted).reshape(len(sample), -1).all(axis=1)
+        where = np.asarray(np.isfinite(predicted).reshape(len(sample), -1).all(axis=1))
         constant = means_out_of_fold(sample, folds.first())[0]
         return cls(folds, where, sample.only(()).take(where), predicted[where], constant[where])
 
