@@ -1,7 +1,7 @@
 """The engine of multinomial and proportional odds models."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.core import limits
@@ -30,9 +30,13 @@ if TYPE_CHECKING:
     from prefect_parsimony.comparison.contents import Contents
 
 
+@dataclass(frozen=True)
 class CategoricalEngine(Engine):
     name = "categorical"
     honours = frozenset({"weights"})
+
+    classes: int = field(default=3, compare=False)
+    """How many the response has, which only the cost of a fit depends on."""
 
     def fit(self, model: Model, sample: Sample) -> fitting.ClassFit:
         return fitting.fit(model, sample)
@@ -60,7 +64,7 @@ class CategoricalEngine(Engine):
                 f"its terms and classes make at least {k:,} parameters, and the limit is {limits.DESIGN_COLUMNS:,}. "
                 "Use fewer terms, merge classes, or use `trees`."
             )
-        return replace(model, family=family, link="logit")
+        return replace(model, family=family, link="logit", engine=replace(self, classes=len(response.classes)))
 
     def for_classes(self, entry: CandidateSpec) -> Engine:
         return self
@@ -110,4 +114,5 @@ class CategoricalEngine(Engine):
         return (model.kind, model.intercept) == (other.kind, other.intercept)
 
     def effort(self, model: Model) -> float:
-        return 3 if model.family == "multinomial" else 1.5
+        logits = self.classes - 1
+        return 0.5 + logits / 4 + logits**2 / 12 if model.family == "multinomial" else 1 + logits / 10

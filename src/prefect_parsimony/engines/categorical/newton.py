@@ -15,6 +15,7 @@ from prefect_parsimony.engines.refitting import too_few_rows
 _STEPS = 200
 _HALVINGS = 30
 _LAST_STEP = 1e-3  # in any logit; the error that is left is about its square
+_DRIFT = 0.1  # a logit without an estimate moves by about 1 at every step
 _LEVEL = 1e-12  # of the deviance
 
 
@@ -52,10 +53,11 @@ def _climb(family: Family, point: Point) -> Solution:
         decrement, unit = float(gradient @ step), point.deviance + least
         if not np.isfinite(decrement):
             break
-        if np.abs(family.margins(step)).max() < _LAST_STEP:
+        is_level = decrement <= _LEVEL * unit
+        if np.abs(family.margins(step)).max() < (_DRIFT if is_level else _LAST_STEP):
             last = family.at(point.parameters + step)
             return Solution(family, last if np.isfinite(last.deviance) else point, converged=True)
-        following = _descend(family, point, step, decrement) if decrement > _LEVEL * unit else None
+        following = None if is_level else _descend(family, point, step, decrement)
         if following is None:
             return Solution(family, point, abs(decrement) <= 1e-8 * unit, step)
         point = following

@@ -1,6 +1,6 @@
 """The engine of tree ensembles, which size themselves to the training rows and compete by cross-validation alone."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from prefect_parsimony.core.model import Model
@@ -17,10 +17,14 @@ from prefect_parsimony.spec import CandidateSpec
 _NAMES = {"boosted": "boosted trees", "forest": "forest"}
 
 
+@dataclass(frozen=True)
 class TreeEngine(Engine):
     name = "trees"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False
+
+    classes: int = field(default=0, compare=False)
+    """How many the response has, which only the cost of a fit depends on."""
 
     def fit(self, model: Model, sample: Sample) -> Fitted:
         return fitting.fit(model, sample)
@@ -40,8 +44,10 @@ class TreeEngine(Engine):
             boosting.library()
         # Every level gets a column, so that one split can set any of them apart.
         blocks = tuple(replace(block, margins=(False,) * len(block.margins)) for block in model.blocks)
-        name = entry.name or _NAMES[kind]
-        return replace(model, name=name, blocks=blocks, intercept=False, family=family, estimator=_NAMES[kind])
+        name, engine = entry.name or _NAMES[kind], replace(self, classes=len(definition.response.classes))
+        return replace(
+            model, name=name, blocks=blocks, intercept=False, family=family, estimator=_NAMES[kind], engine=engine
+        )
 
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         if entry.family in (None, "binomial"):
@@ -75,6 +81,5 @@ class TreeEngine(Engine):
         return " + ".join(model.terms)
 
     def effort(self, model: Model) -> float:
-        """Boosting grows a tree for each class, and four classes are assumed."""
-        per_round = 8 if model.family == "multinomial" and model.params["trees"] == "boosted" else 2
-        return float(per_round * model.params.get("rounds", 100))
+        trees_per_round = max(self.classes, 1) if model.params["trees"] == "boosted" else 1
+        return 2 * trees_per_round * model.params.get("rounds", 100)

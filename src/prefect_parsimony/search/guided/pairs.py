@@ -160,11 +160,14 @@ def _score_tests(
 ) -> tuple[Floats, Ints]:
     """Likewise for classes, whose variance the model fixes. The pairs' products are the last terms of `columns`."""
     quadratic, statistics, freedom = Quadratic(columns, fit), np.zeros(len(first)), np.ones(len(first), dtype=int)
-    for place, pair in enumerate(zip(first, second, strict=True)):
-        beside = np.pad(member, (0, len(first)))
-        beside[[term for term in pair if not covered[term]]] = True
-        k, loglik = quadratic.estimate(beside, Moves(np.array([-1, -1]), np.array([-1, len(member) + place])))
-        statistics[place], freedom[place] = max(2 * (loglik[1] - loglik[0]), 0), max(k[1] - k[0], 1)
+    by_lacking: dict[tuple[int, ...], list[int]] = {}
+    for place, pair in enumerate(zip(first.tolist(), second.tolist(), strict=True)):
+        by_lacking.setdefault(tuple(term for term in pair if not covered[term]), []).append(place)
+    for lacking, places in by_lacking.items():
+        beside, into = np.pad(member, (0, len(first))), np.append(-1, np.add(places, len(member)))
+        beside[list(lacking)] = True
+        k, loglik = quadratic.estimate(beside, Moves(np.full(len(into), -1), into))
+        statistics[places], freedom[places] = np.maximum(2 * (loglik[1:] - loglik[0]), 0), np.maximum(k[1:] - k[0], 1)
     return special.chdtrc(freedom, statistics), freedom
 
 

@@ -26,14 +26,14 @@ class Quadratic:
         self.rows = len(columns.matrix)
         if isinstance(fit, JointFit):
             products, self.own = joint.products(columns, fit)
-            columns, predictors = joint.layout(columns, fit), len(fit.weights)
+            columns, self.predictors = joint.layout(columns, fit), len(fit.weights)
         else:
-            products, self.own, predictors = _products(columns, fit), float(fit.weights @ fit.residuals**2), 1
+            products, self.own, self.predictors = _products(columns, fit), float(fit.weights @ fit.residuals**2), 1
         self.columns, self.response = columns, columns.matrix.shape[1]
         squares = np.where(products.diagonal() > 0, products.diagonal(), 1.0)
         self.products = products / np.sqrt(np.outer(squares, squares))
         self.total, self.loglik, self.has_scale = squares[self.response], fit.loglik, fit.has_scale
-        self.least_k = fit.k - fit.rank + columns.intercept * predictors
+        self.least_k = fit.k - fit.rank + columns.intercept * self.predictors
         self.groups = list(self._groups())
 
     def _groups(self) -> Iterator[tuple[Ints, Ints]]:

@@ -126,7 +126,7 @@ class Linearised(Surface):
         self.cost += self.rows * quadratic.products.size / 2 / _PRODUCTS_PER_FIT
 
         def estimate(member: Flags, moves: Moves) -> tuple[Floats, Floats]:
-            self.cost += 1 / _ESTIMATES_PER_FIT
+            self.cost += max(quadratic.predictors / 2, 1) / _ESTIMATES_PER_FIT
             return quadratic.estimate(member, moves)
 
         self._last = near, estimate
