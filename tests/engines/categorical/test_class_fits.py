@@ -130,6 +130,17 @@ def test_a_predictor_that_fixes_the_class_is_a_separation(family):
 
 
 @BOTH
+def test_a_wild_value_gives_the_maximum_or_a_failure_and_never_a_fit_that_stops_short(family):
+    frame, logliks = rows(), []
+    for wild in (1e3, 1e6, 1e9):
+        frame.loc[frame.index[frame.grade == "best"][0], "x"] = wild
+        study = lined_up(family, frame)[0]
+        logliks.append(study.evaluator.score(study.searches[0].guess()).loglik[0])
+    assert logliks[1] == approx(logliks[0])
+    assert np.isnan(logliks[2]) or logliks[2] == approx(logliks[0])
+
+
+@BOTH
 def test_the_linear_programme_agrees_with_the_drift(family):
     frame = rows(80)
     apart = frame.assign(z=((frame.grade == "best") & (frame.t < 30)).astype(float))

@@ -33,7 +33,7 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need, basis: B
         return refitting.remembering(model, sample, folds, need)
     basis = basis or SharedDesign(model, sample).basis(np.ones(len(model.blocks), dtype=bool))[0]
     start = maximise(on_basis(FAMILIES[str(model.family)], basis, sample))
-    if start.drift is not None or not start.converged or len(Presence.of(sample)) < len(sample.classes):
+    if not start.converged or len(Presence.of(sample)) < len(sample.classes):
         return refitting.remembering(model, sample, folds, need)
     probabilities = np.full((*folds.assignment.shape, len(sample.classes)), np.nan)
     with np.errstate(all="ignore"):

@@ -16,7 +16,8 @@ _STEPS = 200
 _HALVINGS = 30
 _LAST_STEP = 1e-3  # in any logit; the error that is left is about its square
 _DRIFT = 0.1  # a logit without an estimate moves by about 1 at every step
-_LEVEL = 1e-12  # of the deviance
+_SINGULAR = 1e-13
+_LEVEL = 1e-14  # of the deviance
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Solution:
     point: Point
     converged: bool
     drift: Floats | None = None
-    """The next step, if the likelihood has levelled off while some logits still run toward infinity."""
+    """The next step, if the likelihood has levelled off where the rows no longer fix every parameter."""
 
     @property
     def loglik(self) -> float:
@@ -49,27 +50,29 @@ def _climb(family: Family, point: Point) -> Solution:
     least = float(family.weights.mean())
     for _ in range(_STEPS):
         gradient = family.gradient(point)
-        step = solved(family.information(point), gradient)
-        decrement, unit = float(gradient @ step), point.deviance + least
-        if not np.isfinite(decrement):
+        step, is_sound = _solved(family.information(point), gradient)
+        if not np.isfinite(decrement := float(gradient @ step)):
             break
-        is_level = decrement <= _LEVEL * unit
-        if np.abs(family.margins(step)).max() < (_DRIFT if is_level else _LAST_STEP):
+        movement = np.abs(family.margins(step)).max()
+        is_over = movement < _LAST_STEP or decrement <= _LEVEL * (point.deviance + least)
+        following = None if is_over else _descend(family, point, step, decrement)
+        if following is None and movement < _DRIFT and is_sound:
             last = family.at(point.parameters + step)
             return Solution(family, last if np.isfinite(last.deviance) else point, converged=True)
-        following = None if is_level else _descend(family, point, step, decrement)
         if following is None:
-            return Solution(family, point, abs(decrement) <= 1e-8 * unit, step)
+            return Solution(family, point, converged=False, drift=step)
         point = following
     return Solution(family, point, converged=False)
 
 
-def solved(information: Floats, gradient: Floats) -> Floats:
-    """Rounding can leave the information of a separated fit short of positive definite."""
-    _, step, fault = lapack.dposv(information, gradient)
-    if fault and np.isfinite(information).all():
-        return np.linalg.lstsq(information, gradient)[0]
-    return np.full(len(gradient), np.nan) if fault else np.asarray(step)
+def _solved(information: Floats, gradient: Floats) -> tuple[Floats, bool]:
+    """The step, and whether the information is far enough from singular for a small one to prove a maximum."""
+    factor, step, fault = lapack.dposv(information, gradient)
+    if not fault:
+        return step, bool(factor.diagonal().min() ** 2 > _SINGULAR * information.diagonal().max())
+    if np.isfinite(information).all():
+        return np.linalg.lstsq(information, gradient)[0], False
+    return np.full(len(gradient), np.nan), False
 
 
 def _descend(family: Family, point: Point, step: Floats, decrement: float) -> Point | None:
@@ -102,8 +105,6 @@ def judged(family: Family, near: Solution | None = None) -> Solution:
     if family.classes == 1:
         raise Failure("perfect-fit")
     solution = maximise(family, near)
-    if (solution.drift is not None or not solution.converged) and separated(solution):
-        raise Failure("separation.classes")
     if not solution.converged:
-        raise Failure("not-converged")
+        raise Failure("separation.classes" if separated(solution) else "not-converged.classes")
     return solution

@@ -49,11 +49,11 @@ class Scorer:
         if too_few_rows(family.size, len(matrix)) or family.classes == 1:
             raise Failure("too-few-rows", {"rows": len(matrix)})
         solution = maximise(family, self.best)
-        if solution.drift is not None or not solution.converged:
+        if not solution.converged:
             raise Failure("not-converged")
         return family.working_fit(self._noted(solution).point, solution.loglik)
 
     def _noted(self, solution: Solution) -> Solution:
-        if solution.drift is None and (self.best is None or solution.loglik > self.best.loglik):
+        if self.best is None or solution.loglik > self.best.loglik:
             self.best = solution
         return solution

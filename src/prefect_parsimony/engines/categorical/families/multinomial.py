@@ -53,8 +53,9 @@ class Multinomial(Family):
     def gradients(self, parameters: Floats, weights: Floats) -> Floats:
         odds = parameters.reshape(-1, len(self.columns)) @ self.columns
         stacked = np.exp(odds, out=odds).reshape(len(parameters), self.classes - 1, -1)
-        stacked *= (weights / (1 + stacked.sum(axis=1)))[:, None]
-        stacked -= weights[:, None] * self.indicators[1:]
+        stacked *= 1 / (1 + stacked.sum(axis=1, keepdims=True))
+        stacked -= self.indicators[1:]
+        stacked *= weights[:, None]
         return -np.asarray(odds @ self.columns.T).reshape(parameters.shape)
 
     def information(self, point: Point) -> Floats:
