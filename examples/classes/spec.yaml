@@ -1,5 +1,5 @@
 # Who goes to work by bicycle, bus, car or train?
-# A search among multinomial models, with a forest as a yardstick. The data are simulated.
+# A search among multinomial models. The data are simulated, and age and rain have no effect.
 name: journeys
 data:
   source: data.csv
@@ -7,13 +7,7 @@ response: way
 candidates:
   - formula: way ~ log(distance) + income + area + age + rain
     family: multinomial
-    search: guided
-  - name: forest
-    formula: way ~ .
-    trees: forest
-    rounds: 30
-    leaf_rows: 15
-    role: benchmark
+    search: both
 cv: {folds: 5, repeats: 1}
 report:
   title: The way to work
