@@ -106,9 +106,12 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
     benchmark, by_density = ", role: benchmark", _chooses_a_distribution(found, wishes)
     family = "negative_binomial" if by_density else found.guess.plain_family
     shared = f"formula: *all, family: {family}"
+    unranked = benchmark if wishes.goal == "explain" else ""
     has_lasso = family in ("gaussian", "binomial") or (family == "poisson" and found.guess.is_count)
     if len(found.predictors) > 1 and has_lasso:
-        yield f"- {{name: lasso, {shared}, penalty: lasso{benchmark if wishes.goal == 'explain' else ''}}}"
+        yield f"- {{name: lasso, {shared}, penalty: lasso{unranked}}}"
+    if family == "multinomial":  # classes often separate, and then only a penalised fit can use the best predictors
+        yield f"- {{name: ridge, formula: *all, estimator: LogisticRegression{unranked}}}"
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return
     competes = _trees_compete(found, wishes)

@@ -109,8 +109,8 @@ def _model(definition: Definition) -> Model:
         if (own := engine.for_classes(entry)) is None:
             raise SpecError(
                 f"{spec.response} is a response of classes, which {entry.keys_type.called} cannot model"
-                f"{f' with the {entry.family} family' if entry.family else ''}. Use `family: multinomial` or "
-                "`family: ordinal`, `trees`, or a classifier."
+                f"{f' with the {entry.family} family' if entry.family else ''}. Use a formula alone, with "
+                "`family: multinomial` or `ordinal`; or `trees`; or a classifier such as LogisticRegression."
             )
         engine = own
     for key in ("exposure", "trials", "weights"):
