@@ -1,0 +1,160 @@
+"""The engines of one series. Each estimates a state from the responses laid out on every step."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.fitted import Stored
+from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
+from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
+from prefect_parsimony.engines.forecasting.smoothing import Smoothing
+from prefect_parsimony.engines.forecasting.state import Estimate, State
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.spec import CandidateSpec
+
+
+class SeriesEngine(Engine):
+    models_a_series = True
+    predicts_from = frozenset({"time"})
+    state_type: ClassVar[type[State]] = Smoothing
+
+    @abstractmethod
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+        """Both have a row for each step, which is NaN at a gap. Raises `Failure`."""
+
+    @abstractmethod
+    def label(self, model: Model) -> str:
+        """The model's name, if its entry gives none."""
+
+    def needs_a_season(self, model: Model) -> bool:
+        return False
+
+    def fit(self, model: Model, sample: Sample) -> SeriesFit:
+        assert sample.step is not None and sample.outlook
+        in_logs = model.family == "lognormal"
+        if in_logs and (outside := sample.y <= 0).any():
+            facts = {"family": "lognormal", "count": int(outside.sum()), "row": int(sample.rows[outside][0]) + 1}
+            raise Failure("response-support.positive", facts)
+        if len(sample) < 2:
+            raise Failure("too-few-rows", {"rows": len(sample)})
+        design, matrix = Design.learn(model.blocks, model.intercept, sample)
+        if not np.isfinite(matrix).all():
+            raise Failure("not-converged.overflow")
+        y, places = np.log(sample.y) if in_logs else sample.y, sample.step - sample.step[0]
+        regressors = on_steps(matrix[:, model.intercept :], places)
+        try:
+            with np.errstate(all="ignore"):
+                found = self.estimate(model, on_steps(y, places), regressors, sample.outlook.season)
+        except np.linalg.LinAlgError:
+            raise Failure("not-converged.series") from None
+        effects, origin = np.nan_to_num(found.effects).tolist(), int(sample.step[-1])
+        fitted = SeriesFit(design, found.state, origin, effects, in_logs, bool(sample.y.min() >= 0), found)
+        fitted.stamp, fitted.df = sample.stamp(), found.k
+        if found.likelihood:
+            loglik, basis = found.likelihood
+            jacobian = float(y[-basis.rows :].sum()) if in_logs else 0.0
+            fitted.likelihood = found.likelihood._replace(loglik=loglik - jacobian)
+        return fitted
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> SeriesFit:
+        kept = stored.state["series"]
+        state, in_logs = self.state_type(**kept["state"]), model.family == "lognormal"
+        return SeriesFit(design, state, kept["origin"], kept["effects"], in_logs, kept["stays_positive"])
+
+    def define(self, definition: Definition) -> Model:
+        model, entry, response = super().define(definition), definition.entry, definition.spec.response
+        if definition.response.kind != "number":
+            raise SpecError(f"{entry.keys_type.called} forecasts a number, and {response} has two outcomes.")
+        if any(column.name == response for column in model.columns):
+            raise SpecError(f"the orders already say how {response} depends on its past. Take its lags out of the formula.")
+        name = entry.name or (f"{model.name}, {self.label(model)}" if entry.formula else self.label(model))
+        return replace(model, name=name, family=entry.family or "gaussian", link="identity")
+
+    def settle(self, models: Sequence[Model], sample: Sample) -> Sample:
+        assert sample.outlook
+        if sample.outlook.season == 1 and (model := next(filter(self.needs_a_season, models), None)):
+            raise SpecError(f"{model.name} is seasonal, and the series has no season. Set `data.season` to its steps.")
+        return sample
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return str(model.family)
+
+    def right_side(self, model: Model) -> str:
+        return " + ".join([*model.terms, self.label(model)])
+
+
+class ArimaEngine(SeriesEngine):
+    name = "arima"
+    state_type = arima.Arima
+
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+        if model.params["arima"] == "auto":
+            return orders.automatic(values, regressors, season, model.intercept, model.params.get("drift", True))
+        (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = model.params["arima"], _seasonal(model)
+        mean, drift = model.intercept and not d + seasonal_d, model.params.get("drift", False)
+        terms = arima.Terms(regressors, np.zeros((1, 0)), mean, drift)
+        regression = arima.Regression(values, terms, d, seasonal_d, season if self.needs_a_season(model) else 1)
+        return arima.with_orders(regression, arima.Orders(p, q, seasonal_p, seasonal_q))
+
+    def label(self, model: Model) -> str:
+        if model.params["arima"] == "auto":
+            return "ARIMA(auto)"
+        parts = [model.params["arima"], _seasonal(model)] if self.needs_a_season(model) else [model.params["arima"]]
+        label = "ARIMA" + "".join(f"({','.join(map(str, part))})" for part in parts)
+        return f"{label} + drift" if model.params.get("drift") else label
+
+    def needs_a_season(self, model: Model) -> bool:
+        return any(_seasonal(model))
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str:
+        """That of an automatic search is known only from its fit."""
+        return arima.kind_of(0 if model.params["arima"] == "auto" else model.params["arima"][1], _seasonal(model)[1])
+
+    def effort(self, model: Model) -> float:
+        return 300 if model.params["arima"] == "auto" else 30
+
+
+def _seasonal(model: Model) -> list[int]:
+    return list(model.params.get("seasonal", (0, 0, 0)))
+
+
+class EtsEngine(SeriesEngine):
+    name = "ets"
+
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+        return ets.estimate(values, season, model.params["ets"])
+
+    def label(self, model: Model) -> str:
+        code = model.params["ets"]
+        return f"ETS({code if code == 'auto' else ','.join(ets.parts_of(code))})"
+
+    def needs_a_season(self, model: Model) -> bool:
+        return ets.parts_of(model.params["ets"])[2] in "AM"
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str:
+        return ets.KIND
+
+    def effort(self, model: Model) -> float:
+        return 300 if "Z" in ets.parts_of(model.params["ets"]) else 60
+
+
+class ThetaEngine(SeriesEngine):
+    name = "theta"
+
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+        return theta.estimate(values, season)
+
+    def label(self, model: Model) -> str:
+        return "Theta"
+
+    def effort(self, model: Model) -> float:
+        return 20

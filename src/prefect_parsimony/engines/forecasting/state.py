@@ -1,0 +1,49 @@
+"""What the three methods have in common: a state that forecasts, and an estimate that holds one."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.likelihood import Likelihood
+
+
+class Moments(NamedTuple):
+    mean: Floats
+    sd: Floats
+
+
+@dataclass(frozen=True)
+class State(ABC):
+    """A model's parameters and all that it remembers of the series. The fields are plain values, which are stored."""
+
+    sigma: float
+    """The standard deviation of an innovation."""
+
+    @abstractmethod
+    def ahead(self, steps: int) -> Moments:
+        """Of each of the next steps."""
+
+    @abstractmethod
+    def run(self, values: Floats) -> tuple[Moments, Self]:
+        """The one-step forecasts of the next values, which are NaN at gaps, and the state after them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    state: State
+    """After the last value."""
+    fitted: Moments
+    """One step ahead. NaN for the values that only start the model."""
+    form: str
+    k: int
+    parameters: dict[str, float]
+    likelihood: Likelihood | None = None
+    effects: Floats = field(default_factory=lambda: np.zeros(0))
+    """The regressors' coefficients, NaN where one is aliased. The state is of the series without them."""
+
+
+def aicc(deviance: float, k: int, rows: int) -> float:
+    return deviance + 2 * k * rows / (rows - k - 1) if rows > k + 1 else np.inf
