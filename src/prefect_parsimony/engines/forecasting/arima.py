@@ -65,7 +65,7 @@ class Arima(State):
         for stretch in np.split(values - self._path(steps), np.flatnonzero(np.diff(np.isnan(values))) + 1):
             if np.isnan(stretch[0]):
                 memory = _filter(self.ma, self.ar, np.zeros(len(stretch)), memory)[1]
-                surprises.append(stretch)
+                surprises.append(np.full(len(stretch), np.nan))
             else:
                 innovations, inverse = _filter(self.ar, self.ma, stretch, -memory)
                 memory = -inverse
@@ -224,10 +224,13 @@ def _regressed(whitened: Floats) -> tuple[Floats, Floats]:
 
 
 def with_orders(regression: Regression, orders: Orders) -> Estimate:
-    """An autoregression and a moving average can nearly cancel, which makes local maxima, so several starts are tried."""
+    """Several starts are tried, since an autoregression and a moving average that nearly cancel make local maxima."""
     starts = np.zeros((5 if orders.p and orders.q else 1, sum(orders)))
     if len(starts) > 1:
         starts[1:, 0], starts[1:, orders.p] = [0.8, -0.8, 0.8, 0.0], [0.6, -0.6, 0.0, 0.8]
         if min(orders.p, orders.q) > 1:
-            starts[3:, :2], starts[3:, orders.p : orders.p + 2] = [[0.7, -0.8], [-0.3, -0.8]], [[0.7, -0.6], [-0.3, -0.6]]
+            starts[3:, :2], starts[3:, orders.p : orders.p + 2] = (
+                [[0.7, -0.8], [-0.3, -0.8]],
+                [[0.7, -0.6], [-0.3, -0.6]],
+            )
     return regression.estimate(orders, regression.latest().solve(orders, starts, 1e-4, 60)[0])

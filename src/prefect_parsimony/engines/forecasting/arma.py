@@ -84,7 +84,9 @@ class Process(NamedTuple):
         own, outliers = places[:length], places[length:]
         lag, column = np.nonzero((band != 0) & (np.add.outer(np.arange(len(band)), np.arange(length)) < length))
         touched = gaps[:, None] - lost + np.arange(p + lost + 1)
-        effects = np.where(touched < p, np.append(self.differences, np.zeros(p)), np.convolve(self.ar, self.differences))
+        effects = np.where(
+            touched < p, np.append(self.differences, np.zeros(p)), np.convolve(self.ar, self.differences)
+        )
         inside = (touched >= 0) & (touched < length) & (effects != 0)
         rows = np.concatenate([own[column + lag], own[touched[inside]], outliers])
         columns = np.concatenate([own[column], outliers[np.nonzero(inside)[0]], outliers])

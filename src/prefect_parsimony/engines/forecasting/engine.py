@@ -42,8 +42,8 @@ class SeriesEngine(Engine):
         assert sample.step is not None and sample.outlook
         in_logs = model.family == "lognormal"
         if in_logs and (outside := sample.y <= 0).any():
-            facts = {"family": "lognormal", "count": int(outside.sum()), "row": int(sample.rows[outside][0]) + 1}
-            raise Failure("response-support.positive", facts)
+            count, row = int(outside.sum()), int(sample.rows[outside][0]) + 1
+            raise Failure("response-support.positive", {"family": "lognormal", "count": count, "row": row})
         if len(sample) < 2:
             raise Failure("too-few-rows", {"rows": len(sample)})
         design, matrix = Design.learn(model.blocks, model.intercept, sample)
@@ -75,7 +75,9 @@ class SeriesEngine(Engine):
         if definition.response.kind != "number":
             raise SpecError(f"{entry.keys_type.called} forecasts a number, and {response} has two outcomes.")
         if any(column.name == response for column in model.columns):
-            raise SpecError(f"the orders already say how {response} depends on its past. Take its lags out of the formula.")
+            raise SpecError(
+                f"the orders already say how {response} depends on its past. Take its lags out of the formula."
+            )
         name = entry.name or (f"{model.name}, {self.label(model)}" if entry.formula else self.label(model))
         return replace(model, name=name, family=entry.family or "gaussian", link="identity")
 

@@ -116,10 +116,13 @@ class SeriesFit(Fitted):
             checked = {"residual-shape", "residual-spread"}
         sds = dict(zip(self.design.names(), self.design.matrix(sample).std(axis=0), strict=True))
         coefficients = [
-            Coefficient(term=name, estimate=value, standardised=value * sds[name]) for _, name, value in self.estimates()
+            Coefficient(term=name, estimate=value, standardised=value * sds[name])
+            for _, name, value in self.estimates()
         ]
         parameters = self.estimate.parameters | {"sigma": self.state.sigma}
-        return Examination(ChosenModel(coefficients=coefficients, parameters=parameters, diagnostics=plots), found, checked)
+        return Examination(
+            ChosenModel(coefficients=coefficients, parameters=parameters, diagnostics=plots), found, checked
+        )
 
     def _modelled(self, rows: Sample) -> Floats:
         """A response that has no logarithm counts as a gap."""

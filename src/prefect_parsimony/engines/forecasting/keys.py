@@ -1,7 +1,7 @@
 """The series engines' part of a spec."""
 
 import re
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -24,7 +24,7 @@ def _checked_orders(given: Any, usage: str, most: tuple[int, int, int]) -> Any:
 
 class SeriesKeys(EngineKeys):
     takes = frozenset({"family"})
-    has_formula = False
+    has_formula: ClassVar[bool | None] = False
     links = {"gaussian": ("identity",), "lognormal": ("identity",)}
 
     def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:

@@ -43,7 +43,10 @@ def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift
     if regressors.size or terms.waves.size:
         pilot, orders = regression(values, terms, constants[0]).latest(), Orders(1, 1)
         effects = pilot.effects(orders, pilot.solve(orders, np.array([[0.5, 0.0]]), 0.01, 20)[0])[2:]
-        adjusted, others = values - _columns(terms, len(values)) @ np.nan_to_num(effects), int(np.isfinite(effects).sum())
+        adjusted, others = (
+            values - _columns(terms, len(values)) @ np.nan_to_num(effects),
+            int(np.isfinite(effects).sum()),
+        )
     bare = Terms(regressors[:, :0], np.zeros((1, 0)))
     choice, point = _stepwise({each: regression(adjusted, bare, each).latest() for each in constants}, others)
     return regression(values, terms, choice.constant).estimate(choice.orders, point)
@@ -52,7 +55,9 @@ def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift
 def differences(values: Floats, season: int) -> tuple[int, int]:
     """D by the strength of the season, and then d by KPSS tests at 5%."""
     rows, values = int(np.isfinite(values).sum()), seasons.filled(values, season) / unit_of(values)
-    seasonal_d = int(season > 1 and rows > 2 * season and seasons.strength(values[-SEARCHED_STEPS:], season) > _STRONG_SEASON)
+    seasonal_d = int(
+        season > 1 and rows > 2 * season and seasons.strength(values[-SEARCHED_STEPS:], season) > _STRONG_SEASON
+    )
     d, values = 0, values[season:] - values[:-season] if seasonal_d else values
     while d < 2 and rows - season * seasonal_d - d > 2 and _kpss(values) > _KPSS_5_PERCENT:
         d, values = d + 1, np.diff(values)

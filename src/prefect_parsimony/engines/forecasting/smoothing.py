@@ -71,9 +71,7 @@ class Smoothing(State):
     def run(self, values: Floats) -> tuple[Moments, Self]:
         weights, start = Weights(*self.weights), np.float64(self.level)
         mean, level, slope, seasons = smooth(values, weights, start, self.slope, self.seasons, self.multiplies)
-        if self.is_relative:
-            spread = np.abs(mean)
-        else:
-            spread = np.resize(self.seasons if self.multiplies else 1.0, len(values))
+        factors = np.resize(self.seasons if self.multiplies else 1.0, len(values))
+        spread = np.abs(mean) if self.is_relative else factors
         after = replace(self, level=float(level), slope=float(slope), seasons=list(map(float, seasons)))
         return Moments(mean, self.sigma * spread), after

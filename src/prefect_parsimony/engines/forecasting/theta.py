@@ -13,7 +13,8 @@ _NORMAL_95 = 1.6448536
 
 def estimate(values: Floats, season: int) -> Estimate:
     """A series with a value of zero or less is adjusted by differences, and any other by factors. Raises `Failure`."""
-    figure, multiplies = np.zeros(1), False
+    figure: Floats = np.zeros(1)
+    multiplies = False
     if _is_seasonal(seasons.filled(values, season), season):
         multiplies = bool(np.nanmin(values) > 0)
         figure = seasons.pattern(values, season, multiplies)
