@@ -68,7 +68,7 @@ def _items(tokens: list[Token], *, left: bool = False) -> tuple[str | Factor, ..
     while position < len(tokens):
         token, end = tokens[position], position + 1
         if token.kind == "name" and end < len(tokens) and tokens[end].text == "(":
-            end = _closing(tokens, end) + 1
+            end = closing(tokens, end) + 1
             call = tokens[position:end]
             if token.text == "cbind":
                 raise SpecError("cbind() is not allowed. Put the successes on the left, and declare `trials`.")
@@ -76,10 +76,7 @@ def _items(tokens: list[Token], *, left: bool = False) -> tuple[str | Factor, ..
         elif token.kind in ("name", "quoted"):
             items.append(Factor(Column(token.column), token.text))
         elif token.text in ("|", "||"):
-            raise SpecError(
-                "mixed-model terms such as (1 | group) are not supported. "
-                "Declare the column as `data.group`, and cross-validation keeps each group together."
-            )
+            raise misplaced_bar()
         elif token.text in _ALGEBRA or token.kind == "number" or left:
             items.append(token.text)
         else:
@@ -92,11 +89,18 @@ def _items(tokens: list[Token], *, left: bool = False) -> tuple[str | Factor, ..
     return tuple(items)
 
 
+def misplaced_bar() -> SpecError:
+    return SpecError(
+        "a random term stands in brackets of its own and is added to the fixed terms, as in `y ~ x + (1 | site)`. "
+        "An entry with a penalty, an estimator or a series model takes none."
+    )
+
+
 def _ends_operand(item: str | Factor) -> bool:
     return isinstance(item, Factor) or item in (")", ".") or item[-1].isdigit()
 
 
-def _closing(tokens: list[Token], opening: int) -> int:
+def closing(tokens: list[Token], opening: int) -> int:
     depth = 0
     for position in range(opening, len(tokens)):
         depth += (tokens[position].text == "(") - (tokens[position].text == ")")

@@ -1,7 +1,37 @@
-"""This engine's part of a spec."""
+"""A mixed model's part of a spec. It takes the entries that have a random term."""
 
+from typing import TYPE_CHECKING
+
+from prefect_parsimony.formulas.random_terms import has_bars, split
 from prefect_parsimony.spec.engine_keys import EngineKeys
+
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.base import Engine
+    from prefect_parsimony.spec.candidates import CandidateSpec
 
 
 class MixedKeys(EngineKeys):
-    called = "mixed"
+    called = "a mixed model"
+    takes = frozenset({"family", "link", "search"})
+    links = {
+        "gaussian": ("identity",),
+        "lognormal": ("identity",),
+        "binomial": ("logit", "probit", "cloglog"),
+        "poisson": ("log",),
+        "negative_binomial": ("log",),
+    }
+
+    @classmethod
+    def claims(cls, entry: "CandidateSpec") -> bool:
+        return has_bars(entry.formula)
+
+    @classmethod
+    def engine(cls) -> "Engine":
+        from prefect_parsimony.engines.mixed.engine import MixedEngine
+
+        return MixedEngine()
+
+    def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
+        """After the fixed terms, each random term's slopes and then its groups."""
+        fixed, bars = split(entry.formula)
+        return (fixed, *(side for bar in bars for side in (bar.slopes, bar.groups)))

@@ -1,0 +1,165 @@
+"""The engine of linear and generalised linear mixed models."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.prediction import Need
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits, OutOfFold
+from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.glm import fitting as glm
+from prefect_parsimony.engines.glm.engine import GlmEngine, family_for, two_values_as
+from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.mixed import fitting, terms
+from prefect_parsimony.engines.mixed.predictor import MixedPredictor
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.formulas.terms import gives_labels
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.spec import CandidateSpec
+
+if TYPE_CHECKING:
+    from prefect_parsimony.comparison.contents import Contents
+
+_GLM = GlmEngine()
+_MOST_REMEMBERED_CELLS = 2**24
+
+
+@dataclass(frozen=True)
+class MixedEngine(Engine):
+    name = "mixed"
+    honours = frozenset({"exposure", "trials", "weights"})
+
+    models_the_groups: bool = field(default=False, compare=False)
+    """In the table that defined the model, a random term gives each of the declared groups a level of its own."""
+    border: int = field(default=0, compare=False)
+    """About how many effects lie outside its largest grouping factor there."""
+
+    def fit(self, model: Model, sample: Sample) -> fitting.MixedFit:
+        return fitting.solve(model, sample)
+
+    def final_fit(self, model: Model, sample: Sample) -> fitting.MixedFit:
+        return fitting.solve(model, sample, sort=True)
+
+    def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
+        return MixedPredictor.restored(family_of(model), design, terms.terms_of(model), stored)
+
+    def define(self, definition: Definition) -> Model:
+        family, random = family_for(definition), terms.defined(definition)
+        if definition.spec.weights and family.discrete:
+            raise SpecError(
+                f"`weights` are precisions, which a {family.name} mixed model does not have. "
+                "Give the size of a row as `trials` or `exposure`."
+            )
+        model = super().define(replace(definition, formulas=(terms.fixed_part(definition, random),)))
+        engine = MixedEngine(any(_is_declared(term, definition) for term in random), _border(random, definition.frame))
+        return terms.with_terms(replace(model, family=family.name, link=family.link_name, engine=engine), random)
+
+    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
+        return two_values_as(entry)
+
+    def constant(self, model: Model) -> Model:
+        return replace(model, blocks=(), other_blocks=(), intercept=True, params={}, engine=_GLM)
+
+    def default_loss(self, model: Model) -> str | None:
+        return _GLM.default_loss(model)
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return _GLM.qualifier(model, entry)
+
+    def right_side(self, model: Model) -> str:
+        fixed = [super().right_side(model)] if model.blocks or not model.intercept else []
+        return " + ".join([*fixed, *(term.label for term in terms.terms_of(model))])
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
+        return glm.likelihood_kind(family_of(model), weighted)
+
+    def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
+        return glm.fixed_variance(family_of(model), sample)
+
+    def allows_for_groups(self, model: Model, group: str) -> bool:
+        return self.models_the_groups
+
+    def score(self, pool: Pool, sample: Sample) -> Fits:
+        fits = Fits.empty(len(pool))
+        for member in range(len(pool)):
+            try:
+                fit = fitting.solve(pool.model(member), sample, judged=True)
+            except Failure as failure:
+                fits.failures.mark(member, failure)
+                continue
+            assert fit.stamp and fit.likelihood
+            fits.stamps.setdefault(fit.stamp, member)
+            fits.k[member], fits.loglik[member] = fit.df, fit.likelihood.loglik
+            fits.aliased[member] = bool(fit.aliased())
+            fits.set_basis(member, fit.likelihood.basis)
+        return fits
+
+    def adopt(self, name: str | None, result: Any) -> "Contents | None":
+        from prefect_parsimony.engines.mixed.results import contents_of
+
+        return contents_of(name, result)
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        """Each fold learns everything anew, but its search sets out from the estimate on all the rows."""
+        key = model.identity, need, sample.stamp()
+        if (known := folds.remembered.get(key)) and len(known.predicted) >= folds.repeats:
+            return replace(known, predicted=known.predicted[: folds.repeats])
+        sample, predicted, separated = sample.only(model.columns), np.full(folds.assignment.shape, np.nan), False
+        whole = fitting.solve(model, sample).estimate
+        for repeat, fold in folds:
+            train, test = folds.split(sample, repeat, fold)
+            try:
+                fit = fitting.solve(model, train, start=whole.start_for(folds.training(repeat, fold)))
+            except Failure:
+                raise Failure("cv-failed.fold") from None
+            predicted[repeat, folds.testing(repeat, fold)] = fit.forecast(test).values(need)
+            separated |= fit.separated
+        result = OutOfFold(predicted, separated)
+        if len(folds.remembered) * predicted.size < _MOST_REMEMBERED_CELLS:
+            folds.remembered[key] = result
+        return result
+
+    def effort(self, model: Model) -> float:
+        family = family_of(model)
+        per_step = 1 if not family.discrete else 4 if family.canonical else 8
+        return per_step * (2 + 2 * len(model.other_blocks))
+
+    def fit_cost(self, model: Model, rows: int) -> float:
+        """The border's dense algebra grows with the cube of its size, whatever the rows."""
+        return super().fit_cost(model, rows) + self.effort(model) * (min(self.border, rows) / 200) ** 3
+
+
+def _count(frame: pd.DataFrame, names: list[str]) -> int:
+    """Of the distinct combinations. A column that the table lacks is reported elsewhere."""
+    return len(frame[names].dropna().drop_duplicates()) if set(names) <= set(frame.columns) else 0
+
+
+def _names(term: terms.RandomTerm) -> list[str]:
+    return list(dict.fromkeys(column.name for column in term.groups.columns))
+
+
+def _is_declared(term: terms.RandomTerm, definition: Definition) -> bool:
+    """Slopes alone leave the groups' levels out of the likelihood."""
+    if (group := definition.spec.data.group) is None:
+        return False
+    factors = [block.term.factors[0].expression for block in term.slopes if len(block.term.factors) == 1]
+    if not (term.intercept or any(gives_labels(each, definition.label_columns) for each in factors)):
+        return False
+    names = _names(term)
+    return len({_count(definition.frame, each) for each in (names, [group], list({*names, group}))}) == 1
+
+
+def _border(random: list[terms.RandomTerm], frame: pd.DataFrame) -> int:
+    sizes: dict[str, int] = {}
+    for term in random:
+        effects = _count(frame, _names(term)) * (term.intercept + len(term.slopes))
+        sizes[term.groups.key] = sizes.get(term.groups.key, 0) + effects
+    return sum(sizes.values()) - max(sizes.values())

@@ -1,0 +1,124 @@
+"""The Laplace approximation to the deviance of a generalised linear mixed model, as glmer takes it.
+
+At the effects' conditional modes it is the rows' deviance + |u|^2 + ln |Lambda' Z'WZ Lambda + I|, with the weights of
+Fisher scoring. The parameters are theta, the coefficients, and for the negative binomial the root of alpha. The
+gradient is exact: it follows the weights as the modes move, by implicit differentiation.
+"""
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.glm.irls import weights_and_scores
+from prefect_parsimony.engines.mixed.layout import Layout
+from prefect_parsimony.engines.mixed.newton import Derivatives, Deviance, Point
+from prefect_parsimony.engines.mixed.profiled import profiled_information
+from prefect_parsimony.engines.mixed.system import Products, System
+
+_STEPS = 60
+_SETTLED = 1e-5  # Newton's method squares the error, so a step this small leaves next to none
+_WIDTH = 1e-4
+
+
+class Laplace(Deviance):
+    def __init__(self, layout: Layout, columns: Floats, family: Family, sample: Sample, guess: Floats) -> None:
+        """`guess` is a linear predictor, from which the first search for the modes starts."""
+        self.layout, self.columns, self.family, self.sample, self.guess = layout, columns, family, sample, guess
+        self.fixed = slice(layout.parameters[-1].stop, layout.parameters[-1].stop + columns.shape[1])
+
+    def evaluate(self, parameters: Floats, near: Point | None) -> Point | None:
+        layout, coefficients = self.layout, parameters[self.fixed]
+        alpha = float(parameters[-1] ** 2) if self.family.has_alpha else 0.0
+        factors, base = layout.factors(parameters), self.columns @ coefficients + self.sample.offset
+        eta = self.predictor(near) if near else self.guess
+        effects, scores = np.zeros((2, layout.size))
+        least, system = self._deviance(base, alpha), None
+        for count in range(_STEPS):
+            weights, residuals = self._newton(eta, alpha)
+            system = System(Products(layout, weights), factors)
+            sums = layout.transposed @ (weights * (eta - base) + residuals)
+            modes = system.conditional.times(sums)
+            step, turn = modes - effects, sums - system.products.times(modes) - scores
+            for share in 0.5 ** np.arange(30 if count else 1):
+                trial, trial_scores = effects + share * step, scores + share * turn
+                following = base + layout.matrix @ trial
+                settled = share == 1 and np.abs(following - eta).max() < _SETTLED
+                penalised = self._deviance(following, alpha) + trial @ trial_scores
+                if settled or penalised <= least + 1e-11 * abs(least):
+                    eta, effects, scores, least = following, trial, trial_scores, penalised
+                    break
+            else:
+                if count:
+                    return None
+                eta = base
+            if settled:
+                break
+        else:
+            return None
+        system = System(Products(layout, self._fisher(eta, alpha)[0]), factors)
+        if self.family.has_alpha:
+            least = self._minus_twice_loglik(eta, alpha) + effects @ scores
+        return Point(parameters, least + system.log_determinant, system, coefficients, effects, scores, alpha)
+
+    def predictor(self, point: Point) -> Floats:
+        return np.asarray(self.columns @ point.coefficients + self.sample.offset + self.layout.matrix @ point.effects)
+
+    def derivatives(self, point: Point) -> Derivatives:
+        layout, columns, system, alpha = self.layout, self.columns, point.system, point.dispersion
+        eta, variances = self.predictor(point), system.conditional.variances(layout)
+        weights, residuals = self._newton(eta, alpha)
+        exact = system if self.family.canonical else System(Products(layout, weights), system.factors)
+        rise = self._fisher(eta + _WIDTH, alpha)[0] - self._fisher(eta - _WIDTH, alpha)[0]
+        pull = variances * rise / (2 * _WIDTH)
+        yielding = layout.matrix @ exact.conditional.times(layout.transposed @ pull)
+        pull -= weights * yielding
+        slopes = [
+            trace - scores.T @ scores + (pulls.T @ scores + scores.T @ pulls) / 2
+            for trace, scores, pulls in zip(
+                system.traces(), layout.by_level(point.scores), layout.by_level(layout.transposed @ pull), strict=True
+            )
+        ]
+        gradient, curvature = layout.chain(system.factors, slopes)
+        gradient = np.concatenate([gradient, (pull - 2 * residuals) @ columns])
+        weighted, directions = columns * weights[:, None], layout.directions(system.factors, point.scores)
+        own, cross, fixed = profiled_information(exact, directions, layout.transposed @ weighted, columns.T @ weighted)
+        fixed = fixed + 1e-13 * np.trace(fixed) * np.eye(len(fixed))
+        hessian = np.block([[own + curvature + 2 * cross.T @ np.linalg.solve(fixed, cross), 2 * cross.T], [2 * cross, 2 * fixed]])
+        if not self.family.has_alpha:
+            return Derivatives(gradient, hessian, slopes)
+        below, here, above = (
+            self._along_alpha(eta, (point.parameters[-1] + shift) ** 2, variances, yielding)
+            for shift in (-_WIDTH, 0, _WIDTH)
+        )
+        bend = max(abs(below - 2 * here + above) / _WIDTH**2, 1.0)
+        return Derivatives(np.append(gradient, (above - below) / (2 * _WIDTH)), block_diag(hessian, bend), slopes)
+
+    def _along_alpha(self, eta: Floats, alpha: float, variances: Floats, yielding: Floats) -> float:
+        """A function with the deviance's derivative in alpha."""
+        weights, residuals = self._fisher(eta, alpha)
+        return float(self._minus_twice_loglik(eta, alpha) + variances @ weights + yielding @ residuals)
+
+    def _fisher(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
+        family, sample = self.family, self.sample
+        return weights_and_scores(family, sample.target, sample.prior_weights, eta, family.link.mean(eta), alpha)
+
+    def _newton(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
+        """Each row's observed information and score."""
+        weights, residuals = self._fisher(eta, alpha)
+        if self.family.canonical:
+            return weights, residuals
+        fall = self._fisher(eta - _WIDTH, alpha)[1] - self._fisher(eta + _WIDTH, alpha)[1]
+        return np.maximum(fall / (2 * _WIDTH), 1e-6 * weights), residuals
+
+    def _deviance(self, eta: Floats, alpha: float) -> float:
+        family, sample = self.family, self.sample
+        mean = family.link.mean(eta)
+        if sample.binary and family.largest_mean == 1:
+            return -2 * float(np.log(np.abs(1 - sample.y - mean)).sum())
+        deviance = float(sample.prior_weights @ family.deviances(sample.target, mean, alpha))
+        return deviance if np.isfinite(deviance) else np.inf
+
+    def _minus_twice_loglik(self, eta: Floats, alpha: float) -> float:
+        return -2 * float(self.family.logliks(self.sample, self.family.link.mean(eta), alpha).sum())
