@@ -121,7 +121,8 @@ def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(nam
     if pool.engine.models_a_series:  # it predicts only what follows its rows
         return
     prediction = model.predict(sample)
-    if prediction.log_density and model.likelihood:
+    are_independent = not any(block.grouping for block in pool.whole.other_blocks)
+    if prediction.log_density and model.likelihood and are_independent:
         assert prediction.log_density().sum() == approx(model.likelihood.loglik)
     if prediction.quantile:
         assert (

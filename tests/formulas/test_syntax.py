@@ -38,7 +38,7 @@ def test_python_on_the_left_is_never_run_either(tmp_path):
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("y ~ x + (1 | g)", "not supported"),
+        ("y ~ x + 1 | g", "brackets of its own"),
         ("y ~ (x || g)", "not supported"),
         ("y ~ x + offset(log(size))", "`exposure`"),
         ("cbind(won, lost) ~ x", "`trials`"),

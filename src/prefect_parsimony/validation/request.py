@@ -22,12 +22,13 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     factors = factors_of(spec)
     # A column that only ever stands as factor(x) keeps its spelling, so that 007 and 7 stay apart.
     wrapped = [factor for factor in factors if _is_wrapped(factor)]
-    only_wrapped = set(names_in(wrapped)) - set(names_in(set(factors) - set(wrapped))) - set(spec.roles.values())
+    bare = set(names_in(set(factors) - set(wrapped)))
+    only_wrapped = set(names_in(wrapped)) - bare - set(spec.roles.values())
     everything = any(scan(formula).has_dot for formula in spec.formulas())
     keys = {spec.data.id, spec.data.group, spec.cv.column, spec.by} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
     named += spec.report.segments
-    labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in names_in(factors))}
+    labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in bare)}
     if schema is not None:
         columns = contract.as_schema(schema).columns
         named += [name for name, column in columns.items() if not column.regex]

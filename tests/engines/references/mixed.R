@@ -17,8 +17,8 @@ lognormal_mean <- function(m, te) {
 near <- function(...) case(..., tolerance = 2e-4)
 emit(
   slopes = near(list(formula = "won ~ v + (x | size)"), linear(won ~ v + (x | size))),
-  crossed = near(list(formula = "won ~ x + (1 | size) + (1 | g/h)"), linear(won ~ x + (1 | size) + (1 | g/h))),
-  uncorrelated = near(list(formula = "won ~ x + (z || size)"), linear(won ~ x + (z || size))),
+  crossed = near(list(formula = "won ~ v + (1 | size) + (1 | g/h)"), linear(won ~ v + (1 | size) + (1 | g/h))),
+  uncorrelated = near(list(formula = "won ~ v + (z || size)"), linear(won ~ v + (z || size))),
   lognormal = near(list(formula = "size ~ x + (1 | won)", family = "lognormal"), linear(log(size) ~ x + (1 | won)),
     mean = function(m, te) {
       effects <- ranef(m, condVar = TRUE)[[1]]
@@ -32,6 +32,6 @@ emit(
   exposure = near(list(formula = "count ~ x + (1 | size)", family = "poisson"),
     general(count ~ x + offset(log(size)) + (1 | size), poisson), keys = list(exposure = "size")),
   negative_binomial = case(list(formula = "spread ~ x + (1 | size)", family = "negative_binomial"),
-    function(d) quiet(glmer.nb(spread ~ x + offset(log(size)) + (1 | size), d, control = precise, tol = 1e-6)),
+    function(d) quiet(glmer.nb(spread ~ x + offset(log(size)) + (1 | size), d, control = precise)),
     keys = list(exposure = "size"), tolerance = 2e-4)
 )

@@ -19,8 +19,8 @@ from prefect_parsimony.engines.mixed.newton import Deviance, Point, minimise
 from prefect_parsimony.engines.mixed.profiled import Profiled
 from prefect_parsimony.engines.refitting import too_few_rows
 
-# The gain in deviance that may be left. A fold's leaves each parameter within 0.003 of its standard error.
-_TOLERANCE, _FOLD_TOLERANCE = 1e-8, 1e-5
+# The gain in deviance that may be left. A fold's leaves each parameter within 0.001 of its standard error.
+_TOLERANCE, _FOLD_TOLERANCE = 1e-8, 3e-7
 _SINGULAR = 1e-3
 _MANY_LEVELS = 100
 
@@ -80,7 +80,9 @@ class Estimate:
         """On the scale of the system's weights."""
         family, sample, eta = self.family, self.sample, self.eta
         weights = sample.prior_weights if family.discrete else self.point.system.products.weights
-        return weights_and_scores(family, family.modelled(sample), weights, eta, family.link.mean(eta), self.dispersion)[1]
+        return weights_and_scores(
+            family, family.modelled(sample), weights, eta, family.link.mean(eta), self.dispersion
+        )[1]
 
     def whitened(self) -> Floats:
         """V^-1 X."""

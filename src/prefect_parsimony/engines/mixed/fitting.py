@@ -75,5 +75,9 @@ def solve(
         found.judge()
     log_variance = found.dispersion * float(np.mean(1 / sample.prior_weights)) if family.is_logged else 0.0
     coefficients, system = basis.transform @ found.coefficients, found.point.system
-    fixed = LinearPredictor(family, design, conditioned.scaling, basis.kept, coefficients, log_variance, found.dispersion)
-    return MixedFit(fixed, groups, list(system.factors), found.point.effects, system.conditional, found.unit, terms, found)
+    fixed = LinearPredictor(
+        family, design, conditioned.scaling, basis.kept, coefficients, log_variance, found.dispersion
+    )
+    return MixedFit(
+        fixed, groups, list(system.factors), found.point.effects, system.conditional, found.unit, terms, found
+    )

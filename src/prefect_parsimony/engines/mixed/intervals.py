@@ -18,7 +18,7 @@ from prefect_parsimony.record.trust import LEVEL, Interval
 
 
 def intervals(fit: MixedFit, held: Sample) -> Intervals:
-    """Clustered by the sets of rows that share no group. Crossed groups leave one set, and then the model is trusted."""
+    """Clustered by the sets of rows that share no group. Crossed groups leave one set; then the model is trusted."""
     family, design, kept = fit.fixed.family, fit.design, fit.fixed.kept
     judgement.require_support(family, held)
     groups, layout = random_design.learn(fit.terms, held, sort=False)
@@ -66,7 +66,9 @@ def _clusters(factors: list[Ints]) -> Ints:
     rows = len(factors[0])
     starts = np.cumsum([rows, *(codes.max() + 1 for codes in factors)])
     levels = np.concatenate([start + codes for start, codes in zip(starts, factors, strict=False)])
-    links = sparse.coo_array((np.ones(len(levels)), (np.tile(np.arange(rows), len(factors)), levels)), (starts[-1],) * 2)
+    links = sparse.coo_array(
+        (np.ones(len(levels)), (np.tile(np.arange(rows), len(factors)), levels)), (starts[-1],) * 2
+    )
     return np.unique(connected_components(links, directed=False)[1][:rows], return_inverse=True)[1]
 
 

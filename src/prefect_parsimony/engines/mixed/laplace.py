@@ -85,7 +85,9 @@ class Laplace(Deviance):
         weighted, directions = columns * weights[:, None], layout.directions(system.factors, point.scores)
         own, cross, fixed = profiled_information(exact, directions, layout.transposed @ weighted, columns.T @ weighted)
         fixed = fixed + 1e-13 * np.trace(fixed) * np.eye(len(fixed))
-        hessian = np.block([[own + curvature + 2 * cross.T @ np.linalg.solve(fixed, cross), 2 * cross.T], [2 * cross, 2 * fixed]])
+        hessian = np.block(
+            [[own + curvature + 2 * cross.T @ np.linalg.solve(fixed, cross), 2 * cross.T], [2 * cross, 2 * fixed]]
+        )
         if not self.family.has_alpha:
             return Derivatives(gradient, hessian, slopes)
         below, here, above = (

@@ -84,7 +84,7 @@ class Layout:
 
     def factors(self, theta: Floats) -> list[Floats]:
         """Per grouping factor, one level's block of Lambda."""
-        factors = [np.zeros((each.width, each.width)) for each in self.groupings]
+        factors: list[Floats] = [np.zeros((each.width, each.width)) for each in self.groupings]
         for factor, each, span in zip(factors, self.groupings, self.parameters, strict=True):
             factor[each.entries] = theta[span]
         return factors
@@ -116,11 +116,13 @@ class Layout:
         return directions
 
     def chain(self, factors: Sequence[Floats], slopes: Sequence[Floats]) -> tuple[Floats, Floats]:
-        """From the gradient in each covariance, that in theta, and the convex part of what theta adds to the Hessian."""
+        """From the gradient in each covariance, theta's, and the convex part of what theta adds to the Hessian."""
         curvature = np.zeros((self.parameters[-1].stop,) * 2)
         for each, slope, span in zip(self.groupings, slopes, self.parameters, strict=True):
             rows, columns = each.entries
-            curvature[span, span] = 2 * positive_part(slope * each.free)[rows[:, None], rows] * (columns[:, None] == columns)
+            curvature[span, span] = (
+                2 * positive_part(slope * each.free)[rows[:, None], rows] * (columns[:, None] == columns)
+            )
         return self.theta([2 * slope @ factor for slope, factor in zip(slopes, factors, strict=True)]), curvature
 
 

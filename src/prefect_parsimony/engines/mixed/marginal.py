@@ -37,7 +37,9 @@ def log_density(family: Family, sample: Sample, eta: Floats, variance: Floats, a
     sd, mode = np.sqrt(variance), np.zeros(len(eta))
     for _ in range(100):
         at = eta + sd * mode
-        weights, scores = weights_and_scores(family, sample.target, sample.prior_weights, at, family.link.mean(at), alpha)
+        weights, scores = weights_and_scores(
+            family, sample.target, sample.prior_weights, at, family.link.mean(at), alpha
+        )
         curvature = 1 + variance * weights
         step = (sd * scores - mode) / curvature
         mode += step / np.maximum(np.abs(sd * step), 1)

@@ -39,7 +39,7 @@ class Profiled(Deviance):
     def derivatives(self, point: Point) -> Derivatives:
         layout, system, variance = self.layout, point.system, point.dispersion
         pairs = zip(system.traces(), layout.by_level(point.scores), strict=True)
-        slopes = [trace - scores.T @ scores / variance for trace, scores in pairs]
+        slopes: list[Floats] = [trace - scores.T @ scores / variance for trace, scores in pairs]
         gradient, curvature = layout.chain(system.factors, slopes)
         directions = layout.directions(system.factors, point.scores)
         information = profiled_information(system, directions, self.sums[:, :-1], self.squares[:-1, :-1])[0]

@@ -65,7 +65,9 @@ def _groupings(name: str, model: Any, free: Any) -> list[Grouping]:
     for code, rows in enumerate(members):
         codes[rows] = code
     is_diagonal = free is not None and np.array_equal(free.cov_re, np.eye(model.k_re))
-    if free is not None and not (np.all(free.fe_params) and np.all(free.vcomp) and (is_diagonal or np.all(free.cov_re))):
+    if free is not None and not (
+        np.all(free.fe_params) and np.all(free.vcomp) and (is_diagonal or np.all(free.cov_re))
+    ):
         raise SpecError(f"{name} was fitted under constraints. Build them into its terms, and fit it again.")
     if model.k_re:
         slopes = np.asarray(model.exog_re, dtype=float)

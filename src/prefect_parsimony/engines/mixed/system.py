@@ -78,10 +78,15 @@ class Conditional:
         """The diagonal blocks of C K_border C'."""
         levels, width, _ = self.within.shape
         if not sparse.issparse(self.cross):
-            return np.asarray(self.reach.reshape(levels, width, -1) @ self.cross.reshape(levels, width, -1).swapaxes(1, 2))
+            return np.asarray(
+                self.reach.reshape(levels, width, -1) @ self.cross.reshape(levels, width, -1).swapaxes(1, 2)
+            )
         cells = self.cross.tocoo()
         starts = cells.row - cells.row % width
-        sums = [np.bincount(cells.row, cells.data * self.reach[starts + at, cells.col], levels * width) for at in range(width)]
+        sums = [
+            np.bincount(cells.row, cells.data * self.reach[starts + at, cells.col], levels * width)
+            for at in range(width)
+        ]
         return np.stack(sums, axis=1).reshape(levels, width, width).astype(float)
 
     def times(self, sums: Floats) -> Floats:
@@ -119,7 +124,7 @@ class System:
             inner = factor.T @ products.blocks @ factor + np.eye(len(factor))
             within = factor @ np.linalg.inv(inner) @ factor.T
             self.log_determinant = float(np.linalg.slogdet(inner)[1].sum())
-        border = np.zeros((0, 0))
+        border: Floats = np.zeros((0, 0))
         if layout.border:
             self.schur = products.corner - _sandwich(products.cross, within)
             inner = self._scaled(self.schur, [each.T for each in factors[1:]]) + np.eye(layout.border)
