@@ -100,6 +100,10 @@ def test_a_label_of_zeros_separates_the_count_part_and_is_reported_in_the_zero_p
     assert model.predict(rows).sum() == approx(D["count"].mean() / 2, rel=0.2)
 
 
+def test_a_fold_of_nothing_but_zeros_fails_the_candidate():
+    assert refusal(D.assign(fish=5.0 * (D.t == 3)), entry("fish ~ 1", "~ 1")).candidates[0].failure == "cv-failed"
+
+
 def test_the_holdout_gives_intervals_for_both_parts():
     found = {row.term: row for row in run(D, entry(), holdout=0.5).holdout.coefficients}
     for term, truth in {"(Intercept)": 1.5, "x": 0.3, "zero: (Intercept)": -0.7, "zero: z": 1}.items():

@@ -107,7 +107,8 @@ class RowLikelihood(ABC):
 def regressed(columns: Floats, response: Floats, weights: Floats) -> Floats:
     """Least squares for each row of weights. A slight ridge settles what they leave undetermined."""
     weighted = columns.T * weights[:, None, :]
-    information = weighted @ columns + 1e-9 * weights.sum(axis=1)[:, None, None] * np.eye(columns.shape[1])
+    ridge = 1e-9 * weights.sum(axis=1) + 1e-300
+    information = weighted @ columns + ridge[:, None, None] * np.eye(columns.shape[1])
     return np.asarray(np.linalg.solve(information, ((weights * response) @ columns)[:, :, None])[:, :, 0])
 
 

@@ -34,4 +34,4 @@ class TweedieEngine(MixtureEngine):
         return contents_of(name, result)
 
     def effort(self, model: Model) -> float:
-        return 12
+        return 10

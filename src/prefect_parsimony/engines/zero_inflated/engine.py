@@ -55,4 +55,4 @@ class ZeroInflatedEngine(MixtureEngine):
         return contents_of(name, result)
 
     def effort(self, model: Model) -> float:
-        return 6 if model.family == "poisson" else 10
+        return 4 if model.family == "poisson" else 8
