@@ -138,3 +138,11 @@ def test_a_wrong_entry_is_explained(keys, words):
 
 def test_the_response_in_the_zero_part_is_a_leak():
     assert "response-leak" in codes(refusal(D, entry(zero="~ I(fish == 0)")), "refusal")
+
+
+def test_a_zero_part_that_turns_into_a_step_between_two_close_rows_is_ranked():
+    top = D.v.nlargest(4).index
+    frame = D.assign(count=D["count"].mask(D.index.isin(top[:3]), 0).mask(D.index.isin(top[3:]), 5))
+    frame.loc[top[2], "v"] = D.v[top[3]] + 1e-5
+    record = run(frame, entry("count ~ x", "~ v"))
+    assert record.candidates[0].status == "ranked" and "singular-fit.zero-certain" in keys(record)

@@ -13,7 +13,9 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.mixtures.likelihood import Derivatives, RowLikelihood
 
 _STEPS = 200
-_LEVELLED = 1e-7
+# The gain still to be had, below which a climb has levelled off. A zero part that turns into a step between two close
+# rows only crawls toward its limit, so a long climb may stop sooner.
+_LEVELLED, _LONG_CLIMB, _CRAWLING = 1e-7, 50, 1e-4
 _FIRM_SE = 0.5
 # The largest last step in any predictor. The error that it leaves is about its square.
 FINE, COARSE = 1e-4, 3e-3
@@ -95,18 +97,18 @@ class Problem:
         start = np.broadcast_to(start, gradient.shape)
         peaks = Peaks(start.copy(), loglik, *np.zeros((3, len(counts)), dtype=bool))
         at, shares, active = peaks.coefficients, np.ones(len(counts)), np.flatnonzero(np.isfinite(loglik))
-        for _ in range(_STEPS):
+        for count in range(_STEPS):
             if not len(active):
                 break
             radius = 1.5 + np.linalg.norm(at[active] - start[active], axis=1, keepdims=True) / 2
             step, variances = _ascent(gradient[active], information[active], radius)
             decrement = (step * gradient[active]).sum(axis=1)
-            is_stuck = shares[active] < 1e-6
+            is_stuck, enough = shares[active] < 1e-6, _LEVELLED if count < _LONG_CLIMB else _CRAWLING
             if (done := (decrement < precision) | is_stuck).any():
                 reach = np.hstack(self.predictors(step, offset=False))
                 interior = done & (np.abs(reach).max(axis=1) < precision) & np.isfinite(variances[:, 0])
                 # Rounding can hide a last small gain.
-                levelled = (decrement < _LEVELLED) | (is_stuck & (decrement < 1e-3))
+                levelled = (decrement < enough) | (is_stuck & (decrement < 1e-3))
                 peaks.converged[active], peaks.interior[active] = interior | levelled, interior
                 peaks.firm[active] = interior & (variances[:, self.spans[0].stop :] < _FIRM_SE**2).all(axis=1)
                 at[active[interior]] += step[interior]
