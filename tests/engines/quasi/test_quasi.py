@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
-from jobs import codes, message, refusal, run, table
+from jobs import codes, message, refusal, run, spec_of, table
 from pytest import approx
 from scipy import special
 from statsmodels.genmod import families
 
-from prefect_parsimony import SpecError
+from prefect_parsimony import Spec, SpecError
+from prefect_parsimony.pipeline.procedure import prepare
 
 D = table()
 D = D.assign(share=special.expit(0.6 * D.x + D.v / 2), rate=D.spread / D["size"])
@@ -72,6 +73,12 @@ def test_the_order_of_equally_large_candidates_changes_nothing():
 def test_a_search_with_more_terms_than_rows_has_no_dispersion():
     record = refusal(D[:12], *entries("spread", "(x + z + v + size)^3", search="forward"), cv={"folds": 3})
     assert "dispersion" in message(record, "too-few-rows")
+
+
+def test_standard_errors_allow_for_the_dispersion():
+    study = prepare(Spec.load(spec_of(*entries("spread", "x"))), D)
+    theirs = smf.glm("spread ~ x", D, family=families.Poisson()).fit(scale="X2")
+    assert study.searches[0].whole.fit(study.sample).standard_errors() == approx(theirs.bse.to_numpy(), rel=1e-5)
 
 
 def test_percentages_are_explained():

@@ -7,6 +7,8 @@ import pytest
 from jobs import codes, message, refusal, run, spec_of, table, uniform
 from pytest import approx
 from scipy import special, stats
+from statsmodels.discrete.count_model import ZeroInflatedPoisson
+from statsmodels.tools.numdiff import approx_hess
 
 from prefect_parsimony import Spec, SpecError, fit, load_model
 from prefect_parsimony.core.sample import Sample
@@ -102,6 +104,15 @@ def test_a_label_of_zeros_separates_the_count_part_and_is_reported_in_the_zero_p
 
 def test_a_fold_of_nothing_but_zeros_fails_the_candidate():
     assert refusal(D.assign(fish=5.0 * (D.t == 3)), entry("fish ~ 1", "~ 1")).candidates[0].failure == "cv-failed"
+
+
+def test_standard_errors_are_those_of_statsmodels():
+    study, ones = prepare(Spec.load(spec_of(entry())), D), D.assign(one=1.0)
+    theirs = ZeroInflatedPoisson(D.fish, ones[["one", "x"]], exog_infl=ones[["one", "z"]])
+    fitted = study.searches[0].whole.fit(study.sample)
+    at = np.roll([each.value for each in fitted.estimates()], 2)
+    covariance = np.linalg.inv(-approx_hess(at, theirs.loglike))
+    assert fitted.standard_errors() == approx(np.roll(np.sqrt(covariance.diagonal()), 2), rel=1e-4)
 
 
 def test_the_holdout_gives_intervals_for_both_parts():

@@ -43,6 +43,11 @@ class Maximum:
     def rows(self) -> Derivatives:
         return self.problem.derivatives(self.peak.coefficients)
 
+    @property
+    def information(self) -> Floats:
+        """Observed, about the coefficients of the bases and the scalars."""
+        return np.asarray(self.problem.totals(self.rows, self.likelihood.counts[None])[2][0])
+
     def distribution(self) -> Distribution:
         linear = self.predictors[: len(self.bases)]
         return self.likelihood.distribution(linear, self.sample.prior_weights, self.estimate.parameters)
@@ -137,6 +142,17 @@ class MixtureFit(Fitted):
                     NamedEstimate(keys[column] | {ZERO_PART} if at else keys[column], names[column], float(value))
                 )
         return found
+
+    def standard_errors(self) -> Floats | None:
+        """From the observed information, which says nothing at a boundary."""
+        maximum = self.maximum
+        if maximum is None or not maximum.peak.interior[0]:
+            return None
+        covariance, variances = np.linalg.inv(maximum.information), []
+        for part, basis, span in zip(self.parts, maximum.bases, maximum.problem.spans, strict=False):
+            to_raw = part.scaling.to_raw()[np.ix_(part.kept, part.kept)] @ basis.transform
+            variances.append(((to_raw @ covariance[span, span]) * to_raw).sum(axis=1))
+        return np.asarray(np.sqrt(np.concatenate(variances)))
 
     def pearson_residuals(self, sample: Sample) -> Floats:
         found = self.distribution(sample)

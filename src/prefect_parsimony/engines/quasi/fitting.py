@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.likelihood import QUASI, Likelihood, LikelihoodBasis
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
@@ -31,6 +32,10 @@ class QuasiFit(GlmFit):
         dispersion = self.sample.dispersion or floored(self.own_dispersion, self.sample)
         loglik = loglik_of(self.family, self.sample, self.solution)
         return Likelihood(loglik / dispersion, LikelihoodBasis(QUASI, len(self.sample))) if dispersion else None
+
+    def standard_errors(self) -> Floats | None:
+        own = super().standard_errors()
+        return None if own is None else own * self.own_dispersion**0.5
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         examined = examine(replace(self, sample=over_dispersion(self.sample, self.own_dispersion)), model, folds, seed)

@@ -23,7 +23,7 @@ class RowInfluence(NamedTuple):
 
 def influence_on(maximum: Maximum) -> RowInfluence:
     problem, rows, counts = maximum.problem, maximum.rows, maximum.likelihood.counts
-    values, axes = np.linalg.eigh(problem.totals(rows, counts[None])[2][0])
+    values, axes = np.linalg.eigh(maximum.information)
     is_known = values > _NO_INFORMATION
     covariance = (axes[:, is_known] / values[is_known]) @ axes[:, is_known].T
     columns = [*problem.columns, *[np.ones((len(counts), 1))] * maximum.likelihood.scalars]
