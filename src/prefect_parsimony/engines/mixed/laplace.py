@@ -74,7 +74,7 @@ class Laplace(Deviance):
         pull = variances * rise / (2 * _WIDTH)
         yielding = layout.matrix @ exact.conditional.times(layout.transposed @ pull)
         pull -= weights * yielding
-        slopes = [
+        slopes: list[Floats] = [
             trace - scores.T @ scores + (pulls.T @ scores + scores.T @ pulls) / 2
             for trace, scores, pulls in zip(
                 system.traces(), layout.by_level(point.scores), layout.by_level(layout.transposed @ pull), strict=True

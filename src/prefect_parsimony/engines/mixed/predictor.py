@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -85,7 +86,7 @@ class MixedPredictor(Fitted):
     def store(self) -> Stored:
         """The groups' labels and effects get files of their own."""
         cross, arrays = sparse.coo_array(self.conditional.cross), io.BytesIO()
-        parts = {"within": self.conditional.within, "border": self.conditional.border}
+        parts: dict[str, Any] = {"within": self.conditional.within, "border": self.conditional.border}
         np.savez_compressed(arrays, effects=self.effects, cross=cross.data, row=cross.row, column=cross.col, **parts)
         random = [each.state() | {"root": root.tolist()} for each, root in zip(self.groups, self.factors, strict=True)]
         labels = json.dumps([each.labels() for each in self.groups]).encode()
