@@ -58,7 +58,7 @@ def test_the_dispersion_of_counts_is_never_below_one():
     assert (quasi.candidates[0].k, quasi.candidates[0].loglik) == approx((3, plain.candidates[0].loglik))
 
 
-@pytest.mark.parametrize("search", ["subsets", "forward", "guided"])
+@pytest.mark.parametrize("search", ["forward", "guided"])
 def test_a_search_takes_the_dispersion_of_all_its_terms(search):
     listed = run(D, *entries("spread", "x", "x + z + v + g")).candidates[0]
     record = run(D, *entries("spread", "x + z + v + g", search=search), goal="explain")

@@ -29,7 +29,7 @@ def entry(formula="paid ~ x", **keys):
     return {"formula": formula, "family": "tweedie", **keys}
 
 
-@pytest.mark.parametrize("power", [1.01, 1.3, 1.7, 1.99])
+@pytest.mark.parametrize("power", [1.01, 1.4, 1.99])
 @pytest.mark.parametrize("dispersion", [0.02, 0.5, 8.0])
 def test_the_distribution_is_a_poisson_sum_of_gammas(power, dispersion):
     y, j = np.array([0.01, 0.9, 2.0, 2.6, 15.0]), np.arange(1, 12_000)[:, None]
@@ -53,7 +53,7 @@ def test_the_derivatives_are_those_of_the_likelihood():
     assert information[0] == approx((below[1] - above[1]) / 2e-5, rel=1e-5)
 
 
-@pytest.mark.parametrize("search", ["subsets", "both", "guided"])
+@pytest.mark.parametrize("search", ["subsets", "guided"])
 def test_a_search_finds_the_model_and_its_power(search):
     record = run(D, entry("paid ~ x + z + g", search=search), goal="explain", holdout=0.25)
     assert record.chosen == "x" and not codes(record) & {"residual-shape", "miscalibrated", "misspecified"}

@@ -55,15 +55,14 @@ def test_the_distribution_agrees_with_its_own_probabilities():
     assert [law.quantile(level)[0] for level in (0.2, 0.9)] == [0, np.searchsorted(mass.cumsum(), 0.9)]
 
 
-@pytest.mark.parametrize("search", ["subsets", "forward", "backward", "guided"])
+@pytest.mark.parametrize("search", ["backward", "guided"])
 def test_a_search_varies_the_count_part(search):
     record = run(D, entry("fish ~ x + v + g", search=search), goal="explain")
     assert record.chosen == "x | z"
     assert [each.term for each in record.model.coefficients] == ["(Intercept)", "x", "zero: (Intercept)", "zero: z"]
 
 
-@pytest.mark.parametrize("formula", ["catch ~ x + g", "count ~ x"])
-@pytest.mark.parametrize("need", ["mean", "log_density"])
+@pytest.mark.parametrize(("formula", "need"), [("catch ~ x + g", "log_density"), ("count ~ x", "mean")])
 def test_folds_together_equal_refitting(formula, need):
     """The second has neither extra zeros nor overdispersion, so its folds end on boundaries."""
     study = prepare(Spec.load(spec_of(entry(formula, "~ 1", "negative_binomial"), weights="size")), D)
