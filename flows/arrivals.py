@@ -18,7 +18,7 @@ HIDDEN = ".~_"
 UNFINISHED = (".part", ".partial", ".filepart", ".tmp", ".temp", ".crdownload", ".download", ".lock", ".swp", "~")
 NOT_DATA = (
     *(".yaml", ".yml", ".crc", ".md5", ".sha256", ".done", ".log", ".bak", "thumbs.db", "desktop.ini"),
-    *(".md", ".pdf", ".doc", ".docx", ".pptx", ".png", ".jpg", ".jpeg", "readme", "readme.txt"),
+    *(".md", ".pdf", ".doc", ".docx", ".pptx", ".png", ".jpg", ".jpeg", "readme", "readme.txt", "index.html"),
 )
 # Each filesystem has its own name for the time of the last change.
 MODIFIED = ("mtime", "LastModified", "last_modified", "updated", "modify", "created")

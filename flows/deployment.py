@@ -33,7 +33,7 @@ def storable(location: str) -> str:
     if redact(location) != location:
         raise ParsimonyError(
             f"The address of {redact(location)} holds credentials or a query, which Prefect would store in plain "
-            "text. Give the credentials through the environment or fsspec's configuration instead."
+            "text. Give the credentials through a block, the environment or fsspec's configuration instead."
         )
     return location if "://" in location else os.path.abspath(Path(location).expanduser())  # noqa: PTH100 - a link stays a link
 

@@ -1,15 +1,17 @@
 """The Prefect events of a spec: the one that starts a run, and those that a run sends."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 from urllib.parse import quote
 
 from prefect.events import Event, Resource
 
-from prefect_parsimony.history import StoredRun
+from prefect_parsimony.flows import segment_events
+from prefect_parsimony.history import Place, StoredRun
 from prefect_parsimony.history.documents import Ruling
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.tasks.assets import asset_key
 from prefect_parsimony.tasks.privacy import columns_of, refusal_message
 from prefect_parsimony.tasks.publishing import hold_message, is_held
 
@@ -43,6 +45,10 @@ def outcomes(record: Record, location: str) -> Iterator[Event]:
         columns = sorted({column for finding in broken for column in columns_of(finding, record)})
         yield outcome(REFUSED, refusal_message(record), codes=codes, columns=columns)
         return
+    if record.segments:
+        for kind, message, facts in segment_events.outcomes(record):
+            yield outcome(f"parsimony.{kind}", message, **facts)
+        return
     incumbent = record.incumbent
     assert incumbent is not None
     if is_held(record):  # not `selected` too: what follows that event would take the run for a healthy one
@@ -70,3 +76,16 @@ def approval(run: StoredRun, ruling: Ruling) -> Event:
         serving=ruling.model,
         previous=run.manifest.summary.serving,
     )
+
+
+def segments_replaced(history: Place, by: str, labels: Collection[str], act: str, reason: str, **facts: Any) -> Event:
+    """By an approval or a rollback."""
+    message = f"{act} the models of {len(labels):,} segments of {by}: {reason}"
+    return event(REPLACED, history.name, message=message, **segment_events.about(by, labels), **facts)
+
+
+def materialization(history: Place, replaced: Event) -> Iterator[Event]:
+    """What a run's task says of the model's asset, for a change that no task made."""
+    if key := asset_key(history.location):
+        resource = Resource({"prefect.resource.id": key, "prefect.resource.name": history.name})
+        yield Event(event="prefect.asset.materialization.succeeded", resource=resource, payload=replaced.payload)

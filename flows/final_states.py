@@ -5,12 +5,12 @@ from typing import Any
 from prefect.states import Completed, Failed, State
 
 from prefect_parsimony.errors import ParsimonyError, Refused
-from prefect_parsimony.history import History, StoredRun
+from prefect_parsimony.history import History, SegmentedHistory, StoredRun
 from prefect_parsimony.record import Record
 from prefect_parsimony.tasks.privacy import refusal_message
-from prefect_parsimony.tasks.publishing import hold_message, is_held
+from prefect_parsimony.tasks.publishing import hold_message, is_held, is_partial
 
-HELD, REFUSED, UNCHANGED, SUPERSEDED = "Held", "Refused", "Unchanged", "Superseded"
+HELD, PARTIAL, REFUSED, UNCHANGED, SUPERSEDED = "Held", "Partial", "Refused", "Unchanged", "Superseded"
 
 
 def decided(record: Record, stored: StoredRun, *, deployed: bool) -> Any:
@@ -18,7 +18,11 @@ def decided(record: Record, stored: StoredRun, *, deployed: bool) -> Any:
     where = f"See {stored.place}."
     if record.status == "refused":
         return _refused(record, where)
-    return _held(record, where, deployed) if is_held(record) else record
+    if is_held(record):
+        return _held(record, where, deployed)
+    if is_partial(record):
+        return Completed(name=PARTIAL, message=f"{record.summary.message} {where}", data=record)
+    return record
 
 
 def unchanged(earlier: StoredRun, history: History, *, deployed: bool) -> State[Any]:
@@ -26,7 +30,9 @@ def unchanged(earlier: StoredRun, history: History, *, deployed: bool) -> State[
     record, where = earlier.record(), f"Spec and data are unchanged since {earlier.place}."
     if record.status == "refused":
         return _refused(record, where)
-    if is_held(record) and (waiting := history.waiting(history.runs())) and waiting.id == earlier.id:
+    segmented = SegmentedHistory.of(history)
+    waiting = segmented.waiting().values() if segmented else filter(None, [history.waiting(history.runs())])
+    if any(run.held and run.id == earlier.id for run in waiting):
         return _held(record, where, deployed)
     return Completed(name=UNCHANGED, message=f"{record.summary.message} {where}", data=record)
 

@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -20,15 +20,23 @@ from prefect_parsimony.flows.arrivals import FolderChanged, settled_source
 from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
-from prefect_parsimony.flows.unusable_data import refusal_for
 from prefect_parsimony.history import History, Origin, StoredRun
+from prefect_parsimony.history.turns import joined
 from prefect_parsimony.pipeline.procedure import run_procedure
 from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.pipeline.unusable import refusal_for
+from prefect_parsimony.reading import Table
 from prefect_parsimony.record import Record, Run
+from prefect_parsimony.record.messages import finding
 from prefect_parsimony.reports import check_branding
+from prefect_parsimony.reports.index import refresh_index
+from prefect_parsimony.segments.selecting import select_all
+from prefect_parsimony.segments.splitting import Split
+from prefect_parsimony.segments.succession import Succession
 from prefect_parsimony.serving import Review
 from prefect_parsimony.spec import Spec
-from prefect_parsimony.tasks.privacy import error_message
+from prefect_parsimony.tasks import privacy
+from prefect_parsimony.tasks.assets import declaration
 
 SERVER_WAIT_SECONDS = 30
 
@@ -73,25 +81,39 @@ def select_model(
         one_blas_thread(),
     ):
         run = Run.begin(str(context.flow_run.id))
+        reviewed: Review | None = None
+        files: Mapping[str, bytes] = {}
         try:
             with settled_source(source, stack) as source:
                 origin = Origin.of(job, source)
                 history.claim(job, origin)
                 history.check_writable()
-                study = _prepare(dispatcher, job, source, schema, unattended)
-            if unattended and (earlier := history.selection_of(job.fingerprint(), study.source.fingerprint)):
+                prepared = _prepare(dispatcher, job, source, schema, unattended)
+            if isinstance(prepared, Split):
+                table, succession = prepared.table.source, Succession.of(prepared, history, unattended=unattended)
+                earlier = succession.repeats() if unattended else None
+            else:
+                table = prepared.source
+                earlier = history.selection_of(job.fingerprint(), table.fingerprint) if unattended else None
+            if earlier:
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-            if watched and source is None and history.has_moved_on_from(study.source.fingerprint):
+            if watched and source is None and history.has_moved_on_from(table.fingerprint):
                 return conclude(final_states.outdated())
-            record, reviewed = _choose(dispatcher, study, history, run)
+            if isinstance(prepared, Split):
+                record, files = _choose_by_segment(dispatcher, succession, run, origin, unattended)
+            else:
+                record, reviewed = _choose(dispatcher, prepared, history, run)
         except FolderChanged:
             return conclude(final_states.superseded())
         except Refused as refusal:
-            record, reviewed = refusal.record.model_copy(update={"run": run}), None
-            if (unattended or context.flow_run.run_count > 1) and (earlier := history.same_refusal(record)):
-                return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-        stored = _store(dispatcher, record, reviewed, history, origin)
-        announced = _announce(dispatcher, record, stored)
+            record = refusal.record.model_copy(update={"run": run})
+        is_repeatable = record.status == "refused" and (unattended or context.flow_run.run_count > 1)
+        if is_repeatable and (earlier := history.same_refusal(record)):
+            return conclude(final_states.unchanged(earlier, history, deployed=deployed))
+        stored = _store(dispatcher, record, reviewed, files, history, origin)
+        if record.segments:  # its segments' records are in the folder now
+            record = stored.record()
+        announced = _announce(dispatcher, record, stored, history, origin)
         return conclude(final_states.decided(record, stored, deployed=deployed), server_lost=not announced)
 
 
@@ -101,22 +123,43 @@ def _printing_private_errors(deployed: bool) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if deployed and error_message(error):
+        if deployed and privacy.error_message(error):
             sys.stderr.write(f"{error}\n" if isinstance(error, ParsimonyError) else traceback.format_exc())
         raise
 
 
-def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unattended: bool) -> Study:
+def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unattended: bool) -> Study | Split:
     table = None
     try:
         progress.begin("Reading the data")
         table = dispatcher.run(tasks.read, spec, source, schema)
         progress.begin("Checking the red lines")
+        if spec.by:
+            return dispatcher.run(tasks.split, spec, table, schema)
         return dispatcher.run(tasks.validate, spec, table, schema)
     except (DataError, SpecError) as error:
         if unattended:  # nobody reads the terminal, so the error gets a report and an event
-            raise Refused(refusal_for(spec, table, error)) from None
+            raise _as_refusal(spec, table, error) from None
         raise
+
+
+def _as_refusal(spec: Spec, table: Table | None, error: ParsimonyError) -> Refused:
+    return Refused(refusal_for(spec, table, finding("refusal", "unusable-data", cause=str(error))))
+
+
+def _choose_by_segment(
+    dispatcher: Dispatcher, succession: Succession, run: Run, origin: Origin, unattended: bool
+) -> tuple[Record, Mapping[str, bytes]]:
+    split = succession.split
+    outcomes = select_all(split, dispatcher, run, "review", succession.work())
+    try:
+        record = succession.summary(run, outcomes)
+    except SpecError as error:
+        if unattended:
+            raise _as_refusal(split.spec, split.table, error) from None
+        privacy.mark(error)
+        raise
+    return record, succession.files(record, outcomes, origin)
 
 
 def _choose(dispatcher: Dispatcher, study: Study, history: History, run: Run) -> tuple[Record, Review]:
@@ -127,18 +170,25 @@ def _choose(dispatcher: Dispatcher, study: Study, history: History, run: Run) ->
 
 
 def _store(
-    dispatcher: Dispatcher, record: Record, reviewed: Review | None, history: History, origin: Origin
+    dispatcher: Dispatcher,
+    record: Record,
+    reviewed: Review | None,
+    files: Mapping[str, bytes],
+    history: History,
+    origin: Origin,
 ) -> StoredRun:
     progress.begin("Writing the reports")
     rendering = dispatcher.run(tasks.render, record, Path(origin.folder))
     if rendering.caveat:
         progress.warn(rendering.caveat)
-    stored = dispatcher.run(tasks.store, record, rendering.files, reviewed, history, origin)
+    stored = dispatcher.run(tasks.store, record, joined(rendering.files, files), reviewed, history, origin)
     batch_cache.clear(history)
+    for fault in refresh_index(history):
+        progress.warn(fault)
     return stored
 
 
-def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun) -> bool:
+def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, origin: Origin) -> bool:
     """Send the events and the artifacts. False if the server has gone, which takes nothing from the stored run."""
     if not server.answers():
         progress.warn(
@@ -149,7 +199,14 @@ def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun) -> bool
         for event in events.outcomes(record, stored.place.location):
             emit_event(event.event, event.resource.root, payload=event.payload)
         with suppress(httpx.HTTPError):
+            if _renews_a_model(record) and (declare := declaration(record, history, origin)):
+                dispatcher.run(declare)
             dispatcher.run(tasks.publish, record, stored.place.location)
             return True
     progress.lose_server()
     return False
+
+
+def _renews_a_model(record: Record) -> bool:
+    parts = record.segments.entries if record.segments else filter(None, [record.incumbent])
+    return any(part.action not in (None, "hold") for part in parts)

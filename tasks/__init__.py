@@ -13,6 +13,8 @@ from prefect_parsimony.tasks.modelling import (
     repeat_search,
     replay,
     select,
+    select_segments,
+    split,
     validate,
 )
 from prefect_parsimony.tasks.publishing import publish
@@ -34,6 +36,8 @@ __all__ = [
     "replay",
     "review",
     "select",
+    "select_segments",
+    "split",
     "store",
     "validate",
 ]

@@ -7,7 +7,9 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 import prefect_parsimony
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.pipeline import stages
+from prefect_parsimony.segments import selecting, splitting
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.tasks.decorator import stage_task
 
@@ -40,7 +42,22 @@ def read(
 @stage_task
 def validate(spec: SpecSource, table: Table, schema: DataFrameSchema | None = None) -> Study:
     """Check the red lines and the data contract, and make the folds."""
-    return stages.validate(Spec.load(spec), table, schema)
+    spec = Spec.load(spec)
+    if spec.by:
+        raise SpecError("A spec with `by` has a study for each segment. Check its table with the task `split`.")
+    return stages.validate(spec, table, schema)
+
+
+@stage_task
+def split(spec: SpecSource, table: Table, schema: DataFrameSchema | None = None) -> splitting.Split:
+    """Check what the segments of a spec with `by` share, and find each one's rows."""
+    return splitting.split(Spec.load(spec), table, schema)
+
+
+@stage_task
+def select_segments(split: splitting.Split, batch: selecting.Batch) -> list[selecting.Outcome]:
+    """The whole procedure for each of a batch of segments."""
+    return selecting.select_segments(split, batch)
 
 
 @stage_task

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from collections import Counter
 from typing import Any
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
@@ -18,6 +19,10 @@ def publish(record: Record, location: str | None = None) -> None:
     """Publish the verdict and the leading candidates as artifacts. `location` is the run folder, if there is one."""
     key = artifact_key(record.name)
     create_markdown_artifact(_verdict(record, location), key=f"{key}-verdict")
+    if record.segments:  # by model, since a label is a cell of the data
+        choices = Counter(entry.chosen for entry in record.segments.entries if entry.chosen).most_common(20)
+        if rows := [{"chosen": _as_text(name), "segments": count} for name, count in choices]:
+            create_table_artifact(rows, key=f"{key}-candidates")
     if record.candidates:
         create_table_artifact([_row(record, entry) for entry in leaders(record, 20)], key=f"{key}-candidates")
 
@@ -33,10 +38,20 @@ def leaders(record: Record, most: int) -> list[Candidate]:
 
 
 def is_held(record: Record) -> bool:
+    """Under `by`, whether any segment is."""
+    if record.segments:
+        return any(entry.action == "hold" for entry in record.segments.entries)
     return record.incumbent is not None and record.incumbent.action == "hold"
 
 
+def is_partial(record: Record) -> bool:
+    return record.segments is not None and any(entry.failed for entry in record.segments.entries)
+
+
 def hold_message(record: Record) -> str:
+    if record.segments:
+        tally = record.segments.tally()
+        return f"{tally.held:,} of the {tally.total:,} segments of {tally.by} are held: their models stay as they were."
     incumbent = record.incumbent
     assert incumbent is not None
     reasons = " ".join(hold.message for hold in incumbent.holds)
@@ -52,6 +67,8 @@ def artifact_key(name: str) -> str:
 def _verdict(record: Record, location: str | None) -> str:
     paragraphs = [record.summary.message]
     facts = [f"Rows used: {record.rows.used:,} of {record.rows.read:,}"]
+    if record.segments and is_held(record):
+        paragraphs.insert(0, hold_message(record))
     if incumbent := record.incumbent:
         if is_held(record):
             paragraphs.insert(0, hold_message(record))

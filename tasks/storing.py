@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+from prefect_parsimony.reports.segments import render_summary
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ def review(study: Study, decision: Decision, record: Record, history: History) -
 @stage_task
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
-    html = render_html(record, folder=folder)
+    html = render_summary(record, folder) if record.segments else render_html(record, folder=folder)
     files = {DECISION: encode(record), HTML: html.encode()}
     try:
         return Rendering(files | {PDF: render_pdf(html, files[DECISION])})
@@ -46,11 +48,11 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
 
 @stage_task
 def store(
-    record: Record, files: dict[str, bytes], reviewed: serving.Review | None, history: History, origin: Origin
+    record: Record, files: Mapping[str, bytes], reviewed: serving.Review | None, history: History, origin: Origin
 ) -> StoredRun:
     """Add the run's folder to the history, whole or not at all."""
     models = {"serving": reviewed.serving, "pending": reviewed.pending} if reviewed else {}
     for role, model in models.items():
         if model:
-            files = files | {f"{role}/{name}": content for name, content in model.files().items()}
+            files = dict(files) | {f"{role}/{name}": content for name, content in model.files().items()}
     return history.append(record, files, origin)

@@ -12,6 +12,7 @@ from prefect_parsimony.cli import (
     demo,
     forecast,
     history,
+    index,
     init,
     notify,
     predict,
@@ -36,6 +37,7 @@ COMMANDS = (
     predict,
     forecast,
     history,
+    index,
     approval,
     rollback,
     claim,
@@ -52,7 +54,8 @@ def build_parser() -> argparse.ArgumentParser:
         prog="parsimony",
         description="Choose among statistical models, and document the choice.",
         epilog=(
-            "Exit status: 0 done, 1 a bug, 2 an unusable spec, file or server, 3 refused, 4 a replay differs, 5 held."
+            "Exit status: 0 done, 1 a bug, 2 an unusable spec, file or server, 3 refused, 4 a replay differs, 5 held, "
+            "6 some segments failed."
         ),
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

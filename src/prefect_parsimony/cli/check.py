@@ -1,10 +1,14 @@
 """`parsimony check`: validate a spec and its data, and state the work ahead, without fitting."""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from prefect_parsimony.cli.options import Commands, add_command, add_data, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
+
+if TYPE_CHECKING:
+    from prefect_parsimony.spec import Spec
 
 
 def add_parser(commands: Commands) -> None:
@@ -23,6 +27,8 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.reports import check_branding
 
     check_branding(spec.report, spec.folder)
+    if spec.by:
+        return _by_segment(spec, arguments.data)
     study = prepare(spec, arguments.data)
     work = workload(study)
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
@@ -38,5 +44,38 @@ def handle(arguments: argparse.Namespace) -> int:
     }
     show_table([], facts.items())
     show_findings(study.findings)
+    say(f"{spec.name} is ready to run.", "bold")
+    return Status.DONE
+
+
+def _by_segment(spec: "Spec", data: str | None) -> int:
+    from prefect_parsimony.cli.segments import show_causes
+    from prefect_parsimony.pipeline.cost import workload
+    from prefect_parsimony.pipeline.procedure import read
+    from prefect_parsimony.record import Run
+    from prefect_parsimony.segments.selecting import failure, study_of
+    from prefect_parsimony.segments.splitting import split
+    from prefect_parsimony.segments.summary import in_brief
+
+    segments, work, failed, first_error = split(spec, read(spec, data)), [], [], None
+    for label in segments.rows:
+        table = segments.table_of(label)
+        try:
+            work.append(workload(study_of(segments, table)))
+        except Exception as error:
+            first_error = first_error or error
+            failed.append(in_brief(label, failure(segments, table, Run.begin(), error)))
+    if first_error and not work:
+        raise first_error
+    rows = [each.rows for each in work]
+    facts = {
+        "Segments": f"{len(work):,} of {len(segments.rows):,} can run, with {min(rows):,} to {max(rows):,} rows each",
+        "Rows": f"{sum(rows):,} used of {len(segments.table.frame):,} read",
+        "Fits": f"about {sum(each.fits for each in work):,}",
+        "Assessment": f"the whole choice repeated {sum(each.replays for each in work):,} times in all",
+    }
+    show_table([], facts.items())
+    show_findings(segments.findings)
+    show_causes("Would fail", failed, "red")
     say(f"{spec.name} is ready to run.", "bold")
     return Status.DONE

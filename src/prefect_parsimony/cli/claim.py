@@ -2,7 +2,7 @@
 
 import argparse
 
-from prefect_parsimony.cli.acts import in_force, turn
+from prefect_parsimony.cli.acts import in_force, renew_index, turn
 from prefect_parsimony.cli.options import Commands, add_command, add_out, add_signature, add_spec, signature
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
@@ -28,6 +28,7 @@ def handle(arguments: argparse.Namespace) -> int:
         except AnotherJob:
             history.hand_over(spec, origin, by=by, reason=reason)
             say(f"{by} handed {history.place} to {arguments.spec}. Its next run may replace the model in force.")
+            renew_index(history)
         else:
             say(f"{history.place} is this spec's history already.")
         say(in_force(history, history.runs()))

@@ -14,6 +14,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("run", metavar="RUN", help="a run folder, or a record's JSON file")
     parser.add_argument("--out", metavar="DIR", required=True, help="where to write report.html and report.pdf")
     parser.add_argument("--spec", metavar="SPEC", help="take title, language, logo and template from this spec")
+    parser.add_argument("--segment", metavar="LABEL", help="under `by`, the segment to report on in full")
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -21,6 +22,7 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.history.documents import decode
     from prefect_parsimony.history.run_folder import DECISION, HTML, MANIFEST, PDF
     from prefect_parsimony.record import Record
+    from prefect_parsimony.segments.names import label_among
     from prefect_parsimony.spec import Spec
 
     given, out = Place.at(arguments.run), Place.at(arguments.out)
@@ -32,14 +34,25 @@ def handle(arguments: argparse.Namespace) -> int:
     if (out / MANIFEST).exists():
         raise DataError(f"{out} is a run folder, and a run is never changed. Choose another --out.")
     record, folder = decode(Record, content, file), Path(run.origin.folder) if run else None
+    if arguments.segment is not None:
+        if not (run and record.segments):
+            raise DataError("--segment needs the folder of a run under `by`.")
+        parts = run.segments()
+        label = label_among(parts, arguments.segment, record.segments.by)
+        if not parts[label].own:
+            say(f"This run did not work on the segment. The report is of the run {parts[label].described.id}.")
+        content, record = parts[label].described.read(DECISION), parts[label].described.record()
     if arguments.spec:
         spec = Spec.load(arguments.spec)
         look = (record.spec or {}) | {"report": spec.report.model_dump(mode="json")}
         record, folder = record.model_copy(update={"spec": look}), spec.folder
 
     from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+    from prefect_parsimony.reports.segments import render_summary, titled_for
 
-    html = render_html(record, folder=folder)
+    if arguments.segment is not None:
+        record = titled_for(record, label)
+    html = render_summary(record, folder) if record.segments else render_html(record, folder=folder)
     (out / HTML).write(html.encode())
     say(f"Report: {out / HTML}")
     try:

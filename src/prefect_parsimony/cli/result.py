@@ -2,6 +2,7 @@
 
 import shlex
 
+from prefect_parsimony.cli.segments import show_segments
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
 from prefect_parsimony.history import Place
 from prefect_parsimony.history.run_folder import HTML, PDF
@@ -16,6 +17,8 @@ ROWS = 8
 
 def show_result(record: Record, folder: Place) -> None:
     say()
+    if record.segments:
+        show_segments(record, folder)
     if record.chosen:
         _show_candidates(record)
         show_findings([finding for finding in record.findings if finding.level == "warning"], most=3)

@@ -54,7 +54,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
             from prefect_parsimony.cli.result import show_result
             from prefect_parsimony.flows import prefect_internals, progress, select_model, server
             from prefect_parsimony.history import History
-            from prefect_parsimony.tasks.publishing import is_held
+            from prefect_parsimony.tasks.publishing import is_held, is_partial
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
         try:
@@ -68,6 +68,8 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         status = Status.REFUSED
     elif is_held(record):
         status = Status.HELD
+    elif is_partial(record):
+        status = Status.PARTIAL
     if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
         _exit_now(status)
     return status

@@ -9,5 +9,6 @@ class Status(IntEnum):
     REFUSED = 3
     DIFFERS = 4
     HELD = 5
+    PARTIAL = 6
     INTERRUPTED = 130
     BROKEN_PIPE = 141

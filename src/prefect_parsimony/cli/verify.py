@@ -2,7 +2,7 @@
 
 import argparse
 
-from prefect_parsimony.cli.options import Commands, add_command, add_data
+from prefect_parsimony.cli.options import Commands, add_command, add_data, add_segments
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 
@@ -13,6 +13,7 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "verify", handle, "check a run's hashes, and recompute its decision and its model")
     parser.add_argument("run", metavar="RUN", help="a run folder")
     add_data(parser)
+    add_segments(parser, "a segment to recompute (default: all); repeat it for more")
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -20,9 +21,11 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.pipeline.verify import verify
 
     run = StoredRun.open(arguments.run)
-    found = verify(run, arguments.data)
+    found = verify(run, arguments.data, arguments.segment)
     if found.faults:
         _show(f"{run.id} does not hold:", found.faults)
+    elif arguments.segment:
+        say(f"{run.id} holds: its files are unchanged, and the named segments give the same decisions and models.")
     else:
         say(f"{run.id} holds: its files are unchanged, and its spec and data give the same decision and model.")
     if found.remarks:

@@ -23,10 +23,10 @@ BUILT_IN = {
     "theta": "prefect_parsimony.engines.forecasting.keys:ThetaKeys",
     "mixed": "prefect_parsimony.engines.mixed.keys:MixedKeys",
     "zero_inflated": "prefect_parsimony.engines.zero_inflated.keys:ZeroInflatedKeys",
-    "tweedie": "prefect_parsimony.engines.tweedie.keys:TweedieKeys",
-    "quasi": "prefect_parsimony.engines.quasi.keys:QuasiKeys",
     "additive": "prefect_parsimony.engines.additive.keys:AdditiveKeys",
     "categorical": "prefect_parsimony.engines.categorical.keys:CategoricalKeys",
+    "tweedie": "prefect_parsimony.engines.tweedie.keys:TweedieKeys",
+    "quasi": "prefect_parsimony.engines.quasi.keys:QuasiKeys",
     "glm": "prefect_parsimony.engines.glm.keys:GlmKeys",
 }
 

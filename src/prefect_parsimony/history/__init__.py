@@ -8,19 +8,31 @@ from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.ownership import AnotherJob
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import DECISION, StoredRun
+from prefect_parsimony.history.segmented import SegmentedHistory, model_after
 from prefect_parsimony.history.spec_folder import History
 
 if TYPE_CHECKING:
+    from prefect_parsimony.segments.model import SegmentedModel
     from prefect_parsimony.serving import StoredModel
 
-__all__ = ["AnotherJob", "History", "Origin", "Place", "StorageError", "StoredRun", "is_run", "load_model"]
+__all__ = [
+    "AnotherJob",
+    "History",
+    "Origin",
+    "Place",
+    "SegmentedHistory",
+    "StorageError",
+    "StoredRun",
+    "is_run",
+    "load_model",
+]
 
 
 def is_run(place: Place) -> bool:
     return place.name == DECISION or (place / DECISION).exists()
 
 
-def load_model(location: str | PathLike[str]) -> "StoredModel":
+def load_model(location: str | PathLike[str]) -> "StoredModel | SegmentedModel":
     """A saved model, the one in force after a run or, given a spec's folder, the one in force now.
 
     The location may be an fsspec URL.
@@ -28,4 +40,10 @@ def load_model(location: str | PathLike[str]) -> "StoredModel":
     place = Place.at(location)
     if saved.is_saved(place):
         return saved.load(place)
-    return StoredRun.open(place).model() if is_run(place) else History(place).model_in_force()
+    if is_run(place):
+        run = StoredRun.open(place)
+        return model_after(run) if run.manifest.segments else run.model()
+    history = History(place)
+    runs = history.runs()
+    segmented = SegmentedHistory.of(history, runs)
+    return segmented.model_in_force() if segmented else history.require_in_force(runs).model()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Literal, TypeVar
 
@@ -13,9 +14,35 @@ from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.record.production import PastRun
+from prefect_parsimony.record.segments import Tally
 
 Document = TypeVar("Document", bound=BaseModel)
 NameInFolder = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.\-]*$")]
+
+
+class Readings(Part):
+    """What an index plots of a run, so that it need not open the record."""
+
+    expected: float | None
+    """The nested estimate or, without one, the chosen model's CV loss."""
+    on_new_rows: float | None
+    """The loss of the previous model in force, as it was stored."""
+    drift: float | None
+    """The largest population stability index."""
+    drifted: list[str]
+
+    @classmethod
+    def of(cls, record: Record) -> "Readings | None":
+        if not (record.chosen and record.incumbent and record.cv):
+            return None
+        expected = record.estimate or record.candidate(record.chosen).cv
+        new, drifts = record.incumbent.new_rows, record.incumbent.drift
+        return cls(
+            expected=expected.mean if expected else None,
+            on_new_rows=new.loss if new and new.measure == record.cv.loss else None,
+            drift=max((drift.index for drift in drifts), default=None),
+            drifted=[drift.column for drift in drifts if drift.drifted],
+        )
 
 
 class Manifest(Part):
@@ -30,6 +57,37 @@ class Manifest(Part):
     data_fingerprint: str | None = None
     origin: Origin
     files: dict[NameInFolder, str]
+    """Under `by`, one of them is the index of the segments' files."""
+    readings: Readings | None = None
+    segments: Tally | None = None
+
+    @classmethod
+    def of(cls, record: Record, number: int, origin: Origin, files: Mapping[str, bytes]) -> "Manifest":
+        return cls(
+            number=number,
+            summary=summarise(record),
+            pending=record.incumbent.pending if record.incumbent else None,
+            spec_fingerprint=record.spec_fingerprint,
+            data_fingerprint=record.data.fingerprint if record.data else None,
+            origin=origin,
+            files=digests(files),
+            readings=Readings.of(record),
+            segments=record.segments.tally() if record.segments else None,
+        )
+
+
+class SegmentManifests(Part):
+    own: Manifest | None
+    """Of the run's work on the segment."""
+    kept: Manifest | None
+    """Of the copy of an earlier model, where that work gave none."""
+
+
+class SegmentsIndex(Part):
+    """It stands apart from the run's manifest, which every listing reads."""
+
+    format_version: int = FORMAT_VERSION
+    segments: dict[str, SegmentManifests]
 
 
 class Ruling(Part):
@@ -42,6 +100,13 @@ class Ruling(Part):
     by: str
     at: datetime
     reason: str
+
+
+class SegmentRulings(Part):
+    """One answer to the proposals of several segments."""
+
+    format_version: int = FORMAT_VERSION
+    segments: dict[str, Ruling]
 
 
 class Intervention(Part):
@@ -68,6 +133,15 @@ class Rollback(Intervention):
     """The spec and data fingerprints of the runs that it undid."""
     manifest: Manifest
     """The run's, with the files of the copy."""
+
+
+class SegmentRollback(Intervention):
+    """The earlier models of some segments were put back. Its folder has one for each."""
+
+    column: str
+    run: str | None
+    """The run to which all segments went back, unless some were named."""
+    segments: dict[str, Rollback]
 
 
 class Handover(Intervention):
@@ -103,6 +177,10 @@ def summarise(record: Record) -> PastRun:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: digest(content) for name, content in files.items()}
 
 
 def encode(document: BaseModel) -> bytes:

@@ -1,9 +1,9 @@
 """Reading a spec's folder: its runs, what people did between them, and the model in force."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from prefect_parsimony.history.documents import (
     Document,
@@ -11,12 +11,14 @@ from prefect_parsimony.history.documents import (
     Manifest,
     Rollback,
     Ruling,
+    SegmentRollback,
     damaged,
     decode,
 )
+from prefect_parsimony.history.ownership import AnotherJob, Owner, Target
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import MANIFEST, StoredRun
-from prefect_parsimony.history.tenures import Tenure
+from prefect_parsimony.history.tenures import Tenure, one_before
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.production import PastRun
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]+")
 INTERVENTION_ID = re.compile(r"\d+-[0-9a-f]+")
 APPROVALS, ROLLBACKS, HANDOVERS = "approvals", "rollbacks", "handovers"
-ROLLBACK = "rollback.json"
+SEGMENT_ROLLBACKS, ROLLBACK = "segment-rollbacks", "rollback.json"
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,18 @@ class Ledger:
 
     def runs(self) -> list[StoredRun]:
         """Every whole run, oldest first."""
-        runs = [StoredRun(*found) for found in _whole_folders(self.place, RUN_ID, MANIFEST, Manifest)]
+        runs = [StoredRun(*found) for found in _whole_folders(self.place, RUN_ID, MANIFEST, Manifest, self._known())]
         return sorted(runs, key=lambda run: (run.manifest.number, run.id))
+
+    def has_begun(self) -> bool:
+        return any(RUN_ID.fullmatch(name) for name in self.place.entries())
 
     def rollbacks(self) -> list[Rollback]:
         found = _whole_folders(self.place / ROLLBACKS, INTERVENTION_ID, ROLLBACK, Rollback)
+        return sorted((rollback for _, rollback in found), key=lambda rollback: rollback.number)
+
+    def segment_rollbacks(self) -> list[SegmentRollback]:
+        found = _whole_folders(self.place / SEGMENT_ROLLBACKS, INTERVENTION_ID, ROLLBACK, SegmentRollback)
         return sorted((rollback for _, rollback in found), key=lambda rollback: rollback.number)
 
     def folder_of(self, rollback: Rollback) -> Place:
@@ -96,7 +105,7 @@ class Ledger:
         from prefect_parsimony.serving import Previous
 
         runs = self.runs()
-        if (tenure := self.in_force(runs)) is None:
+        if (tenure := self.in_force(runs)) is None or tenure.run.manifest.segments:
             return None
         source = tenure.run.record()
         last = last_selected(runs) or tenure.run
@@ -132,6 +141,61 @@ class Ledger:
                 return run
         return None
 
+    def check_answerable(self, run: StoredRun, verdict: Literal["approved", "rejected"]) -> None:
+        """`run` has a proposal, and is the latest that selected."""
+        if earlier := self.ruling(run):
+            raise StorageError(f"{earlier.by} already {earlier.verdict} {earlier.model} on {earlier.at:%Y-%m-%d}.")
+        if later := self._voided(run):
+            act = "rolled the model back" if isinstance(later, Rollback) else "handed the history over"
+            raise StorageError(f"The proposal of {run.id} is void: {later.by} {act} on {later.at:%Y-%m-%d}.")
+        if verdict == "approved" and (faults := " ".join(run.faults()) or run.model("pending").fault):
+            raise StorageError(f"The run {run.place} cannot be approved: {faults}")
+
+    def to_restore(self, run_id: str | None, present: Tenure, runs: list[StoredRun]) -> Tenure:
+        """The model that `run_id` left in force, or the one before the present."""
+        tenures = self._tenures(runs)
+        if run_id is None:
+            if (target := one_before(tenures)) is None:
+                raise StorageError(f"{self.place} holds no model from before the one in force.")
+        elif named := [tenure for tenure in tenures if tenure.run.id == run_id]:
+            target = max(named, key=lambda tenure: tenure.age)
+        else:
+            raise StorageError(f"No run {run_id} selected a model in {self.place}. `parsimony history` lists the runs.")
+        if tally := target.run.manifest.segments:
+            raise AnotherJob(f"The models of {target.run.id} are another job's: its `by` is {tally.by!r}.")
+        if target.digests == present.digests:
+            raise StorageError(f"The model that {target.run.id} left is the one in force. Name an earlier run.")
+        return target
+
+    def check_restorable(self, target: Tenure, by: str | None, owner: Owner | None) -> None:
+        model = target.model()
+        if model.fault:
+            raise StorageError(f"The model of {target.run.id} cannot be put back: {model.fault}")
+        if owner and (why := Target.of(model.document.job).model_copy(update={"by": by}).difference(owner.target)):
+            raise AnotherJob(f"The model of {target.run.id} is another job's: {why}. See `parsimony claim`.")
+
+    def rollback_to(
+        self, target: Tenure, runs: list[StoredRun], signed: Mapping[str, Any], folder: Place
+    ) -> tuple[Rollback, dict[str, bytes]]:
+        """The document and the files that put `target` back, to be written to `folder`."""
+        present, (manifest, files) = self.require_in_force(runs), target.copy_to(folder)
+        undone = [run for run in runs if run.selected and target.age < Tenure(run, bool(run.manifest.pending)).age]
+        withdrawn = [*self._withdrawn(present), *(run.inputs for run in undone)]
+        rollback = Rollback(
+            **signed,
+            run=target.run.id,
+            model=target.name,
+            previous=present.name,
+            approved=target.approved,
+            withdrawn=list(dict.fromkeys(withdrawn)),
+            manifest=manifest,
+        )
+        return rollback, files
+
+    def _known(self) -> dict[str, Manifest]:
+        """Manifests that need not be read again, by run."""
+        return {}
+
     def _tenures(self, runs: list[StoredRun]) -> list[Tenure]:
         selected = [run for run in runs if run.selected]
         tenures = [*map(Tenure, selected), *(Tenure(run, approved=True) for run in selected if self._approved(run))]
@@ -162,11 +226,19 @@ class Ledger:
 
 
 def _whole_folders(
-    parent: Place, named: re.Pattern[str], last_file: str, kind: type[Document]
+    parent: Place,
+    named: re.Pattern[str],
+    last_file: str,
+    kind: type[Document],
+    known: dict[str, Document] | None = None,
 ) -> Iterator[tuple[Place, Document]]:
+    """`known` spares reading a document again, and gains those that are read."""
+    known = {} if known is None else known
     for folder in (parent / name for name in parent.entries() if named.fullmatch(name)):
-        if (content := (folder / last_file).read()) is not None:
-            yield folder, decode(kind, content, folder / last_file)
+        if folder.name not in known and (content := (folder / last_file).read()) is not None:
+            known[folder.name] = decode(kind, content, folder / last_file)
+        if folder.name in known:
+            yield folder, known[folder.name]
         elif parent.is_local:  # elsewhere it is an upload that has not ended
             raise damaged(folder / last_file, "is missing")
 

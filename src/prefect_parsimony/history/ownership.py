@@ -26,6 +26,7 @@ class Target(Part):
     event: str | None = None
     exposure: str | None = None
     trials: str | None = None
+    by: str | None = None
 
     @classmethod
     def of(cls, holder: object) -> "Target":
@@ -97,6 +98,10 @@ class Owner(Part):
         depths = range(1, min(len(was.parts), len(folder.parts)))
         moved = {folder.parents[depth - 1].joinpath(*was.parts[-depth:]) for depth in depths} - {folder}
         return {file: spec for place in sorted(moved) for file, spec in found(place).items()}
+
+
+def same_column(one: str | None, other: str | None) -> bool:
+    return _plain("by", one) == _plain("by", other)
 
 
 def _plain(key: str, value: str | None) -> str | None:

@@ -15,6 +15,7 @@ from typing import Any
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
+from prefect_parsimony.blocks import with_credentials
 from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import ParsimonyError
 
@@ -42,9 +43,10 @@ class Place:
         if "://" not in text or text.startswith("file://"):
             path = Path(text.removeprefix("file://")).expanduser().resolve()
             return cls(LocalFileSystem(), path.as_posix(), str(path))
+        url, options = with_credentials(text)
         try:
             # Other processes add runs and files, so a listing must never be remembered.
-            filesystem, inner = fsspec.url_to_fs(text, use_listings_cache=False)
+            filesystem, inner = fsspec.url_to_fs(url, use_listings_cache=False, **options)
         except (ImportError, ValueError) as error:
             raise StorageError(f"Cannot open {redact(text)}: {redact(str(error))}.") from None
         except Exception as error:
@@ -126,11 +128,12 @@ class Place:
                     raise
         return None
 
-    def write(self, content: bytes) -> None:
-        """Make the file appear whole, or leave what was there."""
+    def write(self, content: bytes, content_type: str | None = None) -> None:
+        """Make the file appear whole, or leave what was there. With its type, S3 serves it as a page."""
         with self.explained("write"):
             if not self.is_local:
-                self._upload(content)
+                typed = content_type and "s3" in self.filesystem.protocol
+                self._upload(content, **({"ContentType": str(content_type)} if typed else {}))
                 return
             target = Path(self.path)
             draft = target.with_name(f".{secrets.token_hex(8)}.part")
@@ -208,7 +211,7 @@ class Place:
         try:
             for name, content in files.items():
                 _write_durably(draft / name, content)
-            for folder in {(draft / name).parent for name in files}:
+            for folder in {draft / above for name in files for above in Path(name).parents}:
                 _sync_folder(folder)
             draft.rename(target)
             _sync_folder(target.parent)

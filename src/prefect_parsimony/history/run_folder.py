@@ -1,18 +1,22 @@
 """One run's folder: its record, its reports and its models, each vouched for by the manifest."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from prefect_parsimony.history.documents import Manifest, damaged, decode, digest
+from prefect_parsimony.history.documents import Manifest, SegmentsIndex, damaged, decode, digest
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import Record
+from prefect_parsimony.segments.names import folder_name
+from prefect_parsimony.segments.packing import Packed, PackedRecords
 
 if TYPE_CHECKING:
     from prefect_parsimony.serving import StoredModel
 
 MANIFEST, DECISION, HTML, PDF = "manifest.json", "decision.json", "report.html", "report.pdf"
+SEGMENTS, SEGMENTS_INDEX, KEPT = "segments", "segments.json", "kept"
 Role = Literal["serving", "pending"]
 
 
@@ -52,7 +56,21 @@ class StoredRun:
         return self.manifest.origin.starting_at(self.place)
 
     def record(self) -> Record:
-        return decode(Record, self.read(DECISION), self.place / DECISION)
+        record = decode(Record, self.read(DECISION), self.place / DECISION)
+        if record.segments is None:
+            return record
+        return record.model_copy(update={"segments": record.segments.with_records(_SegmentRecords(self))})
+
+    def segments(self) -> dict[str, "StoredSegment"]:
+        """By label, for a run under `by`."""
+        if self.manifest.segments is None:
+            return {}
+        index, found = decode(SegmentsIndex, self.read(SEGMENTS_INDEX), self.place / SEGMENTS_INDEX), {}
+        for label, each in index.segments.items():
+            place = self.place / SEGMENTS / folder_name(label)
+            own = StoredRun(place, each.own) if each.own else None
+            found[label] = StoredSegment(own, StoredRun(place / KEPT, each.kept) if each.kept else None)
+        return found
 
     def model(self, role: Role = "serving") -> "StoredModel":
         from prefect_parsimony.serving import StoredModel
@@ -75,7 +93,11 @@ class StoredRun:
         """A sentence for each file that is not as the run wrote it."""
         names = dict.fromkeys([DECISION, *self.manifest.files])
         names |= dict.fromkeys(name for name in (HTML, PDF) if (self.place / name).exists())
-        return [f"{name} {fault}." for name in names if (fault := self._fault(name, (self.place / name).read()))]
+        faults = [f"{name} {fault}." for name in names if (fault := self._fault(name, (self.place / name).read()))]
+        for segment in () if faults else self.segments().values():
+            for part in filter(None, (segment.own, segment.kept)):
+                faults += (f"{part.place.path.removeprefix(self.place.path)[1:]}/{fault}" for fault in part.faults())
+        return faults
 
     def _fault(self, name: str, content: bytes | None) -> str | None:
         if content is None:
@@ -83,3 +105,41 @@ class StoredRun:
         if name not in self.manifest.files:
             return "is not in the manifest"
         return "has changed since the run" if digest(content) != self.manifest.files[name] else None
+
+
+@dataclass(frozen=True)
+class StoredSegment:
+    """A segment's folder within a run. Each of its parts reads like a run folder."""
+
+    own: StoredRun | None
+    """The run's work on it, which may have failed."""
+    kept: StoredRun | None
+    """The earlier model that stays in force, with its record, where that work gave none."""
+
+    @property
+    def serving(self) -> StoredRun | None:
+        return self.own if self.own and self.own.selected else self.kept
+
+    @property
+    def described(self) -> StoredRun:
+        """The part whose record tells of the segment."""
+        part = self.own or self.kept
+        assert part is not None
+        return part
+
+
+class _SegmentRecords:
+    def __init__(self, run: StoredRun) -> None:
+        self._run = run
+
+    @cached_property
+    def _segments(self) -> dict[str, StoredSegment]:
+        return self._run.segments()
+
+    def __call__(self, label: str) -> Record:
+        return self._segments[label].described.record()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle takes the records themselves, since the way to their folder may hold credentials."""
+        files = {label: Packed({DECISION: each.described.read(DECISION)}) for label, each in self._segments.items()}
+        return PackedRecords, (files,)

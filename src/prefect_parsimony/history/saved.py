@@ -1,15 +1,21 @@
 """A model saved by itself: its files and its record in one folder."""
 
+from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.history.documents import NameInFolder, decode, digest, encode
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.history.documents import NameInFolder, decode, digests, encode
 from prefect_parsimony.history.place import Place, StorageError
-from prefect_parsimony.history.run_folder import DECISION
+from prefect_parsimony.history.run_folder import DECISION, SEGMENTS
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
+from prefect_parsimony.record.messages import listing
+from prefect_parsimony.segments.names import folder_name, label_among
 
 if TYPE_CHECKING:
+    from prefect_parsimony.segments.model import SegmentedModel
     from prefect_parsimony.serving import StoredModel
 
 CONTENTS = "saved.json"
@@ -21,6 +27,8 @@ class Contents(Part):
     format_version: int = FORMAT_VERSION
     files: dict[NameInFolder, str]
     """The SHA-256 of each."""
+    segments: dict[str, dict[NameInFolder, str]] = {}
+    """The same for each segment's folder, by label."""
 
 
 def is_saved(place: Place) -> bool:
@@ -29,22 +37,63 @@ def is_saved(place: Place) -> bool:
 
 def save(model: "StoredModel", location: str | PathLike[str]) -> None:
     """A model that was saved there before is replaced. Nothing else ever is."""
+    _write(_free(location), model.files() | {DECISION: encode(model.record)}, {})
+
+
+def save_segments(model: "SegmentedModel", location: str | PathLike[str]) -> None:
+    """Each segment's model is saved by itself, in a folder of its own."""
+    place, segments = _free(location), {}
+    if unfit := [label for label in model.labels if not model.segment(label).can_predict]:
+        raise DataError(f"The models for {model.by} {listing(unfit)} cannot be stored.")
+    for label in model.labels:
+        own = model.segment(label)
+        segments[label] = _write(_folder_of(label, place), own.files() | {DECISION: encode(own.record)}, {})
+    _write(place, {DECISION: encode(model.record)}, segments)
+
+
+def load(place: Place) -> "StoredModel | SegmentedModel":
+    from prefect_parsimony.segments.model import SegmentedModel
+
+    contents = decode(Contents, (place / CONTENTS).read() or b"", place / CONTENTS)
+    if not contents.segments:
+        return _model(place, contents.files)
+    loaders = {label: partial(_model, _folder_of(label, place), files) for label, files in contents.segments.items()}
+    record = decode(Record, _read(place, contents.files)[DECISION], place / DECISION)
+    assert record.segments is not None
+    by = record.segments.by
+    segments = record.segments.with_records(lambda label: loaders[label_among(loaders, label, by)]().record)
+    return SegmentedModel(by, loaders, record.model_copy(update={"segments": segments}).model_copy)
+
+
+def _free(location: str | PathLike[str]) -> Place:
     place = Place.at(location)
     if place.entries() and not is_saved(place):
         raise StorageError(f"{place} holds other files. Save the model to a new or empty folder.")
-    files = model.files() | {DECISION: encode(model.record)}
+    return place
+
+
+def _folder_of(label: str, place: Place) -> Place:
+    return place / SEGMENTS / folder_name(label)
+
+
+def _write(place: Place, files: Mapping[str, bytes], segments: dict[str, dict[str, str]]) -> dict[str, str]:
     for name, content in files.items():
         (place / name).write(content)
-    (place / CONTENTS).write(encode(Contents(files={name: digest(content) for name, content in files.items()})))
+    contents = Contents(files=digests(files), segments=segments)
+    (place / CONTENTS).write(encode(contents))
+    return contents.files
 
 
-def load(place: Place) -> "StoredModel":
+def _read(place: Place, expected: Mapping[str, str]) -> dict[str, bytes]:
+    files = {name: (place / name).read() or b"" for name in expected}
+    if changed := [name for name, found in digests(files).items() if found != expected[name]]:
+        raise StorageError(f"{place / changed[0]} has changed since the model was saved. Save the model again.")
+    return files
+
+
+def _model(place: Place, expected: Mapping[str, str]) -> "StoredModel":
     from prefect_parsimony.serving import StoredModel
 
-    contents, files = decode(Contents, (place / CONTENTS).read() or b"", place / CONTENTS), {}
-    for name, expected in contents.files.items():
-        files[name] = (place / name).read() or b""
-        if digest(files[name]) != expected:
-            raise StorageError(f"{place / name} has changed since the model was saved. Save the model again.")
+    files = _read(place, expected)
     record = decode(Record, files.pop(DECISION, b""), place / DECISION)
     return StoredModel.from_files(files).with_record(record)

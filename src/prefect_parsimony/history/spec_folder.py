@@ -13,17 +13,15 @@ from prefect_parsimony.history.documents import (
     Manifest,
     Rollback,
     Ruling,
-    digest,
     encode,
-    summarise,
 )
 from prefect_parsimony.history.ledger import HANDOVERS, ROLLBACK, ROLLBACKS, Ledger, last_selected, ruling_name
 from prefect_parsimony.history.origin import Origin
-from prefect_parsimony.history.ownership import AnotherJob, Owner, Target
+from prefect_parsimony.history.ownership import Owner, same_column
 from prefect_parsimony.history.place import Place, StorageError
-from prefect_parsimony.history.run_folder import DECISION, MANIFEST, StoredRun
-from prefect_parsimony.history.tenures import Tenure, one_before
-from prefect_parsimony.history.turns import Turns
+from prefect_parsimony.history.run_folder import DECISION, MANIFEST, SEGMENTS, StoredRun
+from prefect_parsimony.history.tenures import Tenure
+from prefect_parsimony.history.turns import Turns, joined
 from prefect_parsimony.record import Record
 from prefect_parsimony.spec import Spec
 
@@ -39,7 +37,7 @@ class History(Ledger):
 
     def claim(self, spec: Spec, origin: Origin) -> None:
         """Raise `AnotherJob` unless this history is the spec's own, or has not begun."""
-        if owner := self._owner(self.runs()):
+        if owner := self.owner(self.runs()):
             owner.admit(spec, origin, self.place)
 
     def check_writable(self) -> None:
@@ -59,16 +57,9 @@ class History(Ledger):
         if folder.exists():
             raise StorageError(f"{folder} exists already, and a run is never overwritten.")
         self._check_succession(record, runs)
-        files = {DECISION: encode(record), **files}
-        manifest = Manifest(
-            number=self._next_number(runs),
-            summary=summarise(record),
-            pending=record.incumbent.pending if record.incumbent else None,
-            spec_fingerprint=record.spec_fingerprint,
-            data_fingerprint=record.data.fingerprint if record.data else None,
-            origin=origin.relative_to(folder),
-            files=_digests(files),
-        )
+        files = joined({DECISION: encode(record)}, files)
+        own = {name: files[name] for name in files if not name.startswith(f"{SEGMENTS}/")}
+        manifest = Manifest.of(record, self.next_number(runs), origin.relative_to(folder), own)
         self._turns.write(self.place, turn, f"{record.run.id}/{MANIFEST}", encode(manifest), files)
         return StoredRun(folder, manifest)
 
@@ -79,13 +70,7 @@ class History(Ledger):
             raise StorageError(f"The run {run_id} is not the latest that selected a model: {run.id} is. Review that.")
         if not run.manifest.pending:
             raise StorageError(f"No replacement waits for approval in {self.place}.")
-        if earlier := self.ruling(run):
-            raise StorageError(f"{earlier.by} already {earlier.verdict} {earlier.model} on {earlier.at:%Y-%m-%d}.")
-        if later := self._voided(run):
-            act = "rolled the model back" if isinstance(later, Rollback) else "handed the history over"
-            raise StorageError(f"The proposal of {run.id} is void: {later.by} {act} on {later.at:%Y-%m-%d}.")
-        if verdict == "approved" and (faults := " ".join(run.faults()) or run.model("pending").fault):
-            raise StorageError(f"The run {run.place} cannot be approved: {faults}")
+        self.check_answerable(run, verdict)
         now = datetime.now(UTC)
         ruling = Ruling(run=run.id, model=run.manifest.pending, verdict=verdict, by=by, at=now, reason=reason)
         self._turns.write(self.place, turn, ruling_name(run), encode(ruling), {})
@@ -100,21 +85,10 @@ class History(Ledger):
         present = self.require_in_force(runs)
         if seen and seen != present:
             raise StorageError(f"The model in force in {self.place} has just changed. See `parsimony history`.")
-        target = self._to_restore(run_id, present, runs)
-        files, signed = target.files(), self._signed(runs, by, reason)
+        target, signed = self.to_restore(run_id, present, runs), self.signed(runs, by, reason)
+        self.check_restorable(target, None, self.owner(runs))
         name = f"{ROLLBACKS}/{signed['id']}"
-        undone = [run for run in runs if run.selected and target.age < Tenure(run, bool(run.manifest.pending)).age]
-        withdrawn = [*self._withdrawn(present), *(run.inputs for run in undone)]
-        copied = {"files": _digests(files), "origin": target.run.origin.relative_to(self.place / name)}
-        rollback = Rollback(
-            **signed,
-            run=target.run.id,
-            model=target.name,
-            previous=present.name,
-            approved=target.approved,
-            withdrawn=list(dict.fromkeys(withdrawn)),
-            manifest=target.run.manifest.model_copy(update=copied),
-        )
+        rollback, files = self.rollback_to(target, runs, signed, self.place / name)
         self._turns.write(self.place, turn, f"{name}/{ROLLBACK}", encode(rollback), files)
         return rollback
 
@@ -122,29 +96,15 @@ class History(Ledger):
         """Make this the history of `spec`, whichever job it belonged to. The caller holds the lock."""
         turn = self._turns.next(self.place)
         owner = Owner.of(spec, origin.relative_to(self.place))
-        handover = Handover(**self._signed(self.runs(), by, reason), owner=owner)
+        handover = Handover(**self.signed(self.runs(), by, reason), owner=owner)
         self._turns.write(self.place, turn, f"{HANDOVERS}/{handover.id}.json", encode(handover), {})
         return handover
 
-    def _to_restore(self, run_id: str | None, present: Tenure, runs: list[StoredRun]) -> Tenure:
-        tenures = self._tenures(runs)
-        if run_id is None:
-            if (target := one_before(tenures)) is None:
-                raise StorageError(f"{self.place} holds no model from before the one in force.")
-        elif named := [tenure for tenure in tenures if tenure.run.id == run_id]:
-            target = max(named, key=lambda tenure: tenure.age)
-        else:
-            raise StorageError(f"No run {run_id} selected a model in {self.place}. `parsimony history` lists the runs.")
-        if target.digests == present.digests:
-            raise StorageError(f"The model that {target.run.id} left is the one in force. Name an earlier run.")
-        model, owner = target.model(), self._owner(runs)
-        if model.fault:
-            raise StorageError(f"The model of {target.run.id} cannot be put back: {model.fault}")
-        if owner and (why := Target.of(model.document.job).difference(owner.target)):
-            raise AnotherJob(f"The model of {target.run.id} is another job's: {why}. See `parsimony claim`.")
-        return target
+    def add(self, name: str, document: bytes, files: Mapping[str, bytes]) -> None:
+        """Write a document, and any files of its new folder. The caller has held the lock since it read the history."""
+        self._turns.write(self.place, self._turns.next(self.place), name, document, files)
 
-    def _owner(self, runs: list[StoredRun]) -> Owner | None:
+    def owner(self, runs: list[StoredRun]) -> Owner | None:
         """The job of the latest run that selected, or of a later handover. A run from Python keeps the known file."""
         selected = [run for run in runs if run.selected]
         if not selected and (tenure := self.in_force(runs)):
@@ -166,18 +126,26 @@ class History(Ledger):
         """The record has to follow the run that it was compared with, whoever wrote without taking a turn."""
         tenure = self.in_force(runs)
         latest = (last_selected(runs) or tenure.run).id if tenure else None
-        incumbent = record.incumbent
-        if incumbent and latest != (incumbent.changes.previous_run if incumbent.changes else None):
+        tally = tenure.run.manifest.segments if tenure else None
+        if not same_column(tally.by if tally else None, record.segments.by if record.segments else None):
+            latest = None  # a history that was handed to a job with another `by` begins anew
+        if record.segments and record.status == "selected":
+            follows = record.segments.previous_run
+        elif record.incumbent:
+            follows = record.incumbent.changes.previous_run if record.incumbent.changes else None
+        else:
+            return
+        if latest != follows:
             raise StorageError(f"The run {latest} was added to {self.place} while this one worked. Run it again.")
 
-    def _next_number(self, runs: list[StoredRun]) -> int:
-        return 1 + max([0, *(run.manifest.number for run in runs), *(each.number for each in self._interventions())])
+    def next_number(self, runs: list[StoredRun]) -> int:
+        acts = [*self._interventions(), *self.segment_rollbacks()]
+        return 1 + max([0, *(run.manifest.number for run in runs), *(act.number for act in acts)])
 
-    def _signed(self, runs: list[StoredRun], by: str, reason: str) -> dict[str, Any]:
-        number = self._next_number(runs)
+    def signed(self, runs: list[StoredRun], by: str, reason: str) -> dict[str, Any]:
+        number = self.next_number(runs)
         name = f"{number:06}-{secrets.token_hex(4)}"
         return {"id": name, "number": number, "by": by, "at": datetime.now(UTC), "reason": reason}
 
-
-def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: digest(content) for name, content in files.items()}
+    def _known(self) -> dict[str, Manifest]:
+        return self._turns.manifests if self._turns.held else {}

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.history.documents import Rollback
+from prefect_parsimony.history.documents import Manifest, Rollback, digests
+from prefect_parsimony.history.place import Place
 from prefect_parsimony.history.run_folder import DECISION, Role, StoredRun
 
 if TYPE_CHECKING:
@@ -51,6 +52,12 @@ class Tenure:
         """The record and the model, as a rollback keeps them."""
         model = {f"serving/{name}": self.run.read(f"{self._role}/{name}") for name in self.digests}
         return {DECISION: self.run.read(DECISION), **model}
+
+    def copy_to(self, place: Place) -> tuple[Manifest, dict[str, bytes]]:
+        """The manifest and the files of a copy in that folder."""
+        files = self.files()
+        copied = {"files": digests(files), "origin": self.run.origin.relative_to(place)}
+        return self.run.manifest.model_copy(update=copied), files
 
     def is_same_fit(self, other: "Tenure") -> bool:
         """An estimator's file differs each time it is saved, so model.json alone tells."""

@@ -1,13 +1,14 @@
 """How the writers of one history take turns: by a lock on one machine, and by conditional writes across machines."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from prefect_parsimony.history.documents import Turn, decode, digest, encode
+from prefect_parsimony.history.documents import Manifest, Turn, decode, digest, encode
 from prefect_parsimony.history.place import Place, StorageError
 
 TURNS = "turns"
@@ -23,6 +24,12 @@ class Turns:
     def __init__(self) -> None:
         self._taken: int | None = None
         """The last number that the holder of the lock knows of."""
+        self.manifests: dict[str, Manifest] = {}
+        """Those that the holder of the lock has read. A run never changes, so each is read once."""
+
+    @property
+    def held(self) -> bool:
+        return self._taken is not None
 
     @contextmanager
     def locked(self, history: Place, on_wait: Callable[[], object]) -> Iterator[None]:
@@ -42,7 +49,7 @@ class Turns:
             self._taken = _catch_up(history)
             yield
         finally:
-            self._taken = None
+            self._taken, self.manifests = None, {}
             lock.release()
 
     def next(self, history: Place) -> int:
@@ -54,7 +61,7 @@ class Turns:
         file = history / name
         if history.is_local:
             if files:
-                file.parent.write_folder({**files, file.name: document})
+                file.parent.write_folder(joined(files, {file.name: document}))
             else:
                 file.write(document)
             return
@@ -73,6 +80,11 @@ class Turns:
             file.write(document)
         except StorageError as error:
             raise StorageError(f"{error} The next run, ruling or rollback will finish this write.") from None
+
+
+def joined(first: Mapping[str, bytes], then: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    """Both sets of files in that order, without unpacking any."""
+    return ChainMap(then, first)  # type: ignore[arg-type]
 
 
 def _numbered(history: Place, number: int) -> Place:

@@ -8,13 +8,16 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.core.threads import cores, one_blas_thread
-from prefect_parsimony.pipeline.procedure import Data, Selection, prepare, run_procedure
+from prefect_parsimony.errors import Refused
+from prefect_parsimony.pipeline.procedure import Data, Selection, prepare, read, run_procedure
 from prefect_parsimony.pipeline.progress import QuietBar
 from prefect_parsimony.pipeline.runners import Runner, ThreadRunner
 from prefect_parsimony.record import Record, Run
 from prefect_parsimony.spec import Spec
 
 if TYPE_CHECKING:
+    from prefect_parsimony.segments.model import SegmentedModel
+    from prefect_parsimony.segments.selecting import Outcome, Purpose
     from prefect_parsimony.serving import StoredModel
 
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
@@ -25,22 +28,30 @@ def select(spec: SpecSource, data: Data = None, *, schema: Any = None) -> Record
 
     `data` takes the place of the spec's source, and `schema` is a pandera schema that the table must also meet.
     Raises `Refused` for a broken red line, and another `ParsimonyError` for an unusable spec or unreadable data.
+    Under `by` it gives the summary, whose `segments.record(label)` is a segment's, and raises only if all fail.
     """
-    return selection_for(spec, data, schema).record
+    spec = Spec.load(spec)
+    return _by_segment(spec, data, schema, "select")[0] if spec.by else selection_for(spec, data, schema).record
 
 
-def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredModel":
+def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredModel | SegmentedModel":
     """`select`, and then the chosen model refitted on all usable rows. Its `record` holds the choice."""
     from prefect_parsimony.serving.contender import chosen_model
 
-    with _in_threads() as runner:
+    spec = Spec.load(spec)
+    if spec.by:
+        from prefect_parsimony.segments.model import SegmentedModel
+
+        record, outcomes = _by_segment(spec, data, schema, "fit")
+        return SegmentedModel.of(record, {each.entry.label: each.model for each in outcomes if each.model})
+    with in_threads() as runner:
         selection = _select(runner, spec, data, schema)
         runner.begin("Refitting the chosen model")
         return chosen_model(*selection).with_record(selection.record)
 
 
 def selection_for(spec: SpecSource, data: Data = None, schema: Any = None, *, as_format_1: bool = False) -> Selection:
-    with _in_threads() as runner:
+    with in_threads() as runner:
         return _select(runner, spec, data, schema, as_format_1)
 
 
@@ -49,8 +60,22 @@ def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, as_format
     return run_procedure(replace(prepare(Spec.load(spec), data, schema), as_format_1=as_format_1), runner, run)
 
 
+def _by_segment(spec: Spec, data: Data, schema: Any, purpose: "Purpose") -> tuple[Record, list["Outcome"]]:
+    from prefect_parsimony.segments.selecting import select_all
+    from prefect_parsimony.segments.splitting import split
+    from prefect_parsimony.segments.summary import summarise
+
+    run, segments = Run.begin(), split(spec, read(spec, data, schema), schema)
+    with in_threads() as runner:
+        outcomes = select_all(segments, runner, run, purpose)
+    record = summarise(segments, run, outcomes)
+    if record.status == "refused":
+        raise Refused(record)
+    return record, outcomes
+
+
 @contextmanager
-def _in_threads() -> Iterator[Runner]:
+def in_threads() -> Iterator[Runner]:
     threads = ThreadPoolExecutor(cores())
     with one_blas_thread(), QuietBar() as bar:
         try:

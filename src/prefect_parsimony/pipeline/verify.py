@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,14 @@ from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.errors import DataError, Refused
 from prefect_parsimony.history.run_folder import StoredRun
 from prefect_parsimony.pipeline.procedure import Data, read
-from prefect_parsimony.pipeline.select import selection_for
+from prefect_parsimony.pipeline.select import in_threads, selection_for
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.reading import Table, as_format_1
-from prefect_parsimony.record import Record
+from prefect_parsimony.record import Record, Run
+from prefect_parsimony.segments.names import label_among
+from prefect_parsimony.segments.selecting import failure, selection_of
+from prefect_parsimony.segments.splitting import split
+from prefect_parsimony.segments.summary import in_brief
 from prefect_parsimony.serving import StoredModel
 from prefect_parsimony.serving.challenge import find
 from prefect_parsimony.serving.refitting import refit
@@ -45,7 +49,8 @@ class Verification:
     """For a run of an earlier version, what this version words or judges differently."""
 
 
-def verify(run: StoredRun, data: Data = None) -> Verification:
+def verify(run: StoredRun, data: Data = None, segments: Collection[str] = ()) -> Verification:
+    """Under `by`, `segments` limits the recomputing to those."""
     if faults := run.faults():
         return Verification(faults)
     stored = run.record()
@@ -54,14 +59,18 @@ def verify(run: StoredRun, data: Data = None) -> Verification:
     if data is None and stored.data.format == "dataframe":
         raise DataError("The run was given a DataFrame. Save it as a file, and name that with --data.")
     spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
+    if segments and not stored.segments:
+        raise DataError("The run has no segments, so leave --segment out.")
     table = read(spec, data)
     if stored.format_version == 1 and table.source.fingerprint != stored.data.fingerprint:
         with as_format_1(stored.data.how):  # it kept subtotals and some empty rows
-            return _recompute(run, stored, spec, data, read(spec, data))
-    return _recompute(run, stored, spec, data, table)
+            return _recompute(run, stored, spec, data, read(spec, data), ())
+    return _recompute(run, stored, spec, data, table, segments)
 
 
-def _recompute(run: StoredRun, stored: Record, spec: Spec, data: Data, table: Table) -> Verification:
+def _recompute(
+    run: StoredRun, stored: Record, spec: Spec, data: Data, table: Table, only: Collection[str]
+) -> Verification:
     assert stored.data is not None
     if table.source.fingerprint != stored.data.fingerprint:
         changed = (
@@ -69,20 +78,68 @@ def _recompute(run: StoredRun, stored: Record, spec: Spec, data: Data, table: Ta
             f"{table.source.fingerprint:.12}, and the run read {stored.rows.read:,} with {stored.data.fingerprint:.12}."
         )
         return Verification([changed])
-    try:
-        study, _, recomputed = selection_for(spec, data, as_format_1=stored.format_version == 1)
-    except Refused as refusal:
-        study, recomputed = None, refusal.record
-    found = _compare_records(stored, recomputed)
-    faults = [*found.faults, *(_compare_models(run, stored, study) if study else ())]
+    if spec.by:
+        found = _recompute_segments(run, stored, spec, table, only)
+    else:
+        try:
+            study, _, recomputed = selection_for(spec, data, as_format_1=stored.format_version == 1)
+        except Refused as refusal:
+            study, recomputed = None, refusal.record
+        found = _compare_run(run, stored, recomputed, study)
+    faults, versions = list(found.faults), Run.begin().versions
     upgrades = [
-        f"{package} {version} is now {recomputed.run.versions.get(package)}"
+        f"{package} {version} is now {versions.get(package)}"
         for package, version in stored.run.versions.items()
-        if version != recomputed.run.versions.get(package)
+        if version != versions.get(package)
     ]
     if faults and upgrades:
         faults.append(f"Versions have changed: {', '.join(upgrades)}.")
     return Verification(faults, found.remarks)
+
+
+def _recompute_segments(
+    run: StoredRun, stored: Record, spec: Spec, table: Table, only: Collection[str]
+) -> Verification:
+    """A kept model was carried over, and a crash need not come again, so their hashes alone vouch for those."""
+    try:
+        segments = split(spec, table)
+    except Refused as refusal:
+        return _compare_records(stored, refusal.record)
+    if stored.segments is None:
+        return Verification(["The run was refused as a whole, and its spec and data no longer are."])
+    entries, parts = {entry.label: entry for entry in stored.segments.entries}, run.segments()
+    present = [label for label, entry in entries.items() if entry.status != "absent"]
+    if present != list(segments.rows) or parts.keys() != entries.keys():
+        return Verification([f"The run's segments are not those of {spec.by} in the data."])
+    asked = [label_among(entries, label, segments.by) for label in only] or present
+    labels = [label for label in asked if entries[label].status in ("selected", "refused")]
+
+    def recompute(_: object, label: str) -> Verification:
+        own, rows = parts[label].described, segments.table_of(label)
+        record = own.record()
+        try:
+            study, _, recomputed = selection_of(segments, rows, stored.run)
+        except Exception as error:
+            study, recomputed = None, failure(segments, rows, stored.run, error)
+        found = _compare_run(own, record, recomputed, study)
+        brief = in_brief(label, record, segments.findings)
+        left_out = {"serving"} if brief.failed else set()
+        summary = _compare(entries[label].model_dump(exclude=left_out), brief.model_dump(), "summary")
+        return Verification([*found.faults, *summary], found.remarks)
+
+    with in_threads() as runner:
+        shared: Any = None
+        (results,) = runner.map(f"Recomputing {len(labels):,} segments", shared, (recompute, labels))
+    named = list(zip(labels, results, strict=True))
+    return Verification(
+        [f"{spec.by} {label}: {line}" for label, found in named for line in found.faults],
+        [f"{spec.by} {label}: {line}" for label, found in named for line in found.remarks],
+    )
+
+
+def _compare_run(run: StoredRun, stored: Record, recomputed: Record, study: Study | None) -> Verification:
+    found = _compare_records(stored, recomputed)
+    return Verification([*found.faults, *(_compare_models(run, stored, study) if study else ())], found.remarks)
 
 
 def _compare_records(stored: Record, recomputed: Record) -> Verification:
@@ -130,12 +187,9 @@ def _compare_model(stored: StoredModel, study: Study) -> Iterator[str]:
     if stored.fault:
         yield stored.fault
     elif stored.can_predict and refitted.can_predict:
-        before, after = (
-            each.values(each.inputs.sample_of(study.frame))[study.complete.rows] for each in (stored, refitted)
-        )
-        if count := int(
-            (~np.isclose(before, after, rtol=TOLERANCE, atol=TOLERANCE * np.nanstd(after), equal_nan=True)).sum()
-        ):
+        before, after = (each.values(each.sample_of(study.frame))[study.complete.rows] for each in (stored, refitted))
+        close = np.isclose(before, after, rtol=TOLERANCE, atol=TOLERANCE * np.nanstd(after), equal_nan=True)
+        if count := int((~close.reshape(len(after), -1).all(axis=1)).sum()):  # classes have a column each
             yield f"its predictions differ from those of the model fitted again in {count:,} of {len(after):,} rows."
 
 

@@ -1,12 +1,16 @@
 """A SQL query, run so that it cannot change the database."""
 
 import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import sqlalchemy as sa
 import sqlparse
 
+from prefect_parsimony import blocks
 from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells
@@ -26,49 +30,64 @@ _WRITING_WORDS = {"ALTER", "COMMIT", "CREATE", "DELETE", "DROP", "EXEC", "EXECUT
 _WRITING_WORDS |= {"REVOKE", "TRUNCATE", "UPDATE"}
 
 
-def connection_url(options: DataSpec) -> str:
-    """The URL in the environment variable or the Prefect block that the spec names."""
+@dataclass(frozen=True, repr=False)
+class Connection:
+    location: str
+    """A SQLAlchemy URL, or the path of a SQLite file."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """For the driver. They may hold secrets too."""
+
+
+def named_connection(options: DataSpec) -> Connection:
+    """From the environment variable or the Prefect block that the spec names."""
     if options.connection_block:
-        url = _from_block(options.connection_block)
-    elif not (url := os.environ.get(options.connection_env or "", "").strip()):
+        connection = _from_block(options.connection_block)
+    elif url := os.environ.get(options.connection_env or "", "").strip():
+        connection = Connection(url)
+    else:
         raise DataError(
             f"The environment variable {options.connection_env}, which `data.connection_env` names, is not set. "
             "Set it to a URL such as postgresql://user:password@host/database."
         )
-    if "://" not in url:
+    if "://" not in connection.location:
         raise DataError("The database's address must be a URL, such as postgresql://user:password@host/database.")
-    return url
+    return connection
 
 
-def read_query(location: str, folder: Path, query: str) -> Cells:
-    """`location` is a SQLAlchemy URL, or the path of a SQLite file."""
+def read_query(connection: Connection, folder: Path, query: str) -> Cells:
+    location = connection.location
     url = _parse(location, folder)
     backend = url.get_backend_name()
     statement = _only_select(query, url.drivername)
     try:
-        engine = sa.create_engine(url, poolclass=sa.NullPool)
+        engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=connection.arguments)
         frame = with_retries(lambda: _fetch(engine, statement), lambda error: _is_transient(error, backend))
     except ImportError as error:
         extra = "prefect-parsimony[postgres]" if backend == "postgresql" else f"the driver {error.name}"
         raise DataError(f"Reading from {backend} needs {extra}, which is not installed.") from None
     except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
-        cause = safe_cause(getattr(error, "orig", None) or error, location)
+        cause = safe_cause(getattr(error, "orig", None) or error, location, *_texts(connection.arguments))
         raise DataError(f"Cannot run `data.query` on {redact(location)}: {cause}.") from None
     return from_frame(frame, "sql")
 
 
-def _from_block(name: str) -> str:
-    from prefect.blocks.system import Secret  # only a spec that names a block pays for Prefect
-
-    try:
-        url = Secret.load(name, _sync=True).get()  # type: ignore[call-arg, union-attr]
-    except ValueError:
-        raise DataError(f"Prefect has no Secret block {name!r}, which `data.connection_block` names.") from None
-    except Exception as error:  # the client raises its HTTP library's errors
-        raise DataError(f"Cannot load the Secret block {name!r} from Prefect ({type(error).__name__}).") from None
-    if not isinstance(url, str):
+def _from_block(named: str) -> Connection:
+    kind, _, name = named.rpartition("/")
+    block = blocks.load(name, *([kind] if kind else [blocks.SECRET, blocks.CONNECTOR]))
+    if info := getattr(block, "connection_info", None):
+        url = info.create_url().render_as_string(hide_password=False) if hasattr(info, "create_url") else str(info)
+        return Connection(url, dict(block.connect_args or {}))
+    if not isinstance(url := block.get(), str):
         raise DataError(f"The Secret block {name!r} must hold a database URL as text.")
-    return url.strip()
+    return Connection(url.strip())
+
+
+def _texts(arguments: Mapping[str, Any]) -> Iterator[str]:
+    for value in arguments.values():
+        if isinstance(value, Mapping):
+            yield from _texts(value)
+        elif isinstance(value, str) and value:
+            yield value
 
 
 def _parse(location: str, folder: Path) -> sa.URL:

@@ -12,6 +12,7 @@ import fsspec
 import pandas as pd
 from fsspec.archive import AbstractArchiveFileSystem
 
+from prefect_parsimony.blocks import with_credentials
 from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError, suggestion
 from prefect_parsimony.reading.cells import Cells, match_headers
@@ -65,9 +66,9 @@ def _local(source: str, folder: Path, options: DataSpec) -> Readers:
 def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
     outer, chained, inner = source.rpartition("::")
     is_archive_here = chained and "://" not in inner and outer.partition("://")[0] in ("zip", "tar")
-    url = f"{outer}::{folder / inner}" if is_archive_here else source
+    url, credentials = with_credentials(f"{outer}::{folder / inner}" if is_archive_here else source)
     try:
-        filesystem, paths = with_retries(lambda: _list(url), _is_transient)
+        filesystem, paths = with_retries(lambda: _list(url, credentials), _is_transient)
         for path in paths:
             name = redact(path if len(paths) > 1 else source)
             if path.endswith("/") and "://" not in path:
@@ -83,8 +84,8 @@ def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
         raise DataError(f"Cannot read {redact(source)}: {safe_cause(error, source)}.") from None
 
 
-def _list(url: str) -> tuple[Any, list[str]]:
-    filesystem, path = fsspec.url_to_fs(url)
+def _list(url: str, credentials: dict[str, Any]) -> tuple[Any, list[str]]:
+    filesystem, path = fsspec.url_to_fs(url, **credentials)
     filesystem.invalidate_cache()
     if "*" not in redact(path):
         is_folder = "http" not in filesystem.protocol and filesystem.isdir(path)

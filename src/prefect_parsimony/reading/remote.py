@@ -21,11 +21,11 @@ def with_retries(read: Callable[[], T], is_transient: Callable[[BaseException], 
     return Retrying(stop=stop_after_attempt(ATTEMPTS), wait=wait, retry=retry, reraise=True)(read)
 
 
-def safe_cause(error: BaseException, url: str) -> str:
-    """The first line of a library's error, less every word that `redact` takes out of `url`."""
+def safe_cause(error: BaseException, url: str, *others: str) -> str:
+    """The first line of a library's error, less every word that `redact` takes out of `url`, and any `others`."""
     text = str(error).strip().partition("\n")[0] or type(error).__name__
     text = re.sub(r"\S+://\S+", lambda found: redact(found[0]), text.replace(url, redact(url)))
-    secrets = set(_words(url)) - set(_words(redact(url)))
+    secrets = set(_words(url)) - set(_words(redact(url))) | set(others)
     spellings = {spelling for word in secrets for spelling in (word, unquote(word), quote(word, safe=""))}
     for secret in sorted(spellings, key=len, reverse=True):
         text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "***", text)

@@ -59,10 +59,10 @@ def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[
     if not source and not has_connection:
         raise DataError("There is no data to read. Set `data.source` in the spec, or pass the data beside it.")
     if not source or (options.query and (data is None or _DATABASE.search(source))):
-        from prefect_parsimony.reading.database import connection_url, read_query  # SQLAlchemy is slow to import
+        from prefect_parsimony.reading.database import Connection, named_connection, read_query  # slow to import
 
-        location = source or connection_url(options)
-        return with_totals(read_query(location, folder, options.query or ""), options), redact(location)
+        connection = Connection(source) if source else named_connection(options)
+        return with_totals(read_query(connection, folder, options.query or ""), options), redact(connection.location)
     if "://" in source and _DATABASE.match(source):
         raise DataError(f"{redact(source)} is a database. Say what to read from it with `data.query`.")
     return read_files(source, folder, options), redact(source)

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, ValidationError, field_validator, model_validator
+from pydantic import Field, PositiveInt, ValidationError, ValidationInfo, field_validator, model_validator
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.redaction import redact
@@ -62,7 +62,7 @@ class DataSpec(Section):
     connection_env: str | None = None
     """The name of the environment variable that holds the database's SQLAlchemy URL."""
     connection_block: str | None = None
-    """The name of a Prefect Secret block that holds the database's SQLAlchemy URL."""
+    """The name of a Prefect SqlAlchemyConnector block, or of a Secret block that holds the database's URL."""
 
     @property
     def checked_columns(self) -> tuple[str, ...]:
@@ -119,8 +119,9 @@ class DataSpec(Section):
 
     @field_validator("connection_env", "connection_block")
     @classmethod
-    def _only_a_name(cls, name: str | None) -> str | None:
-        if name is not None and not re.fullmatch(r"[\w-]+", name):
+    def _only_a_name(cls, name: str | None, info: ValidationInfo) -> str | None:
+        kind = "((secret|sqlalchemy-connector)/)?" if info.field_name == "connection_block" else ""
+        if name is not None and not re.fullmatch(rf"{kind}[\w-]+", name):
             raise ValueError("expected only a name. The URL and its password stay out of the spec.")
         return name
 

@@ -1,17 +1,14 @@
-"""A refusal's record for data that could not even be checked."""
+"""A refusal's record for a table, or a segment of one, whose work ended in an error."""
 
-from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.reading import Table
 from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Check
+from prefect_parsimony.record.basics import Check, Finding
 from prefect_parsimony.record.data import Response, Rows
-from prefect_parsimony.record.messages import finding
 from prefect_parsimony.spec import Spec
 from prefect_parsimony.validation import checks
 
 
-def refusal_for(spec: Spec, table: Table | None, error: ParsimonyError) -> Record:
-    cause = finding("refusal", "unusable-data", cause=str(error))
+def refusal_for(spec: Spec, table: Table | None, cause: Finding) -> Record:
     return Record(
         status="refused",
         verdict="refused",

@@ -1,0 +1,44 @@
+"""The events of a run under `by`: one of each kind, which counts the segments that it is about.
+
+A label is a cell of the data, so the server gets each segment's id in its place.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.messages import listing
+from prefect_parsimony.record.segments import Segment
+from prefect_parsimony.segments.names import id_of
+
+_MOST_IDS = 100
+
+
+def about(by: str, labels: Collection[str]) -> dict[str, Any]:
+    return {"by": by, "count": len(labels), "segments": [id_of(label) for label in list(labels)[:_MOST_IDS]]}
+
+
+def outcomes(record: Record) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """The last word of each event's name, its message and its facts."""
+    assert record.segments is not None
+    by, entries = record.segments.by, record.segments.entries
+
+    def told(kind: str, some: list[Segment], what: str, **facts: Any) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        if some:
+            message = f"{len(some):,} of the {len(entries):,} segments of {by} {what}."
+            yield kind, message, about(by, [entry.label for entry in some]) | facts
+
+    held = [entry for entry in entries if entry.action == "hold"]
+    healthy = [entry for entry in entries if entry.status == "selected" and entry.action != "hold"]
+    failed, drifted = [entry for entry in entries if entry.failed], [entry for entry in entries if entry.drifted]
+    codes = sorted({code for entry in failed for code in entry.causes})
+    columns = sorted({column for entry in drifted for column in entry.drifted})
+    tally = record.segments.tally()
+    rest = f"held: {tally.held:,}; failed: {tally.failed:,}; no longer in the data: {tally.absent:,}"
+    yield from told("selected", healthy, f"selected a model ({rest})")
+    holds = sorted({entry.cause.key for entry in held if entry.cause})
+    yield from told("held", held, f"are held, and keep their models as they were ({listing(holds)})", codes=holds)
+    yield from told("refused", failed, f"failed, and keep any earlier model ({listing(codes)})", codes=codes)
+    yield from told("replaced", [entry for entry in entries if entry.action == "replace"], "changed their model")
+    yield from told("pending", [entry for entry in entries if entry.pending], "have a model that waits for approval")
+    yield from told("drift", drifted, f"drifted, in {listing(columns)}", columns=columns)

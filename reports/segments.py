@@ -1,0 +1,75 @@
+"""The summary report of a run under `by`. Every list is bounded, so its size hardly grows with the segments."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.segments import Segment
+from prefect_parsimony.reports.branding import load_logo
+from prefect_parsimony.reports.digits import clip
+from prefect_parsimony.reports.page import _branding
+from prefect_parsimony.reports.sandbox import environment
+from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.segments.names import id_of, option_for
+from prefect_parsimony.spec import ReportSpec
+
+_MOST_LISTED = 100
+_MOST_ON_SCREEN = 2_000
+_BINS = 12  # of a tenth each; the last takes all beyond
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    entries: list[Segment]
+
+    @property
+    def ratio(self) -> float | None:
+        ratios = [entry.ratio for entry in self.entries if entry.ratio is not None]
+        return median(ratios) if ratios else None
+
+
+def render_summary(record: Record, folder: Path | None = None) -> str:
+    assert record.segments is not None
+    report, entries = ReportSpec(**(record.spec or {}).get("report", {})), record.segments.entries
+    ratios = {entry.label: entry.ratio for entry in entries if entry.ratio is not None}
+    bins = Counter(min(int(10 * ratio), _BINS - 1) for ratio in ratios.values())
+    context = {
+        "record": record,
+        "report": report,
+        "t": Wording(report.language),
+        "logo": _branding(load_logo, report.logo, folder),
+        "tally": record.segments.tally(),
+        "entries": entries,
+        "ratios": ratios,
+        "bins": [bins[at] for at in range(_BINS)],
+        "choices": _grouped([(entry.chosen, entry) for entry in entries if entry.chosen]),
+        "warnings": _grouped([(code, entry) for entry in entries for code in entry.warnings]),
+        "waiting": sorted((entry for entry in entries if entry.pending), key=lambda entry: entry.action != "hold"),
+        "failed": [entry for entry in entries if entry.failed or entry.status == "absent"],
+        "weak": sorted((entry for entry in entries if entry.no_better), key=lambda entry: -(entry.ratio or 0.0)),
+        "most": _MOST_LISTED,
+        "most_on_screen": _MOST_ON_SCREEN,
+        "id_of": id_of,
+        "option_for": option_for,
+    }
+    return environment().get_template("segments/report.html").render(context)
+
+
+def titled_for(record: Record, label: str) -> Record:
+    """A segment's record, whose report names the segment in its title."""
+    spec = record.spec or {}
+    report = spec.get("report", {})
+    title = f"{clip(report.get('title') or record.name, 50)} · {clip(spec.get('by'), 20)} {clip(label, 35)}"
+    return record.model_copy(update={"spec": spec | {"report": report | {"title": title}}})
+
+
+def _grouped(pairs: Sequence[tuple[str, Segment]]) -> list[Group]:
+    """The largest first."""
+    groups: dict[str, list[Segment]] = {}
+    for name, entry in pairs:
+        groups.setdefault(name, []).append(entry)
+    return sorted((Group(*pair) for pair in groups.items()), key=lambda group: -len(group.entries))
