@@ -58,13 +58,14 @@ def test_the_record_is_that_of_threads_even_if_a_worker_is_killed(project, serve
     ):
         cluster.scheduler.add_plugin(killer := Killer(client.run(os.getpid)))
         record = project.run(dask=cluster.scheduler_address)
+        shipped = len(killer.shipped)
         stores = Stores.create(project.folder / "stores")
         stores.run()
         summary = stores.run(stores.write_data("a", rows_of("b", rows=20), "d"), dask=cluster.scheduler_address)
     assert column(summary, "action") == {"a": "keep", "b": "hold", "c": None, "d": "first"}
     assert comparable(summary.segments.record("a")) == comparable(select(stores.spec).segments.record("a"))
     assert killer.killed
-    assert len(killer.shipped) == 1, "the data is sent once for all batches and replays"
+    assert (shipped, len(killer.shipped)) == (1, 2), "the data is sent once for all batches and replays"
     assert comparable(record) == comparable(select(project.spec))
 
 
