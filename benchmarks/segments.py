@@ -56,9 +56,8 @@ def measure(segments, flow):
     assert record.segments.tally().selected == segments
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     page = len(render_summary(record).encode())
-    print(
-        f"{segments:>8,} {seconds:>8.1f} {1e3 * seconds / segments:>8.0f} {peak:>8.0f} {page / 1e6:>8.2f} {folder / 1e6:>8.1f}"
-    )
+    each, sizes = 1e3 * seconds / segments, f"{page / 1e6:>8.2f} {folder / 1e6:>8.1f}"
+    print(f"{segments:>8,} {seconds:>8.1f} {each:>8.0f} {peak:>8.0f} {sizes}")
 
 
 if __name__ == "__main__":

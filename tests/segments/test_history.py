@@ -35,7 +35,7 @@ def changed(before, after):
 def test_failed_and_vanished_segments_keep_their_models_without_the_earlier_folder(stores, parsimony, tmp_path):
     stores.run()
     before = stores.in_force()
-    stores.write_data(anew("a"), rows_of("b", rows=2), "d", rows_of("e", rows=2))
+    stores.write_data(anew("a"), rows_of("b", rows=1), "d", rows_of("e", rows=1))
     answer = parsimony("run", stores.spec, "--out", stores.out)
     assert (answer.status, "Failed: b, e." in answer.out, "no longer in the data: c" in answer.out) == (6, True, True)
     first, second = stores.run_folders()

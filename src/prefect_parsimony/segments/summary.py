@@ -26,6 +26,7 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
     """`shared` are the whole table's findings, which the summary gives once."""
     if record.status == "refused":
         broken = [found for found in record.findings if found.level == "refusal"]
+        broken.sort(key=lambda found: found.code == "no-candidate")  # which only follows from the others
         return Segment(
             label=label,
             status="crashed" if broken[0].key == CRASH else "refused",
@@ -44,8 +45,7 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
         loss=loss,
         error=error,
         baseline=baseline,
-        no_better=not _NO_BETTER.isdisjoint(warnings)
-        or (error is not None and baseline is not None and error >= baseline),
+        no_better=not _NO_BETTER.isdisjoint(warnings) or _is_level(record, error, baseline),
         warnings=list(dict.fromkeys(warnings)),
     )
     if (incumbent := record.incumbent) is None:
@@ -59,6 +59,14 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
             "drifted": [drift.column for drift in incumbent.drift if drift.drifted],
         }
     )
+
+
+def _is_level(record: Record, error: float | None, baseline: float | None) -> bool:
+    """An error from the rows that chose the model flatters it, so it must lead by its standard error."""
+    if error is None or baseline is None:
+        return False
+    cv = None if record.estimate or record.forecast else record.candidate(str(record.chosen)).cv
+    return error + (cv.se if cv else 0.0) >= baseline
 
 
 def error_of(record: Record) -> tuple[str | None, float | None, float | None]:
