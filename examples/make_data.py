@@ -47,6 +47,23 @@ def claims(rows: int = 4_000) -> pd.DataFrame:
     return pd.DataFrame(policies | {"claims": counts, "cost": generator.gamma(2 * counts, 600).round(2)})
 
 
+def journeys(rows: int = 900) -> pd.DataFrame:
+    """Each commuter takes the way with the highest utility. Age and rain have no effect."""
+    generator = np.random.default_rng(0)
+    distance = generator.lognormal(1.6, 0.7, rows).round(1)
+    income = generator.lognormal(3.6, 0.4, rows).round()
+    area = generator.choice(["centre", "suburb", "village"], rows, p=[0.35, 0.4, 0.25])
+    age, rain = generator.integers(18, 66, rows), generator.choice(["no", "yes"], rows, p=[0.7, 0.3])
+    utilities = {
+        "bicycle": 2.6 - 1.5 * np.log(distance),
+        "bus": 0.2 + 0.5 * (area == "centre") - 0.6 * (area == "village"),
+        "car": -1.0 + 0.03 * income + 0.6 * (area != "centre"),
+        "train": -2.2 + 1.1 * np.log(distance),
+    }
+    ways = (pd.DataFrame(utilities) + generator.gumbel(size=(rows, len(utilities)))).idxmax(axis=1)
+    return pd.DataFrame({"way": ways, "distance": distance, "income": income, "area": area, "age": age, "rain": rain})
+
+
 def parabola(rows: int) -> pd.DataFrame:
     generator = np.random.default_rng(0)
     x = generator.uniform(-2, 2, rows)
@@ -55,7 +72,7 @@ def parabola(rows: int) -> pd.DataFrame:
 
 def write(root: Path) -> None:
     tables = {"regression": diabetes(), "classification": vote(), "counts": visits(), "time-series": sea_temperature()}
-    tables["claims"] = claims()
+    tables |= {"claims": claims(), "classes": journeys()}
     tables |= {f"polynomial-{rows}": parabola(rows) for rows in (30, 200)}
     for folder, table in tables.items():
         (root / folder).mkdir(exist_ok=True)

@@ -153,6 +153,7 @@ def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[
         return candidate.model_copy(
             update={
                 "loglik": loglik,
+                "apart": loglik is not None and not decision.ranked[number],
                 "cv": Score(mean=board.cv_mean[number], se=board.cv_se[number]) if scored else None,
                 "gap": Score(mean=by_cv.gap[number], se=by_cv.gap_se[number]) if scored else None,
                 "optimism": float(board.optimism[number])

@@ -36,6 +36,8 @@ class Candidate(Part):
     band: Literal["not_separable", "weaker", "clearly_worse", "ruled_out"] | None = None
     weight: float | None = None
     bic_weight: float | None = None
+    apart: bool = False
+    """Its likelihood has another basis than the deciding one, so its delta and weights hold only within its own."""
     cv: Score | None = None
     gap: Score | None = None
     """CV loss minus the leader's, paired fold by fold, and with the optimism of both added."""

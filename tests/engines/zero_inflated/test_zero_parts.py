@@ -10,7 +10,7 @@ from scipy import special, stats
 from statsmodels.discrete.count_model import ZeroInflatedPoisson
 from statsmodels.tools.numdiff import approx_hess
 
-from prefect_parsimony import Spec, SpecError, fit, load_model
+from prefect_parsimony import DataError, Spec, SpecError, fit, load_model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.mixtures.newton import Problem
@@ -156,3 +156,8 @@ def test_a_zero_part_that_turns_into_a_step_between_two_close_rows_is_ranked():
     frame.loc[top[2], "v"] = D.v[top[3]] + 1e-5
     record = run(frame, entry("count ~ x", "~ v"))
     assert record.candidates[0].status == "ranked" and "singular-fit.zero-certain" in keys(record)
+
+
+def test_a_new_label_in_the_zero_part_is_refused():
+    with pytest.raises(DataError, match="never saw 'new' in h"):
+        fit(spec_of(entry(zero="~ h")), D).predict(D.assign(h="new"))
