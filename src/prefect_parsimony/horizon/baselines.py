@@ -1,7 +1,6 @@
 """The forecasts that any model of a series should beat: the last value, and the value one season before."""
 
 import numpy as np
-import pandas as pd
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.sample import Sample
@@ -25,9 +24,10 @@ def last_seasons(sample: Sample, origins: Ints) -> Floats:
 def known_at(sample: Sample, times: Ints, origins: Ints, places: Ints | int = 0) -> Floats:
     """The latest response of the same group and place, carried over per unit of exposure; NaN without one."""
     exposure = 1.0 if sample.exposure is None else sample.exposure
-    keys = {"group": 0 if sample.group is None else sample.group, "place": places}
-    rows = pd.DataFrame({"time": times, **keys}, dtype=np.int64)
-    rates = rows.assign(rate=sample.target / exposure).groupby(["time", *keys], as_index=False)["rate"].mean()
-    wanted = rows.assign(time=np.asarray(origins, dtype=np.int64)).sort_values("time")
-    found = pd.merge_asof(wanted, rates, on="time", by=list(keys))["rate"].set_axis(wanted.index).sort_index()
-    return np.asarray(found) * exposure
+    groups = np.zeros(len(sample), dtype=np.int64) if sample.group is None else sample.group.astype(np.int64)
+    series, first = groups * (np.max(places) + 1) + places, times.min()
+    width = times.max() - first + 2  # the first slot of each series stands for any time before its rows
+    keys, rows = np.unique(series * width + times - first + 1, return_inverse=True)
+    rates = np.bincount(rows, sample.target / exposure) / np.bincount(rows)
+    latest = keys.searchsorted(series * width + np.clip(origins - first + 1, 0, width - 1), side="right") - 1
+    return np.where((latest >= 0) & (keys[latest] // width == series), rates[latest], np.nan) * exposure
