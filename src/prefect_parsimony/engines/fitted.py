@@ -61,6 +61,8 @@ class Fitted(ABC):
     """Its size, k."""
     likelihood: Likelihood | None = None
     separated: bool = False
+    is_singular: bool = False
+    """A variance component or a correlation lies on its boundary."""
     keeps_rows: bool = False
     """It holds copies of training rows, so it is never stored."""
     has_memory: bool = False
@@ -119,11 +121,14 @@ class Fitted(ABC):
         errors = (observed - predicted) * np.sqrt(weights)
         errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
         calibration = binned(predicted, observed, weights, 10)
-        found = list(residuals.calibration(predicted, errors))
+        in_blocks = bool(sample.outlook and sample.outlook.horizon > 1)  # whose errors are far from independent
+        found = [] if in_blocks else list(residuals.calibration(predicted, errors))
         if self.keeps_rows:
             found.append(finding("warning", "keeps-rows", name=model.name))
         plots = Diagnostics(residuals=binned(predicted, errors), calibration=calibration)
-        return Examination(ChosenModel(diagnostics=plots), found, {"miscalibrated", "keeps-rows"})
+        return Examination(
+            ChosenModel(diagnostics=plots), found, {"keeps-rows", *([] if in_blocks else ["miscalibrated"])}
+        )
 
 
 def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sample]:
