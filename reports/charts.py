@@ -7,22 +7,37 @@ from dataclasses import dataclass
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.explanation import Ratios
 from prefect_parsimony.record.production import PastRun
-from prefect_parsimony.record.trust import Coefficient
-from prefect_parsimony.reports.digits import clip, fixed, number, p_value, score, share
+from prefect_parsimony.record.trust import LEVEL, Coefficient, Interval
+from prefect_parsimony.reports.digits import (
+    ABSENT,
+    amount,
+    change,
+    clip,
+    fixed,
+    is_noise,
+    number,
+    p_value,
+    ratio,
+    score,
+    share,
+)
+from prefect_parsimony.reports.names import ShortNames, driver_name
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars, dots
 from prefect_parsimony.reports.wording import Wording
 
 MODELS = 8
 TERMS = 25
+DRIVERS = 15
 COEFFICIENTS = 40
 FOLDS = 12
 RUNS = 12
 
 
-def draw(record: Record, outline: Outline, t: Wording) -> dict[str, Chart | None]:
-    return {name: chart(_Charts(record, outline, t)) for name, chart in _CHARTS.items()}
+def draw(record: Record, outline: Outline, t: Wording, short: ShortNames) -> dict[str, Chart | None]:
+    return {name: chart(_Charts(record, outline, t, short)) for name, chart in _CHARTS.items()}
 
 
 @dataclass(frozen=True)
@@ -30,13 +45,14 @@ class _Charts:
     record: Record
     outline: Outline
     t: Wording
+    short: ShortNames
 
     def leaders(self) -> Chart | None:
         steps, cv, leaders, chosen = self.record.steps, self.record.cv, self.outline.leaders, self.outline.chosen
         if not steps or not chosen:
             return None
         rows = [
-            self._row(entry, "" if entry.k is None else f"k\u00a0=\u00a0{round(entry.k, 1)}", 84) for entry in leaders
+            self._row(entry, "" if entry.k is None else f"k\u00a0=\u00a0{round(entry.k, 1)}", 56) for entry in leaders
         ]
         constant = [cv.constant] if cv and cv.constant and steps.one_se else []
         rows += [Row(self.t("series.constant"), kind="yardstick") for _ in constant]
@@ -48,9 +64,14 @@ class _Charts:
             panels.append(dots(title, deltas + [None] * len(constant), band=steps.delta.cutoff, ceiling=ceiling))
         if step := steps.one_se:
             scores = [entry.cv for entry in leaders] + constant
-            losses = [_spread(loss, number(loss.mean, step.se)) if loss else None for loss in scores]
-            ceiling = max(step.loss + 6 * step.se, chosen.cv.mean if chosen.cv else 0)
-            panels.append(dots(self.t("axis.cv"), losses, band=step.limit, ceiling=ceiling))
+            ceiling = max(step.loss + 6 * step.se, chosen.cv.mean if chosen.cv else -math.inf)
+            if cv and cv.loss == "squared_error":  # its root is in the response's units
+                band, ceiling = _root(step.limit), _root(ceiling)
+                losses = [_rooted(loss, band - _root(step.loss)) if loss else None for loss in scores]
+                panels.append(dots(self.t("axis.cv_rmse"), losses, band=band, ceiling=ceiling))
+            else:
+                losses = [_spread(loss, number(loss.mean, step.se)) if loss else None for loss in scores]
+                panels.append(dots(self.t("axis.cv"), losses, band=step.limit, ceiling=ceiling))
         return Chart(rows, panels) if panels else None
 
     def folds(self) -> Chart | None:
@@ -106,7 +127,10 @@ class _Charts:
 
     def gaps(self) -> Chart | None:
         confidence = self.record.confidence_set
-        gaps = {entry.name: entry.gap for entry in self.outline.scored if entry.gap}
+        every = (
+            entry for entry in self.outline.scored if "penalty" not in entry.params or entry in self.outline.listed
+        )
+        gaps = {entry.name: entry.gap for entry in every if entry.gap}
         if len(gaps) < 2:
             return None
         names = {*sorted(gaps, key=lambda name: gaps[name].mean)[:MODELS], self.record.chosen}
@@ -119,6 +143,8 @@ class _Charts:
         sizes = sorted(abs(gaps[entry.name].mean) + gaps[entry.name].se for entry in shown)
         own = _gap(self.outline.chosen) if self.outline.chosen else 0
         behind = [gaps[entry.name] for entry in shown]
+        loss = self.outline.cv_leader.cv.mean if self.outline.cv_leader and self.outline.cv_leader.cv else 0
+        behind = [Score(mean=0, se=0) if is_noise(gap, loss) else gap for gap in behind]
         values = [_spread(gap, score(gap) if gap.mean or gap.se else self.t("trust.best")) for gap in behind]
         ceiling = max(5 * sizes[len(sizes) // 2], own)
         return Chart(rows, [dots(self.t("axis.gap"), values, line=0, ceiling=ceiling)])
@@ -132,9 +158,10 @@ class _Charts:
 
     def stable_terms(self) -> Chart | None:
         terms = self.record.stability.terms if self.record.stability else {}
-        if not self.record.importance:  # outside a subset search, terms that never won are mostly a grid's variants
+        if not (self.record.search and "subsets" in self.record.search.kinds):
+            # Terms that never won are then mostly a grid's variants.
             terms = {term: held for term, held in terms.items() if held}
-            if sum(terms.values()) < 1.001:  # one term each would repeat the models' chart
+            if sum(terms.values()) < 1.001 or min(terms.values()) == 1:  # it would repeat the models' chart
                 return None
         return self._ranking(self.t("axis.chosen_in"), terms, TERMS)
 
@@ -145,26 +172,60 @@ class _Charts:
         largest = sorted(every, key=lambda entry: -_size(entry))[:COEFFICIENTS]
         shown = [entry for entry in every if entry in largest]
         panels = [Panel(self.t("axis.estimate"), [Cell(number(entry.estimate)) for entry in shown])]
-        if averaged := self.record.averaging and {c.term: c.estimate for c in self.record.averaging.coefficients}:
-            panels.append(Panel(self.t("axis.averaged"), [Cell(number(averaged.get(entry.term))) for entry in shown]))
+        if ratios := self._ratios():
+            texts = [_ratio(ratios, ratios.values.get(entry.term)) for entry in shown]
+            panels.append(_column(self.t(f"ratio.{ratios.kind}.title"), texts))
+        if averaged := {entry.term: entry for entry in self.outline.averaged}:
+            panels.append(_column(self.t("axis.averaged"), [_averaged(averaged.get(entry.term)) for entry in shown]))
         sizes = [Value(c.standardised, number(c.standardised, digits=3)) if c.standardised else None for c in shown]
         if any(sizes):
             panels.append(bars(self.t("axis.standardised"), sizes, line=0))
         return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
 
     def intervals(self) -> Chart | None:
-        holdout = self.record.holdout
-        if not holdout or not holdout.coefficients:
+        holdout, plain = self.record.holdout, self.record.explanation and self.record.explanation.intervals
+        every = plain.coefficients if plain else holdout.coefficients if holdout else []
+        if not every:
             return None
-        shown = holdout.coefficients[:COEFFICIENTS]
+        shown, level = every[:COEFFICIENTS], share(holdout.level if holdout and not plain else LEVEL)
         columns = {
             self.t("axis.estimate"): [number(entry.estimate, entry.se) for entry in shown],
-            self.t("axis.low", level=share(holdout.level)): [number(entry.low, entry.se) for entry in shown],
-            self.t("axis.high", level=share(holdout.level)): [number(entry.high, entry.se) for entry in shown],
+            self.t("axis.low", level=level): [number(entry.low, entry.se) for entry in shown],
+            self.t("axis.high", level=level): [number(entry.high, entry.se) for entry in shown],
             self.t("axis.p_value"): [p_value(entry.p_value) for entry in shown],
         }
-        panels = [Panel(title, [Cell(text) for text in texts]) for title, texts in columns.items()]
-        return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(holdout.coefficients) - len(shown))
+        if ratios := self._ratios():
+            columns[self.t(f"ratio.{ratios.kind}.range")] = [_ratio_range(ratios, entry) for entry in shown]
+        panels = [_column(title, texts) for title, texts in columns.items()]
+        return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
+
+    def drivers(self) -> Chart | None:
+        drivers = self.record.explanation and self.record.explanation.drivers
+        if not drivers or len(drivers.columns) < 2:
+            return None
+        shown = drivers.columns[:DRIVERS]
+        rises = _column(self.t("axis.rise"), [amount(entry.rise) for entry in shown])
+        shares = _shares(self.t("axis.driver_share"), [entry.share for entry in shown])
+        rows = [Row(driver_name(entry, self.t)) for entry in shown]
+        return Chart(rows, [rises, shares], len(drivers.columns) - len(shown))
+
+    def bands(self) -> Chart | None:
+        accuracy = self.outline.accuracy
+        if not accuracy or not accuracy.total or len(accuracy.bands) < 2:
+            return None
+        shown = [*reversed(accuracy.bands), accuracy.total]
+        notes = {0: self.t("accuracy.highest"), len(accuracy.bands) - 1: self.t("accuracy.lowest")}
+        rows = [Row(str(place + 1), notes.get(place, "")) for place in range(len(accuracy.bands))]
+        decimals = 0 if accuracy.total.expected > 5_000 else 1 if accuracy.total.expected > 5 else 4
+        columns = {
+            "rows": [fixed(band.rows) for band in shown],
+            "actual": [fixed(band.actual, decimals if band.actual % 1 else 0) for band in shown],
+            "expected": [fixed(band.expected, decimals) for band in shown],
+            "actual_expected": [fixed(band.actual / band.expected if band.expected > 0 else None, 2) for band in shown],
+        }
+        lifts = bars(self.t("axis.lift"), [Value(band.lift, fixed(band.lift, 2)) for band in shown], line=1)
+        panels = [*(_column(self.t(f"axis.{name}"), texts) for name, texts in columns.items()), lifts]
+        return Chart([*rows, Row(self.t("accuracy.all"), kind="yardstick")], panels)
 
     def drift(self) -> Chart | None:
         every = self.record.incumbent.drift if self.record.incumbent else []
@@ -204,9 +265,12 @@ class _Charts:
         sizes = Panel(self.t("axis.rows"), [Cell(fixed(run.rows)) for run in runs])
         return Chart(rows, [sizes, dots(self.t("axis.cv"), losses)], len(incumbent.history) + 1 - len(runs))
 
+    def _ratios(self) -> Ratios | None:
+        return self.record.explanation.ratios if self.record.explanation else None
+
     def _row(self, entry: Candidate, note: str = "", width: int = 120) -> Row:
         if entry.name != self.record.chosen:
-            return Row(clip(entry.name, width), note)
+            return Row(self.short(entry.name, width), note)
         return Row(clip(entry.name, width), " · ".join(filter(None, (note, self.t("chosen")))), "chosen")
 
     def _ranking(self, title: str, shares: dict[str, float], most: int, chosen: str | None = None) -> Chart | None:
@@ -215,7 +279,7 @@ class _Charts:
         order = sorted(shares, key=lambda name: -shares[name])
         shown = [name for position, name in enumerate(order) if position < most or name == chosen]
         rows = [
-            Row(clip(name, 120), self.t("chosen"), "chosen") if name == chosen else Row(clip(name, 120))
+            Row(clip(name, 120), self.t("chosen"), "chosen") if name == chosen else Row(self.short(name, 120))
             for name in shown
         ]
         return Chart(rows, [_shares(title, [shares[name] for name in shown])], len(order) - len(shown))
@@ -239,8 +303,36 @@ def _spread(value: Score, text: str) -> Value:
     return Value(value.mean, text, value.mean - value.se, value.mean + value.se)
 
 
+def _root(value: float) -> float:
+    return math.sqrt(max(value, 0))
+
+
+def _rooted(loss: Score, se: float) -> Value:
+    return Value(_root(loss.mean), number(_root(loss.mean), se), _root(loss.mean - loss.se), _root(loss.mean + loss.se))
+
+
 def _shares(title: str, values: Sequence[float | None]) -> Panel:
     return bars(title, [None if value is None else Value(value, share(value)) for value in values], full=1)
+
+
+def _column(title: str, texts: Sequence[str]) -> Panel:
+    return Panel(title, [Cell(text) for text in texts])
+
+
+def _ratio(ratios: Ratios, value: float | None) -> str:
+    return change(value) if ratios.kind == "percent" else ratio(value)
+
+
+def _ratio_range(ratios: Ratios, interval: Interval) -> str:
+    if interval.term not in ratios.values or max(abs(interval.low), abs(interval.high)) > 700:
+        return ABSENT
+    return f"{_ratio(ratios, math.exp(interval.low))} … {_ratio(ratios, math.exp(interval.high))}"
+
+
+def _averaged(entry: Coefficient | None) -> str:
+    if entry is None or not entry.se:
+        return number(entry.estimate if entry else None)
+    return score(Score(mean=entry.estimate, se=entry.se))
 
 
 def _delta(delta: float) -> str:

@@ -43,6 +43,38 @@ def score(value: Score | None, like: float | None = None) -> str:
     return f"({pair}){_times_ten(power)}" if power else pair
 
 
+def amount(value: float | None, step: float = 0.0) -> str:
+    """Three significant digits, or down to the second of `step`, and written out as people say it."""
+    if value is None or not 1e-5 <= abs(value) < 1e13:
+        return number(value, digits=3)
+    decimals = max(2 - _magnitude(abs(value)), min(1 - _magnitude(step), 6 - _magnitude(abs(value))) if step else -13)
+    if value == round(value) and decimals > 0:
+        decimals = 0
+    return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
+
+
+def is_noise(gap: Score | None, loss: float) -> bool:
+    """Whether a difference between losses of about this size is no more than rounding."""
+    return gap is not None and max(abs(gap.mean), gap.se) <= 1e-7 * abs(loss)
+
+
+def ratio(value: float | None) -> str:
+    """With enough digits to tell it from 1."""
+    return ABSENT if value is None else number(value, max(min(abs(value - 1), value / 10), 1e-6 * value) or None)
+
+
+def change(value: float | None) -> str:
+    """A ratio as a percentage change."""
+    return ABSENT if value is None else f"{'+' if value > 1 else ''}{amount(100 * (value - 1))}%"
+
+
+def percent(value: float | None) -> str:
+    """A share, with a decimal or two where it is small."""
+    if value is None or not 0 < abs(value) < 0.095:
+        return share(value)
+    return f"{fixed(100 * value, 1 if abs(value) >= 0.00095 else 3)}%"
+
+
 def tick(value: float, step: float) -> str:
     """A mark on an axis, with just the digits that tell it from the next."""
     if abs(value) < step / 2:
@@ -56,7 +88,7 @@ def share(value: float | None) -> str:
         return ABSENT
     if 0 < value < 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= value < 1 - 1e-12 else f"{value:.0%}"
+    return ">99%" if 0.995 <= value < 1 - 1e-12 else f"{value:z.0%}".replace("-", "−")
 
 
 def p_value(value: float | None) -> str:

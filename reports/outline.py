@@ -1,8 +1,7 @@
 """Which parts of a record the report shows, and in what order. Every list is bounded, so the report is too."""
 
 import io
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,13 +12,19 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.explanation import Accuracy
+from prefect_parsimony.record.trust import Coefficient
+from prefect_parsimony.record.whole import merit
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.spec import Spec
 
 LEADERS = 6
 LISTED = 50
 LISTED_FROM_SEARCH = 15
+STEPS_OF_A_PATH = 2
 SPEC_LINES = 60
+_OF_THE_CONTEST = ("rules-disagree", "unstable-choice", "separation", "response-support", "too-few-rows", "cv-failed")
+"""Warnings that matter less to someone who uses the predictions, and come last on page one."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,18 @@ class Outline:
     failed: int
     headline: str
     """The verdict, qualified where its plain wording would mislead."""
-    caution: Finding | None
-    """The worst warning about a choice."""
     findings: list[Finding]
-    """The others for page one: for a refusal, its causes."""
+    """For page one: the warnings or, for a refusal, its causes."""
+    accuracy: Accuracy | None
+    has_ties: bool
+    """Some candidate as simple as the chosen one passed the same tests."""
+    biased: list[tuple[str, dict[str, list[str]]]]
+    """Per column of `report.segments`, the values predicted `too_low` and `too_high`, the furthest off first."""
+    averaged: list[Coefficient]
+    """None where one model holds all the weight."""
+    has_horizon: bool
+    weakest_class: tuple[str, float] | None
+    """The class that is most often missed, and the share of its rows that are not, if that is under a half."""
     roles: dict[str, str]
     """The columns that have a job other than predicting, by that job."""
     plain_columns: list[str]
@@ -50,13 +63,17 @@ class Outline:
     weighs: bool
     """Whether weights are evidence. Over the few models of a stepwise path they are not."""
     criterion: str
+    score: str
+    """The field of a candidate that holds the criterion."""
     spec: str
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        scored = sorted((entry for entry in record.candidates if entry.status != "failed"), key=_merit)
+        scored = sorted((_comparable(entry) for entry in record.candidates if entry.status != "failed"), key=merit)
         chosen = next((entry for entry in scored if entry.name == record.chosen), None)
-        cv_leader = min((entry for entry in scored if entry.cv and not entry.role), key=_loss, default=None)
+        cv_leader = min(
+            (entry for entry in scored if entry.cv and not entry.role), key=lambda entry: merit(entry)[1], default=None
+        )
         failures = defaultdict(list)
         for entry in record.candidates:
             if entry.status == "failed":
@@ -64,26 +81,30 @@ class Outline:
         first = _prominent(record, scored, chosen, cv_leader)
         search = record.search
         most = LISTED_FROM_SEARCH if search and search.kinds and len(scored) > LISTED else LISTED
-        held = record.incumbent and record.incumbent.holds
-        caution = next((found for found in record.findings if chosen and not held and found.level == "warning"), None)
-        roles = _roles(record)
+        roles, serious = _roles(record), (found for found in record.findings if found.level != "note")
         return cls(
             sections=_sections(record),
             chosen=chosen,
             cv_leader=cv_leader,
             scored=scored,
-            leaders=sorted(first[:LEADERS], key=lambda entry: (entry.k is None, entry.k or 0, _merit(entry))),
-            listed=sorted(first[:most], key=_merit),
+            leaders=sorted(first[:LEADERS], key=lambda entry: (entry.k is None, entry.k or 0, merit(entry))),
+            listed=sorted(first[:most], key=merit),
             failures=dict(failures),
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=_headline(record, chosen),
-            caution=caution,
-            findings=[found for found in record.findings if found is not caution and (chosen or found.level != "note")],
+            findings=sorted(serious, key=lambda found: chosen is not None and found.code in _OF_THE_CONTEST),
+            accuracy=record.explanation.accuracy if record.explanation else None,
+            has_ties=_lost_by(record, "lost.tie"),
+            biased=_biased(record),
+            averaged=record.averaging.coefficients if record.averaging and len(record.averaging.weights) > 1 else [],
+            has_horizon=bool(record.forecast or (record.spec or {}).get("horizon")),
+            weakest_class=_weakest_class(record),
             roles=roles,
             plain_columns=_plain_columns(record, roles),
             weighs=not search or set(search.kinds) <= {"subsets", "path", "tuned"},
             criterion=(record.criterion or "aic").upper().replace("CC", "Cc"),
+            score=(record.criterion or "aic").removeprefix("q"),
             spec=_spec_text(record.spec) if record.spec else "",
         )
 
@@ -93,6 +114,8 @@ def _headline(record: Record, chosen: Candidate | None) -> str:
         return "not_separable_estimator"
     if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
         return "not_separable_by_bic"
+    if record.verdict == "not_separable" and _lost_by(record, "lost.tie"):
+        return "not_separable_tie"
     if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
         return "not_shown_better"
     if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
@@ -100,18 +123,51 @@ def _headline(record: Record, chosen: Candidate | None) -> str:
     return record.verdict
 
 
-def _loss(entry: Candidate) -> float:
-    return entry.cv.mean + (entry.optimism or 0) if entry.cv else math.inf
+def _comparable(entry: Candidate) -> Candidate:
+    """Without the criteria of a likelihood of another kind, which would read as if they ranked with the rest."""
+    blank = dict.fromkeys(("aic", "aicc", "bic", "delta", "weight", "bic_weight"))
+    return entry.model_copy(update=blank | {"in_delta_band": False}) if entry.apart else entry
 
 
-def _merit(entry: Candidate) -> tuple[float, float]:
-    return math.inf if entry.delta is None else entry.delta, _loss(entry)
+def _biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:
+    accuracy, found = record.explanation and record.explanation.accuracy, []
+    for part in accuracy.segments if accuracy else []:
+        sides = defaultdict(list)
+        for cell in sorted(part.cells, key=lambda cell: -abs(cell.actual - cell.predicted)):
+            if cell.is_off:
+                sides["too_low" if cell.actual > cell.predicted else "too_high"].append(cell.label)
+        if sides:
+            found.append((part.column, dict(sides)))
+    return found
+
+
+def _weakest_class(record: Record) -> tuple[str, float] | None:
+    found = record.explanation and record.explanation.accuracy and record.explanation.accuracy.classification
+    rows = found.confusion if found else []
+    shares = [(counts[place] / sum(counts), place) for place, counts in enumerate(rows) if sum(counts)]
+    right, place = min(shares, default=(1, 0))
+    return (record.response.classes[place], right) if right < 0.5 else None
+
+
+def _lost_by(record: Record, key: str) -> bool:
+    return any(entry.reason and entry.reason.key.startswith(key) for entry in record.candidates)
+
+
+def _with_short_paths(entries: list[Candidate]) -> list[Candidate]:
+    """Of each penalised path, only the first few steps in this order, since neighbouring steps are nearly one model."""
+    seen, kept = Counter[object](), []
+    for entry in entries:
+        path = entry.family, entry.params.get("penalty"), entry.params.get("alpha"), entry.name.partition(",")[0]
+        seen[path] += 1
+        if "penalty" not in entry.params or seen[path] <= STEPS_OF_A_PATH:
+            kept.append(entry)
+    return kept
 
 
 def _prominent(
     record: Record, scored: list[Candidate], chosen: Candidate | None, cv_leader: Candidate | None
 ) -> list[Candidate]:
-    """All of `scored`, led by those that explain the choice: the best scorers, the best simpler one, the picks."""
+    """Those worth listing, led by those that explain the choice: the best scorers, the best simpler one, the picks."""
     picks = set(dict(record.picks).values()) | {record.incumbent and record.incumbent.serving}
     size = chosen.k if chosen and chosen.k else 0
     ahead: Iterable[Candidate | None] = (
@@ -121,9 +177,11 @@ def _prominent(
         next((entry for entry in scored if entry.k is not None and entry.k < size), None),
         *(entry for entry in scored if entry.name in picks),
         next((entry for entry in scored if entry.status == "cv_only"), None),
-        *scored,
     )
-    return list({entry.name: entry for entry in ahead if entry}.values())
+    first = {entry.name: entry for entry in ahead if entry}
+    every = list((first | {entry.name: entry for entry in scored}).values())
+    is_path = record.search and "path" in record.search.kinds
+    return list((first | {entry.name: entry for entry in (_with_short_paths(every) if is_path else every)}).values())
 
 
 def _roles(record: Record) -> dict[str, str]:
@@ -145,8 +203,11 @@ def _plain_columns(record: Record, roles: dict[str, str]) -> list[str]:
 
 
 def _sections(record: Record) -> list[str]:
-    selected = record.status == "selected"
+    selected, explanation = record.status == "selected", record.explanation
     present = {
+        "forecast": record.forecast,
+        "effects": explanation and explanation.drivers,
+        "accuracy": explanation and explanation.accuracy,
         "decision": record.steps,
         "data": True,
         "candidates": record.candidates,

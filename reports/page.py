@@ -10,6 +10,7 @@ from jinja2 import Template
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports.branding import BASE, load_logo, load_template
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
@@ -22,17 +23,25 @@ Loaded = TypeVar("Loaded")
 
 def render_html(record: Record, folder: Path | None = None) -> str:
     """The same record gives the same page. `folder` is where the paths of the spec's logo and template start."""
-    from prefect_parsimony.reports import charts, plots  # they load matplotlib
+    if record.segments:
+        from prefect_parsimony.reports.segments import render_summary
+
+        return render_summary(record, folder)
+
+    from prefect_parsimony.reports import charts, effects, forecasts, plots  # they load matplotlib
 
     report = ReportSpec(**(record.spec or {}).get("report", {}))
     wording, outline = Wording(report.language), Outline.of(record)
+    short = ShortNames(outline.chosen, wording)
     context = {
         "record": record,
         "report": report,
         "t": wording,
         "outline": outline,
-        "charts": charts.draw(record, outline, wording),
-        "plots": plots.draw(record, outline, wording),
+        "charts": charts.draw(record, outline, wording, short),
+        "plots": plots.draw(record, outline, wording) | forecasts.draw(record, wording),
+        "effects": effects.draw(record, wording),
+        "short": short,
         "logo": _branding(load_logo, report.logo, folder),
     }
     if template := _branding(load_template, report.template, folder):

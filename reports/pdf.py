@@ -3,6 +3,7 @@
 import contextlib
 import io
 import threading
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -17,7 +18,13 @@ The PDF needs the Pango library, which could not be loaded. Install it:
                    and set WEASYPRINT_DLL_DIRECTORIES=C:\\msys64\\mingw64\\bin
 Then `parsimony report RUN --out DIR` makes the PDF from the record."""
 
-_FRONT_SCALES = (1.07, 1, 0.94, 0.88, 0.82, 0.74, 0.64, 0.55)
+_FACES = {
+    "DejaVuSans.ttf": ("Report Sans", ""),
+    "DejaVuSans-Bold.ttf": ("Report Sans", "font-weight: bold"),
+    "DejaVuSans-Oblique.ttf": ("Report Sans", "font-style: italic"),
+    "DejaVuSansMono.ttf": ("Report Mono", ""),
+}
+_FRONT_SCALES = (1.1, 1, 0.92, 0.82, 0.7, 0.58, 0.48)
 _LAYOUT = threading.Lock()  # WeasyPrint makes no promise about threads
 
 
@@ -31,16 +38,31 @@ def render_pdf(html: str, decision_json: bytes) -> bytes:
         weasyprint = _import_weasyprint()
         fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
         front = weasyprint.HTML(string=html.partition('id="details"')[0], url_fetcher=fetcher)
-        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(stylesheets=[_fitting(weasyprint, front)])
+        fonts = _fonts(weasyprint)
+        sheet = _fitting(weasyprint, front, fonts)
+        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(font_config=fonts, stylesheets=[sheet])
         record = weasyprint.Attachment(file_obj=io.BytesIO(decision_json), name="decision.json", relationship="Data")
         return document.write_pdf(attachments=[record])
 
 
-def _fitting(weasyprint: ModuleType, front: Any) -> Any:
-    """The style sheet with the largest type at which the summary takes one page in this machine's fonts."""
+def _fonts(weasyprint: ModuleType) -> Any:
+    """The machine's fonts, and the DejaVu that matplotlib ships, so that Latin text is set alike everywhere."""
+    import matplotlib
+
+    folder, fonts = Path(matplotlib.get_data_path(), "fonts", "ttf"), weasyprint.text.fonts.FontConfiguration()
+    faces = "".join(
+        f'@font-face {{ font-family: "{family}"; src: url("{(folder / file).as_uri()}"); {style} }}'
+        for file, (family, style) in _FACES.items()
+    )
+    weasyprint.CSS(string=faces, font_config=fonts, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"file"}))
+    return fonts
+
+
+def _fitting(weasyprint: ModuleType, front: Any, fonts: Any) -> Any:
+    """The style sheet with the largest type at which the summary takes one page."""
     for scale in _FRONT_SCALES:
         sheet = weasyprint.CSS(string=f"#summary {{ font-size: {scale}em }}")
-        if len(front.render(stylesheets=[sheet]).pages) == 1:
+        if len(front.render(font_config=fonts, stylesheets=[sheet]).pages) == 1:
             break
     return sheet
 

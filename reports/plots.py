@@ -10,14 +10,13 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodF
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.record.trust import Bin, Curves, Diagnostics
-from prefect_parsimony.reports.canvas import ACCENT, BAND, GREY, INK, LINES, image
+from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, INK, LINES, image, in_percent
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 
 POINTS = 300
 SIZES = 100
-_DASHES = ("solid", "dashed", "dotted", "solid")
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,18 @@ class Plot:
 def draw(record: Record, outline: Outline, t: Wording) -> dict[str, Plot | None]:
     diagnostics = record.model.diagnostics if record.model else Diagnostics()
     curves = record.model.curves if record.model else None
-    residuals = [] if record.response.kind == "binary" and diagnostics.calibration else diagnostics.residuals
+    residuals = (
+        [] if record.response.kind in ("binary", "classes") and diagnostics.calibration else diagnostics.residuals
+    )
+    ranking, classes = (outline.accuracy.ranking, outline.accuracy.classification) if outline.accuracy else (None, None)
+    calibration = outline.accuracy.calibration if outline.accuracy else diagnostics.calibration
     return {
+        "roc": _roc(ranking.roc, t) if ranking else None,
+        "by_class": _by_class(classes.calibration, record.response.classes, t) if classes else None,
         "criteria": _criteria(record, outline, t),
         "losses": _losses(record, outline, t),
         "curves": _curves(curves, record.response.name, t) if curves and curves.fitted else None,
-        "calibration": _calibration(diagnostics.calibration, t) if diagnostics.calibration else None,
+        "calibration": _calibration(calibration, t) if calibration else None,
         "residuals": _residuals(residuals, t) if residuals else None,
         "quantiles": _quantiles(diagnostics.quantiles, t) if diagnostics.quantiles else None,
     }
@@ -104,7 +109,8 @@ def _losses(record: Record, outline: Outline, t: Wording) -> Plot | None:
         axes.set_ylim(bottom, top)
 
     key = [("chosen", t("chosen")), ("dot", t("key.others")), ("band", t("key.one_se_band"))]
-    key += [("above", t("key.beyond"))] * bool(beyond)
+    if beyond:
+        key.append(("above", t("key.beyond")))
     x = t("axis.position" if not by_size else "axis.k_or_estimator" if beside in places else "axis.k")
     return Plot(image(paint), x, t("axis.cv_of", loss=t.name("loss", record.cv.loss)), key)
 
@@ -116,13 +122,13 @@ def _curves(curves: Curves, response: str, t: Wording) -> Plot:
         axes.plot([each.x for each in curves.observed], [each.y for each in curves.observed], "o", color=GREY, ms=3)
         for position, curve in enumerate(fitted):
             values = [math.nan if value is None else value for value in curve.y]
-            look = {"color": LINES[position], "linestyle": _DASHES[position], "zorder": 9 - position}
+            look = {"color": LINES[position], "linestyle": DASHES[position], "zorder": 9 - position}
             axes.plot(curves.x, values, linewidth=1 if position else 1.8, **look)  # type: ignore[arg-type]
             if position == 0:  # a wild rival leaves the frame; it does not stretch it
                 axes.margins(y=0.15)
                 axes.set_ylim(axes.get_ylim())
 
-    key = [(f"line-{position}", clip(curve.name, 50)) for position, curve in enumerate(fitted)]
+    key = line_key([curve.name for curve in fitted])
     return Plot(image(paint), clip(curves.predictor, 50), clip(response, 50), [*key, ("dot", t("key.observed"))])
 
 
@@ -132,6 +138,29 @@ def _calibration(bins: list[Bin], t: Wording) -> Plot:
         axes.plot([each.x for each in bins], [each.y for each in bins], "o", color=ACCENT)
 
     return Plot(image(paint), t("axis.predicted"), t("axis.observed"))
+
+
+def _roc(points: list[tuple[float, float]], t: Wording) -> Plot:
+    def paint(axes: Axes) -> None:
+        _diagonal(axes, [0, 1])
+        axes.plot(*zip(*points, strict=True), color=ACCENT, linewidth=1.8)
+        in_percent(axes.xaxis, axes.yaxis)
+
+    return Plot(image(paint), t("axis.false_alarms"), t("axis.caught"))
+
+
+def _by_class(classes: list[list[Bin]], labels: list[str], t: Wording) -> Plot:
+    def paint(axes: Axes) -> None:
+        _diagonal(axes, [0, 1])
+        for bins, colour, dashes in zip(classes, LINES, DASHES, strict=False):
+            axes.plot([each.x for each in bins], [each.y for each in bins], "o", ms=2.5, color=colour, ls=dashes)
+        in_percent(axes.xaxis, axes.yaxis)
+
+    return Plot(image(paint), t("axis.predicted"), t("axis.observed"), line_key(labels))
+
+
+def line_key(labels: Sequence[str]) -> list[tuple[str, str]]:
+    return [(f"line-{position}", clip(label, 50)) for position, label in enumerate(labels[: len(LINES)])]
 
 
 def _residuals(bins: list[Bin], t: Wording) -> Plot:

@@ -49,6 +49,10 @@ class Panel:
         """Otherwise it is a plain column of numbers."""
         return any(cell.shapes for cell in self.cells)
 
+    @property
+    def longest(self) -> int:
+        return max((len(cell.text) for cell in self.cells), default=0)
+
 
 @dataclass(frozen=True)
 class Row:
@@ -66,11 +70,13 @@ class Chart:
 
     @property
     def has_short_labels(self) -> bool:
-        return all(columns(row.label + row.note) <= 27 for row in self.rows)
+        return all(columns(row.label + row.note) <= 24 for row in self.rows) and all(
+            panel.is_drawn for panel in self.panels
+        )
 
     @property
     def longest_value(self) -> int:
-        return max((len(cell.text) for panel in self.panels if panel.is_drawn for cell in panel.cells), default=0)
+        return max((panel.longest for panel in self.panels if panel.is_drawn), default=0)
 
     @property
     def leaves_scale(self) -> bool:

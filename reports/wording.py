@@ -10,7 +10,7 @@ from typing import Any, Literal
 from markupsafe import EscapeFormatter, Markup, escape
 from ruamel.yaml import YAML
 
-from prefect_parsimony.record.basics import Fact, Statement
+from prefect_parsimony.record.basics import Fact, Finding, Statement
 from prefect_parsimony.record.messages import catalogue, templates_in
 from prefect_parsimony.reports.digits import clip, number
 
@@ -45,11 +45,18 @@ class Wording:
         """The plain name of a code, or the code itself if it comes from another version."""
         return self._phrases.get(f"{kind}.{code}", clip(code))
 
+    def worry(self, finding: Finding) -> str:
+        """What a finding means to a reader who is no statistician, or else the name of its check."""
+        return self._phrases.get(f"worry.{finding.code}") or self.name("check", finding.code) + self._phrases["stop"]
+
     def pieces(self, statement: Statement, width: int = 400) -> list[tuple[Kind, str]]:
         """A statement in this language, in pieces that the page sets differently. Labels are clipped to `width`."""
         with suppress(LookupError, ValueError):  # a record from another version may have other keys and facts
-            if self.language != "en" or catalogue()[statement.key].format(**statement.facts) == statement.message:
-                return list(_pieces(self._messages[statement.key], statement.facts, width))
+            english = catalogue()[statement.key].format(**statement.facts)
+            if (is_current := statement.message.endswith(english)) or self.language != "en":
+                lead = statement.message.removesuffix(english) if is_current else ""  # the name of one of several files
+                pieces = list(_pieces(self._messages[statement.key], statement.facts, width))
+                return [("label", clip(lead, width)), *pieces] if lead else pieces
         return [("words", clip(statement.message, 4 * width))]
 
 

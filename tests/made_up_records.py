@@ -129,6 +129,47 @@ def full(label: Callable[[str], str] = str, count: int = 8, warnings: int = 2, *
     return Record.model_validate(values)
 
 
+def explained(label: Callable[[str], str] = str, **keys: Any) -> Record:
+    """`full`, with all that a record of format 1 lacks."""
+    record, x, zone = full(label, **keys), label("x"), label("zone")
+    curve = {"x": [-2, 0, 1, 2], "shares": [0.2, 0.3, 0.3, 0.2], "means": [[-2.2, 1.2, 1.55, 0.4]], "shape": "peaks"}
+    levels = {"levels": [label("north"), label("south")], "shares": [0.7, 0.3], "means": [[0.5, 0.9]]}
+    cell = {"label": label("north"), "rows": 140, "actual": 0.9, "predicted": 0.5, "se": 0.1, "error": 0.8}
+    misses = {"rows": 20, "model": 0.83, "last_value": 1.7, "last_season": 1.4}
+    ahead = [{"time": str(2000 + at), "step": 200 + at, "value": 0.6, "low": -1.5, "high": 2.7} for at in range(3)]
+    values = record.model_dump()
+    values["explanation"] = {
+        "drivers": {"loss": "squared_error", "out_of_fold": False}
+        | {
+            "columns": [
+                {"column": x, "rise": 2.4, "share": 0.8, "effect": curve},
+                {"column": zone, "rise": 0.3, "share": 0.1, "effect": levels},
+                {"column": label("y"), "lagged": True, "rise": 0.3, "share": 0.1},
+            ]
+        },
+        "accuracy": {"basis": "nested", "rows": 200, "actual": 0.61, "predicted": 0.6}
+        | {"misfit": {"mae": 0.8123, "rmse": 1.035, "r2": 0.515, "constant_mae": 1.19, "constant_rmse": 1.487}}
+        | {"coverage": {"level": 0.9, "rows": 200, "share": 0.885, "width": 3.4}}
+        | {"segments": [{"column": zone, "cells": [cell | {"is_off": True}], "fewest_rows": 10, "suppressed": 3}]},
+        "scale": "log_response",
+        "ratios": {"kind": "percent", "values": {x: 2.212}},
+        "references": [{"factor": zone, "level": label("north"), "rows": 140}],
+        "runner_up": {"name": label("degree-3"), "only_chosen": [zone], "only_runner_up": [], "shared": [x]},
+    }
+    values["model"] |= {"parameters": {"power": 1.52}, "forms": {label("degree-2"): "ETS(A,N,A)"}}
+    values["model"]["variance_components"] = [{"group": label("site"), "levels": 18, "term": x, "sd": 5.72}]
+    values["cv"] |= {"groups": "known", "steps_ahead": 3}
+    values["forecast"] = (
+        {"horizon": 3, "season": 4, "level": 0.95, "ahead": ahead, "misses": misses, "coverage": 0.93}
+        | {"series": [{"time": str(1800 + at), "step": at, "value": math.sin(at)} for at in range(160, 200)]}
+        | {"by_step": dict.fromkeys((1, 2, 3), misses), "by_origin": dict.fromkeys(("1994", "1997"), misses)}
+        | {"known_in_advance": [x], "autocorrelation": [0.1, -0.3], "autocorrelation_limit": 0.14}
+    )
+    points = [point | {"actual": 1.0} for point in ahead]
+    values["incumbent"]["last_forecast"] = {"level": 0.95, "points": points, "misses": misses, "coverage": 1.0}
+    return Record.model_validate(values)
+
+
 def refused(**report: str) -> Record:
     finding = said("The candidate logged models log(y), not y.") | {
         "code": "untransformed-response",

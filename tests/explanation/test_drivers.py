@@ -39,6 +39,13 @@ def test_with_an_exposure_the_effect_is_a_rate():
     assert effect.means[0] == approx((totals["count"] / totals.years).tolist())
 
 
+def test_a_weak_effect_on_rare_counts_is_not_lost_in_the_noise():
+    frame = table(6_000).assign(count=lambda t: np.random.default_rng(0).poisson(np.exp(0.2 * t.z + 0.1 * t.v - 2)))
+    record = run(frame, {"formula": "count ~ z + v", "family": "poisson"}, cv={"folds": 2, "repeats": 1})
+    found, beta = drivers(record), slopes(record)
+    assert found["v"].share == approx(beta["v"] ** 2 / (beta["v"] ** 2 + beta["z"] ** 2), abs=0.03)
+
+
 def test_an_estimator_gets_no_credit_for_noise_that_it_learned_by_heart():
     frame = table(300).assign(y=lambda t: 3 - t.x**2 + t.y - 8 - t.x - t.z / 2)
     record = run(frame, {"formula": "y ~ x + v", "estimator": "DecisionTreeRegressor"}, cv={"folds": 3, "repeats": 1})

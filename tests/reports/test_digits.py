@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prefect_parsimony.record.basics import Score
-from prefect_parsimony.reports.digits import clip, columns, number, score, share, tick
+from prefect_parsimony.reports.digits import amount, change, clip, columns, number, percent, ratio, score, share, tick
 from prefect_parsimony.reports.row_charts import Value, dots
 
 FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)
@@ -32,6 +32,18 @@ def test_any_number_is_short(value, se):
 def test_ticks_have_only_the_digits_that_tell_them_apart():
     marks = [(0.30000000000000004, 0.1), (1e-17, 0.1), (1, 0.05), (2e6, 1e6), (1.6e11, 2e10), (-5e9, 5e9)]
     assert [tick(*mark) for mark in marks] == ["0.3", "0", "1.00", "2,000,000", "1.6×10¹¹", "−5×10⁹"]
+
+
+def test_amounts_are_written_as_people_say_them():
+    values = (36_912.4, 1.362e9, 0.08123, 17.04, 3, -2e-9)
+    assert list(map(amount, values)) == ["36,900", "1,360,000,000", "0.0812", "17.0", "3", "−2.00×10⁻⁹"]
+    assert amount(1003.4, step=4) == "1,003.4"
+
+
+def test_a_ratio_near_one_keeps_the_digits_that_tell_it_from_one():
+    assert list(map(ratio, (1.9512, 1.000052, 0.0031))) == ["1.95", "1.000052", "0.00310"]
+    assert list(map(change, (1.0574, 0.594))) == ["+5.74%", "−40.6%"]
+    assert list(map(percent, (0.31, 0.0412, 0.0004))) == ["31%", "4.1%", "0.040%"]
 
 
 def test_a_share_never_rounds_to_none_or_all():

@@ -96,10 +96,23 @@ def test_it_claims_neither_compliance_nor_equivalence(html):
 
 
 def test_labels_stay_text(text_of):
-    html = render_html(records.full(lambda name: HOSTILE + name, title=HOSTILE, owner=HOSTILE, purpose=HOSTILE))
+    html = render_html(records.explained(lambda name: HOSTILE + name, title=HOSTILE, owner=HOSTILE, purpose=HOSTILE))
     assert "<script" not in html
     assert "&amp;lt;" not in html
-    for place in ("h1", "title", ".leaders", ".key", ".plot .x", "#candidates", "#production", "#checks"):
+    for place in (
+        "h1",
+        "title",
+        ".leaders",
+        ".key",
+        ".plot .x",
+        "#candidates",
+        "#production",
+        "#checks",
+        ".drivers",
+        "#effects",
+        "#accuracy",
+        "#forecast",
+    ):
         assert HOSTILE in text_of(html, place)
 
 

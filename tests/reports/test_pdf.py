@@ -9,24 +9,26 @@ from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
 
 
 def test_the_pdf_has_bookmarks_the_record_and_the_run_on_every_page(pdf_of, caplog):
-    record = records.full()
+    record = records.explained()
     with caplog.at_level(logging.WARNING, "weasyprint"):
         pdf = pdf_of(record)
     assert not [entry.message for entry in caplog.records if "HarfBuzz" not in entry.message]
     assert pdf.attachments["decision.json"] == [record.model_dump_json().encode()]
     marks = {mark.title: pdf.get_destination_page_number(mark) for mark in pdf.outline if not isinstance(mark, list)}
     assert marks["quadratic"] == 0
-    assert marks["1 The decision, step by step"] == 1
+    assert marks["1 The forecasts, and how they were tested"] == 1
     for number, page in enumerate(pdf.pages, 1):
         text = page.extract_text()
         assert record.run.id in text
         assert f"{number} / {len(pdf.pages)}" in text
+    fonts = {font.get_object()["/BaseFont"] for page in pdf.pages for font in page["/Resources"]["/Font"].values()}
+    assert all("+Report-" in font for font in fonts)
 
 
 @pytest.mark.parametrize(("language", "filler"), [("en", " + W" + "W" * 300), ("zh", "很长的名字" * 100)])
 def test_the_summary_takes_one_page_however_long_its_labels(pdf_of, language, filler):
     branding = dict.fromkeys(("title", "owner", "purpose"), filler)
-    record = records.full(lambda name: name + filler, count=6, warnings=9, language=language, **branding)
+    record = records.explained(lambda name: name + filler, count=6, warnings=9, language=language, **branding)
     pdf = pdf_of(record)
     assert pdf.get_destination_page_number(pdf.named_destinations["details"]) == 1
 

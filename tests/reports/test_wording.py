@@ -30,7 +30,7 @@ def test_every_check_has_a_title():
 
 
 def test_a_chinese_report_has_no_english_sentence(text_of):
-    record = records.full(language="zh")
+    record = records.explained(language="zh")
     text = text_of(render_html(record), "#summary, nav, section > :not(table.facts), table.facts th")
     made_up = r"Warning \d.*?them\.|It is no better.*?\.|It fits.*?\.|The pick does.*?\."
     assert not re.findall(r"\b(?:the|of|is|and)\b", re.sub(made_up, "", text), re.IGNORECASE)
@@ -42,6 +42,17 @@ def test_a_statement_is_worded_from_its_facts_and_backticks_in_them_stay_text():
         pieces = Wording(language).pieces(said)
         assert {("code", "data.missing"), ("label", "`a b`"), ("words", "1,200")} < set(pieces)
         assert (("words", " rows hold ") in pieces) == (language == "en")
+
+
+def test_a_finding_about_one_of_several_files_keeps_the_files_name():
+    said = statement("label-looks-missing", column="a", count=3, labels="NA")
+    led = said.model_copy(update={"message": f"march.csv: {said.message}"})
+    for language in ("en", "zh"):
+        assert Wording(language).pieces(led) == [("label", "march.csv: "), *Wording(language).pieces(said)]
+
+
+def test_a_plain_wording_is_that_of_a_check():
+    assert {key.removeprefix("worry.") for key in phrases("en") if key.startswith("worry.")} <= set(CODES)
 
 
 def test_a_statement_from_another_version_keeps_its_english():

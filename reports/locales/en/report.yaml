@@ -12,13 +12,13 @@ stop: .
 and_more: " and {count} more"
 omitted: "See decision.json for {count} more."
 off_scale: An arrow marks a value off the scale.
-not_measured: Not measured
 family_and_link: "{family}, {link} link"
 
 verdict:
   clear_lead: A clear lead
   clear_lead_unsteady: A clear lead on these data, but not a steady one
   not_separable: Not separable, so the simplest was chosen
+  not_separable_tie: Not separable from a rival of the same size, so the better scorer was chosen
   not_separable_by_bic: Not separable, so the best supported was chosen
   not_separable_estimator: Not separable from its closest rivals
   only_candidate: One candidate, so there was no contest
@@ -39,8 +39,6 @@ front:
   run: Run
   chosen: "Chosen: <b>{name}</b>"
   why: Why this one
-  how_good: How good
-  caution: Main caution
   leaders: Leading candidates
   caption:
     lead: <b>The leading candidates, those with the fewest parameters (k) first; further left is better.</b>
@@ -48,12 +46,9 @@ front:
     not_binding: "{criterion} is shown, but does not decide here."
     cv: The shaded one-SE band ends one standard error above the lowest {loss}; lines span one standard error each way.
   expect: Error to expect on new data
-  sure: How steady the choice is
-  checked: Checks and candidates
   checks: {broken: Checks broken, found: Checks with a finding, passed: Checks passed, not_run: Checks not run}
   tried: Candidates tried
   failed: Candidates that failed
-  other_findings: Other findings
   more_findings: "See “Checks and findings” for {count} more."
   to_put_right: What to put right
   refusal: >-
@@ -63,6 +58,7 @@ front:
 goal: {predict: to predict, explain: to explain}
 rule:
   only: It is the only candidate that could be scored.
+  tie: Among those as simple, it scores best.
   estimator: No formula model predicts as well, and it comes first among the estimators that do.
   both_bands: It is the simplest candidate that stays close to the best on both {criterion} and cross-validation.
   delta: It is the simplest candidate that stays close to the best {criterion}.
@@ -79,6 +75,8 @@ because:
 distance:
   leader: Its cross-validated {loss}, {own}, is the lowest of all.
   leader_constant: Its cross-validated {loss}, {own}, is the lowest of all; a constant prediction scores {constant}.
+  level: Its cross-validated {loss}, {own}, equals that of the best scorer, “{leader}”.
+  level_constant: Its cross-validated {loss}, {own}, equals that of the best scorer, “{leader}”; a constant prediction scores {constant}.
   behind: Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”.
   behind_constant: >-
     Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”; a constant prediction scores
@@ -93,18 +91,14 @@ caution:
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
   ahead: "Its error is for {count:step|steps} ahead, with the earlier values known."
-  nested: is the {loss} on rows that took no part in the choice.
+  nested: On rows that took no part in the choice, the {loss} is {value}.
   constant: A constant scores {constant}.
   last_value: Repeating the last value scores {last}.
-  also_holdout: On {count:held-out row|held-out rows} it is {value}.
-  holdout: is the {loss} on {count:held-out row|held-out rows} that took no part in the choice.
-  none: There is no estimate from rows that took no part in the choice. The scores above flatter the winner.
+  held: On {count:held-out row|held-out rows} the {loss} is {value}.
+  none: There is no estimate from rows that took no part in the choice. The scores below flatter the winner.
 sure:
-  stability: of {count} repeats on half of the data chose the same model.
-  none: The choice was not repeated on parts of the data.
-  rivals: It has {count:close rival|close rivals}.
+  stability: Of {count} repeats on half of the data, {share} chose the same model.
   dissent: "{count:other rule|other rules} would choose differently."
-  agreement: No other rule would choose differently.
 
 step:
   switch: Criterion
@@ -125,11 +119,11 @@ decision:
   differs: differs
   switch:
     aic: >-
-      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is at least {threshold}, so AIC is
+      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is at least {threshold}, so {name} is
       used.
     aicc: >-
-      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is under {threshold}, so AICc, the
-      small-sample form of AIC, is used.
+      There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is under {threshold}, so {name}, the
+      small-sample form, is used.
   delta: >-
     The lowest {criterion} is {value}, of “{best}”. The delta band, less than {cutoff} above it, holds
     {inside:candidate|candidates}. The rule picks the simplest.
@@ -141,6 +135,7 @@ decision:
     the gap’s own standard error.
   paired_gap: The simplest is behind by {gap}.
   paired_leader: The simplest is the leader itself.
+  paired_level: The simplest scores the same as the leader.
   bic:
     equal: With equal priors, the highest BIC weight is {weight}.
     path: The rule picks the lowest BIC among the models that competed, allowing for any priors.
@@ -233,6 +228,7 @@ candidates:
     simplest in the delta band, the BIC pick and the best of each size.
   order: The best {criterion} comes first, and lower is better in every column.
   order_cv: The lowest cross-validated loss comes first.
+  path: Only the leading steps of a penalised path are listed.
   shown: The table shows {shown} of the {count} that were scored, every rule’s pick among them; decision.json lists {kept}.
   candidate: Candidate
   delta: Delta
@@ -256,6 +252,7 @@ candidates:
     importance: >-
       <b>The summed Akaike weight of the subsets that hold each term; longer means more needed.</b> Even a useless term
       often collects a quarter or more, and the figure says nothing of an effect’s size.
+    listed_importance: <b>The summed Akaike weight of the candidates that hold each term; longer means more needed.</b> A term that is in more of the candidates collects more, and the figure says nothing of an effect’s size.
 
 trust:
   title: How far the choice can be trusted
@@ -294,6 +291,8 @@ trust:
   average_better: <b>The average predicts better</b> than the one model, gaining {gain} in the same outer folds.
   average_no_better: The average does not predict clearly better than the one model. In the same outer folds it gains {gain}; a negative gain means that it does worse.
   average_unscored: The average was not scored against the one model.
+  average_same: The average predicts the same as the one model.
+  is_constant: Its predictions were those of a constant.
   budget: This assessment took {spent} of the {allowed} fits that its budget allows.
   caption:
     estimates: <b>Loss with one standard error each way; further left is better.</b> Plan on a figure from unseen rows, not on the model’s own score.

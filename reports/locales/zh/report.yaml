@@ -11,13 +11,13 @@ stop: 。
 and_more: 及其他 {count} 个
 omitted: 另有 {count} 条见 decision.json。
 off_scale: 箭头表示数值超出刻度范围。
-not_measured: 未评估
 family_and_link: "{family}，{link} 连接函数"
 
 verdict:
   clear_lead: 明显领先
   clear_lead_unsteady: 在这批数据上明显领先，但并不稳定
   not_separable: 难以区分，故选最简单者
+  not_separable_tie: 与同等规模的对手难以区分，故选得分较好者
   not_separable_by_bic: 难以区分，故选最受支持者
   not_separable_estimator: 与最接近的对手难以区分
   only_candidate: 只有一个候选模型，无从比较
@@ -38,8 +38,6 @@ front:
   run: 运行
   chosen: 入选模型：<b>{name}</b>
   why: 入选理由
-  how_good: 表现如何
-  caution: 首要提醒
   leaders: 领先的候选模型
   caption:
     lead: <b>领先的候选模型，参数个数（k）少的在前；越靠左越好。</b>
@@ -47,12 +45,9 @@ front:
     not_binding: "{criterion} 仅供参考，在此不起决定作用。"
     cv: 阴影所示的一倍标准误区间止于最低{loss}加一个标准误处；横线向两侧各延伸一个标准误。
   expect: 新数据上的预期误差
-  sure: 选择的稳定程度
-  checked: 检查与候选模型
   checks: {broken: 未通过的检查, found: 有发现的检查, passed: 通过的检查, not_run: 未执行的检查}
   tried: 尝试的候选模型
   failed: 失败的候选模型
-  other_findings: 其他发现
   more_findings: 另有 {count} 条，见“检查与发现”。
   to_put_right: 需要纠正的问题
   refusal: 若无视上述问题强行比较，结果看似可靠，实则有误，因此不予报告。请更正数据或配置后重新运行。
@@ -60,6 +55,7 @@ front:
 goal: {predict: 预测, explain: 解释}
 rule:
   only: 它是唯一能够评分的候选模型。
+  tie: 在同样简单的模型中，它得分最好。
   estimator: 没有公式模型预测得同样好，而在达到要求的估计器中它排在最前。
   both_bands: 在 {criterion} 和交叉验证两方面都接近最优的候选模型中，它最简单。
   delta: 在 {criterion} 接近最优的候选模型中，它最简单。
@@ -76,6 +72,8 @@ because:
 distance:
   leader: 其交叉验证{loss}为 {own}，是所有候选模型中最低的。
   leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
+  level: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同。
+  level_constant: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同；常数预测为 {constant}。
   behind: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}。
   behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
   optimism: 该模型是由搜索在同一批行上找到的，因此在比较时给这一损失加上了 {amount}。
@@ -88,18 +86,14 @@ caution:
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
   ahead: 该误差针对提前 {count} 步的预测，此前的值视为已知。
-  nested: 这是在未参与选择的行上得到的{loss}。
+  nested: 在未参与选择的行上，{loss}为 {value}。
   constant: 常数预测为 {constant}。
   last_value: 沿用上一期的值为 {last}。
-  also_holdout: 在 {count} 行留出数据上为 {value}。
-  holdout: 这是在未参与选择的 {count} 行留出数据上得到的{loss}。
-  none: 没有来自未参与选择的行的估计。上面的得分对入选模型偏于乐观。
+  held: 在 {count} 行留出数据上，{loss}为 {value}。
+  none: 没有来自未参与选择的行的估计。下面的得分对入选模型偏于乐观。
 sure:
-  stability: 这是用一半数据重复选择 {count} 次时，选中同一模型的比例。
-  none: 未在部分数据上重复选择。
-  rivals: 它有 {count} 个接近的对手。
+  stability: 用一半数据重复选择 {count} 次，其中 {share} 选中同一模型。
   dissent: 另有 {count} 条规则会作出不同的选择。
-  agreement: 没有其他规则会作出不同的选择。
 
 step:
   switch: 准则
@@ -117,13 +111,14 @@ decision:
   pick: 所选模型
   differs: 不一致
   switch:
-    aic: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，不低于 {threshold}，因此采用 AIC。
-    aicc: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，低于 {threshold}，因此采用 AIC 的小样本形式 AICc。
+    aic: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，不低于 {threshold}，因此采用 {name}。
+    aicc: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，低于 {threshold}，因此采用小样本形式 {name}。
   delta: "{criterion} 最低的是“{best}”，为 {value}。高出不到 {cutoff} 的 Δ 区间内有 {inside} 个候选模型。本规则选其中最简单者。"
   one_se: 交叉验证损失最低的是“{leader}”，为 {loss}，标准误为 {se}。上限为 {limit} 的一倍标准误区间内有 {inside} 个候选模型。本规则选其中最简单者。
   paired_se: 在该区间内与领先者逐折比较，有 {inside} 个候选模型的差距不超过差距自身的标准误。
   paired_gap: 其中最简单者落后 {gap}。
   paired_leader: 其中最简单者就是领先者本身。
+  paired_level: 其中最简单者与领先者得分相同。
   bic:
     equal: 在先验相等时，最高的 BIC 权重为 {weight}。
     path: 该规则在参与竞争的模型中选出 BIC 最低者（计入先验）。
@@ -212,6 +207,7 @@ candidates:
   screened: 全部交叉验证会超出预算，因此先按信息准则筛选；入围名单包含 Δ 区间内最简单的模型、BIC 所选的模型以及每种规模下最好的模型。
   order: 按 {criterion} 由优到劣排列，各列均为越低越好。
   order_cv: 按交叉验证损失由低到高排列。
+  path: 带惩罚的路径只列出领先的几步。
   shown: 已评分的 {count} 个模型中，下表列出 {shown} 个，含每条规则所选的模型；decision.json 列出 {kept} 个。
   candidate: 候选模型
   delta: Δ
@@ -231,6 +227,7 @@ candidates:
   caption:
     weights: <b>支持度如何分配；越长越好。</b>每种权重在所有参与排名的候选模型上合计为 100%。BIC 更偏向小模型。
     importance: <b>包含各项的子集的 Akaike 权重之和；越长表示越不可少。</b>即使是无用的项，也常会得到四分之一或更多；该数值与效应的大小无关。
+    listed_importance: <b>包含各项的候选模型的 Akaike 权重之和；越长表示越不可少。</b>出现在更多候选模型中的项会得到更多权重；该数值与效应的大小无关。
 
 trust:
   title: 选择的可信程度
@@ -260,6 +257,8 @@ trust:
   average_better: <b>平均后的预测优于单一模型</b>，在相同的外层折上改进 {gain}。
   average_no_better: 平均后的预测并不明显优于单一模型，在相同的外层折上改进为 {gain}（负数表示变差）。
   average_unscored: 未将平均后的预测与单一模型作比较。
+  average_same: 平均后的预测与单一模型相同。
+  is_constant: 它的预测与常数预测相同。
   budget: 本项评估的预算为 {allowed} 次拟合，实际使用 {spent} 次。
   caption:
     estimates: <b>损失及两侧各一个标准误；越靠左越好。</b>做计划时应依据未见过的行上的数字，而不是模型自身的得分。

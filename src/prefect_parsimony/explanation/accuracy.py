@@ -6,6 +6,7 @@ from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.likelihood import DENSITY
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision.choice import Decision
+from prefect_parsimony.diagnostics.bins import binned
 from prefect_parsimony.explanation import coverage, measures
 from prefect_parsimony.explanation.predictors import group_columns, predictor_columns
 from prefect_parsimony.explanation.segments import breakdown
@@ -22,7 +23,7 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
     tested = nested or Tested.of(sample, study.folds, own_means(study, model))
     if not len(tested.rows):
         return None
-    measured, held = None, None
+    rows, measured, held = tested.rows, None, None
     if kind == "number" and not study.spec.horizon:  # a forecast's intervals are measured by step ahead
         own = np.full(len(sample), np.nan)
         own[tested.where] = tested.predicted
@@ -32,16 +33,20 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
     hidden = {name for search in study.searches for name in group_columns(search.guess().whole)} | group_columns(model)
     return Accuracy(
         basis="nested" if nested else "own",
-        rows=len(tested.rows),
-        actual=None if sample.classes else tested.mean(tested.rows.target),
+        rows=len(rows),
+        actual=None if sample.classes else tested.mean(rows.target),
         predicted=None if sample.classes else tested.mean(tested.predicted),
         misfit=measures.misfit(tested, sample) if kind in ("number", "successes") else None,
         ranking=measures.ranking(tested) if kind in ("binary", "successes") else None,
         classification=measures.classification(tested) if sample.classes else None,
+        calibration=[] if sample.classes else binned(tested.predicted, rows.target, rows.prior_weights, 10),
         bands=measures.bands(tested) if has_rates else [],
         total=measures.bands(tested, 1)[0] if has_rates else None,
         coverage=measured,
-        segments=[breakdown(study.frame[name], tested, held, name in hidden) for name in study.spec.report.segments],
+        segments=[
+            breakdown(study.frame[name], tested, held, counted=has_rates, hidden=name in hidden)
+            for name in study.spec.report.segments
+        ],
     )
 
 

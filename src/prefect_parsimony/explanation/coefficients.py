@@ -24,25 +24,28 @@ _LARGEST_EXPONENT = 700
 _MOST_RARE = 3
 
 
-def ratios(scale: str | None, counted: bool, design: Design, coefficients: Sequence[Coefficient]) -> Ratios | None:
+def ratios(
+    scale: str | None, counted: bool, design: Design, coefficients: Sequence[Coefficient], classes: Sequence[str]
+) -> Ratios | None:
     """For the columns of the fixed terms, but for those of a polynomial or a spline, which mean nothing singly.
 
-    A coefficient of one class, or of one part of the model, has that name and a colon before its column's.
+    A coefficient of one class has the class and a colon before its column's name.
     """
     kinds = {"logit": "odds", "cloglog": "hazard", "log": "rate" if counted else "percent", "log_response": "percent"}
     if scale not in kinds:
         return None
     names = design.names()
     plain = {
-        names[column]
+        prefix + names[column]
         for block, span in zip(design.blocks, design.spans(), strict=True)
         if not any(_is_basis(factor.expression) for factor in block.term.factors)
         for column in span
+        for prefix in ("", *(f"{label}: " for label in classes))
     }
     values = {
         each.term: float(np.exp(each.estimate))
         for each in coefficients
-        if (each.term in plain or each.term.partition(": ")[2] in plain) and abs(each.estimate) < _LARGEST_EXPONENT
+        if each.term in plain and abs(each.estimate) < _LARGEST_EXPONENT
     }
     return Ratios.model_validate({"kind": kinds[scale], "values": values}) if values else None
 

@@ -1,11 +1,13 @@
 """What drives the prediction: Breiman's (2001) permutation importance of each column, and the leading ones' effects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.explanation.effects import effects_of
 from prefect_parsimony.explanation.predictors import Predictor, predictors_of
@@ -17,22 +19,28 @@ from prefect_parsimony.record.explanation import Driver, Drivers
 
 _MOST_EFFECTS = 6
 _LEAST_SHARE = 0.005
-_PREDICTIONS = 12_000
+_COLUMNS_ON_ALL_ROWS = 6
 _FEWEST_ROWS, _MOST_ROWS = 150, 2_000
 
 
-def drivers(study: Study, model: Model, fitted: Fitted) -> Drivers | None:
+def drivers(study: Study, model: Model, fitted: Fitted, counted: bool) -> Drivers | None:
     """None for a model of a series, whose rows cannot be taken apart. Raises `Failure`."""
     predictors = predictors_of(model)
     if not predictors or fitted.has_memory or "time" in model.predicts_from:
         return None
     generator = np.random.default_rng([study.spec.cv.seed, 11])
     found = probes(study, model, fitted, generator)
-    rows = int(np.clip(_PREDICTIONS // len(predictors), _FEWEST_ROWS, _MOST_ROWS)) // len(found)
+    out_of_fold, most = not model.engine.has_size, _MOST_ROWS
+    if out_of_fold:  # the responses are noisy, and a larger table's fits make more predictions cheap beside them
+        most = int(np.clip(len(study.sample) // 3, _MOST_ROWS, 15 * _MOST_ROWS))
+    rows = int(np.clip(most * _COLUMNS_ON_ALL_ROWS // len(predictors), _FEWEST_ROWS, most)) // len(found)
     drawn = [probe.drawn(rows, generator) for probe in found]
     means = [_shuffled(probe, predictors, generator) for probe in drawn]
-    for loss in _losses(study):
-        each = [[loss.mean(probe.rows, mean) for mean in own] for probe, own in zip(drawn, means, strict=True)]
+    for loss in _losses(study, counted):
+        each = [
+            [loss.mean(probe.rows, mean) if out_of_fold else _expected(loss, probe.rows, own[0], mean) for mean in own]
+            for probe, own in zip(drawn, means, strict=True)
+        ]
         if np.isfinite(losses := np.mean(each, axis=0)).all():
             break
     else:
@@ -46,7 +54,7 @@ def drivers(study: Study, model: Model, fitted: Fitted) -> Drivers | None:
         Driver(column=each.name, lagged=each.lagged, rise=rises[place], share=shares[place], effect=effects.get(each))
         for place, each in ((place, predictors[place]) for place in order)
     ]
-    return Drivers(loss=loss.name, out_of_fold=not model.engine.has_size, columns=columns)
+    return Drivers(loss=loss.name, out_of_fold=out_of_fold, columns=columns)
 
 
 def _shuffled(probe: Probe, predictors: Sequence[Predictor], generator: np.random.Generator) -> Floats:
@@ -55,7 +63,22 @@ def _shuffled(probe: Probe, predictors: Sequence[Predictor], generator: np.rando
     return probe.means([{}, *({column: columns[column][order] for column in each.columns} for each in predictors)])
 
 
-def _losses(study: Study) -> list[Loss]:
-    """The run's loss if it judges the mean, and then one that is finite for any prediction."""
-    plain = LOSSES["squared_error" if study.response.kind == "number" else "brier"]
-    return [study.loss, plain] if study.loss.needs == "mean" else [plain]
+def _losses(study: Study, counted: bool) -> list[Loss]:
+    """A deviance that suits the response, whatever the run's own loss, and one that is finite for any prediction."""
+    if study.response.kind != "number":
+        return [LOSSES["log_loss"], LOSSES["brier"]]
+    squared, poisson = LOSSES["squared_error"], LOSSES["poisson_deviance"]
+    if study.loss.name == "gamma_deviance":
+        return [study.loss, squared]
+    return [poisson, squared] if counted and poisson.suits(study.sample) else [squared]
+
+
+def _expected(loss: Loss, rows: Sample, own: Floats, shuffled: Floats) -> float:
+    """The loss if the model's `own` predictions are right, up to a constant.
+
+    The responses would only add their noise to it, in which a weak effect is lost on a few thousand rows.
+    """
+    if not rows.classes:
+        return loss.mean(replace(rows, y=own if rows.trials is None else own * rows.trials), shuffled)
+    each = [loss.rows(replace(rows, y=np.full(len(rows), code)), shuffled) for code in range(len(rows.classes))]
+    return float(np.average((own * np.transpose(each)).sum(axis=1), weights=rows.prior_weights))

@@ -41,9 +41,10 @@ def explain(
 ) -> Explained:
     """A part that needs a fit which fails is left out, since the choice stands without it."""
     model, estimates = decision.model, examined.model.coefficients
+    counted = is_counted(study, model)
     leading, measured, flattered = None, None, 1.0
     with suppress(Failure), np.errstate(all="ignore"):
-        leading = drivers(study, model, fitted)
+        leading = drivers(study, model, fitted, counted)
     with suppress(Failure):
         measured, flattered = accuracy(study, model, nested), flattery(study, decision, nested)
     references, findings = coefficients.references(fitted.design, study.sample) if estimates else ([], [])
@@ -57,7 +58,7 @@ def explain(
         accuracy=measured,
         flattery=flattered,
         scale=scale,
-        ratios=coefficients.ratios(scale, is_counted(study, model), fitted.design, estimates),
+        ratios=coefficients.ratios(scale, counted, fitted.design, estimates, study.sample.classes),
         references=references,
         intervals=_intervals(study, decision, fitted, examined),
         runner_up=runner_up(decision, names),

@@ -17,7 +17,7 @@ from prefect_parsimony.resampling.nesting import outer_folds
 Change = dict[Column, Values]
 
 _MOST_FITS = 3
-_ENOUGH_TEST_ROWS = 300
+_ENOUGH_TEST_ROWS = 1_000
 _MOST_TRAINING_ROWS = 20_000
 _CELLS_AT_ONCE = 2**21
 

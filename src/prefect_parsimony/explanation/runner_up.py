@@ -1,12 +1,12 @@
 """What the runner-up has that the chosen model lacks, and the reverse."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
 
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.explanation.predictors import blocks_in_use
 from prefect_parsimony.record.explanation import RunnerUp
 
 
@@ -32,4 +32,11 @@ def runner_up(decision: Decision, names: Mapping[int, str]) -> RunnerUp | None:
 
 
 def _terms(model: Model) -> dict[str, str]:
-    return {block.term.key: block.term.label for block in blocks_in_use(model)}
+    """By key. Random terms and a zero part follow the fixed terms in a formula, and have a bar."""
+    if model.parts:
+        return {key: label for part in model.parts for key, label in _terms(part).items()}
+    left = model.terms
+    rest = model.right_side.removeprefix("0 + ").removeprefix(" + ".join(left)).lstrip("01 +")
+    others = re.split(r"(?<=\)) \+ (?=\()", rest) if "|" in rest else []
+    fixed = {block.term.key: block.term.label for block in model.blocks if block.term.label in left}
+    return fixed | {term: term for term in others}

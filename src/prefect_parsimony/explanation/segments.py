@@ -16,7 +16,7 @@ _MOST_CELLS = 25
 _RANGES = 5
 
 
-def breakdown(column: pd.Series, tested: Tested, held: Floats | None, hidden: bool) -> Breakdown:
+def breakdown(column: pd.Series, tested: Tested, held: Floats | None, *, counted: bool, hidden: bool) -> Breakdown:
     """`held` says whether each row's interval held. No label of a `hidden` column is shown."""
     codes, labels = _cells_of(column.iloc[tested.rows.rows])
     counts = np.bincount(codes, minlength=len(labels))
@@ -24,7 +24,7 @@ def breakdown(column: pd.Series, tested: Tested, held: Floats | None, hidden: bo
     shown = sorted(code for code in largest if counts[code] >= FEWEST_ROWS)
     return Breakdown(
         column=str(column.name),
-        cells=[_cell(labels[code], tested, codes == code, held) for code in shown],
+        cells=[_cell(labels[code], tested, codes == code, held, counted) for code in shown],
         fewest_rows=FEWEST_ROWS,
         suppressed=np.count_nonzero(counts) - len(shown),
     )
@@ -51,7 +51,7 @@ def _spelled(value: object, digits: int) -> str:
     return str(value)
 
 
-def _cell(label: str, tested: Tested, members: Flags, held: Floats | None) -> Cell:
+def _cell(label: str, tested: Tested, members: Flags, held: Floats | None, counted: bool) -> Cell:
     rows, predicted = tested.rows.take(members), tested.predicted[members]
     weights, is_share = rows.prior_weights, rows.binary or rows.trials is not None
     errors = brier_scores(rows, predicted) if is_share or rows.classes else np.abs(rows.y - predicted)
@@ -60,13 +60,22 @@ def _cell(label: str, tested: Tested, members: Flags, held: Floats | None) -> Ce
         actual, expected = (predicted.argmax(axis=1) == rows.y).astype(float), predicted.max(axis=1)
     size = weights.sum() if rows.exposure is None or is_share else weights @ rows.exposure
     gaps = weights * (actual - expected) / size
+    # A cell without events has residuals that are all alike, so its SE is at least the binomial or Poisson one.
+    least: Floats = np.zeros(len(rows))
+    if is_share or rows.classes:
+        least = expected * (1 - expected)
+    elif counted and not (rows.y % 1).any():
+        least = expected
+    trials = 1.0 if rows.trials is None else rows.trials
+    se = max(np.hypot.reduce(gaps - gaps.mean()), np.sqrt(np.maximum(least, 0) / trials @ weights**2) / size)
     intervals = np.array([]) if held is None else held[members][np.isfinite(held[members])]
     return Cell(
         label=label,
         rows=len(rows),
         actual=weights @ actual / size,
         predicted=weights @ expected / size,
-        se=np.hypot.reduce(gaps - gaps.mean()),
+        se=se,
+        is_off=abs(gaps.sum()) > max(3 * se, np.abs(gaps).sum() / 10),
         error=np.average(errors, weights=weights),
         auc=auc_of(rows, predicted) if is_share else None,
         coverage=intervals.mean() if len(intervals) >= FEWEST_ROWS else None,

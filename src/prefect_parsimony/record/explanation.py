@@ -46,7 +46,7 @@ class Driver(Part):
 class Drivers(Part):
     loss: str
     out_of_fold: bool
-    """Measured on rows outside the fit, as a flexible model needs."""
+    """Measured on rows outside the fit, as a flexible model needs. Otherwise the rises are those that it expects."""
     columns: list[Driver]
     """The most important first."""
 
@@ -153,6 +153,8 @@ class Cell(Part):
     predicted: float
     se: float
     """Of their difference."""
+    is_off: bool = False
+    """The difference is over three standard errors, and over a tenth of a typical miss."""
     error: float
     """The mean absolute error or, for events and classes, the Brier score."""
     auc: float | None = None
@@ -177,6 +179,8 @@ class Accuracy(Part):
     misfit: Misfit | None = None
     ranking: Ranking | None = None
     classification: Classification | None = None
+    calibration: list[Bin] = []
+    """Observed (y) by predicted (x)."""
     bands: list[Band] = []
     """For counts and events, from the lowest predicted rate to the highest."""
     total: Band | None = None

@@ -50,7 +50,8 @@ class Run(Part):
 
 def merit(entry: Candidate) -> tuple[float, float]:
     """Sorts the best first: by criterion, then by the loss that was compared, and the failed last."""
-    return inf if entry.delta is None else entry.delta, entry.cv.mean + (entry.optimism or 0) if entry.cv else inf
+    loss = entry.cv.mean + (entry.optimism or 0) if entry.cv else inf
+    return inf if entry.delta is None or entry.apart else entry.delta, loss
 
 
 class Record(Part):
@@ -96,6 +97,8 @@ class Record(Part):
 
     def table(self) -> "pd.DataFrame":
         """The candidates as a DataFrame, indexed by name: the chosen one, and then the others from the best down."""
+        if self.segments:
+            return self.segments.table()
         import pandas as pd
 
         scores = ["status", "k", "loglik", "aic", "aicc", "bic", "delta", "weight", "bic_weight"]

@@ -1,0 +1,155 @@
+"""Each leading predictor's effect: as a sentence for page one, and as a plot or a chart."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markupsafe import Markup
+from matplotlib.axes import Axes
+
+from prefect_parsimony.record import Record
+from prefect_parsimony.record.explanation import Driver, Effect
+from prefect_parsimony.reports.canvas import BAND_EDGE, DASHES, LINES, THIRD, image, in_percent
+from prefect_parsimony.reports.digits import amount, clip, percent, share
+from prefect_parsimony.reports.names import driver_name
+from prefect_parsimony.reports.plots import Plot, line_key
+from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars
+from prefect_parsimony.reports.wording import Wording
+
+ON_PAGE_ONE = 4
+_LEAST_SHARE = 0.005
+_SPREAD = 0.2
+"""The part of a plot's height that shows where the rows lie."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    name: str
+    share: float
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Effects:
+    leads: list[Lead]
+    others: int
+    """The drivers that page one leaves out."""
+    plots: list[Plot]
+    charts: list[tuple[str, Chart]]
+    unit: str
+    """What the effects are measured in."""
+    key: list[tuple[str, str]]
+
+
+def draw(record: Record, t: Wording) -> Effects | None:
+    if not (record.explanation and record.explanation.drivers):
+        return None
+    drivers, drawing = record.explanation.drivers.columns, _Drawing(record, t)
+    effects = [(driver_name(each, t), each.effect) for each in drivers if each.effect]
+    reach = Scale.around([mean for _, effect in effects for curve in effect.means for mean in curve] or [0])
+    leading = [each for each in drivers[:ON_PAGE_ONE] if each.share >= _LEAST_SHARE]
+    return Effects(
+        leads=[Lead(driver_name(each, t, 44), each.share, drawing.sentence(each)) for each in leading],
+        others=len(drivers) - len(leading),
+        plots=[drawing.plot(name, effect, reach) for name, effect in effects if effect.x],
+        charts=[(name, drawing.chart(effect)) for name, effect in effects if effect.levels],
+        unit=drawing.unit,
+        key=line_key(record.response.classes),
+    )
+
+
+@dataclass(frozen=True)
+class _Drawing:
+    record: Record
+    t: Wording
+
+    @property
+    def kind(self) -> str:
+        response = self.record.response
+        if response.kind == "number":
+            return "rate" if (self.record.spec or {}).get("exposure") else "number"
+        return response.kind
+
+    @property
+    def is_share(self) -> bool:
+        return self.record.response.kind != "number"
+
+    @property
+    def unit(self) -> Markup:
+        return self.t(f"effects.unit.{self.kind}", **self._facts(self.record.response.event))
+
+    def _facts(self, label: str | None) -> dict[str, str]:
+        names = {
+            "name": self.record.response.name,
+            "label": label,
+            "exposure": (self.record.spec or {}).get("exposure"),
+        }
+        return {key: clip(name or 1, 30) for key, name in names.items()}
+
+    def _mean(self, value: float, step: float) -> str:
+        return percent(value) if self.is_share else amount(value, step)
+
+    def sentence(self, driver: Driver) -> Markup:
+        if (effect := driver.effect) is None:
+            is_time = driver.column == (self.record.spec or {}).get("data", {}).get("time")
+            return self.t("effects.lagged") if driver.lagged else self.t("effects.time") if is_time else Markup()
+        response, curve = self.record.response, effect.means[effect.leading]
+        label = response.classes[effect.leading] if response.classes else response.event
+        lowest, highest, step = curve.index(min(curve)), curve.index(max(curve)), max(curve) - min(curve)
+        places = {"first": 0, "last": -1, "lowest": lowest, "highest": highest}
+        facts = {name: self._mean(curve[place], step) for name, place in places.items()}
+        at = [clip(level, 30) for level in effect.levels] or [_x(x, effect.x[-1] - effect.x[0]) for x in effect.x]
+        facts |= {f"at_{name}": at[place] for name, place in places.items()}
+        subject = self.t(f"effects.subject.{self.kind}", **self._facts(label))
+        return self.t(f"effects.shape.{'levels' if effect.levels else effect.shape}", subject=subject, **facts)
+
+    def plot(self, name: str, effect: Effect, reach: Scale) -> Plot:
+        """All share one scale, so that their slopes compare."""
+        height = (reach.high - reach.low) * _SPREAD
+        width = max(
+            0.9 * min(after - before for before, after in pairwise(effect.x)), (effect.x[-1] - effect.x[0]) / 40
+        )
+        heights = [0.9 * height * each / (max(effect.shares) or 1) for each in effect.shares]
+
+        def paint(axes: Axes) -> None:
+            floor = reach.low - height
+            outline = [
+                (x + side * width / 2, floor + rise)
+                for x, own in zip(effect.x, heights, strict=True)
+                for side, rise in ((-1, 0), (-1, own), (1, own), (1, 0))
+            ]
+            axes.fill(*zip(*outline, strict=True), color=BAND_EDGE, linewidth=0)
+            for curve, colour, dashes in zip(effect.means, LINES, DASHES, strict=False):
+                axes.plot(effect.x, curve, color=colour, linestyle=dashes, linewidth=1.6)
+            axes.set_ylim(reach.low, reach.high)
+            ticks = [tick for tick in axes.get_yticks() if reach.low <= tick <= reach.high]
+            axes.set_yticks(ticks)
+            axes.set_ylim(floor, reach.high)
+            if self.is_share:
+                in_percent(axes.yaxis)
+
+        return Plot(image(paint, THIRD), name, "")
+
+    def chart(self, effect: Effect) -> Chart:
+        """Numbers keep their order, and other labels stand from the highest prediction down."""
+        order = list(range(len(effect.levels)))
+        if not all(level.isdigit() for level in effect.levels):
+            order.sort(key=lambda place: -effect.means[effect.leading][place])
+        rows, curves = (
+            [Row(clip(effect.levels[at], 60)) for at in order],
+            [[own[at] for at in order] for own in effect.means],
+        )
+        panels = [Panel(self.t("axis.of_rows"), [Cell(share(effect.shares[at])) for at in order])]
+        if classes := self.record.response.classes:
+            for label, curve in zip(classes[: len(LINES) - 1], curves, strict=False):
+                panels.append(Panel(clip(label, 24), [Cell(percent(mean)) for mean in curve]))
+        else:
+            curve, unit = curves[0], 100 if self.is_share else 1
+            values = [Value(unit * mean, self._mean(mean, max(curve) - min(curve))) for mean in curve]
+            panels.append(bars(self.unit, values, line=0))
+        return Chart(rows, panels)
+
+
+def _x(value: float, span: float) -> str:
+    text = amount(round(value, 1 - math.floor(math.log10(span / 2))), span / 2)
+    return text.replace(",", "") if abs(value) < 10_000 else text  # it may be a year

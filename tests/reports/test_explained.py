@@ -1,0 +1,132 @@
+"""What the report says of the chosen model: page one, its effects, its errors and its forecasts."""
+
+import jobs
+import made_up_records as records
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+from prefect_parsimony.record.basics import Score, Statement
+from prefect_parsimony.reports import render_html
+from prefect_parsimony.reports.names import ShortNames
+from prefect_parsimony.reports.wording import Wording
+
+
+@pytest.fixture(scope="module")
+def page():
+    return BeautifulSoup(render_html(records.explained()), "html.parser")
+
+
+def words(page, place):
+    return " ".join(" ".join(part.get_text(" ") for part in page.select(place)).split())
+
+
+def page_of(record):
+    return BeautifulSoup(render_html(record), "html.parser")
+
+
+@pytest.mark.parametrize(
+    ("place", "expected"),
+    [
+        (".headline", "Its forecasts of “y” miss by 0.812 on average"),
+        (".verdict", "Without a model the miss would be 1.19."),
+        (".verdict", "forecasts of up to 3 steps from one origin. The error is for further rows of known groups."),
+        (".drivers", "x 80% Near 1 the prediction peaks, at 1.55. At −2 it is −2.20."),
+        (".drivers", "For “south” the prediction is 0.900, and for “north” it is 0.500."),
+        (".drivers", "earlier values of y"),
+        (".worries", "It is biased by “zone”. It predicts too low for “north”."),
+        ("#effects", "south 30% 0.900 north 70% 0.500"),
+        ("#accuracy", "RMSE 1.03 1.49"),
+        ("#accuracy", "intervals held for 88% of 200 rows"),
+        ("#accuracy", "Not shown: 3 values."),
+        ("#forecast", "Repeating the last value misses by 1.70, and repeating the last season by 1.40."),
+        ("#forecast", "known in advance: “x”."),
+        ("#forecast", "2002 0.600 −1.50 2.70"),
+        (".rivals", "Only it has “zone” No term"),
+        ("#model", "Estimates are on ln y"),
+        ("#model", "“north” for zone (140 rows)"),
+        ("#model", "x 0.7940 +121%"),
+        ("#model", "site 18 groups x 5.72"),
+        ("#model", "ETS(A,N,A) Other estimates Tweedie power 1.52"),
+        ("#production", "Over the 3 times since, the previous model’s forecasts missed by 0.830"),
+        ("#limits", "Forecasts further ahead were not tested"),
+    ],
+)
+def test_each_part_gives_the_records_facts(page, place, expected):
+    assert expected in words(page, place)
+
+
+def test_the_series_is_on_page_one_and_no_wording_speaks_of_one_step(page):
+    assert page.select("#summary .wide img")
+    assert "with the earlier values known" not in page.get_text()
+
+
+@pytest.mark.parametrize(
+    ("entries", "keys", "expected"),
+    [
+        (["hit ~ x + g"], {}, ["It ranks a “1” case above another", "Odds ratio between", "nothing was selected"]),
+        (["won ~ x"], {"trials": "size"}, ["It misses the share of successes by", "Gini"]),
+        (["kind ~ x + h"], {}, ["It names the right “kind”", "Which classes it confuses", "each class against “a”"]),
+        ([{"formula": "kind ~ x", "family": "ordinal"}], {"order": list("abc")}, ["log odds of a higher class"]),
+        ([{"formula": "rare ~ x", "family": "poisson"}], {"exposure": "size"}, ["times the average rate of “rare”"]),
+        ([{"formula": "spread ~ x", "family": "quasi_poisson"}], {}, ["QAIC above the best", "by one dispersion"]),
+        (["y ~ x"], {"cv": {"loss": "log_score", "repeats": 1}}, ["only differences between models mean anything"]),
+        (["y ~ x + (x | size)", "y ~ x + (1 | size)"], {}, ["“(x | size)”", "each of the 9 groups of size"]),
+    ],
+)
+def test_each_kind_of_response_is_reported_in_its_own_terms(entries, keys, expected):
+    frame = jobs.table().assign(
+        kind=lambda t: pd.cut(t.y, [-99, 7, 9, 99], labels=list("abc")).astype(str), rare=lambda t: t.won // 3
+    )
+    text = words(page_of(jobs.run(frame, *entries, **{"cv": {"folds": 3, "repeats": 1}} | keys)), "main")
+    assert [part for part in expected if part not in text] == []
+
+
+def test_the_groups_of_a_random_term_are_never_named():
+    frame = jobs.table().assign(person=lambda t: "Person " + t["size"].astype(str), y=lambda t: t.y + t["size"])
+    record = jobs.run(frame, "y ~ x + (1 | person)", cv={"folds": 3, "repeats": 1}, report={"segments": ["person"]})
+    assert record.explanation.accuracy.segments[0].suppressed == 9
+    assert "Person " not in record.model_dump_json()
+
+
+def test_a_path_lists_few_steps_and_a_likelihood_of_another_kind_has_no_delta():
+    entries = "amount ~ x", {"formula": "amount ~ x + z", "penalty": "lasso"}
+    record = jobs.run(jobs.table(), *entries, cv={"folds": 3, "repeats": 1})
+    record = record.model_copy(
+        update={"candidates": [entry.model_copy(update={"apart": True}) for entry in record.candidates]}
+    )
+    page = page_of(record)
+    assert len(record.candidates) > 8
+    assert len(page.select("table.candidates tbody")) <= 5
+    assert {cell.get_text() for cell in page.select("td.delta")} == {"–"}
+
+
+def test_rivals_of_equal_size_and_rounding_noise_are_worded_as_such():
+    record, noise = records.full(), Score(mean=-6e-13, se=1e-12)
+    tie = {"reason": Statement(key="lost.tie-cv", message="It is as simple.")}
+    changes = {"degree-2": {"gap": noise}, "degree-3": tie}
+    candidates = [entry.model_copy(update=changes.get(entry.name, {})) for entry in record.candidates]
+    averaging = record.averaging.model_copy(update={"gain": noise})
+    text = words(page_of(record.model_copy(update={"candidates": candidates, "averaging": averaging})), "main")
+    assert "Not separable from a rival of the same size" in text
+    assert "equals that of the best scorer" in text
+    assert "10⁻¹" not in text
+
+
+def test_long_names_are_told_apart_by_how_they_differ_from_the_chosen_one():
+    terms = [f"predictor_{number}" for number in range(12)]
+    chosen = (
+        records.full()
+        .candidates[0]
+        .model_copy(update={"name": " + ".join(terms), "formula": "y ~ " + " + ".join(terms)})
+    )
+    short = ShortNames(chosen, Wording("en"))
+    others = [" + ".join(np.delete(terms, 5)), "lasso: " + " + ".join([*terms[:6], "I(a + b)", *terms[6:]])]
+    assert [short(name, 56) for name in others] == [
+        "the chosen terms − predictor_5",
+        "lasso: the chosen terms + I(a + b)",
+    ]
+    alike = [f"{'a' * 80}{middle}{'z' * 80}" for middle in "bcb"]
+    first, second, again = (short(name, 56) for name in alike)
+    assert first == again != second
