@@ -1,12 +1,14 @@
 """How well each rule chooses, in worlds with a known truth.
 
     python benchmarks/rules.py [DATA_SETS]
+    python benchmarks/rules.py mixed [DATA_SETS]
 
 Excess risk is the loss on fresh rows above that of the true mean. A rule's ratio is its mean excess risk over that
-of the best candidate in hindsight.
+of the best candidate in hindsight. `mixed` searches the grouped world's terms around a random intercept.
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,8 @@ from prefect_parsimony.assessment.averaging import averaged_models, predict_aver
 from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.decision.optimism import pick_by_criterion
+from prefect_parsimony.pipeline.procedure import prepare
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.search.base import Evaluator
@@ -90,5 +94,27 @@ def main(data_sets: int) -> None:
     print_table(true.loc[known].drop(columns=["best", "averaging"]).map("{:.0%}".format), "The true model is found")
 
 
+def mixed_picks(seed: int) -> dict[str, bool]:
+    """Whether each goal's rule finds the true model. The criteria are valid here, so they decide."""
+    plain = SETTINGS["grouped, n = 600"]
+    entries = [entry | {"formula": f"{entry['formula']} + (1 | site)"} for entry in plain.candidates]
+    spec, table = replace(plain, candidates=entries).spec(), plain.draw(np.random.default_rng(seed), plain.rows)
+    study = prepare(spec, table)
+    fits = study.evaluator.score(pool := study.searches[0].explore(study.evaluator))
+    found = {}
+    for goal in ("predict", "explain"):
+        aimed = replace(study, spec=spec.model_copy(update={"goal": goal}))
+        pick = pick_by_criterion(aimed, fits, ~fits.failures.any)
+        found[f"goal: {goal}"] = pool.model(pick).name == f"{plain.truth} + (1 | site)"
+    return found
+
+
+def mixed(data_sets: int) -> None:
+    with one_blas_thread():
+        found = pd.DataFrame(map(mixed_picks, range(data_sets))).mean().to_frame("grouped, with (1 \\| site)").T
+    print_table(found.map("{:.0%}".format), f"The true model is found, over {data_sets} data sets")
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    run, arguments = (mixed, sys.argv[2:]) if sys.argv[1:2] == ["mixed"] else (main, sys.argv[1:])
+    run(int(arguments[0]) if arguments else 200)

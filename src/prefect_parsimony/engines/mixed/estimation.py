@@ -20,9 +20,9 @@ from prefect_parsimony.engines.mixed.profiled import Profiled
 from prefect_parsimony.engines.refitting import too_few_rows
 
 # The gain in deviance that may be left. A fold's leaves each parameter within 0.001 of its standard error.
-_TOLERANCE, _FOLD_TOLERANCE = 1e-8, 3e-7
+_TOLERANCE, _FOLD_TOLERANCE, _ROUGH_TOLERANCE = 1e-8, 3e-7, 1e-3
 _SINGULAR = 1e-3
-_MANY_LEVELS = 100
+_MANY_LEVELS, _FEW_EFFECTS = 50, 1_000
 
 
 class Start(NamedTuple):
@@ -147,21 +147,23 @@ def _least(deviance: Deviance, others: Floats, start: Start | None) -> Point:
     """With few groups the likelihood can have a maximum on the boundary and another inside, so it tries both sides."""
     layout = deviance.layout
 
-    def search(theta: Floats, tolerance: float = _TOLERANCE) -> list[Point]:
+    def search(theta: Floats, tolerance: float) -> Point | None:
         point, converged = minimise(deviance, deviance.at(np.concatenate([theta, others])), tolerance)
-        return [point] if point and converged else []
+        return point if converged else None
 
-    found = []
     if start:
         theta = layout.widened(layout.theta(start.factors), [1e-4 * np.eye(len(each)) for each in start.factors])
-        found = search(theta, _FOLD_TOLERANCE)
-    if not found:
-        found = search(layout.spherical(0.7))
-        if not found or (min(each.levels for each in layout.groupings) < _MANY_LEVELS and layout.size < 1_000):
-            found += search(layout.spherical(3.0 if found and _singular(found[0]) else 0.1))
-    if not found:
+        if best := search(theta, _FOLD_TOLERANCE):
+            return best
+    best = search(layout.spherical(0.7), _TOLERANCE)
+    if not best or (min(each.levels for each in layout.groupings) < _MANY_LEVELS and layout.size < _FEW_EFFECTS):
+        other = search(layout.spherical(3.0 if best and _singular(best) else 0.1), _ROUGH_TOLERANCE)
+        if other and (not best or other.deviance < best.deviance - _FOLD_TOLERANCE):
+            other, converged = minimise(deviance, other, _TOLERANCE)
+            best = other if converged else best
+    if not best:
         raise Failure("not-converged.mixed")
-    return found[-1] if found[-1].deviance < found[0].deviance - 1e-6 else found[0]
+    return best
 
 
 def _singular(point: Point) -> list[int]:

@@ -33,6 +33,7 @@ class MixedFit(MixedPredictor):
         super().__post_init__()
         self.stamp, self.df = self.estimate.sample.stamp(), self.estimate.k
         self.separated = self.fixed.family.discrete and self.estimate.pooled.drifting
+        self.is_singular = bool(self.estimate.singular)
 
     @cached_property
     def likelihood(self) -> Likelihood | None:  # type: ignore[override]

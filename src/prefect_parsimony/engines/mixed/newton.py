@@ -13,6 +13,7 @@ from prefect_parsimony.engines.mixed.system import System
 _STEPS = 200
 _HALVINGS = 25
 _SECANTS = 5
+_LAST_STEP = 30  # a corrected step divides the gain that is left by more than this
 _NEAR = 1.0  # the expected gain in deviance below which the surface is taken to be quadratic
 _ROUNDING = 1e-3  # a gain that no step can realise is let go if it is smaller
 
@@ -81,7 +82,9 @@ def minimise(deviance: Deviance, point: Point | None, tolerance: float) -> tuple
         if following and point.deviance - following.deviance < tolerance / 100 and decrement < _ROUNDING:
             following = last = None
         if not (following := following or _off_the_boundary(deviance, point, slopes, tolerance)):
-            return point, decrement < _ROUNDING
+            return point, decrement < max(_ROUNDING, tolerance)
+        if secants and decrement < _LAST_STEP * tolerance and _is_inside(following):
+            return following, True
         point = following
     return point, False
 
@@ -108,10 +111,14 @@ def _descend(deviance: Deviance, point: Point, step: Floats, gradient: Floats) -
     return None
 
 
+def _is_inside(point: Point) -> bool:
+    return all(np.linalg.svd(factor, compute_uv=False)[-1] > 1e-2 for factor in point.system.factors)
+
+
 def _off_the_boundary(deviance: Deviance, point: Point, slopes: list[Floats], tolerance: float) -> Point | None:
     """Theta's gradient vanishes along with a variance, even where the deviance would fall if that variance grew."""
     layout = deviance.layout
-    if all(np.linalg.svd(factor, compute_uv=False)[-1] > 1e-2 for factor in point.system.factors):
+    if _is_inside(point):
         return None
     downhill = [positive_part(-slope * each.free) for slope, each in zip(slopes, layout.groupings, strict=True)]
     if (steepest := max(np.abs(each).max() for each in downhill)) < 1e-2:
