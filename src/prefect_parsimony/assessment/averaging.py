@@ -34,10 +34,16 @@ def averaged_models(decision: Decision, rows: int) -> list[tuple[Model, float]]:
     return [(decision.board.lineup.model(number), weight / sum(weights.values())) for number, weight in weights.items()]
 
 
-def predict_averaged(models: list[tuple[Model, float]], train: Sample, test: Sample, need: Need = "mean") -> Floats:
-    """The mean of the mixture, or its log density."""
-    values = np.array([model.fit(train).forecast(test).values(need) for model, _ in models])
-    weights = np.array([weight for _, weight in models])
+def predict_averaged(decision: Decision, train: Sample, test: Sample, need: Need, of_chosen: Floats) -> Floats | None:
+    """The mean of the mixture, or its log density. None without Akaike weights. Raises `Failure`."""
+    if not (by_number := averaged_weights(decision, len(train))):
+        return None
+    found, others = {decision.chosen: of_chosen}, np.array([each for each in by_number if each != decision.chosen], int)
+    for pool, at in decision.board.lineup:
+        if len(own := others[(others >= at.start) & (others < at.stop)]):
+            found.update(zip(own.tolist(), pool.engine.forecasts(pool.part(own - at.start), train, test, need), strict=True))
+    values, weights = np.array([found[number] for number in by_number]), np.array(list(by_number.values()))
+    weights /= weights.sum()
     if need == "log_density":
         return np.asarray(special.logsumexp(values, axis=0, b=weights[:, None]))
     return np.tensordot(weights, values, axes=1)

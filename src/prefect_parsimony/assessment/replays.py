@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
+from prefect_parsimony.assessment.averaging import predict_averaged
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
@@ -85,9 +85,10 @@ def replay(study: Study, plan: ReplayPlan) -> Replayed:
     with suppress(Failure):
         forecast = decision.model.fit(train).forecast(test)
         mean = cap.applied(forecast.mean, test) if cap else forecast.mean
-        predicted = study.as_served(forecast.values(study.loss.needs), train, test)
-        if models := averaged_models(decision, len(train)):
-            averaged = study.as_served(predict_averaged(models, train, test, study.loss.needs), train, test)
+        values = forecast.values(study.loss.needs)
+        predicted = study.as_served(values, train, test)
+        if (mixture := predict_averaged(decision, train, test, study.loss.needs, values)) is not None:
+            averaged = study.as_served(mixture, train, test)
     return Replayed(plan, decision.model, predicted, averaged, mean=mean)
 
 

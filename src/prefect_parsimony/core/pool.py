@@ -52,10 +52,14 @@ class Pool:
 
     @property
     def narrowed(self) -> "Pool":
-        """The same candidates. A guided search's finalists use few of its terms, so their design omits the rest."""
-        if self.search != "guided":
-            return self
+        """The same candidates. Those that a search arrived at use few of its terms, so their design omits the rest."""
+        return self if self.search in (None, "subsets") else self.without_idle_terms
+
+    @property
+    def without_idle_terms(self) -> "Pool":
         used = np.asarray(self.members.any(axis=0))
+        if used.all():
+            return self
         whole = replace(self.whole, blocks=tuple(compress(self.whole.blocks, used)))
         return replace(self, whole=whole, members=self.members[:, used], near_misses=None)
 

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit reaches it)
 from threadpoolctl import threadpool_limits
 
@@ -24,6 +25,7 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
+            _keep_freed_memory()
             _settings.enter_context(threadpool_limits(limits=1, user_api="blas"))
             _settings.enter_context(warnings.catch_warnings())
             warnings.filterwarnings(
@@ -37,6 +39,14 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _settings.close()
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands large blocks back to the system, so every temporary array costs page faults: several times its sums.
+
+    Once it has seen a block freed, it keeps any up to that size, to a limit of 32 MB (M_MMAP_THRESHOLD in mallopt(3)).
+    """
+    np.empty(31 * 2**20, dtype=np.uint8)
 
 
 def cores() -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
@@ -66,6 +66,8 @@ class Engine(ABC):
     """Whether it penalises the columns of `s()`. For any other engine that term is an error."""
     models_a_series: ClassVar[bool] = False
     """Whether it learns from the order of one series' responses. Its samples then have a `step` and an `outlook`."""
+    feeds_back: ClassVar[bool] = False
+    """Whether its `fold_losses` turns lags of the response into forecasts itself. Otherwise each fold is refitted."""
     is_cross_checked: ClassVar[bool] = False
     """Whether `cross_check` asks another library."""
 
@@ -219,6 +221,10 @@ class Engine(ABC):
             return self.out_of_fold(pool.model(member), sample, folds, loss.needs)
 
         return refitting.fold_losses(pool, sample, folds, loss, predict)
+
+    def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
+        """Per member and test row, what a loss needs of its fit to the training rows. Raises `Failure`."""
+        return refitting.forecasts(pool, train, test, need)
 
     # Cost, in fits of a plain GLM to 2,000 rows and 20 terms
 

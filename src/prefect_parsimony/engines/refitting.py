@@ -42,6 +42,10 @@ def score(pool: Pool, sample: Sample) -> Fits:
     return fits
 
 
+def forecasts(pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
+    return np.array([pool.model(member).fit(train).forecast(test).values(need) for member in range(len(pool))])
+
+
 def out_of_fold(
     model: Model,
     sample: Sample,

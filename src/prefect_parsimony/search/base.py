@@ -38,7 +38,7 @@ class Evaluator:
         """A candidate whose loss is not finite in some fold fails."""
         pool, loss = pool.narrowed, self.loss
         sample = self.sample.only(pool.whole.columns)
-        if pool.whole.is_recursive(sample):
+        if pool.whole.is_recursive(sample) and not pool.engine.feeds_back:
             losses = refitting.fold_losses(
                 pool,
                 sample,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Ints
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
@@ -36,6 +36,7 @@ class AdditiveEngine(GlmEngine):
     name = "additive"
     fits_smooths = True
     is_cross_checked = False
+    feeds_back = False
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> GlmFit:
         if not _smooths(model).any():
@@ -93,6 +94,9 @@ class AdditiveEngine(GlmEngine):
         if len(some := np.flatnonzero(curved)):
             _merge(losses, some, Engine.fold_losses(self, pool.part(some), sample, folds, loss))
         return losses
+
+    def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
+        return Engine.forecasts(self, pool, train, test, need)
 
     def can_pool(self, model: Model, other: Model) -> bool:
         return False

@@ -36,24 +36,41 @@ class Counts:
         poisson = prior_weights @ mean - events @ np.log(mean) + totals @ special.gammaln(distinct + 1)
         return float(np.exp(best.x)) if best.fun < poisson - 1e-5 else 0.0
 
-    def newton_steps(self, fold_weights: Floats, means: Floats, alphas: Floats) -> Floats:
-        """Per fold, one step in ln alpha toward the maximum; NaN where the likelihood is not concave there."""
-        size = 1 / alphas
-        totals = np.array([np.bincount(self.codes, row, len(self.distinct)) for row in fold_weights])
-        spread = 1 / (size + means)
-        excess = (means - self.y) * spread
-        digammas = special.digamma(self.distinct + size) - special.digamma(size)
-        trigammas = special.zeta(2, self.distinct + size) - special.zeta(2, size)
-        slope = (totals * digammas).sum(axis=1) + (fold_weights * (excess - np.log1p(means * alphas))).sum(axis=1)
-        second_derivative = (totals * trigammas).sum(axis=1) + (fold_weights * (means * alphas - excess) * spread).sum(
-            axis=1
-        )
-        curvature = slope + size[:, 0] * second_derivative
-        return np.where(curvature < 0, np.clip(slope / curvature, -1, 1), np.nan)[:, None]
+    @property
+    def faint_alpha(self) -> float:
+        """Below about this, `best_alpha` may find too little gain over the Poisson's likelihood to leave zero."""
+        return float(0.03 / np.sqrt(self.prior_weights @ self.y**2))
 
-    def overdispersed(self, fold_weights: Floats, means: Floats) -> Flags:
+    def totals(self, training: Flags) -> Floats:
+        """Per fold, the weight of each distinct count."""
+        return np.array([np.bincount(self.codes, row * self.prior_weights, len(self.distinct)) for row in training])
+
+    def in_log_alpha(self, totals: Floats, alphas: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats]:
+        """Per fold, the slope and the information, from its `totals` and its sums of `row_derivatives`."""
+        size = 1 / alphas
+        shifted = self.distinct + size[..., None]
+        slope = first + np.vecdot(totals, special.digamma(shifted) - special.digamma(size)[..., None])
+        bend = second + np.vecdot(totals, special.zeta(2, shifted) - special.zeta(2, size)[..., None])
+        return -size * slope, -size * (slope + size * bend)
+
+    def overdispersed(self, training: Flags, means: Floats) -> Flags:
         """Per fold, whether the likelihood rises as alpha leaves zero."""
-        return np.asarray((fold_weights * ((self.y - means) ** 2 - self.y)).sum(axis=1) > 0)
+        return np.asarray(np.vecdot((self.y - means) ** 2 - self.y, training * self.prior_weights) > 0)
+
+
+def row_derivatives(y: Floats, means: Floats, alphas: Floats) -> tuple[Floats, Floats, Floats]:
+    """What a row's mean adds to the first two derivatives in the size, and its score's relative slope in ln alpha."""
+    odds = means * alphas
+    ratio = 1 + odds
+    spread = alphas / ratio
+    excess = (means - y) * spread
+    return excess - np.log(ratio), (odds - excess) * spread, -means * spread
+
+
+def first_alpha(sample: Sample) -> float:
+    """A start, from the moments about a constant."""
+    level = max(float(sample.y.mean()), 1e-9)
+    return float(np.clip((sample.y.var() - level) / level**2 / 2, 0.1 / level, 10))
 
 
 def _least_alpha(mean: Floats) -> float:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
 from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
@@ -16,7 +18,7 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
-from prefect_parsimony.engines.glm.fast import cross_validation, likelihoods, linearising, out_of_fold
+from prefect_parsimony.engines.glm.fast import cross_validation, held_out, likelihoods, linearising, out_of_fold
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.errors import SpecError
@@ -33,6 +35,7 @@ class GlmEngine(Engine):
     name = "glm"
     honours = frozenset({"exposure", "trials", "weights"})
     is_cross_checked = True
+    feeds_back = True
 
     def fit(self, model: Model, sample: Sample) -> fitting.GlmFit:
         return self._fit(model, sample, sort=False)
@@ -74,6 +77,7 @@ class GlmEngine(Engine):
         return fitting.fixed_variance(family_of(model), sample)
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
+        pool = pool.without_idle_terms
         return self.scorer(pool.whole, sample)(pool.members)
 
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
@@ -97,6 +101,14 @@ class GlmEngine(Engine):
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
         return cross_validation.fold_losses(pool, sample, folds, loss)
+
+    def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
+        if not out_of_fold.has_fast_values(pool.whole, need):
+            return super().forecasts(pool, train, test, need)
+        values, settled = held_out.forecasts(pool.without_idle_terms, train, test, need)
+        if not settled.all():
+            values[~settled] = super().forecasts(pool.part(np.flatnonzero(~settled)), train, test, need)
+        return values
 
     def can_pool(self, model: Model, other: Model) -> bool:
         return (model.kind, model.intercept) == (other.kind, other.intercept)

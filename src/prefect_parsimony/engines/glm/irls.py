@@ -38,6 +38,8 @@ class Solution:
 def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
     with np.errstate(all="ignore"):
         problem = Problem(family, basis.columns, sample)
+        if family.least_squares and sample.weights is None:
+            return problem.projected()
         solution = problem.best()
         if not family.has_alpha:
             return solution
@@ -54,7 +56,7 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
 
 class Problem:
     def __init__(self, family: Family, columns: Floats, sample: Sample) -> None:
-        self.family, self.columns = family, columns
+        self.family, self.columns, self.sample = family, columns, sample
         self.y, self.prior_weights, self.offset = family.modelled(sample), sample.prior_weights, sample.offset
         # With a 0/1 response the deviance needs one logarithm a row and not two, which is most of a step's work.
         self.misses = 1 - self.y if sample.binary and family.largest_mean == 1 else None
@@ -68,6 +70,13 @@ class Problem:
             deviance = -2 * float(self.prior_weights @ np.log(np.abs(self.misses - mean)))
         valid = np.isfinite(deviance) and self.family.allows(mean).all()
         return Solution(coefficients, eta, mean, deviance if valid else np.inf, alpha)
+
+    def projected(self) -> Solution:
+        """Least squares on orthogonal columns. The second round makes up for their rounding."""
+        found = self.at(np.zeros(self.columns.shape[1]), 0.0)
+        for _ in range(2):
+            found = self.at(found.coefficients + (self.y - found.mean) @ self.columns / len(self.y), 0.0)
+        return replace(found, converged=bool(np.isfinite(found.deviance)))
 
     def best(self) -> Solution:
         """A likelihood that is not concave may have several maxima, so there the climb begins from every start."""
@@ -85,9 +94,7 @@ class Problem:
         regression = _solve(information_of(self.columns, weights), (weights * (eta - self.offset)) @ self.columns)
         if family.least_squares:
             return [self.at(regression, 0.0)]
-        if family.discrete:
-            level = np.clip(level, 1e-9, family.largest_mean - 1e-9)
-        flat = link.of(np.array([level])) - np.log(np.mean(np.exp(self.offset)))
+        flat = flat_predictor(family, self.sample)
         return [self.at(each, 0.0) for each in (flat * self.columns.mean(axis=0), regression)]
 
     def climb(self, current: Solution) -> Solution:
@@ -133,13 +140,20 @@ class Problem:
         return None
 
 
+def flat_predictor(family: Family, sample: Sample) -> float:
+    """Beside the offset, the constant that gives about the mean response."""
+    level = np.average(family.modelled(sample), weights=sample.prior_weights)
+    if family.discrete:
+        level = np.clip(level, 1e-9, family.largest_mean - 1e-9)
+    exposure = np.mean(np.exp(sample.offset)) if sample.offset.any() else 1.0
+    return float(family.link.of(np.array([level]))[0] - np.log(exposure))
+
+
 def weights_and_scores(
     family: Family, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: float | Floats
 ) -> tuple[Floats, Floats]:
     """Each row's weight in the information, and its part in the gradient."""
-    slope = family.link.slope(eta, mean)
-    factor = prior_weights if family.canonical else prior_weights * (slope / family.variance(mean, alpha))
-    return factor * slope, factor * (y - mean)
+    return family.fisher_terms(y, prior_weights, eta, mean, alpha)
 
 
 def working_regression(family: Family, sample: Sample, solution: Solution) -> tuple[Floats, Floats]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linprog
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
@@ -51,11 +51,18 @@ def separated(family: Family, columns: Floats, sample: Sample) -> bool:
     return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)
 
 
-def _on_the_edge(family: Family, solution: Solution) -> bool:
+def misses(family: Family, sample: Sample, means: Floats) -> Floats:
+    """The weighted residual sum of squares, of each row of means."""
+    return np.asarray((family.modelled(sample) - means) ** 2 @ sample.prior_weights)
+
+
+def on_the_edge(family: Family, means: Floats) -> Flags:
     """Some links can reach a mean of zero or a probability of one. Criteria do not allow for a maximum there."""
+    if not (family.discrete and family.can_leave_its_range):
+        return np.zeros(means.shape[:-1], dtype=bool)
     if family.largest_mean == 1:
-        return family.link_name == "log" and bool(solution.mean.max() > 1 - 1e-5)
-    return family.discrete and not family.link.unitless and bool(solution.mean.min() < 1e-6 * solution.mean.mean())
+        return np.asarray(means.max(axis=-1) > 1 - 1e-5)
+    return np.asarray(means.min(axis=-1) < 1e-6 * means.mean(axis=-1))
 
 
 def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> None:
@@ -65,9 +72,9 @@ def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> N
     if (solution.drifting or not solution.converged) and separated(family, basis.columns, sample):
         raise Failure("separation")
     with np.errstate(all="ignore"):
-        if sample.prior_weights @ (family.modelled(sample) - solution.mean) ** 2 <= perfect_below(family, sample):
+        if misses(family, sample, solution.mean) <= perfect_below(family, sample):
             raise Failure("perfect-fit")
-    if _on_the_edge(family, solution):
+    if on_the_edge(family, solution.mean):
         raise Failure("not-converged.edge")
     if not solution.converged or (solution.drifting and not family.discrete):
         raise Failure("not-converged")

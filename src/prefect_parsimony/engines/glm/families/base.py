@@ -52,6 +52,30 @@ class Family(ABC):
     def least_squares(self) -> bool:
         return self.is_normal and self.canonical
 
+    @property
+    def has_newton_terms(self) -> bool:
+        """Whether `newton_terms` gives the observed information."""
+        return self.canonical
+
+    @property
+    def can_leave_its_range(self) -> bool:
+        """Whether some linear predictors give a mean that it does not allow."""
+        return self.link_name == "log" if self.largest_mean == 1 else not (self.link.unitless or self.is_normal)
+
+    def fisher_terms(
+        self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: float | Floats
+    ) -> tuple[Floats, Floats]:
+        """Each row's weight in the expected information, and its part in the gradient."""
+        slope = self.link.slope(eta, mean)
+        factor = prior_weights if self.canonical else prior_weights * (slope / self.variance(mean, alpha))
+        return factor * slope, factor * (y - mean)
+
+    def newton_terms(
+        self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: Floats
+    ) -> tuple[Floats, Floats]:
+        """Likewise with the observed information, where that is known to be positive. It converges much faster."""
+        return self.fisher_terms(y, prior_weights, eta, mean, alpha)
+
     def has_likelihood(self, weighted: bool) -> bool:
         """Only for a normal response are weights precisions, and so part of a likelihood."""
         return self.is_normal or not weighted

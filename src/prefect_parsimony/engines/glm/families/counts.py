@@ -38,6 +38,19 @@ class NegativeBinomial(Poisson):
     name, extra_parameters, has_alpha = "negative_binomial", 1, True
     canonical_link, concave_links = None, ("log",)
 
+    @property
+    def has_newton_terms(self) -> bool:
+        return self.link_name == "log"
+
+    def newton_terms(
+        self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: Floats
+    ) -> tuple[Floats, Floats]:
+        if not self.has_newton_terms:
+            return super().newton_terms(y, prior_weights, eta, mean, alpha)
+        shrinking = 1 / (1 + alpha * mean)
+        factor = prior_weights * shrinking
+        return factor * (shrinking * mean * (1 + alpha * y)), factor * (y - mean)
+
     def variance(self, mean: Floats, alpha: float | Floats = 0.0) -> Floats:
         return mean * (1 + alpha * mean)
 

@@ -20,6 +20,18 @@ class _Positive(Family):
 class Gamma(_Positive):
     name, concave_links = "gamma", ("log", "inverse")
 
+    @property
+    def has_newton_terms(self) -> bool:
+        return self.link_name == "log"
+
+    def newton_terms(
+        self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: Floats
+    ) -> tuple[Floats, Floats]:
+        if not self.has_newton_terms:
+            return super().newton_terms(y, prior_weights, eta, mean, alpha)
+        weights = prior_weights * y / mean
+        return weights, weights - prior_weights
+
     def variance(self, mean: Floats, alpha: float | Floats = 0.0) -> Floats:
         return mean**2
 

@@ -1,20 +1,24 @@
 """Fold losses of the candidates that share a design, each by the fastest path that is exact for it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Losses, OutOfFold
+from prefect_parsimony.core.scores import Losses
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast.least_squares import sums_of_squares
-from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
-from prefect_parsimony.engines.glm.fast.out_of_fold import out_of_fold
+from prefect_parsimony.engines.glm.fast.maxima import SEPARATION
+from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
+
+_CELLS_AT_ONCE = 2**22
 
 
 def needs_no_rows(pool: Pool, loss: Loss) -> bool:
@@ -24,14 +28,18 @@ def needs_no_rows(pool: Pool, loss: Loss) -> bool:
 
 
 def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
+    pool, losses = pool.without_idle_terms, Losses.empty(len(pool), folds.sizes.shape)
+    sample = sample.only(pool.whole.columns)
     by_leverage = folds.one_row_each and len(pool) < 64 and not any(b.learns_its_span for b in pool.whole.blocks)
-    losses = Losses.empty(len(pool), folds.sizes.shape)
     try:
         require_support(family_of(pool.whole), sample)
-        if by_leverage or not needs_no_rows(pool, loss):
-            return _from_predictions(pool, sample, folds, loss)
-        _from_r_factors(pool, sample, folds, losses)
-        losses.stamps[sample.stamp()] = 0
+        if by_leverage or not needs_no_rows(pool, loss) or pool.whole.is_recursive(sample):
+            step = max(_CELLS_AT_ONCE // folds.assignment.size, 1)
+            for first in range(0, len(pool), step):
+                _from_predictions(pool.part(slice(first, first + step)), first, sample, folds, loss, losses)
+        else:
+            _from_r_factors(pool, sample, folds, losses)
+        losses.stamps.setdefault(sample.stamp(), 0)
     except Failure as failure:
         losses.failures.mark(slice(None), failure)
     return losses
@@ -44,10 +52,24 @@ def _from_r_factors(pool: Pool, sample: Sample, folds: Folds, losses: Losses) ->
         np.divide(sums_of_squares(r_factors, pool.members)[1], folds.sizes.ravel()[some], out=flat[:, some])
 
 
-def _from_predictions(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
-    design = SharedDesign(pool.whole, sample)
-
-    def predict(member: int) -> OutOfFold:
-        return out_of_fold(pool.model(member), sample, folds, loss.needs, design.basis(pool.members[member])[0])
-
-    return refitting.fold_losses(pool, sample, folds, loss, predict)
+def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss: Loss, losses: Losses) -> None:
+    """For the members from `first` on. One that all rows separate fails by its criteria, so it is spared its folds."""
+    found = predictions(pool, sample, folds, loss.needs)
+    for member in np.flatnonzero(found.pending.any(axis=(1, 2))).tolist():
+        if found.failures.of(member) == SEPARATION:
+            losses.failures.mark(first + member, SEPARATION)
+            continue
+        try:
+            pending, values = found.pending[member], found.values[member]
+            result = refitting.out_of_fold(pool.model(member), sample, folds, loss.needs, pending, values)
+        except Failure as failure:
+            losses.failures.mark(first + member, failure)
+        else:
+            losses.separated[first + member] = result.separated
+            if result.stray:
+                losses.stamps.setdefault(result.stray, first + member)
+    if len(sound := np.flatnonzero(~losses.failures.any[first : first + len(pool)])):
+        assignment, sizes = (np.tile(each, (len(sound), 1)) for each in (folds.assignment, folds.sizes))
+        as_repeats = replace(folds, assignment=assignment, sizes=sizes)
+        found_losses = as_repeats.losses(loss, sample, found.values[sound].reshape(assignment.shape))
+        losses.folds[first + sound] = found_losses.reshape(-1, *folds.sizes.shape)

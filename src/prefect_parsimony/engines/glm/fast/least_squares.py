@@ -1,5 +1,7 @@
 """Sums of squares of any subsets of a design's terms, from its R factors alone."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
@@ -25,22 +27,50 @@ def sums_of_squares(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
 
 def decompose(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     """One QR decomposition per subset and fold, stacked by width. It suits few subsets, or small ones of many terms."""
-    flags = column_flags(members, r_factors.spans, r_factors.intercept)
-    ranks = flags.sum(axis=1)
-    widths, squares = ranks.copy(), np.empty((len(members), len(r_factors.train)))
-    for width in np.unique(widths):
-        alike = np.flatnonzero(widths == width)
-        step = max(_CELLS_AT_ONCE // (r_factors.train[:, 0].size * (width + 1)), 1)
-        for subsets in np.split(alike, range(step, len(alike), step)):
-            columns = np.nonzero(flags[subsets])[1].reshape(len(subsets), width)
-            ranks[subsets], squares[subsets] = _same_width(r_factors, columns)
+    ranks, squares = np.empty(len(members), dtype=int), np.empty((len(members), len(r_factors.train)))
+    for subsets, columns in _by_width(r_factors, members):
+        ranks[subsets], reduced = _reduced(r_factors, columns)
+        if r_factors.test is None:
+            squares[subsets] = reduced[:, :, -1, -1].T ** 2
+        else:
+            residuals = r_factors.test[:, None, :, -1:] - _taken(r_factors.test, columns) @ _solved(reduced)
+            squares[subsets] = (residuals**2).sum(axis=(2, 3)).T
     return ranks, squares * r_factors.unit
 
 
-def _same_width(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
+def coefficients_of(r_factors: RFactors, members: Flags) -> Floats:
+    """Per subset in the first fold, of every column. One that it lacks, or that is aliased, has zero."""
+    coefficients = np.zeros((len(members), r_factors.floors.shape[1]))
+    for subsets, columns in _by_width(r_factors, members):
+        coefficients[subsets[:, None], columns] = _solved(_reduced(r_factors, columns)[1])[0, ..., 0]
+    return coefficients
+
+
+def _by_width(r_factors: RFactors, members: Flags) -> Iterator[tuple[Ints, Ints]]:
+    """Some subsets of one width, and the columns of each."""
+    flags = column_flags(members, r_factors.spans, r_factors.intercept)
+    widths = flags.sum(axis=1)
+    for width in np.unique(widths):
+        alike = np.flatnonzero(widths == width)
+        step = max(_CELLS_AT_ONCE // (r_factors.train[:, 0].size * (width + 1)), 1)
+        for start in range(0, len(alike), step):
+            subsets = alike[start : start + step]
+            yield subsets, np.nonzero(flags[subsets])[1].reshape(len(subsets), width)
+
+
+def _taken(r_factor: Floats, columns: Ints) -> Floats:
+    """Shaped (fold, subset, row, column)."""
+    return r_factor[:, :, columns].transpose(0, 2, 1, 3)
+
+
+def _solved(reduced: Floats) -> Floats:
+    return np.linalg.solve(reduced[:, :, :-1, :-1], reduced[:, :, :-1, -1:])
+
+
+def _reduced(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
+    """Each subset's rank in the first fold, and per fold its own R factor."""
     count, width = columns.shape
-    with_response = np.column_stack([columns, np.full(count, -1)])
-    train = r_factors.train[:, :, with_response].transpose(0, 2, 1, 3)
+    train = _taken(r_factors.train, np.column_stack([columns, np.full(count, -1)]))
     reduced = np.asarray(np.linalg.qr(train, mode="r"))
     floors = r_factors.floors[:, columns]
     ranks = np.full(floors.shape[:2], width)
@@ -51,8 +81,4 @@ def _same_width(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
         repaired = np.eye(width + 1)
         repaired[np.ix_(kept, kept)] = r_factor_of(reduced[place][:, kept])
         reduced[place], ranks[place] = repaired, len(kept) - 1
-    if r_factors.test is None:
-        return ranks[0], reduced[:, :, -1, -1].T ** 2
-    coefficients = np.linalg.solve(reduced[:, :, :-1, :-1], reduced[:, :, :-1, -1:])
-    test = r_factors.test[:, :, with_response].transpose(0, 2, 1, 3)
-    return ranks[0], ((test[..., -1:] - test[..., :-1] @ coefficients) ** 2).sum(axis=(2, 3)).T
+    return ranks[0], reduced

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis, Conditioned
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
@@ -15,9 +15,10 @@ from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.families.normal import Gaussian
 from prefect_parsimony.engines.glm.fast.least_squares import column_flags, sums_of_squares
+from prefect_parsimony.engines.glm.fast.maxima import Maximiser
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors
-from prefect_parsimony.engines.glm.fitting import basis_of, loglik_of
-from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.engines.glm.fast.stacks import stacks_of
+from prefect_parsimony.engines.glm.fitting import basis_of
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.formulas.design import Design
 
@@ -26,13 +27,17 @@ class SharedDesign:
     """The conditioned design of all of a pool's terms."""
 
     def __init__(self, whole: Model, sample: Sample) -> None:
-        design, matrix = Design.learn(whole.blocks, whole.intercept, sample)
-        self.spans, self.intercept = design.spans(), whole.intercept
+        self.design, matrix = Design.learn(whole.blocks, whole.intercept, sample)
+        self.spans, self.intercept = self.design.spans(), whole.intercept
         self.conditioned = Conditioned(matrix, whole.intercept)
+
+    def flags(self, members: Flags) -> Flags:
+        """Per subset of the terms, its columns."""
+        return column_flags(members, self.spans, self.intercept)
 
     def basis(self, member: Flags) -> tuple[Basis, bool]:
         """The basis of some of the terms, and whether any of their columns is aliased."""
-        columns = np.flatnonzero(column_flags(member[None], self.spans, self.intercept))
+        columns = np.flatnonzero(self.flags(member[None]))
         basis = self.conditioned.basis(columns)
         return basis, basis.rank < len(columns)
 
@@ -43,9 +48,9 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
     try:
         judgement.require_support(family, sample)
         if isinstance(family, Gaussian) and family.least_squares:
-            score = partial(_by_least_squares, family, sample, Reducer(whole, sample).all_rows())
+            score: Callable[[Flags], Fits] = partial(_by_least_squares, family, sample, Reducer(whole, sample).all_rows())
         else:
-            score = partial(_one_by_one, family, sample, SharedDesign(whole, sample))
+            score = _Together(family, sample, SharedDesign(whole, sample)).score
     except Failure as failure:
         return partial(_all_failed, failure)
     stamp, basis = sample.stamp(), basis_of(family, sample)
@@ -81,17 +86,41 @@ def _by_least_squares(family: Gaussian, sample: Sample, r_factors: RFactors, mem
     return fits
 
 
-def _one_by_one(family: Family, sample: Sample, design: SharedDesign, members: Flags) -> Fits:
-    fits = Fits.empty(len(members))
-    for position, member in enumerate(members):
-        try:
-            basis, fits.aliased[position] = design.basis(member)
-            fits.k[position] = basis.rank + family.extra_parameters
-            solution = maximise(family, basis, sample)
-            judgement.judge(family, basis, sample, solution)
-        except Failure as failure:
-            fits.failures.mark(position, failure)
-        else:
+class _Together:
+    """A search asks next about the neighbours of the best so far, so each round starts from that of the last."""
+
+    def __init__(self, family: Family, sample: Sample, design: SharedDesign) -> None:
+        self.family, self.sample, self.design = family, sample, design
+        self.maximiser = Maximiser(family, design.conditioned, sample)
+        self.guess: Floats | None = None
+
+    def score(self, members: Flags) -> Fits:
+        family, sample, fits = self.family, self.sample, Fits.empty(len(members))
+        flags, guess, best = self.design.flags(members), self.guess, -np.inf
+        for stack in stacks_of(self.design.conditioned, flags):
+            own, maxima = stack.subsets, self.maximiser.maxima(stack, guess)
+            fits.k[own] = np.where(stack.ranks, stack.ranks + family.extra_parameters, np.nan)
+            fits.aliased[own] = (stack.ranks > 0) & (stack.ranks < flags[own].sum(axis=1))
+            fits.failures.merge(own, maxima.failures)
+            if not (len(sound := np.flatnonzero(~maxima.failures.any))):
+                continue
+            means = maxima.means[sound]
+            dispersions = maxima.alphas[sound] if family.discrete else dispersions_of(family, sample, means)
+            logliks = logliks_of(family, sample, means, dispersions).sum(axis=1)
             if family.has_likelihood(sample.weights is not None):
-                fits.loglik[position] = loglik_of(family, sample, solution)
-    return fits
+                fits.loglik[own[sound]] = logliks
+            if logliks.max() > best and maxima.regular[leader := sound[logliks.argmax()]]:
+                best, self.guess = logliks.max(), maxima.coefficients[leader] @ stack.columns[leader]
+        return fits
+
+
+def dispersions_of(family: Family, sample: Sample, means: Floats, training: Flags | bool = True) -> Floats:
+    """For each row of means, the deviance of the training rows over their number."""
+    return np.asarray(np.mean(sample.prior_weights * family.deviances(family.modelled(sample), means), 1, where=training))
+
+
+def logliks_of(family: Family, sample: Sample, means: Floats, dispersions: Floats) -> Floats:
+    """For each row of means, with its own dispersion."""
+    if not dispersions.any():
+        return family.logliks(sample, means, 0.0)
+    return np.array([family.logliks(sample, *each) for each in zip(means, dispersions, strict=True)])

@@ -1,64 +1,128 @@
-"""Predictions of each row from the fold that did not train on it."""
+"""Predictions of each row from the fold that did not train on it, for all the candidates that share a design."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.core.scores import Failures, OutOfFold
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.glm.families import Family, family_of
-from prefect_parsimony.engines.glm.fast.folds_together import maximise_folds
+from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.glm.fast.held_out import Estimates, forecasts
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
+from prefect_parsimony.engines.glm.fast.maxima import Maxima, Maximiser
 from prefect_parsimony.engines.glm.fast.r_factors import irregular_folds
-from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
+from prefect_parsimony.engines.glm.fast.together import climb
 from prefect_parsimony.resampling.folds import Folds
 
-_CELLS_AT_ONCE = 2**16
+_FOLDS_AT_ONCE = 64
 
 
-def out_of_fold(
-    model: Model, sample: Sample, folds: Folds, need: Need = "mean", basis: Basis | None = None
-) -> OutOfFold:
-    """All regular folds together from one design, and the others by refitting. Raises `Failure` if a fold fails."""
-    family, pending = family_of(model), irregular_folds(model, sample, folds)
-    if need != "mean" or pending.all():
-        return refitting.out_of_fold(model, sample, folds, need)
-    basis = basis or SharedDesign(model, sample).basis(np.ones(len(model.blocks), dtype=bool))[0]
-    predicted = np.full(folds.assignment.shape, np.nan)
-    if folds.one_row_each and family.least_squares and not family.is_logged:
-        predicted[:], doubtful = _by_leverage(basis, sample)
-        pending[np.arange(folds.repeats)[:, None], folds.assignment[:, doubtful]] = True
-    else:
-        pending |= _together(family, basis, sample, folds, predicted)
-    return refitting.out_of_fold(model, sample, folds, need, pending, predicted)
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Per member of a pool."""
+
+    values: Floats
+    """What the loss needs, per repeat and row."""
+    pending: Flags
+    """Per repeat and fold, whether that takes a plain refit."""
+    failures: Failures
+    """Of the fit to all rows."""
 
 
-def _by_leverage(basis: Basis, sample: Sample) -> tuple[Floats, Flags]:
-    """Leaving one row out, its error is e / (1 - h) (Allen's PRESS). Rows with h near one are refitted."""
-    roots = np.sqrt(sample.prior_weights)
-    orthonormal = np.linalg.qr(basis.columns * roots[:, None]).Q
-    weighted = sample.y * roots
-    residuals = (weighted - orthonormal @ (weighted @ orthonormal)) / roots
-    rest = 1 - (orthonormal**2).sum(axis=1)
-    return sample.y - residuals / np.maximum(rest, 1e-6), rest < 1e-6
+def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+    """Raises `Failure` if a fold fails."""
+    pool = Pool(model, np.ones((1, len(model.blocks)), dtype=bool))
+    found = predictions(pool, sample.only(model.columns), folds, need)
+    return refitting.out_of_fold(model, sample, folds, need, found.pending[0], found.values[0])
 
 
-def _together(family: Family, basis: Basis, sample: Sample, folds: Folds, predicted: Floats) -> Flags:
-    """Fill in `predicted`, and return the folds that did not settle."""
-    start = maximise(family, basis, sample)
-    unsettled = np.ones(folds.sizes.shape, dtype=bool)
-    if start.drifting or not start.converged:
-        return unsettled
-    step = max(_CELLS_AT_ONCE // len(sample), 1)
-    for repeat, assignment in enumerate(folds.assignment):
-        for some in np.split(np.arange(folds.count), range(step, folds.count, step)):
-            training = folds.training(repeat, some)
-            means, settled = maximise_folds(family, basis, sample, training, start)
-            means = family.response_mean(means, family.log_variance(sample, means, training))
-            rows = np.flatnonzero((assignment >= some[0]) & (assignment <= some[-1]))
-            predicted[repeat, rows] = means[assignment[rows] - some[0], rows]
-            unsettled[repeat, some] = ~settled
-    return unsettled
+def has_fast_values(model: Model, need: Need) -> bool:
+    """A quasi-likelihood gives no density, which the plain fit is left to say."""
+    return need == "mean" or model.engine.likelihood_kind(model, weighted=False) != QUASI
+
+
+def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predictions:
+    """All regular folds come from one design, and each of the others from its own. Raises `Failure`."""
+    values = np.full((len(pool), *folds.assignment.shape), np.nan)
+    found = Predictions(values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), Failures.none(len(pool)))
+    if has_fast_values(pool.whole, need):
+        with np.errstate(all="ignore"):
+            _Folding(pool, sample, folds, need, found).fill_in()
+    return found
+
+
+class _Folding:
+    def __init__(self, pool: Pool, sample: Sample, folds: Folds, need: Need, found: Predictions) -> None:
+        self.pool, self.sample, self.folds, self.need, self.found = pool, sample, folds, need, found
+        self.family = family_of(pool.whole)
+        self.irregular = irregular_folds(pool.whole, sample, folds) | pool.whole.is_recursive(sample)
+
+    def fill_in(self) -> None:
+        family, pool = self.family, self.pool
+        if family.least_squares and self.irregular.all():
+            self._relearn(np.arange(len(pool)), None, None)
+            return
+        design = SharedDesign(pool.whole, self.sample)
+        if self.folds.one_row_each and family.least_squares and not family.is_logged and self.need == "mean":
+            for member, flags in enumerate(pool.members):
+                self._by_leverage(member, design.basis(flags)[0])
+            self._relearn(np.arange(len(pool)), None, None)
+        else:
+            self._from_the_fits_to_all_rows(design)
+
+    def _from_the_fits_to_all_rows(self, design: SharedDesign) -> None:
+        matrix, count, regular = design.conditioned.matrix, len(self.pool), np.argwhere(~self.irregular)
+        maximiser = Maximiser(self.family, design.conditioned, self.sample)
+        starts, start_alphas, sound = np.zeros((count, matrix.shape[1])), np.zeros(count), np.zeros(count, dtype=bool)
+        coefficients, alphas = np.zeros((len(regular), *starts.shape)), np.zeros((len(regular), count))
+        at_once = min(len(regular), _FOLDS_AT_ONCE)
+        for stack in stacks_of(design.conditioned, design.flags(self.pool.members), at_once):
+            own, maxima = stack.subsets, maximiser.maxima(stack)
+            self.found.failures.merge(own, maxima.failures)
+            starts[own] = stack.of_the_design(maxima.coefficients[:, None])[:, 0]
+            start_alphas[own], sound[own] = maxima.alphas, maxima.regular
+            for first in range(0, len(regular) if maxima.regular.any() else 0, _FOLDS_AT_ONCE):
+                some = slice(first, first + _FOLDS_AT_ONCE)
+                coefficients[some, own], alphas[some, own] = self._climb(stack, maxima, regular[some])
+        bare = self.sample.only(())
+        for (repeat, fold), *fitted in zip(regular, coefficients, alphas, strict=True):
+            estimates = Estimates(self.family, fitted[0], fitted[1], matrix, bare, self.folds.training(repeat, fold))
+            test = bare.take(rows := np.flatnonzero(self.folds.testing(repeat, fold)))
+            means = estimates.means(matrix.T.take(rows, axis=1).T, test)
+            self.found.values[:, repeat, rows] = estimates.values(means, test, self.need)
+        if self.irregular.any() and sound.any():
+            self._relearn(np.flatnonzero(sound), starts[sound] @ matrix.T, start_alphas[sound])
+
+    def _climb(self, stack: Stack, maxima: Maxima, folds: Ints) -> tuple[Floats, Floats]:
+        """Per fold and subset, the coefficients of the design and alpha."""
+        training = np.array([self.folds.training(repeat, fold) for repeat, fold in folds])
+        start = np.where(maxima.regular[:, None], maxima.coefficients, np.nan)
+        peaks = climb(self.family, stack, self.sample, training, start, maxima.alphas)
+        self.found.pending[stack.subsets[:, None], folds[:, 0], folds[:, 1]] = ~peaks.settled
+        return stack.of_the_design(peaks.coefficients).swapaxes(0, 1), peaks.alphas.T
+
+    def _relearn(self, members: Ints, predictors: Floats | None, alphas: Floats | None) -> None:
+        pool = self.pool.part(members)
+        for repeat, fold in np.argwhere(self.irregular):
+            guesses = None if predictors is None else predictors.compress(self.folds.training(repeat, fold), axis=1)
+            train, test = self.folds.split(self.sample, repeat, fold)
+            values, settled = forecasts(pool, train, test, self.need, guesses, alphas)
+            self.found.values[members[:, None], repeat, np.flatnonzero(self.folds.testing(repeat, fold))] = values
+            self.found.pending[members, repeat, fold] = ~settled
+
+    def _by_leverage(self, member: int, basis: Basis) -> None:
+        """Leaving one row out, its error is e / (1 - h) (Allen's PRESS). Rows with h near one are refitted."""
+        y, roots = self.sample.y, np.sqrt(self.sample.prior_weights)
+        orthonormal = np.linalg.qr(basis.columns * roots[:, None]).Q
+        residuals = y - orthonormal @ ((y * roots) @ orthonormal) / roots
+        rest = 1 - (orthonormal**2).sum(axis=1)
+        self.found.values[member] = y - residuals / np.maximum(rest, 1e-6)
+        np.put_along_axis(self.found.pending[member], self.folds.assignment, rest < 1e-6, axis=1)

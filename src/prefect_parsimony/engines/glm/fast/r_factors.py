@@ -45,9 +45,9 @@ class Reducer:
     def __init__(self, whole: Model, sample: Sample) -> None:
         self.whole, self.sample = whole, sample
         y = family_of(whole).modelled(sample) - sample.offset
-        y = y - (y.mean() if whole.intercept else 0)
-        size = float(np.abs(y).max()) or 1.0
-        self.y, self.unit = y / size, size * size
+        self.centre = float(y.mean()) if whole.intercept else 0.0
+        self.size = float(np.abs(y - self.centre).max()) or 1.0
+        self.y, self.unit = (y - self.centre) / self.size, self.size * self.size
         self.roots = None if sample.weights is None else np.sqrt(sample.weights)
         self.design, self.matrix = Design.learn(whole.blocks, whole.intercept, sample)
         self.spans = self.design.spans()
@@ -57,6 +57,10 @@ class Reducer:
         train = self._reduce(self.matrix, np.ones(len(self.y), dtype=bool), whole=True)
         floors = self.scaling.floors(train[:, :-1], self.sample.prior_weights.sum())
         return RFactors(train[None], None, floors[None], self.spans, self.whole.intercept, self.unit)
+
+    def in_own_units(self, coefficients: Floats) -> Floats:
+        """From rows of coefficients for the scaled response to those for the response."""
+        return coefficients * self.size + self.centre * (np.arange(coefficients.shape[1]) == 0)
 
     def by_fold(self, folds: Folds) -> Iterator[RFactors]:
         """All folds in order, as many at a time as are alike in width and fit in memory."""

@@ -1,0 +1,92 @@
+"""The fits of many subsets of a design to all its rows: together, and the plain way where that leaves any doubt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.conditioning import Conditioned
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Failures
+from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm.dispersion import first_alpha
+from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.glm.fast.stacks import Stack
+from prefect_parsimony.engines.glm.fast.together import Peaks, climb
+from prefect_parsimony.engines.glm.irls import flat_predictor, maximise
+from prefect_parsimony.engines.refitting import too_few_rows
+
+SEPARATION = Failure("separation")
+
+
+@dataclass(frozen=True, eq=False)
+class Maxima:
+    """Per subset of a stack."""
+
+    coefficients: Floats
+    alphas: Floats
+    means: Floats
+    regular: Flags
+    """It converged, and does not drift."""
+    failures: Failures
+
+
+def peaks_of(
+    family: Family, stack: Stack, sample: Sample, guess: Floats | None = None, alphas: Floats | None = None
+) -> Peaks:
+    """From a guess at the linear predictor without its offset, by default a constant, and at alpha."""
+    with np.errstate(all="ignore"):
+        start = stack.projected(np.full(len(sample), flat_predictor(family, sample)) if guess is None else guess)
+    if alphas is None:
+        alphas = np.full(len(start), first_alpha(sample) if family.has_alpha else 0.0)
+    return climb(family, stack, sample, np.ones((1, len(sample)), dtype=bool), start, alphas)
+
+
+class Maximiser:
+    """Remembers the subsets that are separated, since any that has all their columns is so too."""
+
+    def __init__(self, family: Family, conditioned: Conditioned, sample: Sample) -> None:
+        self.family, self.conditioned, self.sample = family, conditioned, sample
+        self.perfect_below = judgement.perfect_below(family, sample)
+        self.separated: list[set[int]] = []
+
+    def maxima(self, stack: Stack, guess: Floats | None = None) -> Maxima:
+        family, sample, count = self.family, self.sample, len(stack.subsets)
+        coefficients, alphas, regular = np.zeros(stack.places.shape), np.zeros(count), np.zeros(count, dtype=bool)
+        if family.concave:  # otherwise there may be several maxima, and a plain fit tries several starts
+            peaks = peaks_of(family, stack, sample, guess)
+            coefficients, alphas, regular = peaks.coefficients[:, 0], peaks.alphas[:, 0], peaks.settled[:, 0]
+        with np.errstate(all="ignore"):
+            means = family.link.mean((coefficients[:, None] @ stack.columns)[:, 0] + sample.offset)
+            sound = regular & (judgement.misses(family, sample, means) > self.perfect_below)
+        sound &= ~(judgement.on_the_edge(family, means) | self._is_too_large(stack.ranks))
+        found = Maxima(coefficients, alphas, means, regular, Failures.none(count))
+        for subset in np.flatnonzero(~sound).tolist():
+            try:
+                self._refit(stack, subset, found)
+            except Failure as failure:
+                found.failures.mark(subset, failure)
+        return found
+
+    def _is_too_large(self, ranks: Ints) -> Flags:
+        return too_few_rows(ranks + float(self.family.extra_parameters), len(self.sample))
+
+    def _refit(self, stack: Stack, subset: int, found: Maxima) -> None:
+        columns, found.regular[subset] = stack.places[subset, : stack.ranks[subset]], False
+        if not len(columns):
+            raise Failure("not-converged.empty")
+        own = set(columns.tolist())
+        if any(own >= known for known in self.separated) and not self._is_too_large(stack.ranks[subset]):
+            raise Failure(SEPARATION.key)
+        basis = self.conditioned.basis(columns)
+        solution = maximise(self.family, basis, self.sample)
+        found.coefficients[subset] = stack.columns[subset] @ (solution.eta - self.sample.offset) / len(self.sample)
+        found.alphas[subset], found.means[subset] = solution.alpha, solution.mean
+        found.regular[subset] = solution.converged and not solution.drifting
+        try:
+            judgement.judge(self.family, basis, self.sample, solution)
+        except Failure as failure:
+            if failure == SEPARATION:
+                self.separated.append(own)
+            raise
