@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.linalg import lapack
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.failure import Failure
@@ -15,6 +16,9 @@ _ALIASED = 1e-10
 _ROUNDING = 1e-14
 _NOTHING = 1e-100  # keeps a column of zeros under its floor
 _CELLS_AT_ONCE = 2**17
+# Cross-products lose as many digits as their condition number has, and below this size they save no time.
+_WORST_CONDITION = 1e5
+_FEW_CELLS = 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +73,19 @@ class Scaling:
         return transform
 
 
+def rows_of(matrix: Floats, rows: Ints) -> Floats:
+    """Some rows of a design matrix. It is stored by columns, and is gathered several times as fast that way."""
+    return matrix.T.take(rows, axis=1).T
+
+
 def r_factor_of(matrix: Floats) -> Floats:
     """The square R of a QR decomposition, which keeps all that least squares needs from the rows.
 
     A tall matrix is reduced a piece at a time (the TSQR of Demmel, Grigori, Hoemmen and Langou, 2012).
     """
     rows, width = matrix.shape
+    if rows >= 2 * width and matrix.size > _FEW_CELLS and (quick := _by_cross_products(matrix)) is not None:
+        return quick
     step = max(_CELLS_AT_ONCE // width, 8 * width)
     if rows > step:
         pieces = [np.linalg.qr(matrix[start : start + step], mode="r") for start in range(0, rows, step)]
@@ -83,6 +94,20 @@ def r_factor_of(matrix: Floats) -> Floats:
     if rows:
         r_factor[: min(rows, width)] = np.linalg.qr(matrix, mode="r")
     return r_factor
+
+
+def _by_cross_products(matrix: Floats) -> Floats | None:
+    """The Cholesky factor of X'X, which is R in a fraction of the time. None unless it keeps eleven digits."""
+    with np.errstate(all="ignore"):
+        products = matrix.T @ matrix
+        lengths = np.sqrt(products.diagonal())
+        products /= np.outer(lengths, lengths)
+    if not (np.isfinite(products).all() and lengths.min() > _NOTHING):
+        return None
+    r_factor, failed = lapack.dpotrf(products)
+    if failed or lapack.dpocon(r_factor, np.abs(products).sum(axis=0).max())[0] * _WORST_CONDITION < 1:
+        return None
+    return np.asarray(r_factor * lengths)
 
 
 def independent(matrix: Floats, floors: Floats) -> Ints:
@@ -131,9 +156,12 @@ class Conditioned:
 
     def basis(self, columns: Ints | None = None) -> Basis:
         columns = np.arange(self.matrix.shape[1]) if columns is None else columns
-        kept = columns[independent(self.r_factor[:, columns], self.floors[columns])]
+        r_factor, kept = r_factor_of(self.r_factor[:, columns]), columns
+        if not (np.abs(r_factor.diagonal()) > self.floors[columns]).all():
+            kept = columns[independent(self.r_factor[:, columns], self.floors[columns])]
         if not len(kept):
             raise Failure("not-converged.empty")
-        transform = np.linalg.inv(r_factor_of(self.r_factor[:, kept])) * np.sqrt(len(self.matrix))
+        r_factor = r_factor if len(kept) == len(columns) else r_factor_of(self.r_factor[:, kept])
+        transform = np.linalg.inv(r_factor) * np.sqrt(len(self.matrix))
         source = self.matrix if len(kept) == self.matrix.shape[1] else self.matrix[:, kept]
         return Basis((transform.T @ source.T).T, kept, transform)

@@ -30,7 +30,7 @@ class Failures:
 
     def mark(self, candidates: Flags | Ints | int | slice, failure: Failure) -> None:
         earlier = self.index[candidates]
-        if np.any(earlier < 0):
+        if earlier.size and (earlier < 0).any():
             if failure not in self.causes:
                 self.causes.append(Failure(failure.key, failure.facts))  # without the traceback and its arrays
             self.index[candidates] = np.where(earlier < 0, self.causes.index(failure), earlier)

@@ -56,8 +56,12 @@ class Design:
 
     def spans(self) -> list[range]:
         """The columns of each block. The intercept, if any, is column 0."""
-        widths = (self.width(block) for block in self.blocks)
-        return [range(start, stop) for start, stop in pairwise(accumulate(widths, initial=int(self.intercept)))]
+        return list(self._spans)
+
+    @cached_property
+    def _spans(self) -> tuple[range, ...]:
+        widths = accumulate(map(self.width, self.blocks), initial=int(self.intercept))
+        return tuple(range(start, stop) for start, stop in pairwise(widths))
 
     def width(self, block: Block) -> int:
         return math.prod(map(len, self._suffixes(block))) + len(self.flags(block))
@@ -106,7 +110,8 @@ class Design:
     def matrix(self, sample: Sample) -> Floats:
         evaluator = Evaluator(sample.columns, self.learned)
         spans = self.spans()
-        matrix = np.ones((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
+        matrix = np.empty((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
+        matrix[:, : self.intercept] = 1
         for block, span in zip(self.blocks, spans, strict=True):
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
             for at, factor in enumerate(block.term.factors):

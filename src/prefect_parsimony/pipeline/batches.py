@@ -14,7 +14,7 @@ from prefect_parsimony.pipeline.study import Study
 
 _SUBSETS_PER_BATCH = 2**16
 _MOST_BATCHES = 32  # of one pool; a task costs milliseconds, and each batch builds the design again
-_ROWS_FITTED_PER_BATCH = 500_000
+_FITS_PER_BATCH = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,8 @@ def cut(study: Study, pool: Pool, start: int, members: Ints, *, folds: int) -> I
     if pool.engine.scores_in_bulk(pool) if folds == 1 else validates_in_bulk(study, pool):
         size = _SUBSETS_PER_BATCH * max(len(study.sample) // 50_000, 1)
     else:
-        size = max(_ROWS_FITTED_PER_BATCH // (max(len(study.sample), 1_000) * folds), -(-len(members) // _MOST_BATCHES))
+        each = folds * max(pool.engine.fit_cost(pool.narrowed.whole, len(study.sample)), 1)
+        size = max(int(_FITS_PER_BATCH // each), -(-len(members) // _MOST_BATCHES), 1)
     for first in range(0, len(members), size):
         some = members[first : first + size]
         yield Batch(start + some, pool.part(some))

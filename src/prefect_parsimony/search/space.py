@@ -81,31 +81,48 @@ class Space:
     def _dependants(self) -> Ints:
         return np.flatnonzero(self.needs.any(axis=1))
 
-    def covered(self, member: Flags) -> Flags:
-        """The set's terms, with the lines that their curves stand in for."""
-        covered = member.copy()
-        covered[self.line[member]] = True
+    @cached_property
+    def _pairs(self) -> tuple[tuple[Ints, ...], tuple[Ints, ...]]:
+        """Of a term and one that it needs, and of two that clash."""
+        return np.nonzero(self.needs), np.nonzero(self.clashes)
+
+    def covered(self, members: Flags) -> Flags:
+        """The terms of a set, or of each of several, with the lines that their curves stand in for."""
+        covered = members.copy()
+        *sets, found = np.nonzero(members[..., self.curves])
+        covered[(*sets, self.line[self.curves][found])] = True
         return covered
 
-    def excess(self, member: Flags) -> int:
-        """How far a set of terms is from obeying `max_terms` and `exclusive`."""
-        return max(int(member.sum()) - self.most, 0) + int(self.clashes[np.ix_(member, member)].sum())
+    def excess(self, members: Flags) -> Ints:
+        """How far each set of terms is from obeying `max_terms` and `exclusive`."""
+        one, other = self._pairs[1]
+        clashes = (members[..., one] & members[..., other]).sum(axis=-1)
+        return np.asarray(np.maximum(members.sum(axis=-1) - self.most, 0) + clashes)
 
-    def is_complete(self, member: Flags) -> bool:
-        """Whether it has the kept terms, and the lower-order terms of its own."""
-        return bool(self.covered(member)[self.kept | self.needs[member].any(axis=0)].all())
+    def is_complete(self, members: Flags) -> Flags:
+        """Whether each has the kept terms, and the lower-order terms of its own."""
+        (term, lower), covered = self._pairs[0], self.covered(members)
+        return np.asarray(covered[..., self.kept].all(axis=-1) & (members[..., term] <= covered[..., lower]).all(axis=-1))
+
+    def ready(self, member: Flags) -> Ints:
+        """The terms that the set does not cover, and whose lower-order terms it does."""
+        (term, lower), absent = self._pairs[0], ~self.covered(member)
+        absent[term[absent[lower]]] = False
+        return np.flatnonzero(absent)
 
     def allows(self, member: Flags) -> bool:
-        return self.is_complete(member) and not self.excess(member)
+        return bool(self.is_complete(member)) and not self.excess(member)
 
-    def exists(self, member: Flags) -> bool:
-        return bool(self.whole.intercept or member.any())
+    def exists(self, members: Flags) -> Flags:
+        return np.asarray(self.whole.intercept | members.any(axis=-1))
 
-    def with_term(self, member: Flags, term: int) -> Flags:
-        """The set with the term and the lower-order terms that it lacks, and without the term's other form."""
-        grown = (member & (self.line != self.line[term])) | (self.needs[term] & ~self.covered(member))
-        grown[term] = True
-        return np.asarray(grown)
+    def with_term(self, member: Flags, term: int | Ints) -> Flags:
+        """The set with the term and the lower-order terms that it lacks, and without the term's other form.
+
+        For several terms, one such set each.
+        """
+        grown = (member & (self.line != self.line[term, None])) | (self.needs[term] & ~self.covered(member))
+        return np.asarray(grown | (np.arange(len(member)) == np.asarray(term)[..., None]))
 
     def moves(self, member: Flags, *, swaps: bool) -> Moves:
         """From an allowed set to the others: staying put, then every drop and add, and then every swap."""

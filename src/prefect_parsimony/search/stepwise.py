@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.search.base import Evaluator, Search, member_for
@@ -40,10 +40,11 @@ class Stepwise(Search):
             starts.append(full)
         reached = [member for start in starts for member in walker.path(start)]
         visited = {member.tobytes(): member for member in [*reached, *walker.smallest_failures()]}
-        members = [member for member in visited.values() if not self.space.excess(member) and self.space.exists(member)]
+        members = np.array(list(visited.values()))
+        members = members[(self.space.excess(members) == 0) & self.space.exists(members)]
         passed_over = len(walker.scores) - len(members)
         near = walker.near_best()
-        return Pool(self.whole, np.array(members), (), self.direction, max(passed_over, 0), near_misses=near)
+        return Pool(self.whole, members, (), self.direction, max(passed_over, 0), near_misses=near)
 
     def guess(self) -> Pool:
         terms = len(self.whole.blocks)
@@ -81,10 +82,10 @@ class _Walker:
 
     def near_best(self) -> Flags:
         """The scored models that the search allows, and that another criterion might place near the best."""
-        limit = min(value for value, _ in self.scores.values()) + _NEAR
-        near = (np.frombuffer(key, dtype=bool) for key, (value, _) in self.scores.items() if value < limit)
-        allowed = [member for member in near if not self.space.excess(member)]
-        return np.array(allowed, dtype=bool).reshape(len(allowed), len(self.space.kept))
+        limit = min(self.scores.values())[0] + _NEAR
+        near = [key for key, (value, _) in self.scores.items() if value < limit]
+        members = np.frombuffer(b"".join(near), dtype=bool).reshape(len(near), len(self.space.kept))
+        return members[self.space.excess(members) == 0]
 
     def path(self, current: Flags) -> list[Flags]:
         path = [current]
@@ -93,46 +94,56 @@ class _Walker:
         return path
 
     def value(self, member: Flags) -> float:
-        self._score([member])
+        if member.tobytes() not in self.scores:
+            self._score(member[None])
         return self.scores[member.tobytes()][0]
 
-    def _k(self, member: Flags) -> float:
-        return self.scores[member.tobytes()][1]
-
-    def _score(self, members: list[Flags]) -> None:
-        if new := [member for member in members if member.tobytes() not in self.scores and self.space.exists(member)]:
-            fits = self.scorer(np.array(new))
-            self.failed += compress(new, fits.failures.any)
+    def _score(self, members: Flags) -> tuple[Floats, Floats]:
+        """The criterion and k of each. None is fitted twice."""
+        whole, length = members.tobytes(), members.shape[1]
+        keys = [whole[place * length : (place + 1) * length] for place in range(len(members))]
+        is_new, exists = np.array([key not in self.scores for key in keys], dtype=bool), self.space.exists(members)
+        if not exists.all():
+            self.scores |= dict.fromkeys(compress(keys, ~exists), (np.inf, 0))
+        if (is_new := is_new & exists).any():
+            fits = self.scorer(members[is_new])
+            self.failed += list(members[is_new][fits.failures.any])
             values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
-            self.scores |= {m.tobytes(): (float(v), float(k)) for m, v, k in zip(new, values, fits.k, strict=True)}
-        self.scores |= {member.tobytes(): (np.inf, 0) for member in members if not self.space.exists(member)}
+            self.scores.update(zip(compress(keys, is_new.tolist()), zip(values.tolist(), fits.k.tolist(), strict=True), strict=True))
+            if is_new.all():
+                return values, fits.k
+        values, k = np.array([self.scores[key] for key in keys]).reshape(-1, 2).T
+        return values, k
+
+    def _drops(self, current: Flags) -> Flags:
+        space = self.space
+        if self.search.direction == "forward":
+            return current[None][:0]
+        without = current & (np.arange(len(current)) != np.flatnonzero(current)[:, None])
+        fewer = np.vstack([without, space.with_term(current, space.line[current & space.curves])])
+        return fewer[space.exists(fewer) & space.is_complete(fewer)]
+
+    def _adds(self, current: Flags) -> Flags:
+        space = self.space
+        if self.search.direction == "backward":
+            return current[None][:0]
+        more = space.with_term(current, space.ready(current))
+        return more[space.is_complete(more) & (space.excess(more) == 0)]
 
     def _step(self, current: Flags) -> Flags | None:
-        space, direction, value = self.space, self.search.direction, self.value(current)
-        toggled = current ^ np.eye(len(current), dtype=bool)
-        fewer = [*toggled[current], *(space.with_term(current, line) for line in space.line[current & space.curves])]
-        drops = [each for each in fewer if direction != "forward" and space.exists(each) and space.is_complete(each)]
-        covered = space.covered(current)
-        ready = np.flatnonzero(~covered & ~space.needs[:, ~covered].any(axis=1)).tolist()
-        more = [each for term in ready if space.is_complete(each := space.with_term(current, term))]
-        adds = [member for member in more if direction != "backward" and not space.excess(member)]
-        if excess := space.excess(current):
-            moves = [member for member in drops if space.excess(member) < excess] or drops
-            self._score(moves)
-            return min(moves, key=self.value, default=None)
-        self._score(drops + adds)
-        if np.isinf(value):  # a start that cannot be fitted: move toward one that can
-            return min(drops, key=self.value, default=None) if drops else self._best(adds, value)
+        value, drops = self.value(current), self._drops(current)
+        size = self.scores[current.tobytes()][1]
+        if excess := self.space.excess(current):
+            nearer = drops[self.space.excess(drops) < excess]
+            moves = nearer if len(nearer) else drops
+            return moves[self._score(moves)[0].argmin()].copy() if len(moves) else None
+        moves = np.vstack([drops, self._adds(current)])
+        values, k = self._score(moves)
+        if np.isinf(value) and len(drops):  # a start that cannot be fitted: move toward one that can
+            return drops[values[: len(drops)].argmin()].copy()
         # Like R, first drop a term that the others make redundant.
-        idle = [
-            member
-            for member in drops
-            if abs(self._k(member) - self._k(current)) < 1e-6 and np.isfinite(self.value(member))
-        ]
-        return idle[-1] if idle else self._best(drops + adds, value)
-
-    def _best(self, moves: list[Flags], value: float) -> Flags | None:
-        lowest = min(map(self.value, moves), default=np.inf)
-        if not lowest < value - _LEAST_GAIN:
+        if len(idle := np.flatnonzero(((np.abs(k - size) < 1e-6) & np.isfinite(values))[: len(drops)])):
+            return drops[idle[-1]].copy()
+        if not (lowest := values.min(initial=np.inf)) < value - _LEAST_GAIN:
             return None
-        return next(member for member in moves if self.value(member) <= lowest + _LEAST_GAIN / 2)
+        return moves[np.argmax(values <= lowest + _LEAST_GAIN / 2)].copy()

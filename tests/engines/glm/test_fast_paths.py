@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from prefect_parsimony import Spec, select
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.glm.fast import elimination, likelihoods
+from prefect_parsimony.engines.glm.fast import elimination, least_squares, likelihoods
 from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
-from prefect_parsimony.engines.glm.fast.least_squares import decompose
+from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.pipeline import stages
 
@@ -151,13 +151,13 @@ def test_folds_iterated_together_match_refitting(response, family, link, more, s
 
 
 def test_a_candidate_fails_when_statsmodels_disagrees_with_its_fast_path(monkeypatch):
-    honest = likelihoods.sums_of_squares
+    honest = least_squares.sums_of_squares
 
     def flattering(r_factors, members):
         ranks, squares = honest(r_factors, members)
         return ranks, squares * np.where(members.all(axis=1), 0.5, 1.0)[:, None]
 
-    monkeypatch.setattr(likelihoods, "sums_of_squares", flattering)
+    monkeypatch.setattr(least_squares, "sums_of_squares", flattering)
     spec = {"response": "y", "candidates": [{"formula": "y ~ a + b + c", "search": "subsets"}], "assess": False}
     record = select(spec, table(0))
     assert record.candidate("a + b + c").reason.key == "not-converged.unconfirmed"

@@ -19,7 +19,7 @@ from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.irls import maximise
 from prefect_parsimony.formulas.design import Design
 
-_TALL = 50_000
+_MANY_CELLS = 2**18
 _FAMILIES = {
     "gaussian": families.Gaussian,
     "gamma": families.Gamma,
@@ -69,9 +69,9 @@ def refit(model: Model, sample: Sample) -> Refit:
         options = {"hasconst": False, "missing": "raise"}
         unweighted = sample.weights is None
         linear = OLS(y, basis.columns, **options) if unweighted else WLS(y, basis.columns, sample.weights, **options)
-        if len(y) <= _TALL:
+        if basis.columns.size <= _MANY_CELLS:
             coefficients = linear.fit(method="qr").params
-        else:  # its QR of a tall matrix outgrows the processor's cache, so it gets the R factor, and scores all rows
+        else:  # its QR of a large matrix outgrows the processor's cache, so it gets the R factor, and scores all rows
             r_factor = r_factor_of(np.column_stack([linear.wexog, linear.wendog]))
             coefficients = OLS(r_factor[:, -1], r_factor[:, :-1], **options).fit(method="qr").params
         jacobian = np.log(sample.y).sum() if family.is_logged else 0
@@ -102,8 +102,16 @@ def refit(model: Model, sample: Sample) -> Refit:
     # Its steps are never halved, so from a maximum they can lead downhill or out of range. Only a gain counts.
     best = loglik(start)
     with suppress(ValueError):
-        best = float(np.fmax(best, loglik(general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0).params)))
+        if not _is_level(general, start):
+            best = float(np.fmax(best, loglik(general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0).params)))
     return Refit(k, best - len(sample) * np.log(unit), len(general.endog))
+
+
+def _is_level(general: GLM, coefficients: Floats) -> bool:
+    """Whether its own first step would gain nothing but rounding, which spares its far dearer fit."""
+    slope = general.score(coefficients, scale=1.0)
+    step = np.linalg.solve(-general.hessian(coefficients, scale=1.0, observed=False), slope)
+    return bool(0 <= slope @ step <= 1e-12 * general.family.deviance(general.endog, general.predict(coefficients)))
 
 
 def _family(family: Family, alpha: float) -> families.Family:

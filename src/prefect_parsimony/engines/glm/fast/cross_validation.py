@@ -10,10 +10,9 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Losses
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.glm.fast.least_squares import sums_of_squares
+from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
 from prefect_parsimony.engines.glm.fast.maxima import SEPARATION
 from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
-from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
@@ -38,18 +37,11 @@ def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
             for first in range(0, len(pool), step):
                 _from_predictions(pool.part(slice(first, first + step)), first, sample, folds, loss, losses)
         else:
-            _from_r_factors(pool, sample, folds, losses)
+            LeastSquares(pool.whole, sample).in_folds(pool.members, folds, losses.folds.reshape(len(pool), -1))
         losses.stamps.setdefault(sample.stamp(), 0)
     except Failure as failure:
         losses.failures.mark(slice(None), failure)
     return losses
-
-
-def _from_r_factors(pool: Pool, sample: Sample, folds: Folds, losses: Losses) -> None:
-    flat, done = losses.folds.reshape(len(pool), -1), 0
-    for r_factors in Reducer(pool.whole, sample).by_fold(folds):
-        some = slice(done, done := done + len(r_factors.train))
-        np.divide(sums_of_squares(r_factors, pool.members)[1], folds.sizes.ravel()[some], out=flat[:, some])
 
 
 def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss: Loss, losses: Losses) -> None:

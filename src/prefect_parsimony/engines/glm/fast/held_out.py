@@ -13,7 +13,7 @@ from prefect_parsimony.core.prediction import Need, Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.families import Family, family_of
-from prefect_parsimony.engines.glm.fast.least_squares import coefficients_of
+from prefect_parsimony.engines.glm.fast.decomposition import coefficients_of
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign, dispersions_of, logliks_of
 from prefect_parsimony.engines.glm.fast.maxima import peaks_of
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer

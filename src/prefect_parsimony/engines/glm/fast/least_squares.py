@@ -1,84 +1,92 @@
-"""Sums of squares of any subsets of a design's terms, from its R factors alone."""
+"""Sums of squares of any subsets of a model's terms, from R factors alone, each by the path that suits it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import independent, r_factor_of
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines.glm.fast.absorbing import Absorber
+from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.elimination import eliminate
-from prefect_parsimony.engines.glm.fast.r_factors import RFactors
+from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
+from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors
+from prefect_parsimony.resampling.folds import Folds
 
-_CELLS_AT_ONCE = 2**21
+_FEW_NEIGHBOURS = 8
 
 
-def column_flags(members: Flags, spans: list[range], intercept: bool) -> Flags:
-    """Per subset of terms, the columns of the design that it has."""
-    columns = np.repeat(members, [len(span) for span in spans], axis=1) if spans else members
-    return np.column_stack([np.ones((len(members), int(intercept)), dtype=bool), columns])
+class LeastSquares:
+    """Raises `Failure` if the design overflows."""
+
+    def __init__(self, whole: Model, sample: Sample) -> None:
+        self.whole, self.sample, self.absorber = whole, sample, Absorber.of(whole, sample)
+        self.reducer = self.absorber.others if self.absorber else Reducer(whole, sample)
+
+    def on_all_rows(self, members: Flags) -> tuple[Ints, Flags, Floats]:
+        """Per subset its rank, whether a column is aliased, and its sum of squares."""
+        if not (absorber := self.absorber):
+            return _on_all_rows(self._r_factors, members)
+        has, others = members[:, absorber.term], np.delete(members, absorber.term, axis=1)
+        ranks, aliased, squares = _on_all_rows(self._r_factors, others)
+        if has.any() and self._within:
+            ranks[has], aliased[has], squares[has] = _on_all_rows(self._within, others[has])
+            ranks[has] += absorber.levels
+        elif has.any():
+            ranks[has], aliased[has], squares[has] = _on_all_rows(self._with_dummies, members[has])
+        return ranks, aliased, squares
+
+    def in_folds(self, members: Flags, folds: Folds, out: Floats) -> None:
+        """Per subset and fold, the mean squared error on the test rows."""
+        if not (absorber := self.absorber):
+            _in_folds(self.reducer.by_fold(folds), members, folds, out)
+            return
+        has, others = members[:, absorber.term], np.delete(members, absorber.term, axis=1)
+        if not has.all():
+            _in_folds(self.reducer.by_fold(folds), others, folds, out)
+        if has.any() and (within := absorber.by_fold(folds)):
+            out[has] = _in_folds([within], others[has], folds, out[has])
+        elif has.any():
+            out[has] = _in_folds(Reducer(self.whole, self.sample).by_fold(folds), members[has], folds, out[has])
+
+    @cached_property
+    def _r_factors(self) -> RFactors:
+        return self.reducer.all_rows()
+
+    @cached_property
+    def _within(self) -> RFactors | None:
+        return self.absorber.all_rows() if self.absorber else None
+
+    @cached_property
+    def _with_dummies(self) -> RFactors:
+        return Reducer(self.whole, self.sample).all_rows()
+
+
+def _on_all_rows(r_factors: RFactors, members: Flags) -> tuple[Ints, Flags, Floats]:
+    ranks, squares = sums_of_squares(r_factors, members)
+    widths = np.einsum("mt,t->m", members, r_factors.widths)
+    return ranks, ranks < widths + r_factors.intercept, squares[:, 0]
+
+
+def _in_folds(parts: Iterable[RFactors], members: Flags, folds: Folds, out: Floats) -> Floats:
+    done = 0
+    for r_factors in parts:
+        some = slice(done, done := done + len(r_factors.train))
+        np.divide(sums_of_squares(r_factors, members)[1], folds.sizes.ravel()[some], out=out[:, some])
+    return out
 
 
 def sums_of_squares(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     """Per subset, its rank in the first fold, and per fold its sum of squares: on the test rows, if there are any."""
+    count, terms = members.shape
     with np.errstate(all="ignore"):
-        dense = len(members) >= 64 and members.shape[1] <= 40 and members[:: len(members) // 64].mean() > 0.2
-        return eliminate(r_factors, members) if dense else decompose(r_factors, members)
-
-
-def decompose(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
-    """One QR decomposition per subset and fold, stacked by width. It suits few subsets, or small ones of many terms."""
-    ranks, squares = np.empty(len(members), dtype=int), np.empty((len(members), len(r_factors.train)))
-    for subsets, columns in _by_width(r_factors, members):
-        ranks[subsets], reduced = _reduced(r_factors, columns)
-        if r_factors.test is None:
-            squares[subsets] = reduced[:, :, -1, -1].T ** 2
-        else:
-            residuals = r_factors.test[:, None, :, -1:] - _taken(r_factors.test, columns) @ _solved(reduced)
-            squares[subsets] = (residuals**2).sum(axis=(2, 3)).T
-    return ranks, squares * r_factors.unit
-
-
-def coefficients_of(r_factors: RFactors, members: Flags) -> Floats:
-    """Per subset in the first fold, of every column. One that it lacks, or that is aliased, has zero."""
-    coefficients = np.zeros((len(members), r_factors.floors.shape[1]))
-    for subsets, columns in _by_width(r_factors, members):
-        coefficients[subsets[:, None], columns] = _solved(_reduced(r_factors, columns)[1])[0, ..., 0]
-    return coefficients
-
-
-def _by_width(r_factors: RFactors, members: Flags) -> Iterator[tuple[Ints, Ints]]:
-    """Some subsets of one width, and the columns of each."""
-    flags = column_flags(members, r_factors.spans, r_factors.intercept)
-    widths = flags.sum(axis=1)
-    for width in np.unique(widths):
-        alike = np.flatnonzero(widths == width)
-        step = max(_CELLS_AT_ONCE // (r_factors.train[:, 0].size * (width + 1)), 1)
-        for start in range(0, len(alike), step):
-            subsets = alike[start : start + step]
-            yield subsets, np.nonzero(flags[subsets])[1].reshape(len(subsets), width)
-
-
-def _taken(r_factor: Floats, columns: Ints) -> Floats:
-    """Shaped (fold, subset, row, column)."""
-    return r_factor[:, :, columns].transpose(0, 2, 1, 3)
-
-
-def _solved(reduced: Floats) -> Floats:
-    return np.linalg.solve(reduced[:, :, :-1, :-1], reduced[:, :, :-1, -1:])
-
-
-def _reduced(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
-    """Each subset's rank in the first fold, and per fold its own R factor."""
-    count, width = columns.shape
-    train = _taken(r_factors.train, np.column_stack([columns, np.full(count, -1)]))
-    reduced = np.asarray(np.linalg.qr(train, mode="r"))
-    floors = r_factors.floors[:, columns]
-    ranks = np.full(floors.shape[:2], width)
-    aliased = (np.abs(reduced.diagonal(axis1=2, axis2=3)[..., :-1]) <= floors).any(axis=2)
-    for place in zip(*np.nonzero(aliased), strict=True):
-        # An aliased column gets the equation "its coefficient is zero".
-        kept = np.append(independent(reduced[place][:, :-1], floors[place]), width)
-        repaired = np.eye(width + 1)
-        repaired[np.ix_(kept, kept)] = r_factor_of(reduced[place][:, kept])
-        reduced[place], ranks[place] = repaired, len(kept) - 1
-    return ranks[0], reduced
+        if count >= 64 and terms <= 40 and members[:: count // 64].mean() > 0.2:
+            return eliminate(r_factors, members)
+        if r_factors.test is not None or not _FEW_NEIGHBOURS <= count <= 2 * terms:
+            return decompose(r_factors, members)
+        ranks, squares = of_neighbours(r_factors, members)
+        if (rest := np.isnan(squares)).any():
+            ranks[rest], squares[rest, None] = decompose(r_factors, members[rest])
+        return ranks, squares[:, None]

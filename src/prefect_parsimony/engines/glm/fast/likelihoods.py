@@ -14,9 +14,10 @@ from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.families.normal import Gaussian
-from prefect_parsimony.engines.glm.fast.least_squares import column_flags, sums_of_squares
+from prefect_parsimony.engines.glm.fast.decomposition import column_flags
+from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
 from prefect_parsimony.engines.glm.fast.maxima import Maximiser
-from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors
+from prefect_parsimony.engines.glm.fast.r_factors import widths_of
 from prefect_parsimony.engines.glm.fast.stacks import stacks_of
 from prefect_parsimony.engines.glm.fitting import basis_of
 from prefect_parsimony.engines.refitting import too_few_rows
@@ -33,7 +34,7 @@ class SharedDesign:
 
     def flags(self, members: Flags) -> Flags:
         """Per subset of the terms, its columns."""
-        return column_flags(members, self.spans, self.intercept)
+        return column_flags(members, widths_of(self.spans), self.intercept)
 
     def basis(self, member: Flags) -> tuple[Basis, bool]:
         """The basis of some of the terms, and whether any of their columns is aliased."""
@@ -48,7 +49,7 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
     try:
         judgement.require_support(family, sample)
         if isinstance(family, Gaussian) and family.least_squares:
-            score: Callable[[Flags], Fits] = partial(_by_least_squares, family, sample, Reducer(whole, sample).all_rows())
+            score = _BySquares(family, sample, LeastSquares(whole, sample)).score
         else:
             score = _Together(family, sample, SharedDesign(whole, sample)).score
     except Failure as failure:
@@ -71,19 +72,25 @@ def _all_failed(failure: Failure, members: Flags) -> Fits:
     return fits
 
 
-def _by_least_squares(family: Gaussian, sample: Sample, r_factors: RFactors, members: Flags) -> Fits:
+class _BySquares:
     """logL = -n / 2 (ln(2 pi RSS / n) + 1), and the Jacobian of any weights or logarithm."""
-    rows, fits = len(sample), Fits.empty(len(members))
-    ranks, squares = sums_of_squares(r_factors, members)
-    widths = np.einsum("mt,t->m", members, np.array([len(span) for span in r_factors.spans], dtype=int))
-    fits.k[:], fits.aliased[:] = ranks + 1, ranks < widths + r_factors.intercept
-    with np.errstate(all="ignore"):
-        fits.loglik[:] = family.jacobians(sample).sum() - rows / 2 * (np.log(2 * np.pi * squares[:, 0] / rows) + 1)
+
+    def __init__(self, family: Gaussian, sample: Sample, least_squares: LeastSquares) -> None:
+        self.least_squares, self.rows = least_squares, len(sample)
+        with np.errstate(all="ignore"):
+            self.jacobian, self.perfect_below = family.jacobians(sample).sum(), judgement.perfect_below(family, sample)
+
+    def score(self, members: Flags) -> Fits:
+        rows, fits = self.rows, Fits.empty(len(members))
+        ranks, fits.aliased[:], squares = self.least_squares.on_all_rows(members)
+        fits.k[:] = ranks + 1
+        with np.errstate(all="ignore"):
+            fits.loglik[:] = self.jacobian - rows / 2 * (np.log(2 * np.pi * squares / rows) + 1)
         fits.failures.mark(too_few_rows(fits.k, rows), Failure("too-few-rows", {"rows": rows}))
-        fits.failures.mark(~np.isfinite(squares[:, 0]), Failure("not-converged.overflow"))
+        fits.failures.mark(~np.isfinite(squares), Failure("not-converged.overflow"))
         fits.failures.mark(ranks == 0, Failure("not-converged.empty"))
-        fits.failures.mark(squares[:, 0] <= judgement.perfect_below(family, sample), Failure("perfect-fit"))
-    return fits
+        fits.failures.mark(squares <= self.perfect_below, Failure("perfect-fit"))
+        return fits
 
 
 class _Together:

@@ -1,6 +1,6 @@
 """The fits of many subsets of a design to all its rows: together, and the plain way where that leaves any doubt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from prefect_parsimony.engines.glm.irls import flat_predictor, maximise
 from prefect_parsimony.engines.refitting import too_few_rows
 
 SEPARATION = Failure("separation")
+_LONG = 2**15
+_THINNING = 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,15 @@ def peaks_of(
         start = stack.projected(np.full(len(sample), flat_predictor(family, sample)) if guess is None else guess)
     if alphas is None:
         alphas = np.full(len(start), first_alpha(sample) if family.has_alpha else 0.0)
+    if guess is None and len(sample) > _LONG:  # a fit to a few of the rows comes near, and saves most of the steps
+        few = slice(None, None, _THINNING)
+        thinned = replace(stack, columns=np.ascontiguousarray(stack.columns[..., few]))
+        near = _on_all_rows(family, thinned, sample.only(()).take(few), start, alphas)
+        start, alphas = np.where(near.settled, near.coefficients[:, 0], start), np.where(near.settled, near.alphas, alphas[:, None])[:, 0]
+    return _on_all_rows(family, stack, sample, start, alphas)
+
+
+def _on_all_rows(family: Family, stack: Stack, sample: Sample, start: Floats, alphas: Floats) -> Peaks:
     return climb(family, stack, sample, np.ones((1, len(sample)), dtype=bool), start, alphas)
 
 

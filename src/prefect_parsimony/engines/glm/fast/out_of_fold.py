@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.conditioning import Basis, rows_of
 from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
@@ -96,7 +96,7 @@ class _Folding:
         for (repeat, fold), *fitted in zip(regular, coefficients, alphas, strict=True):
             estimates = Estimates(self.family, fitted[0], fitted[1], matrix, bare, self.folds.training(repeat, fold))
             test = bare.take(rows := np.flatnonzero(self.folds.testing(repeat, fold)))
-            means = estimates.means(matrix.T.take(rows, axis=1).T, test)
+            means = estimates.means(rows_of(matrix, rows), test)
             self.found.values[:, repeat, rows] = estimates.values(means, test, self.need)
         if self.irregular.any() and sound.any():
             self._relearn(np.flatnonzero(sound), starts[sound] @ matrix.T, start_alphas[sound])

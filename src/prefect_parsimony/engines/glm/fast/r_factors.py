@@ -10,8 +10,8 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Scaling, independent, r_factor_of
+from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.conditioning import Scaling, independent, r_factor_of, rows_of
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import family_of
@@ -35,6 +35,18 @@ class RFactors:
     unit: float
     """Turns a sum of squares back into the response's units."""
 
+    @cached_property
+    def widths(self) -> Ints:
+        return widths_of(self.spans)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.array([span.start for span in self.spans], dtype=int)
+
+
+def widths_of(spans: list[range]) -> Ints:
+    return np.array([len(span) for span in spans], dtype=int)
+
 
 def irregular_folds(model: Model, sample: Sample, folds: Folds) -> Flags:
     """The folds for which the design of all rows does not serve, since training rows would teach it otherwise."""
@@ -54,7 +66,7 @@ class Reducer:
         self.scaling = Scaling.fit_in_place(self.matrix, whole.intercept)
 
     def all_rows(self) -> RFactors:
-        train = self._reduce(self.matrix, np.ones(len(self.y), dtype=bool), whole=True)
+        train = self._reduce(self.matrix, np.ones(len(self.y), dtype=bool))
         floors = self.scaling.floors(train[:, :-1], self.sample.prior_weights.sum())
         return RFactors(train[None], None, floors[None], self.spans, self.whole.intercept, self.unit)
 
@@ -117,13 +129,17 @@ class Reducer:
         scaling = Scaling.fit_in_place(matrix[training], design.intercept)
         return spans, scaling.apply_in_place(matrix), scaling
 
-    def _reduce(self, matrix: Floats, flags: Flags, *, whole: bool = False) -> Floats:
+    def _reduce(self, matrix: Floats, flags: Flags) -> Floats:
+        return self.reduce(matrix, self.y, flags)
+
+    def reduce(self, matrix: Floats, y: Floats, flags: Flags) -> Floats:
+        """The R factor of some weighted rows, a piece at a time."""
         rows, width = np.flatnonzero(flags), matrix.shape[1] + 1
-        step = max(2**17 // width, 8 * width)
+        step = max(2**17 // width, 16 * width)
         pieces = []
         for start in range(0, len(rows), step):
-            some = slice(start, start + step) if whole else rows[start : start + step]
-            piece = np.column_stack([matrix[some], self.y[some]])
+            some = slice(start, start + step) if len(rows) == len(y) else rows[start : start + step]
+            piece = np.vstack([matrix.T[:, some] if isinstance(some, slice) else rows_of(matrix, some).T, y[some]]).T
             if not np.isfinite(piece).all():
                 return np.full((width, width), np.nan)
             pieces.append(r_factor_of(piece if self.roots is None else piece * self.roots[some, None]))

@@ -17,9 +17,10 @@ from prefect_parsimony.engines.glm.dispersion import Counts, row_derivatives
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
 
-_STEPS = 25
+_STEPS = 30
 _ERROR = 1e-6  # a bound, which the true error stays ten times or more below
 _STALE = 0.05  # the information is used again until some linear predictor may have moved this far
+_SLOW = 0.25  # that of a wide design, which is dear, until a step is more than this share of the one before
 _LONGEST_STEP = 1.5
 _WORST_CONDITION = 1e7
 _CELLS_AT_ONCE = 2**17
@@ -74,19 +75,20 @@ class _Climbers:
         self.coefficients, self.alphas = start[:, None], alphas[:, None]
         self.unit = np.ones_like(self.reach) if family.link.unitless else np.linalg.norm(self.coefficients, axis=2)
         self.lost = np.tile(stack.ranks[:, None] == 0, len(training))
-        self.drift = np.full(self.lost.shape, np.inf)
+        self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.inf)
+        self.is_wide, self.is_stale = start.shape[1] > _NARROW, True
         self.inverse, self.most_information = np.zeros(self.lost.shape), np.zeros(self.lost.shape)
 
     def keep(self, subsets: Flags) -> None:
         for name in ("active", "columns", "reach", "padding", "coefficients", "alphas", "unit", "lost", "drift"):
             setattr(self, name, getattr(self, name)[subsets])
         self.inverse, self.most_information = self.inverse[subsets], self.most_information[subsets]
+        self.length = self.length[subsets]
 
     def step(self) -> Flags:
         """Take one, and say which fits have settled."""
-        family, afresh = self.family, bool(((self.drift > _STALE) & ~self.lost).any())
-        sums = self._sums(afresh)
-        if afresh:
+        family, sums = self.family, self._sums(self.is_stale)
+        if self.is_stale:
             self._invert(sums.information)
         step, shift, at_a_peak = (self.inverse @ sums.gradient[..., None])[..., 0], np.zeros(1), np.ones(1, dtype=bool)
         if self.counts:
@@ -97,15 +99,18 @@ class _Climbers:
         self.coefficients = self.coefficients + np.where(self.lost[..., None], 0, (step.T * np.transpose(share)).T)
         self.alphas = self.alphas * np.exp(np.where(self.lost, 0, shift * share))
         self.drift += self.reach * length
-        error = length * (self.drift if family.has_newton_terms else self.reach)
-        return np.asarray((family.least_squares | (error <= _ERROR)) & at_a_peak & ~self.lost)
+        error = length * (np.minimum(self.drift, 1) if family.has_newton_terms else self.reach)
+        settled = (family.least_squares | (error <= _ERROR)) & at_a_peak & ~self.lost
+        stale = (self.drift > _STALE) & ((length > _SLOW * np.minimum(self.length, 1)) | (not self.is_wide))
+        self.is_stale, self.length = bool((stale & ~(settled | self.lost)).any()), length
+        return np.asarray(settled)
 
     def _sums(self, with_information: bool) -> _Sums:
         family, sample, shape = self.family, self.sample, self.lost.shape
         width, alphas = self.columns.shape[1], self.alphas[..., None]
         gradient, information = np.zeros((*shape, width)), np.zeros((*shape, width, width) if with_information else 0)
         alpha_slopes, allowed = np.zeros((*shape, width + 2) if self.counts else 0), np.ones(shape, dtype=bool)
-        at_once = max(_CELLS_AT_ONCE // (shape[0] * max(shape[1], min(width, _NARROW) // 2)), 256)
+        at_once = max(_CELLS_AT_ONCE // (shape[0] * max(shape[1], min(width, _NARROW) // 2)), 256, 16 * width)
         for start in range(0, len(sample), at_once):
             rows = slice(start, start + at_once)
             y, columns = self.y[rows], self.columns[..., rows]
@@ -118,7 +123,10 @@ class _Climbers:
                 allowed &= family.allows(mean).all(axis=2)
             weights, scores = family.newton_terms(y, prior_weights, eta, mean, alphas)
             gradient += scores @ columns.mT
-            if with_information:
+            if with_information and self.is_wide and self.coefficients.shape[1] < shape[1]:
+                shared = family.newton_terms(y, sample.prior_weights[rows], eta, mean, alphas)[0]
+                information += _without_the_other_rows(columns, shared, self.training[:, rows])
+            elif with_information:
                 information += _informations(columns, weights)
             if self.counts:
                 first, second, pull = row_derivatives(y, mean, alphas)
@@ -169,6 +177,13 @@ def _informations(columns: Floats, weights: Floats) -> Floats:
     for first, place in enumerate(places.diagonal().tolist()):
         np.multiply(columns[:, first, None], columns[:, first:], out=products[:, place : place + width - first])
     return np.asarray((weights @ products.mT)[..., places])
+
+
+def _without_the_other_rows(columns: Floats, weights: Floats, training: Flags) -> Floats:
+    """Where folds share their weights, each one's information is that of all rows less that of the few it lacks."""
+    others = (np.flatnonzero(~rows) for rows in training)
+    lacking = [_informations(columns.take(rows, axis=2), weights.take(rows, axis=2)) for rows in others]
+    return _informations(columns, weights) - np.concatenate(lacking, axis=1)
 
 
 @cache
