@@ -41,7 +41,9 @@ def predict_averaged(decision: Decision, train: Sample, test: Sample, need: Need
     found, others = {decision.chosen: of_chosen}, np.array([each for each in by_number if each != decision.chosen], int)
     for pool, at in decision.board.lineup:
         if len(own := others[(others >= at.start) & (others < at.stop)]):
-            found.update(zip(own.tolist(), pool.engine.forecasts(pool.part(own - at.start), train, test, need), strict=True))
+            found.update(
+                zip(own.tolist(), pool.engine.forecasts(pool.part(own - at.start), train, test, need), strict=True)
+            )
     values, weights = np.array([found[number] for number in by_number]), np.array(list(by_number.values()))
     weights /= weights.sum()
     if need == "log_density":

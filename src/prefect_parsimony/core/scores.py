@@ -47,6 +47,8 @@ class Fits:
     loglik: Floats
     """NaN without a likelihood."""
     aliased: Flags
+    singular: Flags
+    """A variance component is estimated at zero, or a correlation at one."""
     failures: Failures
     basis: Ints
     """Each likelihood's position in `bases`."""
@@ -57,7 +59,8 @@ class Fits:
     @classmethod
     def empty(cls, count: int) -> "Fits":
         k, loglik = np.full((2, count), np.nan)
-        return cls(k, loglik, np.zeros(count, dtype=bool), Failures.none(count), np.full(count, -1, dtype=np.int8))
+        aliased, singular = np.zeros((2, count), dtype=bool)
+        return cls(k, loglik, aliased, singular, Failures.none(count), np.full(count, -1, dtype=np.int8))
 
     def set_basis(self, candidates: Flags | Ints | int | slice, basis: LikelihoodBasis) -> None:
         if basis not in self.bases:
@@ -66,6 +69,7 @@ class Fits:
 
     def merge(self, candidates: Ints, other: "Fits") -> None:
         self.k[candidates], self.loglik[candidates], self.aliased[candidates] = other.k, other.loglik, other.aliased
+        self.singular[candidates] = other.singular
         self.failures.merge(candidates, other.failures)
         for position, basis in enumerate(other.bases):
             self.set_basis(candidates[other.basis == position], basis)

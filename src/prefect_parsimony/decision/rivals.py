@@ -69,8 +69,9 @@ def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
         members = members if pool.near_misses is None else np.vstack([members, pool.near_misses])
         if not members.size:
             continue
+        members = np.array(list({member.tobytes(): member for member in members}.values()))
         anchor = chosen if at.start <= chosen < at.stop else at.start + int(np.nanargmin(listed[at]))
-        others = replace(pool, members=np.vstack([pool.members[anchor - at.start], np.unique(members, axis=0)]))
+        others = replace(pool, members=np.vstack([pool.members[anchor - at.start], members]))
         values = _gaps_to_the_first(study, others, name) + listed[anchor]
         pads = others.extending(decision.model) & (values >= listed[chosen] - _TIE)
         competed = {pool.model(number).identity for number in range(len(pool))}

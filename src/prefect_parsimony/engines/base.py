@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.search.base import Search
 
 _ROWS_PER_FIT = 2_000
-_TERMS_PER_FIT = 20
+TERMS_PER_FIT = 20
 
 
 @dataclass(frozen=True)
@@ -248,7 +248,7 @@ class Engine(ABC):
         return 1.0
 
     def fit_cost(self, model: Model, rows: int) -> float:
-        return self.effort(model) * max(rows / _ROWS_PER_FIT, 1) * max(len(model.blocks) / _TERMS_PER_FIT, 1)
+        return self.effort(model) * max(rows / _ROWS_PER_FIT, 1) * max(len(model.blocks) / TERMS_PER_FIT, 1)
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
         pool = pool.narrowed

@@ -34,6 +34,7 @@ def score(pool: Pool, sample: Sample) -> Fits:
         assert fitted.stamp, "A fit must say which rows it used."
         fits.stamps.setdefault(fitted.stamp, member)
         fits.k[member], fits.aliased[member] = np.nan if fitted.df is None else fitted.df, bool(fitted.aliased())
+        fits.singular[member] = getattr(fitted, "is_singular", False)
         if fitted.likelihood:
             fits.loglik[member], basis = fitted.likelihood
             fits.set_basis(member, basis)

@@ -9,8 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from prefect_parsimony.core import limits
+from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.engines.base import TERMS_PER_FIT
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.design import Design, levels_of
+from prefect_parsimony.formulas.expressions import key_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.search.combination import Combination
 
@@ -20,6 +24,7 @@ ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
 _OVERHEAD = 20
+_ROWS_SPLIT_PER_FIT = 1_000
 
 
 @dataclass(frozen=True)
@@ -84,16 +89,53 @@ def check_size(study: Study) -> None:
 def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     """The fullest level within the budget. Repeats of the inner folds are the first thing to go."""
     pools = [pool for pool in pools if affects_choice(study, pool)]
-    rows, ranked = len(study.sample), [pool for pool in pools if has_criteria(study, pool)]
-    averaged = min(sum(map(len, ranked)), most_averaged(rows))
-    averaging = 3 * averaged * max((pool.engine.fit_cost(pool.whole, rows) for pool in ranked), default=0)
-    for (outer, halves), repeats in [(_LEVELS[0], study.folds.repeats), *((level, 1) for level in _LEVELS)]:
-        outer = min(outer, study.folds.count)
-        cost = outer * (_cost_of_choosing(study, pools, 1 - 1 / outer, repeats) + averaging)
-        cost += halves * _cost_of_choosing(study, pools, 0.5, repeats)
+    rows, ranked = len(study.sample), [pool.narrowed.whole for pool in pools if has_criteria(study, pool)]
+    averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
+    dearest = max(
+        (each.engine.fit_cost(each, rows) * _breadth(each, _dummies(study, each)) for each in ranked), default=0
+    )
+    weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
+    for outer, halves, repeats in _levels(study):
+        cost = outer * (_cost_of_choosing(study, weighted, 1 - 1 / outer, repeats) + 3 * averaged * dearest)
+        cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats)
         if cost <= ASSESSMENT_BUDGET:
             break
     return Effort(outer, halves, repeats, round(cost))
+
+
+def _levels(study: Study) -> list[tuple[int, int, int]]:
+    """Outer folds, half-samples and repeats. A run that is being verified has only the level that it recorded."""
+    levels = [(*_LEVELS[0], study.folds.repeats), *((*level, 1) for level in _LEVELS)]
+    levels = [(min(outer, study.folds.count), halves, repeats) for outer, halves, repeats in levels]
+    if not (study.recorded and (stability := study.recorded.stability)):
+        return levels
+    alike = [level for level in levels if level[1] == stability.samples]
+    if estimate := study.recorded.estimate:  # it counts the outer folds that could be split again
+        alike = [level for level in alike if level[0] >= estimate.outer_folds and level[2] == estimate.inner_repeats][
+            -1:
+        ]
+    return alike or levels
+
+
+def _dummies(study: Study, model: Model) -> list[int]:
+    """Per term with a factor of labels, the columns beyond its first."""
+    design = Design(model.blocks, model.intercept, {}, levels_of(model.blocks, study.sample.columns))
+    labelled = (block for block in model.blocks if any(key_of(each) in design.levels for each in block.term.members))
+    return [design.width(block) - 1 for block in labelled]
+
+
+def _breadth(model: Model, dummies: Sequence[int]) -> float:
+    """An engine states its cost by terms, before it has seen their levels. This turns it into one by columns."""
+    return max(len(model.blocks) + sum(dummies), TERMS_PER_FIT) / max(len(model.blocks), TERMS_PER_FIT)
+
+
+def _breadth_of(study: Study, pool: Pool) -> float:
+    """Least squares keeps its widest factor as codes, which at most doubles the work."""
+    model = pool.narrowed.whole
+    dummies = sorted(_dummies(study, model))
+    if pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool):
+        return min(_breadth(model, dummies), 2 * _breadth(model, dummies[:-1]))
+    return _breadth(model, dummies)
 
 
 def workload(study: Study) -> Workload:
@@ -117,17 +159,22 @@ def _validated(study: Study, pool: Pool) -> int:
     return ALWAYS_CROSS_VALIDATED if is_screened(study, pool) else len(pool)
 
 
-def _cost_of_choosing(study: Study, pools: Sequence[Pool], share: float, repeats: int) -> float:
-    """On a share of the rows."""
+def _cost_of_choosing(study: Study, pools: Sequence[tuple[Pool, float]], share: float, repeats: int) -> float:
+    """On a share of the rows. Each pool comes with its breadth."""
     rows = round(share * len(study.sample))
     folds = rows if study.folds.one_row_each else study.folds.count * repeats
-    return _OVERHEAD + sum(
-        pool.engine.scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows) for pool in pools
+    costs = (
+        breadth * (pool.engine.scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows))
+        for pool, breadth in pools
     )
+    return _OVERHEAD + rows // _ROWS_SPLIT_PER_FIT + sum(costs)
 
 
 def _fold_cost(study: Study, pool: Pool, rows: int) -> float:
     candidates, outlook = _validated(study, pool), study.sample.outlook
-    if outlook and pool.whole.is_recursive(study.sample):  # a plain fit, and a prediction for each step
-        return candidates * (3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + outlook.horizon / 2)
-    return pool.engine.fold_cost(pool, rows, study.loss, candidates)
+    if not (outlook and pool.whole.is_recursive(study.sample)):
+        return pool.engine.fold_cost(pool, rows, study.loss, candidates)
+    one = 3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + outlook.horizon / 2  # and a prediction for each step
+    if pool.engine.feeds_back:
+        return 2 * one + pool.engine.fold_cost(pool, rows, study.loss, candidates) + candidates * outlook.horizon / 100
+    return candidates * one

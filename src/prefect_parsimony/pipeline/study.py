@@ -11,6 +11,7 @@ from prefect_parsimony.core.cap import Cap
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.losses.base import Loss
+from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import Response, Rows, Source
 from prefect_parsimony.resampling.folds import Folds
@@ -46,6 +47,8 @@ class Study(Preamble):
     """The table as it was read, from which an earlier run's model builds its own columns."""
     as_format_1: bool = False
     """To verify a run of format 1, which made one shuffle of the outer folds and allowed for no optimism."""
+    recorded: Record | None = None
+    """The run that is being verified. It is assessed as fully as it was then, whatever that would cost today."""
 
     @property
     def evaluator(self) -> Evaluator:

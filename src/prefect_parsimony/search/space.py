@@ -102,7 +102,9 @@ class Space:
     def is_complete(self, members: Flags) -> Flags:
         """Whether each has the kept terms, and the lower-order terms of its own."""
         (term, lower), covered = self._pairs[0], self.covered(members)
-        return np.asarray(covered[..., self.kept].all(axis=-1) & (members[..., term] <= covered[..., lower]).all(axis=-1))
+        return np.asarray(
+            covered[..., self.kept].all(axis=-1) & (members[..., term] <= covered[..., lower]).all(axis=-1)
+        )
 
     def ready(self, member: Flags) -> Ints:
         """The terms that the set does not cover, and whose lower-order terms it does."""

@@ -109,7 +109,9 @@ class _Walker:
             fits = self.scorer(members[is_new])
             self.failed += list(members[is_new][fits.failures.any])
             values = np.where(fits.failures.any, np.inf, self.penalty * fits.k - 2 * fits.loglik)
-            self.scores.update(zip(compress(keys, is_new.tolist()), zip(values.tolist(), fits.k.tolist(), strict=True), strict=True))
+            self.scores.update(
+                zip(compress(keys, is_new.tolist()), zip(values.tolist(), fits.k.tolist(), strict=True), strict=True)
+            )
             if is_new.all():
                 return values, fits.k
         values, k = np.array([self.scores[key] for key in keys]).reshape(-1, 2).T

@@ -5,6 +5,7 @@ import pytest
 from jobs import codes, message, refusal, run, table
 
 from prefect_parsimony.engines.glm import irls
+from prefect_parsimony.engines.glm.fast import together
 
 
 def failure_beside(frame, sound, faulty, **keys):
@@ -96,6 +97,7 @@ def test_a_model_of_one_empty_column_fails():
 
 def test_a_fit_that_runs_out_of_iterations_has_not_converged(monkeypatch):
     monkeypatch.setattr(irls, "_CAREFUL_STEPS", 1)
+    monkeypatch.setattr(together, "_STEPS", 1)
     assert failure_beside(table(), "amount ~ z", {"formula": "amount ~ x", "family": "gamma"}) == "not-converged"
 
 

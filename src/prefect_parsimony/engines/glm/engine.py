@@ -30,6 +30,9 @@ from prefect_parsimony.spec import CandidateSpec
 if TYPE_CHECKING:
     from prefect_parsimony.comparison.contents import Contents
 
+# Fits that are made together share their overhead, which is worth about this many rows each.
+_SHARED_ROWS = 2_000
+
 
 class GlmEngine(Engine):
     name = "glm"
@@ -126,19 +129,21 @@ class GlmEngine(Engine):
         return 3 if family_of(model).has_alpha or any(block.learns_its_span for block in model.blocks) else 1
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
-        if self.scores_in_bulk(pool):
-            return self._bulk_cost(pool, rows) + pool.passed_over / 10 + pool.search_cost
-        return super().scoring_cost(pool, rows)
+        if not self.scores_in_bulk(pool):
+            return super().scoring_cost(pool, rows - _SHARED_ROWS)
+        if pool.passed_over and pool.search != "guided":  # it builds all terms, and moves share a decomposition
+            return self._bulk_cost(pool, rows) + 2.5 * len(pool.whole.blocks) + pool.passed_over / 25
+        return self._bulk_cost(pool, rows) + pool.passed_over / 10 + pool.search_cost
 
     def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
         if self.validates_in_bulk(pool, loss):
             return self._bulk_cost(pool, rows)
-        return super().fold_cost(pool, rows, loss, candidates)
+        return super().fold_cost(pool, rows - _SHARED_ROWS, loss, candidates)
 
     def _bulk_cost(self, pool: Pool, rows: int) -> float:
         """One pass over the rows, and then a little for each subset."""
         dense = pool.search == "subsets" and pool.members.shape[1] <= 24
-        return self.fit_cost(pool.whole, rows) + len(pool) / (2_000 if dense else 50)
+        return self.fit_cost(pool.whole, rows - _SHARED_ROWS) + len(pool) / (2_000 if dense else 50)
 
 
 def two_values_as(entry: CandidateSpec) -> Literal["binary", "count", "number"]:

@@ -61,7 +61,7 @@ def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss
             if result.stray:
                 losses.stamps.setdefault(result.stray, first + member)
     if len(sound := np.flatnonzero(~losses.failures.any[first : first + len(pool)])):
-        assignment, sizes = (np.tile(each, (len(sound), 1)) for each in (folds.assignment, folds.sizes))
+        assignment, sizes = np.tile(folds.assignment, (len(sound), 1)), np.tile(folds.sizes, (len(sound), 1))
         as_repeats = replace(folds, assignment=assignment, sizes=sizes)
         found_losses = as_repeats.losses(loss, sample, found.values[sound].reshape(assignment.shape))
         losses.folds[first + sound] = found_losses.reshape(-1, *folds.sizes.shape)

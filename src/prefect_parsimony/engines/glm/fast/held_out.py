@@ -89,7 +89,7 @@ def _fitted(
         reducer = Reducer(pool.whole, train)
         coefficients = reducer.in_own_units(coefficients_of(reducer.all_rows(), pool.members))
         estimates = Estimates(family, coefficients, found, reducer.matrix, train, everywhere)
-        return reducer.design, reducer.scaling, estimates, coefficients.any(axis=1)
+        return reducer.design, reducer.scaling, estimates, np.asarray(coefficients.any(axis=1))
     shared = SharedDesign(pool.whole, train)
     conditioned = shared.conditioned
     coefficients, settled = np.zeros((len(pool), conditioned.matrix.shape[1])), np.zeros(len(pool), dtype=bool)

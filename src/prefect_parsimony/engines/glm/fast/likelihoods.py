@@ -123,7 +123,9 @@ class _Together:
 
 def dispersions_of(family: Family, sample: Sample, means: Floats, training: Flags | bool = True) -> Floats:
     """For each row of means, the deviance of the training rows over their number."""
-    return np.asarray(np.mean(sample.prior_weights * family.deviances(family.modelled(sample), means), 1, where=training))
+    return np.asarray(
+        np.mean(sample.prior_weights * family.deviances(family.modelled(sample), means), 1, where=training)
+    )
 
 
 def logliks_of(family: Family, sample: Sample, means: Floats, dispersions: Floats) -> Floats:

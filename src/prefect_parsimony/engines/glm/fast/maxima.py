@@ -46,7 +46,10 @@ def peaks_of(
         few = slice(None, None, _THINNING)
         thinned = replace(stack, columns=np.ascontiguousarray(stack.columns[..., few]))
         near = _on_all_rows(family, thinned, sample.only(()).take(few), start, alphas)
-        start, alphas = np.where(near.settled, near.coefficients[:, 0], start), np.where(near.settled, near.alphas, alphas[:, None])[:, 0]
+        start, alphas = (
+            np.where(near.settled, near.coefficients[:, 0], start),
+            np.where(near.settled, near.alphas, alphas[:, None])[:, 0],
+        )
     return _on_all_rows(family, stack, sample, start, alphas)
 
 
@@ -64,10 +67,11 @@ class Maximiser:
 
     def maxima(self, stack: Stack, guess: Floats | None = None) -> Maxima:
         family, sample, count = self.family, self.sample, len(stack.subsets)
-        coefficients, alphas, regular = np.zeros(stack.places.shape), np.zeros(count), np.zeros(count, dtype=bool)
-        if family.concave:  # otherwise there may be several maxima, and a plain fit tries several starts
+        if family.concave:
             peaks = peaks_of(family, stack, sample, guess)
-            coefficients, alphas, regular = peaks.coefficients[:, 0], peaks.alphas[:, 0], peaks.settled[:, 0]
+        else:  # there may be several maxima, and a plain fit tries several starts
+            peaks = Peaks.none(count, 1, stack.places.shape[1])
+        coefficients, alphas, regular = peaks.coefficients[:, 0], peaks.alphas[:, 0], peaks.settled[:, 0]
         with np.errstate(all="ignore"):
             means = family.link.mean((coefficients[:, None] @ stack.columns)[:, 0] + sample.offset)
             sound = regular & (judgement.misses(family, sample, means) > self.perfect_below)

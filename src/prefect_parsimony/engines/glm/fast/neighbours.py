@@ -34,7 +34,9 @@ def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     if (lines := is_near & ~leaves & (widths == 1)).any():
         squares[lines] = _beside_each(left.T[starts[lines]], left[:, -1], floors[0, starts[lines]]) * r_factors.unit
     if (wide := is_near & ~leaves & (widths > 1)).any():
-        added, found = decompose(replace(r_factors, train=left[None], floors=floors), changes[wide], with_intercept=False)
+        added, found = decompose(
+            replace(r_factors, train=left[None], floors=floors), changes[wide], with_intercept=False
+        )
         squares[wide] = np.where(added == widths[wide], found[:, 0], np.nan)
     if (drops := is_near & leaves).any():
         places = np.searchsorted(columns, starts[drops])

@@ -33,6 +33,12 @@ class Peaks:
     alphas: Floats
     settled: Flags
 
+    @classmethod
+    def none(cls, subsets: int, folds: int, width: int) -> "Peaks":
+        return cls(
+            np.zeros((subsets, folds, width)), np.zeros((subsets, folds)), np.zeros((subsets, folds), dtype=bool)
+        )
+
 
 class _Sums(NamedTuple):
     """Over the training rows."""
@@ -46,8 +52,7 @@ class _Sums(NamedTuple):
 
 def climb(family: Family, stack: Stack, sample: Sample, training: Flags, start: Floats, alphas: Floats) -> Peaks:
     """Fit each subset to each row of `training`, from the subset's own `start` and alpha."""
-    count, folds = len(start), len(training)
-    found = Peaks(np.zeros((count, folds, start.shape[1])), np.zeros((count, folds)), np.zeros((count, folds), bool))
+    found = Peaks.none(len(start), len(training), start.shape[1])
     with np.errstate(all="ignore"):
         climbers = _Climbers(family, stack, sample, training, start, alphas)
         for _ in range(_STEPS):
@@ -77,7 +82,8 @@ class _Climbers:
         self.lost = np.tile(stack.ranks[:, None] == 0, len(training))
         self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.inf)
         self.is_wide, self.is_stale = start.shape[1] > _NARROW, True
-        self.inverse, self.most_information = np.zeros(self.lost.shape), np.zeros(self.lost.shape)
+        self.inverse: Floats = np.zeros(self.lost.shape)
+        self.most_information = np.zeros(self.lost.shape)
 
     def keep(self, subsets: Flags) -> None:
         for name in ("active", "columns", "reach", "padding", "coefficients", "alphas", "unit", "lost", "drift"):
@@ -90,13 +96,15 @@ class _Climbers:
         family, sums = self.family, self._sums(self.is_stale)
         if self.is_stale:
             self._invert(sums.information)
-        step, shift, at_a_peak = (self.inverse @ sums.gradient[..., None])[..., 0], np.zeros(1), np.ones(1, dtype=bool)
+        step: Floats = (self.inverse @ sums.gradient[..., None])[..., 0]
+        shift: Floats = np.zeros(1)
+        at_a_peak: Flags = np.ones(1, dtype=bool)
         if self.counts:
             step, shift, at_a_peak = self._with_alpha(self.counts, sums, step)
         length = np.sqrt(np.einsum("sfp,sfp->sf", step, step) / self.unit**2 + shift**2 / 4)
         self.lost |= ~(np.isfinite(length) & sums.allowed)
-        share = 1.0 if family.least_squares else np.minimum(_LONGEST_STEP / length, 1)
-        self.coefficients = self.coefficients + np.where(self.lost[..., None], 0, (step.T * np.transpose(share)).T)
+        share = np.minimum((np.inf if family.least_squares else _LONGEST_STEP) / length, 1)
+        self.coefficients = self.coefficients + np.where(self.lost[..., None], 0, step * share[..., None])
         self.alphas = self.alphas * np.exp(np.where(self.lost, 0, shift * share))
         self.drift += self.reach * length
         error = length * (np.minimum(self.drift, 1) if family.has_newton_terms else self.reach)
@@ -159,12 +167,10 @@ class _Climbers:
         is_poisson, is_concave = self.alphas == 0, information > 0
         shift = np.where(is_poisson, 0, np.where(is_concave, np.clip(slope / information, -1, 1), np.sign(slope)))
         self.lost |= ~is_poisson & (self.alphas < counts.faint_alpha)
-        at_a_peak = is_concave
         if is_poisson.any():
             mean = self.family.link.mean(self.coefficients @ self.columns + self.sample.offset)
             self.lost |= is_poisson & (self.drift < _STALE) & counts.overdispersed(self.training, mean)
-            at_a_peak = at_a_peak | is_poisson
-        return step + follows * shift[..., None], shift, at_a_peak
+        return step + follows * shift[..., None], shift, is_concave | is_poisson
 
 
 def _informations(columns: Floats, weights: Floats) -> Floats:
