@@ -1,6 +1,7 @@
 """Scores and fold losses by plain fits. They are every engine's defaults, and what each fast path must match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,8 @@ from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
 _MOST_REMEMBERED_CELLS = 2**24
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""Like `map`, which it may outdo by working ahead."""
 
 
 def too_few_rows(k: Floats | float, rows: int) -> Flags:
@@ -54,32 +57,40 @@ def out_of_fold(
     need: Need = "mean",
     pending: Flags | None = None,
     predicted: Floats | None = None,
+    each: Mapper = map,
 ) -> OutOfFold:
     """Refit in each `pending` fold, by default all, and fill in `predicted`. Raises `Failure` if a fold fails."""
     sample, separated, stray = sample.only(model.columns), False, None
-    for repeat, fold in folds if pending is None else zip(*np.nonzero(pending), strict=True):
-        (train, test), testing = folds.split(sample, repeat, fold), folds.testing(repeat, fold)
+
+    def refit(place: tuple[int, int]) -> OutOfFold:
+        train, test = folds.split(sample, *place)
         try:
             fitted = model.fit(train)
         except Failure as failure:
             raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
-        values = fitted.forecast(test).values(need)
+        is_stray = fitted.stamp != train.stamp()
+        return OutOfFold(fitted.forecast(test).values(need), fitted.separated, fitted.stamp if is_stray else None)
+
+    places = list(folds if pending is None else zip(*np.nonzero(pending), strict=True))
+    for (repeat, fold), result in zip(places, each(refit, places), strict=True):
         if predicted is None:
-            predicted = np.full((*folds.assignment.shape, *values.shape[1:]), np.nan)
-        predicted[repeat, testing] = values
-        separated |= fitted.separated
-        if fitted.stamp != train.stamp():
-            stray = fitted.stamp
+            predicted = np.full((*folds.assignment.shape, *result.predicted.shape[1:]), np.nan)
+        predicted[repeat, folds.testing(repeat, fold)] = result.predicted
+        separated, stray = separated or result.separated, result.stray or stray
     assert predicted is not None
     return OutOfFold(predicted, separated, stray)
 
 
-def remembering(model: Model, sample: Sample, folds: Folds, need: Need) -> OutOfFold:
+def remembering(model: Model, sample: Sample, folds: Folds, need: Need, each: Mapper = map) -> OutOfFold:
     """`out_of_fold`, done once for a dear model however many stages ask. Fewer repeats are the first of more."""
     key = model.identity, model.seed, need, sample.stamp()
+    return remembered(folds, key, lambda: out_of_fold(model, sample, folds, need, each=each))
+
+
+def remembered(folds: Folds, key: Hashable, predict: Callable[[], OutOfFold]) -> OutOfFold:
     if (known := folds.remembered.get(key)) and len(known.predicted) >= folds.repeats:
         return replace(known, predicted=known.predicted[: folds.repeats])
-    result = out_of_fold(model, sample, folds, need)
+    result = predict()
     if len(folds.remembered) * result.predicted.size < _MOST_REMEMBERED_CELLS:
         folds.remembered[key] = result
     return result

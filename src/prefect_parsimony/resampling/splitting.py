@@ -1,8 +1,10 @@
 """How rows are split into folds, so that no group and no time stands on both sides."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
+from sklearn.model_selection import GroupKFold, TimeSeriesSplit
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Ints
@@ -50,31 +52,50 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
         if not 2 <= rows <= limits.LEAVE_ONE_OUT_ROWS:
             raise SpecError(f"cv.scheme: loo takes 2 to {limits.LEAVE_ONE_OUT_ROWS:,} rows, and there are {rows:,}.")
         return Folds.of(scheme, np.arange(rows)[None], sample)
-    classes, groups, repeats = None, None, cv.repeats
+    repeats, shuffles = cv.repeats, np.random.RandomState(cv.seed)
     if scheme == "group":
         assert sample.group is not None
         groups = pd.factorize(sample.group)[0]
-        splitter, count = GroupKFold, _count(cv, int(groups.max()) + 1, "groups")
-        repeats = 1 if count == groups.max() + 1 else repeats
+        count = _count(cv, int(groups.max()) + 1, "groups")
+        assignment = [_by_groups(groups, count, shuffles) for _ in range(1 if count == groups.max() + 1 else repeats)]
     elif scheme == "kfold":
-        splitter, count = KFold, _count(cv, rows, "rows")
-        repeats = 1 if count == rows else repeats
+        count = _count(cv, rows, "rows")
+        assignment = [_by_rows(rows, count, shuffles) for _ in range(1 if count == rows else repeats)]
     elif sample.is_labelled:
         classes = sample.y.astype(int)
         rarest = int(np.bincount(classes, minlength=len(sample.classes) or 2).min())
         if rarest < 2 or (cv.folds or 0) > rarest:
             return _deal_by_class(cv, sample, _count(cv, rows, "rows"))
-        splitter, count = StratifiedKFold, _count(cv, rarest, "rows of the rarest class")
+        assignment = _by_classes(classes, _count(cv, rarest, "rows of the rarest class"), repeats, shuffles)
     else:
-        splitter, count = StratifiedKFold, _count(cv, rows, "rows")
-        classes = quantile_bins(sample, max(min(10, rows // count), 1))
-    assignment = np.empty((repeats, rows), dtype=np.int32)
-    shuffles = np.random.RandomState(cv.seed)
-    for row in assignment:
-        splits = splitter(count, shuffle=True, random_state=shuffles).split(row, classes, groups)
-        for fold, (_, test) in enumerate(splits):
-            row[test] = fold
-    return Folds.of(scheme, assignment, sample)
+        count = _count(cv, rows, "rows")
+        assignment = _by_classes(quantile_bins(sample, max(min(10, rows // count), 1)), count, repeats, shuffles)
+    return Folds.of(scheme, np.array(assignment, dtype=np.int32), sample)
+
+
+def _by_groups(groups: Ints, count: int, shuffles: np.random.RandomState) -> Ints:
+    folds = np.empty(len(groups), dtype=int)
+    for fold, (_, test) in enumerate(GroupKFold(count, shuffle=True, random_state=shuffles).split(groups, None, groups)):
+        folds[test] = fold
+    return folds
+
+
+def _by_rows(rows: int, count: int, shuffles: np.random.RandomState) -> Ints:
+    """The folds of scikit-learn's KFold, without the checks and index lists that take it most of its time."""
+    folds = np.empty(rows, dtype=int)
+    folds[shuffles.permutation(rows)] = np.sort(np.arange(rows) % count)
+    return folds
+
+
+def _by_classes(classes: Ints, count: int, repeats: int, shuffles: np.random.RandomState) -> list[Ints]:
+    """Likewise those of its StratifiedKFold. Rows are dealt out class by class, and shuffled within each."""
+    assignment, dealt = np.empty((repeats, len(classes)), dtype=int), 0
+    shares = []
+    for rows in (np.flatnonzero(classes == each) for each in pd.unique(classes)):
+        shares.append((rows, np.sort(np.arange(dealt, dealt := dealt + len(rows)) % count)))
+    for folds, (rows, share) in product(assignment, shares):
+        folds[rows] = shuffles.permutation(share)
+    return list(assignment)
 
 
 def quantile_bins(sample: Sample, bins: int) -> Ints:

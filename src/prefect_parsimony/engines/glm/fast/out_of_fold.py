@@ -39,9 +39,14 @@ class Predictions:
 
 def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
     """Raises `Failure` if a fold fails."""
-    pool = Pool(model, np.ones((1, len(model.blocks)), dtype=bool))
-    found = predictions(pool, sample.only(model.columns), folds, need)
-    return refitting.out_of_fold(model, sample, folds, need, found.pending[0], found.values[0])
+
+    def predict() -> OutOfFold:
+        pool = Pool(model, np.ones((1, len(model.blocks)), dtype=bool))
+        found = predictions(pool, sample.only(model.columns), folds, need)
+        return refitting.out_of_fold(model, sample, folds, need, found.pending[0], found.values[0])
+
+    # Folds that iterate together stop together, so the last digits depend on the repeats, and on the terms' order.
+    return refitting.remembered(folds, (model.blocks, model.identity, need, sample.stamp(), folds.repeats), predict)
 
 
 def has_fast_values(model: Model, need: Need) -> bool:

@@ -3,6 +3,7 @@
 Arrays are shaped (subset, fold, ...). A step's length is the root mean square of what it does to the linear predictor.
 The error that it leaves is that length times the relative error of the information, and the information of a row
 changes no faster than its linear predictor does (Bach, Self-concordant analysis for logistic regression, 2010).
+That bound is loose on long tables, so a multiple of the rate at which the steps are seen to shrink may stand for it.
 """
 
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
 
 _STEPS = 30
-_ERROR = 1e-6  # a bound, which the true error stays ten times or more below
+_ERROR = 1e-6  # as estimated. The true error is several times less, which is about that of a plain fit
+_CAUTION = 10
 _STALE = 0.05  # the information is used again until some linear predictor may have moved this far
 _SLOW = 0.25  # that of a wide design, which is dear, until a step is more than this share of the one before
 _LONGEST_STEP = 1.5
@@ -80,7 +82,7 @@ class _Climbers:
         self.coefficients, self.alphas = start[:, None], alphas[:, None]
         self.unit = np.ones_like(self.reach) if family.link.unitless else np.linalg.norm(self.coefficients, axis=2)
         self.lost = np.tile(stack.ranks[:, None] == 0, len(training))
-        self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.inf)
+        self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.nan)
         self.is_wide, self.is_stale = start.shape[1] > _NARROW, True
         self.inverse: Floats = np.zeros(self.lost.shape)
         self.most_information = np.zeros(self.lost.shape)
@@ -107,9 +109,10 @@ class _Climbers:
         self.coefficients = self.coefficients + np.where(self.lost[..., None], 0, step * share[..., None])
         self.alphas = self.alphas * np.exp(np.where(self.lost, 0, shift * share))
         self.drift += self.reach * length
-        error = length * (np.minimum(self.drift, 1) if family.has_newton_terms else self.reach)
+        bound = np.minimum(self.drift, 1) if family.has_newton_terms else self.reach
+        error = length * np.fmin(bound, _CAUTION * length / self.length)
         settled = (family.least_squares | (error <= _ERROR)) & at_a_peak & ~self.lost
-        stale = (self.drift > _STALE) & ((length > _SLOW * np.minimum(self.length, 1)) | (not self.is_wide))
+        stale = (self.drift > _STALE) & ((length > _SLOW * np.fmin(self.length, 1)) | (not self.is_wide))
         self.is_stale, self.length = bool((stale & ~(settled | self.lost)).any()), length
         return np.asarray(settled)
 
