@@ -6,8 +6,9 @@ from worlds import codes, listed, search, validated, world
 from prefect_parsimony import select
 from prefect_parsimony.assessment import replays
 from prefect_parsimony.assessment.replays import plan_replays
-from prefect_parsimony.pipeline import stages
-from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET, workload
+from prefect_parsimony.pipeline import cost, stages
+from prefect_parsimony.pipeline.cost import ASSESSMENT_BUDGET, effort_for, workload
+from prefect_parsimony.pipeline.select import selection_for
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +86,28 @@ def test_a_costly_job_gets_fewer_replays_of_one_repeat():
     assert (len(plans["cheap"]), plans["cheap"][0].repeats) == (60, 5)
     assert (len(plans["costly"]), plans["costly"][0].repeats) == (8, 1)
     assert ASSESSMENT_BUDGET < 60 * 3 * 200 * 11
+
+
+def test_a_factor_costs_by_its_columns_unless_least_squares_keeps_it_as_codes():
+    frame = world(1_200).assign(g=[f"g{row % 200}" for row in range(1_200)], amount=lambda d: np.exp(d.y))
+
+    def replays_of(formula, **entry):
+        spec = listed({"formula": formula, **entry}, assess=True, cv={}) | {"response": formula.split()[0]}
+        study = validated(spec, frame)
+        return effort_for(study, stages.line_up(study).pools)
+
+    assert replays_of("amount ~ a", family="gamma").repeats == replays_of("y ~ a + g").repeats == 5
+    assert replays_of("amount ~ a + g", family="gamma").repeats == 1
+
+
+def test_a_run_is_repeated_at_the_level_that_it_recorded(monkeypatch):
+    spec, frame = listed("y ~ a", "y ~ b", assess=True, cv={}), world()
+    with monkeypatch.context() as patch:
+        patch.setattr(cost, "ASSESSMENT_BUDGET", 600)
+        recorded = select(spec, frame)
+    again = selection_for(spec, frame, recorded=recorded).record
+    assert (recorded.estimate.outer_folds, recorded.stability.samples) == (5, 10)
+    assert (again.estimate, again.stability) == (recorded.estimate, recorded.stability)
 
 
 def test_rows_too_few_to_replay_on_are_reported():

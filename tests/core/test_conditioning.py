@@ -1,8 +1,19 @@
 """Awkward units and redundant columns change no score. R's preamble is in jobs.py."""
 
+import numpy as np
 import pytest
 from jobs import codes, message, run, scored, table
 from pytest import approx
+
+from prefect_parsimony.core.conditioning import r_factor_of
+
+
+@pytest.mark.parametrize("apart", [1, 1e-2, 1e-5, 1e-9])
+def test_a_large_r_factor_keeps_its_digits_however_close_two_columns_are(apart):
+    matrix = np.random.default_rng(0).normal(size=(4_000, 5))
+    matrix[:, 4] = matrix[:, 3] + apart * matrix[:, 4]
+    expected = np.abs(np.linalg.qr(matrix, mode="r").diagonal())
+    assert np.abs(r_factor_of(matrix).diagonal()) == approx(expected, rel=1e-10, abs=0)
 
 
 @pytest.mark.parametrize("right", ["year + I(year^2) + I(year^3)", "poly(year, 3, raw = TRUE)"])

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from jobs import run, spec_of, table
+from sklearn.model_selection import KFold, StratifiedKFold
 
 from prefect_parsimony import Spec, SpecError
 from prefect_parsimony.pipeline import stages
+from prefect_parsimony.resampling.splitting import quantile_bins
 
 GROUP, TIME = {"group": "site"}, {"time": "week"}
 
@@ -54,6 +56,19 @@ def test_each_repeat_tests_every_row_once_in_a_new_shuffle(scheme):
     for repeat in (folds[:4], folds[4:]):
         assert sorted(pd.concat(test.t for _, test in repeat)) == list(range(1, 121))
     assert len({frozenset(test.t) for _, test in folds}) == 8
+
+
+@pytest.mark.parametrize(
+    ("formula", "scheme"), [("y ~ x", "kfold"), ("y ~ x", "stratified"), ("hit ~ x", "stratified")]
+)
+def test_a_seed_gives_the_folds_of_scikit_learn(formula, scheme):
+    study = study_of(table(113), formula, cv={"scheme": scheme, "folds": 7, "repeats": 3, "seed": 5})
+    sample, shuffles = study.sample, np.random.RandomState(5)
+    classes = sample.y if sample.binary else quantile_bins(sample, 10)
+    for assignment in study.folds.assignment:
+        splitter = (KFold if scheme == "kfold" else StratifiedKFold)(7, shuffle=True, random_state=shuffles)
+        for fold, (_, test) in enumerate(splitter.split(classes, classes)):
+            assert np.flatnonzero(assignment == fold).tolist() == test.tolist()
 
 
 def test_the_seed_settles_the_folds():

@@ -38,12 +38,9 @@ def predict_averaged(decision: Decision, train: Sample, test: Sample, need: Need
     """The mean of the mixture, or its log density. None without Akaike weights. Raises `Failure`."""
     if not (by_number := averaged_weights(decision, len(train))):
         return None
-    found, others = {decision.chosen: of_chosen}, np.array([each for each in by_number if each != decision.chosen], int)
-    for pool, at in decision.board.lineup:
-        if len(own := others[(others >= at.start) & (others < at.stop)]):
-            found.update(
-                zip(own.tolist(), pool.engine.forecasts(pool.part(own - at.start), train, test, need), strict=True)
-            )
+    found = {decision.chosen: of_chosen}
+    for pool, numbers in decision.board.lineup.parts(by_number.keys() - found.keys()):
+        found.update(zip(numbers, pool.engine.forecasts(pool, train, test, need), strict=True))
     values, weights = np.array([found[number] for number in by_number]), np.array(list(by_number.values()))
     weights /= weights.sum()
     if need == "log_density":

@@ -35,15 +35,17 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
     if sum(model.engine.fit_cost(model, len(sample)) for model in models) * folds.sizes.size > ASSESSMENT_BUDGET / 5:
         folds = folds.first()
     totals = []
-    for number, model in zip(numbers, models, strict=True):
-        try:
-            predicted = model.out_of_fold(sample, folds, study.loss.needs).predicted
-        except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
-            return None
-        losses = study.loss.rows(sample, predicted).mean(axis=0)
-        if board.optimism is not None:
-            losses = losses + board.optimism[number]
-        totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
+    try:
+        for pool, own in board.lineup.parts(numbers):
+            for number, result in zip(
+                own, pool.engine.each_out_of_fold(pool, sample, folds, study.loss.needs), strict=True
+            ):
+                losses = study.loss.rows(sample, result.predicted).mean(axis=0)
+                if board.optimism is not None:
+                    losses = losses + board.optimism[number]
+                totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
+    except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
+        return None
     p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
     by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}
     members = [name for name, p in by_name.items() if p > 1 - LEVEL]

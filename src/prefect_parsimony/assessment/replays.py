@@ -74,7 +74,7 @@ def plan_replays(
 
 def replay(study: Study, plan: ReplayPlan) -> Replayed:
     outer = outer_folds(study, plan.count, plan.shuffle + 1) if plan.kind == "outer" else None
-    train = study.sample.take(np.flatnonzero(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan)))
+    train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
     if (folds := inner_folds(study, train, plan.repeats)) is None:
         return Replayed(plan, splittable=False)
     decision = decide_on(study, train, folds, dict(plan.optimism))

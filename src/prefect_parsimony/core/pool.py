@@ -1,7 +1,7 @@
 """Candidates by the thousand: a shared set of terms, and one row of flags per candidate."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, compress
@@ -52,11 +52,12 @@ class Pool:
 
     @property
     def narrowed(self) -> "Pool":
-        """The same candidates. Those that a search arrived at use few of its terms, so their design omits the rest."""
-        return self if self.search in (None, "subsets") else self.without_idle_terms
+        """The same candidates. A guided search's finalists use few of its terms, so their design omits the rest."""
+        return self.without_idle_terms if self.search == "guided" else self
 
     @property
     def without_idle_terms(self) -> "Pool":
+        """The same candidates, as subsets of only the terms that some of them have."""
         used = np.asarray(self.members.any(axis=0))
         if used.all():
             return self
@@ -123,6 +124,13 @@ class Lineup:
     def __iter__(self) -> Iterator[tuple[Pool, slice]]:
         """Each pool, with the numbers of its candidates."""
         return ((pool, slice(start, start + len(pool))) for pool, start in zip(self.pools, self.starts, strict=False))
+
+    def parts(self, candidates: Iterable[int]) -> Iterator[tuple[Pool, list[int]]]:
+        """Some candidates as parts of their pools, each with its numbers in order."""
+        numbers = np.sort(np.fromiter(candidates, dtype=int))
+        for pool, at in self:
+            if len(own := numbers[(numbers >= at.start) & (numbers < at.stop)]):
+                yield pool.part(own - at.start), own.tolist()
 
     def model(self, candidate: int) -> Model:
         pool = bisect_right(self.starts, candidate) - 1

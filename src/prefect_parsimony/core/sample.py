@@ -76,6 +76,8 @@ class Sample:
         return len(self.rows)
 
     def take(self, rows: Ints | Flags | slice) -> "Sample":
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:  # positions are several times as quick to take
+            rows = np.flatnonzero(rows)
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         taken: dict[str, Any] = {name: array[rows] for name, array in arrays.items() if isinstance(array, np.ndarray)}
         return replace(self, columns={column: values[rows] for column, values in self.columns.items()}, **taken)

@@ -1,7 +1,7 @@
 """A kind of model. The rest of the code asks an engine what it can do, and never which one it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -221,6 +221,10 @@ class Engine(ABC):
             return self.out_of_fold(pool.model(member), sample, folds, loss.needs)
 
         return refitting.fold_losses(pool, sample, folds, loss, predict)
+
+    def each_out_of_fold(self, pool: Pool, sample: Sample, folds: Folds, need: Need) -> Iterator[OutOfFold]:
+        """Of the pool's members in turn. Raises `Failure` if a fold fails."""
+        return (pool.model(member).out_of_fold(sample, folds, need) for member in range(len(pool)))
 
     def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
         """Per member and test row, what a loss needs of its fit to the training rows. Raises `Failure`."""

@@ -1,8 +1,8 @@
 """Scores and fold losses by plain fits. They are every engine's defaults, and what each fast path must match."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 

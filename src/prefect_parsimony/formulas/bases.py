@@ -1,6 +1,7 @@
 """Functions that learn from the training rows: scale, poly, ns and bs, as R defines them."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,8 @@ def apply(call: Call, x: Floats, learned: Learned) -> Floats:
     if call.function == "poly":
         return _polynomials(unit, learned["shifts"], learned["norms"])
     basis = _natural(unit, learned["knots"]) if call.function == "ns" else _plain(unit, learned["knots"], _degree(call))
-    return np.pad(basis, ((0, 0), (0, width(call) - basis.shape[1])))
+    lacking = width(call) - basis.shape[1]
+    return np.pad(basis, ((0, 0), (0, lacking))) if lacking else basis
 
 
 def width(call: Call) -> int:
@@ -113,8 +115,15 @@ def _plain(unit: Floats, knots: list[float], degree: int) -> Floats:
 
 
 def _natural(unit: Floats, knots: list[float]) -> Floats:
-    splines = _splines(knots, 3)
-    inside = np.clip(unit, 0, 1)
-    basis = splines(inside) + (unit - inside)[:, None] * splines(inside, nu=1)
-    straight_at_the_ends = np.linalg.qr(splines([0.0, 1.0], nu=2).T, mode="complete").Q[:, 2:]
-    return np.asarray(basis @ straight_at_the_ends)
+    splines, inside = _straight_at_the_ends(tuple(knots)), np.clip(unit, 0, 1)
+    basis = np.asarray(splines(inside))
+    if len(beyond := np.flatnonzero(unit != inside)):
+        basis[beyond] += (unit - inside)[beyond, None] * splines(inside[beyond], nu=1)
+    return basis
+
+
+@lru_cache(maxsize=256)
+def _straight_at_the_ends(knots: tuple[float, ...]) -> BSpline:
+    splines = _splines(list(knots), 3)
+    combinations = np.linalg.qr(splines([0.0, 1.0], nu=2).T, mode="complete").Q[:, 2:]
+    return BSpline.construct_fast(splines.t, splines.c @ combinations, 3)

@@ -76,7 +76,10 @@ class LogLoss(_OfShares):
             return -np.log(predicted[..., np.arange(len(sample)), sample.y.astype(int)])
 
     def formula(self, y: Floats, predicted: Floats) -> Floats:
-        losses = -special.xlogy(y, predicted) - special.xlog1py(1 - y, -predicted)
+        if np.all((y == 0) | (y == 1)):  # one logarithm a row, and NumPy's, which is several times as fast
+            losses = -np.log(np.abs(1 - y - predicted))
+        else:
+            losses = -special.xlogy(y, predicted) - special.xlog1py(1 - y, -predicted)
         return np.where((predicted >= 0) & (predicted <= 1), losses, np.nan)
 
 

@@ -89,7 +89,7 @@ def check_size(study: Study) -> None:
 def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     """The fullest level within the budget. Repeats of the inner folds are the first thing to go."""
     pools = [pool for pool in pools if affects_choice(study, pool)]
-    rows, ranked = len(study.sample), [pool.narrowed.whole for pool in pools if has_criteria(study, pool)]
+    rows, ranked = len(study.sample), [pool.without_idle_terms.whole for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
     dearest = max(
         (each.engine.fit_cost(each, rows) * _breadth(each, _dummies(study, each)) for each in ranked), default=0

@@ -50,14 +50,17 @@ def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredMo
         return chosen_model(*selection).with_record(selection.record)
 
 
-def selection_for(spec: SpecSource, data: Data = None, schema: Any = None, *, as_format_1: bool = False) -> Selection:
+def selection_for(
+    spec: SpecSource, data: Data = None, schema: Any = None, *, recorded: Record | None = None
+) -> Selection:
+    """`recorded` is a run to repeat as it was made."""
     with in_threads() as runner:
-        return _select(runner, spec, data, schema, as_format_1)
+        return _select(runner, spec, data, schema, recorded)
 
 
-def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, as_format_1: bool = False) -> Selection:
+def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, recorded: Record | None = None) -> Selection:
     run = Run.begin()
-    return run_procedure(replace(prepare(Spec.load(spec), data, schema), as_format_1=as_format_1), runner, run)
+    return run_procedure(replace(prepare(Spec.load(spec), data, schema), recorded=recorded), runner, run)
 
 
 def _by_segment(spec: Spec, data: Data, schema: Any, purpose: "Purpose") -> tuple[Record, list["Outcome"]]:

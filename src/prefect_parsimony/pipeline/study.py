@@ -45,10 +45,13 @@ class Study(Preamble):
     timeline: Timeline | None
     frame: pd.DataFrame
     """The table as it was read, from which an earlier run's model builds its own columns."""
-    as_format_1: bool = False
-    """To verify a run of format 1, which made one shuffle of the outer folds and allowed for no optimism."""
     recorded: Record | None = None
     """The run that is being verified. It is assessed as fully as it was then, whatever that would cost today."""
+
+    @property
+    def as_format_1(self) -> bool:
+        """A run of format 1 made one shuffle of the outer folds, and allowed for no optimism."""
+        return self.recorded is not None and self.recorded.format_version == 1
 
     @property
     def evaluator(self) -> Evaluator:

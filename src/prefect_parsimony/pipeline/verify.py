@@ -37,6 +37,8 @@ _JUDGED = re.compile(
     r"(verdict|summary|findings|checks|importance|budget|steps\.choice\.rivals|steps\.bic\.weight)\b"
     r"|candidates\[.*\]\.(reason|padding_of)\b|candidates\[.*\]\.(bic_)?weight is .* and None when"
 )
+# Differences of losses carry the rounding of the losses themselves, however small they are.
+_OF_LOSSES = re.compile(r"\b(gap|gain)\b|\b(cv|estimate|constant)\.se$|^steps\.(one|paired)_se\b")
 _NOT_REFITTED = ("incumbent.failed", "incumbent.left", "incumbent.job", "incumbent.unstorable")
 _MODEL_FIELDS = {"identity", "job", "kinds", "ranges", "terms", "levels", "coefficients"}
 
@@ -82,7 +84,7 @@ def _recompute(
         found = _recompute_segments(run, stored, spec, table, only)
     else:
         try:
-            study, _, recomputed = selection_for(spec, data, as_format_1=stored.format_version == 1)
+            study, _, recomputed = selection_for(spec, data, recorded=stored)
         except Refused as refusal:
             study, recomputed = None, refusal.record
         found = _compare_run(run, stored, recomputed, study)
@@ -152,7 +154,8 @@ def _compare_records(stored: Record, recomputed: Record) -> Verification:
     )
     for values in (before, after):  # by code, so that a check added by a later version contradicts nothing
         values["checks"] = {check["code"]: check["state"] for check in values.get("checks", [])}
-    found = list(_compare(before, after, ""))
+    losses = [abs(each.cv.mean) for each in stored.candidates if each.cv and each.name == stored.chosen]
+    found = list(_compare(before, after, "", max(losses, default=0.0)))
     versions = [(each.format_version, each.run.versions.get("prefect-parsimony")) for each in (stored, recomputed)]
     if versions[0] == versions[1]:
         return Verification(found)
@@ -193,22 +196,26 @@ def _compare_model(stored: StoredModel, study: Study) -> Iterator[str]:
             yield f"its predictions differ from those of the model fitted again in {count:,} of {len(after):,} rows."
 
 
-def _compare(before: Any, after: Any, path: str) -> Iterator[str]:
-    """Keys that only the new record has come from a later version, and contradict nothing."""
+def _compare(before: Any, after: Any, path: str, loss: float = 0.0) -> Iterator[str]:
+    """Keys that only the new record has come from a later version, and contradict nothing.
+
+    `loss` is the size of the run's losses.
+    """
     if isinstance(before, dict) and isinstance(after, dict):
         for key, value in before.items():
-            yield from _compare(value, after.get(key), f"{path}.{key}".lstrip("."))
+            yield from _compare(value, after.get(key), f"{path}.{key}".lstrip("."), loss)
     elif isinstance(before, list) and isinstance(after, list):
         if len(before) != len(after):
             yield f"{path} has {len(before)} entries in the record, and {len(after)} when recomputed."
             return
         for position, (old, new) in enumerate(zip(before, after, strict=True)):
-            yield from _compare(old, new, f"{path}[{old.get('name', position) if isinstance(old, dict) else position}]")
-    elif not _agree(before, after):
+            name = old.get("name", position) if isinstance(old, dict) else position
+            yield from _compare(old, new, f"{path}[{name}]", loss)
+    elif not _agree(before, after, loss if _OF_LOSSES.search(path) else 0.0):
         yield f"{path} is {before!r:.200} in the record, and {after!r:.200} when recomputed."
 
 
-def _agree(before: Any, after: Any) -> bool:
+def _agree(before: Any, after: Any, size: float) -> bool:
     if isinstance(before, float) and isinstance(after, float):
-        return math.isclose(before, after, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2)
+        return math.isclose(before, after, rel_tol=TOLERANCE, abs_tol=max(TOLERANCE**2, TOLERANCE * size / 10))
     return bool(before == after)

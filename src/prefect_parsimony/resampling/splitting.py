@@ -75,7 +75,9 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
 
 def _by_groups(groups: Ints, count: int, shuffles: np.random.RandomState) -> Ints:
     folds = np.empty(len(groups), dtype=int)
-    for fold, (_, test) in enumerate(GroupKFold(count, shuffle=True, random_state=shuffles).split(groups, None, groups)):
+    for fold, (_, test) in enumerate(
+        GroupKFold(count, shuffle=True, random_state=shuffles).split(groups, None, groups)
+    ):
         folds[test] = fold
     return folds
 

@@ -1,5 +1,7 @@
 """Every fast path against fitting each candidate on each fold from scratch."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,9 +11,11 @@ from hypothesis import strategies as st
 
 from prefect_parsimony import Spec, select
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.glm.fast import elimination, least_squares, likelihoods
+from prefect_parsimony.engines.glm import fitting
+from prefect_parsimony.engines.glm.fast import elimination, least_squares, likelihoods, maxima, together
 from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
+from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.pipeline import stages
 
@@ -60,9 +64,33 @@ def study_of(frame, response, terms, keys, **entry):
 
 
 def plain_losses(study, model):
-    return study.folds.losses(
-        study.loss, study.sample, refitting.out_of_fold(model, study.sample, study.folds).predicted
-    )
+    predicted = refitting.out_of_fold(model, study.sample, study.folds, study.loss.needs).predicted
+    return study.folds.losses(study.loss, study.sample, predicted)
+
+
+def assert_as_plain(study, pool, members):
+    """The size, the likelihood and the fold losses."""
+    fits, losses = study.evaluator.score(pool), study.evaluator.fold_losses(pool)
+    for member in members:
+        plain = pool.model(member).fit(study.sample)
+        assert (fits.k[member], fits.aliased[member]) == (plain.df, bool(plain.aliased()))
+        if plain.likelihood:
+            assert fits.loglik[member] == pytest.approx(plain.likelihood.loglik, abs=1e-6)
+        np.testing.assert_allclose(losses.folds[member], plain_losses(study, pool.model(member)), rtol=1e-5)
+    assert not losses.failures.any.any()
+
+
+@pytest.fixture
+def no_plain_fit(monkeypatch):
+    """A context in which a fast path may not fall back."""
+
+    @contextmanager
+    def context():
+        with monkeypatch.context() as patch:
+            patch.setattr(fitting, "solve", None)
+            yield
+
+    return context
 
 
 def some_of(pool, seed, count=4):
@@ -144,10 +172,106 @@ def test_folds_iterated_together_match_refitting(response, family, link, more, s
     study, pool = study_of(
         table(seed, 240), response, ["a", "b", term], keys | more, family=family, link=link, search="subsets"
     )
-    losses = fold_losses(pool, study.sample, study.folds, study.loss)
-    assert not losses.failures.any.any()
-    for member in some_of(pool, seed, 2):
-        np.testing.assert_allclose(losses.folds[member], plain_losses(study, pool.model(member)), rtol=1e-5)
+    assert_as_plain(study, pool, some_of(pool, seed, 2))
+
+
+@pytest.mark.parametrize("term", ["g", "ns(c, df = 2)"])
+@pytest.mark.parametrize(
+    ("response", "family"),
+    [
+        ("y", "gaussian"),
+        ("amount", "lognormal"),
+        ("amount", "gamma"),
+        ("count", "negative_binomial"),
+        ("hit", "binomial"),
+    ],
+)
+def test_the_log_score_and_splines_take_no_plain_fit(response, family, term, no_plain_fit):
+    keys = {"cv": {"folds": 3, "repeats": 2, "loss": "log_score"}} | ({"weights": "w"} if family == "gaussian" else {})
+    study, pool = study_of(table(2, 240), response, ["a", term], keys, family=family, search="subsets")
+    with no_plain_fit():
+        study.evaluator.fold_losses(pool)
+    assert_as_plain(study, pool, range(len(pool)))
+
+
+@pytest.mark.parametrize(
+    ("response", "family"), [("hit", "binomial"), ("count", "negative_binomial"), ("y", "gaussian")]
+)
+def test_wide_and_long_designs_match_refitting(response, family, monkeypatch, no_plain_fit):
+    monkeypatch.setattr(maxima, "_LONG", 1_000)
+    monkeypatch.setattr(together, "_CELLS_AT_ONCE", 2_000)
+    frame = table(3, 2_400).assign(many=[f"m{row % 30}" for row in range(2_400)])
+    keys = {"cv": {"folds": 4, "repeats": 1, "loss": "absolute_error"}}
+    study, pool = study_of(frame, response, ["a", "many"], keys, family=family, search="subsets")
+    with no_plain_fit():
+        study.evaluator.fold_losses(pool)
+    assert_as_plain(study, pool, range(len(pool)))
+
+
+@pytest.mark.parametrize("keys", SCHEMES)
+@pytest.mark.parametrize("term", ["g", "twin", "of_level", "spike", "ns(c, df = 2)"])
+def test_a_factor_kept_as_codes_matches_its_dummies(keys, term):
+    levels = np.random.default_rng(0).permutation([25, 26, *np.arange(148) % 25])  # some fold lacks the first two
+    frame = table(4, 150).assign(many=[f"m{level}" for level in levels], of_level=np.sin(levels))
+    study, pool = study_of(frame, "y", ["a", term, "many"], keys, search="subsets")
+    assert least_squares.LeastSquares(pool.whole, study.sample).absorber.levels == 27
+    assert_as_plain(study, pool, [0, 1, 2, 6])
+
+
+@given(seeds, st.lists(st.booleans(), min_size=len(TERMS), max_size=len(TERMS)))
+@settings(max_examples=15)
+def test_neighbours_of_one_model_match_their_own_decompositions(seed, inside):
+    spec = Spec(response="y", candidates=[{"formula": f"~ {' + '.join(TERMS)}", "search": "forward"}])
+    study = stages.validate(spec, stages.read(spec, table(seed)))
+    r_factors = Reducer(study.searches[0].whole, study.sample).all_rows()
+    members = np.array(inside) ^ np.eye(len(TERMS), dtype=bool)
+    for found, own in zip(
+        least_squares.sums_of_squares(r_factors, members), decompose(r_factors, members), strict=True
+    ):
+        np.testing.assert_allclose(found, own, rtol=1e-7)
+    plain = np.isin(study.searches[0].whole.terms, ["a", "g", "ns(c, df = 3)"]) ^ np.eye(len(TERMS), dtype=bool)
+    with np.errstate(all="ignore"):
+        assert np.isfinite(of_neighbours(r_factors, plain)[1]).sum() > 10
+
+
+@pytest.mark.parametrize(
+    ("response", "family", "keys"),
+    [
+        ("y", "gaussian", {}),
+        ("y", "gaussian", {"data": {"time": "month", "group": "shop"}}),
+        ("amount", "lognormal", {}),
+        ("count", "poisson", {}),
+    ],
+)
+def test_subsets_of_lags_feed_back_their_forecasts_together(response, family, keys, no_plain_fit):
+    shops = 2 if keys else 1
+    frame = table(5, 120).assign(month=np.arange(120) // shops, shop=np.resize(["north", "south"], 120))
+    keys = {"cv": {"folds": 3}, "data": {"time": "month"}, "horizon": 4} | keys
+    lags = [f"lag({response}, {lag})" for lag in (1, 2, 5)]
+    study, pool = study_of(frame, response, ["a", *lags], keys, family=family, search="subsets")
+    with no_plain_fit():
+        study.evaluator.fold_losses(pool)
+    assert_as_plain(study, pool, range(0, len(pool), 3))
+
+
+def test_a_separated_candidate_is_spared_its_folds(no_plain_fit):
+    frame = table(0).assign(leak=lambda d: d.hit + d.w / 10)
+    study, pool = study_of(frame, "hit", ["a", "b", "leak"], SCHEMES[0], search="subsets")
+    with no_plain_fit():
+        failures = study.evaluator.fold_losses(pool).failures
+    assert (failures.any == pool.members[:, 2]).all()
+    assert [failure.key for failure in failures.causes] == ["separation"]
+
+
+@pytest.mark.parametrize(
+    ("response", "family"), [("y", "gaussian"), ("hit", "binomial"), ("amount", "inverse_gaussian")]
+)
+def test_the_forecasts_of_a_pool_are_those_of_its_members(response, family):
+    study, pool = study_of(table(6, 200), response, ["a", "twin", "g"], SCHEMES[0], family=family, search="subsets")
+    split = study.folds.split(study.sample, 0, 0)
+    np.testing.assert_allclose(
+        pool.engine.forecasts(pool, *split, "mean"), refitting.forecasts(pool, *split, "mean"), rtol=1e-5
+    )
 
 
 def test_a_candidate_fails_when_statsmodels_disagrees_with_its_fast_path(monkeypatch):

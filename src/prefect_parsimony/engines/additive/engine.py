@@ -1,6 +1,6 @@
 """The engine of generalised additive models. A candidate without a smooth is a GLM, and takes the GLM's paths."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import compress
@@ -94,6 +94,9 @@ class AdditiveEngine(GlmEngine):
         if len(some := np.flatnonzero(curved)):
             _merge(losses, some, Engine.fold_losses(self, pool.part(some), sample, folds, loss))
         return losses
+
+    def each_out_of_fold(self, pool: Pool, sample: Sample, folds: Folds, need: Need) -> Iterator[OutOfFold]:
+        return Engine.each_out_of_fold(self, pool, sample, folds, need)
 
     def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
         return Engine.forecasts(self, pool, train, test, need)

@@ -1,6 +1,6 @@
 """The engine of linear and generalised linear models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.likelihood import QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
@@ -80,7 +81,8 @@ class GlmEngine(Engine):
         return fitting.fixed_variance(family_of(model), sample)
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
-        pool = pool.without_idle_terms
+        if self.likelihood_kind(pool.whole, weighted=False) != QUASI:  # whose dispersion may come from all the terms
+            pool = pool.without_idle_terms
         return self.scorer(pool.whole, sample)(pool.members)
 
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
@@ -104,6 +106,11 @@ class GlmEngine(Engine):
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
         return cross_validation.fold_losses(pool, sample, folds, loss)
+
+    def each_out_of_fold(self, pool: Pool, sample: Sample, folds: Folds, need: Need) -> Iterator[OutOfFold]:
+        if len(pool) <= 2:  # one by one they are remembered, and other stages ask for the chosen model's too
+            return super().each_out_of_fold(pool, sample, folds, need)
+        return out_of_fold.each_out_of_fold(pool.without_idle_terms, sample, folds, need)
 
     def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
         if not out_of_fold.has_fast_values(pool.whole, need):
@@ -130,7 +137,7 @@ class GlmEngine(Engine):
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
         if not self.scores_in_bulk(pool):
-            return super().scoring_cost(pool, rows - _SHARED_ROWS)
+            return super().scoring_cost(pool.without_idle_terms, rows - _SHARED_ROWS)
         if pool.passed_over and pool.search != "guided":  # it builds all terms, and moves share a decomposition
             return self._bulk_cost(pool, rows) + 2.5 * len(pool.whole.blocks) + pool.passed_over / 25
         return self._bulk_cost(pool, rows) + pool.passed_over / 10 + pool.search_cost
@@ -138,7 +145,7 @@ class GlmEngine(Engine):
     def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
         if self.validates_in_bulk(pool, loss):
             return self._bulk_cost(pool, rows)
-        return super().fold_cost(pool, rows - _SHARED_ROWS, loss, candidates)
+        return super().fold_cost(pool.without_idle_terms, rows - _SHARED_ROWS, loss, candidates)
 
     def _bulk_cost(self, pool: Pool, rows: int) -> float:
         """One pass over the rows, and then a little for each subset."""

@@ -6,17 +6,21 @@ from typing import Any, Literal
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.conditioning import Scaling
 from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.prediction import Need, Prediction
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.sklearn import estimators
+from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.spec import CandidateSpec
 
 _QUICK = ("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")
@@ -73,6 +77,9 @@ class EstimatorEngine(Engine):
 
         name, presence = str(model.estimator), Presence.restored(stored.state)
         return FittedEstimator(name, design, Scaling.restored(stored.state), storage.restore(stored, name), presence)
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        return refitting.remembering(model, sample, folds, need, WORKERS.map)
 
     def define(self, definition: Definition) -> Model:
         entry, terms = definition.entry, definition.formulas[0].terms

@@ -15,6 +15,7 @@ from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.categorical.presence import Presence
+from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.errors import SpecError, suggestion
 
 ENTRY_POINTS = "prefect_parsimony.estimators"
@@ -95,7 +96,7 @@ def fit(model: Model, matrix: Floats, sample: Sample) -> Any:
     weighted = any(column is not None for column in (sample.weights, sample.trials, sample.exposure))
     if weighted and not has_fit_parameter(estimator, "sample_weight"):
         raise Failure("cv-failed.no-weights")
-    return _guarded(estimator.fit, matrix, y, **({"sample_weight": weights} if weighted else {}))
+    return _guarded(WORKERS.fit, estimator, matrix, y, **({"sample_weight": weights} if weighted else {}))
 
 
 def probabilities(estimator: Any, matrix: Floats) -> Floats:

@@ -66,7 +66,7 @@ def forecasts(
     """
     values, settled = np.full((len(pool), len(test)), np.nan), np.zeros(len(pool), dtype=bool)
     family, is_recursive = family_of(pool.whole), bool(fed_back(test))
-    if not family.concave or (is_recursive and not _begins_each_block(test)):
+    if not family.concave or (is_recursive and not (need == "mean" and _begins_each_block(test))):
         return values, settled
     try:
         require_support(family, train)
@@ -75,7 +75,7 @@ def forecasts(
         return values, settled
     with np.errstate(all="ignore"):
         if is_recursive:
-            values = _SideBySide(design, scaling, estimates).values(test, need)
+            values = _SideBySide(design, scaling, estimates).means(test)
         else:
             values = estimates.values(estimates.means(scaling.apply_in_place(design.matrix(test)), test), test, need)
     return values, settled & np.isfinite(values).all(axis=1)
@@ -117,11 +117,11 @@ class _SideBySide(Fitted):
     scaling: Scaling
     estimates_of_all: Estimates
 
-    def values(self, rows: Sample, need: Need) -> Floats:
+    def means(self, rows: Sample) -> Floats:
         count = len(self.estimates_of_all.alphas)
         copies = rows.take(np.arange(len(rows)).repeat(count))
         series = np.tile(np.arange(count), len(rows)) + (0 if copies.group is None else count * copies.group)
-        return self.forecast(replace(copies, group=series)).values(need).reshape(len(rows), count).T
+        return self.forecast(replace(copies, group=series)).mean.reshape(len(rows), count).T
 
     def predict(self, sample: Sample) -> Prediction:
         """Each row stands once for every subset in turn."""
@@ -130,10 +130,7 @@ class _SideBySide(Fitted):
         eta = np.einsum("prs,sp->sr", matrix.T.reshape(matrix.shape[1], -1, count), estimates.coefficients)
         rows = sample.only(()).take(slice(None, None, count))
         means = estimates.family.link.mean(eta + rows.offset)
-        return Prediction(
-            estimates.values(means, rows, "mean").T.ravel(),
-            lambda: estimates.values(means, rows, "log_density").T.ravel(),
-        )
+        return Prediction(estimates.values(means, rows, "mean").T.ravel())
 
     def store(self) -> Stored:
         raise TypeError("Subsets side by side are no one model.")

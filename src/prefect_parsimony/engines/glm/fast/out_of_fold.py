@@ -1,5 +1,6 @@
 """Predictions of each row from the fold that did not train on it, for all the candidates that share a design."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,16 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need = "mean")
     """Raises `Failure` if a fold fails."""
 
     def predict() -> OutOfFold:
-        pool = Pool(model, np.ones((1, len(model.blocks)), dtype=bool))
-        found = predictions(pool, sample.only(model.columns), folds, need)
-        return refitting.out_of_fold(model, sample, folds, need, found.pending[0], found.values[0])
+        return next(each_out_of_fold(Pool(model, np.ones((1, len(model.blocks)), dtype=bool)), sample, folds, need))
 
     # Folds that iterate together stop together, so the last digits depend on the repeats, and on the terms' order.
     return refitting.remembered(folds, (model.blocks, model.identity, need, sample.stamp(), folds.repeats), predict)
+
+
+def each_out_of_fold(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Iterator[OutOfFold]:
+    found = predictions(pool, sample.only(pool.whole.columns), folds, need)
+    for member, (pending, values) in enumerate(zip(found.pending, found.values, strict=True)):
+        yield refitting.out_of_fold(pool.model(member), sample, folds, need, pending, values)
 
 
 def has_fast_values(model: Model, need: Need) -> bool:

@@ -1,0 +1,98 @@
+"""Worker processes for the folds of dear estimators, which hold the interpreter's lock for much of each fit.
+
+A seeded fit is the same wherever it is made, so the clock may decide where. Whatever a worker cannot do is done here.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.threads import cores
+
+_WORTH_SENDING = 0.03  # seconds of one fit
+_WORTH_STARTING = 4.0  # seconds of such fits, done and due. A worker takes one or two to import scikit-learn
+_IDLE = 10.0  # seconds, after which a worker ends
+_MOST_CELLS = 2**22  # the fit to a larger table spends its time outside the interpreter
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._lock, self._here = threading.Lock(), threading.local()
+        self._senders = ThreadPoolExecutor(cores(), initializer=setattr, initargs=(self._here, "sends", True))
+        self._processes: Any = None
+        self._started: Future[None] | None = None
+        self._spent, self._last_used, self._can_start = 0.0, -_IDLE, True
+
+    def map(self, refit: Callable[[Any], Any], folds: Iterable[Any]) -> Iterator[Any]:
+        """In order. Folds are refitted in this thread until workers are worth their start, and have started."""
+        folds = list(folds)
+        for done, fold in enumerate(folds, start=1):
+            start = time.thread_time()
+            result = refit(fold)
+            seconds = time.thread_time() - start
+            yield result
+            if seconds >= _WORTH_SENDING and self._are_ready(seconds, len(folds) - done):
+                yield from self._senders.map(refit, folds[done:])
+                return
+
+    def fit(self, estimator: Any, matrix: Floats, y: Floats, **options: Any) -> Any:
+        """The fitted estimator, from a worker if `map` has handed this fold on."""
+        if not (getattr(self._here, "sends", False) and self._can_start and matrix.size <= _MOST_CELLS):
+            return estimator.fit(matrix, y, **options)
+        try:
+            return self._processes.submit(estimator.fit, matrix, y, **options).result()
+        except Exception:
+            fitted = estimator.fit(matrix, y, **options)  # an error of the estimator's own comes again
+            self._can_start = False
+            return fitted
+        finally:
+            self._last_used = time.monotonic()
+
+    def _are_ready(self, seconds: float, due: int) -> bool:
+        if multiprocessing.parent_process():  # as in a Dask worker, whose siblings have the other cores
+            return False
+        with self._lock:
+            if time.monotonic() - self._last_used > _IDLE + seconds:
+                self._spent, self._started = 0.0, None
+            self._spent, self._last_used = self._spent + seconds, time.monotonic()
+            if self._can_start and not self._started and self._spent + seconds * due >= _WORTH_STARTING:
+                self._start()
+            return bool(self._can_start and self._started and self._started.done())
+
+    def _start(self) -> None:
+        try:
+            self._processes = self._processes or ProcessPoolExecutor(
+                cores(), timeout=_IDLE, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
+            )
+            self._started = self._processes.submit(time.sleep, 0)
+        except (OSError, RuntimeError, NotImplementedError):  # a sandbox without processes or semaphores
+            self._can_start = False
+
+
+def _begin(parent: int) -> None:
+    """In a worker. It ends without a word on Ctrl-C, and when its parent is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    warnings.simplefilter("ignore")
+    import sklearn.ensemble  # noqa: F401
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+WORKERS = Workers()
