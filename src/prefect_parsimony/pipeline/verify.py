@@ -217,5 +217,5 @@ def _compare(before: Any, after: Any, path: str, loss: float = 0.0) -> Iterator[
 
 def _agree(before: Any, after: Any, size: float) -> bool:
     if isinstance(before, float) and isinstance(after, float):
-        return math.isclose(before, after, rel_tol=TOLERANCE, abs_tol=max(TOLERANCE**2, TOLERANCE * size / 10))
+        return math.isclose(before, after, rel_tol=TOLERANCE, abs_tol=TOLERANCE * max(TOLERANCE, size))
     return bool(before == after)

@@ -19,7 +19,9 @@ from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
 
 _STEPS = 30
-_ERROR = 1e-6  # as estimated. The true error is several times less, which is about that of a plain fit
+# The estimated error at which a fit has settled. The fewer the rows, the more an error moves a fold's loss, so shorter
+# tables allow less, by the root of their length. Losses then keep about eight digits, as those of plain fits do.
+_ERROR, _AT_ROWS = 1e-6, 100_000
 _CAUTION = 10
 _STALE = 0.05  # the information is used again until some linear predictor may have moved this far
 _SLOW = 0.25  # that of a wide design, which is dear, until a step is more than this share of the one before
@@ -83,6 +85,7 @@ class _Climbers:
         self.unit = np.ones_like(self.reach) if family.link.unitless else np.linalg.norm(self.coefficients, axis=2)
         self.lost = np.tile(stack.ranks[:, None] == 0, len(training))
         self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.nan)
+        self.tolerance = _ERROR * min(np.sqrt(len(sample) / _AT_ROWS), 1)
         self.is_wide, self.is_stale = start.shape[1] > _NARROW, True
         self.inverse: Floats = np.zeros(self.lost.shape)
         self.most_information = np.zeros(self.lost.shape)
@@ -111,7 +114,7 @@ class _Climbers:
         self.drift += self.reach * length
         bound = np.minimum(self.drift, 1) if family.has_newton_terms else self.reach
         error = length * np.fmin(bound, _CAUTION * length / self.length)
-        settled = (family.least_squares | (error <= _ERROR)) & at_a_peak & ~self.lost
+        settled = (family.least_squares | (error <= self.tolerance)) & at_a_peak & ~self.lost
         stale = (self.drift > _STALE) & ((length > _SLOW * np.fmin(self.length, 1)) | (not self.is_wide))
         self.is_stale, self.length = bool((stale & ~(settled | self.lost)).any()), length
         return np.asarray(settled)
