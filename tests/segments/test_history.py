@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from projects import LINE, PARABOLA, Project
+from s3_server import s3  # noqa: F401
 from services import wait_for
 from stores import Stores, column, curved, rows_of
 
@@ -94,6 +95,15 @@ def test_holds_and_proposals_are_answered_by_segment(stores, parsimony, server):
     assert load_model(stores.place).segment("c").name == LINE
 
 
+def test_on_s3_a_segment_is_approved_and_rolled_back(stores, parsimony, s3):  # noqa: F811
+    place = f"{s3.url}/{stores.name}"
+    for rows in (80, 20):
+        stores.run(stores.write_data(rows_of("a", rows=rows)), out=s3.url)
+    for command, rows in (("approve", 20), ("rollback", 80)):
+        assert parsimony(command, place, "--segment", "a", "--reason", "why").status == 0
+        assert load_model(place).segment("a").document.rows == rows
+
+
 def test_a_proposal_lapses_when_its_segment_fails_and_is_made_again(stores, parsimony):
     stores.run()
     held = "a", rows_of("b", rows=20), "c"
@@ -164,7 +174,7 @@ def test_verify_vouches_for_each_segment_s_files_and_decision(stores, parsimony,
     monkeypatch.setattr(selecting, "run_procedure", otherwise)
     answer = parsimony("verify", run, "--segment", "b")
     assert (answer.status, "store b: chosen" in answer.out, "store a" in answer.out) == (4, True, False)
-    file = next(run.glob("segments/a-*/serving/model.json"))
+    file = run / "segments" / id_of("a") / "serving/model.json"
     file.write_text(file.read_text() + " ")
     assert f"{file.relative_to(run)} has changed" in parsimony("verify", run).out
 
@@ -193,6 +203,14 @@ def test_adding_or_dropping_by_makes_another_job(stores, parsimony):
     assert "another job's" in parsimony("rollback", stores.place, "--reason", "back").err
     assert "has no segments" in parsimony("approve", stores.place, "--segment", "a", "--reason", "x").err
     assert parsimony("history", stores.place).status == 0
+
+
+def test_a_model_of_the_job_before_a_claim_is_not_kept(stores, parsimony):
+    stores.run()
+    stores.write_spec(response="x", candidates=[{"formula": "x ~ y"}])
+    assert parsimony("claim", stores.spec, "--out", stores.out, "--reason", "the other way").status == 0
+    record = stores.run(stores.write_data("a", rows_of("b", rows=1)))
+    assert (column(record, "action"), load_model(stores.place).labels) == ({"a": "replace", "b": None}, ["a"])
 
 
 def test_a_run_whose_segments_all_fail_is_refused_and_changes_nothing(stores, parsimony):

@@ -11,6 +11,7 @@ from stores import Stores, column, curved, rows_of, table
 from prefect_parsimony import DataError, Refused, SpecError, fit, load_model, select
 from prefect_parsimony.core import limits
 from prefect_parsimony.segments import selecting
+from prefect_parsimony.segments.names import id_of
 
 
 @pytest.fixture
@@ -113,7 +114,7 @@ def test_each_row_is_predicted_by_its_segment_s_model_and_the_others_are_named(s
     model.save(tmp_path / "saved")
     loaded = load_model(tmp_path / "saved")
     assert (loaded.record, loaded.record.segments.record("7")) == (model.record, model.segment("7").record)
-    next((tmp_path / "saved").glob("segments/007-*/model.json")).write_text("{}")
+    (tmp_path / "saved/segments" / id_of("007") / "model.json").write_text("{}")
     assert loaded.predict(new.loc[["u"]]).equals(found["prediction"][["u"]])  # which does not load the other
     with pytest.raises(Exception, match="has changed since the model was saved"):
         loaded.predict(new.loc[["w"]])
@@ -126,12 +127,14 @@ def test_new_data_are_read_in_the_conventions_of_the_whole_file(spec, tmp_path):
     assert model.predict(tmp_path / "new.csv").tolist() == expected.tolist()
 
 
-def test_each_series_is_forecast_from_its_own_end():
+def test_each_series_is_forecast_from_its_own_end(tmp_path, parsimony):
     days, noise = pd.date_range("2026-01-01", periods=60), np.random.default_rng(0).normal(size=60)
     long = pd.DataFrame({"store": "long", "day": days, "open": noise > 0, "y": 100 + noise})
     frame = pd.concat([long, long[:50].assign(store="short", y=10 + noise[:50])]).astype({"open": float})
     spec = {"response": "y", "by": "store", "horizon": 3, "data": {"time": "day"}, "assess": False}
-    ahead = fit(spec | {"candidates": [{"formula": "y ~ lag(y, 1)"}]}, frame).forecast()
+    fit(spec | {"candidates": [{"formula": "y ~ lag(y, 1)"}]}, frame).save(tmp_path / "model")
+    assert parsimony("forecast", tmp_path / "model", "--out", tmp_path / "ahead.csv").status == 0
+    ahead = pd.read_csv(tmp_path / "ahead.csv", parse_dates=["day"])
     assert list(ahead) == ["store", "day", "prediction", "low", "high"]
     assert ahead.groupby("store")["day"].min().to_dict() == {"long": days[-1] + days.freq, "short": days[50]}
     assert ahead["prediction"].to_numpy() == pytest.approx([100] * 3 + [10] * 3, abs=1)

@@ -39,7 +39,7 @@ index:
   report: Report
   action:
     first: “{model}” came into force.
-    keep: “{model}” was kept and refitted.
+    keep: “{model}” was kept.
     hold: “{model}” stayed as it was.
     replace: Changed to “{model}”.
   proposed: “{model}” was proposed.

@@ -34,7 +34,7 @@ index:
   report: 报告
   action:
     first: “{model}”投入使用。
-    keep: 沿用“{model}”并重新拟合。
+    keep: 沿用“{model}”。
     hold: “{model}”保持原样。
     replace: 更换为“{model}”。
   proposed: 提议改用“{model}”。

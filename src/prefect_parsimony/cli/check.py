@@ -67,12 +67,12 @@ def _by_segment(spec: "Spec", data: str | None) -> int:
             failed.append(in_brief(label, failure(segments, table, Run.begin(), error)))
     if first_error and not work:
         raise first_error
-    rows = [each.rows for each in work]
+    rows, replays = [each.rows for each in work], sum(each.replays for each in work)
     facts = {
         "Segments": f"{len(work):,} of {len(segments.rows):,} can run, with {min(rows):,} to {max(rows):,} rows each",
         "Rows": f"{sum(rows):,} used of {len(segments.table.frame):,} read",
         "Fits": f"about {sum(each.fits for each in work):,}",
-        "Assessment": f"the whole choice repeated {sum(each.replays for each in work):,} times in all",
+        "Assessment": f"the whole choice repeated {replays:,} times in all" if replays else "none",
     }
     show_table([], facts.items())
     show_findings(segments.findings)

@@ -142,7 +142,8 @@ def _row(entry: dict[str, Any]) -> list[object]:
     status = "held" if entry["held"] else entry["status"]
     if "total" in (tally := entry.get("segments", {})):
         counts = ", ".join(f"{tally[key]:,} {key}" for key in _COUNTED if tally[key])
-        chosen, serving = f"{tally['selected']:,} of {tally['total']:,} segments", f"{tally['serving']:,} models"
+        present = tally["total"] - tally["absent"]
+        chosen, serving = f"{present - tally['failed']:,} of {present:,} segments", f"{tally['serving']:,} models"
         return [entry["run"], status, f"{entry['rows']:,}", chosen, counts, serving if tally["serving"] else None]
     return [entry["run"], status, f"{entry['rows']:,}", entry["chosen"], entry["action"], entry["serving"]]
 

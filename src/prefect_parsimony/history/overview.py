@@ -138,8 +138,8 @@ def _point(run: StoredRun) -> Point:
     error, drift = summary.cv.mean if summary.cv else None, None
     if readings:
         error, drift = readings.expected, readings.drift
-    if tally and tally.selected:
-        error, drift = tally.ratio, tally.drifted / tally.selected
+    if tally:
+        error, drift = tally.ratio, tally.drifted / tally.compared if tally.compared else None
     return Point(
         run=run.id,
         started=summary.started,

@@ -9,7 +9,7 @@ from prefect_parsimony.history.documents import Manifest, SegmentsIndex, damaged
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import Record
-from prefect_parsimony.segments.names import folder_name
+from prefect_parsimony.segments.names import id_of
 from prefect_parsimony.segments.packing import Packed, PackedRecords
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class StoredRun:
             return {}
         index, found = decode(SegmentsIndex, self.read(SEGMENTS_INDEX), self.place / SEGMENTS_INDEX), {}
         for label, each in index.segments.items():
-            place = self.place / SEGMENTS / folder_name(label)
+            place = self.place / SEGMENTS / id_of(label)
             own = StoredRun(place, each.own) if each.own else None
             found[label] = StoredSegment(own, StoredRun(place / KEPT, each.kept) if each.kept else None)
         return found

@@ -12,7 +12,7 @@ from prefect_parsimony.history.run_folder import DECISION, SEGMENTS
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.record.messages import listing
-from prefect_parsimony.segments.names import folder_name, label_among
+from prefect_parsimony.segments.names import id_of, label_among
 
 if TYPE_CHECKING:
     from prefect_parsimony.segments.model import SegmentedModel
@@ -73,7 +73,7 @@ def _free(location: str | PathLike[str]) -> Place:
 
 
 def _folder_of(label: str, place: Place) -> Place:
-    return place / SEGMENTS / folder_name(label)
+    return place / SEGMENTS / id_of(label)
 
 
 def _write(place: Place, files: Mapping[str, bytes], segments: dict[str, dict[str, str]]) -> dict[str, str]:

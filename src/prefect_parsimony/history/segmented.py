@@ -24,7 +24,7 @@ from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import StoredRun, StoredSegment
 from prefect_parsimony.history.spec_folder import History
 from prefect_parsimony.history.tenures import Tenure
-from prefect_parsimony.segments.names import folder_name, label_among
+from prefect_parsimony.segments.names import id_of, label_among
 from prefect_parsimony.segments.packing import Packed
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class SegmentLedger(Ledger):
         return [each.segments[self.label] for each in self.whole.rollbacks if self.label in each.segments]
 
     def folder_of(self, rollback: Rollback) -> Place:
-        return self.place / SEGMENT_ROLLBACKS / rollback.id / folder_name(self.label)
+        return self.place / SEGMENT_ROLLBACKS / rollback.id / id_of(self.label)
 
     def handovers(self) -> list[Handover]:
         return self.whole.handovers
@@ -202,7 +202,7 @@ class SegmentedHistory:
         signed, owner = self.history.signed(self._all_runs, by, reason), self.history.owner(self._all_runs)
         name, files, segments = f"{SEGMENT_ROLLBACKS}/{signed['id']}", Packed(), {}
         for label, target in targets.items():
-            ledger, folder = ledgers[label], folder_name(label)
+            ledger, folder = ledgers[label], id_of(label)
             ledger.check_restorable(target, self.by, owner)
             segments[label], copies = ledger.rollback_to(
                 target, ledger.runs(), signed, self.history.place / name / folder

@@ -65,6 +65,8 @@ class Tally(Part):
     absent: int
     unchanged: int
     no_better: int
+    compared: int
+    """With a model in force."""
     replaced: int
     held: int
     pending: int
@@ -117,6 +119,7 @@ class Segments(Part):
             absent=sum(entry.status == "absent" for entry in entries),
             unchanged=sum(entry.status == "unchanged" for entry in entries),
             no_better=sum(entry.no_better for entry in entries),
+            compared=sum(entry.action not in (None, "first") for entry in entries),
             replaced=sum(entry.action == "replace" for entry in entries),
             held=sum(entry.action == "hold" for entry in entries),
             pending=sum(entry.pending is not None for entry in entries),

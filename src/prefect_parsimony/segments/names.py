@@ -12,13 +12,8 @@ _LONGEST_TYPED = 60
 
 
 def id_of(label: str) -> str:
+    """It names the segment's folder too, since a path may reach the Prefect server in an error."""
     return hashlib.sha256(label.encode()).hexdigest()[:12]
-
-
-def folder_name(label: str) -> str:
-    """Lower-case ASCII, so that it is distinct and valid on any filesystem."""
-    readable = re.sub(r"[^a-z0-9]+", "-", label.lower())[:30].strip("-")
-    return f"{readable}-{id_of(label)}".lstrip("-")
 
 
 def option_for(label: str) -> str:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from prefect_parsimony.history import History, Origin, Place, StoredRun
 from prefect_parsimony.history.documents import Manifest, SegmentManifests, SegmentsIndex, encode
-from prefect_parsimony.history.ownership import same_column
+from prefect_parsimony.history.ownership import Target, same_column
 from prefect_parsimony.history.run_folder import DECISION, KEPT, SEGMENTS, SEGMENTS_INDEX
 from prefect_parsimony.history.segmented import SegmentedHistory, SegmentLedger
 from prefect_parsimony.history.tenures import Tenure
 from prefect_parsimony.record import Record, Run
 from prefect_parsimony.record.segments import Segment
-from prefect_parsimony.segments.names import folder_name
+from prefect_parsimony.segments.names import id_of
 from prefect_parsimony.segments.packing import Packed
 from prefect_parsimony.segments.selecting import Outcome, packed
 from prefect_parsimony.segments.splitting import Split
@@ -40,6 +41,12 @@ class Succession:
                 passed_over.add(label)
         return cls(split, history, before, in_force, frozenset(passed_over))
 
+    @cached_property
+    def keepable(self) -> dict[str, Tenure]:
+        """After a handover, the earlier job's models predict something else, and must not stand among the new ones."""
+        earlier = self.before.latest.record().spec if self.before else None
+        return self.in_force if earlier and not Target.of(earlier).difference(Target.of(self.split.spec)) else {}
+
     def repeats(self) -> StoredRun | None:
         """The latest run, if this one would tell nothing new. A crash, or a proposal that is void, is tried again."""
         if self.before is None or not (segments := self.before.latest.record().segments):
@@ -65,7 +72,7 @@ class Succession:
 
     def summary(self, run: Run, outcomes: Sequence[Outcome]) -> Record:
         entries, others = {outcome.entry.label: outcome.entry for outcome in outcomes}, []
-        for label, tenure in self.in_force.items():
+        for label, tenure in self.keepable.items():
             if label in self.passed_over:
                 record = tenure.run.record().model_copy(update={"incumbent": None})
                 entry = in_brief(label, record, self.split.findings).model_copy(update={"status": "unchanged"})
@@ -81,14 +88,14 @@ class Succession:
         run, number = self.history.place / summary.run.id, self.history.next_number(self.history.runs())
         own, files, index = {outcome.entry.label: outcome.files for outcome in outcomes}, Packed(), {}
         for entry in summary.segments.entries:
-            folder, manifest, kept = f"{SEGMENTS}/{folder_name(entry.label)}", None, None
+            folder, manifest, kept = f"{SEGMENTS}/{id_of(entry.label)}", None, None
             if entry.label in own:
                 # A batch that an earlier attempt finished names that attempt's run.
                 record = Record.model_validate_json(own[entry.label][DECISION]).model_copy(update={"run": summary.run})
                 contents = {**own[entry.label], DECISION: encode(record)}
                 manifest = Manifest.of(record, number, origin.relative_to(run / folder), contents)
                 files.add(contents, under=f"{folder}/")
-            if summary.status == "selected" and entry.status != "selected" and entry.label in self.in_force:
+            if summary.status == "selected" and entry.status != "selected" and entry.label in self.keepable:
                 kept, contents = self._kept(entry.label, run / folder / KEPT)
                 files.add(contents, under=f"{folder}/{KEPT}/")
             index[entry.label] = SegmentManifests(own=manifest, kept=kept)
