@@ -13,7 +13,6 @@ from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
-from prefect_parsimony.reports.segments import render_summary
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def review(study: Study, decision: Decision, record: Record, history: History) -
 @stage_task
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
-    html = render_summary(record, folder) if record.segments else render_html(record, folder=folder)
+    html = render_html(record, folder=folder)
     files = {DECISION: encode(record), HTML: html.encode()}
     try:
         return Rendering(files | {PDF: render_pdf(html, files[DECISION])})

@@ -141,7 +141,8 @@ def test_rollbacks_of_one_segment_and_of_all_survive_unattended_runs(stores, par
     assert statuses == ["selected", "selected", "rollback", "selected", *["rollback"] * 3]
 
 
-def test_labels_stay_text_and_never_reach_the_server(stores, parsimony, server, tmp_path):
+def test_labels_stay_text_and_never_reach_the_server(stores, parsimony, server, tmp_path, monkeypatch):
+    monkeypatch.setattr("prefect_parsimony.reports.render_pdf", lambda html, decision: b"%PDF")
     labels = ["../../up", "<script>secret-shop</script>", "-it's $(x)", "北京", "Case", "case", "n" * 400]
     stores.run(stores.write_data(*labels))
     answer = parsimony(
@@ -150,8 +151,10 @@ def test_labels_stay_text_and_never_reach_the_server(stores, parsimony, server, 
     run = stores.run_folders()[1]
     folders = [path.name for path in (run / "segments").iterdir()]
     assert (answer.status, len({name.lower() for name in folders}), max(map(len, folders)) < 50) == (5, 7, True)
+    assert parsimony("report", run, "--out", tmp_path / "all").status == 0
     pages = [
-        BeautifulSoup(file.read_text(), "html.parser") for file in (run / "report.html", stores.place / "index.html")
+        BeautifulSoup(file.read_text(), "html.parser")
+        for file in (tmp_path / "all/report.html", stores.place / "index.html")
     ]
     assert all(labels[1] in page.text and not page.script for page in pages)
     assert "secret-shop" not in server.stored()
@@ -183,7 +186,7 @@ def test_a_run_that_died_goes_on_from_its_finished_batches(stores, monkeypatch):
     from prefect_parsimony.tasks import storing
 
     with monkeypatch.context() as patch:
-        patch.setattr(storing, "render_summary", lambda *_: 1 / 0)
+        patch.setattr(storing, "render_html", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             stores.run()
     monkeypatch.setattr(selecting, "run_procedure", None)

@@ -48,11 +48,11 @@ def handle(arguments: argparse.Namespace) -> int:
         record, folder = record.model_copy(update={"spec": look}), spec.folder
 
     from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
-    from prefect_parsimony.reports.segments import render_summary, titled_for
+    from prefect_parsimony.reports.segments import titled_for
 
     if arguments.segment is not None:
         record = titled_for(record, label)
-    html = render_summary(record, folder) if record.segments else render_html(record, folder=folder)
+    html = render_html(record, folder=folder)
     (out / HTML).write(html.encode())
     say(f"Report: {out / HTML}")
     try:
