@@ -1,4 +1,4 @@
-"""Run the commands of the README and the tutorial as a reader would type them, each page in an empty folder.
+"""Run the commands of the README, the tutorial and the recipes as a reader would type them, each page in an empty folder.
 
 The package must be installed beside this Python. Blocks that install it or call make are run by `.ci/run` itself.
 """
@@ -44,11 +44,13 @@ def run(page: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for page in (ROOT / "README.md", ROOT / "docs" / "tutorial.md"):
+    for page in (ROOT / "README.md", ROOT / "docs" / "tutorial.md", ROOT / "docs" / "recipes.md"):
         folder = Path(sys.argv[1], page.stem)
         folder.mkdir(parents=True)
         if page.stem == "README":  # its commands speak of the reader's own file
             table = (ROOT / "examples" / "polynomial-200" / "data.csv").resolve()
             shutil.copy(table, folder / "data.csv")
             shutil.copy(table, folder / "new.csv")
+        if page.stem == "recipes":
+            shutil.copytree(ROOT / "examples", folder / "examples")
         run(page, folder)

@@ -64,6 +64,18 @@ def journeys(rows: int = 900) -> pd.DataFrame:
     return pd.DataFrame({"way": ways, "distance": distance, "income": income, "area": area, "age": age, "rain": rain})
 
 
+def recovery(patients: int = 40) -> pd.DataFrame:
+    """Simulated. Each patient has a level and a rate of their own; therapy raises the rate, and age does nothing."""
+    generator = np.random.default_rng(0)
+    patient, week = np.divmod(np.arange(6 * patients), 6)
+    therapy, age = (np.arange(patients) % 2)[patient], generator.integers(30, 80, patients)[patient]
+    level, rate = generator.multivariate_normal([50, 2], [[64, 3], [3, 2]], patients, method="cholesky")[patient].T
+    score = generator.normal(level + (rate + 2 * therapy) * week, 3).round(1)
+    visits = {"patient": [f"p{at + 1:02}" for at in patient], "arm": np.where(therapy, "therapy", "usual")}
+    attended = generator.random(len(week)) < 0.9
+    return pd.DataFrame(visits | {"age": age, "week": week, "score": score})[attended]
+
+
 def parabola(rows: int) -> pd.DataFrame:
     generator = np.random.default_rng(0)
     x = generator.uniform(-2, 2, rows)
@@ -72,7 +84,7 @@ def parabola(rows: int) -> pd.DataFrame:
 
 def write(root: Path) -> None:
     tables = {"regression": diabetes(), "classification": vote(), "counts": visits(), "time-series": sea_temperature()}
-    tables |= {"claims": claims(), "classes": journeys()}
+    tables |= {"claims": claims(), "classes": journeys(), "repeated-measures": recovery()}
     tables |= {f"polynomial-{rows}": parabola(rows) for rows in (30, 200)}
     for folder, table in tables.items():
         (root / folder).mkdir(exist_ok=True)

@@ -52,8 +52,6 @@ class Contents:
 def contents_of(name: str | None, result: Any) -> Contents:
     """From the first engine that knows such results."""
     for keys in registered().values():
-        if "engine" not in vars(keys):
-            continue
         if contents := keys.engine().adopt(name, result):
             return contents
     raise SpecError(f"{name or type(result).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")

@@ -1,5 +1,6 @@
 """The record stage: everything that the other stages found, as one frozen value."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -15,8 +16,10 @@ from prefect_parsimony.horizon.account import forecast_account
 from prefect_parsimony.losses.summary import score_of
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import Record
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.choice import CrossValidation, Picks
 from prefect_parsimony.record.data import FoldLayout
+from prefect_parsimony.record.messages import finding
 from prefect_parsimony.validation import checks
 
 _FOLDS_SHOWN = 50
@@ -27,7 +30,13 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     steps, search, chosen = account.steps(study, decision, names), account.search(decision), names[decision.chosen]
     verdict, summary = verdict_on(chosen, search.candidates - search.failed, steps.choice.rivals, assessment.findings)
     ahead = forecast_account(study, decision.model, chosen, assessment.findings)
-    findings = (*study.findings, *account.findings(study, decision, names), *assessment.findings, *ahead.findings)
+    findings = (
+        *study.findings,
+        *account.findings(study, decision, names),
+        *assessment.findings,
+        *ahead.findings,
+        *_singular(decision),
+    )
     checked = study.checked | account.checked(study, decision) | assessment.checked | ahead.checked
     return Record(
         status="selected",
@@ -59,6 +68,14 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
         spec=study.spec.for_record(),
         spec_fingerprint=study.spec.fingerprint(),
     )
+
+
+def _singular(decision: Decision) -> Iterator[Finding]:
+    """The chosen model has a finding of its own."""
+    others = decision.board.fits.singular & decision.board.ranked
+    others[decision.chosen] = False
+    if others.any():
+        yield finding("note", "singular-fit.candidates", names=listing.names_of(decision.board, others))
 
 
 def _cross_validation(study: Study, chosen: Model) -> CrossValidation:

@@ -95,6 +95,7 @@ def test_criteria_are_valid_when_a_random_term_has_the_declared_groups():
 def test_a_singular_fit_is_ranked_with_a_finding():
     plain, singular = candidates(D, "flat ~ 1", "flat ~ (1 | site)")
     assert (singular.status, singular.k, singular.loglik) == ("ranked", plain.k + 1, approx(plain.loglik))
+    assert "flat ~ (1 | site)" in message(run(D, "flat ~ 1", "flat ~ (1 | site)", cv=ONCE), "singular-fit")
     record = run(D, "flat ~ (1 | site)", cv=ONCE)
     assert "site" in message(record, "singular-fit")
     assert record.model.variance_components[0].sd == 0

@@ -98,7 +98,7 @@ class MixedEngine(Engine):
             assert fit.stamp and fit.likelihood
             fits.stamps.setdefault(fit.stamp, member)
             fits.k[member], fits.loglik[member] = fit.df, fit.likelihood.loglik
-            fits.aliased[member] = bool(fit.aliased())
+            fits.aliased[member], fits.singular[member] = bool(fit.aliased()), fit.is_singular
             fits.set_basis(member, fit.likelihood.basis)
         return fits
 
