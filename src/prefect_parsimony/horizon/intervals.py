@@ -1,12 +1,17 @@
 """Forecast intervals: a shape over the steps ahead, scaled so that it fits the errors of the folds."""
 
 import numpy as np
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.horizon.tested import Tested
 from prefect_parsimony.record.basics import Part
+
+_PRIOR_ERRORS = 4.0
+"""The errors' worth of trust in a model's own standard deviation, or in exponents of one half."""
+_LARGEST_RATIO = 8.0
+"""Of an error to a model's own standard deviation. A later fit has seen that surprise, and is wider for it already."""
 
 
 class Spread(Part):
@@ -29,19 +34,27 @@ def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Sprea
     spread = Spread(
         factor=1.0, freedom=1.0, is_own=bool(prediction.quantile), least=0.0 if training.min() >= 0 else None
     )
-    if not spread.is_own:
-        spread = _with_shape(spread, errors, prediction.mean[among], tested.ahead[among])
-    ratios = errors / np.maximum(_scale(spread, prediction, tested.ahead)[among], 1e-300)
     # The errors of one block are correlated, so it counts as the square root of its rows.
-    count, prior = float(np.sqrt(np.bincount(tested.fold[among])).sum()), 4.0 if spread.is_own else 0.0
+    count, prior = float(np.sqrt(np.bincount(tested.fold[among])).sum()), _PRIOR_ERRORS if spread.is_own else 0.0
+    if not spread.is_own:
+        spread = _with_shape(spread, errors, prediction.mean[among], tested.ahead[among], count)
+    scale = np.maximum(_scale(spread, prediction, tested.ahead)[among], 1e-300)
+    ratios = errors / (np.maximum(scale, np.abs(errors) / _LARGEST_RATIO) if spread.is_own else scale)
     factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
     return spread.model_copy(update={"factor": factor, "freedom": count + prior})
 
 
 def bounds(spread: Spread, prediction: Prediction, ahead: Ints, level: float) -> tuple[Floats, Floats]:
-    half = spread.factor * _scale(spread, prediction, ahead) * stats.t.ppf((1 + level) / 2, spread.freedom)
-    low, high = prediction.mean - half, prediction.mean + half
-    return (low, high) if spread.least is None else (np.maximum(low, spread.least), np.maximum(high, spread.least))
+    """A model's own interval is stretched about its median, and so keeps its skew."""
+    upper, mean = (1 + level) / 2, prediction.mean
+    reach = spread.factor * special.stdtrit(spread.freedom, upper)
+    if spread.is_own and prediction.quantile:
+        median, stretch = prediction.quantile(0.5), reach / special.ndtri(upper)
+        low, high = (median + stretch * (prediction.quantile(tail) - median) for tail in (1 - upper, upper))
+    else:
+        half = reach * _scale(spread, prediction, ahead)
+        low, high = mean - half, mean + half
+    return (low if spread.least is None else np.maximum(low, np.minimum(mean, spread.least))), high
 
 
 def coverage(tested: Tested, training: Floats, level: float) -> float:
@@ -59,12 +72,18 @@ def _scale(spread: Spread, prediction: Prediction, ahead: Ints) -> Floats:
     return np.asarray(ahead**spread.growth * np.maximum(prediction.mean, spread.floor) ** spread.power)
 
 
-def _with_shape(spread: Spread, errors: Floats, means: Floats, ahead: Ints) -> Spread:
-    """The exponents under which Laplace errors are likeliest, each between 0 and 1."""
+def _with_shape(spread: Spread, errors: Floats, means: Floats, ahead: Ints, count: float) -> Spread:
+    """The likeliest exponents between 0 and 1 for `count` Laplace errors, drawn towards one half."""
     floor = float(np.quantile(np.abs(means), 0.05)) or float(np.abs(means).mean()) or 1.0
     logs = np.log([ahead, np.maximum(means, floor)])
     logs -= logs.mean(axis=1, keepdims=True)
     misses = np.log(np.abs(errors) + 1e-300)
     limits = [(0, 1), (0, 0 if spread.least is None else 1)]
-    growth, power = optimize.minimize(lambda x: special.logsumexp(misses - x @ logs), [0.5, 0], bounds=limits).x
+
+    def misfit(exponents: Floats) -> float:
+        return float(
+            special.logsumexp(misses - exponents @ logs) + _PRIOR_ERRORS / count * np.sum((exponents - 0.5) ** 2)
+        )
+
+    growth, power = optimize.minimize(misfit, [0.5, 0], bounds=limits).x
     return spread.model_copy(update={"growth": float(growth), "power": float(power), "floor": floor})

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.engines.forecasting.keys import LONGEST_ETS_SEASON
+
+_LONG_IN_STEPS, _LONG_IN_HORIZONS = 300, 20
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,32 @@ class Series:
 
 
 def candidates(series: Series) -> Iterator[dict[str, object]]:
-    """Entries of a spec, in order. A `#` key is a comment."""
-    yield {"name": "ets", "ets": "auto", "#": "exponential smoothing"}
-    yield {"name": "arima", "arima": "auto"}
-    yield {"name": "theta", "theta": True}
-    yield {"name": "average", "average": ["ets", "arima", "theta"]}
-    if series.predictors and np.ptp(series.values):
-        yield {"name": "regression", "arima": "auto", "formula": f"{series.response} ~ {' + '.join(series.predictors)}"}
+    """Entries of a spec, in order. A `#` key is a comment.
+
+    A few origins cannot tell the methods apart, so on a short series they are only scored beside their average. Theta
+    never competes alone, since as the smallest it would win whenever the folds are unclear.
+    """
+    methods: dict[str, object] = {"ets": "auto", "arima": "auto", "theta": True}
+    if series.season > LONGEST_ETS_SEASON:
+        del methods["ets"]
+    is_long = series.shortest >= max(_LONG_IN_STEPS, _LONG_IN_HORIZONS * series.horizon)
+    for name, setting in methods.items():
+        entry = {"name": name, name: setting}
+        yield entry if is_long and name != "theta" else entry | {"role": "benchmark"}
+    yield {"name": "average", "average": list(methods), "#": "usually better than a choice among its parts"}
+    if not np.ptp(series.values):
+        return
+    if calendar := _longer_season(series):
+        yield {"name": "calendar", "arima": "auto", "formula": f"{series.response} ~ {calendar[0]}"}
+    if series.predictors:
+        terms = " + ".join([*calendar, *series.predictors])
+        yield {"name": "regression", "arima": "auto", "formula": f"{series.response} ~ {terms}"}
+
+
+def _longer_season(series: Series) -> list[str]:
+    """The year of a daily series, or the week of one whose season is a day, if there are enough rounds of it."""
+    if series.is_daily and series.shortest >= 2 * 52 * series.season:
+        return [f'fourier({series.time}, "year", K = 4)']
+    if series.has_dates and series.season % 24 == 0 and series.shortest >= 4 * 7 * series.season:
+        return [f'fourier({series.time}, "week", K = 6)']
+    return []

@@ -10,13 +10,12 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.likelihood import Likelihood, LikelihoodBasis
 from prefect_parsimony.engines.forecasting import seasons
-from prefect_parsimony.engines.forecasting.keys import ETS_CODE
+from prefect_parsimony.engines.forecasting.keys import ETS_CODE, LONGEST_ETS_SEASON
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, Problems, unit_of
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing, Weights, smooth
 from prefect_parsimony.engines.forecasting.state import Estimate, Moments, aicc
 
 KIND = "exponential smoothing"
-LONGEST_SEASON = 400
 _LEAST = 1e-4
 # A point is alpha, beta's share of alpha, gamma's share of 1 - alpha, phi, and the first level, slope and seasons.
 _LOW, _HIGH = [_LEAST, 0, 0, 0.8], [1 - _LEAST, 1, 1, 0.98]
@@ -50,7 +49,7 @@ def estimate(values: Floats, season: int, code: str) -> Estimate:
     skipped += int(np.isfinite(values[skipped:]).argmax())
     if seasonal == "N" or (seasonal == "Z" and len(values) < 2 * season):
         season = 1
-    if season > LONGEST_SEASON:
+    if season > LONGEST_ETS_SEASON:
         raise Failure("not-converged.long-season", {"season": season})
     fits = _Fits(values[skipped:], season)
     allowed = [

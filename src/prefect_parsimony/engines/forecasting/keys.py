@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.spec.candidates import CandidateSpec
 
+LONGEST_ETS_SEASON = 400
 ETS_CODE = re.compile("([AMZ])(N|Ad|A|Z)([NAMZ])")
 
 
