@@ -123,8 +123,8 @@ class Regression:
     def k(self, orders: Orders) -> int:
         return sum(orders) + len(self.kept) + 1
 
-    def latest(self) -> "Regression":
-        start = len(self.values) - max(SEARCHED_STEPS, 5 * self.season, 5 * len(self.terms.waves))
+    def latest(self, steps: int = SEARCHED_STEPS) -> "Regression":
+        start = len(self.values) - max(steps, 5 * self.season, 5 * len(self.terms.waves))
         if start <= 0 or np.isfinite(self.values[start:]).mean() < 0.25:
             return self
         waves = np.roll(self.terms.waves, -start, axis=0)
@@ -152,16 +152,19 @@ class Regression:
         effects[self.kept] = self.transform @ _regressed(whitened.innovations[None])[0][0]
         return np.asarray(effects * self.unit / self.scales[1:])
 
-    def estimate(self, orders: Orders, start: Floats) -> Estimate:
+    def maximum(self, orders: Orders, start: Floats) -> Floats:
+        return self.solve(orders, start[None], 1e-8 * max(self.rows / 100, 1) ** 2, 100)[0]
+
+    def estimate(self, orders: Orders, point: Floats) -> Estimate:
         if self.rows < (k := self.k(orders)):
             raise Failure("too-few-rows", {"rows": self.rows})
-        point, deviance = self.solve(orders, start[None], 1e-8 * max(self.rows / 100, 1), 100)
-        if not np.isfinite(deviance):
-            raise Failure("not-converged.series")
         process, effects = self._processes(orders, point[None])[0], self.effects(orders, point)
         whitened = process.whiten(self.series, self.gaps)
         (coefficients,), (innovations,) = _regressed(whitened.innovations[None])
-        sigma = self.unit * float(np.sqrt(max(innovations @ innovations / (self.rows - k + 1), LEAST_VARIANCE)))
+        variance = np.maximum(innovations @ innovations / self.rows, LEAST_VARIANCE)
+        if not np.isfinite(deviance := self.rows * np.log(variance) + whitened.log_determinant):
+            raise Failure("not-converged.series")
+        sigma = self.unit * float(np.sqrt(variance * self.rows / (self.rows - k + 1)))
         starting = np.full(len(self.differences) - 1, np.nan)
         fitted = Moments(
             self.values - self.unit * np.append(starting, innovations * whitened.sds),
@@ -233,4 +236,5 @@ def with_orders(regression: Regression, orders: Orders) -> Estimate:
                 [[0.7, -0.8], [-0.3, -0.8]],
                 [[0.7, -0.6], [-0.3, -0.6]],
             )
-    return regression.estimate(orders, regression.latest().solve(orders, starts, 1e-4, 60)[0])
+    start = regression.latest().solve(orders, starts, 1e-4, 60)[0]
+    return regression.estimate(orders, regression.maximum(orders, start))

@@ -16,6 +16,7 @@ _STRONG_SEASON = 0.64
 _KPSS_5_PERCENT = 0.463
 _LEAST_ROOT = 1.01
 _MOST_MODELS = 60
+_ESTIMATED_STEPS = 2_000  # of a longer series, the latest so many give the autoregression and the moving average
 _MOVES = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
@@ -49,7 +50,8 @@ def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift
         )
     bare = Terms(regressors[:, :0], np.zeros((1, 0)))
     choice, point = _stepwise({each: regression(adjusted, bare, each).latest() for each in constants}, others)
-    return regression(values, terms, choice.constant).estimate(choice.orders, point)
+    whole = regression(values, terms, choice.constant)
+    return whole.estimate(choice.orders, whole.latest(_ESTIMATED_STEPS).maximum(choice.orders, point))
 
 
 def differences(values: Floats, season: int) -> tuple[int, int]:
