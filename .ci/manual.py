@@ -1,4 +1,4 @@
-"""Run the commands of the README, the tutorial and the recipes as a reader would type them, each page in an empty folder.
+"""Run the commands of the README, the tutorial and the recipes as a reader would, each page in an empty folder.
 
 The package must be installed beside this Python. Blocks that install it or call make are run by `.ci/run` itself.
 """
