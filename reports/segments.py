@@ -1,5 +1,6 @@
 """The summary report of a run under `by`. Every list is bounded, so its size hardly grows with the segments."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from prefect_parsimony.spec import ReportSpec
 
 _MOST_LISTED = 100
 _MOST_ON_SCREEN = 2_000
+_ON_SCREEN = re.compile(r'<table class="grid listing on-screen">.*?</table>', re.DOTALL)
 _BINS = 12  # of a tenth each; the last takes all beyond
 
 
@@ -57,6 +59,11 @@ def render_summary(record: Record, folder: Path | None = None) -> str:
         "option_for": option_for,
     }
     return environment().get_template("segments/report.html").render(context)
+
+
+def for_paper(html: str) -> str:
+    """Without the table that only a screen shows, which would still cost the PDF its time and memory."""
+    return _ON_SCREEN.sub("", html)
 
 
 def titled_for(record: Record, label: str) -> Record:

@@ -13,6 +13,7 @@ from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+from prefect_parsimony.reports.segments import for_paper
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
     html = render_html(record, folder=folder)
     files = {DECISION: encode(record), HTML: html.encode()}
     try:
-        return Rendering(files | {PDF: render_pdf(html, files[DECISION])})
+        return Rendering(files | {PDF: render_pdf(for_paper(html), files[DECISION])})
     except PdfUnavailable as error:
         return Rendering(files, str(error))
 

@@ -7,7 +7,7 @@ from stores import Stores, rows_of, table
 
 from prefect_parsimony import select
 from prefect_parsimony.reports import PdfUnavailable, render_pdf
-from prefect_parsimony.reports.segments import render_summary
+from prefect_parsimony.reports.segments import for_paper, render_summary
 
 
 @pytest.fixture(scope="module")
@@ -49,4 +49,6 @@ def test_a_thousand_segments_with_long_names_stay_under_two_megabytes(summary):
         for at in range(1_000)
     ]
     many = summary.model_copy(update={"segments": summary.segments.model_copy(update={"entries": entries})})
-    assert len(render_summary(many).encode()) < 2_000_000
+    html = render_summary(many)
+    assert len(html.encode()) < 2_000_000
+    assert html.count("<tr>") - for_paper(html).count("<tr>") == 1_001
