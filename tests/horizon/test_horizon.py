@@ -1,7 +1,5 @@
 """Forecasts of whole blocks, against a slow and obvious rewrite."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -152,9 +150,9 @@ def test_the_next_run_scores_the_last_run_s_forecasts():
     assert [each.value for each in found.points] == approx([each.value for each in first.record.forecast.ahead[:4]])
     assert (found.misses.model, incumbent.new_rows.loss) == approx((errors.abs().mean(), (errors**2).mean()))
     assert found.misses.last_value == approx((frame.y[120:] - frame.y[119]).abs().mean())
-    assert incumbent.action == "keep"
+    assert (incumbent.action, incumbent.drift) == ("keep", [])
     same = selection_for(spec, frame[:120])
-    assert review(*same, replace(before)).incumbent.last_forecast is None
+    assert review(*same, before).incumbent.last_forecast is None
 
 
 def test_gaps_repeats_and_short_series_are_named():

@@ -73,6 +73,8 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
     shifts = {}
     for name, values in watched(study, rows).items():
         profile = document.profiles.get(name)
+        if rows.outlook and name == study.spec.response:  # a series moves by its nature, and its forecasts are scored
+            continue
         if profile is None or (profile.labels is None) == isinstance(values, Labels):
             continue
         gaps = [gaps_in_training(document, name), gaps_in(values).sum()]
