@@ -63,7 +63,16 @@ class Design:
         widths = accumulate(map(self.width, self.blocks), initial=int(self.intercept))
         return tuple(range(start, stop) for start, stop in pairwise(widths))
 
+    def _plain_column(self, block: Block) -> Column | None:
+        """The column of numbers that the block is as it stands. Most are, and a wide design is built often."""
+        factor, *others = block.term.factors
+        if others or block.fills or not isinstance(factor.expression, Column) or block.term.key in self.levels:
+            return None
+        return factor.expression
+
     def width(self, block: Block) -> int:
+        if self._plain_column(block):
+            return 1
         return math.prod(map(len, self._suffixes(block))) + len(self.flags(block))
 
     def flags(self, block: Block) -> list[Column]:
@@ -113,6 +122,9 @@ class Design:
         matrix = np.empty((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
         matrix[:, : self.intercept] = 1
         for block, span in zip(self.blocks, spans, strict=True):
+            if (plain := self._plain_column(block)) and not isinstance(numbers := sample.columns[plain], Labels):
+                matrix[:, span.start] = numbers
+                continue
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
             for at, factor in enumerate(block.term.factors):
                 expression, names = factor.expression, self.levels.get(key_of(factor.expression))

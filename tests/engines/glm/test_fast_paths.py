@@ -13,6 +13,7 @@ from prefect_parsimony import Spec, select
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm import fitting
 from prefect_parsimony.engines.glm.fast import elimination, least_squares, likelihoods, maxima, together
+from prefect_parsimony.engines.glm.fast.chains import of_a_chain
 from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
@@ -232,6 +233,18 @@ def test_neighbours_of_one_model_match_their_own_decompositions(seed, inside):
     plain = np.isin(study.searches[0].whole.terms, ["a", "g", "ns(c, df = 3)"]) ^ np.eye(len(TERMS), dtype=bool)
     with np.errstate(all="ignore"):
         assert np.isfinite(of_neighbours(r_factors, plain)[1]).sum() > 10
+
+
+@pytest.mark.parametrize("keys", SCHEMES)
+def test_nested_subsets_match_their_own_decompositions(keys):
+    study, pool = study_of(table(7), "y", ["a", "b", "g", "poly(c, 3)", "a:g", "twin"], keys)
+    reducer, order = Reducer(pool.whole, study.sample), np.argsort([2, 0, 3, 1, 5, 4])
+    members = (np.arange(7)[::-1, None] > order)[[2, 0, 6, 1, 3, 5, 4]]
+    sound = members[~members[:, 4]]
+    for r_factors in (reducer.all_rows(), *reducer.by_fold(study.folds)):
+        for found, own in zip(of_a_chain(r_factors, sound), decompose(r_factors, sound), strict=True):
+            np.testing.assert_allclose(found, own, rtol=1e-9)
+        assert of_a_chain(r_factors, members) is None  # twin is aliased with a
 
 
 @pytest.mark.parametrize(

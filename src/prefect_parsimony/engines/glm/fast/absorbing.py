@@ -11,12 +11,11 @@ import numpy as np
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, is_missing
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors, irregular_folds
+from prefect_parsimony.engines.glm.fast.r_factors import MARGIN, Reducer, RFactors, irregular_folds
 from prefect_parsimony.formulas.design import label_factors
 from prefect_parsimony.resampling.folds import Folds
 
 _MANY_LEVELS = 20
-_MARGIN = 1e4
 
 
 class Absorber:
@@ -61,7 +60,7 @@ class Absorber:
 
     def _if_independent(self, train: Floats, test: Floats | None) -> RFactors | None:
         floors = np.tile(self.floors[1:], (len(train), 1))
-        if not (np.abs(train.diagonal(axis1=1, axis2=2)[:, :-1]) > _MARGIN * floors).all():
+        if not (np.abs(train.diagonal(axis1=1, axis2=2)[:, :-1]) > MARGIN * floors).all():
             return None
         spans = [range(span.start - 1, span.stop - 1) for span in self.others.spans]
         return RFactors(train, test, floors, spans, False, self.others.unit)

@@ -9,9 +9,6 @@ from prefect_parsimony.core.conditioning import independent, r_factor_of
 from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 _CELLS_AT_ONCE = 2**21
-# With few decompositions the interpreter takes the time, so those whose widths are within a few columns go together.
-_FEW_DECOMPOSITIONS = 1_000
-_ALIKE = 8
 
 
 def column_flags(members: Flags, widths: Ints, intercept: bool) -> Flags:
@@ -36,27 +33,23 @@ def decompose(r_factors: RFactors, members: Flags, *, with_intercept: bool = Tru
 
 def coefficients_of(r_factors: RFactors, members: Flags) -> Floats:
     """Per subset in the first fold, of every column. One that it lacks, or that is aliased, has zero."""
-    coefficients = np.zeros((len(members), r_factors.floors.shape[1] + 1))
+    coefficients = np.zeros((len(members), r_factors.floors.shape[1]))
     for subsets, columns in _by_width(r_factors, members):
         coefficients[subsets[:, None], columns] = _solved(_reduced(r_factors, columns)[1])[0, ..., 0]
-    return coefficients[:, :-1]
+    return coefficients
 
 
 def _by_width(r_factors: RFactors, members: Flags, with_intercept: bool = True) -> Iterator[tuple[Ints, Ints]]:
-    """Some subsets of about one width, and the columns of each. The narrower ones end in -1, which stands for none."""
+    """Some subsets of one width, and the columns of each."""
     flags = column_flags(members, r_factors.widths, r_factors.intercept)
     flags[:, : r_factors.intercept] = with_intercept
     widths = flags.sum(axis=1)
-    kinds = widths // _ALIKE if len(members) * len(r_factors.train) < _FEW_DECOMPOSITIONS else widths
-    for kind in np.unique(kinds):
-        alike = np.flatnonzero(kinds == kind)
-        width = widths[alike].max()
+    for width in np.unique(widths):
+        alike = np.flatnonzero(widths == width)
         step = max(_CELLS_AT_ONCE // (r_factors.train[:, 0].size * (width + 1)), 1)
         for start in range(0, len(alike), step):
             subsets = alike[start : start + step]
-            columns = np.full((len(subsets), width), -1)
-            columns[np.arange(width) < widths[subsets, None]] = np.nonzero(flags[subsets])[1]
-            yield subsets, columns
+            yield subsets, np.nonzero(flags[subsets])[1].reshape(len(subsets), width)
 
 
 def _taken(r_factor: Floats, columns: Ints) -> Floats:
@@ -69,27 +62,16 @@ def _solved(reduced: Floats) -> Floats:
 
 
 def _reduced(r_factors: RFactors, columns: Ints) -> tuple[Ints, Floats]:
-    """Each subset's rank in the first fold, and per fold its own R factor.
-
-    A column that is aliased, or stands for none, gets the equation "its coefficient is zero".
-    """
-    (count, width), absent = columns.shape, columns < 0
-    reduced = np.asarray(
-        np.linalg.qr(_taken(r_factors.train, np.column_stack([columns, np.full(count, -1)])), mode="r")
-    )
-    floors = np.where(absent, -1, r_factors.floors[:, columns])
-    if absent.any():  # the first of them has taken the response, and so holds the residual
-        subsets = np.flatnonzero(absent[:, -1])
-        first = absent[subsets].argmax(axis=1)
-        reduced[:, subsets, -1, -1] = reduced[:, subsets, first, first]
-        blank = np.pad(absent, ((0, 0), (0, 1)))
-        reduced = np.where(blank[:, None] | blank[..., None], np.eye(width + 1), reduced)
-    ranks = np.tile(width - absent.sum(axis=1), (len(floors), 1))
+    """Each subset's rank in the first fold, and per fold its own R factor."""
+    count, width = columns.shape
+    train = _taken(r_factors.train, np.column_stack([columns, np.full(count, -1)]))
+    reduced, floors = np.asarray(np.linalg.qr(train, mode="r")), r_factors.floors[:, columns]
+    ranks = np.full(floors.shape[:2], width)
     aliased = (np.abs(reduced.diagonal(axis1=2, axis2=3)[..., :-1]) <= floors).any(axis=2)
     for place in zip(*np.nonzero(aliased), strict=True):
+        # An aliased column gets the equation "its coefficient is zero".
         kept = np.append(independent(reduced[place][:, :-1], floors[place]), width)
         repaired = np.eye(width + 1)
         repaired[np.ix_(kept, kept)] = r_factor_of(reduced[place][:, kept])
-        reduced[place] = repaired
-        ranks[place] -= width + 1 - len(kept)
+        reduced[place], ranks[place] = repaired, len(kept) - 1
     return ranks[0], reduced

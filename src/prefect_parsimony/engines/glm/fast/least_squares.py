@@ -9,13 +9,14 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.fast.absorbing import Absorber
+from prefect_parsimony.engines.glm.fast.chains import of_a_chain
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.elimination import eliminate
 from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors
 from prefect_parsimony.resampling.folds import Folds
 
-_FEW_NEIGHBOURS = 8
+_FEW = 8
 
 
 class LeastSquares:
@@ -84,7 +85,9 @@ def sums_of_squares(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     with np.errstate(all="ignore"):
         if count >= 64 and terms <= 40 and members[:: count // 64].mean() > 0.2:
             return eliminate(r_factors, members)
-        if r_factors.test is not None or not _FEW_NEIGHBOURS <= count <= 2 * terms:
+        if _FEW <= count <= terms + 1 and (found := of_a_chain(r_factors, members)):
+            return found
+        if r_factors.test is not None or not _FEW <= count <= 2 * terms:
             return decompose(r_factors, members)
         ranks, squares = of_neighbours(r_factors, members)
         if (rest := np.isnan(squares)).any():

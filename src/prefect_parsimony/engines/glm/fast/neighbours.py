@@ -10,15 +10,15 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags, decompose
-from prefect_parsimony.engines.glm.fast.r_factors import RFactors
+from prefect_parsimony.engines.glm.fast.r_factors import MARGIN, RFactors
 
-# Nearer than this to its floor, whether a column is aliased may depend on the order of the columns.
-_MARGIN = 1e4
+# A sum of squares is found by subtraction only where this share of it remains.
+_REMAINS = 1e-4
 
 
 def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     """Per subset its rank and its sum of squares on the training rows, which is NaN where another path must give it."""
-    (train,), floors, widths = r_factors.train, r_factors.floors * _MARGIN, r_factors.widths
+    (train,), floors, widths = r_factors.train, r_factors.floors * MARGIN, r_factors.widths
     ranks, squares = np.zeros(len(members), dtype=int), np.full(len(members), np.nan)
     base = 2 * members.sum(axis=0) > len(members)
     columns = np.flatnonzero(column_flags(base[None], widths, r_factors.intercept))
@@ -26,14 +26,20 @@ def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     if not (np.abs(r_factor.diagonal()) > floors[0, columns]).all():
         return ranks, squares
     explained, changes = orthonormal.T @ train, members ^ base
-    left = train - orthonormal @ explained
+    residuals = train[:, -1] - orthonormal @ explained[:, -1]
+    total = residuals @ residuals
     terms, is_near = changes.argmax(axis=1), changes.sum(axis=1) == 1
     starts, widths, leaves = r_factors.starts[terms], widths[terms], base[terms]
     ranks[:] = len(columns) + np.where(leaves, -widths, widths)
 
     if (lines := is_near & ~leaves & (widths == 1)).any():
-        squares[lines] = _beside_each(left.T[starts[lines]], left[:, -1], floors[0, starts[lines]]) * r_factors.unit
-    if (wide := is_near & ~leaves & (widths > 1)).any():
+        unexplained = r_factors.column_squares - np.einsum("ij,ij->j", explained, explained)
+        rest = total - (residuals @ train) ** 2 / unexplained
+        is_exact = (unexplained > _REMAINS * r_factors.column_squares) & (rest > _REMAINS * total)
+        is_exact[:-1] &= unexplained[:-1] > floors[0] ** 2
+        squares[lines] = np.where(is_exact, rest * r_factors.unit, np.nan)[starts[lines]]
+    if (wide := is_near & ~leaves & np.isnan(squares)).any():
+        left = train - orthonormal @ explained
         added, found = decompose(
             replace(r_factors, train=left[None], floors=floors), changes[wide], with_intercept=False
         )
@@ -41,21 +47,15 @@ def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     if (drops := is_near & leaves).any():
         places = np.searchsorted(columns, starts[drops])
         lost = _given_back(np.linalg.inv(r_factor), explained[:, -1], places, widths[drops])
-        squares[drops] = (left[:, -1] @ left[:, -1] + lost) * r_factors.unit
+        squares[drops] = (total + lost) * r_factors.unit
     return ranks, squares
-
-
-def _beside_each(columns: Floats, response: Floats, floors: Floats) -> Floats:
-    """What each of the columns, which lie in rows, leaves of the response on its own."""
-    squares = np.vecdot(columns, columns)
-    residuals = response - columns * (columns @ response / squares)[:, None]
-    return np.where(squares > floors**2, np.vecdot(residuals, residuals), np.nan)
 
 
 def _given_back(inverse: Floats, response: Floats, starts: Ints, widths: Ints) -> Floats:
     """A term's rows of the inverse R factor span what the other terms do not."""
     lost = np.empty(len(starts))
     for width in np.unique(widths):
-        rows = inverse[starts[widths == width, None] + np.arange(width)]
-        lost[widths == width] = ((response @ np.linalg.qr(rows.mT).Q) ** 2).sum(axis=1)
+        rows = inverse[starts[widths == width, None] + np.arange(width)].mT
+        spanned = np.linalg.qr(rows).Q if width > 1 else rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        lost[widths == width] = ((response @ spanned) ** 2).sum(axis=1)
     return lost

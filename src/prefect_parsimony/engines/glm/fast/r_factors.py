@@ -20,6 +20,8 @@ from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
 _CELLS_AT_ONCE = 2**23
+# Nearer than this to its floor, whether a column is aliased may depend on the order of the columns.
+MARGIN = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class RFactors:
     @cached_property
     def widths(self) -> Ints:
         return widths_of(self.spans)
+
+    @cached_property
+    def column_squares(self) -> Floats:
+        """In the first fold's training rows."""
+        return np.asarray((self.train[0] ** 2).sum(axis=0))
 
     @cached_property
     def starts(self) -> Ints:
