@@ -183,7 +183,10 @@ def _informations(columns: Floats, weights: Floats) -> Floats:
     """X'WX for each fold's weights. The products of a narrow design's columns serve all folds at once."""
     count, width, rows = columns.shape
     folds = weights.shape[-2]
-    if width > min(_NARROW, 2 * folds):
+    if width > _NARROW:  # a matrix times its own transpose takes half the operations
+        rooted = (columns * np.sqrt(weights[..., fold, None, :]) for fold in range(folds))
+        return np.stack([each @ each.mT for each in rooted], axis=1)
+    if width > 2 * folds:
         return np.stack([(columns * weights[..., fold, None, :]) @ columns.mT for fold in range(folds)], axis=1)
     products, places = np.empty((count, width * (width + 1) // 2, rows)), _places(width)
     for first, place in enumerate(places.diagonal().tolist()):
