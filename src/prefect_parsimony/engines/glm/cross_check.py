@@ -20,6 +20,7 @@ from prefect_parsimony.engines.glm.irls import maximise
 from prefect_parsimony.formulas.design import Design
 
 _MANY_CELLS = 2**18
+_ROWS_AT_ONCE = 2**14
 _FAMILIES = {
     "gaussian": families.Gaussian,
     "gamma": families.Gamma,
@@ -72,7 +73,8 @@ def refit(model: Model, sample: Sample) -> Refit:
         if basis.columns.size <= _MANY_CELLS:
             coefficients = linear.fit(method="qr").params
         else:  # its QR of a large matrix outgrows the processor's cache, so it gets the R factor, and scores all rows
-            r_factor = r_factor_of(np.column_stack([linear.wexog, linear.wendog]))
+            parts = (np.array_split(each, len(y) // _ROWS_AT_ONCE + 1) for each in (linear.wexog, linear.wendog))
+            r_factor = r_factor_of(np.vstack([r_factor_of(np.column_stack(part)) for part in zip(*parts, strict=True)]))
             coefficients = OLS(r_factor[:, -1], r_factor[:, :-1], **options).fit(method="qr").params
         jacobian = np.log(sample.y).sum() if family.is_logged else 0
         return Refit(k, float(linear.loglike(coefficients) - jacobian), len(y))

@@ -33,6 +33,12 @@ class Maxima:
     """It converged, and does not drift."""
     failures: Failures
 
+    @classmethod
+    def projected(cls, stack: Stack, response: Floats) -> "Maxima":
+        """Without weights or judgement, as a start for the folds of least squares. Those take one step from any."""
+        count = len(stack.subsets)
+        return cls(stack.projected(response), np.zeros(count), np.zeros(0), stack.ranks > 0, Failures.none(count))
+
 
 def peaks_of(
     family: Family, stack: Stack, sample: Sample, guess: Floats | None = None, alphas: Floats | None = None
@@ -42,7 +48,8 @@ def peaks_of(
         start = stack.projected(np.full(len(sample), flat_predictor(family, sample)) if guess is None else guess)
     if alphas is None:
         alphas = np.full(len(start), first_alpha(sample) if family.has_alpha else 0.0)
-    if guess is None and len(sample) > _LONG:  # a fit to a few of the rows comes near, and saves most of the steps
+    is_long = len(sample) > _LONG and not family.least_squares
+    if guess is None and is_long:  # a fit to a few of the rows comes near, and saves most of the steps
         few = slice(None, None, _THINNING)
         thinned = replace(stack, columns=np.ascontiguousarray(stack.columns[..., few]))
         near = _on_all_rows(family, thinned, sample.only(()).take(few), start, alphas)

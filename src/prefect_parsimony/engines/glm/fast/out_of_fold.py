@@ -95,7 +95,11 @@ class _Folding:
         coefficients, alphas = np.zeros((len(regular), *starts.shape)), np.zeros((len(regular), count))
         at_once = min(len(regular), _FOLDS_AT_ONCE)
         for stack in stacks_of(design.conditioned, design.flags(self.pool.members), at_once):
-            own, maxima = stack.subsets, maximiser.maxima(stack)
+            own = stack.subsets
+            if self.family.least_squares:
+                maxima = Maxima.projected(stack, self.family.modelled(self.sample) - self.sample.offset)
+            else:
+                maxima = maximiser.maxima(stack)
             self.found.failures.merge(own, maxima.failures)
             starts[own] = stack.of_the_design(maxima.coefficients[:, None])[:, 0]
             start_alphas[own], sound[own] = maxima.alphas, maxima.regular

@@ -137,7 +137,7 @@ class _Climbers:
                 allowed &= family.allows(mean).all(axis=2)
             weights, scores = family.newton_terms(y, prior_weights, eta, mean, alphas)
             gradient += scores @ columns.mT
-            if with_information and self.is_wide and self.coefficients.shape[1] < shape[1]:
+            if with_information and width > _NARROW // 2 and self.coefficients.shape[1] < shape[1]:
                 shared = family.newton_terms(y, sample.prior_weights[rows], eta, mean, alphas)[0]
                 information += _without_the_other_rows(columns, shared, self.training[:, rows])
             elif with_information:
@@ -183,7 +183,9 @@ def _informations(columns: Floats, weights: Floats) -> Floats:
     """X'WX for each fold's weights. The products of a narrow design's columns serve all folds at once."""
     count, width, rows = columns.shape
     folds = weights.shape[-2]
-    if width > _NARROW:  # a matrix times its own transpose takes half the operations
+    if width > _NARROW or (
+        folds == 1 and width > _NARROW // 2
+    ):  # a matrix times its own transpose takes half the operations
         rooted = (columns * np.sqrt(weights[..., fold, None, :]) for fold in range(folds))
         return np.stack([each @ each.mT for each in rooted], axis=1)
     if width > 2 * folds:
