@@ -57,9 +57,9 @@ def _stack(conditioned: Conditioned, subsets: Ints, flags: Flags) -> Stack:
     places, padding, r_factors = _factored(conditioned.r_factor, flags)
     aliased = (np.abs(r_factors.diagonal(axis1=1, axis2=2)) <= conditioned.floors[places]) & ~padding
     if aliased.any():
-        for own in (flags[subset] for subset in np.flatnonzero(aliased.any(axis=1))):
-            columns = np.flatnonzero(own)
-            own[np.delete(columns, independent(conditioned.r_factor[:, columns], conditioned.floors[columns]))] = False
+        for subset in np.flatnonzero(aliased.any(axis=1)):
+            own = np.flatnonzero(flags[subset])
+            flags[subset, np.delete(own, independent(conditioned.r_factor[:, own], conditioned.floors[own]))] = False
         places, padding, r_factors = _factored(conditioned.r_factor, flags)
     transforms = np.linalg.inv(r_factors) * (np.sqrt(rows) * ~padding[:, None])
     columns, step = np.empty((*places.shape, rows)), max(_CELLS_AT_ONCE // places.size, 1_000)
