@@ -108,7 +108,10 @@ def _recompute_segments(
     except Refused as refusal:
         return _compare_records(stored, refusal.record)
     if stored.segments is None:
-        return Verification(["The run was refused as a whole, and its spec and data no longer are."])
+        raise DataError(
+            "The files are as the run wrote them. It was refused as a whole, by a schema or in a way that only an "
+            "unattended run meets, so there is nothing to recompute."
+        )
     entries, parts = {entry.label: entry for entry in stored.segments.entries}, run.segments()
     present = [label for label, entry in entries.items() if entry.status != "absent"]
     if present != list(segments.rows) or parts.keys() != entries.keys():
