@@ -31,14 +31,14 @@ def record_of(candidates: list[dict[str, str]], rows: int) -> Record:
 
 
 def main() -> None:
-    print("| Record | HTML | PDF | Pages | Seconds for the HTML | Seconds for the PDF |\n|---|--:|--:|--:|--:|--:|")
+    print("| Record | HTML | PDF | Pages | CPU s, HTML | CPU s, PDF |\n|---|--:|--:|--:|--:|--:|")
     for job, (candidates, rows) in JOBS.items():
         record = record_of(candidates, rows)
-        started = time.perf_counter()
+        started = time.process_time()
         html = render_html(record)
-        halfway = time.perf_counter()
+        halfway = time.process_time()
         pdf = render_pdf(html, record.model_dump_json().encode())
-        ended = time.perf_counter()
+        ended = time.process_time()
         sizes = (
             f"{len(html.encode()) / 1000:.0f} kB | {len(pdf) / 1000:.0f} kB | {len(PdfReader(io.BytesIO(pdf)).pages)}"
         )

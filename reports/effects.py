@@ -1,6 +1,7 @@
 """Each leading predictor's effect: as a sentence for page one, and as a plot or a chart."""
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from prefect_parsimony.record import Record
 from prefect_parsimony.record.explanation import Driver, Effect
 from prefect_parsimony.reports.canvas import BAND_EDGE, DASHES, LINES, THIRD, image, in_percent
 from prefect_parsimony.reports.digits import amount, clip, percent, share
-from prefect_parsimony.reports.names import driver_name
+from prefect_parsimony.reports.names import driver_name, event_name
 from prefect_parsimony.reports.plots import Plot, line_key
 from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars
 from prefect_parsimony.reports.wording import Wording
@@ -94,7 +95,7 @@ class _Drawing:
             is_time = driver.column == (self.record.spec or {}).get("data", {}).get("time")
             return self.t("effects.lagged") if driver.lagged else self.t("effects.time") if is_time else Markup()
         response, curve = self.record.response, effect.means[effect.leading]
-        label = response.classes[effect.leading] if response.classes else response.event
+        label = response.classes[effect.leading] if response.classes else event_name(response)
         lowest, highest, step = curve.index(min(curve)), curve.index(max(curve)), max(curve) - min(curve)
         places = {"first": 0, "last": -1, "lowest": lowest, "highest": highest}
         facts = {name: self._mean(curve[place], step) for name, place in places.items()}
@@ -152,4 +153,5 @@ class _Drawing:
 
 def _x(value: float, span: float) -> str:
     text = amount(round(value, 1 - math.floor(math.log10(span / 2))), span / 2)
+    text = re.sub(r"(\.\d*[1-9])0+$", r"\1", text)
     return text.replace(",", "") if abs(value) < 10_000 else text  # it may be a year

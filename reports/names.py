@@ -5,6 +5,7 @@ import re
 from markupsafe import Markup
 
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.explanation import Driver
 from prefect_parsimony.reports.digits import clip, columns
 from prefect_parsimony.reports.wording import Wording
@@ -51,3 +52,8 @@ def _split(name: str) -> tuple[str, list[str]]:
 
 def driver_name(driver: Driver, t: Wording, width: int = 60) -> Markup:
     return t("names.lagged" if driver.lagged else "names.column", name=clip(driver.column, width))
+
+
+def event_name(response: Response) -> str:
+    """The event's label or, where that says nothing, as 1 or yes does, the response's name."""
+    return response.name if (event := response.event or "1").casefold() in ("1", "true", "yes") else event

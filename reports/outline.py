@@ -16,6 +16,7 @@ from prefect_parsimony.record.explanation import Accuracy
 from prefect_parsimony.record.trust import Coefficient
 from prefect_parsimony.record.whole import merit
 from prefect_parsimony.reports.digits import clip
+from prefect_parsimony.reports.names import event_name
 from prefect_parsimony.spec import Spec
 
 LEADERS = 6
@@ -53,6 +54,7 @@ class Outline:
     """Per column of `report.segments`, the values predicted `too_low` and `too_high`, the furthest off first."""
     averaged: list[Coefficient]
     """None where one model holds all the weight."""
+    event: str
     has_horizon: bool
     weakest_class: tuple[str, float] | None
     """The class that is most often missed, and the share of its rows that are not, if that is under a half."""
@@ -98,6 +100,7 @@ class Outline:
             has_ties=_lost_by(record, "lost.tie"),
             biased=_biased(record),
             averaged=record.averaging.coefficients if record.averaging and len(record.averaging.weights) > 1 else [],
+            event=event_name(record.response),
             has_horizon=bool(record.forecast or (record.spec or {}).get("horizon")),
             weakest_class=_weakest_class(record),
             roles=roles,

@@ -67,7 +67,7 @@ def test_classes_have_a_curve_each_and_the_curves_sum_to_one():
 
 def test_a_number_used_as_a_factor_is_shown_by_level_and_a_rare_label_is_not_shown():
     frame = table(300).assign(y=lambda t: t.y + t["size"] % 2 + (t.g == "a"))
-    frame.loc[:1, "g"] = "Ann Other"
+    frame.loc[:3, "g"] = "Ann Other"
     found = drivers(run(frame, "y ~ factor(size) + g"))
     assert found["size"].effect.levels == list("123456789")
     assert (found["g"].effect.levels, found["g"].effect.other_levels) == (["a", "b", "c"], 1)

@@ -35,7 +35,7 @@ def page_of(record):
         (".drivers", "x 80% Near 1 the prediction peaks, at 1.55. At −2 it is −2.20."),
         (".drivers", "For “south” the prediction is 0.900, and for “north” it is 0.500."),
         (".drivers", "earlier values of y"),
-        (".worries", "It is biased by “zone”. It predicts too low for “north”."),
+        (".worries", "Its errors differ by “zone”. It predicts too low for “north”."),
         ("#effects", "south 30% 0.900 north 70% 0.500"),
         ("#accuracy", "RMSE 1.03 1.49"),
         ("#accuracy", "intervals held for 88% of 200 rows"),
@@ -65,7 +65,7 @@ def test_the_series_is_on_page_one_and_no_wording_speaks_of_one_step(page):
 @pytest.mark.parametrize(
     ("entries", "keys", "expected"),
     [
-        (["hit ~ x + g"], {}, ["It ranks a “1” case above another", "Odds ratio between", "nothing was selected"]),
+        (["hit ~ x + g"], {}, ["It ranks a “hit” case above another", "Odds ratio between", "nothing was selected"]),
         (["won ~ x"], {"trials": "size"}, ["It misses the share of successes by", "Gini"]),
         (["kind ~ x + h"], {}, ["It names the right “kind”", "Which classes it confuses", "each class against “a”"]),
         ([{"formula": "kind ~ x", "family": "ordinal"}], {"order": list("abc")}, ["log odds of a higher class"]),

@@ -26,7 +26,7 @@ quality:
   commonest: Always naming the commonest class would be right for {right}.
   auc: That is an AUC of {auc}, where guessing scores 0.50.
   wrong: As a yes-or-no call it is wrong for {wrong} of rows, against {constant} for always giving the commoner answer.
-  relative: The mean value is {mean}, and half of the misses are under {relative}.
+  relative: The mean value is {mean}, and half of the misses are under {relative} of the actual value.
   mean: The mean value is {mean}.
   constant: Without a model the miss would be {miss}.
   constant_points: Without a model the miss would be {miss} points.
@@ -48,7 +48,7 @@ caution:
   unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
   weak_ranking: <b>It tells events from the rest only weakly,</b> so it says more about averages than about one row.
   like_these: The figures hold only for data like these.
-  segments: <b>It is biased by “{column}”.</b>
+  segments: <b>Its errors differ by “{column}”.</b>
   too_low: It predicts too low for
   too_high: It predicts too high for
   weakest_class: <b>It mostly misses the class “{label}”,</b> naming it rightly for only {right} of its rows.
@@ -60,7 +60,7 @@ effects:
     expected: The rises are those that the model itself expects.
     plots: <b>Effects over the middle 95% of each column, on one scale; steeper means stronger.</b> The grey bars show
       where the rows lie. A curve is least sure where they are low.
-    levels: <b>The average prediction for each label.</b> At most the 12 commonest are shown, and none with under 3
+    levels: <b>The average prediction for each label.</b> At most the 12 commonest are shown, and none with under 5
       rows.
     importance: '<b>Permutation importance: how much the {loss} rises when a column is shuffled; longer means more needed.</b>
       Columns that carry the same information can each look larger or smaller than they would alone.'
@@ -68,6 +68,7 @@ effects:
   intro: 'Each figure shows the average prediction when one column is set to a value and the others stay as they are. They
     describe the model: changing a column in the world need not have that effect.'
   out_of_fold: They come from rows that were left out of the fit.
+  per_unit: Chances are for one unit of “{exposure}”.
   one: The model predicts from “{name}” alone.
   alt: The average prediction along {name}
   importance: How much each column matters

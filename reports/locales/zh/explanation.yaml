@@ -17,24 +17,24 @@ front:
   chosen_held: 依据可疑数据选出、尚未使用的模型：<b>{name}</b>
   also: 此外：
 quality:
-  number: 对“{name}”的预测平均偏差 {miss}
-  forecast: 对“{name}”的预报平均偏差 {miss}
+  number: 对“{name}”的预测平均误差 {miss}
+  forecast: 对“{name}”的预报平均误差 {miss}
   events: 它有 {auc} 的把握把“{label}”排在其他情形之前
-  successes: 对成功比例的预测平均偏差 {miss} 个百分点
+  successes: 对成功比例的预测平均误差 {miss} 个百分点
   classes: 它对 {right} 的行判对了“{name}”
   commonest: 总是猜最常见的类别，正确率为 {right}。
   auc: 即 AUC 为 {auc}，随机猜测为 0.50。
   wrong: 用作是非判断时，它在 {wrong} 的行上出错；总是给出较常见的答案则为 {constant}。
-  relative: 实际值的均值为 {mean}，一半的偏差小于实际值的 {relative}。
+  relative: 实际值的均值为 {mean}，一半的误差小于实际值的 {relative}。
   mean: 实际值的均值为 {mean}。
-  constant: 不用模型时平均偏差为 {miss}。
-  constant_points: 不用模型时平均偏差为 {miss} 个百分点。
+  constant: 不用模型时平均误差为 {miss}。
+  constant_points: 不用模型时平均误差为 {miss} 个百分点。
   r2: 它解释了 {r2} 的变异。
-  last_value: 沿用上一期的值，平均偏差为 {last}。
-  last_season: 沿用上一期的值，平均偏差为 {last}；沿用上一季节周期的值为 {season}。
+  last_value: 沿用上一期的值，平均误差为 {last}。
+  last_season: 沿用上一期的值，平均误差为 {last}；沿用上一季节周期的值，则为 {season}。
   lift: 它评分最高的 {share} 的行，实际发生率是平均水平的 {top} 倍；最低的一组为 {bottom} 倍。
   rare: 它评分最高的 {share} 的行，“{name}”的发生率是平均水平的 {top} 倍
-  rare_miss: 评分最低的一组为 {bottom} 倍。对单独一行，平均偏差为 {miss}。
+  rare_miss: 评分最低的一组为 {bottom} 倍。对单独一行，平均误差为 {miss}。
   total: 它预期的总数为 {expected}，实际为 {actual}。
   coverage: 其 {level} 预测区间的典型宽度为 {width}，实际覆盖率为 {share}。
   forecast_coverage: 其 {level} 区间的实际覆盖率为 {share}。
@@ -56,11 +56,12 @@ effects:
   caption:
     expected: 各增量是按模型自身的预测算出的期望值。
     plots: <b>各列在其中间 95% 范围内的效应，纵轴刻度相同；越陡表示越强。</b>灰色条形表示各行的分布，条形越矮处曲线越不可靠。
-    levels: <b>各类别的平均预测值。</b>最多列出最常见的 12 个，不足 3 行的不列。
+    levels: <b>各类别的平均预测值。</b>最多列出最常见的 12 个，不足 5 行的不列。
     importance: <b>置换重要性：打乱某一列后{loss}上升多少；越长表示越不可少。</b>所含信息相同的几列，各自显得可能比单独使用时更大或更小。
   title: 模型说明了什么
   intro: 每幅图表示把一列设为某个值、其余各列保持不变时的平均预测值。它们描述的是模型；在现实中改变该列未必有这样的效果。
   out_of_fold: 计算所用的行未参与拟合。
+  per_unit: 概率均按一个单位的“{exposure}”计。
   one: 模型只依据“{name}”作出预测。
   alt: 平均预测值随 {name} 的变化
   importance: 各列有多重要
@@ -126,7 +127,7 @@ worry:
   dependent-rows: 各行并不独立。
   overdispersion: 计数的波动大于某个候选模型的假定。
   residual-spread: 有些预测远不如另一些可靠。
-  residual-shape: 它的偏差比其假定的更不对称或更极端。
+  residual-shape: 它的误差比其假定的更不对称或更极端。
   miscalibrated: 它对某些行有系统偏差。
   narrow-intervals: 它的区间过窄。
   influential-rows: 少数几行左右了结果。
@@ -157,8 +158,8 @@ accuracy:
   lowest: 最低
   all: 全部
   within: 按“{column}”分组
-  miss: 平均偏差
-  held: '{level} 区间覆盖率'
+  miss: 平均误差
+  held: '{level} 覆盖率'
   too_low: 预测偏低
   too_high: 预测偏高
   suppressed: 有 {count} 个取值未列出。不足 {fewest} 行、不在最常见的 25 个之内，或是随机项的组名的取值均不列出。
@@ -173,10 +174,10 @@ measure:
     is: 单位与响应变量相同。
   rmse:
     name: 均方根误差（RMSE）
-    is: 单位同上，但大的偏差分量更重。
+    is: 单位同上，但大的误差分量更重。
   relative:
     name: 相对误差的中位数
-    is: 一半的偏差小于实际值的这一比例。
+    is: 一半的误差小于实际值的这一比例。
   r2:
     name: R²
     is: 相对于常数预测，平方误差减少的比例。

@@ -10,7 +10,7 @@ limits:
   horizon: 所有得分都针对从同一起点出发、最远 {count} 步的预报。更远的预报未经检验，误差会更大。
 forecast:
   title: 预报及其检验
-  tested: 入选模型从过去的 {count} 个起点出发，各向前预报最多 {steps} 步，且未见过其中任何一步的值。<b>平均偏差为 {miss}。</b>
+  tested: 入选模型从过去的 {count} 个起点出发，各向前预报最多 {steps} 步，且未见过其中任何一步的值。<b>平均误差为 {miss}。</b>
   season: 一个季节周期为 {count} 步。
   not_nested: 第一页的数字与此不同，因为那里在每个起点还重新选择了模型。做计划时应以那个数字为准。
   coverage: <b>{level} 区间覆盖了 {share} 的受检值，</b>每个起点的区间都用其他起点来校准。
@@ -23,12 +23,12 @@ forecast:
   needs_future: 这里没有预报，因为它需要预测变量未来的值。可把这些值交给 <code>parsimony forecast</code>。
   last:
     title: 上次运行的预报与实际结果
-    missed: 在此后的 {count} 个时点上，原模型的预报平均偏差 {miss}。
+    missed: 在此后的 {count} 个时点上，原模型的预报平均误差 {miss}。
     coverage: 其 {level} 区间覆盖了 {share} 的实际值。
 axis:
   step: 提前的步数
   origin: 预报的起始时间
-  miss: 平均偏差
+  miss: 平均误差
   lag: 滞后阶数
   autocorrelation: 残差的自相关
 key:

@@ -16,7 +16,7 @@ from prefect_parsimony.record.explanation import Effect, Shape
 
 _POINTS = 16
 _MOST_LEVELS = 12
-_FEWEST_PER_LEVEL = 3
+_FEWEST_PER_LEVEL = 5
 _USUAL_RANGE = (0.025, 0.975)
 _MOST_GRID_ROWS = 20_000
 _ROWS, _DEAR_ROWS = 400, 90
@@ -92,7 +92,7 @@ def _grid(values: Values, is_factor: bool) -> _Grid:
     if low == high:
         low, high = distinct[[0, -1]]
     points = distinct[(distinct >= low) & (distinct <= high)]
-    if not 1 < len(points) <= _POINTS or len(distinct) > len(values) / 2:
+    if not 1 < len(points) <= _POINTS or len(values) < _FEWEST_PER_LEVEL * len(distinct):
         points = np.linspace(low, high, _POINTS)
     nearest = np.searchsorted((points[1:] + points[:-1]) / 2, values[(values >= low) & (values <= high)])
     return _Grid(points, np.bincount(nearest, minlength=len(points)) / len(values))
