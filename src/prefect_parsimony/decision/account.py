@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from scipy import special
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.decision import assumptions, listing
@@ -152,7 +153,8 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
 def _against_benchmarks(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
     board = decision.board
     gap, gap_se = board.gaps(decision.chosen)
-    if (ahead := board.benchmark & (gap < -2 * gap_se)).any():
+    reach = special.stdtrit(study.folds.count - 1, 0.975)
+    if (ahead := board.benchmark & (gap < -reach * gap_se)).any():
         best = int(np.argmin(np.where(ahead, gap, np.inf)))
         name, lead = names.get(best) or board.lineup.model(best).name, float(-gap[best])
         if study.loss.needs == "mean":

@@ -35,8 +35,11 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
         cook = np.where(leverage < 1 - 1e-8, standardised**2 * leverage / (1 - leverage) ** 2 / fit.rank, 0)
     worst = np.argsort(-cook, kind="stable")[:5]
     inflation = _inflation(fit)
-    found = [*residuals.calibration(means, standardised), *_collinearity(model, inflation)]
-    checked = {"miscalibrated", "influential-rows", "collinearity"}
+    found, checked = list[Finding](), {"influential-rows", "collinearity"}
+    if not sample.outlook:  # the test needs independent errors, and those of a series are not
+        found += residuals.calibration(means, standardised)
+        checked.add("miscalibrated")
+    found += _collinearity(model, inflation)
 
     if (count := int((cook > _COOK_LIMIT).sum())) > 0:
         found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
