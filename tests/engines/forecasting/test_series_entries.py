@@ -32,6 +32,7 @@ def job(*entries, **keys):
         ({"arima": [0, 2, 1], "drift": True}, "remove a drift"),
         ({"arima": "auto", "formula": "y ~ lag(y, 1)"}, "Take its lags out"),
         ({"ets": "MMN"}, "as in AAdN"),
+        ({"ets": "MNN", "family": "lognormal"}, "A in place of M"),
         ({"ets": "AAM"}, "Write MAM"),
         ({"ets": "auto", "formula": "y ~ x"}, "does not apply"),
     ],
@@ -49,6 +50,20 @@ def test_lognormal_models_the_logarithm_and_its_likelihood_is_that_of_the_respon
     assert model.record.candidates[0].loglik == approx(-59 / 2 * np.log(2 * np.pi * np.e * variance) - logs[1:].sum())
     assert ahead.prediction.tolist() == approx(np.exp(logs[-1] + variance * np.arange(1, 4) / 2))
     assert (ahead.high - ahead.prediction > ahead.prediction - ahead.low).all()
+
+
+@pytest.mark.parametrize("entry", [{"ets": "ZNZ"}, {"theta": True}], ids=str)
+def test_the_units_of_a_lognormal_response_change_nothing(entry):
+    def forecast(y):
+        study = prepare(
+            Spec.load(job(entry | {"family": "lognormal"}, data={"time": "t", "season": 4})), FRAME.assign(y=y)
+        )
+        return (
+            study.searches[0].whole.fit(study.sample.take(slice(57))).predict(study.sample.take(slice(57, None))).mean
+        )
+
+    y = FRAME.y * np.resize([2, 1, 0.5, 1], 60)
+    assert forecast(y) == approx(1e6 * forecast(y / 1e6), rel=1e-4)
 
 
 def test_the_record_names_the_form_the_parameters_and_the_regressors():

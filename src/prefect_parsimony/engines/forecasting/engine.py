@@ -132,8 +132,17 @@ def _seasonal(model: Model) -> list[int]:
 class EtsEngine(SeriesEngine):
     name = "ets"
 
+    def define(self, definition: Definition) -> Model:
+        model = super().define(definition)
+        if model.family == "lognormal" and "M" in model.params["ets"]:
+            raise SpecError("`family: lognormal` already makes every part multiplicative. Write A in place of M.")
+        return model
+
     def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
-        return ets.estimate(values, season, model.params["ets"])
+        error, trend, seasonal = ets.parts_of(model.params["ets"])
+        if model.family == "lognormal":  # proportions of a logarithm would depend on the units
+            error = "A"
+        return ets.estimate(values, season, error + trend + seasonal)
 
     def label(self, model: Model) -> str:
         code = model.params["ets"]
@@ -153,7 +162,7 @@ class ThetaEngine(SeriesEngine):
     name = "theta"
 
     def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
-        return theta.estimate(values, season)
+        return theta.estimate(values, season, may_multiply=model.family != "lognormal")
 
     def label(self, model: Model) -> str:
         return "Theta"

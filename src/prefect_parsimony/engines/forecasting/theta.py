@@ -11,12 +11,12 @@ from prefect_parsimony.engines.forecasting.state import Estimate
 _NORMAL_95 = 1.6448536
 
 
-def estimate(values: Floats, season: int) -> Estimate:
+def estimate(values: Floats, season: int, may_multiply: bool = True) -> Estimate:
     """A series with a value of zero or less is adjusted by differences, and any other by factors. Raises `Failure`."""
     figure: Floats = np.zeros(1)
     multiplies = False
     if _is_seasonal(seasons.filled(values, season), season):
-        multiplies = bool(np.nanmin(values) > 0)
+        multiplies = may_multiply and bool(np.nanmin(values) > 0)
         figure = seasons.pattern(values, season, multiplies)
     repeated = np.resize(figure, len(values))
     adjusted = values / repeated if multiplies else values - repeated
