@@ -4,6 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from jobs import spec_of, table
+
+from prefect_parsimony import fit
 
 SELECT = """
 import numpy as np, pandas as pd
@@ -34,3 +37,11 @@ def imported_by(code):
 )
 def test_what_is_not_imported(code, absent):
     assert not imported_by(code) & absent
+
+
+def test_a_prediction_loads_nothing_that_only_a_selection_needs(tmp_path):
+    fit(spec_of("y ~ x + g"), table()).save(tmp_path / "model")
+    table().to_csv(tmp_path / "new.csv")
+    words = ["predict", str(tmp_path / "model"), str(tmp_path / "new.csv"), "--out", str(tmp_path / "out.csv")]
+    loaded = imported_by(f"from prefect_parsimony.cli import main; assert not main({[*words, '--level', '0.9']})")
+    assert not loaded & {"prefect", "pandera", "formulaic", "sklearn", "statsmodels", "scipy.stats", "scipy.optimize"}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.formulas.design import Design, levels_of
@@ -42,7 +42,7 @@ def global_p_value(study: Study, decision: Decision) -> float | None:
             freedom = shared + _width(proposed, study)
             chances = 2 ** (len(proposed) + 1) * math.comb(possible, len(proposed)) if possible else 1
             bartlett = max(rows - 2 - freedom / 2, 0) / rows
-            p_values.append(chances * float(stats.chi2.sf(bartlett * ratios[numbers][member], freedom)))
+            p_values.append(chances * float(scipy.stats.chi2.sf(bartlett * ratios[numbers][member], freedom)))
     return min(p_values)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import warnings
 
+from prefect_parsimony.cli.imports import uncollected
 from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
@@ -21,8 +22,9 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import Place, load_model
-    from prefect_parsimony.serving.new_data import as_options
+    with uncollected():
+        from prefect_parsimony.history import Place, load_model
+        from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
     write, model = writer_to(out), load_model(arguments.run)

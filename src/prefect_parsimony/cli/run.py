@@ -1,8 +1,6 @@
 """`parsimony run`: the flow, with its progress and its result."""
 
 import argparse
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -14,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from prefect_parsimony.cli.imports import uncollected
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
@@ -50,7 +49,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         SERVER.launch()  # it starts while the imports below run
     with Bar() as bar, _stopping_at_first_interrupt(bar):
         bar.begin("Starting")
-        with _uncollected():
+        with uncollected():
             from prefect_parsimony.cli.result import show_result
             from prefect_parsimony.flows import prefect_internals, progress, select_model, server
             from prefect_parsimony.history import History
@@ -113,18 +112,6 @@ def _exit_now(status: int) -> None:
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Imports make millions of objects and no garbage. Searching them for some costs a sixth of a small run."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        atexit.register(gc.freeze)
 
 
 def _check_source(spec: "Spec", data: str | None) -> None:

@@ -1,7 +1,7 @@
 """Whether the likelihood's assumptions hold well enough for the criteria to be valid."""
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.model import Model
@@ -49,7 +49,7 @@ def overdispersion_of(chosen: Model, name: str, sample: Sample) -> list[Finding]
 def overdispersion(name: str, variant: str, pearson: Floats, df: float) -> list[Finding]:
     """By Pearson's chi-square over its degrees of freedom."""
     chi_square, freedom = float(pearson @ pearson), len(pearson) - df
-    if chi_square / freedom <= _MOST_DISPERSION or stats.chi2.sf(chi_square, freedom) >= _LEVEL:
+    if chi_square / freedom <= _MOST_DISPERSION or scipy.stats.chi2.sf(chi_square, freedom) >= _LEVEL:
         return []
     return [finding("warning", f"overdispersion.{variant}", name=name, ratio=chi_square / freedom)]
 
@@ -67,7 +67,7 @@ def ljung_box(residuals: Floats, groups: Ints) -> float:
         if together.any():
             correlation = (centred[lag:] * centred[:-lag])[together].sum() / (centred @ centred)
             parts.append(rows * (rows + 2) * correlation**2 / together.sum())
-    return float(stats.chi2.sf(sum(parts), len(parts))) if parts else 1.0
+    return float(scipy.stats.chi2.sf(sum(parts), len(parts))) if parts else 1.0
 
 
 def equal_means(residuals: Floats, groups: Ints) -> float:
@@ -78,4 +78,4 @@ def equal_means(residuals: Floats, groups: Ints) -> float:
         return 1.0
     means = (np.bincount(codes, residuals) / sizes)[codes]
     with np.errstate(divide="ignore"):
-        return float(stats.f.sf(means.var() / between / ((residuals - means).var() / within), between, within))
+        return float(scipy.stats.f.sf(means.var() / between / ((residuals - means).var() / within), between, within))

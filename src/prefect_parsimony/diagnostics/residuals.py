@@ -6,7 +6,8 @@ Each finding needs a test at 1% and an effect large enough to matter, since with
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.diagnostics.bins import bins_of
@@ -24,8 +25,8 @@ def quantile_pairs(residuals: Floats) -> list[tuple[float, float]]:
 
 
 def shape(residuals: Floats) -> Iterator[Finding]:
-    skew, kurtosis = float(stats.skew(residuals)), float(stats.kurtosis(residuals))
-    if (abs(skew) > 0.75 or abs(kurtosis) > 1.5) and stats.jarque_bera(residuals).pvalue < _LEVEL:
+    skew, kurtosis = float(scipy.stats.skew(residuals)), float(scipy.stats.kurtosis(residuals))
+    if (abs(skew) > 0.75 or abs(kurtosis) > 1.5) and scipy.stats.jarque_bera(residuals).pvalue < _LEVEL:
         yield finding("warning", "residual-shape", skew=skew, kurtosis=kurtosis)
 
 
@@ -33,7 +34,7 @@ def spread(fitted: Floats, residuals: Floats) -> Iterator[Finding]:
     thirds = bins_of(fitted, 3)
     parts = [residuals[thirds == third] for third in range(thirds.max() + 1)]
     sds = [float(part.std()) for part in parts]
-    if min(sds) > 0 and max(sds) > 1.5 * min(sds) and stats.levene(*parts).pvalue < _LEVEL:
+    if min(sds) > 0 and max(sds) > 1.5 * min(sds) and scipy.stats.levene(*parts).pvalue < _LEVEL:
         yield finding("warning", "residual-spread", ratio=max(sds) / min(sds))
 
 
@@ -44,5 +45,5 @@ def calibration(fitted: Floats, residuals: Floats) -> Iterator[Finding]:
     means = np.bincount(bins, residuals) / sizes
     variances = np.maximum(np.bincount(bins, residuals**2) / sizes - means**2, overall)
     share = float(sizes @ means**2 / sizes.sum() / overall) if overall else 0.0
-    if share > 0.01 and stats.chi2.sf((sizes * means**2 / variances).sum(), len(sizes)) < _LEVEL:
+    if share > 0.01 and scipy.stats.chi2.sf((sizes * means**2 / variances).sum(), len(sizes)) < _LEVEL:
         yield finding("warning", "miscalibrated", share=share)

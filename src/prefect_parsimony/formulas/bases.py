@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.formulas import smooths
@@ -104,10 +104,10 @@ def _learn_knots(call: Call, x: Floats) -> Learned:
     return {"centre": low, "spread": spread, "knots": knots[(knots > 0) & (knots < 1)].tolist()}
 
 
-def _splines(knots: list[float], degree: int) -> BSpline:
+def _splines(knots: list[float], degree: int) -> "scipy.interpolate.BSpline":
     """The B-splines on [0, 1] but the first, which the intercept stands in for."""
     everywhere = np.array([0.0] * (degree + 1) + knots + [1.0] * (degree + 1))
-    return BSpline(everywhere, np.eye(len(knots) + degree + 1)[:, 1:], degree)
+    return scipy.interpolate.BSpline(everywhere, np.eye(len(knots) + degree + 1)[:, 1:], degree)
 
 
 def _plain(unit: Floats, knots: list[float], degree: int) -> Floats:
@@ -123,7 +123,7 @@ def _natural(unit: Floats, knots: list[float]) -> Floats:
 
 
 @lru_cache(maxsize=256)
-def _straight_at_the_ends(knots: tuple[float, ...]) -> BSpline:
+def _straight_at_the_ends(knots: tuple[float, ...]) -> "scipy.interpolate.BSpline":
     splines = _splines(list(knots), 3)
     combinations = np.linalg.qr(splines([0.0, 1.0], nu=2).T, mode="complete").Q[:, 2:]
     return BSpline.construct_fast(splines.t, splines.c @ combinations, 3)

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.algebra import multiply_out, too_many_terms
 from prefect_parsimony.formulas.expressions import (
     CONDITIONS,
     SPLINES,
@@ -112,6 +111,8 @@ class Formula:
 @lru_cache(maxsize=8192)
 def expand(formula: str, dot: tuple[str, ...] = ()) -> Formula:
     """The terms of the right-hand side. `dot` is what `.` stands for."""
+    from prefect_parsimony.formulas.algebra import multiply_out, too_many_terms  # a prediction needs no parser
+
     scanned = scan(formula)
     aliases: dict[Factor, str] = {}
 

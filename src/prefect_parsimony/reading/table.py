@@ -6,8 +6,9 @@ from typing import Literal
 
 import pandas as pd
 
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.data import Source
+from prefect_parsimony.record.messages import listing
 
 _NO_STRAYS = pd.Series(dtype="str")  # slow to make for each of many columns
 
@@ -54,3 +55,8 @@ class Table:
     strays: dict[str, pd.Series] = field(default_factory=dict)
     """Per column of numbers or dates, the cells that are neither, by row. `frame` has them as missing."""
     findings: tuple[Finding, ...] = ()
+
+
+def stray_facts(column: str, cells: pd.Series) -> Facts:
+    examples = listing(map(repr, cells[:100]), 3)
+    return {"column": column, "count": len(cells), "row": int(cells.index.min()) + 1, "examples": examples}

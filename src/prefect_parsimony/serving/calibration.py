@@ -9,7 +9,8 @@ chance of a zero is learned beside it.
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.failure import Failure
@@ -18,7 +19,6 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.diagnostics.bins import bins_of
 from prefect_parsimony.explanation.predictors import predictor_columns
 from prefect_parsimony.explanation.spread import Widening, left_out, widenings
-from prefect_parsimony.explanation.tested import own_means
 from prefect_parsimony.record.basics import Part
 
 if TYPE_CHECKING:
@@ -59,6 +59,8 @@ class Calibration(Part):
 
 
 def calibration_of(study: "Study", model: Model, flattery: float = 1.0) -> Calibration | None:
+    from prefect_parsimony.explanation.tested import own_means  # with the whole procedure, which a prediction skips
+
     if study.response.kind != "number":
         return None
     try:
@@ -81,7 +83,7 @@ def calibrate(predicted: Floats, rows: Sample, flattery: float = 1.0) -> Calibra
     sizes, residuals = np.bincount(bins), rows.y - predicted
     means, shifts = np.bincount(bins, predicted) / sizes, np.zeros(len(sizes))
     if has_zeros:
-        shifts = optimize.isotonic_regression(np.bincount(bins, rows.y) / sizes, weights=sizes).x - means
+        shifts = scipy.optimize.isotonic_regression(np.bincount(bins, rows.y) / sizes, weights=sizes).x - means
         residuals = residuals - np.interp(predicted, means, shifts)
     misses = np.abs(residuals)
     scales = np.maximum(np.bincount(bins, misses) / sizes, 1e-3 * misses.mean() or 1.0)
@@ -133,7 +135,7 @@ def _zero_shares(predicted: Floats, is_zero: Flags) -> tuple[list[float], list[f
     bins = bins_of(predicted, min(max(len(predicted) // _ROWS_PER_ZERO_SHARE, 1), 2 * _MOST_BINS))
     sizes = np.bincount(bins)
     shares = (np.bincount(bins, is_zero) + 0.5) / (sizes + 2)
-    shares = optimize.isotonic_regression(shares, weights=sizes, increasing=False).x
+    shares = scipy.optimize.isotonic_regression(shares, weights=sizes, increasing=False).x
     return (np.bincount(bins, predicted) / sizes).tolist(), shares.tolist()
 
 

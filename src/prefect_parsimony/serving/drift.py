@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from prefect_parsimony.core.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.core.sample import Sample
@@ -83,7 +83,10 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
         if table.any(axis=1).all():
             smoothed = table + table.sum(axis=1, keepdims=True) / table.sum(axis=1).min() / 2
             before, after = smoothed / smoothed.sum(axis=1, keepdims=True)
-            shifts[name] = float((after - before) @ np.log(after / before)), float(stats.chi2_contingency(table).pvalue)
+            shifts[name] = (
+                float((after - before) @ np.log(after / before)),
+                float(scipy.stats.chi2_contingency(table).pvalue),
+            )
     return [
         Drift(column=name, index=index, p_value=p, drifted=index > _LARGE_INDEX and p < _LEVEL / len(shifts))
         for name, (index, p) in sorted(shifts.items(), key=lambda shift: -shift[1][0])
@@ -138,5 +141,5 @@ def turnover(study: Study, document: Document) -> float:
         return 1.0
     found = int(np.isin(before.marks, _marks(_hashes(study.frame, columns)).astype(np.int64)).sum())
     # A mark lasts only if no new row falls into any of the gaps between its rows.
-    lasting = stats.binomtest(found, len(before.marks)).proportion_ci(0.9).low
+    lasting = scipy.stats.binomtest(found, len(before.marks)).proportion_ci(0.9).low
     return float(max(1 - lasting ** (1 / (_MARK_ROWS - 1)), 1 - before.rows / len(study.frame)))

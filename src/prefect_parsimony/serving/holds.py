@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from prefect_parsimony.core.arrays import Floats, Labels
 from prefect_parsimony.core.sample import Sample
@@ -78,7 +78,7 @@ def performance(
     units = np.unique(np.asarray(keys), return_inverse=True)[1]
     sizes = np.bincount(units, rows.prior_weights).astype(float)
     spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)
-    margin = spread.se * float(stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
+    margin = spread.se * float(scipy.stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
     return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
 
 
@@ -87,12 +87,12 @@ def _ranking_performance(auc: Loss, rows: Sample, predicted: Floats) -> Performa
     if not np.isfinite(loss := auc.mean(rows, np.nan_to_num(predicted))):
         return None
     smaller = min(np.count_nonzero(rows.target), np.count_nonzero(1 - rows.target))
-    return Performance(len(rows), loss, float(stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
+    return Performance(len(rows), loss, float(scipy.stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
 
 
 def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitted_on: int) -> bool:
     """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
-    by_own_spread = np.hypot(found.margin, factor * expected.se * stats.norm.isf(_LEVEL))
+    by_own_spread = np.hypot(found.margin, factor * expected.se * scipy.stats.norm.isf(_LEVEL))
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
     tolerated = LOSSES[expected.loss].tolerated(expected.mean, factor)
     return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
@@ -169,7 +169,7 @@ def _new_gaps(study: Study, document: Document) -> Iterator[Statement]:
             if not now or now / len(rows) - before / trained <= allowed * share:
                 continue
             table = [[now, len(rows) - now], [before, trained - before]]
-            if stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:
+            if scipy.stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:
                 yield statement(
                     "held.gaps", column=name, share=now / len(rows), rows=len(rows), before=before / trained
                 )

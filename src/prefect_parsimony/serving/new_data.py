@@ -8,12 +8,11 @@ from prefect_parsimony.errors import DataError, SpecError, suggestion
 from prefect_parsimony.reading.cells import Cells, reworded
 from prefect_parsimony.reading.dates import ISO
 from prefect_parsimony.reading.reader import type_cells
-from prefect_parsimony.reading.table import Request, Table
+from prefect_parsimony.reading.table import Request, Table, stray_facts
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing, statement
 from prefect_parsimony.serving.document import Document
 from prefect_parsimony.spec import DataSpec
-from prefect_parsimony.validation.red_lines import stray_facts
 
 OPTIONS = (
     *("sheet", "encoding", "separator", "header_row", "columns", "skip_rows"),

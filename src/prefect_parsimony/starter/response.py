@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, stats
+import scipy
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
@@ -130,12 +130,12 @@ def _has_extra_zeros(counts: np.ndarray, exposure: np.ndarray) -> bool:
 
     def deviance(parameters: np.ndarray) -> float:
         (rate, size), share = np.exp(parameters[:2]), parameters[2]
-        own = np.log1p(-share) + stats.nbinom.logpmf(counts, size, size / (size + rate * exposure))
+        own = np.log1p(-share) + scipy.stats.nbinom.logpmf(counts, size, size / (size + rate * exposure))
         return float(-2 * np.where(counts == 0, np.log(share + np.exp(own) + 1e-300), own).sum())
 
     start = np.log(counts.sum() / exposure.sum())
     plain, inflated = (
-        optimize.minimize(deviance, [start, 0, most / 3], bounds=[(start - 5, start + 5), (-8, 8), (0, most)]).fun
+        scipy.optimize.minimize(deviance, [start, 0, most / 3], bounds=[(start - 5, start + 5), (-8, 8), (0, most)]).fun
         for most in (0.0, 0.99)
     )
     return bool(plain - inflated > np.log(len(counts)))
@@ -145,5 +145,5 @@ def _is_bounded(known: pd.Series) -> bool:
     """Whether the values stop at a ceiling, where counts with their mean would have gone on in several rows."""
     if known.max() > _MOST_CODES:
         return False
-    above = len(known) * stats.poisson.sf(known.max() - known.min(), known.mean() - known.min())
+    above = len(known) * scipy.stats.poisson.sf(known.max() - known.min(), known.mean() - known.min())
     return bool(above > 4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import signal
+import scipy
 
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import DataError
@@ -99,7 +99,7 @@ def _season_of(values: np.ndarray, step: float) -> int | None:
     if not changes.any():
         return None
     lags = min(len(changes) // 3, _LONGEST_SEASON)
-    correlations = signal.correlate(changes, changes)[len(changes) - 1 :][: lags + 1] / (changes @ changes)
+    correlations = scipy.signal.correlate(changes, changes)[len(changes) - 1 :][: lags + 1] / (changes @ changes)
     peak = correlations[3:].max()
     if peak < max(0.3, 4 / np.sqrt(len(changes))):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.sample import Sample
@@ -44,9 +44,9 @@ def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator
     if not matters:
         return
     if kept.binary:
-        test = stats.fisher_exact([np.bincount(rows.y.astype(int), minlength=2) for rows in (lost, kept)])
+        test = scipy.stats.fisher_exact([np.bincount(rows.y.astype(int), minlength=2) for rows in (lost, kept)])
     else:
-        test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
+        test = scipy.stats.mannwhitneyu(theirs, ours, method="asymptotic")
     if test.pvalue < level:
         roles = set(spec.roles.values()) - {spec.response}  # the response is among the causes only for a lag of it
         fillable = any(cause != "not_finite" and column not in roles for column, cause, _ in causes)

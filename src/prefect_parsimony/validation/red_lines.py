@@ -7,6 +7,7 @@ from pandera.pandas import Check, Column, DataFrameSchema
 
 from prefect_parsimony.core.sample import Stamp
 from prefect_parsimony.errors import nearest
+from prefect_parsimony.reading.table import stray_facts
 from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.validation.schemas import failures
@@ -64,11 +65,6 @@ def stray_line(strays: Mapping[str, pd.Series]) -> Iterator[Finding]:
     for column, cells in strays.items():
         for rows in _broken(schema, cells.astype(object).to_frame("stray")).values():
             yield finding("refusal", "mixed-column", **stray_facts(column, rows["stray"]))
-
-
-def stray_facts(column: str, cells: pd.Series) -> Facts:
-    examples = listing(map(repr, cells[:100]), 3)
-    return {"column": column, "count": len(cells), "row": int(cells.index.min()) + 1, "examples": examples}
 
 
 def unique_line(code: str, column: str, keys: pd.Series, shown: pd.Series) -> Iterator[Finding]:

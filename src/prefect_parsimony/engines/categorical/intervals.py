@@ -1,7 +1,7 @@
 """Intervals and p-values, from refitting the chosen model of classes on the held-out rows."""
 
 import numpy as np
-from scipy import stats
+import scipy
 from statsmodels.regression.linear_model import OLS
 
 from prefect_parsimony.core.arrays import Floats
@@ -42,7 +42,10 @@ def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
     rows = []
     for (_, term, estimate), place, se, freedom in zip(refitted.estimates(), places, ses, freedoms, strict=True):
         if estimable[place.column or 0] and 0 < se < np.inf:
-            reach, p_value = se * stats.t.ppf((1 + LEVEL) / 2, freedom), 2 * stats.t.sf(abs(estimate / se), freedom)
+            reach, p_value = (
+                se * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom),
+                2 * scipy.stats.t.sf(abs(estimate / se), freedom),
+            )
             low, high = estimate - reach, estimate + reach
             rows.append(Interval(term=term, estimate=estimate, se=se, low=low, high=high, p_value=p_value))
     shown = {row.term for row in rows}

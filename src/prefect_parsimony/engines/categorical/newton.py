@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.linalg import lapack
-from scipy.optimize import linprog
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Floats
@@ -94,7 +94,7 @@ def separated(solution: Solution) -> bool:
         if direction is not None and (margins := family.margins(direction)).min() > -1e-7 * margins.max():
             return True
     matrix = family.margin_matrix()
-    best = linprog(-matrix.sum(axis=0), A_ub=-matrix, b_ub=np.zeros(matrix.shape[0]), bounds=(-1, 1))
+    best = scipy.optimize.linprog(-matrix.sum(axis=0), A_ub=-matrix, b_ub=np.zeros(matrix.shape[0]), bounds=(-1, 1))
     return bool(best.status == 0 and (matrix @ best.x).max() > 1e-4)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
@@ -97,7 +97,7 @@ def refit(model: Model, sample: Sample) -> Refit:
             return float(WLS(endog - mean, np.ones(len(sample)), sample.prior_weights).loglike(np.zeros(1)))
         if family.name == "gamma":  # statsmodels clips y / mean at 2e-16, which changes a tiny response's density
             scale = float(np.mean(family.deviances(endog, mean)))
-            return float(stats.gamma.logpdf(endog, 1 / scale, scale=mean * scale).sum())
+            return float(scipy.stats.gamma.logpdf(endog, 1 / scale, scale=mean * scale).sum())
         scale = 1.0 if family.discrete else general.family.deviance(endog, mean) / len(sample)
         return float(general.loglike(coefficients, scale))
 

@@ -5,8 +5,8 @@ With size = 1 / alpha, a count adds ln Gamma(y + size) - ln Gamma(size) - ln y! 
 """
 
 import numpy as np
+import scipy
 from scipy import special
-from scipy.optimize import minimize_scalar
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
@@ -32,7 +32,7 @@ class Counts:
             return float(ways + events @ np.log1p(size * inverse) + size * (prior_weights @ np.log1p(mean / size)))
 
         bounds = (np.log(_least_alpha(mean)), np.log(_MOST))
-        best = minimize_scalar(negative_loglik, bounds=bounds, method="bounded", options={"xatol": 1e-7})
+        best = scipy.optimize.minimize_scalar(negative_loglik, bounds=bounds, method="bounded", options={"xatol": 1e-7})
         poisson = prior_weights @ mean - events @ np.log(mean) + totals @ special.gammaln(distinct + 1)
         return float(np.exp(best.x)) if best.fun < poisson - 1e-5 else 0.0
 

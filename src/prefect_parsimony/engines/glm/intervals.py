@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy
 from statsmodels.regression.linear_model import OLS
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, ranks_of
@@ -49,7 +49,7 @@ def intervals(fitted: LinearPredictor, held: Sample, unit: str) -> Intervals:
         variances, freedoms = _variances(regression, to_raw, held, groups >= _FEWEST_GROUPS, times >= _FEWEST_TIMES)
         estimates, ses = to_raw @ solution.coefficients, np.sqrt(variances)
     usable = _estimable(conditioned, basis, fitted.kept) & (ses > 0) & np.isfinite(ses)
-    names, reaches = design.names(), ses * stats.t.ppf((1 + LEVEL) / 2, freedoms)
+    names, reaches = design.names(), ses * scipy.stats.t.ppf((1 + LEVEL) / 2, freedoms)
     rows = [
         Interval(
             term=names[basis.kept[place]],
@@ -57,7 +57,7 @@ def intervals(fitted: LinearPredictor, held: Sample, unit: str) -> Intervals:
             se=ses[place],
             low=estimates[place] - reaches[place],
             high=estimates[place] + reaches[place],
-            p_value=2 * stats.t.sf(abs(estimates[place] / ses[place]), freedoms[place]),
+            p_value=2 * scipy.stats.t.sf(abs(estimates[place] / ses[place]), freedoms[place]),
         )
         for place in np.flatnonzero(usable)
     ]

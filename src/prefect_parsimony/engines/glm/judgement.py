@@ -1,7 +1,7 @@
 """The one place that judges whether a fit may compete."""
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis
@@ -40,7 +40,7 @@ def separated(family: Family, columns: Floats, sample: Sample) -> bool:
         return False
     signed = columns[free] * np.where(rises[free], 1.0, -1.0)[:, None]
     pinned = columns[~free]
-    best = linprog(
+    best = scipy.optimize.linprog(
         -signed.sum(axis=0),
         A_ub=-signed,
         b_ub=np.zeros(len(signed)),

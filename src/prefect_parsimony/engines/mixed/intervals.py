@@ -1,7 +1,8 @@
 """Intervals for the fixed coefficients, from refitting the chosen mixed model on the held-out rows."""
 
 import numpy as np
-from scipy import sparse, stats
+import scipy
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from prefect_parsimony.core.arrays import Floats, Ints
@@ -43,7 +44,7 @@ def intervals(fit: MixedFit, held: Sample) -> Intervals:
         variances, freedom = modelled, min(counts) - 1
     estimates, ses = to_raw @ refit.coefficients, np.sqrt(variances)
     usable = _estimable(conditioned, basis, kept) & (ses > 0) & np.isfinite(ses)
-    names, reaches = design.names(), ses * stats.t.ppf((1 + LEVEL) / 2, freedom)
+    names, reaches = design.names(), ses * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom)
     rows = [
         Interval(
             term=names[basis.kept[place]],
@@ -51,7 +52,7 @@ def intervals(fit: MixedFit, held: Sample) -> Intervals:
             se=ses[place],
             low=estimates[place] - reaches[place],
             high=estimates[place] + reaches[place],
-            p_value=2 * stats.t.sf(abs(estimates[place] / ses[place]), freedom),
+            p_value=2 * scipy.stats.t.sf(abs(estimates[place] / ses[place]), freedom),
         )
         for place in np.flatnonzero(usable)
     ]

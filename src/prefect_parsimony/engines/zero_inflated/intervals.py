@@ -1,7 +1,7 @@
 """Intervals for the coefficients of both parts, from refitting the chosen model on the held-out rows."""
 
 import numpy as np
-from scipy import stats
+import scipy
 from statsmodels.regression.linear_model import OLS
 
 from prefect_parsimony.core.conditioning import Conditioned
@@ -50,5 +50,5 @@ def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
 
 
 def _interval(term: str, estimate: float, se: float, freedom: float) -> Interval:
-    reach, p_value = se * stats.t.ppf((1 + LEVEL) / 2, freedom), 2 * stats.t.sf(abs(estimate / se), freedom)
+    reach, p_value = se * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom), 2 * scipy.stats.t.sf(abs(estimate / se), freedom)
     return Interval(term=term, estimate=estimate, se=se, low=estimate - reach, high=estimate + reach, p_value=p_value)

@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
@@ -34,4 +35,4 @@ class Binomial(Family):
         return np.asarray(log_choose + special.xlogy(y, mean) + special.xlog1py(misses, -mean))
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
-        return stats.binom(1 if sample.trials is None else np.round(sample.trials), mean)
+        return scipy.stats.binom(1 if sample.trials is None else np.round(sample.trials), mean)

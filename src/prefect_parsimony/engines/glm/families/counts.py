@@ -3,7 +3,8 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
@@ -29,7 +30,7 @@ class Poisson(Family):
         return np.asarray(special.xlogy(sample.y, mean) - mean - special.gammaln(sample.y + 1))
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
-        return stats.poisson(mean)
+        return scipy.stats.poisson(mean)
 
 
 class NegativeBinomial(Poisson):
@@ -69,4 +70,6 @@ class NegativeBinomial(Poisson):
         return np.asarray(log_choose - y * np.log1p(1 / odds) - size * np.log1p(odds))
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
-        return stats.nbinom(1 / dispersion, 1 / (1 + dispersion * mean)) if dispersion else stats.poisson(mean)
+        return (
+            scipy.stats.nbinom(1 / dispersion, 1 / (1 + dispersion * mean)) if dispersion else scipy.stats.poisson(mean)
+        )

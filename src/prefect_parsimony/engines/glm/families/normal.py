@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
@@ -35,7 +35,7 @@ class Gaussian(Family):
         return np.asarray(self.jacobians(sample) - (np.log(2 * np.pi * dispersion) + scaled) / 2)
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
-        return stats.norm(mean, np.sqrt(dispersion / sample.prior_weights))
+        return scipy.stats.norm(mean, np.sqrt(dispersion / sample.prior_weights))
 
     def quantile_residuals(self, sample: Sample, mean: Floats, dispersion: float, seed: int) -> Floats:
         return (self.modelled(sample) - mean) * np.sqrt(sample.prior_weights / dispersion)
@@ -62,4 +62,4 @@ class Lognormal(Gaussian):
             return np.exp(mean + log_variance / 2)
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
-        return stats.lognorm(np.sqrt(dispersion / sample.prior_weights), scale=np.exp(mean))
+        return scipy.stats.lognorm(np.sqrt(dispersion / sample.prior_weights), scale=np.exp(mean))

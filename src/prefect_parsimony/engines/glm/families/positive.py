@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.sample import Sample
@@ -44,7 +45,7 @@ class Gamma(_Positive):
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
         shape = sample.prior_weights / dispersion
-        return stats.gamma(shape, scale=mean / shape)
+        return scipy.stats.gamma(shape, scale=mean / shape)
 
 
 class InverseGaussian(_Positive):
@@ -63,7 +64,7 @@ class InverseGaussian(_Positive):
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
         shape = sample.prior_weights / dispersion
-        return stats.invgauss(mean / shape, scale=shape)
+        return scipy.stats.invgauss(mean / shape, scale=shape)
 
 
 def _stirling_gap(shape: float) -> float:
