@@ -126,4 +126,4 @@ def _natural(unit: Floats, knots: list[float]) -> Floats:
 def _straight_at_the_ends(knots: tuple[float, ...]) -> "scipy.interpolate.BSpline":
     splines = _splines(list(knots), 3)
     combinations = np.linalg.qr(splines([0.0, 1.0], nu=2).T, mode="complete").Q[:, 2:]
-    return BSpline.construct_fast(splines.t, splines.c @ combinations, 3)
+    return scipy.interpolate.BSpline.construct_fast(splines.t, splines.c @ combinations, 3)
