@@ -1,7 +1,8 @@
 """Forecast intervals: a shape over the steps ahead, scaled so that it fits the errors of the folds."""
 
 import numpy as np
-from scipy import optimize, special
+import scipy
+from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.core.prediction import Prediction
@@ -85,5 +86,5 @@ def _with_shape(spread: Spread, errors: Floats, means: Floats, ahead: Ints, coun
             special.logsumexp(misses - exponents @ logs) + _PRIOR_ERRORS / count * np.sum((exponents - 0.5) ** 2)
         )
 
-    growth, power = optimize.minimize(misfit, [0.5, 0], bounds=limits).x
+    growth, power = scipy.optimize.minimize(misfit, [0.5, 0], bounds=limits).x
     return spread.model_copy(update={"growth": float(growth), "power": float(power), "floor": floor})

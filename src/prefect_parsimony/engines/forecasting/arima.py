@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import signal
+import scipy
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.conditioning import independent, r_factor_of
@@ -84,7 +84,7 @@ class Arima(State):
 def _filter(above: list[float], below: list[float], values: Floats, delays: Floats) -> tuple[Floats, Floats]:
     polynomials = np.zeros((2, len(delays) + 1))
     polynomials[0, : len(above)], polynomials[1, : len(below)] = above, below
-    filtered, delays = signal.lfilter(*polynomials, values, zi=delays)
+    filtered, delays = scipy.signal.lfilter(*polynomials, values, zi=delays)
     return filtered, delays
 
 

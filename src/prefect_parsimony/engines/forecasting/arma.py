@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import signal
+import scipy
 from scipy.linalg import lapack
 
 from prefect_parsimony.core.arrays import Floats, Ints
@@ -64,7 +64,7 @@ class Process(NamedTuple):
         band[p:, : q + 1] = np.correlate(ma, ma, "full")[q:]
         if p:  # the autocovariances solve equation 3.3.8 of Brockwell and Davis (1991)
             crossed, padded = np.zeros(max(p, q) + 1), np.zeros(2 * p + 2)
-            crossed[: q + 1] = np.correlate(ma, signal.lfilter([1.0], ar, ma), "full")[q:]
+            crossed[: q + 1] = np.correlate(ma, scipy.signal.lfilter([1.0], ar, ma), "full")[q:]
             padded[: p + 1] = ar
             before, after, is_early = _layout(p)
             *_, own, failed = lapack.dgesv(padded[before] + padded[after], crossed[: p + 1])

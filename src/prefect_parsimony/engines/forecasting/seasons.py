@@ -1,7 +1,8 @@
 """The seasonal pattern of a series, which is NaN where a step has no value."""
 
 import numpy as np
-from scipy import ndimage, signal
+import scipy
+from scipy import ndimage
 
 from prefect_parsimony.core.arrays import Floats
 
@@ -21,7 +22,7 @@ def pattern(values: Floats, season: int, multiplicative: bool = False) -> Floats
     trend = np.full(len(values), np.nanmean(values))
     if len(values) >= 2 * season:
         weights = np.ones(season) if season % 2 else np.convolve(np.ones(season), [0.5, 0.5])
-        smooth = signal.convolve(interpolated(values), weights / season, "valid")
+        smooth = scipy.signal.convolve(interpolated(values), weights / season, "valid")
         trend = np.pad(smooth, season // 2, constant_values=np.nan)
     rest = values / trend - 1 if multiplicative else values - trend
     known = np.flatnonzero(np.isfinite(rest))
@@ -63,7 +64,7 @@ def _clear_harmonics(values: Floats, season: int) -> list[int]:
     """Those that stand out of the periodogram, once a line and a first-order autoregression are taken out."""
     if (cycles := len(values) // season) < 2:
         return []
-    rest = signal.detrend(values[-cycles * season :])
+    rest = scipy.signal.detrend(values[-cycles * season :])
     memory = rest[1:] @ rest[:-1] / (rest @ rest or 1.0)
     power = np.abs(np.fft.rfft(np.append(0.0, rest[1:] - memory * rest[:-1]))) ** 2
     between = (np.arange(len(power)) % cycles > 0).astype(float)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import signal
+import scipy
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.engines.forecasting.state import Moments, State
@@ -62,7 +62,7 @@ class Smoothing(State):
         echoes = ((alpha + beta * damped + gamma * (lags % len(self.seasons) == 0)) ** 2)[:-1]
         if self.is_relative:
             unit = np.abs(adjusted).max() or 1.0
-            squares = signal.lfilter([1.0], [1.0, *(-(self.sigma**2) * echoes)], (adjusted / unit) ** 2)
+            squares = scipy.signal.lfilter([1.0], [1.0, *(-(self.sigma**2) * echoes)], (adjusted / unit) ** 2)
             spread = unit * np.sqrt(squares + np.convolve(np.append(0.0, echoes), squares)[:steps])
         else:
             spread = np.sqrt(np.cumsum(np.append(1.0, echoes)))

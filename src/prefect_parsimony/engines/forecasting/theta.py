@@ -1,7 +1,7 @@
 """The theta method, which is simple exponential smoothing with a drift (Hyndman and Billah, 2003), as R's `thetaf`."""
 
 import numpy as np
-from scipy import signal
+import scipy
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.engines.forecasting import ets, seasons
@@ -33,5 +33,5 @@ def _is_seasonal(values: Floats, season: int) -> bool:
     if season == 1 or len(values) <= 2 * season or not np.ptp(values):
         return False
     centred = (values - values.mean()) / np.ptp(values)
-    correlations = signal.correlate(centred, centred)[len(values) :][:season] / (centred @ centred)
+    correlations = scipy.signal.correlate(centred, centred)[len(values) :][:season] / (centred @ centred)
     return bool(abs(correlations[-1]) > _NORMAL_95 * np.sqrt((1 + 2 * np.sum(correlations[:-1] ** 2)) / len(values)))
