@@ -11,7 +11,7 @@ import statsmodels.api as sm
 from settings import SETTINGS, Setting, decide, print_table
 
 from prefect_parsimony.assessment.nested import OuterScores, further_replays
-from prefect_parsimony.assessment.replays import plan_replays
+from prefect_parsimony.assessment.replays import ReplayBatch, plan_replays
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.pipeline import stages
@@ -27,8 +27,8 @@ def errors(setting: Setting, seed: int) -> dict:
     generator = np.random.default_rng(seed)
     study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
     plans = [plan for plan in plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
-    replays = [stages.replay(study, plan) for plan in plans]
-    replays += [stages.replay(study, plan) for plan in further_replays(study, decision, replays)]
+    replays = stages.replay(study, ReplayBatch(tuple(plans)))
+    replays += stages.replay(study, ReplayBatch(tuple(further_replays(study, decision, replays))))
     estimate = OuterScores(study, decision, replays).estimate()
     table = setting.draw(generator, FRESH_ROWS)
     columns = {column: table[column.name].to_numpy() for column in study.sample.columns}

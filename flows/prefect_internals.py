@@ -101,4 +101,4 @@ def embedded_app() -> Any:
 
     from prefect.server.api.server import create_app
 
-    return create_app(ephemeral=True, final=True)
+    return create_app(ephemeral=True)

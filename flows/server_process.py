@@ -27,6 +27,8 @@ def main() -> None:
     if settings.api.url:
         return
     os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = str(asks_for_usage_reports(settings))
+    # Registering block types imports every installed Prefect plugin. A block registers its own type when it is saved.
+    os.environ["PREFECT_API_BLOCKS_REGISTER_ON_START"] = os.environ["PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION"] = "false"
 
     import uvicorn
 

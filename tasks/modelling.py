@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pandera.pandas import DataFrameSchema
 
     from prefect_parsimony.assessment.assess import Assessment
-    from prefect_parsimony.assessment.replays import Replayed, ReplayPlan
+    from prefect_parsimony.assessment.replays import ReplayBatch, Replayed
     from prefect_parsimony.core.pool import Lineup
     from prefect_parsimony.decision.choice import Decision
     from prefect_parsimony.decision.optimism import Flattery, SearchInFold
@@ -103,9 +103,9 @@ def decide(study: Study, board: Scoreboard) -> Decision:
 
 
 @stage_task
-def replay(study: Study, plan: ReplayPlan) -> Replayed:
-    """Repeat the whole procedure on a part of the rows."""
-    return stages.replay(study, plan)
+def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
+    """Repeat the whole procedure on some parts of the rows."""
+    return stages.replay(study, batch)
 
 
 @stage_task

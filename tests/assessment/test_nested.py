@@ -63,7 +63,7 @@ def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
     monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds, optimism: seen.append(sample.rows))
     plans = plan_replays(study, stages.line_up(study))
     for plan in plans:
-        stages.replay(study, plan)
+        stages.replay(study, replays.ReplayBatch((plan,)))
     assert len({(plan.kind, rows.tobytes()) for plan, rows in zip(plans, seen, strict=True)}) == len(plans) == 60
     for plan, rows in zip(plans, seen, strict=True):
         assert len(set(rows)) == len(rows)

@@ -25,6 +25,9 @@ from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.resampling.subsampling import draw, stretch
 from prefect_parsimony.search.base import settled
 
+_FITS_PER_BATCH = 2_000
+_FEWEST_BATCHES = 4
+
 
 @dataclass(frozen=True)
 class ReplayPlan:
@@ -41,6 +44,19 @@ class ReplayPlan:
     @property
     def key(self) -> str:
         return f"{self.kind}-{self.index}-of-{self.count}-{self.repeats}-{self.shuffle}"
+
+
+@dataclass(frozen=True)
+class ReplayBatch:
+    plans: tuple[ReplayPlan, ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.plans)
+
+    @property
+    def key(self) -> str:
+        return " ".join(plan.key for plan in self.plans)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +88,19 @@ def plan_replays(
     ]
 
 
-def replay(study: Study, plan: ReplayPlan) -> Replayed:
+def in_batches(study: Study, lineup: Lineup, plans: list[ReplayPlan]) -> list[ReplayBatch]:
+    """Recording a task takes longer than a small job's replay, so those share tasks."""
+    if not plans:
+        return []
+    count = min(max(effort_for(study, lineup.pools).cost // _FITS_PER_BATCH, _FEWEST_BATCHES), len(plans))
+    return [ReplayBatch(tuple(plans[first::count])) for first in range(count)]
+
+
+def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
+    return [_replay(study, plan) for plan in batch.plans]
+
+
+def _replay(study: Study, plan: ReplayPlan) -> Replayed:
     outer = outer_folds(study, plan.count, plan.shuffle + 1) if plan.kind == "outer" else None
     train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
     if (folds := inner_folds(study, train, plan.repeats)) is None:

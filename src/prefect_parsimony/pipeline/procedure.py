@@ -1,5 +1,6 @@
 """The procedure, from a spec to a record. `select`, `fit`, `verify` and the flow all run it, each with its runner."""
 
+from itertools import chain
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from prefect_parsimony.assessment.assess import assess
 from prefect_parsimony.assessment.nested import further_replays
-from prefect_parsimony.assessment.replays import plan_replays, replay
+from prefect_parsimony.assessment.replays import Replayed, ReplayPlan, in_batches, plan_replays, replay
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.confirmation import confirm, decide
 from prefect_parsimony.pipeline.recording import build_record
@@ -48,10 +49,16 @@ def choose_model(study: Study, runner: Runner) -> Decision:
 
 def run_procedure(study: Study, runner: Runner, run: Run) -> Selection:
     decision = choose_model(study, runner)
-    plans = plan_replays(study, decision.board.lineup, decision.board.searched)
-    (replays,) = runner.map("Repeating the choice on parts of the data", study, (replay, plans))
-    plans = further_replays(study, decision, replays)
-    replays += runner.map("Repeating it on other shuffles", study, (replay, plans))[0]
+    lineup = decision.board.lineup
+
+    def replayed(step: str, plans: list[ReplayPlan]) -> list[Replayed]:
+        (batches,) = runner.map(step, study, (replay, in_batches(study, lineup, plans)))
+        return sorted(chain(*batches), key=lambda each: plans.index(each.plan))
+
+    replays = replayed(
+        "Repeating the choice on parts of the data", plan_replays(study, lineup, decision.board.searched)
+    )
+    replays += replayed("Repeating it on other shuffles", further_replays(study, decision, replays))
     runner.begin("Assessing the choice")
     record = runner.call(build_record, study, decision, runner.call(assess, study, decision, replays))
     return Selection(study, decision, record.model_copy(update={"run": run}))
