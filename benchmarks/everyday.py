@@ -1,11 +1,12 @@
-"""Time everyday jobs through select() at the default settings, with the assessment.
+"""Time every kind of model and search through fit() at the default settings, and its predictions.
 
-python benchmarks/everyday.py [--rows FACTOR] [JOB ...]
+python benchmarks/everyday.py [JOB ...] [--rows FACTOR ...]
 """
 
 import argparse
 import time
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from prefect_parsimony import select
+from prefect_parsimony import Spec, fit
+from prefect_parsimony.pipeline.cost import workload
+from prefect_parsimony.pipeline.procedure import prepare
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,24 @@ class Job:
                 return table.assign(y=generator.poisson(generator.gamma(3, np.exp(eta) / 3)))
             case "amount":
                 return table.assign(y=generator.gamma(3, np.exp(eta) / 3))
+            case "zeros":
+                return table.assign(y=generator.poisson(np.exp(1 + eta)) * (generator.random(rows) < 0.7))
+            case "claims":
+                return table.assign(y=generator.gamma(2 * generator.poisson(np.exp(eta))))
+            case "class":
+                return table.assign(y=np.digitize(generator.logistic(eta), [-1, 0, 1]))
             case "series":
                 return table.assign(day=np.arange(rows), y=lfilter([1], [1, -0.7, 0.2], generator.normal(eta)))
         return table.assign(y=generator.normal(eta))
 
 
-def searched(search: str, formula: str = "y ~ .", **keys: str) -> list[dict[str, Any]]:
+def searched(search: str, formula: str = "y ~ .", **keys: Any) -> list[dict[str, Any]]:
     return [{"formula": formula, "search": search, **keys}]
 
 
 SPLINES = "y ~ " + " + ".join(f"ns(x{index}, df = 4)" for index in range(5))
 LAGS = "y ~ x0 + " + " + ".join(f"lag(y, {lag})" for lag in range(1, 8))
+AHEAD = {"data": {"time": "day"}, "horizon": 12}
 SHOPS = [{"formula": formula} for formula in ("y ~ x0 + x1", "y ~ x0 + x1 + shop", "y ~ .")]
 BOOSTING = [{"formula": "y ~ ."}, {"formula": "y ~ .", "estimator": "HistGradientBoostingRegressor"}]
 JOBS = {
@@ -65,23 +75,39 @@ JOBS = {
     "wide-backward": Job("number", 2_000, 60, searched("backward")),
     "many-levels": Job("number", 15_000, 3, SHOPS, levels=150),
     "logistic-levels": Job("event", 15_000, 3, SHOPS, levels=150),
-    "lag-subsets": Job("series", 400, 1, searched("subsets", LAGS), keys={"data": {"time": "day"}, "horizon": 12}),
+    "lag-subsets": Job("series", 400, 1, searched("subsets", LAGS), keys=AHEAD),
     "boosting": Job("number", 2_000, 10, BOOSTING),
+    "linear-subsets": Job("number", 500, 12, searched("subsets")),
+    "guided": Job("event", 500, 15, searched("guided", curves=True, interactions=True)),
+    "smooths": Job("number", 500, 3, [{"formula": "y ~ s(x0) + s(x1) + s(x2)"}, {"formula": "y ~ ."}]),
+    "lasso": Job("number", 500, 50, [{"formula": "y ~ .", "penalty": "lasso"}]),
+    "trees": Job("number", 500, 10, [{"formula": "y ~ .", "trees": kind} for kind in ("boosted", "forest")]),
+    "mixed": Job("number", 500, 2, searched("subsets", "y ~ x0 + x1 + (1 | shop)"), levels=50),
+    "multinomial": Job("class", 500, 4, searched("subsets", family="multinomial")),
+    "ordinal": Job("class", 500, 4, searched("subsets", family="ordinal")),
+    "zero-inflated": Job("zeros", 500, 3, searched("subsets", family="poisson", zero="~ 1")),
+    "tweedie": Job("claims", 500, 3, searched("subsets", family="tweedie")),
+    "quasi": Job("count", 500, 5, searched("subsets", family="quasi_poisson")),
+    "arima-and-ets": Job("series", 200, 1, [{"arima": "auto"}, {"ets": "auto"}], keys=AHEAD),
     "long-logistic": Job("event", 300_000, 8, [{"formula": "y ~ x0 + x1"}, {"formula": "y ~ ."}]),
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=list(JOBS))
-    parser.add_argument("--rows", type=float, default=1, help="a factor on every table's rows")
+    parser.add_argument("--rows", type=float, nargs="+", default=[1], help="factors on every table's rows")
     arguments = parser.parse_args()
-    select({"response": "y", "candidates": searched("subsets")}, Job("number", 60, 2, []).table(1))  # the imports
-    for name in arguments.jobs:
+    fit({"response": "y", "candidates": searched("subsets")}, Job("number", 60, 2, []).table(1))  # the imports
+    for name, factor in product(arguments.jobs, arguments.rows):
         job = JOBS[name]
-        table, start, used = job.table(arguments.rows), time.perf_counter(), time.process_time()
-        record = select({"response": "y", "candidates": job.candidates} | job.keys, table)
+        table, spec = job.table(factor), Spec.load({"response": "y", "candidates": job.candidates} | job.keys)
+        foreseen, start = workload(prepare(spec, table)).seconds, time.perf_counter()
+        model = fit(spec, table)
+        fitted, record = time.perf_counter(), model.record
+        model.forecast(table[["x0"]][: spec.horizon]) if spec.horizon else model.predict_frame(table)
         print(
-            f"{name}: {time.perf_counter() - start:.1f} s, {time.process_time() - used:.1f} s of this process's CPU, "
-            f"with {record.estimate.outer_folds} outer folds and {record.stability.samples} half-samples",
+            f"{name}, {len(table):,} rows: {fitted - start:.1f} s (foreseen {foreseen:.1f}), predictions "
+            f"{time.perf_counter() - fitted:.2f} s; {record.estimate.outer_folds} outer folds and "
+            f"{record.stability.samples} half-samples",
             flush=True,
         )

@@ -18,6 +18,9 @@ ARTIFACT_SECONDS = 5
 
 
 class Listener(runners.Listener, Protocol):
+    def tell(self, message: str) -> None:
+        """Something that is worth a line of its own."""
+
     def warn(self, message: str) -> None:
         """Something needs the user's attention, though the run goes on."""
 
@@ -41,6 +44,12 @@ def begin(step: str, total: int | None = None) -> None:
     get_run_logger().info(step)
     for listener in _listeners.get():
         listener.begin(step, total)
+
+
+def tell(message: str) -> None:
+    get_run_logger().info(message)
+    for listener in _listeners.get():
+        listener.tell(message)
 
 
 def warn(message: str) -> None:

@@ -22,6 +22,7 @@ from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
 from prefect_parsimony.history import History, Origin, StoredRun
 from prefect_parsimony.history.turns import joined
+from prefect_parsimony.pipeline.cost import roughly, workload
 from prefect_parsimony.pipeline.procedure import run_procedure
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.pipeline.unusable import refusal_for
@@ -164,6 +165,7 @@ def _choose_by_segment(
 
 def _choose(dispatcher: Dispatcher, study: Study, history: History, run: Run) -> tuple[Record, Review]:
     history.previous()  # a damaged history should stop the run before the long work, not after it
+    progress.tell(f"The choice should take {roughly(workload(study).seconds)}.")
     _, decision, record = run_procedure(study, dispatcher, run)
     reviewed = dispatcher.run(tasks.review, study, decision, record, history)
     return record.model_copy(update={"incumbent": reviewed.incumbent}), reviewed

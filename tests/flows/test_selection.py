@@ -30,6 +30,9 @@ class Transcript:
     def advance(self, amount):
         self.done[self.step] += amount
 
+    def tell(self, message):
+        self.told = message
+
     def warn(self, message):
         self.warnings.append(message)
 

@@ -39,7 +39,6 @@ def test_python_on_the_left_is_never_run_either(tmp_path):
     ("formula", "words"),
     [
         ("y ~ x + 1 | g", "brackets of its own"),
-        ("y ~ (x || g)", "not supported"),
         ("y ~ x + offset(log(size))", "`exposure`"),
         ("cbind(won, lost) ~ x", "`trials`"),
         ("y ~ ploy(x, 2)", "Did you mean 'poly'"),

@@ -3,9 +3,24 @@
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    SpinnerColumn,
+    Task,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+from rich.text import Text
 
 from prefect_parsimony.cli.terminal import plain
+
+
+class _TimeLeft(TimeRemainingColumn):
+    def render(self, task: Task) -> Text:
+        return Text() if task.time_remaining is None else super().render(task).append(" left")
 
 
 class Bar:
@@ -13,7 +28,12 @@ class Bar:
         self._console = Console(stderr=True)
         columns = SpinnerColumn("line"), TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
         self._display = Progress(
-            *columns, TimeElapsedColumn(), console=self._console, transient=True, disable=not self._console.is_terminal
+            *columns,
+            TimeElapsedColumn(),
+            _TimeLeft(),
+            console=self._console,
+            transient=True,
+            disable=not self._console.is_terminal,
         )
         self._task = self._display.add_task("")
         self.server_lost = False
@@ -39,6 +59,9 @@ class Bar:
 
     def lose_server(self) -> None:
         self.server_lost = True
+
+    def tell(self, message: str) -> None:
+        self._console.print(plain(message), soft_wrap=True)
 
     def warn(self, message: str) -> None:
         self._console.print(plain(message, "yellow"), soft_wrap=True)

@@ -22,7 +22,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
     spec = Spec.load(arguments.spec)
 
-    from prefect_parsimony.pipeline.cost import workload
+    from prefect_parsimony.pipeline.cost import roughly, workload
     from prefect_parsimony.pipeline.procedure import prepare
     from prefect_parsimony.reports import check_branding
 
@@ -41,6 +41,7 @@ def handle(arguments: argparse.Namespace) -> int:
         "Cross-validation": f"{work.scheme}, {work.folds:,} folds x {work.repeats}, by {work.loss}",
         "Fits": f"about {work.fits:,}",
         "Assessment": f"the whole choice repeated {work.replays:,} times" if work.replays else "none",
+        "Time": f"{roughly(work.seconds)}, and a run's start and report beside that",
     }
     show_table([], facts.items())
     show_findings(study.findings)
@@ -50,7 +51,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
 def _by_segment(spec: "Spec", data: str | None) -> int:
     from prefect_parsimony.cli.segments import show_causes
-    from prefect_parsimony.pipeline.cost import workload
+    from prefect_parsimony.pipeline.cost import roughly, workload
     from prefect_parsimony.pipeline.procedure import read
     from prefect_parsimony.record import Run
     from prefect_parsimony.segments.selecting import failure, study_of
@@ -73,6 +74,7 @@ def _by_segment(spec: "Spec", data: str | None) -> int:
         "Rows": f"{sum(rows):,} used of {len(segments.table.frame):,} read",
         "Fits": f"about {sum(each.fits for each in work):,}",
         "Assessment": f"the whole choice repeated {replays:,} times in all" if replays else "none",
+        "Time": f"{roughly(sum(each.seconds for each in work))}, and a run's start and report beside that",
     }
     show_table([], facts.items())
     show_findings(segments.findings)

@@ -14,5 +14,6 @@ def uncollected() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(100_000)  # later imports and the PDF's layout make as many
         gc.enable()
         atexit.register(gc.freeze)

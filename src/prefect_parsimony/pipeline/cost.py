@@ -24,6 +24,7 @@ ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
 _OVERHEAD = 20
+_SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2.5e-4  # from benchmarks/everyday.py
 _ROWS_SPLIT_PER_FIT = 1_000
 
 
@@ -48,6 +49,13 @@ class Workload:
     fits: int
     """Of the main run: each candidate on all rows, and each cross-validated one in every fold."""
     replays: int
+    cost: float
+    """Of all that, in the cost model's fits."""
+
+    @property
+    def seconds(self) -> float:
+        """Roughly, on two cores. Only people are told it, and nothing is decided by it."""
+        return _SECONDS_AT_LEAST + self.cost * _SECONDS_PER_FIT
 
 
 def has_criteria(study: Study, pool: Pool) -> bool:
@@ -142,6 +150,7 @@ def workload(study: Study) -> Workload:
     """Stated without fitting anything."""
     pools = [search.guess() for search in study.searches]
     effort, folds = effort_for(study, pools), study.folds
+    choosing = _cost_of_choosing(study, [(pool, _breadth_of(study, pool)) for pool in pools], 1.0, folds.repeats)
     return Workload(
         rows=len(study.sample),
         candidates=sum(len(pool) for pool, search in zip(pools, study.searches, strict=True) if search.is_fixed),
@@ -152,7 +161,16 @@ def workload(study: Study) -> Workload:
         loss=study.loss.name,
         fits=sum(len(pool) + pool.passed_over + _validated(study, pool) * folds.sizes.size for pool in pools),
         replays=effort.outer_folds + effort.half_samples if study.spec.assess else 0,
+        cost=choosing + (effort.cost if study.spec.assess else 0),
     )
+
+
+def roughly(seconds: float) -> str:
+    """A span in words, with no more precision than the estimate has."""
+    for unit, length in (("hours", 3_600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"about {float(f'{seconds / length:.1g}'):,.0f} {unit}"
+    return "a few seconds" if seconds < 8 else f"about {round(seconds, -1):.0f} seconds"
 
 
 def _validated(study: Study, pool: Pool) -> int:

@@ -8,17 +8,17 @@ from prefect_parsimony.engines.categorical import proportional_odds
 from prefect_parsimony.engines.categorical.families import Ordinal
 from prefect_parsimony.engines.categorical.fitting import ClassFit
 from prefect_parsimony.engines.fitted import Examination
-from prefect_parsimony.engines.glm.diagnostics import _FEWEST_EVENTS, _collinearity, _inflation
+from prefect_parsimony.engines.glm.diagnostics import FEWEST_EVENTS, collinear_terms, variance_inflation
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.record.trust import Coefficient
 
 
 def extended(plain: Examination, fit: ClassFit, model: Model, sample: Sample) -> Examination:
-    inflation, events = _inflation(fit), _events(fit) / max(fit.basis.rank - model.intercept, 1)  # type: ignore[arg-type]
-    found = [*plain.findings, *_collinearity(model, inflation)]
+    inflation, events = variance_inflation(fit), _events(fit) / max(fit.basis.rank - model.intercept, 1)  # type: ignore[arg-type]
+    found = [*plain.findings, *collinear_terms(model, inflation)]
     checked = plain.checked | {"collinearity", "few-events"}
-    if events < _FEWEST_EVENTS:
-        found.append(finding("warning", "few-events", ratio=events, needed=_FEWEST_EVENTS))
+    if events < FEWEST_EVENTS:
+        found.append(finding("warning", "few-events", ratio=events, needed=FEWEST_EVENTS))
     family = fit.solution.family
     is_independent = sample.weights is None and sample.group is None and sample.time is None
     if isinstance(family, Ordinal) and is_independent and (test := proportional_odds.test(family, fit.solution.point)):

@@ -12,7 +12,7 @@ from prefect_parsimony.engines.categorical.fitting import ClassPredictor, on_bas
 from prefect_parsimony.engines.categorical.newton import Solution, judged
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Intervals
-from prefect_parsimony.engines.glm.intervals import _FEWEST_GROUPS, _FEWEST_TIMES, _estimable, _variances
+from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, FEWEST_TIMES, estimable_columns, sandwich_variances
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.record.trust import LEVEL, Errors, Interval
 
@@ -23,11 +23,11 @@ def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
     if absent := sorted(set(presence.names) ^ set(fitted.presence.names)):
         return Intervals(caveat=statement("holdout.classes", classes=listing(absent)))
     groups, times = (0 if keys is None else len(np.unique(keys)) for keys in (held.group, held.time))
-    if unit == "groups" and groups < _FEWEST_GROUPS:
-        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=_FEWEST_GROUPS))
-    if unit == "time" and groups < _FEWEST_GROUPS and times < _FEWEST_TIMES:
+    if unit == "groups" and groups < FEWEST_GROUPS:
+        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=FEWEST_GROUPS))
+    if unit == "time" and groups < FEWEST_GROUPS and times < FEWEST_TIMES:
         raise Failure("too-few-rows")
-    errors: Errors = "clustered" if groups >= _FEWEST_GROUPS else "serial" if unit == "time" else "robust"
+    errors: Errors = "clustered" if groups >= FEWEST_GROUPS else "serial" if unit == "time" else "robust"
 
     conditioned = Conditioned(design.matrix(held), design.intercept)
     basis = conditioned.basis(fitted.kept)
@@ -37,8 +37,11 @@ def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
         fitted.family, design, conditioned.scaling, basis.kept, to_scaled @ solution.point.parameters, presence
     )
     to_raw = fitted.family.mapping(conditioned.scaling.to_raw()[np.ix_(basis.kept, basis.kept)], len(presence))
-    ses, freedoms = _errors(solution, to_raw @ to_scaled, held, groups >= _FEWEST_GROUPS, times >= _FEWEST_TIMES)
-    estimable, places = _estimable(conditioned, basis, fitted.kept), fitted.family.places(basis.rank, presence.names)
+    ses, freedoms = _errors(solution, to_raw @ to_scaled, held, groups >= FEWEST_GROUPS, times >= FEWEST_TIMES)
+    estimable, places = (
+        estimable_columns(conditioned, basis, fitted.kept),
+        fitted.family.places(basis.rank, presence.names),
+    )
     rows = []
     for (_, term, estimate), place, se, freedom in zip(refitted.estimates(), places, ses, freedoms, strict=True):
         if estimable[place.column or 0] and 0 < se < np.inf:
@@ -61,7 +64,9 @@ def _errors(solution: Solution, to_raw: Floats, held: Sample, by_group: bool, by
     family, rows = solution.family, len(held)
     solver = np.linalg.solve(family.information(solution.point), to_raw.T).T
     influences = solver @ family.scores(solution.point) * rows
-    found = [_variances(OLS(each, np.ones(rows)), np.ones((1, 1)), held, by_group, by_time) for each in influences]
+    found = [
+        sandwich_variances(OLS(each, np.ones(rows)), np.ones((1, 1)), held, by_group, by_time) for each in influences
+    ]
     variances, freedoms = np.array(found)[:, :, 0].T
     own = np.vecdot(solver, to_raw) * family.weights.mean()
     return np.sqrt(np.maximum(variances, own)), freedoms

@@ -18,7 +18,7 @@ from prefect_parsimony.resampling.folds import Folds
 
 _COOK_LIMIT = 0.5
 _MOST_INFLATION = 10
-_FEWEST_EVENTS = 10
+FEWEST_EVENTS = 10
 
 _MOST_QUANTILE_ROWS = 100_000
 
@@ -34,12 +34,12 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     with np.errstate(all="ignore"):  # Cook's (1977) distance is r^2 h / (p (1 - h)^2)
         cook = np.where(leverage < 1 - 1e-8, standardised**2 * leverage / (1 - leverage) ** 2 / fit.rank, 0)
     worst = np.argsort(-cook, kind="stable")[:5]
-    inflation = _inflation(fit)
+    inflation = variance_inflation(fit)
     found, checked = list[Finding](), {"influential-rows", "collinearity"}
     if not sample.outlook:  # the test needs independent errors, and those of a series are not
         found += residuals.calibration(means, standardised)
         checked.add("miscalibrated")
-    found += _collinearity(model, inflation)
+    found += collinear_terms(model, inflation)
 
     if (count := int((cook > _COOK_LIMIT).sum())) > 0:
         found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
@@ -55,8 +55,8 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
             checked.add("residual-spread")
     if family.discrete:
         events = _events(family, sample) / max(fit.rank - model.intercept, 1)
-        if events < _FEWEST_EVENTS:
-            found.append(finding("warning", "few-events", ratio=events, needed=_FEWEST_EVENTS))
+        if events < FEWEST_EVENTS:
+            found.append(finding("warning", "few-events", ratio=events, needed=FEWEST_EVENTS))
         checked.add("few-events")
     if family.has_likelihood(sample.weights is not None):
         # Takeuchi's (1976) penalty is the trace of the scores' covariance over the information.
@@ -97,7 +97,7 @@ def _coefficients(fit: GlmFit) -> list[Coefficient]:
     ]
 
 
-def _inflation(fit: GlmFit) -> dict[str, float]:
+def variance_inflation(fit: GlmFit) -> dict[str, float]:
     """Fox and Monette's generalised variance inflation, to the power of one over the term's columns."""
     design, basis = fit.design, fit.basis
     if not design.intercept or len(design.blocks) < 2:
@@ -110,7 +110,7 @@ def _inflation(fit: GlmFit) -> dict[str, float]:
     return inflation
 
 
-def _collinearity(model: Model, inflation: dict[str, float]) -> list[Finding]:
+def collinear_terms(model: Model, inflation: dict[str, float]) -> list[Finding]:
     """Terms built from the same column, as x and I(x^2) are, overlap by design and are passed over."""
     uses = Counter(name for block in model.blocks for name in {column.name for column in block.term.columns})
     alone = [block.term.label for block in model.blocks if all(uses[column.name] == 1 for column in block.term.columns)]

@@ -17,8 +17,8 @@ from prefect_parsimony.engines.glm.irls import maximise, working_regression
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.record.trust import LEVEL, Errors, Interval
 
-_FEWEST_GROUPS = 5
-_FEWEST_TIMES = 3
+FEWEST_GROUPS = 5
+FEWEST_TIMES = 3
 _LONG_SERIES = 10
 
 
@@ -37,18 +37,20 @@ def intervals(fitted: LinearPredictor, held: Sample, unit: str) -> Intervals:
     judgement.judge(family, basis, held, solution)
 
     groups, times = (0 if keys is None else len(np.unique(keys)) for keys in (held.group, held.time))
-    if unit == "groups" and groups < _FEWEST_GROUPS:
-        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=_FEWEST_GROUPS))
-    if unit == "time" and groups < _FEWEST_GROUPS and times < _FEWEST_TIMES:
+    if unit == "groups" and groups < FEWEST_GROUPS:
+        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=FEWEST_GROUPS))
+    if unit == "time" and groups < FEWEST_GROUPS and times < FEWEST_TIMES:
         raise Failure("too-few-rows")
-    errors: Errors = "clustered" if groups >= _FEWEST_GROUPS else "serial" if unit == "time" else "robust"
+    errors: Errors = "clustered" if groups >= FEWEST_GROUPS else "serial" if unit == "time" else "robust"
     weights, residuals = working_regression(family, held, solution)
     regression = OLS(residuals * np.sqrt(weights), basis.columns * np.sqrt(weights)[:, None], hasconst=False)
     to_raw = conditioned.scaling.to_raw()[np.ix_(basis.kept, basis.kept)] @ basis.transform
     with np.errstate(all="ignore"):
-        variances, freedoms = _variances(regression, to_raw, held, groups >= _FEWEST_GROUPS, times >= _FEWEST_TIMES)
+        variances, freedoms = sandwich_variances(
+            regression, to_raw, held, groups >= FEWEST_GROUPS, times >= FEWEST_TIMES
+        )
         estimates, ses = to_raw @ solution.coefficients, np.sqrt(variances)
-    usable = _estimable(conditioned, basis, fitted.kept) & (ses > 0) & np.isfinite(ses)
+    usable = estimable_columns(conditioned, basis, fitted.kept) & (ses > 0) & np.isfinite(ses)
     names, reaches = design.names(), ses * scipy.stats.t.ppf((1 + LEVEL) / 2, freedoms)
     rows = [
         Interval(
@@ -66,7 +68,9 @@ def intervals(fitted: LinearPredictor, held: Sample, unit: str) -> Intervals:
     return Intervals(errors, rows, caveat)
 
 
-def _variances(regression: Any, to_raw: Floats, held: Sample, by_group: bool, by_time: bool) -> tuple[Floats, Floats]:
+def sandwich_variances(
+    regression: Any, to_raw: Floats, held: Sample, by_group: bool, by_time: bool
+) -> tuple[Floats, Floats]:
     """Each coefficient's sandwich variance, from statsmodels, and the degrees of freedom of its t statistic."""
 
     def sandwich(kind: str, freedom: float, **options: Any) -> tuple[Floats, Floats]:
@@ -98,7 +102,7 @@ def _variances(regression: Any, to_raw: Floats, held: Sample, by_group: bool, by
     return within + added, (within + added) ** 2 / (within**2 / within_freedom + added**2 / across_freedom)
 
 
-def _estimable(conditioned: Conditioned, basis: Basis, wanted: Ints) -> Flags:
+def estimable_columns(conditioned: Conditioned, basis: Basis, wanted: Ints) -> Flags:
     """Of the kept columns, those whose coefficient means the same whichever aliased column is dropped."""
     dropped = np.setdiff1d(wanted, basis.kept)
     r_factor, scaling = conditioned.r_factor, conditioned.scaling

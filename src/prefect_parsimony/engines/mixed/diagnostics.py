@@ -41,9 +41,9 @@ def examine(fit: MixedFit, model: Model, folds: Folds, seed: int) -> Examination
     predicted, rows = tested_once(model, sample, folds)
     # The fixed part as a GLM, for what depends on its columns and coefficients alone.
     fixed = GlmFit(**vars(fit.fixed), sample=sample, basis=estimate.basis, solution=estimate.pooled)
-    inflation, cook = glm._inflation(fixed), _cook(estimate)
+    inflation, cook = glm.variance_inflation(fixed), _cook(estimate)
     worst = np.argsort(-cook, kind="stable")[:5]
-    found = [*residuals.calibration(means, standardised), *glm._collinearity(model, inflation)]
+    found = [*residuals.calibration(means, standardised), *glm.collinear_terms(model, inflation)]
     checked = {"miscalibrated", "influential-rows", "collinearity", "singular-fit"}
 
     if estimate.singular:
@@ -60,8 +60,8 @@ def examine(fit: MixedFit, model: Model, folds: Folds, seed: int) -> Examination
         checked.add("residual-shape")
     if family.discrete:
         events = glm._events(family, sample) / max(estimate.k - model.intercept, 1)
-        if events < glm._FEWEST_EVENTS:
-            found.append(finding("warning", "few-events", ratio=events, needed=glm._FEWEST_EVENTS))
+        if events < glm.FEWEST_EVENTS:
+            found.append(finding("warning", "few-events", ratio=events, needed=glm.FEWEST_EVENTS))
         checked.add("few-events")
     else:
         found += residuals.spread(means, standardised)

@@ -10,7 +10,7 @@ from prefect_parsimony.core.conditioning import Conditioned
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Intervals
 from prefect_parsimony.engines.glm import judgement
-from prefect_parsimony.engines.glm.intervals import _FEWEST_GROUPS, _estimable
+from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, estimable_columns
 from prefect_parsimony.engines.mixed import design as random_design
 from prefect_parsimony.engines.mixed.estimation import Estimate, estimate, require_identified
 from prefect_parsimony.engines.mixed.fitting import MixedFit
@@ -25,15 +25,15 @@ def intervals(fit: MixedFit, held: Sample) -> Intervals:
     groups, layout = random_design.learn(fit.terms, held, sort=False)
     declared = [] if held.group is None else [held.group]
     counts = [len(np.unique(codes)) for codes in [*(each.codes for each in layout.groupings), *declared]]
-    if max(counts[: len(groups)]) < _FEWEST_GROUPS or min(counts[len(groups) :], default=np.inf) < _FEWEST_GROUPS:
-        return Intervals(caveat=statement("holdout.groups", groups=min(counts), needed=_FEWEST_GROUPS))
+    if max(counts[: len(groups)]) < FEWEST_GROUPS or min(counts[len(groups) :], default=np.inf) < FEWEST_GROUPS:
+        return Intervals(caveat=statement("holdout.groups", groups=min(counts), needed=FEWEST_GROUPS))
     require_identified(family, layout, [each.term.label for each in groups])
     conditioned = Conditioned(design.matrix(held), design.intercept)
     refit = estimate(family, basis := conditioned.basis(kept), layout, held)
     refit.judge()
 
     clusters = _clusters([*(each.codes for each in layout.groupings), *declared])
-    clustered = clusters.max() + 1 >= _FEWEST_GROUPS
+    clustered = clusters.max() + 1 >= FEWEST_GROUPS
     to_raw = conditioned.scaling.to_raw()[np.ix_(basis.kept, basis.kept)] @ basis.transform
     modelled = ((to_raw @ refit.covariance()) * to_raw).sum(axis=1)
     if clustered:
@@ -43,7 +43,7 @@ def intervals(fit: MixedFit, held: Sample) -> Intervals:
     else:
         variances, freedom = modelled, min(counts) - 1
     estimates, ses = to_raw @ refit.coefficients, np.sqrt(variances)
-    usable = _estimable(conditioned, basis, kept) & (ses > 0) & np.isfinite(ses)
+    usable = estimable_columns(conditioned, basis, kept) & (ses > 0) & np.isfinite(ses)
     names, reaches = design.names(), ses * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom)
     rows = [
         Interval(

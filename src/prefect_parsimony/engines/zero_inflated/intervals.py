@@ -8,7 +8,7 @@ from prefect_parsimony.core.conditioning import Conditioned
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Intervals
-from prefect_parsimony.engines.glm.intervals import _FEWEST_GROUPS, _FEWEST_TIMES, _estimable, _variances
+from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, FEWEST_TIMES, estimable_columns, sandwich_variances
 from prefect_parsimony.engines.mixtures.fitting import Maximum, MixtureFit
 from prefect_parsimony.engines.zero_inflated.influence import influence_on
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
@@ -20,9 +20,9 @@ def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
     """An estimate's error is the sum of the rows' moves, so its variance is that of a mean. Raises `Failure`."""
     assert fitted.maximum
     groups, times = (0 if keys is None else len(np.unique(keys)) for keys in (held.group, held.time))
-    by_group, by_time = groups >= _FEWEST_GROUPS, times >= _FEWEST_TIMES
+    by_group, by_time = groups >= FEWEST_GROUPS, times >= FEWEST_TIMES
     if unit == "groups" and not by_group:
-        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=_FEWEST_GROUPS))
+        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=FEWEST_GROUPS))
     if unit == "time" and not (by_group or by_time):
         raise Failure("too-few-rows")
     conditioned = [Conditioned(part.design.matrix(held), part.design.intercept) for part in fitted.parts]
@@ -37,9 +37,9 @@ def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
         unknown = np.hstack([influence.free[span], basis.columns[basis.leverage > 1 - 1e-8].T / np.sqrt(len(held))])
         is_known = np.linalg.norm(to_raw @ unknown, axis=1) < 1e-3 * np.linalg.norm(to_raw, axis=1)
         names = fitted.names(at)
-        for place in np.flatnonzero(is_known & _estimable(own, basis, fitted.parts[at].kept)):
+        for place in np.flatnonzero(is_known & estimable_columns(own, basis, fitted.parts[at].kept)):
             mean = OLS(len(held) * moves[:, span] @ to_raw[place], np.ones(len(held)))
-            (variance,), (freedom,) = _variances(mean, np.ones((1, 1)), held, by_group, by_time)
+            (variance,), (freedom,) = sandwich_variances(mean, np.ones((1, 1)), held, by_group, by_time)
             if variance > 0:
                 estimate = to_raw[place] @ maximum.peak.coefficients[0, span]
                 rows.append(_interval(names[basis.kept[place]], estimate, np.sqrt(variance), freedom))
