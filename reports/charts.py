@@ -1,8 +1,9 @@
 """The charts with one row per candidate, term, fold or run. Each is None where the record has nothing for it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score
@@ -57,7 +58,7 @@ class _Charts:
         constant = [cv.constant] if cv and cv.constant and steps.one_se else []
         rows += [Row(self.t("series.constant"), kind="yardstick") for _ in constant]
         panels = []
-        if steps.delta:
+        if steps.delta and self.outline.shows_criterion:
             deltas = [None if entry.delta is None else Value(entry.delta, _delta(entry.delta)) for entry in leaders]
             title = self.t("axis.delta", criterion=self.outline.criterion)
             ceiling = max(6 * steps.delta.cutoff, chosen.delta or 0)
@@ -65,7 +66,13 @@ class _Charts:
         if step := steps.one_se:
             scores = [entry.cv for entry in leaders] + constant
             ceiling = max(step.loss + 6 * step.se, chosen.cv.mean if chosen.cv else -math.inf)
-            if cv and cv.loss == "squared_error":  # its root is in the response's units
+            if self.record.forecast and cv and cv.loss != "log_score" and step.loss > 0:
+                # Page one gives a forecast's error from other origins, and a second figure would seem to contradict it.
+                power = 0.5 if cv.loss == "squared_error" else 1
+                excess = partial(_excess, best=step.loss, power=power)
+                losses = [_relative(loss, excess) if loss else None for loss in scores]
+                panels.append(dots(self.t("axis.excess"), losses, band=excess(step.limit), ceiling=excess(ceiling)))
+            elif cv and cv.loss == "squared_error":  # its root is in the response's units
                 band, ceiling = _root(step.limit), _root(ceiling)
                 losses = [_rooted(loss, band - _root(step.loss)) if loss else None for loss in scores]
                 panels.append(dots(self.t("axis.cv_rmse"), losses, band=band, ceiling=ceiling))
@@ -309,6 +316,16 @@ def _root(value: float) -> float:
 
 def _rooted(loss: Score, se: float) -> Value:
     return Value(_root(loss.mean), number(_root(loss.mean), se), _root(loss.mean - loss.se), _root(loss.mean + loss.se))
+
+
+def _excess(loss: float, best: float, power: float) -> float:
+    """In percent."""
+    return 100 * (math.pow(max(loss, 0) / best, power) - 1)
+
+
+def _relative(loss: Score, excess: Callable[[float], float]) -> Value:
+    at = excess(loss.mean)
+    return Value(at, f"{fixed(at, 1 if at < 10 else 0)}%", excess(loss.mean - loss.se), excess(loss.mean + loss.se))
 
 
 def _shares(title: str, values: Sequence[float | None]) -> Panel:

@@ -92,6 +92,8 @@ class _Drawing:
 
     def sentence(self, driver: Driver) -> Markup:
         if (effect := driver.effect) is None:
+            if driver.grouping:
+                return self.t("effects.grouping")
             is_time = driver.column == (self.record.spec or {}).get("data", {}).get("time")
             return self.t("effects.lagged") if driver.lagged else self.t("effects.time") if is_time else Markup()
         response, curve = self.record.response, effect.means[effect.leading]

@@ -1,6 +1,7 @@
 """Which parts of a record the report shows, and in what order. Every list is bounded, so the report is too."""
 
 import io
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from ruamel.yaml import YAML
 
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.basics import Finding, Statement
 from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.record.explanation import Accuracy
 from prefect_parsimony.record.trust import Coefficient
@@ -47,7 +48,15 @@ class Outline:
     """The verdict, qualified where its plain wording would mislead."""
     findings: list[Finding]
     """For page one: the warnings or, for a refusal, its causes."""
+    holds: list[Statement]
+    """Why the run is held."""
     accuracy: Accuracy | None
+    compared: int
+    """The listed candidates that a criterion ranks together."""
+    shows_criterion: bool
+    """On page one, where it would mislead if it left out the chosen model or ranked one candidate of several."""
+    new_group_ratio: float | None
+    """How many times as large the misses are for a group that the model has not seen."""
     has_ties: bool
     """Some candidate as simple as the chosen one passed the same tests."""
     biased: list[tuple[str, dict[str, list[str]]]]
@@ -84,6 +93,8 @@ class Outline:
         search = record.search
         most = LISTED_FROM_SEARCH if search and search.kinds and len(scored) > LISTED else LISTED
         roles, serious = _roles(record), (found for found in record.findings if found.level != "note")
+        compared = sum(entry.delta is not None for entry in scored)
+        is_ranked = chosen is not None and chosen.delta is not None and compared >= min(len(scored), 2)
         return cls(
             sections=_sections(record),
             chosen=chosen,
@@ -97,6 +108,10 @@ class Outline:
             headline=_headline(record, chosen),
             findings=sorted(serious, key=lambda found: chosen is not None and found.code in _OF_THE_CONTEST),
             accuracy=record.explanation.accuracy if record.explanation else None,
+            holds=record.incumbent.holds if record.incumbent else [],
+            compared=compared,
+            shows_criterion=bool(record.steps and record.steps.delta and (is_ranked or not record.steps.one_se)),
+            new_group_ratio=_new_group_ratio(record),
             has_ties=_lost_by(record, "lost.tie"),
             biased=_biased(record),
             averaged=record.averaging.coefficients if record.averaging and len(record.averaging.weights) > 1 else [],
@@ -133,15 +148,20 @@ def _comparable(entry: Candidate) -> Candidate:
 
 
 def _biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:
-    accuracy, found = record.explanation and record.explanation.accuracy, []
-    for part in accuracy.segments if accuracy else []:
-        sides = defaultdict(list)
-        for cell in sorted(part.cells, key=lambda cell: -abs(cell.actual - cell.predicted)):
-            if cell.is_off:
-                sides["too_low" if cell.actual > cell.predicted else "too_high"].append(cell.label)
-        if sides:
-            found.append((part.column, dict(sides)))
-    return found
+    accuracy = record.explanation and record.explanation.accuracy
+    return [(part.column, part.biased) for part in (accuracy.segments if accuracy else []) if part.biased]
+
+
+def _new_group_ratio(record: Record) -> float | None:
+    """Giving a row another group's effects adds twice the squared error that giving it none does."""
+    found = record.explanation
+    if not found or not found.drivers or found.drivers.loss != "squared_error":
+        return None
+    rises = [driver.rise for driver in found.drivers.columns if driver.grouping]
+    misfit = found.accuracy and found.accuracy.misfit
+    if len(rises) != 1 or not misfit or not misfit.rmse:
+        return None
+    return math.sqrt(1 + max(rises[0], 0) / 2 / misfit.rmse / misfit.rmse)
 
 
 def _weakest_class(record: Record) -> tuple[str, float] | None:

@@ -105,7 +105,7 @@ def _losses(record: Record, outline: Outline, t: Wording) -> Plot | None:
         _candidates(axes, within, record.chosen)
         if by_size and beside in places:
             ticks = [tick for tick in axes.get_xticks() if min(places) <= tick <= last]
-            axes.set_xticks([*ticks, beside], [*(f"{tick:.0f}" for tick in ticks), "–"])
+            axes.set_xticks([*ticks, beside], [*(f"{tick:.0f}" for tick in ticks), ""])
         axes.set_ylim(bottom, top)
 
     key = [("chosen", t("chosen")), ("dot", t("key.others")), ("band", t("key.one_se_band"))]

@@ -49,6 +49,12 @@ class Wording:
         """What a finding means to a reader who is no statistician, or else the name of its check."""
         return self._phrases.get(f"worry.{finding.code}") or self.name("check", finding.code) + self._phrases["stop"]
 
+    def plain(self, finding: Statement, width: int = 400) -> list[tuple[Kind, str]]:
+        """As `pieces`, but in page one's words, where the finding's own are technical."""
+        with suppress(LookupError, ValueError):
+            return list(_pieces(self._phrases[f"plain.{finding.key}"], finding.facts, width))
+        return self.pieces(finding, width)
+
     def pieces(self, statement: Statement, width: int = 400) -> list[tuple[Kind, str]]:
         """A statement in this language, in pieces that the page sets differently. Labels are clipped to `width`."""
         with suppress(LookupError, ValueError):  # a record from another version may have other keys and facts

@@ -113,3 +113,12 @@ def test_units_change_no_share(unit):
     assert scaled.accuracy.coverage.share == plain.accuracy.coverage.share
     assert scaled.drivers.columns[0].share == approx(plain.drivers.columns[0].share)
     assert scaled.drivers.columns[0].effect.shape == "rises"
+
+
+def test_a_biased_segment_is_a_finding_and_a_fair_one_passes():
+    frame = table(200).assign(y=lambda t: t.y + 2 * (t.h == "q"))
+    biased, fair = (run(frame, each, cv=FOLDS, report={"segments": ["h"]}) for each in ("y ~ x + z", "y ~ x + z + h"))
+    said = {each.key: each.facts for each in biased.findings if each.code == "biased-segment"}
+    assert said["biased-segment.too-low"] == {"column": "h", "labels": "q"}
+    assert "p" in said["biased-segment.too-high"]["labels"]
+    assert {check.code: check.state for check in fair.checks}["biased-segment"] == "passed"

@@ -1,5 +1,7 @@
 """What the report says of the chosen model: page one, its effects, its errors and its forecasts."""
 
+import re
+
 import jobs
 import made_up_records as records
 import numpy as np
@@ -8,9 +10,12 @@ import pytest
 from bs4 import BeautifulSoup
 
 from prefect_parsimony.record.basics import Score, Statement
+from prefect_parsimony.record.messages import catalogue, finding, statement
+from prefect_parsimony.record.production import NewRows
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.names import ShortNames
-from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.reports.outline import Outline
+from prefect_parsimony.reports.wording import Wording, phrases
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +36,7 @@ def page_of(record):
     [
         (".headline", "Its forecasts of “y” miss by 0.812 on average"),
         (".verdict", "Without a model the miss would be 1.19."),
-        (".verdict", "forecasts of up to 3 steps from one origin. The error is for further rows of known groups."),
+        (".verdict", "forecasts of up to 3 steps ahead. The error is for further rows of known groups."),
         (".drivers", "x 80% Near 1 the prediction peaks, at 1.55. At −2 it is −2.20."),
         (".drivers", "For “south” the prediction is 0.900, and for “north” it is 0.500."),
         (".drivers", "earlier values of y"),
@@ -49,7 +54,7 @@ def page_of(record):
         ("#model", "x 0.7940 +121%"),
         ("#model", "site 18 groups x 5.72"),
         ("#model", "ETS(A,N,A) Other estimates Tweedie power 1.52"),
-        ("#production", "Over the 3 times since, the previous model’s forecasts missed by 0.830"),
+        ("#production", "forecasts for 3 periods can now be checked: they missed by 0.830"),
         ("#limits", "Forecasts further ahead were not tested"),
     ],
 )
@@ -130,3 +135,63 @@ def test_long_names_are_told_apart_by_how_they_differ_from_the_chosen_one():
     alike = [f"{'a' * 80}{middle}{'z' * 80}" for middle in "bcb"]
     first, second, again = (short(name, 56) for name in alike)
     assert first == again != second
+
+
+def test_a_held_run_says_what_is_in_force_and_signs_nothing_into_use():
+    record = records.explained()
+    changes = {
+        "action": "hold",
+        "holds": [statement("held.loss", rows=534, loss=1_000_000.0, expected=16.0)],
+        "new_rows": NewRows(rows=534, basis="all", loss=1_000_000, expected=16, measure="squared_error"),
+    }
+    page = page_of(record.model_copy(update={"incumbent": record.incumbent.model_copy(update=changes)}))
+    for place in (".verdict.held", "#checks", "#production"):
+        assert "misses “y” by 1,000 (root mean square), where a miss of 4 was expected" in words(page, place)
+    assert "as it was fitted before this run" in words(page, ".verdict.held")
+    assert "Signing puts no model into use" in words(page, ".signoff")
+    assert "accepted" not in words(page, ".signoff")
+    assert "0.812" not in words(page, "#summary")
+    assert "not the model in force" in words(page, "#accuracy")
+    assert "what to expect on new data" not in words(page, "#accuracy")
+
+
+def test_page_one_words_a_worry_plainly_and_the_findings_keep_the_statistics():
+    found = finding("warning", "residual-shape", skew=1.2, kurtosis=4.9)
+    page = page_of(records.explained().model_copy(update={"findings": [found]}))
+    assert "Do not judge the worst case from the average miss" in words(page, ".worries")
+    assert "kurtosis" not in words(page, "#summary")
+    assert "kurtosis 4.9" in words(page, "#checks")
+
+
+def test_a_plain_wording_takes_only_facts_that_its_finding_has():
+    plain = {key.removeprefix("plain."): text for key, text in phrases("en").items() if key.startswith("plain.")}
+    for key, text in plain.items():
+        assert set(re.findall(r"{\w+", text)) <= set(re.findall(r"{\w+", catalogue()[key]))
+
+
+def test_a_forecast_has_one_error_on_page_one(page):
+    assert "Error above the best, %" in words(page, ".leaders")
+    assert "Cross-validated RMSE" not in words(page, ".leaders")
+
+
+def test_a_mixed_model_shows_how_much_its_groups_matter_and_what_a_new_one_costs():
+    generator = np.random.default_rng(0)
+    person, x = np.repeat(np.arange(40), 10), generator.normal(size=400)
+    y = x + 2 * generator.normal(size=40)[person] + generator.normal(size=400)
+    frame = pd.DataFrame({"y": y, "x": x, "person": [f"P{each}" for each in person]})
+    record = jobs.run(frame, "y ~ x + (1 | person)", cv={"folds": 5, "repeats": 1})
+    first = record.explanation.drivers.columns[0]
+    assert (first.column, first.effect) == ("person", None)
+    without_groups = np.std(y - np.polyval(np.polyfit(x, y, 1), x))
+    ratio = Outline.of(record).new_group_ratio
+    assert ratio * record.explanation.accuracy.misfit.rmse == pytest.approx(without_groups, rel=0.1)
+    assert f"expect misses roughly {ratio:.1f} times as large" in words(page_of(record), ".worries")
+
+
+def test_a_criterion_that_ranks_only_the_loser_is_not_shown_as_a_contest():
+    frame = jobs.table(200).assign(y=lambda t: 5 * t.x.abs() + t.v / 10)
+    trees = {"formula": "y ~ x", "estimator": "DecisionTreeRegressor"}
+    page = page_of(jobs.run(frame, "y ~ x", trees, cv={"folds": 3, "repeats": 1}))
+    assert "No formula model predicts as well." in words(page, ".why")
+    assert "AIC" not in words(page, ".leaders")
+    assert "highest BIC weight is 100%" not in words(page, "#decision")

@@ -15,8 +15,11 @@ front:
     drivers: Bars show each column’s share of the importance. Figures are averages with the other columns unchanged, and
       need not show causes.
     other_drivers: The model uses {count:more column|more columns}.
-  chosen_held: 'Chosen on the suspect data, and not in use: <b>{name}</b>'
+    lambda: A larger lambda shrinks a model’s effects more.
+  chosen_held: "Fitted anew on the suspect data, and not in use: <b>{name}</b>"
   also: 'Also:'
+  family: ({family} model)
+  finalists: Finalists
 quality:
   number: Its predictions of “{name}” miss by {miss} on average
   forecast: Its forecasts of “{name}” miss by {miss} on average
@@ -26,24 +29,30 @@ quality:
   commonest: Always naming the commonest class would be right for {right}.
   auc: That is an AUC of {auc}, where guessing scores 0.50.
   wrong: As a yes-or-no call it is wrong for {wrong} of rows, against {constant} for always giving the commoner answer.
-  relative: The mean value is {mean}, and half of the misses are under {relative} of the actual value.
-  mean: The mean value is {mean}.
+  relative: The tested rows average {mean}, and half of the misses are under {relative} of the actual value.
+  mean: The tested rows average {mean}.
   constant: Without a model the miss would be {miss}.
   constant_points: Without a model the miss would be {miss} points.
   r2: It explains {r2} of the variation.
   last_value: Repeating the last value misses by {last}.
   last_season: Repeating the last value misses by {last}, and repeating the last season by {season}.
-  lift: The {share} of rows that it rates highest had {top} times the average rate, and the lowest {bottom} times.
+  lift: >-
+    The {share} of rows that it rates highest had {top} times the average rate, and the lowest {low_share} had {bottom}
+    times.
   rare: The {share} of rows that it rates highest have {top} times the average rate of “{name}”
-  rare_miss: Those that it rates lowest have {bottom} times the average. For one row it misses by {miss} on average.
+  rare_miss: >-
+    The {low_share} that it rates lowest have {bottom} times the average. For one row it misses by {miss} on average.
   total: In all it expected {expected}, and there were {actual}.
   coverage: Its {level} prediction intervals are typically {width} wide, and contained the actual value {share} of the
     time.
-  forecast_coverage: Its {level} intervals contained the actual value {share} of the time.
+  forecast_coverage: >-
+    In tests from {count:starting point|starting points}, its {level} intervals contained the actual value {share} of
+    the time.
   basis:
     nested: Measured on {count:row|rows}, each predicted by a model that was chosen and fitted without it.
     own: Measured on {count:row|rows}, each left out of the fit. The same rows chose the model, so this flatters it.
     alone: Measured on {count:row|rows}, each left out of the fit.
+  rate: That is {rate} for each unit of “{exposure}”.
 caution:
   unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
   weak_ranking: <b>It tells events from the rest only weakly,</b> so it says more about averages than about one row.
@@ -52,9 +61,17 @@ caution:
   too_low: It predicts too low for
   too_high: It predicts too high for
   weakest_class: <b>It mostly misses the class “{label}”,</b> naming it rightly for only {right} of its rows.
+  new_groups: <b>It will do worse for a new “{group}”.</b> The error above is for groups that it has seen.
+  new_group_ratio: For a new one, expect misses roughly {ratio} times as large.
+  steady_terms: Still, {count:term was|terms were} kept in at least 80% of the repeats.
+  short_coverage: >-
+    <b>Its intervals may be too narrow.</b> Those meant to hold {level} of the values held {share}, in too few tests to
+    be sure.
+  unlisted_rivals: Rivals include models that the search passed over, which are not listed.
 production:
   refit_pending: <b>Its refit on this run’s data waits for approval.</b> <code>parsimony approve</code> puts that in
     force, and <code>parsimony reject</code> turns it down.
+  outcome: As it was stored, that model {outcome}.
 effects:
   caption:
     expected: The rises are those that the model itself expects.
@@ -80,7 +97,7 @@ effects:
     classes: Chance of each class of {name}
   subject:
     number: the prediction
-    rate: the rate per unit of {exposure}
+    rate: the rate
     binary: the chance of “{label}”
     successes: the chance of success
     classes: the chance of “{label}”
@@ -93,6 +110,8 @@ effects:
     levels: For “{at_highest}” {subject} is {highest}, and for “{at_lowest}” it is {lowest}.
   lagged: The prediction builds on what came before.
   time: It carries the trend or the season.
+  grouping: It learns how each group differs, which helps only for groups that it has seen.
+  rates: Rates are for a row whose “{exposure}” is 1.
 parameter:
   alpha: alpha (level)
   beta: beta (trend)
@@ -134,8 +153,8 @@ worry:
   dependent-rows: The rows are not independent.
   overdispersion: The counts vary more than a candidate assumes.
   residual-spread: Some predictions are much less sure than others.
-  residual-shape: Its misses are more lopsided or extreme than it assumes.
-  miscalibrated: It is biased for some kinds of row.
+  residual-shape: Its misses do not follow the pattern that it assumes.
+  miscalibrated: It is biased in some ranges.
   narrow-intervals: Its intervals are too narrow.
   influential-rows: A few rows sway it.
   collinearity: Some predictors overlap.
@@ -146,11 +165,13 @@ worry:
   short-series: The series is short.
   known-in-advance: It needs future values.
   assessment-incomplete: The test of the choice is incomplete.
+  biased-segment: It is biased for some segments.
 accuracy:
   title: How good it is
   basis:
-    nested: These figures come from {count:row|rows}, each predicted by a model that was chosen and fitted without it,
-      in the outer folds of the nested estimate. They are what to expect on new data.
+    nested: >-
+      These figures come from {count:row|rows}, each predicted by a model that was chosen and fitted without it, in the
+      outer folds of the nested estimate.
     own: These figures come from {count:row|rows}, each predicted by the chosen model fitted without it. The same rows
       chose the model, so they are likely to be too good.
     alone: These figures come from {count:row|rows}, each predicted by the model fitted without it.
@@ -183,6 +204,7 @@ accuracy:
     segments: Actual and expected are means, and should be close. A mark means that they differ by over three standard
       errors.
     per_exposure: Both are per unit of “{exposure}”.
+  to_expect: They are what to expect on new data.
 measure:
   mae:
     name: Average miss (MAE)
@@ -283,6 +305,7 @@ data:
   ordered: They are in order.
 decision:
   quasi: Each likelihood is divided by one dispersion, {dispersion}, which is that of the largest candidate.
+  start_up: The likelihood does not count {count:row|rows} more, which only start the series off.
 criterion:
   qaic: QAIC
   qaicc: QAICc
@@ -297,3 +320,18 @@ plot:
     guessing.'
   by_class: '<b>Calibration by class: how often it occurred against its predicted chance,</b> for at most six classes. Lines
     near the diagonal are good.'
+held:
+  in_force: >-
+    <b>In force: “{serving}”, as it was fitted before this run.</b> Nothing fitted in this run is in use, and signing
+    this report puts nothing into use.
+  section: <b>The run is held.</b> This section describes a fit to the suspect data, and not the model in force.
+  label: Held
+  loss: On {count:row|rows} of these data, the model in force {outcome}.
+  scattered: Up to {count:row is|rows are} new or changed. At best, the model in force {outcome}.
+  restated: >-
+    The values of earlier rows have changed. On {count:row|rows} that are not new, the model in force now {outcome}.
+  check: Check the response’s coding and the columns’ units.
+outcome:
+  squared_error: misses “{name}” by {loss} (root mean square), where a miss of {expected} was expected
+  absolute_error: misses “{name}” by {loss} on average, where a miss of {expected} was expected
+  other: has an error score ({measure}) of {loss}, where {expected} was expected and lower is better

@@ -5,17 +5,20 @@ front:
   own_past: 'It forecasts from the series’ own past: its recent level and any trend or season.'
   also_uses: 'It also uses:'
 expect:
-  horizon: The error is over forecasts of up to {count:step|steps} from one origin.
+  horizon: The error is over forecasts of up to {count:step|steps} ahead.
 limits:
-  horizon: Every score is for forecasts of up to {count:step|steps} from one origin. Forecasts further ahead were not
-    tested, and will be worse.
+  horizon: >-
+    Every score is for forecasts of up to {count:step|steps} ahead. Forecasts further ahead were not tested, and will be
+    worse.
 forecast:
   title: The forecasts, and how they were tested
-  tested: From each of {count:origin|origins} in the past, the chosen model forecast up to {steps:step|steps} ahead
-    without seeing any of them. <b>It missed by {miss} on average.</b>
+  tested: >-
+    From each of {count:origin|origins} in the past, the chosen model forecast up to {steps:step|steps} ahead without
+    seeing any of them. There it missed by {miss} on average.
   season: A season is {count:step|steps}.
-  not_nested: Page one’s figure differs, since there the choice of model was also repeated at each origin. Plan on that
-    one.
+  not_nested: >-
+    <b>Plan on an average miss of {miss}, as on page one.</b> That test repeated the choice of model at each origin.
+    This section’s test helped to choose the model, and has other origins, so its baselines differ too.
   coverage: <b>The {level} intervals held for {share} of the tested values,</b> each origin’s being calibrated on the
     others.
   known: 'These predictors were taken as known in advance:'
@@ -28,7 +31,7 @@ forecast:
     takes them.
   last:
     title: The last run’s forecasts against what happened
-    missed: Over the {count:time|times} since, the previous model’s forecasts missed by {miss} on average.
+    missed: "The last run’s forecasts for {count:period|periods} can now be checked: they missed by {miss} on average."
     coverage: Its {level} intervals held for {share} of the values.
 axis:
   step: Steps ahead
@@ -36,6 +39,7 @@ axis:
   miss: Average miss
   lag: Lag
   autocorrelation: Autocorrelation of the residuals
+  excess: Error above the best, %
 key:
   actual: actual
   forecast: forecast

@@ -42,9 +42,11 @@ front:
   leaders: Leading candidates
   caption:
     lead: <b>The leading candidates, those with the fewest parameters (k) first; further left is better.</b>
-    delta: "{criterion} weighs fit against size; its shaded delta band holds those within {cutoff} of the best."
+    delta: "{criterion} weighs fit against size; its shaded band holds those within {cutoff} of the best."
     not_binding: "{criterion} is shown, but does not decide here."
-    cv: The shaded one-SE band ends one standard error above the lowest {loss}; lines span one standard error each way.
+    cv: >-
+      The {loss} ranks the candidates on rows left out of their fits. Lines show how far chance could move it (one
+      standard error), and the shading ends that far above the best.
   expect: Error to expect on new data
   checks: {broken: Checks broken, found: Checks with a finding, passed: Checks passed, not_run: Checks not run}
   tried: Candidates tried
@@ -65,6 +67,7 @@ rule:
   one_se: It is the simplest candidate within one standard error of the best in cross-validation.
   paired_se: It is the simplest candidate that cross-validation, compared fold by fold, cannot separate from the best.
   bic: It has the highest BIC weight, so of these candidates it is the one that the data support most.
+  only_estimator: No formula model predicts as well.
 because:
   goal: The goal is {goal}.
   decide_by: The spec names the rule that decides.
@@ -86,7 +89,9 @@ distance:
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 caution:
-  held: The run is held. All that this page says of the choice rests on the suspect data.
+  held: >-
+    <b>The data are suspect.</b> Put them right and run again, or confirm that the change is real. What this page says
+    of drivers and of the choice rests on them.
   rivals: A close rival could be better. That the data cannot separate them does not make them equal.
   general: No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 expect:
@@ -99,6 +104,7 @@ expect:
 sure:
   stability: Of {count} repeats on half of the data, {share} chose the same model.
   dissent: "{count:other rule|other rules} would choose differently."
+  no_rival: Others in the shaded band of the loss trail it on a sharper test, or only add terms to it.
 
 step:
   switch: Criterion
@@ -145,6 +151,7 @@ decision:
   no_criteria: "Not applied: no candidate has a likelihood."
   no_cv: "Not applied: there was no cross-validation."
   leading_only: The plots show the leading candidates, not all {count}.
+  one_ranked: Only one candidate has a likelihood that can be ranked, so this rule compares nothing.
 
 data:
   title: The data
@@ -158,7 +165,7 @@ data:
     binary: “{name}”, with two values, of which “{event}” is the event.
     two_valued: “{name}”, with two values.
     successes: “{name}”, a count of successes among trials.
-  mean: Its mean is {mean}.
+  mean: Its mean over all rows used is {mean}.
   event_share: The event makes up {share} of the rows.
   cv: Cross-validation
   repeats: They were drawn {count} times over.
@@ -239,7 +246,7 @@ candidates:
   bands: A delta under 2 is not separable from the best, 2 to 4 is weaker, 4 to 10 clearly worse, and over 10 ruled out.
   failed: Candidates that failed
   cause: Why it could not compete
-  unknown_importance: "The importance of these terms is unknown, because every model with them failed:"
+  unknown_importance: "The support for these terms is unknown, because every model with them failed:"
   no_weights: No weights are shown, since weights over the few models on a path would overstate the winner’s support.
   optimism: "A search or a grid found it on these same rows, so {amount} was added to its loss in the contest."
   parts: "It averages:"
@@ -250,9 +257,13 @@ candidates:
       <b>How the support is shared; longer is better.</b> Each kind of weight sums to 100% over all ranked candidates. BIC
       leans further towards small models.
     importance: >-
-      <b>The summed Akaike weight of the subsets that hold each term; longer means more needed.</b> Even a useless term
-      often collects a quarter or more, and the figure says nothing of an effect’s size.
-    listed_importance: <b>The summed Akaike weight of the candidates that hold each term; longer means more needed.</b> A term that is in more of the candidates collects more, and the figure says nothing of an effect’s size.
+      <b>The summed Akaike weight of the subsets that hold each term; longer means surer that it has some effect.</b>
+      Even a useless term often collects a quarter or more. A term with full support can still matter little to the
+      predictions.
+    listed_importance: >-
+      <b>The summed Akaike weight of the candidates that hold each term; longer means that the better candidates have
+      it.</b> A term that is in more of the candidates collects more. One with full support can still matter little to
+      the predictions.
 
 trust:
   title: How far the choice can be trusted
@@ -472,8 +483,9 @@ check:
   short-series: Length of the series
   known-in-advance: Predictors known in advance
   narrow-intervals: Coverage of the intervals
-  segment-failed: Every segment
+  segment-failed: Separate models under “by”
   refitted: Fits short of their maximum
+  biased-segment: Bias within the report’s segments
 
 limits:
   title: Limits
@@ -518,6 +530,11 @@ signoff:
   date: Date
   reviewer: Reviewer
   remarks: Conditions
+  held: >-
+    I have read the report of run {run}, which is held because its data are suspect. <b>Signing puts no model into
+    use:</b> “{serving}” stays in force as it was fitted before this run. I find that
+  data_wrong: the data must be put right
+  data_right: the change in the data is real
 
 review:
   title: "Appendix: for a model-risk review"
@@ -605,10 +622,16 @@ loss:
   gamma_deviance: gamma deviance
   auc: 1 − AUC
 loss_is:
-  squared_error: Mean squared error is in the response’s units squared, so its square root is the size of a typical miss.
+  squared_error: >-
+    Mean squared error is in the response’s units squared. Its square root, the RMSE, counts large misses for more, so
+    it exceeds the average miss on the same rows.
   absolute_error: Mean absolute error is the average miss, in the response’s own units.
-  log_loss: Log loss judges predicted probabilities, and punishes confident mistakes most. A coin toss scores 0.69.
-  brier: The Brier score is the mean squared error of predicted probabilities. A coin toss scores 0.25.
+  log_loss: >-
+    Log loss judges predicted probabilities, and punishes confident mistakes most. An even guess scores 0.69 among two
+    outcomes, 1.10 among three, and more among more.
+  brier: >-
+    The Brier score is the mean squared error of predicted probabilities. For a yes-or-no response, a coin toss scores
+    0.25.
   poisson_deviance: Poisson deviance suits counts, allowing a larger miss where the expected count is larger.
   gamma_deviance: Gamma deviance judges each miss in proportion to the predicted amount.
   auc: 1 − AUC is how often an event is ranked below a non-event. Guessing scores 0.5.
@@ -619,12 +642,12 @@ axis:
   cv: Cross-validated loss
   cv_of: Cross-validated {loss}
   k: Parameters, k
-  k_or_estimator: Parameters, k (estimators at –)
+  k_or_estimator: Parameters, k (models without one stand at the right)
   position: Position in the list of candidates
   folds: Rows for training / testing
   weight: Akaike weight
   bic_weight: BIC weight
-  importance: Importance
+  importance: Support for the term
   gap: Loss above the best
   chosen_in: Share of half-samples
   estimate: Estimate

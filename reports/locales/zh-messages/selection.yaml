@@ -101,8 +101,8 @@ small-gain: 各预测变量合起来确有信息（似然比检验，p = {p:.2g}
 no-better-than-constant.chosen: 入选的模型是常数。没有任何预测变量值得纳入。
 no-better-than-last-value: 在未参与选择的行上，整个流程的损失为 {loss:,.5g}，而直接沿用上一期的值为 {last:,.5g}。
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
-unstable-choice.never: 在 {samples} 个半样本中，{name} 一次也没有入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
-unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此不要过多解读它包含哪些项。
+unstable-choice.never: 在 {samples} 个半样本中，{name} 一次也没有入选。换一批数据很可能得到另一个模型，因此在依赖某一项之前，请先看它入选的频率。
+unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此在依赖某一项之前，请先看它入选的频率。
 assessment-incomplete: 在 {total} 个外层折和半样本中，有 {count} 个因行数太少或所有候选模型均失败而无法作出选择。嵌套估计和稳定性因此较不可靠。
 assessment-incomplete.estimate: 没有嵌套估计，因为能够作出选择的外层折太少，或损失在其中某一折不是有限数值。
 holdout.estimator: 估计器没有系数，因此没有区间。

@@ -14,8 +14,11 @@ front:
   caption:
     drivers: 条形表示各列在重要性中所占的份额。数字是其余各列不变时的平均值，未必反映因果关系。
     other_drivers: 模型还用到另外 {count} 列。
-  chosen_held: 依据可疑数据选出、尚未使用的模型：<b>{name}</b>
+    lambda: lambda 越大，模型的效应被压缩得越多。
+  chosen_held: 在可疑数据上重新拟合、未投入使用的模型：<b>{name}</b>
   also: 此外：
+  family: （{family}模型）
+  finalists: 进入最终比较
 quality:
   number: 对“{name}”的预测平均误差 {miss}
   forecast: 对“{name}”的预报平均误差 {miss}
@@ -25,23 +28,24 @@ quality:
   commonest: 总是猜最常见的类别，正确率为 {right}。
   auc: 即 AUC 为 {auc}，随机猜测为 0.50。
   wrong: 用作是非判断时，它在 {wrong} 的行上出错；总是给出较常见的答案则为 {constant}。
-  relative: 实际值的均值为 {mean}，一半的误差小于实际值的 {relative}。
-  mean: 实际值的均值为 {mean}。
+  relative: 受检各行的均值为 {mean}，一半的误差小于实际值的 {relative}。
+  mean: 受检各行的均值为 {mean}。
   constant: 不用模型时平均误差为 {miss}。
   constant_points: 不用模型时平均误差为 {miss} 个百分点。
   r2: 它解释了 {r2} 的变异。
   last_value: 沿用上一期的值，平均误差为 {last}。
   last_season: 沿用上一期的值，平均误差为 {last}；沿用上一季节周期的值，则为 {season}。
-  lift: 它评分最高的 {share} 的行，实际发生率是平均水平的 {top} 倍；最低的一组为 {bottom} 倍。
+  lift: 它评分最高的 {share} 的行，实际发生率是平均水平的 {top} 倍；最低的 {low_share} 为 {bottom} 倍。
   rare: 它评分最高的 {share} 的行，“{name}”的发生率是平均水平的 {top} 倍
-  rare_miss: 评分最低的一组为 {bottom} 倍。对单独一行，平均误差为 {miss}。
+  rare_miss: 评分最低的 {low_share} 为 {bottom} 倍。对单独一行，平均误差为 {miss}。
   total: 它预期的总数为 {expected}，实际为 {actual}。
   coverage: 其 {level} 预测区间的典型宽度为 {width}，实际覆盖率为 {share}。
-  forecast_coverage: 其 {level} 区间的实际覆盖率为 {share}。
+  forecast_coverage: 在从 {count} 个起点出发的检验中，其 {level} 区间的实际覆盖率为 {share}。
   basis:
     nested: 在 {count} 行上测得，预测每一行的模型在选择和拟合时都未用到该行。
     own: 在 {count} 行上测得，每一行都未参与相应的拟合。但选出模型的正是这些行，因此结果偏于乐观。
     alone: 在 {count} 行上测得，每一行都未参与相应的拟合。
+  rate: 折合每单位“{exposure}”为 {rate}。
 caution:
   unexplained: <b>它只解释了 {r2} 的变异，</b>因此更适合说明平均水平，而不是单独一行。
   weak_ranking: <b>它区分事件与非事件的能力较弱，</b>因此更适合说明平均水平，而不是单独一行。
@@ -50,8 +54,14 @@ caution:
   too_low: 预测偏低的有
   too_high: 预测偏高的有
   weakest_class: <b>它多半认不出“{label}”这一类，</b>只判对了其中 {right} 的行。
+  new_groups: <b>对新的“{group}”，它的表现会更差。</b>上面的误差针对的是它见过的组。
+  new_group_ratio: 对新的组，误差预计约为其 {ratio} 倍。
+  steady_terms: 不过，有 {count} 项在至少 80% 的重复中都被保留。
+  short_coverage: <b>它的区间可能过窄。</b>本应覆盖 {level} 实际值的区间只覆盖了 {share}，但检验次数太少，尚不能断定。
+  unlisted_rivals: 对手也包括搜索时略过的模型，它们未被列出。
 production:
   refit_pending: <b>它在本次数据上重新拟合的版本等待批准。</b>用 <code>parsimony approve</code> 将其投入使用，或用 <code>parsimony reject</code> 驳回。
+  outcome: 按保存时的原样，该模型{outcome}。
 effects:
   caption:
     expected: 各增量是按模型自身的预测算出的期望值。
@@ -73,7 +83,7 @@ effects:
     classes: '{name} 各类别的概率'
   subject:
     number: 预测值
-    rate: 每单位 {exposure} 的发生率
+    rate: 发生率
     binary: “{label}”的概率
     successes: 成功概率
     classes: “{label}”的概率
@@ -86,6 +96,8 @@ effects:
     levels: 取“{at_highest}”时{subject}为 {highest}，取“{at_lowest}”时为 {lowest}。
   lagged: 预测以此前的值为基础。
   time: 它反映趋势或季节性。
+  grouping: 模型学习了各组的差异，这只对它见过的组有帮助。
+  rates: 发生率均按“{exposure}”为 1 的一行计。
 parameter:
   alpha: alpha（水平）
   beta: beta（趋势）
@@ -127,8 +139,8 @@ worry:
   dependent-rows: 各行并不独立。
   overdispersion: 计数的波动大于某个候选模型的假定。
   residual-spread: 有些预测远不如另一些可靠。
-  residual-shape: 它的误差比其假定的更不对称或更极端。
-  miscalibrated: 它对某些行有系统偏差。
+  residual-shape: 它的误差不符合其假定的规律。
+  miscalibrated: 它在某些范围内有系统偏差。
   narrow-intervals: 它的区间过窄。
   influential-rows: 少数几行左右了结果。
   collinearity: 有些预测变量相互重叠。
@@ -139,10 +151,11 @@ worry:
   short-series: 序列太短。
   known-in-advance: 它需要未来的值。
   assessment-incomplete: 对选择的检验不完整。
+  biased-segment: 它对某些分组有系统偏差。
 accuracy:
   title: 模型有多准
   basis:
-    nested: 以下数字来自嵌套估计的外层折中的 {count} 行，预测每一行的模型在选择和拟合时都未用到该行。它们就是在新数据上可以预期的表现。
+    nested: 以下数字来自嵌套估计的外层折中的 {count} 行，预测每一行的模型在选择和拟合时都未用到该行。
     own: 以下数字来自 {count} 行，每一行都由未使用该行拟合的入选模型来预测。选出模型的正是这些行，因此结果很可能偏好。
     alone: 以下数字来自 {count} 行，每一行都由未使用该行拟合的模型来预测。
   model: 本模型
@@ -168,6 +181,7 @@ accuracy:
     bands: <b>按预测的发生率把各行分组。</b>模型校准良好时，实际与预期之比接近 1。提升度是各组的实际发生率与平均水平之比；它自上而下降得越多，模型的排序越好。
     segments: 实际值与预期值均为均值，二者应当接近。带标记的表示二者相差超过三个标准误。
     per_exposure: 二者均按每单位“{exposure}”计。
+  to_expect: 它们就是在新数据上可以预期的表现。
 measure:
   mae:
     name: 平均绝对误差（MAE）
@@ -263,6 +277,7 @@ data:
   ordered: 各类别有先后顺序。
 decision:
   quasi: 各似然均除以同一个离散参数 {dispersion}，它取自最大的候选模型。
+  start_up: 另有 {count} 行只用于序列的起始，不计入似然。
 criterion:
   qaic: QAIC
   qaicc: QAICc
@@ -274,3 +289,15 @@ review:
 plot:
   roc: <b>ROC 曲线：各个阈值能检出多少、代价多大。</b>越靠左上越好；对角线相当于随机猜测。
   by_class: <b>各类别的校准：实际出现的频率与预测的概率，</b>最多画出六类。各线靠近对角线为好。
+held:
+  in_force: <b>在用模型：本次运行之前拟合的“{serving}”。</b>本次运行拟合的模型均未投入使用，签署本报告也不会使其投入使用。
+  section: <b>本次运行已被暂扣。</b>本节描述的是在可疑数据上拟合的模型，而不是在用模型。
+  label: 暂扣
+  loss: 在这批数据的 {count} 行上，在用模型{outcome}。
+  scattered: 至多有 {count} 行是新增或改动过的。即使按最好的情况估计，在用模型{outcome}。
+  restated: 原有各行的值已改变。在 {count} 个非新增的行上，在用模型现在{outcome}。
+  check: 请检查响应变量的编码和各列的单位。
+outcome:
+  squared_error: 对“{name}”的误差为 {loss}（均方根），而预期误差为 {expected}
+  absolute_error: 对“{name}”的平均误差为 {loss}，而预期误差为 {expected}
+  other: 的误差得分（{measure}，越低越好）为 {loss}，而预期为 {expected}

@@ -5,14 +5,14 @@ front:
   own_past: 它依据序列自身的历史作出预报：近期水平，以及趋势或季节性（如有）。
   also_uses: 它还用到：
 expect:
-  horizon: 该误差针对从同一起点出发、最远 {count} 步的预报。
+  horizon: 该误差针对最远提前 {count} 步的预报。
 limits:
-  horizon: 所有得分都针对从同一起点出发、最远 {count} 步的预报。更远的预报未经检验，误差会更大。
+  horizon: 所有得分都针对最远提前 {count} 步的预报。更远的预报未经检验，误差会更大。
 forecast:
   title: 预报及其检验
-  tested: 入选模型从过去的 {count} 个起点出发，各向前预报最多 {steps} 步，且未见过其中任何一步的值。<b>平均误差为 {miss}。</b>
+  tested: 入选模型从过去的 {count} 个起点出发，各向前预报最多 {steps} 步，且未见过其中任何一步的值。在这些检验中，平均误差为 {miss}。
   season: 一个季节周期为 {count} 步。
-  not_nested: 第一页的数字与此不同，因为那里在每个起点还重新选择了模型。做计划时应以那个数字为准。
+  not_nested: <b>做计划时应以第一页的平均误差 {miss} 为准。</b>那项检验在每个起点都重新选择了模型。本节的检验参与了模型的选择，所用的起点也不同，因此各基线的数字也不同。
   coverage: <b>{level} 区间覆盖了 {share} 的受检值，</b>每个起点的区间都用其他起点来校准。
   known: 以下预测变量被视为预先已知：
   none_known: 没有预测变量被视为预先已知。
@@ -23,7 +23,7 @@ forecast:
   needs_future: 这里没有预报，因为它需要预测变量未来的值。可把这些值交给 <code>parsimony forecast</code>。
   last:
     title: 上次运行的预报与实际结果
-    missed: 在此后的 {count} 个时点上，原模型的预报平均误差 {miss}。
+    missed: 上次运行对 {count} 期的预报现在可以核对：平均误差为 {miss}。
     coverage: 其 {level} 区间覆盖了 {share} 的实际值。
 axis:
   step: 提前的步数
@@ -31,6 +31,7 @@ axis:
   miss: 平均误差
   lag: 滞后阶数
   autocorrelation: 残差的自相关
+  excess: 误差高出最优者（%）
 key:
   actual: 实际值
   forecast: 预报值

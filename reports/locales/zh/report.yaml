@@ -41,9 +41,9 @@ front:
   leaders: 领先的候选模型
   caption:
     lead: <b>领先的候选模型，参数个数（k）少的在前；越靠左越好。</b>
-    delta: "{criterion} 权衡拟合程度与模型大小；阴影所示的 Δ 区间包含与最优者相差不到 {cutoff} 的模型。"
+    delta: "{criterion} 权衡拟合程度与模型大小；其阴影区间包含与最优者相差不到 {cutoff} 的模型。"
     not_binding: "{criterion} 仅供参考，在此不起决定作用。"
-    cv: 阴影所示的一倍标准误区间止于最低{loss}加一个标准误处；横线向两侧各延伸一个标准误。
+    cv: "{loss}依据未参与拟合的行给候选模型排序。横线表示偶然因素可使其变动的幅度（一个标准误），阴影止于最优者之上同样的幅度处。"
   expect: 新数据上的预期误差
   checks: {broken: 未通过的检查, found: 有发现的检查, passed: 通过的检查, not_run: 未执行的检查}
   tried: 尝试的候选模型
@@ -62,6 +62,7 @@ rule:
   one_se: 在交叉验证损失与最优者相差不超过一个标准误的候选模型中，它最简单。
   paired_se: 逐折比较时，在交叉验证无法与最优者区分的候选模型中，它最简单。
   bic: 它的 BIC 权重最高，即在这些候选模型中最受数据支持。
+  only_estimator: 没有公式模型预测得同样好。
 because:
   goal: 建模目标是{goal}。
   decide_by: 配置指定了起决定作用的规则。
@@ -81,7 +82,7 @@ distance:
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 caution:
-  held: 本次运行已被暂扣。本页关于选择的所有内容都基于可疑的数据。
+  held: <b>数据可疑。</b>请更正后重新运行，或确认这一变化属实。本页关于预测因素和模型选择的内容都基于这些数据。
   rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
   general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 expect:
@@ -94,6 +95,7 @@ expect:
 sure:
   stability: 用一半数据重复选择 {count} 次，其中 {share} 选中同一模型。
   dissent: 另有 {count} 条规则会作出不同的选择。
+  no_rival: 损失的阴影区间内的其他模型，或在更灵敏的检验中落后，或只是在它之上添加了项。
 
 step:
   switch: 准则
@@ -128,6 +130,7 @@ decision:
   no_criteria: 未应用：所有候选模型都没有似然。
   no_cv: 未应用：没有进行交叉验证。
   leading_only: 图中只画出领先的候选模型，而非全部 {count} 个。
+  one_ranked: 只有一个候选模型的似然可供排名，因此该规则无从比较。
 
 data:
   title: 数据
@@ -139,7 +142,7 @@ data:
     binary: “{name}”，有两个取值，其中“{event}”为事件。
     two_valued: “{name}”，有两个取值。
     successes: “{name}”，若干次试验中的成功次数。
-  mean: 均值为 {mean}。
+  mean: 在所用的全部行上，均值为 {mean}。
   event_share: 事件占各行的 {share}。
   cv: 交叉验证
   repeats: 共重复划分 {count} 次。
@@ -218,7 +221,7 @@ candidates:
   bands: Δ 小于 2 表示与最优者难以区分，2 至 4 表示较弱，4 至 10 表示明显较差，大于 10 表示可以排除。
   failed: 失败的候选模型
   cause: 无法参与比较的原因
-  unknown_importance: 以下各项的重要性未知，因为含有它们的模型全部失败：
+  unknown_importance: 以下各项所得的支持未知，因为含有它们的模型全部失败：
   no_weights: 这里不给出权重，因为仅在路径上的少数模型之间计算权重会夸大胜出者所得的支持。
   optimism: 它是由搜索或网格在同一批行上找到的，因此在比较时给它的损失加上了 {amount}。
   parts: 它是以下模型的平均：
@@ -226,8 +229,8 @@ candidates:
   evidence: 证据权重
   caption:
     weights: <b>支持度如何分配；越长越好。</b>每种权重在所有参与排名的候选模型上合计为 100%。BIC 更偏向小模型。
-    importance: <b>包含各项的子集的 Akaike 权重之和；越长表示越不可少。</b>即使是无用的项，也常会得到四分之一或更多；该数值与效应的大小无关。
-    listed_importance: <b>包含各项的候选模型的 Akaike 权重之和；越长表示越不可少。</b>出现在更多候选模型中的项会得到更多权重；该数值与效应的大小无关。
+    importance: <b>包含各项的子集的 Akaike 权重之和；越长表示越能肯定它有效应。</b>即使是无用的项，也常会得到四分之一或更多。得到充分支持的项，对预测的影响仍可能很小。
+    listed_importance: <b>包含各项的候选模型的 Akaike 权重之和；越长表示较好的候选模型含有它。</b>出现在更多候选模型中的项会得到更多权重。得到充分支持的项，对预测的影响仍可能很小。
 
 trust:
   title: 选择的可信程度
@@ -428,8 +431,9 @@ check:
   short-series: 序列长度
   known-in-advance: 预先已知的预测变量
   narrow-intervals: 区间的覆盖率
-  segment-failed: 各个分段
+  segment-failed: 按“by”分别建立的模型
   refitted: 未达最大值的拟合
+  biased-segment: 报告各分组内的偏差
 
 limits:
   title: 局限
@@ -467,6 +471,9 @@ signoff:
   date: 日期
   reviewer: 审核人
   remarks: 附加条件
+  held: 本人已阅读运行 {run} 的报告，该运行因数据可疑而被暂扣。<b>签署不会使任何模型投入使用：</b>本次运行之前拟合的“{serving}”继续使用。本人的意见是：
+  data_wrong: 数据须更正
+  data_right: 数据的变化属实
 
 review:
   title: 附录：供模型风险审查参考
@@ -549,10 +556,10 @@ loss:
   gamma_deviance: 伽马偏差
   auc: 1 − AUC
 loss_is:
-  squared_error: 均方误差的单位是响应变量单位的平方，其平方根即典型误差的大小。
+  squared_error: 均方误差的单位是响应变量单位的平方。其平方根即均方根误差（RMSE），大的误差在其中分量更重，因此在相同的行上它大于平均误差。
   absolute_error: 平均绝对误差是误差的平均大小，单位与响应变量相同。
-  log_loss: 对数损失评价预测的概率，对自信的错误惩罚最重。抛硬币的得分为 0.69。
-  brier: 布里尔分数是预测概率的均方误差。抛硬币的得分为 0.25。
+  log_loss: 对数损失评价预测的概率，对自信的错误惩罚最重。均等地猜测，两种结果时得分为 0.69，三种时为 1.10，结果越多得分越高。
+  brier: 布里尔分数是预测概率的均方误差。对二值的响应变量，抛硬币的得分为 0.25。
   poisson_deviance: 泊松偏差适用于计数，期望计数越大，容许的误差也越大。
   gamma_deviance: 伽马偏差按误差相对于预测值的比例来评价。
   auc: 1 − AUC 是事件被排在非事件之后的频率。随机猜测的得分为 0.5。
@@ -563,12 +570,12 @@ axis:
   cv: 交叉验证损失
   cv_of: 交叉验证{loss}
   k: 参数个数 k
-  k_or_estimator: 参数个数 k（估计器位于 – 处）
+  k_or_estimator: 参数个数 k（没有 k 的模型位于最右侧）
   position: 在候选模型列表中的位置
   folds: 训练行数 / 测试行数
   weight: Akaike 权重
   bic_weight: BIC 权重
-  importance: 重要性
+  importance: 该项所得的支持
   gap: 损失高出最优者
   chosen_in: 占半样本的比例
   estimate: 估计值

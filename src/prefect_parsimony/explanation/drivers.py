@@ -49,9 +49,16 @@ def drivers(study: Study, model: Model, fitted: Fitted, counted: bool) -> Driver
     shares = np.maximum(rises, 0) / (np.maximum(rises, 0).sum() or 1)
     order = np.argsort(-rises, kind="stable")
     leading = [predictors[place] for place in order[:_MOST_EFFECTS] if shares[place] >= _LEAST_SHARE]
-    effects = effects_of(study, model, leading, found, generator)
+    effects = effects_of(study, model, [each for each in leading if not each.grouping], found, generator)
     columns = [
-        Driver(column=each.name, lagged=each.lagged, rise=rises[place], share=shares[place], effect=effects.get(each))
+        Driver(
+            column=each.name,
+            lagged=each.lagged,
+            grouping=each.grouping,
+            rise=rises[place],
+            share=shares[place],
+            effect=effects.get(each),
+        )
         for place, each in ((place, predictors[place]) for place in order)
     ]
     return Drivers(loss=loss.name, out_of_fold=out_of_fold, columns=columns)

@@ -15,6 +15,7 @@ from prefect_parsimony.explanation.accuracy import accuracy, flattery, is_counte
 from prefect_parsimony.explanation.coverage import narrow_intervals
 from prefect_parsimony.explanation.drivers import drivers
 from prefect_parsimony.explanation.runner_up import runner_up
+from prefect_parsimony.explanation.segments import biased_segments
 from prefect_parsimony.explanation.tested import Tested
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
@@ -52,6 +53,10 @@ def explain(
     if measured and (coverage := measured.coverage):
         findings += narrow_intervals(coverage.level, coverage.share, coverage.rows)
         checked.add("narrow-intervals")
+    for part in measured.segments if measured else []:
+        findings += biased_segments(part, of_classes=bool(study.sample.classes))
+        if part.cells:
+            checked.add("biased-segment")
     scale = model.engine.scale(model) if estimates else None
     explanation = Explanation(
         drivers=leading,

@@ -13,6 +13,7 @@ class Predictor(NamedTuple):
     lagged: bool
     columns: tuple[Column, ...]
     """One, or all the lags of one."""
+    grouping: bool = False
 
 
 def blocks_in_use(model: Model) -> Iterator[Block]:
@@ -31,12 +32,12 @@ def group_columns(model: Model) -> set[str]:
 
 
 def predictors_of(model: Model) -> list[Predictor]:
-    hidden, found = group_columns(model), dict[tuple[str, bool], list[Column]]()
+    groups, found = group_columns(model), dict[tuple[str, bool], list[Column]]()
     for column in columns_in(tuple(blocks_in_use(model))):
-        if column.name not in hidden:
-            found.setdefault((column.name, column.lag > 0), []).append(column)
-    return [Predictor(name, lagged, tuple(columns)) for (name, lagged), columns in sorted(found.items())]
+        found.setdefault((column.name, column.lag > 0), []).append(column)
+    return [Predictor(name, lagged, tuple(own), name in groups) for (name, lagged), own in sorted(found.items())]
 
 
 def predictor_columns(model: Model) -> list[Column]:
-    return [column for predictor in predictors_of(model) for column in predictor.columns]
+    """Without those that name groups."""
+    return [column for predictor in predictors_of(model) if not predictor.grouping for column in predictor.columns]

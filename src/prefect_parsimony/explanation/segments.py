@@ -1,5 +1,6 @@
 """The error and the calibration within each value of a column."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +10,9 @@ from prefect_parsimony.core.arrays import Flags, Floats, Ints
 from prefect_parsimony.explanation.measures import auc_of, brier_scores
 from prefect_parsimony.explanation.tested import Tested
 from prefect_parsimony.formulas.levels import MISSING
+from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.explanation import Breakdown, Cell
+from prefect_parsimony.record.messages import finding, listing
 
 FEWEST_ROWS = 10
 _MOST_CELLS = 25
@@ -28,6 +31,13 @@ def breakdown(column: pd.Series, tested: Tested, held: Floats | None, *, counted
         fewest_rows=FEWEST_ROWS,
         suppressed=np.count_nonzero(counts) - len(shown),
     )
+
+
+def biased_segments(part: Breakdown, *, of_classes: bool) -> Iterator[Finding]:
+    """For classes, what is too low or too high is the probability of the likeliest one."""
+    for side, labels in part.biased.items():
+        key = f"biased-segment.{'classes-' if of_classes else ''}{side.replace('_', '-')}"
+        yield finding("warning", key, column=part.column, labels=listing(labels))
 
 
 def _cells_of(values: pd.Series) -> tuple[Ints, list[str]]:

@@ -36,6 +36,8 @@ class Driver(Part):
     column: str
     lagged: bool = False
     """It stands for all the column's earlier values."""
+    grouping: bool = False
+    """It names the groups of a random term, so it has no effect by label."""
     rise: float
     """Permutation importance: how much the loss rises when the column is shuffled."""
     share: float
@@ -167,6 +169,15 @@ class Breakdown(Part):
     fewest_rows: int
     suppressed: int
     """The values that are not shown."""
+
+    @property
+    def biased(self) -> dict[str, list[str]]:
+        """The values that are predicted `too_low` and `too_high`, the furthest off first."""
+        sides: dict[str, list[str]] = {}
+        for cell in sorted(self.cells, key=lambda cell: -abs(cell.actual - cell.predicted)):
+            if cell.is_off:
+                sides.setdefault("too_low" if cell.actual > cell.predicted else "too_high", []).append(cell.label)
+        return sides
 
 
 class Accuracy(Part):

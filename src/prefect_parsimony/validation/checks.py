@@ -61,6 +61,7 @@ CODES = (
     "residual-spread",
     "residual-shape",
     "miscalibrated",
+    "biased-segment",
     "narrow-intervals",
     "influential-rows",
     "collinearity",

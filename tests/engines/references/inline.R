@@ -155,6 +155,21 @@ show("test_class_weights_can_be_given_by_class",
   cv(function(d) glm(hit ~ x, binomial, d, weights = 1 + 2 * hit), log_loss)[1])
 show("test_a_package_can_register_an_estimator", least_squares("x + z")[3])
 
+in_file("explanation/test_coefficients.py")
+show_each("test_a_listed_set_has_mumins_importance_and_unconditional_standard_errors", local({
+  four <- list(y ~ x + z, y ~ x + z + v, y ~ x + z + g, y ~ x + z + v + h)
+  a <- MuMIn::model.avg(lapply(four, function(f) lm(f, d)), rank = MuMIn::AICc)
+  list(importance = MuMIn::sw(a)[c("x", "z", "v", "h", "g")], ses = MuMIn::coefTable(a, full = TRUE, adjust.se = FALSE)[, 2])
+}))
+show_each("test_one_candidate_has_rs_intervals", local({
+  m <- lm(y ~ x + v, d)
+  list(
+    v = c(coef(summary(m))["v", 2], confint(m)["v", ], coef(summary(m))["v", 4]),
+    x = confint.default(glm(hit ~ x + g, binomial, d))["x", ]
+  )
+}))
+show("test_odds_ratios_name_their_reference", exp(coef(glm(hit ~ x + g, binomial, d)))[-1])
+
 in_file("formulas/test_bases.py")
 show_terms("test_polynomials_and_scaling_match_r", "poly(x, 3)", "poly(x, 3, raw = TRUE)", "0 + poly(x, 2)",
   "poly(x, 2):g", "poly(x, 2) * g", "poly(log(size), degree = 2)", "0 + scale(x)", "scale(x):z",

@@ -9,7 +9,7 @@ short-series.horizon: >-
   errors beyond that are likely to be larger.
 known-in-advance: >-
   The tested forecasts were given the actual future values of {columns}. If those must themselves be forecast, the real
-  error will be larger: lag them by {horizon:,} steps instead.
+  error will be larger: use them with a lag of {horizon:,} instead.
 no-better-than-last-value.folds: >-
   The forecasts miss by {miss:,.5g} on average, and simply repeating the last value misses by {last:,.5g}.
 no-better-than-last-value.season: >-

@@ -213,11 +213,11 @@ no-better-than-last-value: >-
 outside-confidence-set: >-
   {name} is outside the {level:.0%} model confidence set: some other candidate predicts measurably better.
 unstable-choice: >-
-  {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so read
-  little into which terms it has.
+  {name} was chosen in only {share:.0%} of {samples} half-samples. Other data may well give another model, so see how
+  often each term was chosen before relying on it.
 unstable-choice.never: >-
-  {name} was chosen in none of {samples} half-samples. Other data may well give another model, so read little into
-  which terms it has.
+  {name} was chosen in none of {samples} half-samples. Other data may well give another model, so see how often each
+  term was chosen before relying on it.
 assessment-incomplete: >-
   In {count} of {total} outer folds and half-samples no choice could be made, because the rows were too few or every
   candidate failed on them. The nested estimate and the stability are that much less sure.
@@ -233,7 +233,7 @@ miscalibrated: >-
   Predictions are too high in some ranges and too low in others, which accounts for {share:.0%} of the squared error.
   Try a curve, an interaction or another link.
 influential-rows: >-
-  The fit leans heavily on single rows (Cook's distance above 0.5; rows: {count:,}). Check data rows {rows}.
+  The fit leans heavily on single rows ({count:,} with a Cook's distance above 0.5). Check these rows of the data: {rows}.
 collinearity: >-
   The other terms nearly determine {terms} (variance inflation up to {worst:,.0f}). Predictions hold, but those
   coefficients cannot be read one by one.
