@@ -9,7 +9,7 @@ front:
   worries: What to worry about
   no_driver: No column makes a measurable difference to the error.
   more_warnings: See “Checks and findings”.
-  groups: It also learns how each of the {count} groups of <b>{group}</b> differs from the rest.
+  groups: It learns how each of the {count} groups of <b>{group}</b> differs from the rest.
   group_sd: A group’s baseline typically lies {sd} from the average.
   caption:
     drivers: Bars show each column’s share of the importance. Figures are averages with the other columns unchanged, and
@@ -20,6 +20,7 @@ front:
   also: 'Also:'
   family: ({family} model)
   finalists: Finalists
+  group_slopes: The groups also differ in the effect of
 quality:
   number: Its predictions of “{name}” miss by {miss} on average
   forecast: Its forecasts of “{name}” miss by {miss} on average
@@ -110,7 +111,7 @@ effects:
     levels: For “{at_highest}” {subject} is {highest}, and for “{at_lowest}” it is {lowest}.
   lagged: The prediction builds on what came before.
   time: It carries the trend or the season.
-  grouping: It learns how each group differs, which helps only for groups that it has seen.
+  grouping: It matters which group a row belongs to.
   rates: Rates are for a row whose “{exposure}” is 1.
 parameter:
   alpha: alpha (level)

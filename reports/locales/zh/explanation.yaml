@@ -9,7 +9,7 @@ front:
   worries: 需要留意什么
   no_driver: 没有任何列对误差产生可测量的影响。
   more_warnings: 详见“检查与发现”。
-  groups: 模型还学习了 <b>{group}</b> 的 {count} 个组各自与其余组的差异。
+  groups: 模型学习了 <b>{group}</b> 的 {count} 个组各自与其余组的差异。
   group_sd: 各组的基线通常与平均值相差 {sd}。
   caption:
     drivers: 条形表示各列在重要性中所占的份额。数字是其余各列不变时的平均值，未必反映因果关系。
@@ -19,6 +19,7 @@ front:
   also: 此外：
   family: （{family}模型）
   finalists: 进入最终比较
+  group_slopes: 各组在以下各项的效应上也有差异：
 quality:
   number: 对“{name}”的预测平均误差 {miss}
   forecast: 对“{name}”的预报平均误差 {miss}
@@ -96,7 +97,7 @@ effects:
     levels: 取“{at_highest}”时{subject}为 {highest}，取“{at_lowest}”时为 {lowest}。
   lagged: 预测以此前的值为基础。
   time: 它反映趋势或季节性。
-  grouping: 模型学习了各组的差异，这只对它见过的组有帮助。
+  grouping: 一行属于哪个组，会影响预测。
   rates: 发生率均按“{exposure}”为 1 的一行计。
 parameter:
   alpha: alpha（水平）

@@ -233,7 +233,8 @@ miscalibrated: >-
   Predictions are too high in some ranges and too low in others, which accounts for {share:.0%} of the squared error.
   Try a curve, an interaction or another link.
 influential-rows: >-
-  The fit leans heavily on single rows ({count:,} with a Cook's distance above 0.5). Check these rows of the data: {rows}.
+  The fit leans heavily on single rows ({count:,} with a Cook's distance above 0.5). Check the data in the following
+  rows: {rows}.
 collinearity: >-
   The other terms nearly determine {terms} (variance inflation up to {worst:,.0f}). Predictions hold, but those
   coefficients cannot be read one by one.
