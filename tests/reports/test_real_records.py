@@ -28,7 +28,7 @@ def table():
         ({"candidates": LINES, "data": {"group": "shop"}}, "#data", "No group is on both sides"),
         ({"candidates": LINES, "data": {"time": "day"}}, "#data", "Time runs from left to right"),
         ({"candidates": RIDGES}, "#decision", "Not applied: no candidate has a likelihood."),
-        ({"candidates": [{"formula": "y ~ x + z + I(x^2)", "search": "subsets"}]}, "#candidates", "Importance"),
+        ({"candidates": [{"formula": "y ~ x + z + I(x^2)", "search": "subsets"}]}, "#candidates", "Support for"),
         ({"candidates": [{"formula": "y ~ z"}, {"formula": "y ~ 1"}], "assess": True}, "#summary", "No better than a"),
         ({"candidates": LINES, "report": {"language": "zh"}}, "#candidates", "超出了上限为 2 的区间"),
     ],
