@@ -117,6 +117,8 @@ def prefect_server(tmp_path_factory) -> Iterator[Server]:
     server = Server(f"http://127.0.0.1:{port}/api", home)
     env = {
         "PREFECT_HOME": str(home),
+        "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
+        "PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
         "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "0.5",
     }

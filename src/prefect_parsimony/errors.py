@@ -20,10 +20,6 @@ class DataError(ParsimonyError):
     """The data, or a stored run, cannot be read."""
 
 
-class FastPathError(ParsimonyError):
-    """statsmodels did not reproduce a score that a fast path gave."""
-
-
 class Refused(ParsimonyError):
     """A red line was broken. `record` holds the refusal, ready for a report."""
 

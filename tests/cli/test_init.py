@@ -92,6 +92,7 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
     assert (spec.data.categorical, spec.data.missing) == (("zip",), ("?",))
     assert {entry.formula for entry in spec.candidates} == {
         "true ~ `单价 (元)` + `size: #1` + zip + sparse + asked",
+        "true ~ `单价 (元)` + `size: #1` + zip + sparse + asked + (1 | customer)",
         "",
     }
     text = Path("specs/first.yaml").read_text(encoding="utf-8")
@@ -256,7 +257,7 @@ def test_counts_with_extra_zeros_are_chosen_among_by_the_log_score():
     generator = np.random.default_rng(1)
     spec = start({"x": X, "y": generator.poisson(np.exp(2 + X / 4)) * (generator.random(ROWS) > 0.4)})
     assert spec.cv.loss == "log_score"
-    assert choose(spec).chosen == "zero-inflated: x"
+    assert choose(spec).chosen == "zero-inflated: x | x"
     plain = start({"x": X, "y": generator.negative_binomial(1, 0.3, ROWS)}, "--force")
     assert (plain.cv.loss, len(searches(plain))) == (None, 1)
 

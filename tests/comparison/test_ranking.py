@@ -71,7 +71,7 @@ def test_the_goal_picks_the_rule_and_the_record_survives_json():
     #    MuMIn::AICc(b), BIC(a), BIC(b))
     expected = (2.2288639, 400.46354, 400.84368)
     record = compare(fits)
-    assert (record.candidates[0].delta, *record.table().bic) == pytest.approx(expected)
+    assert (record.candidates[0].delta, *(each.bic for each in record.candidates)) == pytest.approx(expected)
     assert (record.chosen, compare(fits, goal="explain").chosen) == ("large", "small")
     assert Record.model_validate_json(record.model_dump_json()) == record
 

@@ -29,7 +29,8 @@ def test_criteria_count_the_variance_as_a_parameter():
 def test_deltas_and_weights_use_the_criterion_in_force(ratio, criterion, expected):
     record = run(table(), *FORMULAS, rules={"small_sample_ratio": ratio})
     assert record.criterion == criterion
-    assert [*record.table().delta, *record.table().weight] == approx(expected)
+    listed = record.table().loc[[each.name for each in record.candidates]]
+    assert [*listed.delta, *listed.weight] == approx(expected)
 
 
 def test_the_switch_falls_at_forty_rows_for_each_parameter_of_the_largest_model():

@@ -61,6 +61,8 @@ def test_a_served_spec_runs_on_files_on_events_and_on_its_schedule(project, serv
 
     with running(*serve, "--interval", "2", log=log):
         scheduled = ended(6)[5]
+    with get_client(sync_client=True) as client:  # or the server goes on scheduling it through all later tests
+        client.delete_deployment(scheduled["deployment_id"])
     assert (scheduled["auto_scheduled"], scheduled["state_name"]) == (True, "Unchanged")
     assert len(project.history.runs()) == 4
     assert log.read_text().count("has arrived") == 4, "the restart runs no file again"
