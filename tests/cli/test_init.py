@@ -299,3 +299,8 @@ def test_a_horizon_finds_the_time_the_series_and_the_season():
 def test_without_a_horizon_a_monthly_series_gets_its_months(capsys):
     assert searches(start({"date": MONTHS, "y": WAVE}))[0].formula == "y ~ date + month(date)"
     assert "pass --horizon" in capsys.readouterr().out
+
+
+def test_years_at_a_company_are_no_company_s_code():
+    spec = start({"YearsAtCompany": np.arange(ROWS) % 9, "company": np.arange(ROWS) % 4, "y": X})
+    assert spec.data.categorical == ("company",)

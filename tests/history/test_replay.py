@@ -101,3 +101,20 @@ def test_a_run_of_format_1_holds_though_its_subtotals_and_empty_row_are_now_left
     pd.read_parquet(folder / "sales.parquet").dropna().to_parquet(folder / "sales.parquet", index=False)
     answer = parsimony("verify", run)
     assert (answer.status, "The data has changed" in answer.out) == (4, True)
+
+
+def test_a_model_of_the_series_is_verified_by_its_forecasts(project, parsimony):
+    pd.read_csv(project.data).rename_axis("t").to_csv(project.data)
+    project.write_spec(data={"source": "data.csv", "time": "t"}, horizon=3, candidates=[{"theta": True}])
+    project.run()
+    (run,) = project.run_folders()
+    assert parsimony("verify", run).status == 0
+    project.write_spec(data={"source": "data.csv", "time": "t"}, horizon=3, candidates=[{"theta": True}], name="other")
+    pd.read_csv(project.data).eval("y = y + 1").to_csv(project.folder / "other.csv", index=False)
+    project.run(project.folder / "other.csv")
+    (other,) = project.out.glob("other/*/serving/model.json")
+    manifest = json.loads((run / "manifest.json").read_text())
+    shutil.copy(other, run / "serving")
+    manifest["files"]["serving/model.json"] = digest(other.read_bytes())
+    (run / "manifest.json").write_text(json.dumps(manifest))
+    assert "its predictions differ" in parsimony("verify", run).out

@@ -98,7 +98,7 @@ def test_a_saved_model_forecasts_and_predict_fills_every_future_row(tmp_path):
     assert model.predict(later)[2:].tolist() == approx(by_hand(frame.y, 4, [30, 20]))
     assert main(["forecast", str(tmp_path / "model"), "--out", str(tmp_path / "next.csv"), "--level", "0.5"]) == 0
     assert (pd.read_csv(tmp_path / "next.csv").high < ahead.high).all()
-    with pytest.warns(UserWarning, match="tested only 6 steps"):
+    with pytest.warns(UserWarning, match="horizon is 6"):
         model.predict(pd.DataFrame({"date": [pd.Timestamp("2012-01-01")]}))
 
 

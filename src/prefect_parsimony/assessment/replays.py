@@ -1,7 +1,8 @@
 """The whole procedure, search and all, repeated on a part of the rows."""
 
+import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,8 @@ from prefect_parsimony.search.base import settled
 
 _FITS_PER_BATCH = 2_000
 _FEWEST_BATCHES = 4
+_FEW_ROWS = 1_000
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,13 @@ def in_batches(study: Study, lineup: Lineup, plans: list[ReplayPlan]) -> list[Re
 
 
 def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
-    return [_replay(study, plan) for plan in batch.plans]
+    """But for trees, a small table's fits are the interpreter's work, at which threads only hinder each other."""
+    is_small = len(study.sample) < _FEW_ROWS and all(search.whole.engine.has_size for search in study.searches)
+    results = []
+    for plan in batch.plans:
+        with _ONE_AT_A_TIME if is_small else nullcontext():
+            results.append(_replay(study, plan))
+    return results
 
 
 def _replay(study: Study, plan: ReplayPlan) -> Replayed:

@@ -24,7 +24,7 @@ ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
 _OVERHEAD = 20
-_SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2.5e-4  # from benchmarks/everyday.py
+_SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from benchmarks/everyday.py
 _ROWS_SPLIT_PER_FIT = 1_000
 
 

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.errors import DataError, Refused
 from prefect_parsimony.history.run_folder import StoredRun
@@ -193,10 +194,19 @@ def _compare_model(stored: StoredModel, study: Study) -> Iterator[str]:
     if stored.fault:
         yield stored.fault
     elif stored.can_predict and refitted.can_predict:
-        before, after = (each.values(each.sample_of(study.frame))[study.complete.rows] for each in (stored, refitted))
+        before, after = (_predictions(each, study) for each in (stored, refitted))
         close = np.isclose(before, after, rtol=TOLERANCE, atol=TOLERANCE * np.nanstd(after), equal_nan=True)
         if count := int((~close.reshape(len(after), -1).all(axis=1)).sum()):  # classes have a column each
             yield f"its predictions differ from those of the model fitted again in {count:,} of {len(after):,} rows."
+
+
+def _predictions(model: StoredModel, study: Study) -> Floats:
+    """Of the usable rows. A model of the series has none before its origin, so its last rows are moved beyond it."""
+    rows, outset = model.sample_of(study.frame).take(study.complete.rows), model.document.outset
+    if outset and model.fitted and model.fitted.has_memory:
+        rows = rows.take(slice(-outset.horizon, None))
+        rows = replace(rows, y=np.full(len(rows), np.nan), step=outset.origin + 1 + np.arange(len(rows)))
+    return model.values(rows)
 
 
 def _compare(before: Any, after: Any, path: str, loss: float = 0.0) -> Iterator[str]:

@@ -27,6 +27,7 @@ _EXPOSURE = re.compile(
 )
 _SIZE = re.compile(rf"^({_SPAN}|duration|service|pop|area|effort|follow_?up)$")
 _OCCASION = re.compile(rf"^({_SPAN}|age|visit|wave|occasion|session|trial|dose)$")
+_QUANTITY = re.compile(rf"^({_SPAN}|n|num|number|count|distance|miles|km)_(at|in|of|to|with|from|per)_")
 _FEW_CODES = 30
 
 
@@ -59,7 +60,12 @@ def is_code(name: str, column: Column) -> bool:
         return True
     words, distinct = words_of(name), column.values.nunique()
     repeats = 2 < distinct <= len(column.values) / 2
-    return _is_whole(column) and repeats and bool(_CODE.search(words) or _PLACE.search(words))
+    return (
+        _is_whole(column)
+        and repeats
+        and not _QUANTITY.search(words)
+        and bool(_CODE.search(words) or _PLACE.search(words))
+    )
 
 
 def guess_role(name: str, column: Column, counts: bool) -> RoleGuess | None:

@@ -1,6 +1,7 @@
 """What a fit with smooths costs, in fits of a plain logistic model to 2,000 rows and 20 terms.
 
-The constants were fitted to timings of 1 to 15 smooths on 200 to 20,000 rows, which they match within a factor of two.
+The constants were fitted to timings of 1 to 15 smooths on 200 to 20,000 rows, whose ratios they match within a factor of
+two. A smooth's folds are fitted singly, and so cost four times what those of a plain model cost together.
 """
 
 import numpy as np
@@ -21,4 +22,4 @@ def fit_costs(whole: Model, members: Flags, rows: int) -> Floats:
     count, columns = members[:, is_smooth].sum(axis=1), members @ np.array(widths)
     one_pass = rows / ROWS * (0.5 + columns / 27 + columns**2 / 2_700)
     passes = 1 if family.least_squares else 2 if family.canonical else 2.5
-    return np.asarray((0.5 * (1 + count) + passes * one_pass) * (2.2 if family.has_alpha else 1))
+    return np.asarray(4 * (0.5 * (1 + count) + passes * one_pass) * (2.2 if family.has_alpha else 1))

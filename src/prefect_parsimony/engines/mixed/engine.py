@@ -130,7 +130,7 @@ class MixedEngine(Engine):
     def effort(self, model: Model) -> float:
         family = family_of(model)
         per_step = 1 if not family.discrete else 4 if family.canonical else 8
-        return per_step * (2 + 2 * len(model.other_blocks))
+        return 2 * per_step * (2 + 2 * len(model.other_blocks))
 
     def fit_cost(self, model: Model, rows: int) -> float:
         """The border's dense algebra grows with the cube of its size, whatever the rows."""

@@ -15,7 +15,7 @@ no-better-than-last-value.folds: >-
 no-better-than-last-value.season: >-
   The forecasts miss by {miss:,.5g} on average, and simply repeating the last season misses by {last:,.5g}.
 beyond-horizon: >-
-  Some rows lie {steps:,} steps after the last response, and the model was tested only {horizon:,} steps ahead.
+  Some rows lie {steps:,} steps after the last response, and the model's horizon is {horizon:,}.
 no-forecast: "{count:,} times have no forecast, since an earlier value that the model needs is missing."
 narrow-intervals.forecast: >-
   In the tested blocks the {level:.0%} intervals held only {coverage:.0%} of the values, so the series surprises more often
