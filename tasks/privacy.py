@@ -8,7 +8,7 @@ import logging
 import re
 import traceback
 
-from prefect_parsimony.errors import DataError, FastPathError, ParsimonyError, Refused
+from prefect_parsimony.errors import DataError, ParsimonyError, Refused
 from prefect_parsimony.flows import prefect_internals
 from prefect_parsimony.history import StorageError
 from prefect_parsimony.record import Record
@@ -48,7 +48,7 @@ def refusal_message(record: Record) -> str:
 
 def mark(error: BaseException) -> None:
     """Note that `error` comes from work on the data, so that its text may quote a cell."""
-    if not isinstance(error, StorageError | FastPathError):  # these name only files and models
+    if not isinstance(error, StorageError):  # these name only files and models
         setattr(error, _MARK, True)
 
 

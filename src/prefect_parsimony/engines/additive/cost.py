@@ -1,7 +1,7 @@
 """What a fit with smooths costs, in fits of a plain logistic model to 2,000 rows and 20 terms.
 
-The constants were fitted to timings of 1 to 15 smooths on 200 to 20,000 rows, whose ratios they match within a factor of
-two. A smooth's folds are fitted singly, and so cost four times what those of a plain model cost together.
+The constants were fitted to timings of 1 to 15 smooths on 200 to 20,000 rows, whose ratios they match within a factor
+of two. A smooth's folds are fitted singly, and so cost four times what those of a plain model cost together.
 """
 
 import numpy as np
