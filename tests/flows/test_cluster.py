@@ -42,6 +42,9 @@ class Listeners:
     def begin(self, step, total=None):
         pass
 
+    def tell(self, message):
+        pass
+
     def advance(self, amount):
         for process in {psutil.Process(), *psutil.Process().children(recursive=True)} - self.older:
             for connection in process.net_connections():

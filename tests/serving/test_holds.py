@@ -75,7 +75,7 @@ def test_page_one_says_why():
     record = follow(SPEC, *BAD_MONTHS["flipped labels"][:2])[0]
     page = BeautifulSoup(render_html(record), "html.parser").select_one("#summary").get_text(" ")
     assert "Held: the data are suspect" in page
-    assert "Check the response's coding" in " ".join(page.split())
+    assert "Check the response’s coding" in " ".join(page.split())
     assert "No check raised a warning" not in page
 
 
