@@ -187,3 +187,12 @@ def test_time_terms_are_those_of_a_design_made_by_hand():
     for terms, cause in {"fourier(date, 4, 3)": "K = 3 needs 6", "trend(x)": "data.time", "month(x)": "dates"}.items():
         with pytest.raises(SpecError, match=cause):
             select(job(f"y ~ {terms}"), frame)
+
+
+@pytest.mark.parametrize("times", [(1990 + np.arange(66) / 12).round(3), pd.date_range("2001", periods=66, freq="BMS")])
+def test_future_values_are_found_at_times_that_miss_their_step_a_little(times):
+    whole = series(66).assign(date=times)
+    supplied = fit(job("y ~ x"), whole[:60]).forecast(whole[60:][["date", "x"]])
+    listed = fit(job("y ~ x"), whole.assign(y=whole.y[:60])).forecast()
+    assert listed.date.tolist() == whole.date[60:].tolist()
+    assert supplied.prediction.tolist() == approx(listed.prediction.tolist())

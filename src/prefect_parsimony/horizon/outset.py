@@ -38,6 +38,8 @@ def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
     origin, reach = int(steps[known].max()), max([1, *(column.lag for column in model.columns)])
     recent = frame.loc[timeline.known & (steps > origin - reach) & (steps <= origin + outlook.horizon), columns]
     times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon)))
+    listed = pd.Series(timeline.distinct, np.round(timeline.steps).astype(int) - origin)
+    times.update(listed[~listed.index.duplicated()])  # the table's own future rows may spell their times otherwise
     return Outset(
         horizon=outlook.horizon,
         season=outlook.season,

@@ -96,6 +96,7 @@ class Series:
             future = future.assign(**{time: times.to_numpy()})
         if future is not None:
             self.inputs.require(future, {name: kind for name, kind in kinds.items() if name in keys or name in future})
+            future = future.assign(**{time: _snapped(future[time], self._times())})
         given = pd.concat([each.astype(object) for each in (future, recent) if each is not None], ignore_index=True)
         if not len(times):
             times = typed({time: given[time]}, kinds)[time].drop_duplicates().sort_values()
@@ -134,6 +135,14 @@ class Series:
 
 def _index(frame: pd.DataFrame, keys: list[str]) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(frame[keys].astype(object))
+
+
+def _snapped(given: pd.Series, times: pd.Series) -> pd.Series:
+    """Times that miss a step a little, as a rounded decimal year or the first working day of a month does, take it."""
+    if len(times) < 2 or given.isna().all():
+        return given
+    nearest = pd.Index(times).get_indexer(given, method="nearest", tolerance=times.diff().min() / 5)
+    return given.mask(nearest >= 0, times.to_numpy()[nearest])
 
 
 def _in_order(rows: Flags, steps: Ints) -> Ints:
