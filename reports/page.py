@@ -52,6 +52,15 @@ def render_html(record: Record, folder: Path | None = None) -> str:
     return environment().get_template(BASE).render(context)
 
 
+def load_templates(language: str) -> None:
+    """Do now what the first page would have to."""
+    from prefect_parsimony.reports import charts, effects, forecasts, plots  # noqa: F401
+
+    Wording(language)
+    for name in environment().list_templates(filter_func=lambda name: not name.startswith(("index/", "segments/"))):
+        environment().get_template(name)
+
+
 def _branding(load: Callable[[Path], Loaded], name: str | None, folder: Path | None) -> Loaded | None:
     if not name:
         return None

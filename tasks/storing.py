@@ -12,7 +12,7 @@ from prefect_parsimony.history import History, Origin, StoredRun
 from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.record import Record
-from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
 from prefect_parsimony.reports.segments import for_paper
 from prefect_parsimony.tasks.decorator import stage_task
 
@@ -38,8 +38,11 @@ def review(study: Study, decision: Decision, record: Record, history: History) -
 @stage_task
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
+    files = {DECISION: encode(record)}
+    if pages := press.printed(record, files[DECISION], folder):
+        return Rendering(files | {HTML: pages[0].encode(), PDF: pages[1]})
     html = render_html(record, folder=folder)
-    files = {DECISION: encode(record), HTML: html.encode()}
+    files[HTML] = html.encode()
     try:
         return Rendering(files | {PDF: render_pdf(for_paper(html), files[DECISION])})
     except PdfUnavailable as error:

@@ -3,6 +3,7 @@
 import json
 import random
 import secrets
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,6 +88,7 @@ def render_quickly(patch=setattr) -> None:
     """Reports take most of a small run's time, and most tests do not look at them."""
     from prefect_parsimony.tasks import storing
 
+    patch(storing.press, "warming", nullcontext)
     patch(storing, "render_html", lambda record, folder: f"<html>{record.run.id}</html>")
     patch(storing, "render_pdf", lambda html, decision: b"%PDF " + html.encode())
 

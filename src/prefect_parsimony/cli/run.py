@@ -53,11 +53,16 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
             from prefect_parsimony.cli.result import show_result
             from prefect_parsimony.flows import prefect_internals, progress, select_model, server
             from prefect_parsimony.history import History
+            from prefect_parsimony.reports import press
             from prefect_parsimony.tasks.publishing import is_held, is_partial
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
         try:
-            with server.connected() if server.is_configured() else nullcontext(), progress.reporting_to(bar):
+            with (
+                server.connected() if server.is_configured() else nullcontext(),
+                press.warming(spec.report.language),
+                progress.reporting_to(bar),
+            ):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
         except Refused as refusal:
             record = refusal.record
