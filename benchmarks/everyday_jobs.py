@@ -1,22 +1,12 @@
-"""Time every kind of model and search through fit() at the default settings, and its predictions.
+"""The everyday jobs: one for each kind of model and search, as seeded data and specs."""
 
-python benchmarks/everyday.py [JOB ...] [--rows FACTOR ...]
-"""
-
-import argparse
-import time
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit
-
-from prefect_parsimony import Spec, fit
-from prefect_parsimony.pipeline.cost import workload
-from prefect_parsimony.pipeline.procedure import prepare
 
 
 @dataclass(frozen=True)
@@ -27,10 +17,15 @@ class Job:
     candidates: list[dict[str, Any]]
     levels: int = 0
     keys: dict[str, Any] = field(default_factory=dict)
+    in_r: str | None = None
+    """The fitter of everyday.R that does the same work."""
 
-    def table(self, factor: float) -> pd.DataFrame:
+    def spec(self) -> dict[str, Any]:
+        return {"response": "y", "candidates": self.candidates} | self.keys
+
+    def table(self) -> pd.DataFrame:
         """Effects taper off, so that the choice is neither the empty model nor the full one."""
-        generator, rows = np.random.default_rng(0), round(factor * self.rows)
+        generator, rows = np.random.default_rng(0), self.rows
         table = pd.DataFrame({f"x{index}": generator.normal(size=rows) for index in range(self.columns)})
         eta = table.to_numpy() @ (0.7 * 0.6 ** np.arange(self.columns))
         if self.levels:
@@ -65,49 +60,31 @@ AHEAD = {"data": {"time": "day"}, "horizon": 12}
 SHOPS = [{"formula": formula} for formula in ("y ~ x0 + x1", "y ~ x0 + x1 + shop", "y ~ .")]
 BOOSTING = [{"formula": "y ~ ."}, {"formula": "y ~ .", "estimator": "HistGradientBoostingRegressor"}]
 JOBS = {
-    "logistic-subsets": Job("event", 200, 6, searched("subsets")),
-    "logistic-forward": Job("event", 1_500, 30, searched("forward")),
-    "count-subsets": Job("count", 500, 5, searched("subsets", family="negative_binomial")),
-    "gamma-subsets": Job("amount", 2_000, 7, searched("subsets", family="gamma")),
-    "log-score": Job("amount", 500, 5, searched("subsets", family="gamma"), keys={"cv": {"loss": "log_score"}}),
-    "splines": Job("event", 2_000, 5, searched("subsets", SPLINES)),
-    "wide-forward": Job("number", 2_000, 150, searched("forward")),
-    "wide-backward": Job("number", 2_000, 60, searched("backward")),
-    "many-levels": Job("number", 15_000, 3, SHOPS, levels=150),
-    "logistic-levels": Job("event", 15_000, 3, SHOPS, levels=150),
+    "logistic-subsets": Job("event", 200, 6, searched("subsets"), in_r="binomial"),
+    "logistic-forward": Job("event", 1_500, 30, searched("forward"), in_r="binomial"),
+    "count-subsets": Job("count", 500, 5, searched("subsets", family="negative_binomial"), in_r="negative_binomial"),
+    "gamma-subsets": Job("amount", 2_000, 7, searched("subsets", family="gamma"), in_r="gamma"),
+    "log-score": Job(
+        "amount", 500, 5, searched("subsets", family="gamma"), keys={"cv": {"loss": "log_score"}}, in_r="gamma"
+    ),
+    "splines": Job("event", 2_000, 5, searched("subsets", SPLINES), in_r="binomial"),
+    "wide-forward": Job("number", 2_000, 150, searched("forward"), in_r="gaussian"),
+    "wide-backward": Job("number", 2_000, 60, searched("backward"), in_r="gaussian"),
+    "many-levels": Job("number", 15_000, 3, SHOPS, levels=150, in_r="gaussian"),
+    "logistic-levels": Job("event", 15_000, 3, SHOPS, levels=150, in_r="binomial"),
     "lag-subsets": Job("series", 400, 1, searched("subsets", LAGS), keys=AHEAD),
     "boosting": Job("number", 2_000, 10, BOOSTING),
-    "linear-subsets": Job("number", 500, 12, searched("subsets")),
+    "linear-subsets": Job("number", 500, 12, searched("subsets"), in_r="gaussian"),
     "guided": Job("event", 500, 15, searched("guided", curves=True, interactions=True)),
-    "smooths": Job("number", 500, 3, [{"formula": "y ~ s(x0) + s(x1) + s(x2)"}, {"formula": "y ~ ."}]),
-    "lasso": Job("number", 500, 50, [{"formula": "y ~ .", "penalty": "lasso"}]),
+    "smooths": Job("number", 500, 3, [{"formula": "y ~ s(x0) + s(x1) + s(x2)"}, {"formula": "y ~ ."}], in_r="gam"),
+    "lasso": Job("number", 500, 50, [{"formula": "y ~ .", "penalty": "lasso"}], in_r="glmnet"),
     "trees": Job("number", 500, 10, [{"formula": "y ~ .", "trees": kind} for kind in ("boosted", "forest")]),
-    "mixed": Job("number", 500, 2, searched("subsets", "y ~ x0 + x1 + (1 | shop)"), levels=50),
-    "multinomial": Job("class", 500, 4, searched("subsets", family="multinomial")),
-    "ordinal": Job("class", 500, 4, searched("subsets", family="ordinal")),
-    "zero-inflated": Job("zeros", 500, 3, searched("subsets", family="poisson", zero="~ 1")),
-    "tweedie": Job("claims", 500, 3, searched("subsets", family="tweedie")),
-    "quasi": Job("count", 500, 5, searched("subsets", family="quasi_poisson")),
-    "arima-and-ets": Job("series", 200, 1, [{"arima": "auto"}, {"ets": "auto"}], keys=AHEAD),
-    "long-logistic": Job("event", 300_000, 8, [{"formula": "y ~ x0 + x1"}, {"formula": "y ~ ."}]),
+    "mixed": Job("number", 500, 2, searched("subsets", "y ~ x0 + x1 + (1 | shop)"), levels=50, in_r="lmer"),
+    "multinomial": Job("class", 500, 4, searched("subsets", family="multinomial"), in_r="multinom"),
+    "ordinal": Job("class", 500, 4, searched("subsets", family="ordinal"), in_r="polr"),
+    "zero-inflated": Job("zeros", 500, 3, searched("subsets", family="poisson", zero="~ 1"), in_r="zeroinfl"),
+    "tweedie": Job("claims", 500, 3, searched("subsets", family="tweedie"), in_r="tweedie"),
+    "quasi": Job("count", 500, 5, searched("subsets", family="quasi_poisson"), in_r="quasi_poisson"),
+    "arima-and-ets": Job("series", 200, 1, [{"arima": "auto"}, {"ets": "auto"}], keys=AHEAD, in_r="forecast"),
+    "long-logistic": Job("event", 300_000, 8, [{"formula": "y ~ x0 + x1"}, {"formula": "y ~ ."}], in_r="binomial"),
 }
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", default=list(JOBS))
-    parser.add_argument("--rows", type=float, nargs="+", default=[1], help="factors on every table's rows")
-    arguments = parser.parse_args()
-    fit({"response": "y", "candidates": searched("subsets")}, Job("number", 60, 2, []).table(1))  # the imports
-    for name, factor in product(arguments.jobs, arguments.rows):
-        job = JOBS[name]
-        table, spec = job.table(factor), Spec.load({"response": "y", "candidates": job.candidates} | job.keys)
-        foreseen, start = workload(prepare(spec, table)).seconds, time.perf_counter()
-        model = fit(spec, table)
-        fitted, record = time.perf_counter(), model.record
-        model.forecast(table[["x0"]][: spec.horizon]) if spec.horizon else model.predict_frame(table)
-        print(
-            f"{name}, {len(table):,} rows: {fitted - start:.1f} s (foreseen {foreseen:.1f}), predictions "
-            f"{time.perf_counter() - fitted:.2f} s; {record.estimate.outer_folds} outer folds and "
-            f"{record.stability.samples} half-samples",
-            flush=True,
-        )
