@@ -267,8 +267,8 @@ def test_repeated_measures_get_mixed_models():
     y = 2 * X[subject] + (1 + NOISE[subject]) * week + X[::-1] / 2
     spec = start({"subject": subject + 1, "week": week, "y": y}, "--goal", "explain")
     assert [entry.formula for entry in searches(spec)[1:]] == [
-        "y ~ week + (1 | subject)",
-        "y ~ week + (week | subject)",
+        "y ~ week + I(week^2) + (1 | subject)",
+        "y ~ week + I(week^2) + (week | subject)",
     ]
     assert choose(spec.model_copy(update={"candidates": tuple(searches(spec))})).chosen.startswith("mixed slopes")
 
@@ -304,3 +304,18 @@ def test_without_a_horizon_a_monthly_series_gets_its_months(capsys):
 def test_years_at_a_company_are_no_company_s_code():
     spec = start({"YearsAtCompany": np.arange(ROWS) % 9, "company": np.arange(ROWS) % 4, "y": X})
     assert spec.data.categorical == ("company",)
+
+
+def test_a_factor_of_many_small_levels_becomes_a_random_term():
+    spec = start({"x": np.tile(X, 5), "village": [f"v{row % 150}" for row in range(600)], "y": np.tile(NOISE, 5)})
+    assert [entry.formula for entry in spec.candidates if "village" in entry.formula] == ["y ~ x + (1 | village)"]
+
+
+def test_a_few_even_codes_are_pointed_out(capsys):
+    start({"diet": np.arange(ROWS) % 4 + 1, "children": random.poisson(0.7, ROWS), "y": NOISE})
+    assert "may be codes: diet. " in capsys.readouterr().out
+
+
+def test_a_row_counter_is_neither_the_time_nor_a_regressor():
+    spec = start({"rownames": np.arange(ROWS), "time": 1973 + np.arange(ROWS) / 12, "y": NOISE}, "--horizon", "6")
+    assert (spec.data.time, any("rownames" in entry.formula for entry in spec.candidates)) == ("time", False)

@@ -97,9 +97,12 @@ def _mixed(found: Survey) -> Iterator[str]:
     kinds = {"mixed": [f"(1 | {quote(name)})" for name in groups]}
     if found.slope:
         kinds["mixed slopes"] = [f"({quote(found.slope)} | {quote(groups[0])})", *kinds["mixed"][1:]]
+    bend = [f"I({quote(found.slope)}^2)"] if found.slope else []  # a mixed model has no smooths
+    search: dict[str, object] = {"search": "guided"} if fixed else {}
+    if len(fixed) > 1:
+        search["interactions"] = True
     for name, terms in kinds.items():
-        keys: dict[str, object] = {"name": name, "formula": _formula(found, fixed, terms), "family": family}
-        yield entry(keys | {"search": "guided"} if fixed else keys)
+        yield entry({"name": name, "formula": _formula(found, fixed, [*bend, *terms]), "family": family} | search)
 
 
 def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:

@@ -68,6 +68,13 @@ def is_code(name: str, column: Column) -> bool:
     )
 
 
+def may_be_code(name: str, values: pd.Series) -> bool:
+    """A few consecutive whole numbers, none of them rare, as the largest values of a count would be."""
+    sizes = values.value_counts().sort_index()
+    is_a_run = 3 <= len(sizes) <= 6 and sizes.index[0] in (0, 1) and bool((np.diff(sizes.index) == 1).all())
+    return is_a_run and sizes.min() >= sizes.max() / 4 and not (is_occasion(name) or _QUANTITY.search(words_of(name)))
+
+
 def guess_role(name: str, column: Column, counts: bool) -> RoleGuess | None:
     """`counts` says whether the response could have an exposure."""
     words, known = words_of(name), column.values.dropna()

@@ -36,6 +36,8 @@ class Survey:
     predictors: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """Numbers that are labels."""
+    doubtful_codes: list[str] = field(default_factory=list)
+    """Predictors that count 0, 1, 2 or 1, 2, 3 and little further, and are numbers for now."""
     missing: list[str] = field(default_factory=list)
     """Words that stand for a missing number."""
     left_out: dict[str, str] = field(default_factory=dict)
@@ -131,6 +133,8 @@ def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
         if own.dtype.kind == "f":
             varies = group and roles.is_occasion(name) and own.groupby(values[group]).nunique().median() >= 3
             found.slope = found.slope or (name if varies else None)
+            if roles.may_be_code(name, own):
+                found.doubtful_codes.append(name)
         elif own.dtype.kind == "O":
             sizes = own.value_counts().loc[lambda sizes: sizes > 0]
             if len(sizes) > _MOST_LEVELS:
@@ -170,7 +174,10 @@ def _take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series
         crowded = [int(sizes.iloc[_MOST_LEVELS]) + 1 for sizes in counts.values() if len(sizes) > _MOST_LEVELS]
         found.rare_labels = max(usual, min(max(crowded, default=0), found.rows // 200))
     for name, column in usable.items():
-        if reason := _flaw(column, known, counts.get(name), found.rare_labels or 0):
+        if name in counts and _suits_only_a_random_term(counts[name], found.rare_labels or 0):
+            found.crowded.append(name)
+            found.left_out[name] = "each of its many labels has few rows, so it can only be a random term"
+        elif reason := _flaw(column, known, counts.get(name), found.rare_labels or 0):
             found.left_out[name] = reason
         else:
             found.predictors.append(name)
@@ -185,6 +192,11 @@ def _take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series
             known = known & columns[name].values.notna()
     if (lost := 1 - known.mean()) > DataSpec().max_dropped:
         found.max_dropped = min(np.floor(lost * 20 + 1) / 20, 1)
+
+
+def _suits_only_a_random_term(counts: pd.Series, rare: int) -> bool:
+    levels = counts.gt(0).sum()
+    return bool(counts.max() < rare and _MOST_LEVELS < levels <= counts.sum() / 2)
 
 
 def _flaw(column: Column, known: pd.Series, counts: pd.Series | None, rare: int) -> str | None:

@@ -25,7 +25,7 @@ def find_time(columns: dict[str, Column]) -> str:
     counting = [name for name, own in steps.items() if len(own) and own.min() > 0.95 * own.max() > 0]
     if not (found := dates or [*counting, *named]):
         raise DataError("A forecast needs a column of dates, or of numbers that count the steps. Name it with --time.")
-    return max(found, key=lambda name: columns[name].values.nunique())
+    return max(found, key=lambda name: (columns[name].values.nunique(), roles.is_calendar(name)))
 
 
 def find_series(columns: dict[str, Column], time: str) -> str | None:
@@ -64,6 +64,8 @@ def describe(
         own = columns[name].values
         if name == named["time"] or roles.is_calendar(name) or own.groupby(groups).nunique().max() < 2:
             continue
+        if columns[name].kind == "number" and _counts_rows(own):
+            continue
         if future.any() and own[future].notna().all():
             terms.append(quote(name))
         elif columns[name].kind == "number" and len(values) > 5 * horizon:
@@ -80,6 +82,10 @@ def describe(
         predictors=terms[:_MOST_PREDICTORS],
     )
     return series, stated
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    return values.diff().nunique() == 1
 
 
 def calendar_terms(name: str, times: pd.Series) -> list[str]:

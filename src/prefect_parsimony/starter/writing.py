@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec.data import DataSpec
 from prefect_parsimony.starter.candidates import Wishes, candidates, folds
 from prefect_parsimony.starter.survey import Survey
@@ -45,6 +46,9 @@ def guesses(found: Survey) -> Iterator[str]:
         yield "To forecast the next times, pass --horizon with the number of steps."
     if found.codes:
         yield f"These numbers were taken for labels: {', '.join(found.codes)}."
+    if found.doubtful_codes:
+        names = listing(found.doubtful_codes, _MOST_COMMENTS)
+        yield f"These were taken for amounts, but may be codes: {names}. List any that are under data.categorical."
     if found.missing:
         yield f"These words were taken for missing values: {', '.join(found.missing)}."
 
