@@ -277,7 +277,8 @@ class _Charts:
 
     def _row(self, entry: Candidate, note: str = "", width: int = 120) -> Row:
         if entry.name != self.record.chosen:
-            return Row(self.short(entry.name, width), note)
+            notes = note, self.t("names.benchmark") if entry.role else ""
+            return Row(self.short(entry.name, width), " · ".join(filter(None, notes)))
         return Row(clip(entry.name, width), " · ".join(filter(None, (note, self.t("chosen")))), "chosen")
 
     def _ranking(self, title: str, shares: dict[str, float], most: int, chosen: str | None = None) -> Chart | None:

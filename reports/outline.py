@@ -34,6 +34,8 @@ class Outline:
     sections: list[str]
     chosen: Candidate | None
     cv_leader: Candidate | None
+    flattered: Candidate | None
+    """The one with the lowest CV loss, if only its optimism keeps it from leading."""
     scored: list[Candidate]
     """Every listed candidate that did not fail, the best first."""
     leaders: list[Candidate]
@@ -99,6 +101,7 @@ class Outline:
             sections=_sections(record),
             chosen=chosen,
             cv_leader=cv_leader,
+            flattered=_flattered(scored, cv_leader),
             scored=scored,
             leaders=sorted(first[:LEADERS], key=lambda entry: (entry.k is None, entry.k or 0, merit(entry))),
             listed=sorted(first[:most], key=merit),
@@ -127,11 +130,19 @@ class Outline:
         )
 
 
+def _flattered(scored: list[Candidate], leader: Candidate | None) -> Candidate | None:
+    losses = {place: entry.cv.mean for place, entry in enumerate(scored) if entry.cv and not entry.role}
+    lowest = scored[min(losses, key=losses.__getitem__)] if losses else None
+    return lowest if lowest and lowest.optimism and lowest is not leader else None
+
+
 def _headline(record: Record, chosen: Candidate | None) -> str:
     if record.verdict == "not_separable" and chosen and chosen.k is None:
-        return "not_separable_estimator"
+        return "not_separable_from_rivals"
     if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
         return "not_separable_by_bic"
+    if record.verdict == "not_separable" and chosen and _has_simpler_in_a_band(record, chosen):
+        return "not_separable_from_rivals"
     if record.verdict == "not_separable" and _lost_by(record, "lost.tie"):
         return "not_separable_tie"
     if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
@@ -139,6 +150,14 @@ def _headline(record: Record, chosen: Candidate | None) -> str:
     if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
         return "clear_lead_unsteady"
     return record.verdict
+
+
+def _has_simpler_in_a_band(record: Record, chosen: Candidate) -> bool:
+    """If the chosen model is alone inside both bands, its size decided nothing, and some rivals may be simpler."""
+    if not (record.steps and record.steps.choice.rule == "both_bands" and record.steps.choice.inside_both == 1):
+        return False
+    close = (entry for entry in record.candidates if entry.in_delta_band or entry.in_one_se_band)
+    return any(entry.k is not None and round(entry.k) < round(chosen.k or 0) for entry in close)
 
 
 def _comparable(entry: Candidate) -> Candidate:

@@ -24,6 +24,7 @@ def table():
     [
         ({"candidates": LINES, "assess": True, "holdout": 0.25}, "#model", "refitted on the 30 held-out rows"),
         ({"candidates": LINES[:1]}, "#summary", "It is the only candidate that could be scored."),
+        ({"candidates": [LINES[0], LINES[1] | {"role": "benchmark"}]}, "#summary", "The others are benchmarks"),
         ({"candidates": LINES, "goal": "explain"}, "#summary", "It has the highest BIC weight"),
         ({"candidates": LINES, "data": {"group": "shop"}}, "#data", "No group is on both sides"),
         ({"candidates": LINES, "data": {"time": "day"}}, "#data", "Time runs from left to right"),

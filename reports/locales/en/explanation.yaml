@@ -2,6 +2,7 @@
 
 names:
   as_chosen: the chosen terms
+  benchmark: benchmark
   column: '{name}'
   lagged: earlier values of {name}
 front:
@@ -123,6 +124,9 @@ parameter:
 distance:
   relative: Its cross-validated {loss} is {gap} above that of the best scorer, “{leader}”.
   lowest: Its cross-validated {loss} is the lowest of all.
+  lowest_after_optimism: >-
+    Its cross-validated {loss} is the lowest once the scores of “{other}” and any like it are raised, because a search
+    on the same rows flatters what it finds.
 loss:
   rmse: root mean squared error (RMSE)
   log_score: log score
@@ -306,7 +310,7 @@ data:
   ordered: They are in order.
 decision:
   quasi: Each likelihood is divided by one dispersion, {dispersion}, which is that of the largest candidate.
-  start_up: The likelihood does not count {count:row|rows} more, which only start the series off.
+  start_up: The likelihood leaves out the first {count:row|rows}, from which the series starts.
 criterion:
   qaic: QAIC
   qaicc: QAICc

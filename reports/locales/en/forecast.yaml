@@ -18,7 +18,7 @@ forecast:
   season: A season is {count:step|steps}.
   not_nested: >-
     <b>Plan on an average miss of {miss}, as on page one.</b> That test repeated the choice of model at each origin.
-    This section’s test helped to choose the model, and has other origins, so its baselines differ too.
+    This section’s test helped to choose the model, so it may flatter it.
   coverage: <b>The {level} intervals held for {share} of the tested values,</b> each origin’s being calibrated on the
     others.
   known: 'These predictors were taken as known in advance:'

@@ -20,7 +20,7 @@ verdict:
   not_separable: Not separable, so the simplest was chosen
   not_separable_tie: Not separable from a rival of the same size, so the better scorer was chosen
   not_separable_by_bic: Not separable, so the best supported was chosen
-  not_separable_estimator: Not separable from its closest rivals
+  not_separable_from_rivals: Not separable from its closest rivals
   only_candidate: One candidate, so there was no contest
   not_shown_better: Not shown to be better than a constant
   held: "Held: the data are suspect, so the model in force is unchanged"
@@ -60,6 +60,7 @@ front:
 goal: {predict: to predict, explain: to explain}
 rule:
   only: It is the only candidate that could be scored.
+  only_allowed: The others are benchmarks, which are scored and never chosen.
   tie: Among those as simple, it scores best.
   estimator: No formula model predicts as well, and it comes first among the estimators that do.
   both_bands: It is the simplest candidate that stays close to the best on both {criterion} and cross-validation.
@@ -305,6 +306,7 @@ trust:
   average_same: The average predicts the same as the one model.
   is_constant: Its predictions were those of a constant.
   budget: This assessment took {spent} of the {allowed} fits that its budget allows.
+  over_budget: This assessment is the smallest that is ever made, and took {spent} fits against a budget of {allowed}.
   caption:
     estimates: <b>Loss with one standard error each way; further left is better.</b> Plan on a figure from unseen rows, not on the model’s own score.
     gaps: >-
@@ -428,7 +430,7 @@ check:
   mixed-column: Text among numbers
   label-looks-missing: Labels such as NA
   similar-labels: Nearly equal labels
-  zero-padded: Codes read as numbers
+  zero-padded: Codes with leading zeros
   totals-row: Rows of totals
   date-serial: Dates read as numbers
   encoding-guessed: Text encoding

@@ -2,6 +2,7 @@
 
 names:
   as_chosen: 入选模型的各项
+  benchmark: 基准
   column: '{name}'
   lagged: '{name} 此前的值'
 front:
@@ -109,6 +110,7 @@ parameter:
 distance:
   relative: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
   lowest: 其交叉验证{loss}是所有候选模型中最低的。
+  lowest_after_optimism: 在同一批行上搜索得到的模型得分偏于乐观，因此“{other}”等模型的得分已被调高；调整后，其交叉验证{loss}最低。
 loss:
   rmse: 均方根误差
   log_score: 对数得分

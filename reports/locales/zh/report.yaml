@@ -19,7 +19,7 @@ verdict:
   not_separable: 难以区分，故选最简单者
   not_separable_tie: 与同等规模的对手难以区分，故选得分较好者
   not_separable_by_bic: 难以区分，故选最受支持者
-  not_separable_estimator: 与最接近的对手难以区分
+  not_separable_from_rivals: 与最接近的对手难以区分
   only_candidate: 只有一个候选模型，无从比较
   not_shown_better: 未能证明优于常数预测
   held: 已暂扣：数据可疑，在用模型保持不变
@@ -55,6 +55,7 @@ front:
 goal: {predict: 预测, explain: 解释}
 rule:
   only: 它是唯一能够评分的候选模型。
+  only_allowed: 其余均为基准模型，只参与评分，不会入选。
   tie: 在同样简单的模型中，它得分最好。
   estimator: 没有公式模型预测得同样好，而在达到要求的估计器中它排在最前。
   both_bands: 在 {criterion} 和交叉验证两方面都接近最优的候选模型中，它最简单。
@@ -263,6 +264,7 @@ trust:
   average_same: 平均后的预测与单一模型相同。
   is_constant: 它的预测与常数预测相同。
   budget: 本项评估的预算为 {allowed} 次拟合，实际使用 {spent} 次。
+  over_budget: 本项评估已是最小规模，共拟合 {spent} 次，预算为 {allowed} 次。
   caption:
     estimates: <b>损失及两侧各一个标准误；越靠左越好。</b>做计划时应依据未见过的行上的数字，而不是模型自身的得分。
     gaps: <b>逐折比较时，各候选模型在交叉验证中落后最优者多少；越靠左越好。</b>横线触及零，表示差距在一个标准误之内。

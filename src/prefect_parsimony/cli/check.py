@@ -34,7 +34,7 @@ def handle(arguments: argparse.Namespace) -> int:
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
     candidates = [f"{work.candidates:,}"] if work.candidates else []
     if work.open_searches:
-        candidates.append("those that searches find")
+        candidates.append(f"what searches, paths and averages give (entries: {work.open_searches:,})")
     facts = {
         "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
         "Candidates": ", and ".join(candidates),

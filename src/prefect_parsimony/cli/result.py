@@ -1,6 +1,7 @@
 """What a run ends on: a short table, the verdict and the report's path."""
 
 import shlex
+from itertools import compress
 
 from prefect_parsimony.cli.segments import show_segments
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
@@ -44,8 +45,13 @@ def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) ->
 
 def _show_candidates(record: Record) -> None:
     criterion = (record.criterion or "").upper().replace("CC", "Cc")
-    numbers = ["k", f"delta {criterion}".strip(), "weight", f"CV {record.cv.loss if record.cv else ''}", "SE"]
-    show_table(["candidate", *numbers, ""], [_row(record, entry) for entry in leaders(record, ROWS)], numbers)
+    loss = f"CV {record.cv.loss if record.cv else ''}"
+    header = ["candidate", "k", f"delta {criterion}".strip(), "weight", loss, "SE", "optimism", ""]
+    rows = [_row(record, entry) for entry in leaders(record, ROWS)]
+    filled = [any(cell is not None for cell in column) for column in zip(*rows, strict=True)]
+    show_table(list(compress(header, filled)), [list(compress(row, filled)) for row in rows], header[1:-1])
+    if filled[-2]:
+        say("The rules add a search's optimism to the CV loss of what it found.")
     total = record.search.candidates if record.search else len(record.candidates)
     say(f"... and {total - ROWS:,} more.\n" if total > ROWS else "")
 
@@ -61,5 +67,6 @@ def _row(record: Record, candidate: Candidate) -> list[object]:
         candidate.k and round(candidate.k, 1),
         *(None if value is None else format(value, style) for value, style in figures),
         *cv,
+        number(candidate.optimism, digits=2) if candidate.optimism else None,
         "chosen" if candidate.name == record.chosen else remark,
     ]

@@ -74,7 +74,8 @@ def handle(arguments: argparse.Namespace) -> int:
         if arguments.dask:
             check_cluster(arguments.dask)
             parameters["dask"] = arguments.dask
-    ready = f"Serving {spec.name}; its runs go to {history.place}. Ctrl-C stops it."
+    when = f" at {arguments.cron}" if arguments.cron else f" every {arguments.interval}" if schedule else ""
+    ready = f"Serving {spec.name}{when}; its runs go to {history.place}. Ctrl-C stops it."
     poll = arguments.poll.total_seconds() if arguments.poll else None
     deployment.serve(deployment.describe(spec.name, parameters, schedule), inbox, poll, lambda: say(ready, "bold"))
     return Status.DONE

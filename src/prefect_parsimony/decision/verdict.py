@@ -7,15 +7,18 @@ from prefect_parsimony.record.choice import Verdict
 from prefect_parsimony.record.messages import statement
 
 
-def verdict_on(name: str, scored: int, rivals: int, findings: Iterable[Finding]) -> tuple[Verdict, Statement]:
-    """With its sentence. `scored` counts the candidates that did not fail."""
+def verdict_on(
+    name: str, scored: int, rivals: int, findings: Iterable[Finding], benchmarks: int = 0
+) -> tuple[Verdict, Statement]:
+    """With its sentence. `scored` counts the candidates that did not fail, of which `benchmarks` could not win."""
     found = {finding.key: finding for finding in findings}
     if "no-better-than-constant.chosen" in found:
         return "no_better_than_constant", statement("verdict.no_better_than_constant", name=name)
     if "no-better-than-constant" in found:
         return "no_better_than_constant", statement("verdict.not_shown_better", name=name)
-    if scored == 1:
-        return "only_candidate", statement("verdict.only_candidate", name=name)
+    if scored - benchmarks == 1:
+        key = "verdict.only_allowed" if benchmarks else "verdict.only_candidate"
+        return "only_candidate", statement(key, name=name)
     if rivals:
         return "not_separable", statement("verdict.not_separable", name=name, rivals=rivals)
     if unstable := found.get("unstable-choice"):
