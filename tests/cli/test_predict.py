@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from prefect_parsimony import load_model
+from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.cli.sheets import writer_for
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -104,3 +104,11 @@ def test_advice_on_reading_names_an_option_that_works(parsimony, predict, tmp_pa
     clean = pd.DataFrame({"region": ["north"], "size": 1.2, "weeks": 10})
     expected = load_model(SHOPS).apply(clean).values.tolist()
     assert pd.read_csv(tmp_path / "out.csv").prediction.tolist() == pytest.approx(expected)
+
+
+def test_a_spec_stands_for_its_model_in_force(predict, project, server, quick_reports, monkeypatch):
+    project.run()
+    monkeypatch.chdir(project.folder)
+    assert "1 predictions by line" in predict("x\n1\n", model="spec.yaml").out
+    with pytest.raises(ParsimonyError, match="is a spec"):
+        load_model("spec.yaml")

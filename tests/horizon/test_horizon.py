@@ -196,3 +196,55 @@ def test_future_values_are_found_at_times_that_miss_their_step_a_little(times):
     listed = fit(job("y ~ x"), whole.assign(y=whole.y[:60])).forecast()
     assert listed.date.tolist() == whole.date[60:].tolist()
     assert supplied.prediction.tolist() == approx(listed.prediction.tolist())
+
+
+def test_a_block_without_its_first_row_starts_from_the_last_response():
+    frame = series().assign(y=lambda rows: rows.y + 1_000)
+    y = frame.y.to_numpy()
+    study = prepare(Spec.load(job("y ~ lag(y, 1)", cv={"folds": 2})), frame.drop(index=114))
+    predicted = study.searches[0].whole.out_of_fold(study.sample, study.folds).predicted[0, study.folds.testing(0, 1)]
+    slope, level = np.polyfit(y[:113], y[1:114], 1)
+    expected = [y[113]]
+    for _ in range(4):  # the row after the gap has no lag, and is lost too
+        expected.append(level + slope * expected[-1])
+    assert predicted.tolist() == approx(expected[1:])
+
+
+def test_predict_forecasts_the_times_that_the_rows_skip_or_says_what_stood_in():
+    whole = series(120 + H).assign(y=lambda rows: rows.y + 1_000)
+    frame, future = whole[:120], whole[120:][["date", "x"]]
+    assert fit(job("y ~ lags(y, 2)"), frame).predict(future[3:]).tolist() == approx(by_hand(frame.y, H)[3:])
+    model = fit(job("y ~ lag(y, 1) + x"), frame)
+    with pytest.warns(UserWarning, match="the value before it stood in"):
+        late = model.predict(future[3:].assign(x=0.0))
+    assert late.tolist() == approx(model.predict(future[:3].assign(x=0.0)).tolist())
+
+
+def test_a_series_that_lacks_the_last_time_is_forecast_and_one_that_ended_is_counted():
+    panel = pd.concat([series()[:rows].assign(shop=shop) for shop, rows in {"a": 120, "b": 119, "c": 90}.items()])
+    model = fit(job("y ~ lag(y, 1)", data={"time": "date", "group": "shop"}), panel)
+    with pytest.warns(UserWarning, match="stood in|ended long before") as caught:
+        ahead = model.forecast()
+    assert (len(caught), ahead.dropna().shop.value_counts().loc[["a", "b"]].tolist()) == (2, [H, H])
+
+
+def test_a_forecast_says_when_it_could_not_use_the_last_response():
+    whole = series(120 + H)
+    frame = whole[:120].assign(x=lambda rows: rows.x.mask(rows.index == 119))
+    model = fit(job({"formula": "y ~ x", "arima": [1, 0, 0]}), frame)
+    with pytest.warns(UserWarning, match="latest responses were not used"):
+        model.forecast(whole[120:][["date"]].assign(x=0.0))
+
+
+def test_the_nested_estimate_takes_every_origin_however_dear(monkeypatch):
+    monkeypatch.setattr("prefect_parsimony.pipeline.cost.ASSESSMENT_BUDGET", 1)
+    record = select(job("y ~ lags(y, 2)", assess=True), series())
+    assert record.estimate.outer_folds == record.cv.folds > 3
+    assert record.estimate.mean == approx(record.candidates[0].cv.mean)
+
+
+def test_a_series_of_zeros_and_ones_is_forecast_as_a_number():
+    slow = series().assign(y=lambda rows: 1.0 * (rows.x > 1))
+    assert fit(job({"ets": "auto"}), slow).forecast().high.notna().all()
+    items = pd.concat([series().assign(item="fast"), slow.assign(item="packs", y=6 * slow.y)])
+    assert fit(job("y ~ trend(date)", by="item"), items).forecast().dropna().item.nunique() == 2

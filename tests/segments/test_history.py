@@ -229,3 +229,17 @@ def test_a_run_whose_segments_all_fail_is_refused_and_changes_nothing(stores, pa
     assert stores.run(unattended=True, return_state=True).name == "Refused"
     assert (stores.in_force(), len(stores.run_folders())) == (before, 2)
     assert parsimony("verify", stores.run_folders()[1]).status == 0
+
+
+@pytest.mark.parametrize("by", ["store", None])
+def test_the_forecast_of_a_held_model_says_that_it_starts_early(stores, parsimony, tmp_path, by):
+    def write(rows, factor):
+        whole = rows_of("b", rows=rows).assign(t=range(rows))
+        whole.assign(y=whole.y * (1 + factor * (whole.t >= 60))).to_csv(stores.data, index=False)
+
+    stores.write_spec(by=by, horizon=2, data={"source": "data.csv", "time": "t"}, candidates=[{"formula": "y ~ 1"}])
+    for rows, factor, is_early in ((60, 0, False), (100, 100, True)):
+        write(rows, factor)
+        stores.run()
+        answer = parsimony("forecast", stores.place, "--out", tmp_path / "next.csv")
+        assert ("start where an earlier run's data ended" in " ".join(answer.err.split())) == is_early

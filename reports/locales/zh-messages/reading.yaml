@@ -32,3 +32,4 @@ missing-column.misspelt: 数据中没有 {names} 所需的列 {column}。是否�
 mixed-column: "{column} 含有数值或日期，但也含有 {examples} 之类的其他文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格、把这些文本列入 `data.missing`，或把该列列入 `data.categorical`。"
 mixed-column.unit: "{column} 的单位是 {unit}，而模型没有记录该列的单位。请核对拟合时所用的单位是否相同。"
 mixed-column.predict: "{column} 必须是数值或日期，但含有 {examples} 之类的文本（共 {count:,} 个单元格，首次出现在第 {row:,} 行数据）。请更正这些单元格，或将其留空。"
+similar-labels.rows: 在 {column} 中，数据第 {rows} 行的类别仅在大小写、空格或末尾句点上有差别，仍被视为不同类别。如果含义相同，请统一写法。

@@ -4,7 +4,7 @@ import argparse
 import warnings
 
 from prefect_parsimony.cli.imports import uncollected
-from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -23,11 +23,12 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
-        from prefect_parsimony.history import Place, load_model
+        from prefect_parsimony.history import Place, load_model, was_held
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
-    write, model = writer_to(out), load_model(arguments.run)
+    place = place_of(arguments.run, DEFAULT_OUT)
+    write, model = writer_to(out), load_model(place.location)
     refuse_overwriting(out, [arguments.future] if arguments.future else [])
     try:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
@@ -37,5 +38,7 @@ def handle(arguments: argparse.Namespace) -> int:
     out.write(write(table))
     for warning in caught or ():
         complain(str(warning.message))
+    if was_held(place):
+        complain("The latest run was held, so the forecasts start where an earlier run's data ended.")
     say(f"{len(table):,} forecasts by {model.name}: {out}")
     return Status.DONE

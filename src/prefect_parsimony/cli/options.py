@@ -9,6 +9,7 @@ from prefect_parsimony.errors import ParsimonyError
 if TYPE_CHECKING:
     from prefect_parsimony.history import Place
 
+DEFAULT_OUT = "runs"
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
@@ -27,7 +28,7 @@ def add_data(parser: argparse.ArgumentParser) -> None:
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", metavar="DIR", default="runs", help="the folder or URL of the runs (default: runs)")
+    parser.add_argument("--out", metavar="DIR", default=DEFAULT_OUT, help="the folder or URL of runs (default: runs)")
 
 
 def add_dask(parser: argparse.ArgumentParser) -> None:

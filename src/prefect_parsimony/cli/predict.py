@@ -3,7 +3,7 @@
 import argparse
 
 from prefect_parsimony.cli.imports import uncollected
-from prefect_parsimony.cli.options import Commands, add_command
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -26,7 +26,7 @@ def handle(arguments: argparse.Namespace) -> int:
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
-    write, model = writer_to(out), load_model(arguments.run)
+    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT).location)
     try:
         predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
     except DataError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Values
+from prefect_parsimony.core.responses import Responses
 from prefect_parsimony.formulas.expressions import Column
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Outlook:
     """The step after which the first block begins; by default the one before the first row."""
     sets_folds: bool = False
     """The spec has a horizon, so each fold is one block."""
+    responses: Responses | None = field(default=None, repr=False)
+    """Of the whole table. Only those up to a block's origin are ever asked for."""
     fits: dict[tuple[str, Stamp], "Fitted"] = field(default_factory=dict, repr=False)
     """Of the models of a series, by identity and rows. Folds, replays and averages return to the same origins."""
 
@@ -104,6 +107,11 @@ class Sample:
     @cached_property
     def offset(self) -> Floats:
         return np.zeros(len(self)) if self.exposure is None else np.log(self.exposure)
+
+    @property
+    def series(self) -> Ints:
+        """The groups, or one for all rows."""
+        return np.zeros(len(self), dtype=int) if self.group is None else self.group
 
     @property
     def is_labelled(self) -> bool:

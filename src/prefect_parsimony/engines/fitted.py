@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.likelihood import Likelihood
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Prediction
@@ -83,6 +83,10 @@ class Fitted(ABC):
     def forecast(self, rows: Sample) -> Prediction:
         """For rows that took no part in the fit. With an outlook, each block of them is predicted from its origin."""
         return in_blocks(self, rows) if rows.outlook else self.predict(rows)
+
+    def in_new_groups(self, sample: Sample) -> Flags:
+        """The rows of a group that a random term has no effect for."""
+        return np.zeros(len(sample), dtype=bool)
 
     def forms(self, model: Model) -> dict[str, str]:
         """By the model's name, what an automatic search settled on, such as ARIMA(0,1,1)."""

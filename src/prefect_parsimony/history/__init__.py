@@ -4,6 +4,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from prefect_parsimony.history import saved
+from prefect_parsimony.history.ledger import last_selected
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.ownership import AnotherJob
 from prefect_parsimony.history.place import Place, StorageError
@@ -25,6 +26,7 @@ __all__ = [
     "StoredRun",
     "is_run",
     "load_model",
+    "was_held",
 ]
 
 
@@ -38,6 +40,8 @@ def load_model(location: str | PathLike[str]) -> "StoredModel | SegmentedModel":
     The location may be an fsspec URL.
     """
     place = Place.at(location)
+    if place.name.lower().endswith((".yaml", ".yml")):
+        raise StorageError(f"{place} is a spec. Give the folder of its runs, which is under runs/ by default.")
     if saved.is_saved(place):
         return saved.load(place)
     if is_run(place):
@@ -47,3 +51,11 @@ def load_model(location: str | PathLike[str]) -> "StoredModel | SegmentedModel":
     runs = history.runs()
     segmented = SegmentedHistory.of(history, runs)
     return segmented.model_in_force() if segmented else history.require_in_force(runs).model()
+
+
+def was_held(place: Place) -> bool:
+    """Whether a run, or the latest in a spec's folder that selected, left the model in force as it was stored."""
+    if saved.is_saved(place):
+        return False
+    run = StoredRun.open(place) if is_run(place) else last_selected(History(place).runs())
+    return run is not None and run.held

@@ -97,7 +97,7 @@ def last_forecast(study: Study, model: "StoredModel") -> LastForecast | None:
         seen = every_row.take(np.isfinite(every_row.y) & (np.asarray(every_row.time) >= 0))
         seen = seen.take(np.asarray(seen.step) <= outset.origin + outset.horizon)
         later = np.asarray(seen.step) > outset.origin
-        for rows, prediction, ahead in model.pieces(seen.take(later), outset.horizon):
+        for rows, prediction, ahead, _ in model.pieces(seen.take(later), outset.horizon):
             own = seen.take(later).take(rows)
             errors = _errors(seen, np.full(len(seen), outset.origin))[later].iloc[rows]
             errors = errors.assign(model=np.abs(own.y - prediction.mean))

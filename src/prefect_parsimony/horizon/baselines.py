@@ -24,7 +24,7 @@ def last_seasons(sample: Sample, origins: Ints) -> Floats:
 def known_at(sample: Sample, times: Ints, origins: Ints, places: Ints | int = 0) -> Floats:
     """The latest response of the same group and place, carried over per unit of exposure; NaN without one."""
     exposure = 1.0 if sample.exposure is None else sample.exposure
-    groups = np.zeros(len(sample), dtype=np.int64) if sample.group is None else sample.group.astype(np.int64)
+    groups = sample.series.astype(np.int64)
     series, first = groups * (np.max(places) + 1) + places, times.min()
     width = times.max() - first + 2  # the first slot of each series stands for any time before its rows
     keys, rows = np.unique(series * width + times - first + 1, return_inverse=True)

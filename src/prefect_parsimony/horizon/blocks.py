@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.prediction import Prediction
@@ -49,11 +50,10 @@ def _with_forecasts_as_lags(fitted: "Fitted", rows: Sample) -> Sample:
     """One step ahead in all blocks and groups at once, then two, and so on."""
     assert rows.step is not None and rows.outlook
     ahead, lags = steps_ahead(rows), fed_back(rows)
-    groups = np.zeros(len(rows), dtype=int) if rows.group is None else rows.group
-    series = np.unique(np.column_stack([groups, rows.step - ahead]), axis=0, return_inverse=True)[1]
+    blocks, series = np.unique(np.column_stack([rows.series, rows.step - ahead]), axis=0, return_inverse=True)
     values = {column: np.where(ahead > column.lag, np.nan, np.asarray(rows.columns[column])) for column in lags}
     # Per series and step ahead, the latest forecast. It stands in for a time that the rows lack.
-    path = np.tile(_start(values, series)[:, None], rows.outlook.horizon + 1)
+    path = np.tile(_start(rows, *blocks.T)[:, None], rows.outlook.horizon + 1)
     filled = replace(rows, columns=rows.columns | values)
     for step in np.unique(ahead):
         now = np.flatnonzero(ahead == step)
@@ -65,8 +65,8 @@ def _with_forecasts_as_lags(fitted: "Fitted", rows: Sample) -> Sample:
     return filled
 
 
-def _start(known: dict[Column, Floats], series: Ints) -> Floats:
-    """For a series whose first rows of a block are absent: the mean of its lags from before the origin."""
-    table = np.column_stack(list(known.values()))
-    counts, sums = (np.bincount(series, each.sum(axis=1)) for each in (np.isfinite(table), np.nan_to_num(table)))
-    return np.where(counts, sums / np.maximum(counts, 1), sums.sum() / max(counts.sum(), 1))
+def _start(rows: Sample, series: Ints, origins: Ints) -> Floats:
+    """Per block of a series, its last response at the origin. A series that has none yet takes the others' mean."""
+    assert rows.outlook and rows.outlook.responses
+    last = pd.Series(rows.outlook.responses.latest(series, origins)[0])
+    return np.asarray(last.fillna(last.groupby(origins).transform("mean")) if last.hasnans else last)

@@ -24,7 +24,11 @@ class Outset(Part):
     times: list[Cell]
     """The origin's, and then the next `horizon` unless steps are only observed."""
     recent: dict[str, list[Cell]]
-    """By column, the rows from the longest lag before the origin to the horizon after it."""
+    """By column, the rows from the longest lag before each series' last response to the horizon after the origin."""
+    ended: int = 0
+    """The series that ended before the last horizon and the longest lag. They are not forecast."""
+    unused: int = 0
+    """The steps at the end whose rows have a response and could not be used."""
     spread: Spread | None = None
     misses: dict[int, float] = {}
     """The mean absolute error at each step ahead."""
@@ -36,7 +40,10 @@ def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
     known = frame[study.spec.response].notna().to_numpy() & timeline.known
     steps, last = timeline.whole_steps, int(timeline.position[known].max())
     origin, reach = int(steps[known].max()), max([1, *(column.lag for column in model.columns)])
-    recent = frame.loc[timeline.known & (steps > origin - reach) & (steps <= origin + outlook.horizon), columns]
+    ends = pd.Series(np.where(known, steps, np.nan)).groupby(timeline.groups).transform("max").to_numpy()
+    has_ended = ends <= origin - max(outlook.horizon, reach)
+    since = np.where(has_ended | np.isnan(ends), origin, ends) - reach
+    recent = frame.loc[timeline.known & (steps > since) & (steps <= origin + outlook.horizon), columns]
     times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon)))
     listed = pd.Series(timeline.distinct, np.round(timeline.steps).astype(int) - origin)
     times.update(listed[~listed.index.duplicated()])  # the table's own future rows may spell their times otherwise
@@ -45,6 +52,8 @@ def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
         season=outlook.season,
         origin=origin,
         times=_plain(times),
+        ended=len(np.unique(timeline.groups[has_ended & known])),
+        unused=origin - int(np.max(np.asarray(study.complete.step))),
         recent={name: _plain(recent[name]) for name in columns},
     )
 

@@ -23,8 +23,9 @@ SCREENING_BUDGET = 25_600  # candidates times folds
 ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
+_MOST_ORIGINS = 30
 _OVERHEAD = 20
-_SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from benchmarks/everyday.py
+_SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from the jobs of benchmarks/everyday.py
 _ROWS_SPLIT_PER_FIT = 1_000
 
 
@@ -114,7 +115,9 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
 def _levels(study: Study) -> list[tuple[int, int, int]]:
     """Outer folds, half-samples and repeats. A run that is being verified has only the level that it recorded."""
     levels = [(*_LEVELS[0], study.folds.repeats), *((*level, 1) for level in _LEVELS)]
-    levels = [(min(outer, study.folds.count), halves, repeats) for outer, halves, repeats in levels]
+    # Blocks of a horizon cannot be merged, and the latest few alone may all be calm.
+    least = 0 if study.folds.origins is None else _MOST_ORIGINS
+    levels = [(min(max(outer, least), study.folds.count), halves, repeats) for outer, halves, repeats in levels]
     if not (study.recorded and (stability := study.recorded.stability)):
         return levels
     alike = [level for level in levels if level[1] == stability.samples]

@@ -1,12 +1,10 @@
 """The record stage: everything that the other stages found, as one frozen value."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 import numpy as np
 
 from prefect_parsimony.assessment.assess import Assessment
-from prefect_parsimony.core.arrays import Labels
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.timeline import spell_time
 from prefect_parsimony.decision import account, listing
@@ -20,6 +18,7 @@ from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.choice import CrossValidation, Picks
 from prefect_parsimony.record.data import FoldLayout
 from prefect_parsimony.record.messages import finding
+from prefect_parsimony.resampling.groups import whose_error
 from prefect_parsimony.validation import checks
 
 _FOLDS_SHOWN = 50
@@ -28,7 +27,9 @@ _FOLDS_SHOWN = 50
 def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
     names = listing.shown_candidates(decision.board, decision)
     steps, search, chosen = account.steps(study, decision, names), account.search(decision), names[decision.chosen]
-    verdict, summary = verdict_on(chosen, search.candidates - search.failed, steps.choice.rivals, assessment.findings)
+    scored, board = search.candidates - search.failed, decision.board
+    benchmarks = int((board.benchmark & ~board.fits.failures.any).sum())
+    verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, assessment.findings, benchmarks)
     ahead = forecast_account(study, decision.model, chosen, assessment.findings)
     findings = (
         *study.findings,
@@ -90,24 +91,9 @@ def _cross_validation(study: Study, chosen: Model) -> CrossValidation:
         loss=loss.name,
         constant=score_of(constant, folds.sizes),
         steps_ahead=study.spec.horizon or min((column.lag for column in chosen.columns if column.lag), default=None),
-        groups=_whose_error(study, chosen),
+        groups=whose_error(chosen, study.sample, study.folds),
         layout=[_layout(study, fold) for fold in range(shown)],
     )
-
-
-def _whose_error(study: Study, chosen: Model) -> Literal["new", "known"] | None:
-    """That of new groups, if most of a fold's test rows belong to a group that its training rows lack."""
-    sample, folds = study.sample, study.folds
-    if not (blocks := [block for block in chosen.other_blocks if block.grouping]):
-        return None
-    training, testing = folds.training(0, folds.count - 1), folds.testing(0, folds.count - 1)
-    for block in blocks:
-        columns = (sample.columns[column] for column in block.term.columns)
-        keys = np.column_stack([each.codes if isinstance(each, Labels) else each for each in columns])
-        groups = np.unique(keys, axis=0, return_inverse=True)[1]
-        if np.isin(groups[testing], groups[training]).mean() < 0.5:
-            return "new"
-    return "known"
 
 
 def _layout(study: Study, fold: int) -> FoldLayout:

@@ -74,7 +74,7 @@ class ColumnReader:
 
     def labels(self, name: str, cells: pd.Series) -> Column:
         values = read_labels(cells, self._missing if name == self._request.response else self._options.missing)
-        return Column("label", values, findings=tuple(label_findings(name, values)))
+        return Column("label", values, findings=tuple(label_findings(name, values, name in self._request.private)))
 
     def _from_numbers(self, name: str, cells: pd.Series, numbers: Column, *, is_time: bool) -> Column:
         values = numbers.values

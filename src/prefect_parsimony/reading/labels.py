@@ -26,14 +26,18 @@ def read_labels(cells: pd.Series, missing: Iterable[str]) -> pd.Series:
     return pd.Series(values, cells.index)
 
 
-def label_findings(name: str, values: pd.Series) -> Iterator[Finding]:
+def label_findings(name: str, values: pd.Series, is_private: bool = False) -> Iterator[Finding]:
     levels = pd.Series(values.cat.categories)
     if len(odd := levels[levels.str.lower().isin(_LOOK_MISSING)]):
         count = int(values.isin(odd).sum())
         yield finding("warning", "label-looks-missing", column=name, count=count, labels=listing(odd))
     if len(levels) <= _MOST_LEVELS_COMPARED:
         plain = normalize(levels, "NFKC").str.lower().str.replace(r"\s|\.$", "", regex=True)
-        if len(alike := plain[plain.duplicated(keep=False)].sort_values(kind="stable")):
+        alike = plain[plain.duplicated(keep=False)].sort_values(kind="stable")
+        if len(alike) and is_private:
+            firsts = pd.Series(np.arange(len(values)) + 1).groupby(values.cat.codes.to_numpy()).first()
+            yield finding("warning", "similar-labels.rows", column=name, rows=listing(firsts[alike.index]))
+        elif len(alike):
             yield finding("warning", "similar-labels", column=name, labels=listing(map(repr, levels[alike.index])))
 
 

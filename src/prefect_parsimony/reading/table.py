@@ -30,6 +30,8 @@ class Request:
     """Here the usual spellings of a missing value count even among labels."""
     settled: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """How each column was read in an earlier table. It decides where the cells leave the reading open."""
+    private: frozenset[str] = frozenset()
+    """Columns that name subjects, whose labels no finding may quote."""
 
 
 @dataclass(frozen=True)

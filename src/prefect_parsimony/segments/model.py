@@ -202,7 +202,8 @@ class SegmentedModel:
 
     def _not_renewed(self, frames: Mapping[str, object], *, everyone: bool) -> Iterator[Finding]:
         entries = self.record.segments.entries if self.record.segments else []
-        if old := [e.label for e in entries if e.label in frames and (e.failed or e.status == "absent")]:
+        stale = (entry for entry in entries if entry.failed or entry.status == "absent" or entry.action == "hold")
+        if old := [entry.label for entry in stale if entry.label in frames]:
             yield finding("warning", "segment-failed.earlier-model", column=self.by, labels=listing(old))
         if everyone and (none := [entry.label for entry in entries if entry.label not in self.loaders]):
             yield finding("warning", "segment-failed.no-forecast", column=self.by, labels=listing(none))

@@ -80,7 +80,8 @@ def select_segments(split: Split, batch: Batch) -> list[Outcome]:
 
 def study_of(split: Split, table: Table) -> Study:
     """With just two of its classes, a response would be taken for an event, and predicted as another kind of thing."""
-    study, whole = validate(split.spec, table), split.table.frame[split.spec.response]
+    study = validate(split.spec, table, is_number=split.has_many_numbers)
+    whole = split.table.frame[split.spec.response]
     if study.response.kind == "binary" and isinstance(whole.dtype, pd.CategoricalDtype):
         classes = {label.casefold() for label in whole.dtype.categories}
         if len(classes) > 2 and not split.spec.event:

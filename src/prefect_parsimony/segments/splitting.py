@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -38,6 +39,12 @@ class Split:
     @property
     def by(self) -> str:
         return str(self.spec.by)
+
+    @cached_property
+    def has_many_numbers(self) -> bool:
+        """Whether the response holds more than two. It is then a number in a segment that happens to have just two."""
+        response = self.table.frame[self.spec.response]
+        return response.dtype.kind == "f" and response.nunique() > 2
 
     @property
     def unlabelled(self) -> int:

@@ -10,6 +10,7 @@ import pandas as pd
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags, Ints, Labels
 from prefect_parsimony.core.prediction import Prediction
+from prefect_parsimony.core.responses import Responses, key_of
 from prefect_parsimony.core.sample import Outlook, Sample
 from prefect_parsimony.core.timeline import Timeline, spell_time
 from prefect_parsimony.engines.fitted import Fitted
@@ -27,6 +28,8 @@ class Piece(NamedTuple):
     """Among the sample's rows."""
     prediction: Prediction
     ahead: Ints
+    carried: int = 0
+    """The rows with a lag whose time has neither a response nor a forecast, so that an earlier value stands in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +60,24 @@ class Series:
             raise DataError(f"Some times in {time} lie between the steps that the model was fitted on.")
         shift = outset.origin - round(timeline.steps[timeline.distinct.get_loc(self._times().iloc[0])])
         sample = self.inputs.sample_of(both, timeline, checked=len(frame))
-        known = frame.get(response, pd.Series(np.nan, frame.index))
+        known, steps = both[response], timeline.whole_steps + shift
         y = known.to_numpy() if known.dtype.kind == "f" else np.where(known.isna(), np.nan, 0.0)
-        steps, outlook = timeline.whole_steps[: len(frame)] + shift, Outlook(response, outset.horizon, outset.season)
-        return replace(sample.take(slice(len(frame))), y=y, step=steps, outlook=outlook)
+        responses = Responses.of(sample.series, steps, np.where(timeline.known, y, np.nan))
+        outlook = Outlook(response, outset.horizon, outset.season, responses=responses)
+        return replace(sample, y=y, step=steps, outlook=outlook).take(slice(len(frame)))
+
+    def with_steps_between(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """After the frame's rows, the next times that it skips, if the model can forecast them from the time alone."""
+        keys, time, times = self.keys, self.keys[-1], self._times()[1:]
+        if set(self.document.kinds) - {*keys, self.document.job.response} or not set(keys) <= set(frame):
+            return frame
+        self.inputs.require(frame, {key: self.document.kinds[key] for key in keys})
+        if frame[time].isna().all():
+            return frame
+        skipped = _every(frame, keys, times[times < frame[time].max()])
+        listed = _index(frame.assign(**{time: _snapped(frame[time], self._times())}), keys)
+        both = pd.concat([frame.astype(object), skipped[~skipped.isin(listed)].to_frame()], ignore_index=True)
+        return typed({name: both[name] for name in self.document.kinds if name in both}, self.document.kinds)
 
     def pieces(self, fitted: Fitted, sample: Sample, block: int = 1) -> Iterator[Piece]:
         """The rows up to the origin; those with later responses, in blocks; and the rest, from the last of these."""
@@ -73,19 +90,25 @@ class Series:
             seen = sample.take(rows).seen_from(origin, block)
             yield Piece(rows, fitted.forecast(seen), steps_ahead(seen))
             fitted = fitted.after(seen.take(known[rows])) if known[rows].any() else fitted
+        # Beyond a series' last response, that response stands for its lags until a forecast takes their place.
+        assert sample.outlook and sample.outlook.responses
+        latest, until = sample.outlook.responses.latest(sample.series, last)
         awaited = {
-            column: np.where(steps - column.lag > last, 1.0, values)
+            column: np.where(steps - column.lag > until, latest, values)
             for column, values in sample.columns.items()
             if column.name == self.document.job.response and not isinstance(values, Labels)
         }
         sample = replace(sample, columns=sample.columns | awaited)
         if len(rows := _in_order(self.inputs.complete(sample) & (steps > last), steps)):
-            ahead = steps[rows] - last
+            ahead, series = steps[rows] - last, sample.series[rows]
             if ahead[-1] > 10 * limits.HORIZON:
                 raise DataError(f"A row lies {ahead[-1]:,} steps after the last response. Check {self.keys[-1]}.")
+            carried = np.zeros(len(rows), dtype=bool)
+            for earlier in (steps[rows] - column.lag for column in awaited):
+                carried |= (earlier > until[rows]) & ~np.isin(key_of(series, earlier), key_of(series, steps[rows]))
             # Labels cannot be fed back, so their lags must all be known.
             reach = int(ahead[-1]) if awaited or fitted.has_memory else 1
-            yield Piece(rows, fitted.forecast(sample.take(rows).seen_from(last, reach)), ahead)
+            yield Piece(rows, fitted.forecast(sample.take(rows).seen_from(last, reach)), ahead, int(carried.sum()))
 
     def next_rows(self, future: pd.DataFrame | None) -> pd.DataFrame:
         """The next times of each series, with the predictors from `future` or from the training table's last rows."""
@@ -105,7 +128,7 @@ class Series:
             raise DataError(f"The steps of {time} have no fixed length, so list the next times in `future`.")
         if future is not None and _index(future, keys)[future[time] > origin].has_duplicates:
             raise DataError(f"{time} repeats within a series of the future values.")
-        wanted = pd.MultiIndex.from_product([*(given[key].dropna().unique() for key in keys[:-1]), times], names=keys)
+        wanted = _every(given, keys, times)
         given = given.groupby(keys, as_index=False, sort=False).first()  # the first value that is not missing
         rows = given.drop(columns=keys).set_axis(_index(given, keys)).reindex(wanted).reset_index()
         rows[self.document.job.response] = np.nan
@@ -135,6 +158,12 @@ class Series:
 
 def _index(frame: pd.DataFrame, keys: list[str]) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(frame[keys].astype(object))
+
+
+def _every(frame: pd.DataFrame, keys: list[str], times: pd.Series) -> pd.MultiIndex:
+    """Each of the frame's series at each of the times."""
+    series = [frame[key].dropna().astype(object).unique() for key in keys[:-1]]
+    return pd.MultiIndex.from_product([*series, times], names=keys)
 
 
 def _snapped(given: pd.Series, times: pd.Series) -> pd.Series:

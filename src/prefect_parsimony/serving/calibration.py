@@ -6,6 +6,8 @@ Wasserman (2018), on cross-validation's residuals. Where many responses are zero
 chance of a zero is learned beside it.
 """
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +19,7 @@ from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.diagnostics.bins import bins_of
+from prefect_parsimony.errors import SpecError
 from prefect_parsimony.explanation.predictors import predictor_columns
 from prefect_parsimony.explanation.spread import Widening, left_out, widenings
 from prefect_parsimony.record.basics import Part
@@ -56,17 +59,30 @@ class Calibration(Part):
     zeros: Zeros | None = None
     """If it is set, all the rest describes the responses above zero."""
     widenings: list[Widening] = []
+    new_groups: "Calibration | None" = None
+    """If it is set, all the rest describes the rows of a mixed model's known groups."""
 
 
 def calibration_of(study: "Study", model: Model, flattery: float = 1.0) -> Calibration | None:
-    from prefect_parsimony.explanation.tested import own_means  # with the whole procedure, which a prediction skips
+    """A mixed model misses a new group by far more than a known one, so each kind has its own folds."""
+    # These come with the whole procedure, which a prediction skips.
+    from prefect_parsimony.explanation.tested import own_means
+    from prefect_parsimony.resampling.groups import folds_for, whose_error
 
-    if study.response.kind != "number":
+    def calibrated(on: "Study") -> Calibration | None:
+        with suppress(Failure):
+            return calibrate(own_means(on, model), study.sample.only(predictor_columns(model)), flattery)
         return None
-    try:
-        return calibrate(own_means(study, model), study.sample.only(predictor_columns(model)), flattery)
-    except Failure:
-        return None
+
+    own = calibrated(study) if study.response.kind == "number" else None
+    if own is None or (whose := whose_error(model, study.sample, study.folds)) is None:
+        return own
+    other = None
+    with suppress(SpecError):
+        folds = folds_for("known" if whose == "new" else "new", model, study.sample, study.spec.cv.seed)
+        other = calibrated(replace(study, folds=folds))
+    known, new = (other, own) if whose == "new" else (own, other)
+    return known.model_copy(update={"new_groups": new}) if known else new
 
 
 def calibrate(predicted: Floats, rows: Sample, flattery: float = 1.0) -> Calibration | None:

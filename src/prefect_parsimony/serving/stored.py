@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
@@ -74,9 +74,11 @@ def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
 
 
 def _as_written(classes: list[str]) -> pd.Series:
-    """Classes that are whole numbers stay numbers."""
+    """Classes that are numbers stay numbers."""
     if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})", label) for label in classes):
         return pd.Series(map(int, classes), dtype="Int64")
+    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,9})(\.[0-9]{0,4}[1-9])?", label) for label in classes):
+        return pd.Series(map(float, classes), dtype="float64")
     return pd.Series(classes, dtype="str")
 
 
@@ -194,6 +196,8 @@ class StoredModel:
         table, more = self._table(sample, level)
         if blank := int(table["prediction"].isna().sum()):
             more.append(finding("warning", "no-forecast", count=blank))
+        if ended := self.series.outset.ended:
+            more.append(finding("warning", "no-forecast.ended", count=ended))
         table = pd.concat([rows[self.series.keys], table], axis=1)
         return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
 
@@ -214,7 +218,8 @@ class StoredModel:
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
         table, more = self._table(sample, level)
-        table = table.set_axis(every_row.drop(list(aside))).reindex(every_row)
+        asked = every_row.drop(list(aside))
+        table = table[: len(asked)].set_axis(asked).reindex(every_row)
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
@@ -232,24 +237,38 @@ class StoredModel:
             return pd.DataFrame({"prediction": likeliest, **shares}), findings
         if capped := int((np.abs(means - free) > 0).sum()):
             findings.append(finding("warning", "capped", count=capped))
+        if len(new := self._in_new_groups(sample, pieces)):
+            findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
         table = pd.DataFrame({"prediction": means})
         outset, furthest = document.outset, max((int(piece.ahead.max()) for piece in pieces), default=0)
         if outset and furthest > outset.horizon:
             findings.append(finding("warning", "beyond-horizon", steps=furthest, horizon=outset.horizon))
+        if carried := sum(piece.carried for piece in pieces):
+            findings.append(finding("warning", "series-gaps.carried", count=carried))
+        if outset and outset.unused and self.fitted and self.fitted.has_memory:
+            findings.append(finding("warning", "series-gaps.unused", count=outset.unused))
         if level and outset and outset.spread:
             ends = np.full((2, len(sample)), np.nan)
             for piece in pieces:
                 ends[:, piece.positions] = bounds(outset.spread, piece.prediction, piece.ahead, level)
             table["low"], table["high"] = ends
         elif level and document.calibration:
-            table["low"], table["high"] = interval(document.calibration, means, level, sample)
+            ends = np.array(interval(document.calibration, means, level, sample))
+            if len(new) and (wider := document.calibration.new_groups):
+                ends[:, new] = interval(wider, means[new], level, sample.take(new))
+            table["low"], table["high"] = ends
         elif level and document.job.event is None and document.job.trials is None:
             findings.append(finding("warning", "no-intervals"))
         return table, findings
 
+    def _in_new_groups(self, sample: Sample, pieces: list[Piece]) -> Ints:
+        rows = np.concatenate([np.zeros(0, dtype=int), *(piece.positions for piece in pieces)])
+        return rows[self.fitted.in_new_groups(sample.take(rows))] if self.fitted and len(rows) else rows
+
     def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
         table = new_data.typed(self.document, cells, options)
-        sample, surprises = self._checked(self.sample_of(table.frame))
+        frame = self.series.with_steps_between(table.frame) if self.series else table.frame
+        sample, surprises = self._checked(self.sample_of(frame))
         return sample, (*new_data.warnings_of(self.document, table), *surprises)
 
     def _checked(self, sample: Sample) -> tuple[Sample, list[Finding]]:
@@ -278,7 +297,7 @@ class StoredModel:
     def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
         classes = self.document.job.classes
         values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
-        for rows, prediction, _ in pieces:
+        for rows, prediction, *_ in pieces:
             with self._failing_clearly():
                 own = prediction.values(need)
             # A model of the series no longer has the times before its origin.

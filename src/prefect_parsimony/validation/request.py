@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of
+from prefect_parsimony.formulas.random_terms import has_bars, split
 from prefect_parsimony.formulas.syntax import Factor, scan
 from prefect_parsimony.reading.table import Request
 from prefect_parsimony.spec import Spec
@@ -41,7 +42,13 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
         numbers=frozenset(name for name in (spec.exposure, spec.trials, spec.weights) if name),
         dates=frozenset([spec.data.time] if spec.data.time else []),
         response=spec.response,
+        private=frozenset(_grouping_columns(spec)),
     )
+
+
+def _grouping_columns(spec: Spec) -> list[str]:
+    formulas = (entry.formula for _, entry in spec.entries() if has_bars(entry.formula))
+    return names_in(factor for formula in formulas for bar in split(formula)[1] for factor in scan(bar.groups).factors)
 
 
 def _is_wrapped(factor: Factor) -> bool:

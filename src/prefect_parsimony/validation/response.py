@@ -14,6 +14,7 @@ from prefect_parsimony.record.basics import Facts, Finding
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.validation.rows import forecasts
 
 _USUAL_EVENTS = ("1", "true", "yes")
 _USUAL_OTHERS = ("0", "false", "no")
@@ -28,7 +29,8 @@ class Coded:
     refusal: Finding | None = None
 
 
-def code_response(spec: Spec, column: pd.Series | None) -> Coded:
+def code_response(spec: Spec, column: pd.Series | None, is_number: bool = False) -> Coded:
+    """`is_number` says that the rows are part of a table whose response has more than two values."""
     plain = Response(name=spec.response, kind="successes" if spec.trials else "number")
     if column is None:
         return Coded(plain, None)
@@ -38,7 +40,8 @@ def code_response(spec: Spec, column: pd.Series | None) -> Coded:
     if spec.order or any(engine.asks_for_classes(entry) for engine, entry in engines):
         return code_classes(spec, column)
     if column.dtype.kind == "f":
-        return _code_numbers(spec, column.to_numpy(), plain)
+        values = column.to_numpy()
+        return Coded(plain, values) if is_number and not spec.event else _code_numbers(spec, values, plain)
     # Labels that differ only in letter case are one outcome: nobody models "Bad" against "bad".
     folded = column.map(str.casefold, na_action="ignore").astype(object)
     outcomes = column.groupby(folded, sort=False).first()
@@ -113,7 +116,8 @@ def _code_numbers(spec: Spec, values: Floats, plain: Response) -> Coded:
             raise SpecError(f"event: it applies to a two-valued response without `trials`, unlike {spec.response}.")
         return Coded(plain, values)
     readings = {entry.keys_type.engine().takes_two_values_as(entry) for entry in spec.candidates}
-    if ends != [0, 1] and "binary" not in readings and not spec.event:
+    # A slow item sells 0 or 1, and its forecast is a count like any other.
+    if (ends != [0, 1] or forecasts(spec)) and "binary" not in readings and not spec.event:
         return Coded(plain, values)
     if ends != [0, 1] and readings >= {"binary", "count"}:
         raise SpecError(f"A binomial candidate recodes {spec.response} to 0 and 1, so a count model cannot join it.")

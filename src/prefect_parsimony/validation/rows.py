@@ -9,6 +9,7 @@ import pandas as pd
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values, is_missing
+from prefect_parsimony.core.responses import Responses
 from prefect_parsimony.core.sample import Outlook, Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import SpecError
@@ -112,7 +113,8 @@ class AllRows:
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
         if timeline and forecasts(spec):
             season = spec.data.season or timeline.season
-            outlook = Outlook(spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon))
+            responses = Responses.of(sample.series, timeline.whole_steps, np.where(timeline.known, y, np.nan))
+            outlook = Outlook(spec.response, spec.horizon or 1, season, None, bool(spec.horizon), responses)
             sample = replace(sample, step=timeline.whole_steps, outlook=outlook)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])

@@ -48,7 +48,7 @@ def inspect_series(spec: Spec, response: Response, sample: Sample, folds: Folds,
             f"horizon: inside a block, lags of {spec.response} become forecast means, which {cause}. Use lags of "
             f"{horizon} or more."
         )
-    steps = pd.Series(sample.step).groupby(np.zeros(len(sample)) if sample.group is None else sample.group)
+    steps = pd.Series(sample.step).groupby(sample.series)
     if absent := int((steps.max() - steps.min() + 1).sum()) - len(sample):
         share = absent / (absent + len(sample))
         yield finding("warning" if share > 0.01 else "note", "series-gaps", count=absent, share=share)

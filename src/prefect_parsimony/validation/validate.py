@@ -22,10 +22,10 @@ from prefect_parsimony.validation.response import code_response, inspect_classes
 from prefect_parsimony.validation.rows import AllRows, timeline_of
 
 
-def validate(spec: Spec, table: Table, schema: Any = None) -> Study:
+def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
     frame = table.frame
-    coded = code_response(spec, frame.get(spec.response))
+    coded = code_response(spec, frame.get(spec.response), is_number)
     has_times = all(name in frame for name in (spec.data.time, spec.data.group) if name)
     timeline = timeline_of(spec, frame) if has_times and coded.values is not None else None
     entries = resolve(spec, table, coded.response, timeline)

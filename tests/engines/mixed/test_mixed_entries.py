@@ -158,3 +158,28 @@ def test_compare_refits_statsmodels_results_by_maximum_likelihood():
     assert [(each.k, each.loglik) for each in record.candidates] == [(each.k, approx(each.loglik)) for each in own]
     assert "reml was fitted by REML" in message(record, "refitted")
     assert "slopes" not in message(record, "refitted")
+
+
+@pytest.mark.parametrize("data", [{}, {"group": "site"}], ids=["folds of rows", "folds of groups"])
+def test_intervals_hold_for_known_groups_and_for_new_ones(data):
+    generator, site = np.random.default_rng(0), np.arange(3_200) % 200
+    rows = pd.DataFrame({"site": site, "x": generator.normal(size=len(site))})
+    rows["y"] = rows.x + 3 * generator.normal(size=200)[site] + generator.normal(size=len(site))
+    trained, is_known = (rows.index < 1_600) & (site < 100), site < 100
+    model = fit(spec_of("y ~ x + (1 | site)", data=data), rows[trained])
+    with pytest.warns(UserWarning, match="1,600 of 2,400 rows belong to a group that the model has not seen"):
+        found = model.predict_frame(rows[~trained], level=0.9)
+    inside = rows.y[~trained].between(found.low, found.high)
+    assert inside.groupby(is_known[~trained]).mean().tolist() == approx([0.9, 0.9], abs=0.05)
+
+
+def test_a_known_group_is_found_in_another_case_or_without_its_leading_zeros():
+    for labels, respelled in ((D.site, D.site.str.upper()), (D.room.map("{:03}".format), D.room)):
+        model = fit(spec_of("y ~ x + (1 | site)", cv=ONCE), D.assign(site=labels))
+        assert model.predict(D.assign(site=respelled)).tolist() == model.predict(D.assign(site=labels)).tolist()
+
+
+def test_groups_with_similar_labels_are_named_by_their_rows():
+    record = run(D.assign(site=D.site.mask(D.index == 20, "Clinic-0")), "y ~ x + (1 | site)", cv=ONCE)
+    assert "data rows 1, 21" in message(record, "similar-labels")
+    assert "linic-" not in record.model_dump_json()

@@ -1,5 +1,6 @@
 """Random terms together with what their training rows taught them: the groups, and the slopes' columns."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -105,8 +106,7 @@ class Groups:
             if labels.names is names:
                 found.append(labels.codes)
             else:
-                known = {name: position for position, name in enumerate(names)}
-                found.append(np.array([*(known.get(name, -1) for name in labels.names), -1])[labels.codes])
+                found.append(np.array([*_positions(labels.names, names), -1])[labels.codes])
         numbers, count = _numbered(np.vstack([self.members, np.column_stack(found)]) + 1)
         level = np.full(count, -1)
         level[numbers[: len(self.members)]] = np.arange(len(self.members))
@@ -146,6 +146,17 @@ def known_part(grouping: Grouping) -> Grouping:
     """The rows of new groups get columns of zeros."""
     known = grouping.codes >= 0
     return replace(grouping, codes=np.maximum(grouping.codes, 0), columns=grouping.columns * known[:, None])
+
+
+def _positions(labels: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
+    """A label that differs from just one name, and only in letter case or leading zeros, is that one."""
+    known = {name: position for position, name in enumerate(names)}
+    if all(label in known for label in labels):
+        return [known[label] for label in labels]
+    plain = [name.casefold().lstrip("0") for name in names]
+    alike = Counter(plain)
+    sole = {name: position for position, name in enumerate(plain) if alike[name] == 1}
+    return [known.get(label, sole.get(label.casefold().lstrip("0"), -1)) for label in labels]
 
 
 def _labels(term: Term, sample: Sample) -> list[Labels]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
@@ -76,6 +76,9 @@ class MixedPredictor(Fitted):
             quietly(lambda: marginal.log_density(family, sample, eta, variance(), alpha)),
             quietly(lambda probability: marginal.quantile(family, sample, eta, variance(), alpha, probability)),
         )
+
+    def in_new_groups(self, sample: Sample) -> Flags:
+        return np.asarray(np.any([each.on(sample).codes < 0 for each in self.groups], axis=0))
 
     def aliased(self) -> list[str]:
         return self.fixed.aliased()

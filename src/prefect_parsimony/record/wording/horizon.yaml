@@ -1,6 +1,13 @@
 series-gaps: >-
   {count:,} steps inside the series ({share:.1%}) have no usable row. They are treated as unknown, and not as zero. If the
   response was zero then, add those rows.
+series-gaps.carried: >-
+  Some predictions need the response at a time that has no row, or lacks a predictor, so the value before it stood in
+  (rows: {count:,}). Give a complete row for every time after the last response.
+series-gaps.unused: >-
+  The latest responses were not used, since their rows lack a predictor (steps: {count:,}). The forecasts start from before
+  them. Complete those rows, or set `data.incomplete: fill`, and run the spec again.
+no-forecast.ended: "Some series ended long before the others, and have no forecast (series: {count:,})."
 short-series: >-
   The series allows only {origins} test blocks, so the choice, the errors and the intervals are rough. A shorter `horizon`
   allows more.

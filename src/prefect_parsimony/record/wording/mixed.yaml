@@ -32,3 +32,5 @@ refitted.reml: >-
 refitted.mixed: >-
   {name} was not at the maximum of its likelihood, as happens when a slope's column is far from zero or a variance is
   near it. It is ranked at the maximum, {loglik:,.2f}. Refit it before use.
+new-groups: >-
+  {count:,} of {rows:,} rows belong to a group that the model has not seen, and are predicted for an average group.

@@ -5,6 +5,9 @@ label-looks-missing: >-
 similar-labels: >-
   In {column}, the labels {labels} differ only in letter case, spacing or a final period, and were kept apart. If they
   mean the same, spell them alike.
+similar-labels.rows: >-
+  In {column}, the labels in data rows {rows} differ only in letter case, spacing or a final period, and were kept apart.
+  If they mean the same, spell them alike.
 zero-padded: >-
   {column} was read as numbers, though it has values such as {examples}. If these are codes, list the column under
   `data.categorical`.

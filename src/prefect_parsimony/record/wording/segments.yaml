@@ -18,6 +18,6 @@ segment-failed.no-model: >-
 segment-failed.no-label: "Rows without a value of {column} have no prediction ({count:,} in all: data rows {where})."
 segment-failed.no-forecast: "There is no model, and so no forecast, for {column} {labels}."
 segment-failed.earlier-model: >-
-  The latest run gave no model for {column} {labels}, so their forecasts start where an earlier run's data ended.
+  The latest run gave no new model for {column} {labels}, so their forecasts start where an earlier run's data ended.
 segment-failed.remark: "For {column} {labels}: {remark}"
 segment-failed.more-remarks: "There are further warnings for {column} {labels}. Predict for fewer segments to see them."

@@ -103,9 +103,9 @@ def _fitted(
 
 
 def _begins_each_block(rows: Sample) -> bool:
-    """If a series lacks the first time of a block, what stands in for it depends on each model's own lags."""
-    ahead, groups = steps_ahead(rows), np.zeros(len(rows), dtype=int) if rows.group is None else rows.group
-    blocks = np.column_stack([groups, np.asarray(rows.step) - ahead])
+    """Otherwise a series' last response stands in, and subsets side by side would not find theirs."""
+    ahead = steps_ahead(rows)
+    blocks = np.column_stack([rows.series, np.asarray(rows.step) - ahead])
     return len(np.unique(blocks, axis=0)) == len(np.unique(blocks[ahead == 1], axis=0))
 
 

@@ -1,0 +1,40 @@
+"""Folds and a model's random terms: a test row's group is either new to the fit, or known to it."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Ints, Labels
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.resampling.splitting import make_folds
+from prefect_parsimony.spec import CvSpec
+
+Whose = Literal["new", "known"]
+
+
+def whose_error(model: Model, sample: Sample, folds: Folds) -> Whose | None:
+    """That of new groups, if most of a fold's test rows belong to a group that its training rows lack."""
+    if not (factors := _grouping_factors(model, sample)):
+        return None
+    training, testing = folds.training(0, folds.count - 1), folds.testing(0, folds.count - 1)
+    return "new" if any(np.isin(each[testing], each[training]).mean() < 0.5 for each in factors) else "known"
+
+
+def folds_for(whose: Whose, model: Model, sample: Sample, seed: int) -> Folds:
+    """New groups are those of the factor with the most, which is the likeliest to gain one. Raises `SpecError`."""
+    groups = max(_grouping_factors(model, sample), key=np.max)
+    return make_folds(
+        "group" if whose == "new" else "kfold", CvSpec(repeats=1, seed=seed), replace(sample, group=groups)
+    )
+
+
+def _grouping_factors(model: Model, sample: Sample) -> list[Ints]:
+    factors: list[Ints] = []
+    for block in (block for block in model.other_blocks if block.grouping):
+        columns = (sample.columns[column] for column in block.term.columns)
+        keys = np.column_stack([each.codes if isinstance(each, Labels) else each for each in columns])
+        factors.append(np.unique(keys, axis=0, return_inverse=True)[1])
+    return factors
