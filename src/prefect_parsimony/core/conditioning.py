@@ -14,6 +14,7 @@ from prefect_parsimony.core.failure import Failure
 # A column is aliased when the earlier ones leave less than this share of its spread, or only its rounding error.
 _ALIASED = 1e-10
 _ROUNDING = 1e-14
+MARGIN = 1e4  # nearer than this to its floor, whether a column is aliased may depend on the order of the columns
 _NOTHING = 1e-100  # keeps a column of zeros under its floor
 _CELLS_AT_ONCE = 2**17
 # Cross-products lose as many digits as their condition number has, and below this size they save no time.
@@ -138,6 +139,9 @@ class Basis:
     @property
     def rank(self) -> int:
         return len(self.kept)
+
+    def of_the_design(self, coefficients: Floats) -> Floats:
+        return self.transform @ coefficients
 
     @cached_property
     def leverage(self) -> Floats:

@@ -68,6 +68,8 @@ class Engine(ABC):
     """Whether it learns from the order of one series' responses. Its samples then have a `step` and an `outlook`."""
     feeds_back: ClassVar[bool] = False
     """Whether its `fold_losses` turns lags of the response into forecasts itself. Otherwise each fold is refitted."""
+    keeps_codes: ClassVar[bool] = False
+    """Its fits do not spell out the dummies of a factor of many levels."""
     is_cross_checked: ClassVar[bool] = False
     """Whether `cross_check` asks another library."""
 

@@ -48,11 +48,18 @@ class Design:
         Levels stand in order of appearance, so that no score depends on their spelling. `sort` makes the first in
         sorted order the reference, as readers of coefficients expect.
         """
+        return cls.with_levels(blocks, intercept, sample, sort=sort).with_means(sample)
+
+    @classmethod
+    def with_levels(cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample, *, sort: bool = False) -> "Design":
+        """The first half of `learn`, which builds no matrix."""
         outcomes = outcomes_of(sample) if any(block.can_separate for block in blocks) else None
-        design = cls(blocks, intercept, *_learn_levels(blocks, sample.columns, outcomes, sort))
-        matrix = design.matrix(sample)
+        return cls(blocks, intercept, *_learn_levels(blocks, sample.columns, outcomes, sort))
+
+    def with_means(self, sample: Sample) -> tuple["Design", Floats]:
+        matrix = self.matrix(sample)
         with np.errstate(all="ignore"):
-            return replace(design, means=matrix.mean(axis=0)), matrix
+            return replace(self, means=matrix.mean(axis=0)), matrix
 
     def spans(self) -> list[range]:
         """The columns of each block. The intercept, if any, is column 0."""

@@ -13,6 +13,7 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.engines.base import TERMS_PER_FIT
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.formulas.coded import MANY_LEVELS
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import key_of
 from prefect_parsimony.pipeline.study import Study
@@ -98,11 +99,9 @@ def check_size(study: Study) -> None:
 def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     """The fullest level within the budget. Repeats of the inner folds are the first thing to go."""
     pools = [pool for pool in pools if affects_choice(study, pool)]
-    rows, ranked = len(study.sample), [pool.without_idle_terms.whole for pool in pools if has_criteria(study, pool)]
+    rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
-    dearest = max(
-        (each.engine.fit_cost(each, rows) * _breadth(each, _dummies(study, each)) for each in ranked), default=0
-    )
+    dearest = max([0, *(each.engine.fit_cost(each.whole, rows) * _breadth_of_a_fit(study, each) for each in ranked)])
     weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
     for outer, halves, repeats in _levels(study):
         cost = outer * (_cost_of_choosing(study, weighted, 1 - 1 / outer, repeats) + 3 * averaged * dearest)
@@ -142,10 +141,19 @@ def _breadth(model: Model, dummies: Sequence[int]) -> float:
 
 def _breadth_of(study: Study, pool: Pool) -> float:
     """Least squares keeps its widest factor as codes, which at most doubles the work."""
+    if not (pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool)):
+        return _breadth_of_a_fit(study, pool)
     model = pool.narrowed.whole
     dummies = sorted(_dummies(study, model))
-    if pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool):
-        return min(_breadth(model, dummies), 2 * _breadth(model, dummies[:-1]))
+    return min(_breadth(model, dummies), 2 * _breadth(model, dummies[:-1]))
+
+
+def _breadth_of_a_fit(study: Study, pool: Pool) -> float:
+    """A plain fit may do so too, at twice that cost. A guided search's moves need the dummies."""
+    model = pool.narrowed.whole
+    dummies = sorted(_dummies(study, model))
+    if pool.engine.keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS:
+        return min(_breadth(model, dummies), 4 * _breadth(model, dummies[:-1]))
     return _breadth(model, dummies)
 
 

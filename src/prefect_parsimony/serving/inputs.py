@@ -12,6 +12,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.formulas import gaps
+from prefect_parsimony.formulas.coded import Coded
 from prefect_parsimony.formulas.design import Design, label_factors, users_of
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of, key_of, needed_columns, unguarded_columns
 from prefect_parsimony.formulas.levels import takes_new_labels
@@ -151,7 +152,8 @@ class Inputs:
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
         design = self.design
-        usable = np.isfinite(design.matrix(sample).sum(axis=1)) & self._has_needed_columns(sample)
+        matrix = coded.others if (coded := Coded.of(design, sample)) else design.matrix(sample)
+        usable = np.isfinite(matrix.sum(axis=1)) & self._has_needed_columns(sample)
         strict = tuple(block for block in design.blocks if not block.fills)
         for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0

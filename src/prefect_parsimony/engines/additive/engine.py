@@ -37,6 +37,7 @@ class AdditiveEngine(GlmEngine):
     fits_smooths = True
     is_cross_checked = False
     feeds_back = False
+    keeps_codes = False
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> GlmFit:
         if not _smooths(model).any():

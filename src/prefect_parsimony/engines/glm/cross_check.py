@@ -11,13 +11,14 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
 
 from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Conditioned, r_factor_of
+from prefect_parsimony.core.conditioning import Basis, r_factor_of
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.levelled import LevelColumns
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import Family, family_of
+from prefect_parsimony.engines.glm.fitting import Prepared
 from prefect_parsimony.engines.glm.irls import maximise
-from prefect_parsimony.formulas.design import Design
 
 _MANY_CELLS = 2**18
 _ROWS_AT_ONCE = 2**14
@@ -63,8 +64,11 @@ def disagreement(model: Model, sample: Sample, k: int, loglik: float) -> Failure
 
 def refit(model: Model, sample: Sample) -> Refit:
     family = family_of(model)
-    basis = Conditioned(Design.learn(model.blocks, model.intercept, sample)[1], model.intercept).basis()
-    k = basis.rank + family.extra_parameters
+    basis = Prepared.learn(model, sample).basis
+    k, columns = basis.rank + family.extra_parameters, basis.columns
+    if isinstance(columns, LevelColumns):
+        columns = _with_the_levels_in_one(columns, maximise(family, basis, sample).coefficients)
+        basis = Basis(columns, np.arange(columns.shape[1]), np.eye(columns.shape[1]))
     if family.least_squares:
         y = family.modelled(sample) - sample.offset
         options = {"hasconst": False, "missing": "raise"}
@@ -107,6 +111,13 @@ def refit(model: Model, sample: Sample) -> Refit:
         if not _is_level(general, start):
             best = float(np.fmax(best, loglik(general.fit(start_params=start, maxiter=25, tol=1e-9, scale=1.0).params)))
     return Refit(k, best - len(sample) * np.log(unit), len(general.endog))
+
+
+def _with_the_levels_in_one(columns: LevelColumns, coefficients: Floats) -> Floats:
+    """statsmodels would spell out the dummies, so it gets the levels' fitted effects as one column, and the rest."""
+    effects = columns.of_levels(coefficients)
+    size = np.linalg.norm(effects) / np.sqrt(len(effects))
+    return np.column_stack([effects / size if size else np.ones(len(effects)), columns.within])
 
 
 def _is_level(general: GLM, coefficients: Floats) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from prefect_parsimony.core.conditioning import r_factor_of
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.diagnostics import residuals
@@ -105,8 +106,8 @@ def variance_inflation(fit: GlmFit) -> dict[str, float]:
     r_factor, inflation = np.linalg.inv(basis.transform), {}
     for block, span in zip(design.blocks, design.spans(), strict=True):
         if len(own := np.flatnonzero(np.isin(basis.kept, span))):
-            sizes = [np.linalg.svd(part, compute_uv=False) for part in (r_factor[1:, own], basis.transform[own])]
-            inflation[block.term.label] = float(np.exp(2 * np.log(sizes).sum() / len(own)))
+            sizes = [r_factor_of(part).diagonal() for part in (r_factor[:, own], basis.transform[own].T)]
+            inflation[block.term.label] = float(np.exp(2 * np.log(np.abs(sizes)).sum() / len(own)))
     return inflation
 
 

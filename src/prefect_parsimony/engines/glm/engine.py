@@ -19,7 +19,14 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
-from prefect_parsimony.engines.glm.fast import cross_validation, held_out, likelihoods, linearising, out_of_fold
+from prefect_parsimony.engines.glm.fast import (
+    cross_validation,
+    held_out,
+    likelihoods,
+    linearising,
+    many_levels,
+    out_of_fold,
+)
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.errors import SpecError
@@ -40,6 +47,7 @@ class GlmEngine(Engine):
     honours = frozenset({"exposure", "trials", "weights"})
     is_cross_checked = True
     feeds_back = True
+    keeps_codes = True
 
     def fit(self, model: Model, sample: Sample) -> fitting.GlmFit:
         return self._fit(model, sample, sort=False)
@@ -49,7 +57,7 @@ class GlmEngine(Engine):
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> fitting.GlmFit:
         judgement.require_support(family := family_of(model), sample)
-        return fitting.solve(family, *Design.learn(model.blocks, model.intercept, sample, sort=sort), sample)
+        return fitting.solve(family, fitting.Prepared.learn(model, sample, sort=sort), sample)
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
         return fitting.LinearPredictor.restored(family_of(model), design, stored)
@@ -113,7 +121,7 @@ class GlmEngine(Engine):
         return out_of_fold.each_out_of_fold(pool.without_idle_terms, sample, folds, need)
 
     def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
-        if not out_of_fold.has_fast_values(pool.whole, need):
+        if not out_of_fold.has_fast_values(pool.whole, need) or many_levels.having_it(pool, train).any():
             return super().forecasts(pool, train, test, need)
         values, settled = held_out.forecasts(pool.without_idle_terms, train, test, need)
         if not settled.all():

@@ -1,21 +1,23 @@
 """One GLM fitted to one set of rows, the plain way, and its predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats, Ints
 from prefect_parsimony.core.conditioning import Basis, Conditioned, Scaling
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.levelled import LevelBasis, LevelColumns
 from prefect_parsimony.core.likelihood import DENSITY, PROBABILITY, Likelihood, LikelihoodBasis
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Solution, information_of, maximise, working_regression
+from prefect_parsimony.engines.glm.irls import Solution, information_of, maximise, means_of, working_regression
+from prefect_parsimony.formulas.coded import Coded
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
@@ -51,9 +53,8 @@ class LinearPredictor(Fitted):
 
     def predict(self, sample: Sample) -> Prediction:
         family, dispersion = self.family, self.dispersion
-        matrix = self.scaling.apply_in_place(self.design.matrix(sample))
         with np.errstate(all="ignore"):
-            mean = family.link.mean(matrix[:, self.kept] @ self.coefficients + sample.offset)
+            mean = family.link.mean(self._linear(sample) + sample.offset)
         if self.separated:
             mean = np.clip(mean, SEPARATED_FLOOR, family.largest_mean - SEPARATED_FLOOR)
         if dispersion is None:
@@ -63,6 +64,20 @@ class LinearPredictor(Fitted):
             lambda: family.logliks(sample, mean, dispersion),
             lambda probability: family.distribution(sample, mean, dispersion).ppf(probability),
         )
+
+    def _linear(self, sample: Sample) -> Floats:
+        def spelled_out(rows: Sample) -> Floats:
+            return self.scaling.apply_in_place(self.design.matrix(rows))[:, self.kept] @ self.coefficients
+
+        if (coded := Coded.of(self.design, sample)) is None:
+            return spelled_out(sample)
+        centre, slopes = self.scaling.centre, np.zeros(len(self.scaling.centre))
+        slopes[self.kept] = self.coefficients / self.scaling.spread[self.kept]
+        effects = np.append(0, slopes[coded.span]) - slopes[coded.span] @ centre[coded.span]
+        linear = (coded.others - np.delete(centre, coded.span)) @ np.delete(slopes, coded.span) + effects[coded.codes]
+        if len(unplaced := np.flatnonzero(coded.codes < 0)):
+            linear[unplaced] = spelled_out(sample.take(unplaced))
+        return np.asarray(linear)
 
     def aliased(self) -> list[str]:
         return [str(name) for name in np.delete(self.design.names(), self.kept)]
@@ -97,6 +112,8 @@ class GlmFit(LinearPredictor):
         """The diagonal of W^(1/2) X (X'WX)^-1 X' W^(1/2)."""
         columns = self.basis.columns
         weights, _ = working_regression(self.family, self.sample, self.solution)
+        if isinstance(columns, LevelColumns):
+            return columns.leverage(weights)
         inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
         pieces = np.array_split(columns, len(columns) // 2**14 + 1)
         return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
@@ -113,7 +130,7 @@ class GlmFit(LinearPredictor):
     def column_variances(self) -> Floats:
         """Of the scaled design's kept columns."""
         loadings = np.linalg.inv(self.basis.transform)
-        return np.asarray((loadings**2).sum(axis=0) - (self.basis.columns.mean(axis=0) @ loadings) ** 2)
+        return np.asarray((loadings**2).sum(axis=0) - (means_of(self.basis.columns) @ loadings) ** 2)
 
     @cached_property
     def likelihood(self) -> Likelihood | None:  # type: ignore[override]
@@ -135,18 +152,37 @@ class GlmFit(LinearPredictor):
         return intervals(self, held, unit)
 
 
-def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> GlmFit:
-    conditioned = Conditioned(matrix, design.intercept)
-    basis = conditioned.basis()
+class Prepared(NamedTuple):
+    design: Design
+    scaling: Scaling
+    basis: Basis
+
+    @classmethod
+    def of(cls, design: Design, matrix: Floats) -> "Prepared":
+        conditioned = Conditioned(matrix, design.intercept)
+        return cls(design, conditioned.scaling, conditioned.basis())
+
+    @classmethod
+    def learn(cls, model: Model, sample: Sample, *, sort: bool = False) -> "Prepared":
+        design = Design.with_levels(model.blocks, model.intercept, sample, sort=sort)
+        if (coded := Coded.of(design, sample)) and coded.codes.min() >= 0:
+            means = coded.means()
+            if found := LevelBasis.of(coded.others, coded.codes, coded.span):
+                return cls(replace(design, means=means), found[1], found[0])
+        return cls.of(*design.with_means(sample))
+
+
+def solve(family: Family, prepared: Prepared, sample: Sample) -> GlmFit:
+    design, scaling, basis = prepared
     solution = maximise(family, basis, sample)
     if not (solution.converged or (family.discrete and solution.drifting)):
         raise Failure("not-converged")
     return GlmFit(
         family=family,
         design=design,
-        scaling=conditioned.scaling,
+        scaling=scaling,
         kept=basis.kept,
-        coefficients=basis.transform @ solution.coefficients,
+        coefficients=basis.of_the_design(solution.coefficients),
         log_variance=family.log_variance(sample, solution.mean).item(),
         dispersion=dispersion_of(family, solution),
         sample=sample,

@@ -11,6 +11,7 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.levelled import LevelColumns
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
@@ -91,11 +92,11 @@ class Problem:
         guess = (y + level) / 2 if family.discrete else y
         eta = link.of(guess)
         weights = self.prior_weights * link.slope(eta, guess) ** 2 / family.variance(guess)
-        regression = _solve(information_of(self.columns, weights), (weights * (eta - self.offset)) @ self.columns)
+        regression = _step(self.columns, weights, (weights * (eta - self.offset)) @ self.columns)
         if family.least_squares:
             return [self.at(regression, 0.0)]
         flat = flat_predictor(family, self.sample)
-        return [self.at(each, 0.0) for each in (flat * self.columns.mean(axis=0), regression)]
+        return [self.at(each, 0.0) for each in (flat * means_of(self.columns), regression)]
 
     def climb(self, current: Solution) -> Solution:
         family = self.family
@@ -104,8 +105,8 @@ class Problem:
                 family, self.y, self.prior_weights, current.eta, current.mean, current.alpha
             )
             gradient = scores @ self.columns
-            hessian = self._hessian(current) if count >= _FISHER_STEPS else None
-            step = _solve(information_of(self.columns, weights) if hessian is None else hessian, gradient)
+            newton = self._newton_step(current, gradient) if count >= _FISHER_STEPS else None
+            step = _step(self.columns, weights, gradient) if newton is None else newton
             decrement = float(gradient @ step)
             unit = current.deviance + (self.prior_weights.mean() if family.discrete else 0.0)
             following = self._descend(current, step, decrement) if decrement > 1e-14 * unit else None
@@ -116,8 +117,8 @@ class Problem:
             current = following
         return current
 
-    def _hessian(self, current: Solution) -> Floats | None:
-        """The observed information, if it differs from the expected one and is positive definite.
+    def _newton_step(self, current: Solution, gradient: Floats) -> Floats | None:
+        """By the observed information, if it differs from the expected one and is positive definite.
 
         Fisher scoring converges only linearly under a link that is not canonical, and very slowly on skewed data.
         """
@@ -129,8 +130,12 @@ class Problem:
             weights_and_scores(family, self.y, self.prior_weights, eta, family.link.mean(eta), current.alpha)[1]
             for eta in (current.eta - width, current.eta + width)
         )
-        hessian = information_of(self.columns, (below - above) / (2 * width))
-        return hessian if np.isfinite(hessian).all() and np.linalg.eigvalsh(hessian)[0] > 0 else None
+        weights = (below - above) / (2 * width)
+        if isinstance(self.columns, LevelColumns):
+            step, is_definite = self.columns.step(weights, gradient)
+            return step if is_definite else None
+        hessian = information_of(self.columns, weights)
+        return _solve(hessian, gradient) if np.isfinite(hessian).all() and np.linalg.eigvalsh(hessian)[0] > 0 else None
 
     def _descend(self, current: Solution, step: Floats, decrement: float) -> Solution | None:
         for share in 0.5 ** np.arange(_HALVINGS if decrement > 1e-11 * current.deviance else 1):
@@ -163,13 +168,25 @@ def working_regression(family: Family, sample: Sample, solution: Solution) -> tu
     return weights, (y - solution.mean) / family.link.slope(solution.eta, solution.mean)
 
 
+def means_of(columns: Floats) -> Floats:
+    return np.ones(len(columns)) @ columns / len(columns)
+
+
 def information_of(columns: Floats, weights: Floats) -> Floats:
     """X'WX, a piece of the rows at a time."""
+    if isinstance(columns, LevelColumns):
+        return columns.information(weights)
     information = np.zeros((columns.shape[1],) * 2)
     for start in range(0, len(columns), _ROWS_AT_ONCE):
         piece = columns[start : start + _ROWS_AT_ONCE]
         information += (piece.T * weights[start : start + _ROWS_AT_ONCE]) @ piece
     return information
+
+
+def _step(columns: Floats, weights: Floats, gradient: Floats) -> Floats:
+    if isinstance(columns, LevelColumns):
+        return columns.step(weights, gradient)[0]
+    return _solve(information_of(columns, weights), gradient)
 
 
 def _solve(information: Floats, gradient: Floats) -> Floats:

@@ -6,6 +6,7 @@ import scipy
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.levelled import LevelColumns
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution
@@ -38,14 +39,18 @@ def separated(family: Family, columns: Floats, sample: Sample) -> bool:
     free = falls | rises
     if not (family.discrete and family.link.unitless and free.any()):
         return False
+    if isinstance(columns, LevelColumns):
+        if not (columns.totals(~falls).all() and columns.totals(~rises).all()):  # a level with one outcome
+            return True
+        columns = columns.as_sparse()
     signed = columns[free] * np.where(rises[free], 1.0, -1.0)[:, None]
     pinned = columns[~free]
     best = scipy.optimize.linprog(
         -signed.sum(axis=0),
         A_ub=-signed,
-        b_ub=np.zeros(len(signed)),
-        A_eq=pinned if len(pinned) else None,
-        b_eq=np.zeros(len(pinned)) if len(pinned) else None,
+        b_ub=np.zeros(free.sum()),
+        A_eq=None if free.all() else pinned,
+        b_eq=None if free.all() else np.zeros((~free).sum()),
         bounds=(-1, 1),
     )
     return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Intervals
-from prefect_parsimony.engines.glm.fitting import GlmFit, solve
+from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, solve
 from prefect_parsimony.engines.mixtures.diagnostics import with_shape
 from prefect_parsimony.engines.mixtures.fitting import MixtureFit
 from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
@@ -21,7 +21,8 @@ class TweedieFit(MixtureFit):
     def _as_glm(self) -> GlmFit:
         assert self.maximum
         sample = over_dispersion(self.maximum.sample, self.parameters["dispersion"])
-        return solve(KnownPower("log", self.parameters["power"]), self.design, self.design.matrix(sample), sample)
+        prepared = Prepared.of(self.design, self.design.matrix(sample))
+        return solve(KnownPower("log", self.parameters["power"]), prepared, sample)
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         plain, power = examine(self._as_glm(), model, folds, seed), self.parameters["power"]

@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, is_missing
+from prefect_parsimony.core.conditioning import MARGIN
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.engines.glm.fast.r_factors import MARGIN, Reducer, RFactors, irregular_folds
+from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors, irregular_folds
 from prefect_parsimony.formulas.design import label_factors
 from prefect_parsimony.resampling.folds import Folds
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.conditioning import MARGIN
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags
-from prefect_parsimony.engines.glm.fast.r_factors import MARGIN, RFactors
+from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 
 def of_a_chain(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats] | None:

@@ -11,6 +11,7 @@ from prefect_parsimony.core.scores import Losses
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
+from prefect_parsimony.engines.glm.fast.many_levels import dear_factor
 from prefect_parsimony.engines.glm.fast.maxima import SEPARATION
 from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
 from prefect_parsimony.engines.glm.judgement import require_support
@@ -18,6 +19,7 @@ from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
 _CELLS_AT_ONCE = 2**22
+_FEW = 16
 
 
 def needs_no_rows(pool: Pool, loss: Loss) -> bool:
@@ -32,7 +34,8 @@ def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
     by_leverage = folds.one_row_each and len(pool) < 64 and not any(b.learns_its_span for b in pool.whole.blocks)
     try:
         require_support(family_of(pool.whole), sample)
-        if by_leverage or not needs_no_rows(pool, loss) or pool.whole.is_recursive(sample):
+        needs_rows = not needs_no_rows(pool, loss) or pool.whole.is_recursive(sample)
+        if by_leverage or needs_rows or _is_quicker_plain(pool, sample):
             step = max(_CELLS_AT_ONCE // folds.assignment.size, 1)
             for first in range(0, len(pool), step):
                 _from_predictions(pool.part(slice(first, first + step)), first, sample, folds, loss, losses)
@@ -42,6 +45,13 @@ def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
     except Failure as failure:
         losses.failures.mark(slice(None), failure)
     return losses
+
+
+def _is_quicker_plain(pool: Pool, sample: Sample) -> bool:
+    """R factors spell out the dummies of a factor whose labels may be pooled, and each fold may pool other ones."""
+    if len(pool) > _FEW or (term := dear_factor(pool.whole, sample)) is None:
+        return False
+    return bool(pool.whole.blocks[term].fills or pool.whole.blocks[term].rare_labels)
 
 
 def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss: Loss, losses: Losses) -> None:

@@ -9,11 +9,13 @@ from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis, Conditioned
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.families.normal import Gaussian
+from prefect_parsimony.engines.glm.fast import many_levels
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags
 from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
 from prefect_parsimony.engines.glm.fast.maxima import Maximiser
@@ -50,6 +52,8 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         judgement.require_support(family, sample)
         if isinstance(family, Gaussian) and family.least_squares:
             score = _BySquares(family, sample, LeastSquares(whole, sample)).score
+        elif (term := many_levels.dear_factor(whole, sample)) is not None:
+            score = partial(_apart, whole, sample, term, scorer_for(many_levels.without(whole, term), sample))
         else:
             score = _Together(family, sample, SharedDesign(whole, sample)).score
     except Failure as failure:
@@ -64,6 +68,14 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         return fits
 
     return scorer
+
+
+def _apart(whole: Model, sample: Sample, term: int, score_rest: Callable[[Flags], Fits], members: Flags) -> Fits:
+    fits, has = Fits.empty(len(members)), members[:, term]
+    fits.merge(np.flatnonzero(has), many_levels.score(Pool(whole, members[has]), sample))
+    if not has.all():
+        fits.merge(np.flatnonzero(~has), score_rest(np.delete(members[~has], term, axis=1)))
+    return fits
 
 
 def _all_failed(failure: Failure, members: Flags) -> Fits:

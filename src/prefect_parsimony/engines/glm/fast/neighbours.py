@@ -9,8 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.conditioning import MARGIN
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags, decompose
-from prefect_parsimony.engines.glm.fast.r_factors import MARGIN, RFactors
+from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 # A sum of squares is found by subtraction only where this share of it remains.
 _REMAINS = 1e-4

@@ -15,6 +15,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Failures, OutOfFold
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.glm.fast import many_levels
 from prefect_parsimony.engines.glm.fast.held_out import Estimates, forecasts
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.glm.fast.maxima import Maxima, Maximiser
@@ -63,9 +64,19 @@ def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predict
     """All regular folds come from one design, and each of the others from its own. Raises `Failure`."""
     values = np.full((len(pool), *folds.assignment.shape), np.nan)
     found = Predictions(values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), Failures.none(len(pool)))
-    if has_fast_values(pool.whole, need):
+    if not has_fast_values(pool.whole, need):
+        return found
+    family, has = family_of(pool.whole), many_levels.having_it(pool, sample)
+    if not has.any() or (folds.one_row_each and family.least_squares):
         with np.errstate(all="ignore"):
             _Folding(pool, sample, folds, need, found).fill_in()
+        return found
+    if family.discrete:
+        found.failures.merge(np.flatnonzero(has), many_levels.score(pool.part(np.flatnonzero(has)), sample).failures)
+    if len(rest := np.flatnonzero(~has)):
+        others = predictions(pool.part(rest).without_idle_terms, sample, folds, need)
+        found.values[rest], found.pending[rest] = others.values, others.pending
+        found.failures.merge(rest, others.failures)
     return found
 
 

@@ -20,8 +20,6 @@ from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
 _CELLS_AT_ONCE = 2**23
-# Nearer than this to its floor, whether a column is aliased may depend on the order of the columns.
-MARGIN = 1e4
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,52 @@
+"""The members of a pool that plain fits serve best, since those keep a factor of many levels as codes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.pool import Pool
+from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm.families import family_of
+from prefect_parsimony.engines.glm.fitting import Prepared, loglik_of
+from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.formulas.coded import widest_factor
+from prefect_parsimony.formulas.design import Design
+
+_MANY_CELLS = 2**19  # of its dummies. Fewer are quicker to share among all candidates and folds
+
+
+def dear_factor(whole: Model, sample: Sample) -> int | None:
+    """Its place among the model's terms."""
+    design = Design.with_levels(whole.blocks, whole.intercept, sample)
+    term = widest_factor(design)
+    return term if term is not None and design.width(whole.blocks[term]) * len(sample) >= _MANY_CELLS else None
+
+
+def having_it(pool: Pool, sample: Sample) -> Flags:
+    term = dear_factor(pool.whole, sample)
+    return np.zeros(len(pool), dtype=bool) if term is None else pool.members[:, term]
+
+
+def without(whole: Model, term: int) -> Model:
+    return replace(whole, blocks=whole.blocks[:term] + whole.blocks[term + 1 :])
+
+
+def score(pool: Pool, sample: Sample) -> Fits:
+    family, fits = family_of(pool.whole), Fits.empty(len(pool))
+    for member in range(len(pool)):
+        try:
+            design, _, basis = Prepared.learn(pool.model(member), sample)
+            fits.k[member] = basis.rank + family.extra_parameters
+            fits.aliased[member] = basis.rank < design.spans()[-1].stop
+            judgement.judge(family, basis, sample, solution := maximise(family, basis, sample))
+        except Failure as failure:
+            fits.failures.mark(member, failure)
+            continue
+        if family.has_likelihood(sample.weights is not None):
+            fits.loglik[member] = loglik_of(family, sample, solution)
+    return fits
