@@ -88,7 +88,7 @@ def test_a_costly_job_gets_fewer_replays_of_one_repeat():
     assert ASSESSMENT_BUDGET < 60 * 3 * 200 * 11
 
 
-def test_a_factor_costs_by_its_columns_unless_least_squares_keeps_it_as_codes():
+def test_a_factor_costs_by_its_columns_unless_it_is_kept_as_codes():
     frame = world(1_200).assign(g=[f"g{row % 200}" for row in range(1_200)], amount=lambda d: np.exp(d.y))
 
     def replays_of(formula, **entry):
@@ -96,8 +96,8 @@ def test_a_factor_costs_by_its_columns_unless_least_squares_keeps_it_as_codes():
         study = validated(spec, frame)
         return effort_for(study, stages.line_up(study).pools)
 
-    assert replays_of("amount ~ a", family="gamma").repeats == replays_of("y ~ a + g").repeats == 5
-    assert replays_of("amount ~ a + g", family="gamma").repeats == 1
+    assert replays_of("amount ~ a + g", family="gamma").repeats == replays_of("y ~ a + g").repeats == 5
+    assert replays_of("amount ~ a * g", family="gamma").repeats == 1
 
 
 def test_a_run_is_repeated_at_the_level_that_it_recorded(monkeypatch):

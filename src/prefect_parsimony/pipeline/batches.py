@@ -14,6 +14,7 @@ from prefect_parsimony.pipeline.study import Study
 
 _SUBSETS_PER_BATCH = 2**16
 _MOST_BATCHES = 32  # of one pool; a task costs milliseconds, and each batch builds the design again
+_SHARING_SPLINES = 16  # candidates; each batch learns every fold's splines again
 _FITS_PER_BATCH = 2_000
 
 
@@ -54,6 +55,8 @@ def cut(study: Study, pool: Pool, start: int, members: Ints, *, folds: int) -> I
     else:
         each = folds * max(pool.engine.fit_cost(pool.narrowed.whole, len(study.sample)), 1)
         size = max(int(_FITS_PER_BATCH // each), -(-len(members) // _MOST_BATCHES), 1)
+        if pool.search == "subsets" and any(block.learns_its_span for block in pool.whole.blocks):
+            size = max(size, min(len(members) // 2, _SHARING_SPLINES))
     for first in range(0, len(members), size):
         some = members[first : first + size]
         yield Batch(start + some, pool.part(some))

@@ -103,8 +103,11 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
     dearest = max([0, *(each.engine.fit_cost(each.whole, rows) * _breadth_of_a_fit(study, each) for each in ranked)])
     weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
+    # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
+    shares_fits = study.folds.origins is not None
     for outer, halves, repeats in _levels(study):
-        cost = outer * (_cost_of_choosing(study, weighted, 1 - 1 / outer, repeats) + 3 * averaged * dearest)
+        own = [(pool, each / outer if shares_fits and pool.engine.models_a_series else each) for pool, each in weighted]
+        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats) + 3 * averaged * dearest)
         cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats)
         if cost <= ASSESSMENT_BUDGET:
             break

@@ -9,11 +9,13 @@ from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.search.base import Evaluator, Search, member_for
+from prefect_parsimony.search.guided.surface import surface_of
 from prefect_parsimony.search.space import Space
 
 _LEAST_GAIN = 1e-7
 _FAILURES_LISTED = 5
 _NEAR = 30
+_MOST_NEIGHBOURS = 1_000
 _STEPS_GUESSED = 10
 
 
@@ -62,14 +64,23 @@ class Stepwise(Search):
         own = member_for(model, self.whole)
         if not (self.whole.extends(model) and own.sum() == len(model.blocks) and self.space.allows(own)):
             return super().neighbours(model, pool, evaluator)
-        return self.space.moves(own, swaps=True).made(own)[1:]
+        moves = self.space.moves(own, swaps=True)
+        if len(moves.out) > _MOST_NEIGHBOURS and not (surface := surface_of(self.whole, evaluator)).fails(own):
+            k, loglik = surface.estimator(own)(own, moves)  # each will be fitted, and swaps grow as the terms squared
+            nearest = np.argsort((_penalty(self, evaluator) * k - 2 * loglik)[1:], kind="stable")[:_MOST_NEIGHBOURS]
+            return moves.only(1 + np.sort(nearest)).made(own)
+        return moves.made(own)[1:]
+
+
+def _penalty(search: Stepwise, evaluator: Evaluator) -> float:
+    return 2.0 if search.by == "aic" else float(np.log(len(evaluator.sample)))
 
 
 class _Walker:
     def __init__(self, search: Stepwise, evaluator: Evaluator) -> None:
         self.search, self.space = search, search.space
         self.scorer = evaluator.scorer(search.whole)
-        self.penalty = 2.0 if search.by == "aic" else float(np.log(len(evaluator.sample)))
+        self.penalty = _penalty(search, evaluator)
         self.scores: dict[bytes, tuple[float, float]] = {}
         self.failed: list[Flags] = []
 

@@ -165,12 +165,14 @@ def check_width(entries: list[Entry], sample: Sample) -> None:
         width = sum(widths[block] for block in _with_columns(entry.model)) + entry.model.intercept
         if width > limits.DESIGN_COLUMNS or width * len(sample) > limits.DESIGN_CELLS:
             widest = max(_with_columns(entry.model), key=widths.__getitem__)
+            limit = f"The limits are {limits.DESIGN_COLUMNS:,} columns and {limits.DESIGN_CELLS:,} cells."
             with blaming(entry.position, entry.spec):
+                if widths[widest] == 1:
+                    raise SpecError(f"its design has {width:,} columns. {limit} Leave some predictors out.")
                 raise SpecError(
-                    f"its design has {width:,} columns, {widths[widest]:,} of them from {widest.term.label}. The "
-                    f"limits are {limits.DESIGN_COLUMNS:,} columns and {limits.DESIGN_CELLS:,} cells. Merge rare "
-                    "labels or drop the term. A factor with so many levels is best a random term, as in (1 | g); a "
-                    "column that identifies rows or subjects is an id or a `data.group`."
+                    f"its design has {width:,} columns, {widths[widest]:,} of them from {widest.term.label}. "
+                    f"{limit} Merge rare labels or drop the term. A factor with so many levels is best a random term, "
+                    "as in (1 | g); a column that identifies rows or subjects is an id or a `data.group`."
                 )
 
 

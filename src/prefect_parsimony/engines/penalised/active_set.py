@@ -15,6 +15,7 @@ from prefect_parsimony.engines.penalised.curvature import Curvature
 _SLACK = 1 + 1e-9
 _MOVES_PER_COLUMN = 50
 _FEWEST_ENTERING = 2
+_MANY_ACTIVE = 48
 
 
 def minimise(curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats) -> Floats:
@@ -26,7 +27,18 @@ def minimise(curvature: Curvature, fits: Ints, linear: Floats, lasso: float, rid
     signs = np.sign(start)
     for _ in range(_MOVES_PER_COLUMN * (start.shape[1] + 1)):
         right = linear - lasso * signs
-        current, signs, arrived = _move(current, curvature.solve(fits, signs != 0, right, ridge), signs)
+        target = curvature.solve(fits, signs != 0, right, ridge)
+        current, kept, arrived = _move(current, target, signs)
+        if len(arrived) < len(fits) and np.count_nonzero(signs) > _MANY_ACTIVE * len(fits):
+            # Columns leave one to a system, so the target with all that cross at zero is taken, if it is lower.
+            cut = target * (target * signs > 0)
+            values = [
+                np.vecdot(each, (curvature.times(each, fits) + ridge[:, None] * each) / 2 - right)
+                for each in (cut, current)
+            ]
+            is_lower = (values[0] < values[1])[:, None]
+            current, kept = np.where(is_lower, cut, current), np.where(is_lower, np.sign(cut), kept)
+        signs = kept
         if not len(arrived):
             continue
         reached = current[arrived]

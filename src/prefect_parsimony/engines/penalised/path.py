@@ -23,6 +23,7 @@ _MOST_STEPS = 40
 _STEPS_GUESSED = 20
 _LEAST_SIZE = 0.25  # the degrees of freedom, at most, from which a ridge path starts
 _SATURATED = 0.95  # degrees of freedom per row
+_OVERFITTED = 1.25  # times the path's lowest generalised cross-validation score
 _SEPARATED = 0.01  # of a constant's deviance, and of that of an event at even odds
 _NEGLIGIBLE = 0.02  # dispersions per degree of freedom; fitting noise alone gains one
 _SPARE_ROWS = 20  # to estimate the dispersion from
@@ -86,7 +87,7 @@ class _End:
     def __init__(self, regression: Regression) -> None:
         sample, self._regression, self._largest = regression.sample, regression, math.inf
         self._perfect = perfect_below(regression.family, sample)
-        self._separated = 0.0
+        self._separated, self._least_gcv = 0.0, math.inf
         if regression.family.discrete:  # large counts can have a tiny share of a constant's deviance and still be noisy
             total = len(sample) if sample.weights is None else sample.weights.sum()
             self._separated = _SEPARATED * min(regression.deviance(), _EVEN_ODDS * total)
@@ -99,6 +100,10 @@ class _End:
             return True
         if regression.family.least_squares and deviance <= self._perfect:
             raise Failure("perfect-fit")
+        gcv = deviance / (1 - size / rows) ** 2
+        self._least_gcv = min(self._least_gcv, gcv)
+        if regression.family.least_squares and size > rows / 2 and gcv > _OVERFITTED * self._least_gcv:
+            return True
         to_gain = regression.descent.deviance_to_gain()[0] * sample.prior_weights.sum()
         if rows > 2 * width + _SPARE_ROWS and deviance > to_gain:
             dispersion = (deviance - to_gain) / (rows - width - 1) / (_EVEN_ODDS if sample.binary else 1)
