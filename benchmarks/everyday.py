@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from everyday_jobs import JOBS, Job
+from everyday_jobs import JOBS, Job, searched
 
 from prefect_parsimony import fit, select
 from prefect_parsimony.record import Record
@@ -63,9 +63,8 @@ def on_command_line(job: Job, table: pd.DataFrame, folder: Path) -> list[float]:
 def measure(name: str, job: Job, arguments: argparse.Namespace) -> None:
     warnings.simplefilter("ignore")
     select(job.spec() | {"assess": False}, replace(JOBS[name], rows=min(job.rows, 500)).table())  # the imports
-    select(
-        {"response": "y", "candidates": [{"formula": "y ~ 1"}, {"formula": "y ~ ."}]}, Job("number", 60, 2, []).table()
-    )
+    tiny = Job("number", 60, 2, searched("subsets"))
+    fit(tiny.spec(), tiny.table())
     table = job.table()
     choice, record = timed(select, job.spec() | {"assess": False}, table)
     whole, _ = timed(fit, job.spec(), table)

@@ -31,7 +31,7 @@ from prefect_parsimony.record import Record, Run
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.reports import check_branding
 from prefect_parsimony.reports.index import refresh_index
-from prefect_parsimony.segments.selecting import select_all
+from prefect_parsimony.segments.selecting import seconds_for, select_all
 from prefect_parsimony.segments.splitting import Split
 from prefect_parsimony.segments.succession import Succession
 from prefect_parsimony.serving import Review
@@ -152,7 +152,10 @@ def _choose_by_segment(
     dispatcher: Dispatcher, succession: Succession, run: Run, origin: Origin, unattended: bool
 ) -> tuple[Record, Mapping[str, bytes]]:
     split = succession.split
-    outcomes = select_all(split, dispatcher, run, "review", succession.work())
+    work = succession.work()
+    if seconds := seconds_for(split, list(work)):
+        progress.tell(f"The choices should take {roughly(seconds)}.")
+    outcomes = select_all(split, dispatcher, run, "review", work)
     try:
         record = succession.summary(run, outcomes)
     except SpecError as error:

@@ -66,3 +66,13 @@ def test_a_term_that_separates_is_passed_over_with_a_finding():
 def test_a_search_in_which_nothing_can_be_fitted_gives_the_cause():
     record = refusal(table(), {"formula": "y ~ 0 + x + z", "search": "forward", "family": "poisson"})
     assert "whole numbers" in message(record, "response-support")
+
+
+def test_the_most_promising_neighbours_hold_the_rivals(monkeypatch):
+    def rivals():
+        record = run(table(60), {"formula": f"hit ~ {SCOPE}", "search": "backward"}, cv=FOLDS)
+        return record.steps.choice.rivals
+
+    expected = rivals()
+    monkeypatch.setattr("prefect_parsimony.search.stepwise._MOST_NEIGHBOURS", 15)
+    assert rivals() == expected > 0

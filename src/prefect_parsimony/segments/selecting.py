@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from prefect_parsimony.errors import ParsimonyError, Refused, SpecError
 from prefect_parsimony.history.run_folder import DECISION
+from prefect_parsimony.pipeline.cost import workload
 from prefect_parsimony.pipeline.procedure import Selection, run_procedure
 from prefect_parsimony.pipeline.runners import Runner
 from prefect_parsimony.pipeline.study import Study
@@ -87,6 +89,14 @@ def study_of(split: Split, table: Table) -> Study:
         if len(classes) > 2 and not split.spec.event:
             raise SpecError(f"The segment has only 2 of the {len(classes):,} labels of {split.spec.response}.")
     return study
+
+
+def seconds_for(split: Split, labels: list[str]) -> float | None:
+    """Roughly, if all are like the segment of middle size. None if that one cannot run."""
+    for label in sorted(labels, key=lambda label: len(split.rows[label]))[len(labels) // 2 :][:1]:
+        with suppress(Exception):  # its own run will report it
+            return len(labels) * workload(study_of(split, split.table_of(label))).seconds
+    return None
 
 
 def selection_of(split: Split, table: Table, run: Run) -> Selection:

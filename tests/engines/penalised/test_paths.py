@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from jobs import codes, normal, refusal, run, spec_of, table
 from pytest import approx
+from sklearn.linear_model import Lasso
 
 from prefect_parsimony import Spec, SpecError, fit
 from prefect_parsimony.pipeline.batches import criteria_batches, cv_batches
@@ -171,3 +172,16 @@ def test_a_grid_s_placeholder_may_be_called_lambda():
 def test_a_mistake_is_named(change, keys, words):
     with pytest.raises(SpecError, match=words):
         run(table(), LASSO | change, **keys)
+
+
+def test_a_wide_path_ends_once_prediction_is_clearly_worse_and_is_exact_on_the_way():
+    generator = np.random.default_rng(0)
+    x = generator.normal(size=(200, 200))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=x[:, :3].sum(axis=1) + generator.normal(size=200))
+    steps = run(frame, {"formula": "y ~ .", "penalty": "lasso"}).candidates
+    last = max(steps, key=lambda step: step.k)
+    assert 100 < last.k < 170 and last.cv.mean > 1.2 * min(step.cv.mean for step in steps)
+    strength, scaled = last.params["lambda"], (x - x.mean(axis=0)) / x.std(axis=0)
+    ours = fit(spec_of({"formula": "y ~ .", "penalty": "lasso", "lambda": strength}), frame).predict(frame)
+    theirs = Lasso(strength, tol=1e-12, max_iter=100_000).fit(scaled, frame.y).predict(scaled)
+    assert ours.tolist() == approx(theirs, abs=1e-6)
