@@ -22,7 +22,6 @@ fit <- switch(fitter,
   polr = MASS::polr,
   zeroinfl = pscl::zeroinfl)
 if (fitter == "gam") formulas <- gsub("(s\\([^)]*)\\)", "\\1, bs = 'cr')", formulas)
-if (fitter == "zeroinfl") formulas <- paste(formulas, "| 1")
 
 parts <- candidates * (1 + folds * repeats)
 turns <- min(length(formulas), 3)
@@ -45,5 +44,8 @@ if (fitter == "forecast") {
 quietly <- function(at) invisible(suppressMessages(suppressWarnings(part(at))))
 whole <- table; table <- head(whole, 5000); quietly(0); table <- whole  # loads the package
 done <- 0; start <- proc.time()[["elapsed"]]
-while (done < parts && (done %% turns > 0 || proc.time()[["elapsed"]] - start < 3)) quietly(done <- done + 1)
+while (done < parts && (done %% turns > 0 || proc.time()[["elapsed"]] - start < 3)) {
+  done <- done + 1
+  quietly(done)
+}
 cat((proc.time()[["elapsed"]] - start) / done * parts)

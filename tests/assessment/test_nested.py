@@ -163,3 +163,13 @@ def test_under_absolute_error_the_constant_is_the_median():
     medians = frame.groupby(1 - frame.fold).y.median()
     assert record.cv.constant.mean == pytest.approx((frame.y - frame.fold.map(medians)).abs().mean(), rel=1e-3)
     assert record.verdict == "no_better_than_constant"
+
+
+def test_a_job_far_over_its_budget_takes_five_inner_folds_and_is_repeated_so(monkeypatch):
+    spec, frame = listed("y ~ a", "y ~ b", assess=True, cv={}), world()
+    with monkeypatch.context() as patch:
+        patch.setattr(cost, "ASSESSMENT_BUDGET", 1)
+        recorded = select(spec, frame)
+        assert select(spec | {"cv": {"folds": 10}}, frame).estimate.inner_folds is None
+    assert recorded.estimate.inner_folds == 5
+    assert selection_for(spec, frame, recorded=recorded).record.estimate == recorded.estimate

@@ -13,6 +13,7 @@ from prefect_parsimony.assessment.stability import stability
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import shown_candidates
+from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.explanation.explain import explain
 from prefect_parsimony.explanation.tested import nested_means
@@ -52,7 +53,7 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
     )
     if replays:
         assessment = _with_replays(
-            assessment, study, decision, sorted(replays, key=lambda each: each.plan.index), names
+            assessment, study, decision, fitted, sorted(replays, key=lambda each: each.plan.index), names
         )
     tested = nested_means(study, model, replays) if assessment.estimate else None
     explained = explain(study, decision, fitted, examined, tested, names)
@@ -66,7 +67,12 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
 
 
 def _with_replays(
-    assessment: Assessment, study: Study, decision: Decision, replays: Sequence[Replayed], names: dict[int, str]
+    assessment: Assessment,
+    study: Study,
+    decision: Decision,
+    fitted: Fitted,
+    replays: Sequence[Replayed],
+    names: dict[int, str],
 ) -> Assessment:
     lineup, outer = decision.board.lineup, nested.OuterScores(study, decision, replays)
     by_likeness = {lineup.model(number).likeness: names[number] for number in [*reversed(names), decision.chosen]}
@@ -76,18 +82,20 @@ def _with_replays(
         stability=stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_likeness),
         budget=Budget(allowed=ASSESSMENT_BUDGET, spent=effort_for(study, lineup.pools).cost),
         confidence_set=confidence_set(study, decision, names),
-        averaging=_averaging(study, decision, outer, names) if decision.ranked.sum() > 1 else None,
+        averaging=_averaging(study, decision, fitted, outer, names) if decision.ranked.sum() > 1 else None,
     )
 
 
-def _averaging(study: Study, decision: Decision, outer: nested.OuterScores, names: dict[int, str]) -> Averaging:
+def _averaging(
+    study: Study, decision: Decision, fitted: Fitted, outer: nested.OuterScores, names: dict[int, str]
+) -> Averaging:
     rows = len(study.sample)
     weights, (estimate, gain, better) = averaged_weights(decision, rows), outer.averaging()
     covered = sum(weights.values())
     return Averaging(
         weights={names[number]: weight / covered for number, weight in weights.items()},
         covered=min(covered, 1.0),
-        coefficients=averaged_coefficients(averaged_models(decision, rows), decision.model, study.sample),
+        coefficients=averaged_coefficients(averaged_models(decision, rows), decision.model, fitted, study.sample),
         estimate=estimate,
         gain=gain,
         better=better,

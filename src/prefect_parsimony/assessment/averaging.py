@@ -11,6 +11,7 @@ from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.listing import leading
+from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.formulas.expressions import SPLINES, Call, columns_of, without_degree
 from prefect_parsimony.pipeline.cost import most_averaged
 from prefect_parsimony.record.trust import Coefficient
@@ -48,7 +49,9 @@ def predict_averaged(decision: Decision, train: Sample, test: Sample, need: Need
     return np.tensordot(weights, values, axes=1)
 
 
-def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, sample: Sample) -> list[Coefficient]:
+def averaged_coefficients(
+    models: list[tuple[Model, float]], chosen: Model, its_fit: Fitted, sample: Sample
+) -> list[Coefficient]:
     """A model without a column counts as zero for it. Columns take the names that the chosen model gives them.
 
     The unconditional standard error is the root of the weighted mean of variance plus squared distance from the average
@@ -56,10 +59,10 @@ def averaged_coefficients(models: list[tuple[Model, float]], chosen: Model, samp
     """
     if not _share_coefficients([chosen, *(model for model, _ in models)]):
         return []
-    names = {key: name for key, name, _ in chosen.engine.final_fit(chosen, sample).estimates()}
+    names = {key: name for key, name, _ in its_fit.estimates()}
     found: list[dict[frozenset[str], tuple[float, float]]] = []
     for model, _ in models:
-        fitted = model.engine.final_fit(model, sample)
+        fitted = its_fit if model.identity == chosen.identity else model.engine.final_fit(model, sample)
         estimates, errors = fitted.estimates(), fitted.standard_errors()
         ses = np.full(len(estimates), np.nan) if errors is None else errors
         names |= {key: name for key, name, _ in estimates if key not in names}

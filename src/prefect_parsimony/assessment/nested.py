@@ -69,6 +69,7 @@ class OuterScores:
             se=own.se,
             outer_folds=len(self.decided),
             inner_repeats=self.plan.repeats,
+            inner_folds=self.plan.inner_folds,
             shuffles=self.folds.repeats,
             p_value=global_p_value(self.study, self.decision),
             constant=self._score(constant),

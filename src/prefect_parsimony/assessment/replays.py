@@ -24,7 +24,8 @@ from prefect_parsimony.resampling.folds import Folds
 from prefect_parsimony.resampling.nesting import inner_folds, outer_folds
 from prefect_parsimony.resampling.splitting import unit_of
 from prefect_parsimony.resampling.subsampling import draw, stretch
-from prefect_parsimony.search.base import settled
+from prefect_parsimony.search.base import Search, settled
+from prefect_parsimony.search.stepwise import Stepwise
 
 _FITS_PER_BATCH = 2_000
 _FEWEST_BATCHES = 4
@@ -43,10 +44,11 @@ class ReplayPlan:
     """Which repeat of the study's folds gives the outer folds."""
     optimism: tuple[tuple[int, SearchOptimism], ...] = ()
     """Of each entry's search, as measured on all rows."""
+    inner_folds: int | None = None
 
     @property
     def key(self) -> str:
-        return f"{self.kind}-{self.index}-of-{self.count}-{self.repeats}-{self.shuffle}"
+        return f"{self.kind}-{self.index}-of-{self.count}-{self.inner_folds}x{self.repeats}-{self.shuffle}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def plan_replays(
     counts = {"outer": effort.outer_folds, "half": effort.half_samples}
     known = tuple((optimism or {}).items())
     return [
-        ReplayPlan(kind, index, count, effort.repeats, optimism=known)
+        ReplayPlan(kind, index, count, effort.repeats, optimism=known, inner_folds=effort.inner_folds)
         for kind, count in counts.items()
         for index in range(count)
     ]
@@ -101,7 +103,7 @@ def in_batches(study: Study, lineup: Lineup, plans: list[ReplayPlan]) -> list[Re
 
 def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
     """But for trees, a small table's fits are the interpreter's work, at which threads only hinder each other."""
-    is_small = len(study.sample) < _FEW_ROWS and all(search.whole.engine.has_size for search in study.searches)
+    is_small = all(search.whole.engine.has_size and len(study.sample) < _few_rows(search) for search in study.searches)
     results = []
     for plan in batch.plans:
         with _ONE_AT_A_TIME if is_small else nullcontext():
@@ -109,10 +111,16 @@ def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
     return results
 
 
+def _few_rows(search: Search) -> int:
+    """A stepwise search by least squares reduces the rows once, and then only takes many small steps."""
+    is_stepping = isinstance(search, Stepwise) and search.whole.engine.scores_in_bulk(search.guess())
+    return 5 * _FEW_ROWS if is_stepping else _FEW_ROWS
+
+
 def _replay(study: Study, plan: ReplayPlan) -> Replayed:
     outer = outer_folds(study, plan.count, plan.shuffle + 1) if plan.kind == "outer" else None
     train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
-    if (folds := inner_folds(study, train, plan.repeats)) is None:
+    if (folds := inner_folds(study, train, plan.repeats, plan.inner_folds)) is None:
         return Replayed(plan, splittable=False)
     decision = decide_on(study, train, folds, dict(plan.optimism))
     if decision is None or outer is None:

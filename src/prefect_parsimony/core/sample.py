@@ -91,7 +91,9 @@ class Sample:
         return replace(self, outlook=replace(self.outlook, origin=origin, horizon=horizon or self.outlook.horizon))
 
     def only(self, columns: Iterable[Column]) -> "Sample":
-        return replace(self, columns={column: self.columns[column] for column in columns})
+        fewer = replace(self, columns={column: self.columns[column] for column in columns})
+        vars(fewer).update(_stamps=self._stamps, prior_weights=self.prior_weights)
+        return fewer
 
     @cached_property
     def target(self) -> Floats:
@@ -124,7 +126,14 @@ class Sample:
         return np.eye(len(self.classes))[self.y.astype(int)]
 
     def stamp(self) -> Stamp:
-        return Stamp(digest(self.rows), digest(self.y))
+        if not self._stamps:
+            self._stamps.append(Stamp(digest(self.rows), digest(self.y)))
+        return self._stamps[0]
+
+    @cached_property
+    def _stamps(self) -> list[Stamp]:
+        """Shared with the samples of the same rows and fewer columns."""
+        return []
 
 
 def digest(values: Floats | Ints) -> str:

@@ -24,6 +24,7 @@ SCREENING_BUDGET = 25_600  # candidates times folds
 ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
+_FEWEST_INNER_FOLDS = 5
 _MOST_ORIGINS = 30
 _OVERHEAD = 20
 _SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from the jobs of benchmarks/everyday.py
@@ -36,6 +37,8 @@ class Effort:
     half_samples: int
     repeats: int
     cost: int
+    inner_folds: int | None = None
+    """Where they are fewer than the study's."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,7 @@ def check_size(study: Study) -> None:
 
 
 def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
-    """The fullest level within the budget. Repeats of the inner folds are the first thing to go."""
+    """The fullest level within the budget. The inner folds' repeats are the first to go, and their number the last."""
     pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
@@ -105,13 +108,22 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
     # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
     shares_fits = study.folds.origins is not None
-    for outer, halves, repeats in _levels(study):
+
+    def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None) -> Effort:
         own = [(pool, each / outer if shares_fits and pool.engine.models_a_series else each) for pool, each in weighted]
-        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats) + 3 * averaged * dearest)
-        cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats)
-        if cost <= ASSESSMENT_BUDGET:
+        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * dearest)
+        cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats, inner)
+        return Effort(outer, halves, repeats, round(cost), inner)
+
+    for level in _levels(study):
+        if (effort := effort_at(*level)).cost <= ASSESSMENT_BUDGET:
             break
-    return Effort(outer, halves, repeats, round(cost))
+    if study.recorded and (estimate := study.recorded.estimate):
+        return effort_at(*level, estimate.inner_folds)
+    is_last = effort.half_samples == _LEVELS[-1][1] and not study.as_format_1
+    is_free = study.spec.cv.folds is None and study.folds.scheme in ("kfold", "stratified", "group")
+    has_more = study.folds.count > _FEWEST_INNER_FOLDS
+    return effort_at(*level, _FEWEST_INNER_FOLDS) if is_last and is_free and has_more else effort
 
 
 def _levels(study: Study) -> list[tuple[int, int, int]]:
@@ -191,10 +203,12 @@ def _validated(study: Study, pool: Pool) -> int:
     return ALWAYS_CROSS_VALIDATED if is_screened(study, pool) else len(pool)
 
 
-def _cost_of_choosing(study: Study, pools: Sequence[tuple[Pool, float]], share: float, repeats: int) -> float:
+def _cost_of_choosing(
+    study: Study, pools: Sequence[tuple[Pool, float]], share: float, repeats: int, inner: int | None = None
+) -> float:
     """On a share of the rows. Each pool comes with its breadth."""
     rows = round(share * len(study.sample))
-    folds = rows if study.folds.one_row_each else study.folds.count * repeats
+    folds = rows if study.folds.one_row_each else (inner or study.folds.count) * repeats
     costs = (
         breadth * (pool.engine.scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows))
         for pool, breadth in pools

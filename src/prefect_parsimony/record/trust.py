@@ -105,6 +105,8 @@ class Estimate(Score):
 
     outer_folds: int
     inner_repeats: int
+    inner_folds: int | None = None
+    """Where they are fewer than those of the main run."""
     shuffles: int = 1
     """Of the outer folds. There are several where the first left the comparison with a constant close."""
     constant: Score | None = None

@@ -30,9 +30,9 @@ def outer_folds(study: "Study", count: int, shuffles: int = 1) -> Folds:
     return Folds.of(folds.scheme, np.append(merged, -1)[folds.assignment], study.sample, before)
 
 
-def inner_folds(study: "Study", sample: Sample, repeats: int) -> Folds | None:
+def inner_folds(study: "Study", sample: Sample, repeats: int, count: int | None = None) -> Folds | None:
     """The spec's folds where the fewer rows allow them, else the default ones of the same kind."""
-    cv = study.spec.cv.model_copy(update={"repeats": repeats})
+    cv = study.spec.cv.model_copy(update={"repeats": repeats, "folds": count or study.spec.cv.folds})
     if cv.test_size:
         cv = cv.model_copy(update={"test_size": max(cv.test_size * len(sample) // len(study.sample), 1)})
     with suppress(SpecError):

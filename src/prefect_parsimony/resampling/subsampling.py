@@ -17,7 +17,7 @@ def draw(sample: Sample, unit: str, share: float, generator: np.random.Generator
         return np.asarray(generator.permutation(count)[groups] < max(round(share * count), 1))
     rows = len(sample)
     classes = sample.y if sample.is_labelled else quantile_bins(sample, 10) if binned else np.zeros(rows)
-    order = np.lexsort((generator.random(rows), classes))
+    order = np.argsort(classes + generator.random(rows))
     count = max(round(share * rows), 1)
     drawn = np.zeros(rows, dtype=bool)
     drawn[order[((np.arange(count) + 0.5) * rows / count).astype(int)]] = True

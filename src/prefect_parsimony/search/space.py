@@ -123,8 +123,10 @@ class Space:
 
         For several terms, one such set each.
         """
-        grown = (member & (self.line != self.line[term, None])) | (self.needs[term] & ~self.covered(member))
-        return np.asarray(grown | (np.arange(len(member)) == np.asarray(term)[..., None]))
+        grown = np.asarray(self.needs[term] & ~self.covered(member))
+        grown |= member & (self.line != self.line[term, None]) if self.curves.any() else member
+        np.put_along_axis(grown, np.asarray(term)[..., None], True, axis=-1)
+        return grown
 
     def moves(self, member: Flags, *, swaps: bool) -> Moves:
         """From an allowed set to the others: staying put, then every drop and add, and then every swap."""

@@ -199,7 +199,7 @@ def test_the_log_score_and_splines_take_no_plain_fit(response, family, term, no_
     ("response", "family"), [("hit", "binomial"), ("count", "negative_binomial"), ("y", "gaussian")]
 )
 def test_wide_and_long_designs_match_refitting(response, family, monkeypatch, no_plain_fit):
-    monkeypatch.setattr(maxima, "_LONG", 1_000)
+    monkeypatch.setattr(maxima, "LONG", 1_000)
     monkeypatch.setattr(together, "_CELLS_AT_ONCE", 2_000)
     frame = table(3, 2_400).assign(many=[f"m{row % 30}" for row in range(2_400)])
     keys = {"cv": {"folds": 4, "repeats": 1, "loss": "absolute_error"}}

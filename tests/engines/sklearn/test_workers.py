@@ -36,7 +36,8 @@ def test_a_worker_fits_what_this_process_would_and_leaves_it_the_rest(eager, mon
 
     def fits(estimator):
         monkeypatch.setattr(workers, "_IDLE", np.inf)
-        return list(eager.map(lambda fold: eager.fit(estimator(), X[fold:], X[fold:, 0]), range(3)))
+        with eager._own_turn:  # as if this process were busy with another fold
+            return list(eager.map(lambda fold: eager.fit(estimator(), X[fold:], X[fold:, 0]), range(3)))
 
     found = fits(lambda: Telling(3, random_state=0))
     assert [each.process_ == os.getpid() for each in found] == [True, False, False]

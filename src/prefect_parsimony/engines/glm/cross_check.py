@@ -48,6 +48,13 @@ class Refit:
     rows: int
 
 
+class _OnABasis(GLM):
+    def initialize(self) -> None:
+        """The columns are orthogonal, so it need not decompose them for their rank."""
+        self.wnobs, self.df_model = self.exog.shape[0], self.exog.shape[1] - 1
+        self.df_resid = self.wnobs - self.df_model - 1
+
+
 def disagreement(model: Model, sample: Sample, k: int, loglik: float) -> Failure | None:
     with np.errstate(all="ignore"):
         found = refit(model, sample)
@@ -93,7 +100,8 @@ def refit(model: Model, sample: Sample) -> Refit:
     else:
         start = start * {"identity": 1 / unit, "inverse": unit}.get(family.link_name, 1.0)
     endog = sample.y / unit if sample.trials is None else np.column_stack([sample.y, sample.trials - sample.y])
-    general = GLM(endog, columns, _family(family, solution.alpha), offset, var_weights=sample.weights, hasconst=False)
+    theirs = _family(family, solution.alpha)
+    general = _OnABasis(endog, columns, theirs, offset, var_weights=sample.weights, hasconst=False)
 
     def loglik(coefficients: Floats) -> float:
         mean = general.predict(coefficients)

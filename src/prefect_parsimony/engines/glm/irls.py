@@ -21,6 +21,7 @@ _FISHER_STEPS = 8
 _HALVINGS = 30
 _DISPERSION_ROUNDS = 50
 _ROWS_AT_ONCE = 2**14
+LONG, THINNING = 2**15, 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
         problem = Problem(family, basis.columns, sample)
         if family.least_squares and sample.weights is None:
             return problem.projected()
-        solution = problem.best()
+        solution = problem.from_a_few_rows() or problem.best()
         if not family.has_alpha:
             return solution
         counts = Counts(sample)
@@ -84,6 +85,15 @@ class Problem:
         starts = sorted(self.starts(), key=lambda start: start.deviance)
         peaks = [self.climb(start) for start in (starts[:1] if self.family.concave else starts)]
         return min(peaks, key=lambda peak: (not peak.converged, peak.deviance))
+
+    def from_a_few_rows(self) -> Solution | None:
+        """On a long table a fit to a few of the rows comes near, and saves most of the steps."""
+        if len(self.y) <= LONG or not self.family.concave or isinstance(self.columns, LevelColumns):
+            return None
+        few = slice(None, None, THINNING)
+        near = Problem(self.family, np.asfortranarray(self.columns[few]), self.sample.only(()).take(few)).best()
+        found = self.climb(self.at(near.coefficients, 0.0)) if near.converged and not near.drifting else None
+        return found if found and found.converged else None
 
     def starts(self) -> list[Solution]:
         """A constant mean, and R's start: a weighted regression of the linked response."""

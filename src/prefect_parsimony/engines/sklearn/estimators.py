@@ -1,6 +1,7 @@
 """scikit-learn estimators as challengers: found by name, seeded, and given the exposure and weights."""
 
 from functools import cache
+from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -19,6 +20,7 @@ from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.errors import SpecError, suggestion
 
 ENTRY_POINTS = "prefect_parsimony.estimators"
+_USUAL_MODULES, _USUAL_ENDINGS = ("linear_model", "ensemble"), ("Regressor", "Classifier", "Regression")
 
 
 @cache
@@ -28,12 +30,16 @@ def _built_in() -> dict[str, type]:
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    _built_in()  # loads the OpenMP library, so that the controller finds it
+    """Importing scikit-learn has loaded its OpenMP library, so the controller finds it."""
     return ThreadpoolController()
 
 
 @cache
 def find(name: str) -> type:
+    for module in _USUAL_MODULES:  # listing all estimators imports the whole library
+        found = getattr(import_module(f"sklearn.{module}"), name, None) if name.endswith(_USUAL_ENDINGS) else None
+        if isinstance(found, type):
+            return found
     if name in _built_in():
         return _built_in()[name]
     registered = entry_points(group=ENTRY_POINTS)

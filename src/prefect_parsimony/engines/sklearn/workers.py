@@ -3,6 +3,7 @@
 A seeded fit is the same wherever it is made, so the clock may decide where. Whatever a worker cannot do is done here.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,7 +31,9 @@ _ONE_THREAD = dict.fromkeys(
 class Workers:
     def __init__(self) -> None:
         self._lock, self._here = threading.Lock(), threading.local()
-        self._senders = ThreadPoolExecutor(cores(), initializer=setattr, initargs=(self._here, "sends", True))
+        # This process is one of the workers. A further fold waits its turn, so that none of them has to.
+        self._own_turn = threading.Lock()
+        self._senders = ThreadPoolExecutor(cores() + 1, initializer=setattr, initargs=(self._here, "sends", True))
         self._processes: Any = None
         self._started: Future[None] | None = None
         self._spent, self._last_used, self._can_start = 0.0, -_IDLE, True
@@ -51,6 +54,11 @@ class Workers:
         """The fitted estimator, from a worker if `map` has handed this fold on."""
         if not (getattr(self._here, "sends", False) and self._can_start and matrix.size <= _MOST_CELLS):
             return estimator.fit(matrix, y, **options)
+        if self._own_turn.acquire(blocking=False):
+            try:
+                return estimator.fit(matrix, y, **options)
+            finally:
+                self._own_turn.release()
         try:
             return self._processes.submit(estimator.fit, matrix, y, **options).result()
         except Exception:
@@ -74,7 +82,7 @@ class Workers:
     def _start(self) -> None:
         try:
             self._processes = self._processes or ProcessPoolExecutor(
-                cores(), timeout=_IDLE, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
+                max(cores() - 1, 1), timeout=_IDLE, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
             )
             self._started = self._processes.submit(time.sleep, 0)
         except (OSError, RuntimeError, NotImplementedError):  # a sandbox without processes or semaphores
@@ -86,7 +94,12 @@ def _begin(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     warnings.simplefilter("ignore")
+    gc.disable()  # imports and fits make many objects, and little garbage
     import sklearn.ensemble  # noqa: F401
+
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
 
 
 def _end_with(parent: int) -> None:

@@ -14,12 +14,10 @@ from prefect_parsimony.engines.glm.dispersion import first_alpha
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
 from prefect_parsimony.engines.glm.fast.together import Peaks, climb
-from prefect_parsimony.engines.glm.irls import flat_predictor, maximise
+from prefect_parsimony.engines.glm.irls import LONG, THINNING, flat_predictor, maximise
 from prefect_parsimony.engines.refitting import too_few_rows
 
 SEPARATION = Failure("separation")
-_LONG = 2**15
-_THINNING = 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +46,9 @@ def peaks_of(
         start = stack.projected(np.full(len(sample), flat_predictor(family, sample)) if guess is None else guess)
     if alphas is None:
         alphas = np.full(len(start), first_alpha(sample) if family.has_alpha else 0.0)
-    is_long = len(sample) > _LONG and not family.least_squares
+    is_long = len(sample) > LONG and not family.least_squares
     if guess is None and is_long:  # a fit to a few of the rows comes near, and saves most of the steps
-        few = slice(None, None, _THINNING)
+        few = slice(None, None, THINNING)
         thinned = replace(stack, columns=np.ascontiguousarray(stack.columns[..., few]))
         near = _on_all_rows(family, thinned, sample.only(()).take(few), start, alphas)
         start, alphas = (

@@ -15,13 +15,14 @@ from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 # A sum of squares is found by subtraction only where this share of it remains.
 _REMAINS = 1e-4
+_VOTERS = 15  # each differs from the base in a term of its own, so a few tell the base
 
 
 def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     """Per subset its rank and its sum of squares on the training rows, which is NaN where another path must give it."""
     (train,), floors, widths = r_factors.train, r_factors.floors * MARGIN, r_factors.widths
     ranks, squares = np.zeros(len(members), dtype=int), np.full(len(members), np.nan)
-    base = 2 * members.sum(axis=0) > len(members)
+    base = 2 * members[:_VOTERS].sum(axis=0) > len(members[:_VOTERS])
     columns = np.flatnonzero(column_flags(base[None], widths, r_factors.intercept))
     orthonormal, r_factor = np.linalg.qr(train[:, columns])
     if not (np.abs(r_factor.diagonal()) > floors[0, columns]).all():
@@ -29,7 +30,7 @@ def of_neighbours(r_factors: RFactors, members: Flags) -> tuple[Ints, Floats]:
     explained, changes = orthonormal.T @ train, members ^ base
     residuals = train[:, -1] - orthonormal @ explained[:, -1]
     total = residuals @ residuals
-    terms, is_near = changes.argmax(axis=1), changes.sum(axis=1) == 1
+    terms, is_near = changes.argmax(axis=1), changes.view(np.uint8).sum(axis=1, dtype=np.uint16) == 1
     starts, widths, leaves = r_factors.starts[terms], widths[terms], base[terms]
     ranks[:] = len(columns) + np.where(leaves, -widths, widths)
 

@@ -22,9 +22,11 @@ from prefect_parsimony.engines.glm.fast.maxima import Maxima, Maximiser
 from prefect_parsimony.engines.glm.fast.r_factors import irregular_folds
 from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
 from prefect_parsimony.engines.glm.fast.together import climb
+from prefect_parsimony.engines.glm.irls import LONG
 from prefect_parsimony.resampling.folds import Folds
 
 _FOLDS_AT_ONCE = 64
+_FEW_FOLDS, _ROWS_AT_ONCE = 10, 2**12
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,14 +119,28 @@ class _Folding:
             for first in range(0, len(regular) if maxima.regular.any() else 0, _FOLDS_AT_ONCE):
                 some = slice(first, first + _FOLDS_AT_ONCE)
                 coefficients[some, own], alphas[some, own] = self._climb(stack, maxima, regular[some])
-        bare = self.sample.only(())
-        for (repeat, fold), *fitted in zip(regular, coefficients, alphas, strict=True):
+        self._predict(matrix, regular, coefficients, alphas)
+        if self.irregular.any() and sound.any():
+            self._relearn(np.flatnonzero(sound), starts[sound] @ matrix.T, start_alphas[sound])
+
+    def _predict(self, matrix: Floats, folds: Ints, coefficients: Floats, alphas: Floats) -> None:
+        """`coefficients` and `alphas` are per fold and subset."""
+        bare, count = self.sample.only(()), self.folds.count
+        if len(bare) > LONG and count <= _FEW_FOLDS and self.need == "mean" and not self.family.is_logged:
+            # Gathering each fold's rows from a long table costs more than predicting every row by every fold's fit.
+            every = np.full((len(self.pool), self.folds.repeats, count + 1, matrix.shape[1]), np.nan)
+            every[:, folds[:, 0], folds[:, 1]] = coefficients.swapaxes(0, 1)
+            for some in (slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(bare), _ROWS_AT_ONCE)):
+                own = self.folds.assignment[:, None, some]
+                for values, fits in zip(self.found.values, every, strict=True):
+                    eta = np.take_along_axis(fits @ matrix[some].T, own, axis=1)[:, 0]
+                    values[:, some] = self.family.link.mean(eta + bare.offset[some])
+            return
+        for (repeat, fold), *fitted in zip(folds, coefficients, alphas, strict=True):
             estimates = Estimates(self.family, fitted[0], fitted[1], matrix, bare, self.folds.training(repeat, fold))
             test = bare.take(rows := np.flatnonzero(self.folds.testing(repeat, fold)))
             means = estimates.means(rows_of(matrix, rows), test)
             self.found.values[:, repeat, rows] = estimates.values(means, test, self.need)
-        if self.irregular.any() and sound.any():
-            self._relearn(np.flatnonzero(sound), starts[sound] @ matrix.T, start_alphas[sound])
 
     def _climb(self, stack: Stack, maxima: Maxima, folds: Ints) -> tuple[Floats, Floats]:
         """Per fold and subset, the coefficients of the design and alpha."""

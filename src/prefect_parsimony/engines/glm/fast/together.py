@@ -17,11 +17,14 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts, row_derivatives
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
+from prefect_parsimony.engines.glm.irls import LONG
 
 _STEPS = 30
 # The estimated error at which a fit has settled. The fewer the rows, the more an error moves a fold's loss, so shorter
 # tables allow less, by the root of their length. Losses then keep about eight digits, as those of plain fits do.
 _ERROR, _AT_ROWS = 1e-6, 100_000
+# The folds of a long table may stop sooner. The bound is loosest there, and their losses still keep six digits.
+_SLACK_ROWS, _MOST_SLACK = 5_000, 1_000
 _CAUTION = 10
 _STALE = 0.05  # the information is used again until some linear predictor may have moved this far
 _SLOW = 0.25  # that of a wide design, which is dear, until a step is more than this share of the one before
@@ -86,6 +89,8 @@ class _Climbers:
         self.lost = np.tile(stack.ranks[:, None] == 0, len(training))
         self.drift, self.length = np.zeros(self.lost.shape), np.full(self.lost.shape, np.nan)
         self.tolerance = _ERROR * min(np.sqrt(len(sample) / _AT_ROWS), 1)
+        if len(training) > 1 and len(sample) > LONG:
+            self.tolerance *= min((len(sample) / _SLACK_ROWS) ** 2, _MOST_SLACK)
         self.is_wide, self.is_stale = start.shape[1] > _NARROW, True
         self.inverse: Floats = np.zeros(self.lost.shape)
         self.most_information = np.zeros(self.lost.shape)
@@ -128,20 +133,28 @@ class _Climbers:
         for start in range(0, len(sample), at_once):
             rows = slice(start, start + at_once)
             y, columns = self.y[rows], self.columns[..., rows]
-            prior_weights = self.training[:, rows] * sample.prior_weights[rows]
             eta = self.coefficients @ columns
             if sample.exposure is not None:
                 eta += sample.offset[rows]
             mean = family.link.mean(eta)
             if family.can_leave_its_range:
                 allowed &= family.allows(mean).all(axis=2)
-            weights, scores = family.newton_terms(y, prior_weights, eta, mean, alphas)
-            gradient += scores @ columns.mT
-            if with_information and width > _NARROW // 2 and self.coefficients.shape[1] < shape[1]:
-                shared = family.newton_terms(y, sample.prior_weights[rows], eta, mean, alphas)[0]
-                information += _without_the_other_rows(columns, shared, self.training[:, rows])
-            elif with_information:
-                information += _informations(columns, weights)
+            if self.coefficients.shape[1] < shape[1]:  # the folds differ only in which rows they sum
+                weights, scores = family.newton_terms(y, sample.prior_weights[rows], eta, mean, alphas)
+                counted = self.training[:, rows].astype(float)
+                gradient += counted @ (columns * scores).mT
+                if width > _NARROW // 2:
+                    information += _without_the_other_rows(columns, weights, self.training[:, rows])
+                else:
+                    information += _informations(columns * np.sqrt(weights), counted)
+                if self.counts:
+                    prior_weights, scores = counted * sample.prior_weights[rows], counted * scores
+            else:
+                prior_weights = self.training[:, rows] * sample.prior_weights[rows]
+                weights, scores = family.newton_terms(y, prior_weights, eta, mean, alphas)
+                gradient += scores @ columns.mT
+                if with_information:
+                    information += _informations(columns, weights)
             if self.counts:
                 first, second, pull = row_derivatives(y, mean, alphas)
                 alpha_slopes[..., 0] += np.vecdot(first, prior_weights)
