@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
@@ -14,6 +15,7 @@ from prefect_parsimony.errors import DataError
 Writer = Callable[[pd.DataFrame], bytes]
 # A sign starts a formula only if more than a number follows it.
 FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s.,'%]*(?:[eE][+-]?\d+)?$))")
+_HARMLESS = r"^(?:[0-9A-Za-z]|$|-[0-9.]+(?:[eE][+-]?[0-9]+)?$)"
 EXCEL_ROWS = 2**20 - 1
 
 
@@ -31,8 +33,19 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
+def _all_inert(column: pd.Series) -> pd.Series:
+    """Nearly all cells are plainly harmless, and are passed over together."""
+    text = column.astype("str")
+    doubtful = ~(text.isna() | text.str.contains(_HARMLESS, na=False)).to_numpy()
+    if not doubtful.any():
+        return column
+    cells = column.to_numpy(dtype=object, copy=True)
+    cells[doubtful] = np.frompyfunc(_inert, 1, 1)(cells[doubtful])
+    return pd.Series(cells, column.index, dtype=object)
+
+
 def _delimited(table: pd.DataFrame, separator: str) -> bytes:
-    inert = table.apply(lambda column: column.map(_inert) if column.dtype.kind == "O" else column)
+    inert = table.apply(lambda column: _all_inert(column) if column.dtype.kind == "O" else column)
     text = inert.rename(columns=_inert).to_csv(sep=separator, index=False, lineterminator="\r\n")
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel guesses a code page
 

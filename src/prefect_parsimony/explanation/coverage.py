@@ -45,7 +45,8 @@ def measured(tested: Tested, own: Floats, sample: Sample, seed: int) -> tuple[Co
         testing, others = some[parts[some] == part], np.isfinite(own)
         others[places[parts == part]] = False
         rest = np.flatnonzero(others)[some_of(int(others.sum()), _MOST_CALIBRATING_ROWS, generator)]
-        flattery = flattery_of(*(each[parts != part] for each in (tested.rows.y, tested.predicted, own[places])))
+        other = some[parts[some] != part]
+        flattery = flattery_of(tested.rows.y[other], tested.predicted[other], own[places[other]])
         if calibration := calibrate(own[rest], sample.take(rest), flattery):
             rows = sample.take(places[testing])
             low, high = interval(calibration, tested.predicted[testing], LEVEL, rows)

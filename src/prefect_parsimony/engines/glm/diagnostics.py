@@ -34,7 +34,9 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     leverage = fit.leverage()
     with np.errstate(all="ignore"):  # Cook's (1977) distance is r^2 h / (p (1 - h)^2)
         cook = np.where(leverage < 1 - 1e-8, standardised**2 * leverage / (1 - leverage) ** 2 / fit.rank, 0)
-    worst = np.argsort(-cook, kind="stable")[:5]
+    fifth = np.sort(np.nan_to_num(cook, nan=-1))[-5:][0]  # a stable sort of all the rows is far slower
+    largest = np.flatnonzero(~(cook < fifth))
+    worst = largest[np.argsort(-cook[largest], kind="stable")[:5]]
     inflation = variance_inflation(fit)
     found, checked = list[Finding](), {"influential-rows", "collinearity"}
     if not sample.outlook:  # the test needs independent errors, and those of a series are not

@@ -114,6 +114,8 @@ class GlmFit(LinearPredictor):
         weights, _ = working_regression(self.family, self.sample, self.solution)
         if isinstance(columns, LevelColumns):
             return columns.leverage(weights)
+        if self.family.least_squares and self.sample.weights is None:
+            return self.basis.leverage
         inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
         pieces = np.array_split(columns, len(columns) // 2**14 + 1)
         return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights

@@ -1,7 +1,7 @@
 """Predictions of each row from the fold that did not train on it, for all the candidates that share a design."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,10 +16,11 @@ from prefect_parsimony.core.scores import Failures, OutOfFold
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast import many_levels
+from prefect_parsimony.engines.glm.fast.decomposition import coefficients_of
 from prefect_parsimony.engines.glm.fast.held_out import Estimates, forecasts
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.glm.fast.maxima import Maxima, Maximiser
-from prefect_parsimony.engines.glm.fast.r_factors import irregular_folds
+from prefect_parsimony.engines.glm.fast.r_factors import Reducer, irregular_folds
 from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
 from prefect_parsimony.engines.glm.fast.together import climb
 from prefect_parsimony.engines.glm.irls import LONG
@@ -93,6 +94,8 @@ class _Folding:
         if family.least_squares and self.irregular.all():
             self._relearn(np.arange(len(pool)), None, None)
             return
+        if family.least_squares and len(self.sample) > LONG and self._by_r_factors():
+            return
         design = SharedDesign(pool.whole, self.sample)
         if self.folds.one_row_each and family.least_squares and not family.is_logged and self.need == "mean":
             for member, flags in enumerate(pool.members):
@@ -100,6 +103,25 @@ class _Folding:
             self._relearn(np.arange(len(pool)), None, None)
         else:
             self._from_the_fits_to_all_rows(design)
+
+    def _by_r_factors(self) -> bool:
+        """One pass over a long table gives every fold's coefficients, unless some fold needs a design of its own."""
+        fills = any(block.fills for block in self.pool.whole.blocks)
+        if self.irregular.any() or self.folds.count > _FEW_FOLDS or fills:
+            return False
+        reducer = Reducer(self.pool.whole, self.sample)
+        each = [
+            replace(some, train=train[None], test=None, floors=floors[None])
+            for some in reducer.by_fold(self.folds)
+            for train, floors in zip(some.train, some.floors, strict=True)
+        ]
+        if not all(np.isfinite(fold.train).all() for fold in each):
+            return False
+        found = np.array([coefficients_of(fold, self.pool.members) for fold in each])
+        coefficients = np.array([reducer.in_own_units(own) for own in found])
+        self._predict(reducer.matrix, np.argwhere(~self.irregular), coefficients, np.zeros(found.shape[:2]))
+        self.found.pending[:] = ~found.any(axis=2).T.reshape(self.found.pending.shape)
+        return True
 
     def _from_the_fits_to_all_rows(self, design: SharedDesign) -> None:
         matrix, count, regular = design.conditioned.matrix, len(self.pool), np.argwhere(~self.irregular)

@@ -63,8 +63,9 @@ def _stack(conditioned: Conditioned, subsets: Ints, flags: Flags) -> Stack:
         places, padding, r_factors = _factored(conditioned.r_factor, flags)
     transforms = np.linalg.inv(r_factors) * (np.sqrt(rows) * ~padding[:, None])
     columns, step = np.empty((*places.shape, rows)), max(_CELLS_AT_ONCE // places.size, 1_000)
+    wanted = slice(None) if flags.all() else places  # all columns need no copy
     for some in (slice(start, start + step) for start in range(0, rows, step)):
-        np.matmul(transforms.mT, conditioned.matrix.T[places, some], out=columns[..., some])
+        np.matmul(transforms.mT, conditioned.matrix.T[wanted, some], out=columns[..., some])
     return Stack(subsets, columns, flags.sum(axis=1), np.where(padding, design_width, places), transforms, design_width)
 
 
