@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.special import rel_entr
 from settings import SETTINGS, Setting, decide, print_table
 
-from prefect_parsimony.assessment.averaging import averaged_models, predict_averaged
+from prefect_parsimony.assessment.averaging import predict_averaged
 from prefect_parsimony.core.pool import Lineup
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.threads import one_blas_thread
@@ -69,7 +69,8 @@ def one_data_set(setting: Setting, seed: int) -> list[dict]:
         {"rule": rule, "risk": risks[pick], "k": board.fits.k[pick], "true": models[rule].name == setting.truth}
         for rule, pick in picks.items()
     ]
-    averaged = predict_averaged(averaged_models(decision, setting.rows), study.sample, fresh)
+    of_chosen = decision.model.fit(study.sample).predict(fresh).mean
+    averaged = predict_averaged(decision, study.sample, fresh, "mean", of_chosen)
     k = np.nansum(decision.by_criteria.criteria.weight * board.fits.k)
     return [*rows, {"rule": "averaging", "risk": excess(study, fresh, averaged), "k": k, "true": np.nan}]
 

@@ -1,6 +1,7 @@
 """The plots of a forecast. Each is None where the record has nothing for it."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -85,7 +86,8 @@ def _labelled(axes: Axes, times: dict[int, str], most: int) -> None:
     """The times are dates or numbers as the record spells them, and so no user's text."""
     every = math.ceil(len(times) / most)
     shown = list(times)[min(every // 3, len(times) - 1) :: every]
-    axes.set_xticks(shown, [times[place][:16] for place in shown], parse_math=False)
+    labels = [re.sub(r"^(\d{4}\.\d\d)\d+$", r"\1", times[place])[:16] for place in shown]  # a month is 0.08 years
+    axes.set_xticks(shown, labels, parse_math=False)
 
 
 def _by_step(forecast: Forecast, t: Wording) -> Plot:

@@ -50,10 +50,10 @@ def _show_candidates(record: Record) -> None:
     rows = [_row(record, entry) for entry in leaders(record, ROWS)]
     filled = [any(cell is not None for cell in column) for column in zip(*rows, strict=True)]
     show_table(list(compress(header, filled)), [list(compress(row, filled)) for row in rows], header[1:-1])
-    if filled[-2]:
-        say("The rules add a search's optimism to the CV loss of what it found.")
     total = record.search.candidates if record.search else len(record.candidates)
-    say(f"... and {total - ROWS:,} more.\n" if total > ROWS else "")
+    if total > ROWS:
+        say(f"... and {total - ROWS:,} more.")
+    say("The rules add a search's optimism to the CV loss of what it found.\n" if filled[-2] else "")
 
 
 def _row(record: Record, candidate: Candidate) -> list[object]:
