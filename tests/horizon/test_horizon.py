@@ -248,3 +248,10 @@ def test_a_series_of_zeros_and_ones_is_forecast_as_a_number():
     assert fit(job({"ets": "auto"}), slow).forecast().high.notna().all()
     items = pd.concat([series().assign(item="fast"), slow.assign(item="packs", y=6 * slow.y)])
     assert fit(job("y ~ trend(date)", by="item"), items).forecast().dropna().item.nunique() == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_past_times_without_their_responses_leave_the_forecasts_as_they_are():
+    whole = series(120 + H)
+    predicted = fit(job("y ~ lags(y, 2)"), whole[:120]).predict(whole[["date"]])
+    assert predicted[120:].tolist() == approx(by_hand(whole.y[:120], H))

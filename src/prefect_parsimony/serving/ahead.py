@@ -50,6 +50,10 @@ class Series:
         self.inputs.require(frame, kinds)
         own, recent = frame.reindex(columns=list(document.kinds)), typed(outset.recent, document.kinds)
         repeated = _index(recent, self.keys).isin(_index(own, self.keys))
+        if repeated.any():  # a row that comes again without its response keeps the stored one
+            stored = recent[response].astype(object).set_axis(_index(recent, self.keys)).dropna()
+            again = stored.reindex(_index(own, self.keys)).to_numpy()
+            own[response] = own[response].astype(object).where(own[response].notna(), again)
         both = pd.concat([own.astype(object), recent[~repeated].astype(object)], ignore_index=True)
         both = typed(dict(both.items()), document.kinds)
         time = self.keys[-1]
