@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from bs4 import BeautifulSoup
 
 from prefect_parsimony import Refused, Spec, compare, select
+from prefect_parsimony.pipeline.select import selection_for
 from prefect_parsimony.reports import render_html
+from prefect_parsimony.serving import Previous, review
 
 LINES = [{"name": "line", "formula": "y ~ x"}, {"name": "curve", "formula": "y ~ poly(x, 2)"}]
 RIDGES = [{"estimator": "Ridge", "formula": "y ~ x + z", "grid": {"alpha": [1, 100]}}]
@@ -53,3 +56,19 @@ def test_compared_fits_have_a_report_that_claims_no_cross_validation(table, text
     assert "its predictions were not tested" in text_of(html, "#summary")
     assert "Nothing was cross-validated" in text_of(html, "#limits")
     assert not text_of(html, "#trust")
+
+
+def test_page_one_tells_two_long_names_apart():
+    generator = np.random.default_rng(0)
+    frame = pd.DataFrame(generator.normal(size=(200, 7))).add_prefix("a_long_column_")
+    frame["y"] = frame.sum(axis=1) - 0.95 * frame.a_long_column_3 + generator.normal(size=200)
+    every = [name for name in frame if name != "y"]
+    formulas = [f"y ~ {' + '.join(names)}" for names in (every, every[:3] + every[4:])]
+    spec = {"response": "y", "assess": False, "candidates": [{"formula": formula} for formula in formulas]}
+    first = selection_for(spec | {"candidates": spec["candidates"][:1]}, frame)
+    previous = Previous(first.record, review(*first, None).serving, [], first.record)
+    second = selection_for(spec, frame)
+    record = second.record.model_copy(update={"incumbent": review(*second, previous).incumbent})
+    page = " ".join(BeautifulSoup(render_html(record), "html.parser").select_one("#summary").get_text(" ").split())
+    assert record.incumbent.serving != record.chosen
+    assert "the chosen terms + a_long_column_3" in page.partition("The model in force")[2]
