@@ -3,12 +3,12 @@
 import argparse
 import warnings
 
-from prefect_parsimony.cli.imports import uncollected
 from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
+from prefect_parsimony.core.imports import uncollected
 from prefect_parsimony.errors import DataError
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from prefect_parsimony.cli.imports import uncollected
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
+from prefect_parsimony.core.imports import uncollected
 from prefect_parsimony.errors import Refused
 
 if TYPE_CHECKING:

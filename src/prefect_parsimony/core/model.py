@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -89,6 +89,10 @@ class Model:
         """Whether this model has all of the other's terms, or a curve of higher degree in place of one."""
         alike = self.kind == other.kind and self.intercept >= other.intercept
         return alike and all(any(own.term.contains(block.term) for own in self.blocks) for block in other.blocks)
+
+    def without(self, term: int) -> "Model":
+        """Less the fixed term at that place."""
+        return replace(self, blocks=self.blocks[:term] + self.blocks[term + 1 :])
 
     def fit(self, sample: "Sample") -> "Fitted":
         if not (self.engine.models_a_series and sample.outlook):

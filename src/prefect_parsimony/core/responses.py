@@ -16,9 +16,10 @@ class Responses:
 
     @classmethod
     def of(cls, series: Ints, steps: Ints, y: Floats) -> "Responses":
+        """Rows of one series and step count as their mean."""
         known = np.isfinite(y)
-        keys = key_of(series[known], steps[known])
-        return cls(np.append(-1, np.sort(keys)), np.append(np.nan, y[known][np.argsort(keys)]))
+        keys, rows = np.unique(key_of(series[known], steps[known]), return_inverse=True)
+        return cls(np.append(-1, keys), np.append(np.nan, np.bincount(rows, y[known]) / np.bincount(rows)))
 
     def latest(self, series: Ints, steps: Ints | int) -> tuple[Floats, Ints]:
         """Each series' last response up to a step, and the step of that. Without one, NaN and a step before any."""

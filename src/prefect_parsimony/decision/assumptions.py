@@ -27,7 +27,7 @@ def doubts(best: Model, study: Study) -> list[Finding]:
     fitted = best.engine.final_fit(best, sample)
     residuals = fitted.pearson_residuals(sample)
     if sample.time is not None:
-        series = np.zeros(len(sample), dtype=int) if sample.group is None else sample.group
+        series = sample.series
         tests = {
             "dependent-rows.serial": ljung_box(residuals, series),
             "dependent-rows.means": equal_means(residuals, series),

@@ -179,7 +179,7 @@ def _autocorrelation(residuals: Floats, sample: Sample) -> list[float]:
     """Pairs lie in one series, and exactly so many steps apart."""
     assert sample.step is not None and sample.outlook
     lags, known = min(max(2 * sample.outlook.season, 10), _MOST_LAGS, len(sample) // 3), np.isfinite(residuals)
-    groups = np.zeros(len(sample), dtype=np.int64) if sample.group is None else sample.group.astype(np.int64)
+    groups = sample.series.astype(np.int64)
     keys = pd.Index((groups * (sample.step[-1] + lags + 1) + sample.step)[known])
     centred = np.append(residuals[known] - residuals[known].mean(), 0.0)
     if not (total := centred @ centred):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.core.responses import Responses
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.resampling.folds import Folds
 
@@ -24,10 +25,5 @@ def last_seasons(sample: Sample, origins: Ints) -> Floats:
 def known_at(sample: Sample, times: Ints, origins: Ints, places: Ints | int = 0) -> Floats:
     """The latest response of the same group and place, carried over per unit of exposure; NaN without one."""
     exposure = 1.0 if sample.exposure is None else sample.exposure
-    groups = sample.series.astype(np.int64)
-    series, first = groups * (np.max(places) + 1) + places, times.min()
-    width = times.max() - first + 2  # the first slot of each series stands for any time before its rows
-    keys, rows = np.unique(series * width + times - first + 1, return_inverse=True)
-    rates = np.bincount(rows, sample.target / exposure) / np.bincount(rows)
-    latest = keys.searchsorted(series * width + np.clip(origins - first + 1, 0, width - 1), side="right") - 1
-    return np.where((latest >= 0) & (keys[latest] // width == series), rates[latest], np.nan) * exposure
+    series = sample.series.astype(np.int64) * (np.max(places) + 1) + places
+    return Responses.of(series, times, sample.target / exposure).latest(series, origins)[0] * exposure

@@ -104,7 +104,8 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
-    dearest = max([0, *(each.engine.fit_cost(each.whole, rows) * _breadth_of_a_fit(study, each) for each in ranked)])
+    fits = (each.engine.fit_cost(each.whole, rows) * _breadth_of(study, each, plain=True) for each in ranked)
+    dearest = max(fits, default=0)
     weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
     # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
     shares_fits = study.folds.origins is not None
@@ -154,22 +155,17 @@ def _breadth(model: Model, dummies: Sequence[int]) -> float:
     return max(len(model.blocks) + sum(dummies), TERMS_PER_FIT) / max(len(model.blocks), TERMS_PER_FIT)
 
 
-def _breadth_of(study: Study, pool: Pool) -> float:
-    """Least squares keeps its widest factor as codes, which at most doubles the work."""
-    if not (pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool)):
-        return _breadth_of_a_fit(study, pool)
+def _breadth_of(study: Study, pool: Pool, *, plain: bool = False) -> float:
+    """A widest factor that stays codes at most doubles the work of least squares, and quadruples a `plain` fit's."""
     model = pool.narrowed.whole
     dummies = sorted(_dummies(study, model))
-    return min(_breadth(model, dummies), 2 * _breadth(model, dummies[:-1]))
-
-
-def _breadth_of_a_fit(study: Study, pool: Pool) -> float:
-    """A plain fit may do so too, at twice that cost. A guided search's moves need the dummies."""
-    model = pool.narrowed.whole
-    dummies = sorted(_dummies(study, model))
-    if pool.engine.keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS:
-        return min(_breadth(model, dummies), 4 * _breadth(model, dummies[:-1]))
-    return _breadth(model, dummies)
+    if not plain and pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool):
+        most = 2
+    elif pool.engine.keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS:
+        most = 4
+    else:
+        return _breadth(model, dummies)
+    return min(_breadth(model, dummies), most * _breadth(model, dummies[:-1]))
 
 
 def workload(study: Study) -> Workload:

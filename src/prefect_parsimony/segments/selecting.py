@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -93,10 +92,13 @@ def study_of(split: Split, table: Table) -> Study:
 
 def seconds_for(split: Split, labels: list[str]) -> float | None:
     """Roughly, if all are like the segment of middle size. None if that one cannot run."""
-    for label in sorted(labels, key=lambda label: len(split.rows[label]))[len(labels) // 2 :][:1]:
-        with suppress(Exception):  # its own run will report it
-            return len(labels) * workload(study_of(split, split.table_of(label))).seconds
-    return None
+    if not labels:
+        return None
+    middle = sorted(labels, key=lambda label: len(split.rows[label]))[len(labels) // 2]
+    try:
+        return len(labels) * workload(study_of(split, split.table_of(middle))).seconds
+    except Exception:  # its own run will report it
+        return None
 
 
 def selection_of(split: Split, table: Table, run: Run) -> Selection:

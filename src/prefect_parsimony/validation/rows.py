@@ -114,7 +114,9 @@ class AllRows:
         if timeline and forecasts(spec):
             season = spec.data.season or timeline.season
             responses = Responses.of(sample.series, timeline.whole_steps, np.where(timeline.known, y, np.nan))
-            outlook = Outlook(spec.response, spec.horizon or 1, season, None, bool(spec.horizon), responses)
+            outlook = Outlook(
+                spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon), responses=responses
+            )
             sample = replace(sample, step=timeline.whole_steps, outlook=outlook)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])

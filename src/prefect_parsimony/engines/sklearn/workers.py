@@ -3,7 +3,6 @@
 A seeded fit is the same wherever it is made, so the clock may decide where. Whatever a worker cannot do is done here.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +16,7 @@ from typing import Any
 from joblib.externals.loky import ProcessPoolExecutor
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.imports import uncollected
 from prefect_parsimony.core.threads import cores
 
 _WORTH_SENDING = 0.03  # seconds of one fit
@@ -94,12 +94,8 @@ def _begin(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     warnings.simplefilter("ignore")
-    gc.disable()  # imports and fits make many objects, and little garbage
-    import sklearn.ensemble  # noqa: F401
-
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
+    with uncollected():
+        import sklearn.ensemble  # noqa: F401
 
 
 def _end_with(parent: int) -> None:

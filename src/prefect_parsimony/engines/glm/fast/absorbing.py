@@ -4,8 +4,6 @@ Taking each level's mean out of the response and the other columns leaves their 
 beside its dummies (Frisch and Waugh, 1933; Lovell, 1963). The work then does not grow with the number of levels.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, is_missing
@@ -24,7 +22,7 @@ class Absorber:
         self.term, self.sample = term, sample
         present = np.bincount(codes) > 0
         self.levels, self.codes = int(present.sum()), (present.cumsum() - 1)[codes]
-        self.others = Reducer(replace(whole, blocks=whole.blocks[:term] + whole.blocks[term + 1 :]), sample)
+        self.others = Reducer(whole.without(term), sample)
         self.floors = self.others.all_rows().floors[0]
 
     @classmethod

@@ -53,7 +53,7 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         if isinstance(family, Gaussian) and family.least_squares:
             score = _BySquares(family, sample, LeastSquares(whole, sample)).score
         elif (term := many_levels.dear_factor(whole, sample)) is not None:
-            score = partial(_apart, whole, sample, term, scorer_for(many_levels.without(whole, term), sample))
+            score = partial(_apart, whole, sample, term, scorer_for(whole.without(term), sample))
         else:
             score = _Together(family, sample, SharedDesign(whole, sample)).score
     except Failure as failure:

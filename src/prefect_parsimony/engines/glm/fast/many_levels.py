@@ -1,7 +1,5 @@
 """The members of a pool that plain fits serve best, since those keep a factor of many levels as codes."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags
@@ -30,10 +28,6 @@ def dear_factor(whole: Model, sample: Sample) -> int | None:
 def having_it(pool: Pool, sample: Sample) -> Flags:
     term = dear_factor(pool.whole, sample)
     return np.zeros(len(pool), dtype=bool) if term is None else pool.members[:, term]
-
-
-def without(whole: Model, term: int) -> Model:
-    return replace(whole, blocks=whole.blocks[:term] + whole.blocks[term + 1 :])
 
 
 def score(pool: Pool, sample: Sample) -> Fits:

@@ -1,4 +1,4 @@
-"""Quicker imports, for a process that runs one command."""
+"""Quicker imports, for a process of our own: one that runs a command, or a worker."""
 
 import atexit
 import gc
@@ -14,6 +14,6 @@ def uncollected() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
-        gc.set_threshold(100_000)  # later imports and the PDF's layout make as many
+        gc.set_threshold(100_000)  # later imports, fits and the PDF's layout make as many
         gc.enable()
         atexit.register(gc.freeze)
