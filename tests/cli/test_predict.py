@@ -2,9 +2,11 @@ import io
 import shutil
 from pathlib import Path
 
+import fsspec
 import openpyxl
 import pandas as pd
 import pytest
+from fsspec.implementations.local import LocalFileSystem
 
 from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.cli.sheets import writer_for
@@ -112,3 +114,18 @@ def test_a_spec_stands_for_its_model_in_force(predict, project, server, quick_re
     assert "1 predictions by line" in predict("x\n1\n", model="spec.yaml").out
     with pytest.raises(ParsimonyError, match="is a spec"):
         load_model("spec.yaml")
+
+
+def test_the_password_in_a_model_s_address_reaches_its_store(predict, monkeypatch):
+    def behind_a_password(url, **options):
+        if ":secret@" not in url:
+            raise PermissionError("Authentication failed")
+        return LocalFileSystem(), str(SHOPS)
+
+    monkeypatch.setattr(fsspec, "url_to_fs", behind_a_password)
+    assert predict(model="sftp://ana:secret@store/shops").status == 0
+
+
+def test_a_model_s_folder_may_be_named_like_a_spec(predict, tmp_path):
+    load_model(SHOPS).save(tmp_path / "model.yaml")
+    assert predict(model=tmp_path / "model.yaml").status == 0

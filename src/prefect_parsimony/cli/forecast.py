@@ -28,7 +28,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
     out = Place.at(arguments.out)
     place = place_of(arguments.run, DEFAULT_OUT)
-    write, model = writer_to(out), load_model(place.location)
+    write, model = writer_to(out), load_model(place)
     refuse_overwriting(out, [arguments.future] if arguments.future else [])
     try:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:

@@ -2,6 +2,7 @@
 
 import argparse
 import getpass
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from prefect_parsimony.errors import ParsimonyError
@@ -57,7 +58,7 @@ def place_of(target: str, out: str) -> "Place":
     from prefect_parsimony.history import History, Origin, Place
     from prefect_parsimony.spec import Spec
 
-    if target.lower().endswith((".yaml", ".yml")):
+    if target.lower().endswith((".yaml", ".yml")) and not Path(target).is_dir():
         spec = Spec.load(target)
         history = History.of(spec.name, out)
         history.claim(spec, Origin.of(spec, None))

@@ -26,7 +26,7 @@ def handle(arguments: argparse.Namespace) -> int:
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
-    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT).location)
+    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT))
     try:
         predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
     except DataError as error:

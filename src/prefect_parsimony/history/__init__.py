@@ -34,13 +34,13 @@ def is_run(place: Place) -> bool:
     return place.name == DECISION or (place / DECISION).exists()
 
 
-def load_model(location: str | PathLike[str]) -> "StoredModel | SegmentedModel":
+def load_model(location: Place | str | PathLike[str]) -> "StoredModel | SegmentedModel":
     """A saved model, the one in force after a run or, given a spec's folder, the one in force now.
 
     The location may be an fsspec URL.
     """
     place = Place.at(location)
-    if place.name.lower().endswith((".yaml", ".yml")):
+    if place.name.lower().endswith((".yaml", ".yml")) and not place.filesystem.isdir(place.path):
         raise StorageError(f"{place} is a spec. Give the folder of its runs, which is under runs/ by default.")
     if saved.is_saved(place):
         return saved.load(place)
