@@ -23,7 +23,7 @@ from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, Confi
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _PACKAGES = ("prefect-parsimony", "numpy", "scipy", "pandas", "pandera", "statsmodels", "scikit-learn", "arch")
 
 
