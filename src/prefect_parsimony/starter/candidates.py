@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from prefect_parsimony.formulas.tokens import quote
 from prefect_parsimony.starter import series
-from prefect_parsimony.starter.survey import Survey
+from prefect_parsimony.starter.found import Survey
 from prefect_parsimony.starter.yaml_text import entry, scalar
 
 _MOST_NAMED = 40

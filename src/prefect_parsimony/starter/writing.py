@@ -7,7 +7,7 @@ from pathlib import Path
 from prefect_parsimony.record.messages import listing
 from prefect_parsimony.spec.data import DataSpec
 from prefect_parsimony.starter.candidates import Wishes, candidates, folds
-from prefect_parsimony.starter.survey import Survey
+from prefect_parsimony.starter.found import Survey
 from prefect_parsimony.starter.yaml_text import as_json, printable, scalar
 
 _MOST_COMMENTS = 30

@@ -1,0 +1,24 @@
+"""What `init --horizon` makes of a table."""
+
+from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.columns import Column
+from prefect_parsimony.starter import timing
+from prefect_parsimony.starter.found import Survey
+from prefect_parsimony.starter.predictors import take_predictors
+from prefect_parsimony.starter.response import ResponseGuess
+
+
+def plan_forecast(found: Survey, columns: dict[str, Column], outcome: Column, horizon: int) -> None:
+    if outcome.kind != "number" or "exposure" in found.roles:
+        raise DataError(f"`init` forecasts a number without an exposure. Leave --horizon out for {found.response}.")
+    found.guess = ResponseGuess(("gaussian",), "gaussian", f"is forecast {horizon:,} steps ahead")
+    time = found.roles["time"] = found.roles.get("time") or timing.find_time(columns)
+    if columns[time].kind == "label":
+        raise DataError(f"{time} holds text, and times are dates or numbers. Give their pattern with --date-format.")
+    if by := found.roles.pop("group", None) or found.roles.get("by") or timing.find_series(columns, time):
+        found.roles["by"] = by
+    known = outcome.values.notna()
+    take_predictors(found, columns, known)
+    found.series, found.season = timing.describe(
+        found.response, outcome.values, columns, found.roles, found.predictors, horizon
+    )

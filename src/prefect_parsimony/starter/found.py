@@ -1,0 +1,39 @@
+"""What `init` has found out about a table."""
+
+from dataclasses import dataclass, field
+
+from prefect_parsimony.starter.response import ResponseGuess
+from prefect_parsimony.starter.series import Series
+
+
+@dataclass
+class Survey:
+    response: str
+    guess: ResponseGuess
+    rows: int
+    """Those with a response."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """The `id`, `group`, `time` and `exposure` columns, as given or as they plainly are."""
+    hints: dict[str, str] = field(default_factory=dict)
+    """Columns that may have such a role, and are predictors for now."""
+    predictors: list[str] = field(default_factory=list)
+    codes: list[str] = field(default_factory=list)
+    """Numbers that are labels."""
+    doubtful_codes: list[str] = field(default_factory=list)
+    """Predictors that count 0, 1, 2 or 1, 2, 3 and little further, and are numbers for now."""
+    missing: list[str] = field(default_factory=list)
+    """Words that stand for a missing number."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why each other column cannot be a predictor."""
+    rare_labels: int | None = None
+    max_dropped: float | None = None
+    references: dict[str, str] = field(default_factory=dict)
+    """For factors whose first level is rare, the commonest."""
+    crowded: list[str] = field(default_factory=list)
+    """Factors with so many levels that a random term suits them."""
+    slope: str | None = None
+    """A predictor along which each group's rows follow one another."""
+    calendar: list[str] = field(default_factory=list)
+    """Terms for the cycles of the time column."""
+    series: Series | None = None
+    season: int | None = None
