@@ -116,7 +116,7 @@ class Document(Component):
 
     model_config = ConfigDict(extra="allow")
 
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     identity: str
     job: Job
     reading: DataSpec
