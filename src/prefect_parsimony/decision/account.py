@@ -15,6 +15,7 @@ from prefect_parsimony.record import messages
 from prefect_parsimony.record.basics import Finding, Level, Score
 from prefect_parsimony.record.choice import BicStep, ChoiceStep, DeltaStep, OneSeStep, PairedStep, Search, Steps
 from prefect_parsimony.record.messages import finding
+from prefect_parsimony.record.trust import ConfidenceSet
 from prefect_parsimony.validation.checks import FIT_CHECKS
 
 
@@ -36,7 +37,7 @@ def criteria_steps(
     )
 
 
-def steps(study: Study, decision: Decision, names: dict[int, str]) -> Steps:
+def steps(study: Study, decision: Decision, names: dict[int, str], confidence: ConfidenceSet | None = None) -> Steps:
     board, ranking, by_cv = decision.board, decision.by_criteria, decision.by_cv
     leader, paired = by_cv.leader, by_cv.paired_se
     choice = ChoiceStep(
