@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from decimal import Decimal
+from functools import partial
 
 import fsspec
 import numpy as np
@@ -112,6 +113,37 @@ def test_a_sas_transport_file_keeps_its_zeros(tmp_path):
     frame = pd.DataFrame({"x": [0, 1.5, np.nan, -2.25] * 5, "g": ["a", "é", "b", None] * 5})
     pyreadstat.write_xport(frame, tmp_path / "data.xpt", file_format_version=5)
     assert_same(read(tmp_path / "data.xpt"), read(frame))
+
+
+STATISTICAL = {
+    "transport 5": partial(pyreadstat.write_xport, file_format_version=5),
+    "transport 8": pyreadstat.write_xport,
+    "Stata": pyreadstat.write_dta,
+    "Stata 13": partial(pyreadstat.write_dta, version=13),
+    "SPSS": pyreadstat.write_sav,
+    "compressed SPSS": partial(pyreadstat.write_sav, compress=True),
+}
+
+
+@pytest.mark.parametrize("format", STATISTICAL)
+@pytest.mark.parametrize("rows", [3, 7, 10])
+def test_statistical_files_keep_their_last_row_and_their_dates(tmp_path, format, rows):
+    days = pd.date_range("2024-01-31", periods=rows)
+    frame = pd.DataFrame({"x": np.arange(rows) / 2, "day": days.date, "g": ["north"] * (rows - 1) + [""]})
+    STATISTICAL[format](frame, tmp_path / "data")
+    assert_same(read(tmp_path / "data"), read(frame.assign(day=days)))
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_two_codes_may_share_a_label(tmp_path, write):
+    labels = {"g": {1: "Süd", 8: "other", 9: "other"}}
+    write(pd.DataFrame({"g": [1, 8, 9, None], "x": 1.5}), tmp_path / "data", variable_value_labels=labels)
+    assert values(read(tmp_path / "data"), "g") == ["Süd", "other", "other", None]
+
+
+def test_the_missing_codes_that_an_spss_file_declares_are_missing(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"x": [30, 99, 41], "y": 1}), tmp_path / "data", missing_ranges={"x": [99]})
+    assert values(read(tmp_path / "data")) == [30, None, 41]
 
 
 @pytest.mark.parametrize("is_remote", [False, True])

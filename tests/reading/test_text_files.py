@@ -187,6 +187,15 @@ def test_other_encodings_are_read_and_a_guess_is_reported(encoding, header, labe
     assert codes(table) == ([] if encoding.startswith("utf") else ["encoding-guessed"])
 
 
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [("gbk", "男 女"), ("gbk", "高 中 低"), ("big5", "是 否"), ("cp949", "남 여"), ("cp1252", "España México")],
+)
+def test_a_few_labels_among_many_figures_show_the_encoding(encoding, labels):
+    text = "x,g\n" + "".join(f"{n / 7},{label}\n" for n in range(200) for label in labels.split())
+    assert_same(read(text.encode(encoding)), read(text))
+
+
 def test_a_declared_encoding_is_obeyed():
     content = "x,g\n1,a\n2,é\n".encode("mac-roman")
     assert values(read(content, encoding="mac-roman"), "g") == ["a", "é"]

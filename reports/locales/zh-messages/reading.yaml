@@ -6,13 +6,13 @@ date-serial: "{column} 中的时间（如 {example}）被读取为普通数值�
 encoding-guessed: 文件不是 UTF-8 编码，已按 {encoding} 读取，得到的文本如“{example}”。如果看起来不对，请设置 `data.encoding`。
 encoding-guessed.unused: 文件不是 UTF-8 编码，已按 {encoding} 读取；表头以及预测变量和响应变量的类别均不受影响。如果知道其编码，请设置 `data.encoding`。
 rows-skipped.header: 文件第 {rows} 行与表头重复，已略去。
-rows-skipped.units: 文件第 {rows} 行被视为各列的单位，已略去。
+rows-skipped.units: 文件第 {rows} 行被视为各列的单位或其他说明，已略去。
 rows-skipped.footer: 文件第 {rows} 行被视为备注，已略去。
 rows-skipped.title: 文件第 {rows} 行被视为标题，已略去。
 rows-skipped.subtotal: 数据源第 {rows} 行是其他各行之和，已作为合计行略去。
 rows-skipped.total: 文件第 {rows} 行被视为合计（“{word}”）或备注，已略去。
 rows-skipped.listed: 已按 `data.skip_rows` 的要求略去文件第 {rows} 行。
-totals-row: 在 {columns} 中，最后一行等于其上各行之和。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
+totals-row: 数据源第 {rows} 行的 {column} 等于其上各行之和，目前仍作为数据保留。如果它是合计行，请删除它或将其列入 `data.skip_rows`。
 totals-row.inner: 文件第 {rows} 行可能是小计（“{word}”），目前仍作为数据保留。如果确是小计，请删除它或将其列入 `data.skip_rows`。
 totals-row.predict: 文件第 {rows} 行可能是合计或备注。该行已保留；如果模型无法使用它，则不给出预测值。
 ragged-rows: 文件中有 {count:,} 行的字段数不是通常的 {fields} 个（第 {lines} 行）。缺少的字段按行末的缺失值处理；请核对是否有值错位到其他列。

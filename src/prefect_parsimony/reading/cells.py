@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,9 +16,12 @@ import pandas as pd
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.record.basics import Fact, Finding
+from prefect_parsimony.record.data import SkipCause
 from prefect_parsimony.record.messages import finding, statement
 
 MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
+MISSING_MARKS = r"[-–—.…:*?]+"
+"""What agencies print for a figure that is absent or withheld. Among labels, such as stars, these are labels."""
 _NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
 FORMAT_1: ContextVar[Mapping[str, str] | None] = ContextVar("format_1", default=None)
 
@@ -41,6 +45,8 @@ class Cells:
     """The positions of empty rows between others."""
     footer: tuple[int, ...] = ()
     """The positions of rows that seem to be totals or notes."""
+    skipped: Counter[SkipCause] = field(default_factory=Counter)
+    """How many rows under the header are no observations, those of `footer` included."""
 
     def less(self, rows: Sequence[int]) -> "Cells":
         """Without the rows at these positions, and with no other marked as blank or footer."""

@@ -3,8 +3,9 @@
 import glob
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import accumulate
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,11 @@ _MOST_FINDINGS = 20
 Readers = Iterator[tuple[str, Callable[[], Cells]]]
 
 
-def read_files(source: str, folder: Path, options: DataSpec) -> Cells:
+def read_files(source: str, folder: Path, options: DataSpec, response: str | None) -> Cells:
     parts = {}
     for name, read in _remote(source, folder, options) if "://" in source else _local(source, folder, options):
         try:
-            parts[name] = with_totals(read(), options)
+            parts[name] = with_totals(read(), options, response)
         except DataError as error:
             raise DataError(f"Cannot read {name}: {error}") from None
         except MemoryError:
@@ -134,4 +135,5 @@ def _stack(parts: dict[str, Cells]) -> Cells:
     blank = tuple(start + row for cells, start in starts for row in cells.blank)
     footer = tuple(start + row for cells, start in starts for row in cells.footer)
     how["files"] = str(len(parts))
-    return Cells(stacked, formats, how, tuple(kept), index, files, blank=blank, footer=footer)
+    skipped = reduce(add, (cells.skipped for cells in parts.values()))
+    return Cells(stacked, formats, how, tuple(kept), index, files, blank=blank, footer=footer, skipped=skipped)

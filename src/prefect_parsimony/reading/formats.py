@@ -28,11 +28,13 @@ _SIGNATURES = {
     "Parquet": rb"PAR1",
     "Feather": rb"ARROW1",
     "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
-    "SAS": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIBRARY",
+    "SAS": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
+    "SPSS": rb"\$FL[23]",
 }
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp932", "cp949")
 _CODE_PAGES = tuple(f"cp{page}" for page in range(1250, 1257))
 _detect = partial(chardet.detect, include_encodings=("ascii", *_ENCODINGS, *_CODE_PAGES), no_match_encoding="utf-8")
+_TELLING_BYTES = 1 << 20
 _EXACT = {"integer_object_nulls": True}
 _read_json = partial(pd.read_json, typ="series", dtype=False, precise_float=True)  # a Series keeps long integers exact
 
@@ -94,19 +96,27 @@ def _opening(format: str) -> Iterator[None]:
 
 
 def _read_binary(content: bytes, format: str, options: DataSpec) -> pd.DataFrame:
-    if format == "Stata":  # as plain cells, so that amounts with one labelled code do not all become labels
-        frame = pd.read_stata(BytesIO(content))
-        return frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
-    if format == "SAS":
-        kind, encoding = ("xport", "utf-8") if content.startswith(b"HEADER") else ("sas7bdat", "infer")
-        frame = pd.read_sas(BytesIO(content), format=kind, encoding=options.encoding or encoding)
-        return frame.replace(16.0**-65, 0.0)  # what pandas makes of a transport file's zero
+    if format not in ("Parquet", "Feather"):
+        return _read_statistical(content, format, options.encoding)
     layout = dataset.ParquetFileFormat() if format == "Parquet" else dataset.IpcFileFormat()
     part = layout.make_fragment(py_buffer(content))
     check_size(part.count_rows(), len(part.physical_schema))
     if format == "Parquet":
         return pd.read_parquet(BytesIO(content), to_pandas_kwargs=_EXACT)
     return pd.read_feather(BytesIO(content), dtype_backend="numpy_nullable")
+
+
+def _read_statistical(content: bytes, format: str, encoding: str | None) -> pd.DataFrame:
+    """Value labels replace their codes as plain cells, so that amounts with one labelled code stay numbers."""
+    import pyreadstat  # slow to import
+
+    sas = pyreadstat.read_xport if content.startswith(b"HEADER") else pyreadstat.read_sas7bdat
+    read: Any = {"Stata": pyreadstat.read_dta, "SPSS": pyreadstat.read_sav, "SAS": sas}[format]
+    frame, facts = read(BytesIO(content), encoding=encoding, dates_as_pandas_datetime=True)
+    for name, labels in facts.variable_value_labels.items():
+        named = frame[name].map(labels)
+        frame[name] = named.astype(object).where(named.notna(), frame[name]) if named.count() else frame[name]
+    return frame
 
 
 def _unpack(content: bytes) -> bytes:
@@ -140,7 +150,7 @@ def check_bytes(size: int) -> None:
 
 
 def _decode(content: bytes, declared: str | None) -> tuple[str, str]:
-    encoding = declared or _detect(content, max_bytes=len(content) + 1)["encoding"]
+    encoding = declared or _detect(_telling_cells(content), max_bytes=len(content) + 1)["encoding"]
     if not encoding:
         raise DataError("it is in no known format. Export the table to CSV or, if it is text, set `data.encoding`.")
     try:
@@ -148,6 +158,14 @@ def _decode(content: bytes, declared: str | None) -> tuple[str, str]:
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise DataError(f"line {line} is not {encoding} text. Name the file's encoding in `data.encoding`.") from None
+
+
+def _telling_cells(content: bytes) -> bytes:
+    """The first distinct cells outside ASCII, which figures would drown. In UTF-16 every cell tells."""
+    if content.isascii() or b"\0" in content or not (first := re.search(rb"[\x80-\xff]", content)):
+        return content
+    cells = re.split(rb"[,;\t\r\n]", content[max(first.start() - 50, 0) : first.start() + _TELLING_BYTES] + b"\n")
+    return b"\n".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
 
 
 def _from_json(text: str) -> Cells:

@@ -5,6 +5,7 @@ number and the word that marked it, never its cells.
 """
 
 import re
+from collections import Counter
 from itertools import takewhile
 from statistics import median
 
@@ -12,7 +13,9 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import MISSING_WORDS, Cells, as_text, drop_rows, fold, header_text
+from prefect_parsimony.reading.cells import Cells, as_text, drop_rows, fold, header_text
+from prefect_parsimony.reading.margins import Rows, Shapes, shape
+from prefect_parsimony.record.data import SkipCause
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
@@ -20,13 +23,13 @@ TOP_ROWS = 200
 """The header is looked for among this many rows."""
 
 _FIGURE = re.compile(r"[^\w]{0,3}\d[\d\W]*(e[-+]?\d+|T[\d:.+Z-]+)?|[-+]?inf(inity)?", re.IGNORECASE)
+UNSPACED_TOTALS = "合计|总计|小计|汇总|合計|總計|小計|합계|소계"
 TOTALS = (
-    "(?:grand |sub[- ]?)?totals?|sum|(?:zwischen)?summe|gesamt|ergebnis|(?:sub)?totale|(?:sub)?totaal"
-    "|合计|总计|小计|汇总|合計|總計|小計|합계|소계|итого"
+    f"(?:grand |sub[- ]?)?totals?|sum|(?:zwischen)?summe|gesamt|ergebnis|(?:sub)?tota(?:le|al)|итого|{UNSPACED_TOTALS}"
 )
 _SUMMARY = re.compile(rf"({TOTALS}|mean|average|平均值?)\W*", re.IGNORECASE)
 
-Rows = dict[int, list[str]]
+_MARGIN_ROWS, _MIDDLE_ROWS = 60, 30
 
 
 def filled_rows(grid: pd.DataFrame) -> Rows:
@@ -91,9 +94,13 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
     body = drop_rows(body, listed)
     repeats = _rows_equal_to(body, names)
     body = drop_rows(body, repeats)
-    units, footer = _units_row(body), _footer(body)
     top = {} if header else filled_rows(body.head(TOP_ROWS))
     titles = list(takewhile(lambda number: _is_note(top[number]) or top[number][0].startswith("# "), top))
+    body = drop_rows(body, titles)
+    shapes = Shapes(filled_rows(body.iloc[max(len(body) - _MIDDLE_ROWS, 0) // 2 :].head(_MIDDLE_ROWS)).values())
+    units = shapes.margin(filled_rows(body.head(_MARGIN_ROWS)))
+    body = drop_rows(body, units)
+    footer = _footer(body, shapes, empty)
     word = next(filter(None, footer.values()), "")
     asides = {"listed": listed, "header": repeats, "units": units, "title": titles}
     asides["total" if word else "footer"] = list(footer)
@@ -102,14 +109,16 @@ def cut_table(grid: pd.DataFrame, header: int, options: DataSpec, format: str) -
         for kind, numbers in asides.items()
         if numbers
     )
-    body = drop_rows(body, [*units, *titles, *footer])
+    body = drop_rows(body, list(footer))
     kept = [place for place, name in enumerate(names) if name or as_text(body.iloc[:, place]).notna().any()]
     first, last = body.index[[0, -1]] if len(body) else (0, 0)
     blank = [number for number in empty if first < number < last and number not in options.skip_rows]
     rows = below.loc[body.index.union([*blank, *footer])] if blank or footer else body
     frame = rows.iloc[:, kept].set_axis([names[place] for place in kept], axis="columns")
     how = {"header_row": str(header or "none")}
-    return Cells(frame, format, how, findings, blank=tuple(blank), footer=tuple(footer))
+    skipped: Counter[SkipCause] = Counter("total" if marked else "note" for marked in footer.values())
+    skipped += Counter({"listed": len(listed), "header": len(repeats), "note": len(units) + len(titles)})
+    return Cells(frame, format, how, findings, blank=tuple(blank), footer=tuple(footer), skipped=skipped)
 
 
 def _given_names(grid: pd.DataFrame, options: DataSpec) -> list[str]:
@@ -141,30 +150,20 @@ def _rows_equal_to(body: pd.DataFrame, row: list[str]) -> list[int]:
     return list(left.index)
 
 
-def _units_row(body: pd.DataFrame) -> list[int]:
-    """The first row, if it has no figure at all, and words above two or more columns of figures."""
-    rows = filled_rows(body.head(20))
-    if len(rows) < 3:
-        return []
-    first, *rest = rows.values()
-    over_figures = [cell for cell, *below in zip(first, *rest, strict=True) if all(map(_is_numeric, below)) and cell]
-    has_words = any(cell.lower() not in MISSING_WORDS for cell in over_figures)
-    is_units = len(over_figures) > 1 and has_words and not has_figures(first) and all(map(has_figures, rest))
-    return [next(iter(rows))] if is_units else []
-
-
 def _is_numeric(cell: str) -> bool:
-    return not cell or cell.lower() in MISSING_WORDS or has_figures([cell])
+    return not shape(cell) or has_figures([cell])
 
 
-def _footer(body: pd.DataFrame) -> dict[int, str]:
+def _footer(body: pd.DataFrame, shapes: Shapes, empty: list[int]) -> dict[int, str]:
     """Totals, each with its word, and notes at the end. A text that also stands higher up in its column is a label."""
-    footer = {}
-    for number, row in reversed(filled_rows(body.iloc[1:].tail(20)).items()):
+    rows = dict(reversed(filled_rows(body.iloc[1:].tail(_MARGIN_ROWS)).items()))
+    last_gap = max(set(empty) & {number - 1 for number in rows}, default=np.inf)
+    margin, footer = shapes.margin(rows, (number for number in rows if number > last_gap)), {}
+    for number, row in rows.items():
         place, text = next((place, text) for place, text in enumerate(row) if text)
-        is_note = _is_note(row, set_apart=number - 1 not in body.index)
+        is_note = not shapes.fits(row) and _is_note(row, set_apart=number - 1 not in body.index)
         total = _SUMMARY.fullmatch(text)
-        if not (is_note or total) or (as_text(body.iloc[:, place]) == text).sum() > 1:
+        if number not in margin and not ((is_note or total) and (as_text(body.iloc[:, place]) == text).sum() == 1):
             break
         footer[number] = total[1] if total else ""
     return dict(sorted(footer.items()))

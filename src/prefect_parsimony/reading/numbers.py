@@ -11,7 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, fold, is_number, normalize, without
+from prefect_parsimony.reading.cells import (
+    FORMAT_1,
+    MISSING_MARKS,
+    MISSING_WORDS,
+    Cells,
+    as_text,
+    fold,
+    is_number,
+    normalize,
+    without,
+)
 from prefect_parsimony.reading.table import Column
 from prefect_parsimony.spec.data import DataSpec
 
@@ -87,6 +97,7 @@ class NumberReader:
         if not required and not stored.count() and _has_no_number(rest, self._missing):
             return None
         text = without(as_text(rest), self._missing).dropna()
+        text = text[~text.str.fullmatch(MISSING_MARKS)]
         figures = _Figures(text)
         unit = figures.units[figures.valid].mode().get(0, "")
         is_format = re.fullmatch(_CURRENCY, unit) or (unit == "%" and stored.abs().max() <= 1)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -9,11 +10,12 @@ from typing import TypeAlias
 import pandas as pd
 
 from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, without
+from prefect_parsimony.errors import DataError, suggestion
+from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, match_headers, without
 from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.reading.totals import with_totals
+from prefect_parsimony.reading.wide import reshaping_advice
 from prefect_parsimony.spec.data import DataSpec
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
@@ -21,14 +23,18 @@ Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
 _DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w+)?://|\.(db|sqlite3?)$", re.IGNORECASE)
 
 
-def read_cells(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
+def read_cells(options: DataSpec, folder: Path, data: Data = None, response: str | None = None) -> tuple[Cells, str]:
     """The cells of the rows that hold data, and their location as a record may hold it."""
-    cells, location = read_every_row(options, folder, data)
+    cells, location = read_every_row(options, folder, data, response)
+    headers = list(cells.frame.columns)
+    if response and not match_headers([response], headers) and (advice := reshaping_advice(headers)):
+        raise DataError(f"There is no column {response!r}.{suggestion(response, headers)} {advice}")
     empty = set(cells.blank)
     if FORMAT_1.get() is None:
         empty.update(_empty_rows(cells.frame))
     if empty:
-        cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))})
+        skipped = cells.skipped + Counter({"empty": len(empty - set(cells.footer))})
+        cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))}, skipped=skipped)
     return cells.less(sorted({*empty, *cells.footer})), location
 
 
@@ -45,11 +51,13 @@ def _empty_rows(frame: pd.DataFrame) -> pd.Index:
     return rows
 
 
-def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[Cells, str]:
+def read_every_row(
+    options: DataSpec, folder: Path, data: Data = None, response: str | None = None
+) -> tuple[Cells, str]:
     """As `read_cells`, with blank rows and footers still in their places."""
     if isinstance(data, pd.DataFrame):
         try:
-            return with_totals(from_frame(data, "dataframe"), options), "DataFrame"
+            return with_totals(from_frame(data, "dataframe"), options, response), "DataFrame"
         except DataError as error:
             raise DataError(f"Cannot read the DataFrame: {error}") from None
     if data is not None and not isinstance(data, str | os.PathLike):
@@ -62,7 +70,8 @@ def read_every_row(options: DataSpec, folder: Path, data: Data = None) -> tuple[
         from prefect_parsimony.reading.database import Connection, named_connection, read_query  # slow to import
 
         connection = Connection(source) if source else named_connection(options)
-        return with_totals(read_query(connection, folder, options.query or ""), options), redact(connection.location)
+        cells = read_query(connection, folder, options.query or "")
+        return with_totals(cells, options, response), redact(connection.location)
     if "://" in source and _DATABASE.match(source):
         raise DataError(f"{redact(source)} is a database. Say what to read from it with `data.query`.")
-    return read_files(source, folder, options), redact(source)
+    return read_files(source, folder, options, response), redact(source)

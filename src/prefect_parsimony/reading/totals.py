@@ -1,6 +1,7 @@
 """Rows that are the sums of other rows, and so no observations."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,18 +9,19 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text, drop_rows
-from prefect_parsimony.reading.layout import TOTALS
+from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text, drop_rows, match_headers
+from prefect_parsimony.reading.layout import TOTALS, UNSPACED_TOTALS
 from prefect_parsimony.reading.numbers import NumberReader
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.spec.data import DataSpec
 
-_WORD = f"(?i)(?:^|[^a-z])(?:{TOTALS})(?:$|[^a-z])"
+_WORD = f"(?i)(?:^|[^a-z])(?:{TOTALS})(?:$|[^a-z])|{UNSPACED_TOTALS}"
 _LABEL_COLUMNS, _SUMMED_COLUMNS, _LAST_ROWS = 3, 30, 200
 _TERMS_TO_POINT_OUT, _TERMS_BEYOND_CHANCE = 5, 12
+_ROUNDING = 1e-3
 
 
-def with_totals(cells: Cells, options: DataSpec) -> Cells:
+def with_totals(cells: Cells, options: DataSpec, response: str | None) -> Cells:
     """Cells whose rows have their numbers in the source, with a RangeIndex and with any totals among the footer."""
     body = drop_rows(cells.frame, [*cells.blank, *cells.footer])
     findings = list(cells.findings)
@@ -31,18 +33,12 @@ def with_totals(cells: Cells, options: DataSpec) -> Cells:
             if len(words := (distinct := text.drop_duplicates())[distinct.str.contains(_WORD)]):
                 labelled |= text[text.isin(words)].to_dict()
     totals = _labelled_totals(_numbers(body, reader), sorted(labelled)) if labelled else []
-    rest = drop_rows(body, totals)
-    last = _numbers(rest.tail(_LAST_ROWS), reader)
-    likely = [place for place, values in last.items() if _may_end_in_sum(values.dropna().to_numpy())]
-    terms_of: dict[tuple[int, ...], int] = {}
-    for _, values in _numbers(rest.iloc[:, likely], reader).items():
-        rows = _unmarked_totals(values.dropna())
-        terms_of[rows] = terms_of.get(rows, 0) + int(values.abs().gt(0).sum()) - len(rows)
-    for rows, terms in terms_of.items():
-        if terms >= _TERMS_BEYOND_CHANCE:
-            totals = sorted({*totals, *rows})
-        elif terms >= _TERMS_TO_POINT_OUT and len(rows) == 1:
-            findings.append(finding("warning", "totals-row", columns=listing(body.columns[likely])))
+    if found := match_headers([response] if response else [], list(body.columns)):
+        unmarked, is_certain = _unmarked_totals(drop_rows(body, totals), found[str(response)][0], reader)
+        if is_certain:
+            totals = sorted({*totals, *unmarked})
+        elif unmarked:
+            findings.append(finding("warning", "totals-row", column=str(response), rows=listing(unmarked)))
     totals = totals if FORMAT_1.get() is None else []
     if totals:
         findings.append(finding("warning", "rows-skipped.subtotal", rows=listing(totals)))
@@ -52,7 +48,8 @@ def with_totals(cells: Cells, options: DataSpec) -> Cells:
     blank = tuple(map(cells.frame.index.get_loc, cells.blank))
     footer = tuple(map(cells.frame.index.get_loc, (*cells.footer, *totals)))
     frame = cells.frame.reset_index(drop=True)
-    return replace(cells, frame=frame, findings=tuple(findings), blank=blank, footer=footer)
+    skipped = cells.skipped + Counter({"total": len(totals)})
+    return replace(cells, frame=frame, findings=tuple(findings), blank=blank, footer=footer, skipped=skipped)
 
 
 def _numbers(frame: pd.DataFrame, reader: NumberReader) -> pd.DataFrame:
@@ -79,13 +76,40 @@ def _labelled_totals(numbers: pd.DataFrame, labelled: list[int]) -> list[int]:
         sums, sizes, counts = (np.diff(so_far.loc[left], axis=0, prepend=0, append=[end]) for so_far, end in running)
         found = np.zeros(len(left), dtype=bool)
         for side in (slice(None, -1), slice(1, None)):
-            equal = np.abs(own - sums[side]) <= 1e-3 * sizes[side]
+            equal = np.abs(own - sums[side]) <= _ROUNDING * sizes[side]
             is_copy = (equal | (own == 0)).all(axis=1) & own.any(axis=1)  # the total of a single row
             found |= (equal & (counts[side] > 1) & (own != 0)).any(axis=1) | is_copy
         if not found.any():
             break
         left = np.array(left)[~found].tolist()
     return sorted(set(labelled) - set(left)) if 2 * len(left) <= len(labelled) else []
+
+
+def _unmarked_totals(body: pd.DataFrame, response: int, reader: NumberReader) -> tuple[tuple[int, ...], bool]:
+    """The rows without a word in which the response sums those above, and whether another column bears that out.
+
+    One column alone proves nothing: visits at months 1, 2, 3 and 6 add up too.
+    """
+    body = body.iloc[:, [response, *(place for place in range(body.shape[1]) if place != response)][:_SUMMED_COLUMNS]]
+    last = _numbers(body.tail(_LAST_ROWS), reader)
+    likely = [place for place, values in last.items() if _may_end_in_sum(values.dropna().to_numpy())]
+    for rows in dict.fromkeys(_ends_of_runs(own.dropna()) for _, own in _numbers(body.iloc[:, likely], reader).items()):
+        terms = _terms_summed(_numbers(body, reader), list(rows)) if rows else {}
+        if 0 in terms and sum(terms.values()) >= _TERMS_TO_POINT_OUT:
+            return rows, len(terms) > 1 and sum(terms.values()) >= _TERMS_BEYOND_CHANCE
+    return (), False
+
+
+def _terms_summed(numbers: pd.DataFrame, rows: list[int]) -> dict[int, int]:
+    """For each column in which all these rows sum the rows above them, to within rounding, how many terms they sum."""
+    own, terms = numbers.loc[rows], numbers.drop(rows).fillna(0.0)
+    runs = np.searchsorted(rows, terms.index)
+    sums, sizes = (
+        part.groupby(runs).sum().reindex(range(len(rows))).fillna(part.sum()) for part in (terms, terms.abs())
+    )
+    adds_up = (np.abs(own.to_numpy() - sums) <= _ROUNDING * sizes).all()
+    counts = terms.ne(0).sum()
+    return dict(counts[adds_up & (counts > len(rows))].items())
 
 
 def _may_end_in_sum(last: np.ndarray, runs: int = 3) -> bool:
@@ -98,12 +122,12 @@ def _may_end_in_sum(last: np.ndarray, runs: int = 3) -> bool:
     return bool(abs(last[-1]) > 1.1 * np.abs(last[:-1]).max())
 
 
-def _unmarked_totals(column: pd.Series) -> tuple[int, ...]:
-    """Totals that no word marks: the column is nothing but runs of rows, each followed by its exact sum."""
+def _ends_of_runs(column: pd.Series) -> tuple[int, ...]:
+    """The rows of the sums, if the column is nothing but runs of rows, each followed by its exact sum."""
     values = column.to_numpy()
     sums, end, ends = np.cumsum([0, *values]), len(values) - 1, []
     is_grand_total = end > 0 and values[end] != 0 and np.isclose(2 * values[end], sums[end], rtol=1e-9, atol=0)
-    if is_grand_total and (inner := _unmarked_totals(column.iloc[:-1])):
+    if is_grand_total and (inner := _ends_of_runs(column.iloc[:-1])):
         return (*inner, column.index[end])
     while end >= 0:
         near = 1e-9 * abs(values[end])

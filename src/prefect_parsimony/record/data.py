@@ -36,7 +36,12 @@ class LostRows(Part):
     first: int
 
 
+SkipCause = Literal["total", "note", "header", "empty", "listed"]
+
+
 class Rows(Part):
+    skipped: dict[SkipCause, int] = {}
+    """Rows under the header that are no observations, and so not among those `read`."""
     read: int
     used: int
     held_out: int = 0

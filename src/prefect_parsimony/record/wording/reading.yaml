@@ -22,14 +22,14 @@ encoding-guessed.unused: >-
   response. If you know the encoding, set `data.encoding`.
 rows-skipped.listed: Row {rows} of the file was left out, as `data.skip_rows` asks.
 rows-skipped.header: Row {rows} of the file repeats the header and was left out.
-rows-skipped.units: Row {rows} of the file was taken for the columns' units and left out.
+rows-skipped.units: Row {rows} of the file was taken for the columns' units or other facts about them, and left out.
 rows-skipped.footer: Row {rows} of the file was taken for a note and left out.
 rows-skipped.title: Row {rows} of the file was taken for a title and left out.
 rows-skipped.subtotal: Row {rows} of the source holds the sums of other rows, and was left out as a total.
 rows-skipped.total: Row {rows} of the file was taken for a total ("{word}") or a note, and left out.
 totals-row: >-
-  In {columns}, the last row equals the sum of the rows above it. If it is a row of totals, remove it or list it under
-  `data.skip_rows`.
+  In row {rows} of the source, {column} equals the sum of the rows above. The row was kept as data. If it is a total,
+  remove it or list it under `data.skip_rows`.
 totals-row.inner: >-
   Row {rows} of the file may be a subtotal ("{word}"), and was kept as data. If it is one, remove it or list it under
   `data.skip_rows`.
