@@ -52,6 +52,7 @@ CODES = (
     "benchmark-ahead",
     "rules-disagree",
     "useless-term",
+    "kept-term",
     "no-better-than-constant",
     "small-gain",
     "no-better-than-last-value",
