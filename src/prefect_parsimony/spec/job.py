@@ -38,6 +38,8 @@ class CvSpec(Section):
     """Seeds the folds, the holdout, grid samples and estimators."""
     column: str | None = None
     """A column of ready-made folds."""
+    together: Names = ()
+    """Columns that tell a unit apart where no key names it. Rows that agree in all of them stay in one fold."""
     test_size: int | None = Field(None, ge=1)
     """Distinct times per test block. By default the blocks cover the later half."""
     gap: int = Field(0, ge=0)
@@ -120,6 +122,8 @@ class Spec(Section):
     """Forecast this many steps of `data.time` at once, with no response from among them."""
     by: str | None = None
     """A column for each of whose values a selection of its own is made."""
+    known_in_advance: Names = ()
+    """Predictors that are known before the response is, however much they seem to give it away."""
     goal: Literal["predict", "explain"] = "predict"
     """`predict` chooses inside the delta and one-SE bands, `explain` by BIC."""
     candidates: tuple[CandidateSpec, ...] = Field(min_length=1)

@@ -1,0 +1,103 @@
+"""Columns that were computed from a numeric response. Arithmetic leaves only rounding, where a law leaves noise."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.detectors.evidence import FEWEST_ROWS, Evidence, Variable
+
+_MANY_VALUES = 30
+_GLANCE = 200
+_MOST_DECIMALS = 6
+_MOST_COLUMNS = 40
+
+
+def follows_from(variable: Variable, response: Variable) -> bool:
+    """Whether it is the response in other units, its rank, or the band in which it lies."""
+    if variable.kind == "date" or variable.is_time or variable.known.sum() < max(len(variable.known) / 2, FEWEST_ROWS):
+        return False
+    for rows in (slice(_GLANCE), slice(None)):  # the first rows settle most columns
+        x, y = (each.values[rows][variable.known[rows]] for each in (variable, response))
+        if variable.kind == "label":
+            codes = np.unique(x, return_inverse=True)[1]
+            x = (np.bincount(codes, y) / np.bincount(codes))[codes]
+        if not any((np.diff(each[np.lexsort((each, y))]) >= 0).all() for each in (x, -x)):
+            return False
+    levels, values = len(np.unique(x)), len(np.unique(y))
+    if values < _MANY_VALUES:
+        return variable.kind == "number" and levels == values == len(np.unique(x + 1j * y)) > 2
+    order = np.argsort(y)
+    if levels >= _MANY_VALUES:
+        return variable.kind == "number" and not _grows_smoothly(y[order])
+    return levels > 1 and _bands_abut(y[order], np.flatnonzero(np.diff(x[order])) + 1)
+
+
+def _grows_smoothly(ordered: Floats) -> bool:
+    """A series that only grows, or a curve on a grid, takes like steps. Those of a sorted sample vary threefold."""
+    steps = np.diff(ordered)
+    return bool(steps.all() and np.median(np.abs(np.diff(np.log(steps)))) < 0.6)
+
+
+def _bands_abut(ordered: Floats, cuts: np.ndarray) -> bool:
+    """Bands are cut through the thick of the values. A factor with a large effect leaves room between its levels."""
+    room, edges = [], [0, *cuts, len(ordered)]
+    for cut, (below, above) in zip(cuts, pairwise(np.diff(edges)), strict=True):
+        far = min(below, above) // 2
+        if (near := far // 4) >= 2:
+            room.append((ordered[cut + near - 1] - ordered[cut - near]) / (ordered[cut + far - 1] - ordered[cut - far]))
+    return bool(room and np.median(room) < 0.4)
+
+
+def find_identities(evidence: Evidence) -> dict[str, str]:
+    """By column, `sum` for a term of a sum that is the response, and `ratio` for the response per another column."""
+    y = evidence.response.values
+    numbers = [each for each in evidence.variables if each.kind == "number" and each.known.mean() > 0.9]
+    if len(numbers) < 2 or len(evidence.response.distinct) < _MANY_VALUES:
+        return {}
+    if len(numbers) > (most := min(_MOST_COLUMNS, len(y) // 3)):
+        numbers = sorted(numbers, key=lambda each: -abs(np.corrcoef(each.codes, evidence.response.codes)[0, 1]))[:most]
+    known = np.all([each.known for each in numbers], axis=0)
+    if known.sum() < max(2 * len(numbers), FEWEST_ROWS):
+        return {}
+    table, y = np.column_stack([each.values[known] for each in numbers]), y[known]
+    signs = _whole_coefficients(table, y)
+    rounding = sum(_resolution(each) for each in (y, *table.T[signs != 0])) / 2
+    if np.abs(signs).max() == 1 < np.count_nonzero(signs) and _is_rounding(y - table @ signs, rounding, y):
+        # What is subtracted, as a cost is from a total, may well be known beforehand.
+        return {each.name: "sum" for each, sign in zip(numbers, signs, strict=True) if sign > 0}
+    positive = np.flatnonzero((table > 0).all(axis=0))
+    if y.min() <= 0 or len(positive) < 2:
+        return {}
+    powers = _whole_coefficients(np.log(table[:, positive]), np.log(y))
+    if np.count_nonzero(powers) != 2 or np.abs(powers).max() > 1:
+        return {}
+    left = y / np.prod(table[:, positive] ** powers, axis=1)
+    return {
+        numbers[place].name: "ratio"
+        for place, power in zip(positive, powers, strict=True)
+        if power and _was_computed(table[:, place], table[:, place] * left**power)
+    }
+
+
+def _whole_coefficients(table: Floats, y: Floats) -> Floats:
+    centred = table - table.mean(axis=0)
+    scales = np.where(centred.any(axis=0), centred.std(axis=0), 1.0)
+    slopes = np.linalg.lstsq(centred / scales, y - y.mean())[0]
+    return np.asarray(np.where(np.abs(slopes) > 1e-3 * y.std(), np.round(slopes / scales), 0))
+
+
+def _resolution(values: Floats) -> float:
+    """The last decimal place, or 0 for numbers that were not rounded."""
+    shifted = (values[:_GLANCE] * 10**decimals for decimals in range(_MOST_DECIMALS + 1))
+    return next((0.1**place for place, each in enumerate(shifted) if np.abs(each - each.round()).max() < 1e-4), 0.0)
+
+
+def _is_rounding(misses: Floats, rounding: float, values: Floats) -> bool:
+    return bool(np.quantile(np.abs(misses), 0.99) <= min(rounding, 0.01 * values.std()) + 1e-9 * np.abs(values).max())
+
+
+def _was_computed(written: Floats, exact: Floats) -> bool:
+    """A quotient has endless decimals, or misses its exact value by anything up to half of its last place."""
+    half = _resolution(written) / 2
+    return _is_rounding(written - exact, half, written) and bool(np.median(np.abs(written - exact)) >= 0.35 * half)
