@@ -106,7 +106,7 @@ def _repeats(variable: Variable, outcomes: np.ndarray) -> bool:
 
 
 def _is_follow_up(variable: Variable, event: Flags) -> bool:
-    """A time that ends with the event: events start near zero, and go on at their pace once the other rows begin to end.
+    """A time that ends with the event: events start near zero, and keep their pace once other rows begin to end.
 
     Where rows leave the study from its first day, values cannot tell that from a predictor that protects. There the
     column must also be named as such a time.

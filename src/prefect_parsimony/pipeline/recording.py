@@ -26,7 +26,8 @@ _FOLDS_SHOWN = 50
 
 def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
     names = listing.shown_candidates(decision.board, decision)
-    steps, search, chosen = account.steps(study, decision, names), account.search(decision), names[decision.chosen]
+    steps = account.steps(study, decision, names, assessment.confidence_set)
+    search, chosen = account.search(decision), names[decision.chosen]
     scored, board = search.candidates - search.failed, decision.board
     benchmarks = int((board.benchmark & ~board.fits.failures.any).sum())
     verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, assessment.findings, benchmarks)

@@ -128,6 +128,8 @@ class Spec(Section):
     """`predict` chooses inside the delta and one-SE bands, `explain` by BIC."""
     candidates: tuple[CandidateSpec, ...] = Field(min_length=1)
     """The models to choose among."""
+    keep: Names = ()
+    """Terms that every candidate must have to be chosen. No search drops them, and no penalty shrinks them."""
     cv: CvSpec = CvSpec()
     """Cross-validation."""
     rules: RulesSpec = RulesSpec()
