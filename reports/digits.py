@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from prefect_parsimony.record.basics import Score
+from prefect_parsimony.record.headline import Headline
 
 ABSENT = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -51,6 +52,13 @@ def amount(value: float | None, step: float = 0.0) -> str:
     if value == round(value) and decimals > 0:
         decimals = 0
     return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
+
+
+def headline(figure: Headline) -> str:
+    if figure.measure == "accuracy":
+        return share(figure.value)
+    decimals = {"auc": 2, "lift": 1}.get(figure.measure)
+    return amount(figure.value) if decimals is None else fixed(figure.value, decimals)
 
 
 def is_noise(gap: Score | None, loss: float) -> bool:

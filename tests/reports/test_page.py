@@ -150,3 +150,12 @@ def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, prefect_parsimony.reports; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"prefect", "matplotlib", "weasyprint", "numpy", "pandas"} & set(loaded)
+
+
+def test_the_ledger_starts_from_the_rows_in_the_source(text_of):
+    record = records.full()
+    rows = record.rows.model_copy(update={"skipped": {"total": 3, "note": 1}, "used": 260, "held_out": 0, "lost": []})
+    page = render_html(record.model_copy(update={"rows": rows}))
+    assert text_of(page, ".ledger td") == "264 −3 −1 260 260"
+    assert "4 other rows skipped" in text_of(page, "header")
+    assert "No row was lost" not in text_of(page)

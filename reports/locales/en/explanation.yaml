@@ -340,3 +340,9 @@ outcome:
   squared_error: misses “{name}” by {loss} (root mean square), where a miss of {expected} was expected
   absolute_error: misses “{name}” by {loss} on average, where a miss of {expected} was expected
   other: has an error score ({measure}) of {loss}, where {expected} was expected and lower is better
+headline:
+  mae: Average miss
+  points: Average miss, in percentage points
+  auc: AUC
+  accuracy: Named rightly
+  lift: Lift of the highest-rated rows

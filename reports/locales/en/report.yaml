@@ -56,6 +56,7 @@ front:
   refusal: >-
     A comparison made in spite of this would look sound and be wrong, so none is reported. Correct the data or the spec
     and run it again.
+  skipped: "{count:other row|other rows} skipped"
 
 goal: {predict: to predict, explain: to explain}
 rule:
@@ -193,6 +194,13 @@ data:
   caption:
     time: <b>Time runs from left to right.</b> Each dark block is predicted from the grey stretch before it, never from later rows.
     group: <b>Training rows (grey) and test rows (dark) of each fold.</b> No group is on both sides of a fold.
+  in_source: In the source
+  skipped:
+    total: Totals and subtotals
+    note: Notes, and facts about the columns
+    header: Repeated headers
+    empty: Empty rows
+    listed: Listed under <code>data.skip_rows</code>
 role:
   response: The response.
   exposure: The exposure.
@@ -210,6 +218,11 @@ lost:
   zero_weight: “{column}” is zero, so the row carries no weight
   holdout_gap: Left as a gap before the holdout
   others: "{count:other cause|other causes}"
+  not_started: The series had not begun, so “{column}” is blank
+  closed: “{column}” is a time at which the series is otherwise closed
+  repeated_hour: “{column}” lies in the hour that a change of clocks repeats
+  outlier: “{column}” is far from every comparable value
+  incomplete: “{column}” looks incomplete in the last period
 scheme:
   kfold: "{folds} folds of shuffled rows."
   stratified: "{folds} folds of shuffled rows, each with the same mix of responses."
@@ -488,6 +501,7 @@ check:
   segment-failed: Separate models under “by”
   refitted: Fits short of their maximum
   biased-segment: Bias within the report’s segments
+  kept-term: Terms that must stay
 
 limits:
   title: Limits

@@ -304,3 +304,9 @@ outcome:
   squared_error: 对“{name}”的误差为 {loss}（均方根），而预期误差为 {expected}
   absolute_error: 对“{name}”的平均误差为 {loss}，而预期误差为 {expected}
   other: 的误差得分（{measure}，越低越好）为 {loss}，而预期为 {expected}
+headline:
+  mae: 平均误差
+  points: 平均误差（百分点）
+  auc: AUC
+  accuracy: 判对的比例
+  lift: 评分最高各行的提升度

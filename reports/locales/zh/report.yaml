@@ -51,6 +51,7 @@ front:
   more_findings: 另有 {count} 条，见“检查与发现”。
   to_put_right: 需要纠正的问题
   refusal: 若无视上述问题强行比较，结果看似可靠，实则有误，因此不予报告。请更正数据或配置后重新运行。
+  skipped: 另略去 {count} 行
 
 goal: {predict: 预测, explain: 解释}
 rule:
@@ -170,6 +171,13 @@ data:
   caption:
     time: <b>时间从左向右推进。</b>每个深色时段都由它之前的灰色时段来预测，从不使用更晚的行。
     group: <b>每一折的训练行（灰色）和测试行（深色）。</b>任何一组都不会同时出现在两侧。
+  in_source: 数据源中的行
+  skipped:
+    total: 合计与小计
+    note: 注释及对各列的说明
+    header: 重复的表头
+    empty: 空行
+    listed: 列在 <code>data.skip_rows</code> 中的行
 role:
   response: 响应变量。
   exposure: 暴露量。
@@ -187,6 +195,11 @@ lost:
   zero_weight: “{column}”为零，该行没有权重
   holdout_gap: 作为留出数据之前的间隔
   others: 其他 {count} 个原因
+  not_started: 序列尚未开始，“{column}”为空
+  closed: “{column}”落在序列通常不营业的时间
+  repeated_hour: “{column}”落在调整时钟时重复的那一小时
+  outlier: “{column}”远离所有可比的值
+  incomplete: 最后一期的“{column}”似乎不完整
 scheme:
   kfold: 将各行随机分为 {folds} 折。
   stratified: 将各行随机分为 {folds} 折，各折的响应值构成相同。
@@ -436,6 +449,7 @@ check:
   segment-failed: 按“by”分别建立的模型
   refitted: 未达最大值的拟合
   biased-segment: 报告各分组内的偏差
+  kept-term: 必须保留的项
 
 limits:
   title: 局限
