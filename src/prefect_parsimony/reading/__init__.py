@@ -1,7 +1,11 @@
 """From a source to a typed table."""
 
-from prefect_parsimony.reading.cells import as_format_1
+from functools import partial
+
+from prefect_parsimony.reading.cells import as_recorded
 from prefect_parsimony.reading.reader import read_raw, read_table
 from prefect_parsimony.reading.table import Request, Table
 
-__all__ = ["Request", "Table", "as_format_1", "read_raw", "read_table"]
+__all__ = ["Request", "Table", "as_recorded", "read_raw", "read_table"]
+
+as_format_1 = partial(as_recorded, 1)

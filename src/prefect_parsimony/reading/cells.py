@@ -15,6 +15,7 @@ import pandas as pd
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.record import FORMAT_VERSION
 from prefect_parsimony.record.basics import Fact, Finding
 from prefect_parsimony.record.data import SkipCause
 from prefect_parsimony.record.messages import finding, statement
@@ -23,7 +24,8 @@ MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
 MISSING_MARKS = r"[-–—.…:*?]+"
 """What agencies print for a figure that is absent or withheld. Among labels, such as stars, these are labels."""
 _NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
-FORMAT_1: ContextVar[Mapping[str, str] | None] = ContextVar("format_1", default=None)
+RECORDED_FORMAT: ContextVar[int] = ContextVar("recorded_format", default=FORMAT_VERSION)
+RECORDED_ENCODING: ContextVar[str | None] = ContextVar("recorded_encoding", default=None)
 
 _PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
 
@@ -58,13 +60,16 @@ class Cells:
 
 
 @contextmanager
-def as_format_1(how: Mapping[str, str]) -> Iterator[None]:
-    """To verify a run of format 1: read in its encoding, and keep the rows and cells that its reader kept."""
-    token = FORMAT_1.set(how)
+def as_recorded(format_version: int, how: Mapping[str, str]) -> Iterator[None]:
+    """To verify a run: read in its encoding, and keep the rows and cells that the reader of its format kept."""
+    encoding = how.get("encoding", "")  # a list, if the files of a glob differed
+    is_known = format_version < FORMAT_VERSION and "," not in encoding
+    tokens = RECORDED_FORMAT.set(format_version), RECORDED_ENCODING.set(encoding if is_known else None)
     try:
         yield
     finally:
-        FORMAT_1.reset(token)
+        RECORDED_FORMAT.reset(tokens[0])
+        RECORDED_ENCODING.reset(tokens[1])
 
 
 def reworded(found: Finding, key: str, **facts: Fact) -> Finding:

@@ -17,7 +17,7 @@ from xopen import xopen
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, Cells, check_size, header_text
+from prefect_parsimony.reading.cells import RECORDED_ENCODING, Cells, check_size, header_text
 from prefect_parsimony.reading.delimited import read_delimited
 from prefect_parsimony.reading.workbook import read_workbook
 from prefect_parsimony.record.messages import finding, listing
@@ -50,8 +50,7 @@ def read_content(content: bytes, name: str, options: DataSpec) -> Cells:
         return read_workbook(content, options, has_merges=b"opendocument" not in content[:100])
     if content.startswith(b"SQLite format 3"):
         raise DataError("it is a SQLite database. Say what to read from it with `data.query`.")
-    recorded = (FORMAT_1.get() or {}).get("encoding", "")  # a list, if the files of a glob differed
-    text, encoding = _decode(content, options.encoding or (None if "," in recorded else recorded))
+    text, encoding = _decode(content, options.encoding or RECORDED_ENCODING.get())
     if re.match(r"\s*<(!doctype|html|\?xml|table)\b", text, re.IGNORECASE):
         raise DataError("it holds a web page or XML, not a table. Export the table as CSV or Excel.")
     is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or re.search(r"(?i)\.(jsonl?|ndjson)(\.\w{2,3})?$", name)
@@ -78,6 +77,8 @@ def from_frame(frame: pd.DataFrame, format: str) -> Cells:
     """Shares the frame's columns. Named levels of its index become columns too."""
     if isinstance(frame.columns, pd.MultiIndex):
         raise DataError("its columns have several levels of names. Give each column one name.")
+    if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and frame.index.name is None:
+        frame = frame.rename_axis("date")
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = (frame.reset_index(levels) if levels else frame).set_axis(pd.RangeIndex(1, len(frame) + 1))
     return Cells(frame.rename(columns=header_text), format, index=tuple(map(header_text, levels)))

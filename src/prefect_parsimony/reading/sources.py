@@ -11,7 +11,7 @@ import pandas as pd
 
 from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.errors import DataError, suggestion
-from prefect_parsimony.reading.cells import FORMAT_1, MISSING_WORDS, Cells, as_text, match_headers, without
+from prefect_parsimony.reading.cells import MISSING_WORDS, RECORDED_FORMAT, Cells, as_text, match_headers, without
 from prefect_parsimony.reading.files import read_files
 from prefect_parsimony.reading.formats import from_frame
 from prefect_parsimony.reading.totals import with_totals
@@ -30,7 +30,7 @@ def read_cells(options: DataSpec, folder: Path, data: Data = None, response: str
     if response and not match_headers([response], headers) and (advice := reshaping_advice(headers)):
         raise DataError(f"There is no column {response!r}.{suggestion(response, headers)} {advice}")
     empty = set(cells.blank)
-    if FORMAT_1.get() is None:
+    if RECORDED_FORMAT.get() > 1:
         empty.update(_empty_rows(cells.frame))
     if empty:
         skipped = cells.skipped + Counter({"empty": len(empty - set(cells.footer))})

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import FORMAT_1, Cells, as_text, drop_rows, match_headers
+from prefect_parsimony.reading.cells import RECORDED_FORMAT, Cells, as_text, drop_rows, match_headers
 from prefect_parsimony.reading.layout import TOTALS, UNSPACED_TOTALS
 from prefect_parsimony.reading.numbers import NumberReader
 from prefect_parsimony.record.messages import finding, listing
@@ -39,7 +39,7 @@ def with_totals(cells: Cells, options: DataSpec, response: str | None) -> Cells:
             totals = sorted({*totals, *unmarked})
         elif unmarked:
             findings.append(finding("warning", "totals-row", column=str(response), rows=listing(unmarked)))
-    totals = totals if FORMAT_1.get() is None else []
+    totals = totals if RECORDED_FORMAT.get() > 1 else []
     if totals:
         findings.append(finding("warning", "rows-skipped.subtotal", rows=listing(totals)))
     if kept := sorted(labelled.keys() - set(totals)):

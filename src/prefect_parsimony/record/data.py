@@ -31,7 +31,20 @@ class LostRows(Part):
     """One row can be lost for several causes; `first` counts each row once, under its first cause."""
 
     column: str
-    cause: Literal["missing", "not_finite", "lag_start", "lag_gap", "zero_weight", "holdout_gap", "future"]
+    cause: Literal[
+        "missing",
+        "not_finite",
+        "lag_start",
+        "lag_gap",
+        "zero_weight",
+        "holdout_gap",
+        "future",
+        "not_started",
+        "closed",
+        "repeated_hour",
+        "outlier",
+        "incomplete",
+    ]
     count: int
     first: int
 

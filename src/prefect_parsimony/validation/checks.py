@@ -30,6 +30,9 @@ CODES = (
     "duplicate-id",
     "duplicate-time",
     "series-gaps",
+    "closed-times",
+    "outlier",
+    "incomplete-period",
     "negative-size",
     "data-contract",
     "unusable-data",
@@ -79,6 +82,8 @@ _SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
 _GRAVEST = (
     "no-better-than-constant",
     "response-leak",
+    "incomplete-period",
+    "outlier",
     "no-better-than-last-value",
     "small-gain",
     "outside-confidence-set",
