@@ -7,12 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from jobs import table, with_classes
+from jobs import codes, table, with_classes
 from pytest import approx
 
-from prefect_parsimony import Spec, fit, load_model
+from prefect_parsimony import Refused, Spec, fit, load_model, select
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.core.scores import Losses, OutOfFold
 from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.engines import refitting
+from prefect_parsimony.engines.base import Engine
+from prefect_parsimony.engines.mixed import fitting as mixed
 from prefect_parsimony.engines.registry import BUILT_IN
 from prefect_parsimony.pipeline.procedure import prepare
 from prefect_parsimony.pipeline.runners import Runner
@@ -23,7 +27,12 @@ CASES = {
     for engine in BUILT_IN
     for name, case in json.loads(Path(__file__).with_name("references").joinpath(f"{engine}.json").read_text()).items()
 }
-pytestmark = pytest.mark.parametrize("name", CASES)
+ONE_EACH = {case["engine"]: name for name, case in reversed(CASES.items())}
+
+
+def pytest_generate_tests(metafunc):
+    """An engine's cases share its fold loop, so one of them serves for the tests of that."""
+    metafunc.parametrize("name", ONE_EACH.values() if "fold_loop" in metafunc.function.__name__ else CASES)
 
 
 def job(name):
@@ -139,3 +148,42 @@ def test_units_and_the_order_of_columns_change_nothing(name):
     was, now = before.record.candidates[-1], after.record.candidates[-1]
     assert numbers(now.k, now.loglik, now.cv.mean) == approx(numbers(was.k, was.loglik, was.cv.mean), rel=tolerance)
     np.testing.assert_allclose(served(name, after, other), served(name, before, frame), rtol=10 * tolerance)
+
+
+def test_a_fold_loop_whose_fit_drops_a_row_is_refused(name, lined_up, monkeypatch):
+    """Arrays that fit all folds together keep every row, so the fault lies in the fits that are made one by one."""
+    study, pool = lined_up
+    spec, frame = job(name)
+    owner, method = (mixed, "solve") if pool.engine.name == "mixed" else (Model, "fit")
+    honest, dropped = getattr(owner, method), []
+
+    def dropping(model, sample, **options):
+        if len(sample) == len(study.sample) or model.is_constant:
+            return honest(model, sample, **options)
+        dropped.append(model.engine.name)
+        return honest(model, sample.take(slice(1, None)), **options | ({"start": None} if owner is mixed else {}))
+
+    monkeypatch.setattr(owner, method, dropping)
+    fresh = replace(study.folds, remembered={})
+    own = pool.model(0).out_of_fold(study.sample, fresh)
+    assert own.stamp is not None
+    assert (own.stamp != study.sample.stamp()) == bool(dropped)
+    assert dropped or pool.engine.name != "mixed"
+    if dropped:
+        with pytest.raises(Refused) as caught:
+            select(spec, frame)
+        assert "same-rows" in codes(caught.value.record, "refusal")
+
+
+@pytest.mark.parametrize("path", ["out_of_fold", "fold_losses"])
+def test_an_engine_s_own_fold_loop_that_bears_no_stamp_does_not_count(name, lined_up, monkeypatch, path):
+    study, pool = lined_up
+    honest, shape = study.evaluator.fold_losses(pool), study.folds.sizes.shape
+    leaked = OutOfFold(study.sample.indicators[None] if study.sample.classes else study.sample.target[None])
+    flawless = replace(Losses.empty(len(pool), shape), folds=np.zeros((len(pool), *shape)))
+    monkeypatch.setattr(type(pool.engine), "out_of_fold", lambda *_: leaked)
+    own = Engine.fold_losses if path == "out_of_fold" else lambda *_: flawless
+    monkeypatch.setattr(type(pool.engine), "fold_losses", own)
+    found = study.evaluator.fold_losses(pool)
+    np.testing.assert_allclose(found.folds, honest.folds, rtol=10 * CASES[name]["tolerance"])
+    assert list(found.stamps) == [study.sample.stamp()]

@@ -83,7 +83,7 @@ class Losses:
     """The training rows of some fold were separated."""
     failures: Failures
     stamps: dict[Stamp, int] = field(default_factory=dict)
-    """As for `Fits`. Folds that used exactly their training rows count as the stamp of all rows."""
+    """As for `Fits`. They are those of `OutOfFold`, and losses without any never count."""
 
     @classmethod
     def empty(cls, count: int, shape: tuple[int, ...]) -> "Losses":
@@ -95,8 +95,11 @@ class OutOfFold:
     predicted: Floats
     """What a loss needs of the predictions, per repeat and row; NaN for a row that no fold tests."""
     separated: bool = False
-    stray: Stamp | None = None
-    """The stamp of a fit that did not use exactly its fold's training rows."""
+    stamp: Stamp | None = None
+    """That of all the rows if every fold used exactly its training rows, and otherwise that of a fit that did not.
+
+    Predictions without one never count.
+    """
 
 
 def as_number(k: float) -> int | float | None:

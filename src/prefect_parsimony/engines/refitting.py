@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,9 +16,14 @@ from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
+if TYPE_CHECKING:
+    from prefect_parsimony.engines.fitted import Fitted
+
 _MOST_REMEMBERED_CELLS = 2**24
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like `map`, which it may outdo by working ahead."""
+FoldFitter = Callable[[Sample, Flags], "Fitted"]
+"""An engine's quicker way to fit a fold, given its training rows and their places among all the rows."""
 
 
 def too_few_rows(k: Floats | float, rows: int) -> Flags:
@@ -58,16 +63,21 @@ def out_of_fold(
     pending: Flags | None = None,
     predicted: Floats | None = None,
     each: Mapper = map,
+    fit: FoldFitter | None = None,
 ) -> OutOfFold:
-    """Refit in each `pending` fold, by default all, and fill in `predicted`. Raises `Failure` if a fold fails."""
+    """Refit in each `pending` fold, by default all, and fill in `predicted`. Raises `Failure` if a fold fails.
+
+    This is the one loop that fits fold by fold, and it checks the stamp of every fit.
+    """
     sample, separated, stray = sample.only(model.columns), False, None
 
     def refit(place: tuple[int, int]) -> OutOfFold:
         train, test = folds.split(sample, *place)
         try:
-            fitted = model.fit(train)
+            fitted = fit(train, folds.training(*place)) if fit else model.fit(train)
         except Failure as failure:
             raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
+        assert fitted.stamp, "A fit must say which rows it used."
         is_stray = fitted.stamp != train.stamp()
         return OutOfFold(fitted.forecast(test).values(need), fitted.separated, fitted.stamp if is_stray else None)
 
@@ -76,9 +86,9 @@ def out_of_fold(
         if predicted is None:
             predicted = np.full((*folds.assignment.shape, *result.predicted.shape[1:]), np.nan)
         predicted[repeat, folds.testing(repeat, fold)] = result.predicted
-        separated, stray = separated or result.separated, result.stray or stray
+        separated, stray = separated or result.separated, result.stamp or stray
     assert predicted is not None
-    return OutOfFold(predicted, separated, stray)
+    return OutOfFold(predicted, separated, stray or sample.stamp())
 
 
 def remembering(model: Model, sample: Sample, folds: Folds, need: Need, each: Mapper = map) -> OutOfFold:
@@ -97,15 +107,18 @@ def remembered(folds: Folds, key: Hashable, predict: Callable[[], OutOfFold]) ->
 
 
 def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss, predict: Callable[[int], OutOfFold]) -> Losses:
-    """`predict` gives a member's out-of-fold predictions."""
-    losses, stamp = Losses.empty(len(pool), folds.sizes.shape), sample.stamp()
+    """`predict` gives a member's out-of-fold predictions. If they do not say which rows they used, it is refitted."""
+    losses = Losses.empty(len(pool), folds.sizes.shape)
     for member in range(len(pool)):
         try:
             result = predict(member)
+            if not result.stamp:
+                result = remembering(pool.model(member), sample, folds, loss.needs)
+            assert result.stamp
         except Failure as failure:
             losses.failures.mark(member, failure)
         else:
             losses.folds[member] = folds.losses(loss, sample, result.predicted)
             losses.separated[member] = result.separated
-            losses.stamps.setdefault(result.stray or stamp, member)
+            losses.stamps.setdefault(result.stamp, member)
     return losses

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, as_completed
+from contextvars import copy_context
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar
 
 if TYPE_CHECKING:
@@ -43,7 +44,10 @@ class ThreadRunner(Runner):
         self._listener.begin(step)
 
     def map(self, step: str, study: "Study", *work: Work) -> list[list[Any]]:
-        futures = [{self._threads.submit(stage, study, part): size_of(part) for part in parts} for stage, parts in work]
+        futures = [
+            {self._threads.submit(copy_context().run, stage, study, part): size_of(part) for part in parts}
+            for stage, parts in work
+        ]
         if sizes := {future: size for each in futures for future, size in each.items()}:
             self._listener.begin(step, sum(sizes.values()))
         for future in as_completed(sizes):

@@ -35,10 +35,12 @@ class Evaluator:
         return pool.engine.score(pool, self.sample.only(pool.whole.columns))
 
     def fold_losses(self, pool: Pool) -> Losses:
-        """A candidate whose loss is not finite in some fold fails."""
+        """A candidate whose loss is not finite in some fold fails. Losses that bear no stamp are made again."""
         pool, loss = pool.narrowed, self.loss
         sample = self.sample.only(pool.whole.columns)
-        if pool.whole.is_recursive(sample) and not pool.engine.feeds_back:
+        has_own_path = pool.engine.feeds_back or not pool.whole.is_recursive(sample)
+        losses = pool.engine.fold_losses(pool, sample, self.folds, loss) if has_own_path else None
+        if losses is None or not (losses.stamps or losses.failures.any.all()):
             losses = refitting.fold_losses(
                 pool,
                 sample,
@@ -46,8 +48,6 @@ class Evaluator:
                 loss,
                 lambda each: pool.model(each).out_of_fold(sample, self.folds, loss.needs),
             )
-        else:
-            losses = pool.engine.fold_losses(pool, sample, self.folds, loss)
         if loss.safer:
             not_finite = Failure("cv-failed.loss", {"loss": loss.name, "other": loss.safer})
         else:

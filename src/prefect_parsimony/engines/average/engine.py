@@ -93,8 +93,8 @@ class AverageEngine(Engine):
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         each = [part.out_of_fold(sample, folds, need) for part in model.parts]
-        stray = next((result.stray for result in each if result.stray), None)
-        return OutOfFold(_mixed([result.predicted for result in each], need), stray=stray)
+        stamp = next((result.stamp for result in each if result.stamp != sample.stamp()), sample.stamp())
+        return OutOfFold(_mixed([result.predicted for result in each], need), stamp=stamp)
 
     def effort(self, model: Model) -> float:
         """The dear parts' out-of-fold predictions are remembered."""

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 import pandas as pd
 
+from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits, OutOfFold
+from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting as glm
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from prefect_parsimony.comparison.contents import Contents
 
 _GLM = GlmEngine()
-_MOST_REMEMBERED_CELLS = 2**24
 
 
 @dataclass(frozen=True)
@@ -109,23 +109,16 @@ class MixedEngine(Engine):
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         """Each fold learns everything anew, but its search sets out from the estimate on all the rows."""
-        key = model.identity, need, sample.stamp()
-        if (known := folds.remembered.get(key)) and len(known.predicted) >= folds.repeats:
-            return replace(known, predicted=known.predicted[: folds.repeats])
-        sample, predicted, separated = sample.only(model.columns), np.full(folds.assignment.shape, np.nan), False
-        whole = fitting.solve(model, sample).estimate
-        for repeat, fold in folds:
-            train, test = folds.split(sample, repeat, fold)
-            try:
-                fit = fitting.solve(model, train, start=whole.start_for(folds.training(repeat, fold)))
-            except Failure:
-                raise Failure("cv-failed.fold") from None
-            predicted[repeat, folds.testing(repeat, fold)] = fit.forecast(test).values(need)
-            separated |= fit.separated
-        result = OutOfFold(predicted, separated)
-        if len(folds.remembered) * predicted.size < _MOST_REMEMBERED_CELLS:
-            folds.remembered[key] = result
-        return result
+
+        def predict() -> OutOfFold:
+            whole = fitting.solve(model, sample.only(model.columns)).estimate
+
+            def fit(train: Sample, rows: Flags) -> Fitted:
+                return fitting.solve(model, train, start=whole.start_for(rows))
+
+            return refitting.out_of_fold(model, sample, folds, need, fit=fit)
+
+        return refitting.remembered(folds, (model.identity, need, sample.stamp()), predict)
 
     def effort(self, model: Model) -> float:
         family = family_of(model)

@@ -64,7 +64,7 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds) -> OutOfFold:
             raise Failure("cv-failed.penalised")
         predicted[tested.repeat, tested.rows] = tested.predicted[0]
         separated |= tested.separated
-    return OutOfFold(predicted, separated)
+    return OutOfFold(predicted, separated, sample.stamp())
 
 
 def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:

@@ -68,8 +68,8 @@ def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss
             losses.failures.mark(first + member, failure)
         else:
             losses.separated[first + member] = result.separated
-            if result.stray:
-                losses.stamps.setdefault(result.stray, first + member)
+            if result.stamp:
+                losses.stamps.setdefault(result.stamp, first + member)
     if len(sound := np.flatnonzero(~losses.failures.any[first : first + len(pool)])):
         assignment, sizes = np.tile(folds.assignment, (len(sound), 1)), np.tile(folds.sizes, (len(sound), 1))
         as_repeats = replace(folds, assignment=assignment, sizes=sizes)
