@@ -67,6 +67,10 @@ class Sample:
     """Set, with `step`, where the spec has a horizon or a model of the series."""
     group_names: tuple[str, ...] = ()
     """The labels that the codes in `group` stand for."""
+    original: Ints | None = None
+    """Where the table has copies, a code that a row shares with its own. They are never parted."""
+    groups_are_copies: bool = False
+    """No group was declared, and copies are so many that they stand for one."""
     fold: Ints | None = None
     binary: bool = False
     """The response is an event, coded 1, or its absence."""
@@ -114,6 +118,16 @@ class Sample:
     def series(self) -> Ints:
         """The groups, or one for all rows."""
         return np.zeros(len(self), dtype=int) if self.group is None else self.group
+
+    @property
+    def has_many_copies(self) -> bool:
+        """Whether they make the variance of a mean a tenth larger than that of independent rows."""
+        return self.original is not None and np.bincount(self.original)[self.original].mean() >= 1.1
+
+    def without_copies(self) -> tuple["Sample", Ints]:
+        """The first of each set of copies, without its columns, and each row's position among those."""
+        _, firsts, places = np.unique(np.asarray(self.original), return_index=True, return_inverse=True)
+        return replace(self.only(()).take(firsts), original=None), places
 
     @property
     def is_labelled(self) -> bool:

@@ -25,12 +25,10 @@ def follows_from(variable: Variable, response: Variable) -> bool:
         if not any((np.diff(each[np.lexsort((each, y))]) >= 0).all() for each in (x, -x)):
             return False
     levels, values = len(np.unique(x)), len(np.unique(y))
-    if values < _MANY_VALUES:
-        return variable.kind == "number" and levels == values == len(np.unique(x + 1j * y)) > 2
-    order = np.argsort(y)
-    if levels >= _MANY_VALUES:
+    order, is_one_to_one = np.argsort(y), levels == values == len(np.unique(x + 1j * y)) > 2
+    if is_one_to_one or min(levels, values) >= _MANY_VALUES:
         return variable.kind == "number" and not _grows_smoothly(y[order])
-    return levels > 1 and _bands_abut(y[order], np.flatnonzero(np.diff(x[order])) + 1)
+    return levels > 1 and values >= _MANY_VALUES and _bands_abut(y[order], np.flatnonzero(np.diff(x[order])) + 1)
 
 
 def _grows_smoothly(ordered: Floats) -> bool:
@@ -45,8 +43,10 @@ def _bands_abut(ordered: Floats, cuts: np.ndarray) -> bool:
     for cut, (below, above) in zip(cuts, pairwise(np.diff(edges)), strict=True):
         far = min(below, above) // 2
         if (near := far // 4) >= 2:
-            room.append((ordered[cut + near - 1] - ordered[cut - near]) / (ordered[cut + far - 1] - ordered[cut - far]))
-    return bool(room and np.median(room) < 0.4)
+            middle = (ordered[cut - 1] + ordered[cut]) / 2
+            reach = min(ordered[cut + far - 1] - middle, middle - ordered[cut - far])
+            room.append((ordered[cut + near - 1] - ordered[cut - near]) / (2 * reach))
+    return bool(room and np.median(room) < 0.45)
 
 
 def find_identities(evidence: Evidence) -> dict[str, str]:

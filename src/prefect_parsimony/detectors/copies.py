@@ -1,6 +1,6 @@
 """Rows that are equal because they were copied, as by a join, and not because the columns allow few different rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,24 +10,31 @@ from prefect_parsimony.core.arrays import Ints
 _FEWEST_COPIED = 3
 _FEWEST_DISTINCT = 15
 _BEYOND_CHANCE = 10  # columns that are correlated agree several times as often as independent ones
+_MOST_WITNESSES, _LEAST_WITNESSED = 8, 0.02
+_MOST_LEFT_OUT = 16
 _GLANCE = 1_000
 _CROWD_SHARE, _CROWD_ROWS = 0.05, 10
 
 
-def find_copies(compared: pd.DataFrame, others: pd.DataFrame | None = None) -> Ints | None:
+def find_copies(compared: pd.DataFrame, others: Iterable[pd.Series] = ()) -> Ints | None:
     """For each row the position of the first that it copies, or its own. None if the table has no copies.
 
-    Copies agree in all of `compared`. Where that much could be chance, `others` can show that it is not. Among
-    those, a column in which every row differs is an id, and does not count.
+    Copies agree in all of `compared`. Where that much could be chance, `others` can show that it is not.
     """
-    columns = _finest_first(compared)
+    columns = _finest_first(column for _, column in compared.items())
     first = first_equal(columns, len(compared))
-    if (first == np.arange(len(first))).all():
+    if _recurring(first) < _FEWEST_COPIED:
         return None
     if not recur_beyond_chance(columns, first):
-        further = [] if others is None else [each for each in _finest_first(others) if not each.is_unique]
-        first = first_equal([*further[:1], pd.Series(first), *further[1:]], len(compared))
-        if not further or not recur_beyond_chance([*columns, *further], first):
+        witnesses: list[pd.Series] = []
+        for column in _finest_first(others)[:_MOST_WITNESSES]:
+            finer = first_equal([pd.Series(first), column], len(first))
+            # An id parts all copies, and a column that a join brought in parts most.
+            if _recurring(finer) >= max(_FEWEST_COPIED, _LEAST_WITNESSED * len(first)):
+                first, witnesses = finer, [*witnesses, column]
+                if recur_beyond_chance([*columns, *witnesses], first):
+                    break
+        else:
             return None
     # A crowd of equal rows, such as accounts that were never used, is what those rows are like.
     is_crowd = np.bincount(first)[first] > max(_CROWD_SHARE * len(first), _CROWD_ROWS)
@@ -50,29 +57,50 @@ def first_equal(columns: Iterable[pd.Series], count: int) -> Ints:
 
 
 def recur_beyond_chance(columns: Sequence[pd.Series], first: Ints) -> bool:
-    """Whether far more rows recur than the distinct rows would, were they drawn afresh.
-
-    The columns split the distinct rows, the coarsest first, until no two agree. The pairs that the last column had to
-    part, times its chance of a tie, are the ties to expect. Columns that follow from the others never get a turn.
-    """
-    sizes = np.bincount(first)
-    recurring, distinct = int((sizes > 1).sum()), np.flatnonzero(sizes)
+    """Whether far more rows recur than would if the distinct rows were drawn afresh."""
+    recurring, distinct = _recurring(first), np.flatnonzero(np.bincount(first))
     if recurring < _FEWEST_COPIED or len(distinct) < _FEWEST_DISTINCT:
         return False
-    cells, expected = np.zeros(len(distinct), dtype=np.int64), 0.0
-    everyone = _pairs(cells)
-    for column in sorted(columns, key=lambda column: column.take(distinct[:_GLANCE]).nunique(dropna=False)):
+    originals = [column.take(distinct) for column in columns]
+    originals.sort(key=lambda column: column[:_GLANCE].nunique(dropna=False))
+    allowed = (recurring - _FEWEST_COPIED) / _BEYOND_CHANCE
+    return _ties_by_splitting(originals) <= allowed and all(ties <= allowed for ties in _ties_by_near_misses(originals))
+
+
+def _ties_by_splitting(columns: list[pd.Series]) -> float:
+    """The columns split the rows, the coarsest first, until no two agree. The ties to expect are the pairs that the
+    last had to part, times its chance of a tie. Columns that follow from the others never get a turn.
+    """
+    cells, expected = np.zeros(len(columns[0]), dtype=np.int64), 0.0
+    for column in columns:
         if not (pairs := _pairs(cells)):
             break
-        codes = _codes(column.take(distinct))
-        expected, cells = pairs * _pairs(codes) / everyone, _split(cells, codes)
-    return recurring >= _FEWEST_COPIED + _BEYOND_CHANCE * expected
+        codes = _codes(column)
+        expected, cells = pairs * _chance_of_a_tie(codes), _split(cells, codes)
+    return expected
 
 
-def _finest_first(frame: pd.DataFrame) -> list[pd.Series]:
+def _ties_by_near_misses(columns: list[pd.Series]) -> Iterator[float]:
+    """Where rows are equal by nature, others differ in just one column. Each such pair might as well have been equal."""
+    for place in np.unique(np.linspace(0, len(columns) - 1, _MOST_LEFT_OUT).astype(int)):
+        rest = [*columns[:place], *columns[place + 1 :]]
+        if pairs := _pairs(first_equal(reversed(rest), len(columns[0]))):
+            chance = _chance_of_a_tie(_codes(columns[place]))
+            yield pairs * chance / max(1 - chance, chance)
+
+
+def _finest_first(columns: Iterable[pd.Series]) -> list[pd.Series]:
     """Fine columns leave few rows for the others to compare. Of a wide table the first will do."""
-    columns = [frame.iloc[:, place] for place in range(frame.shape[1])]
+    columns = list(columns)
     return [*sorted(columns[:50], key=lambda column: -_codes(column[:_GLANCE]).max(initial=0)), *columns[50:]]
+
+
+def _recurring(first: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(first) > 1))
+
+
+def _chance_of_a_tie(codes: Ints) -> float:
+    return 2 * _pairs(codes) / len(codes) / (len(codes) - 1)
 
 
 def _codes(column: pd.Series) -> Ints:

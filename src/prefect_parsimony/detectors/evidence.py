@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.arrays import Flags, Floats, Ints, ranks_of
 
-FEWEST_ROWS = 30
+FEWEST_ROWS = 20
 _MOST_ROWS, _MOST_CELLS, _ENOUGH_ROWS = 20_000, 1_000_000, 2_000
 _MOST_CLASSES = 6
 _MOST_LEVELS = 14
@@ -81,6 +81,8 @@ class Evidence:
     size: Floats | None = None
     share: float = 1.0
     """Of the table's rows."""
+    predictors: frozenset[str] | None = None
+    """The columns that a model may use; by default all."""
 
     @classmethod
     def of(
@@ -89,6 +91,8 @@ class Evidence:
         usable = response.notna() & ~response.isin([np.inf, -np.inf]) & (True if size is None else size > 0)
         rows = np.flatnonzero(usable)[rows_to_examine(int(usable.sum()), frame.shape[1])]
         outcome = Variable.of("", response.take(rows))
+        if outcome.kind == "label":  # in the order of the alphabet, where no comes before yes and alive before dead
+            outcome = replace(outcome, values=ranks_of(response.take(rows).astype(str).str.lower().to_numpy(str)) * 1.0)
         if classes or (len(outcome.distinct) == 2 and size is None):
             outcome = replace(outcome, kind="label")
         variables = (Variable.of(str(name), column) for name, column in frame.take(rows).items())
@@ -103,7 +107,10 @@ class Evidence:
         return len(self.response.values)
 
     def without(self, names: Collection[str]) -> "Evidence":
-        kept = tuple(each for each in self.variables if each.name not in names)
+        return self.only({each.name for each in self.variables}.difference(names))
+
+    def only(self, names: Collection[str]) -> "Evidence":
+        kept = tuple(each for each in self.variables if each.name in names)
         return self if len(kept) == len(self.variables) else replace(self, variables=kept)
 
     @cached_property
@@ -123,7 +130,8 @@ class Evidence:
     @cached_property
     def residuals(self) -> Floats:
         """What parabolas in the numbers and the means of small factors leave of `outcomes`. Times take no part."""
-        features = [feature for each in self.variables if not each.is_time for feature in _features(each)]
+        used = self if self.predictors is None else self.only(self.predictors)
+        features = [feature for each in used.variables if not each.is_time for feature in _features(each)]
         if not features:
             return self.outcomes
         design = _centred(np.array(features).T)

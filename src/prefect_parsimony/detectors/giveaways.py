@@ -21,7 +21,8 @@ _LOG_LEVEL = np.log(1e-9)
 _ROWS_PER_LEVEL, _MOST_LEVELS = 10, 30
 _FEWEST_NEIGHBOURS = 20
 _NAMED_AS_FOLLOW_UP = re.compile(
-    r"(?i)follow.?up|surv|^(fu|rfs|pfs|dfs|os|event|obs)?.?(time|days|months)$|(time|days|months).?(to|until|observed)|随访|生存"
+    r"(?i)follow.?up|surviv|^time$|^(fu|surv|rfs|pfs|dfs|os|event|obs).?(time|days|weeks|months|years)$|随访|生存"
+    r"|(time|days|weeks|months|years).?(observed|(to|until).?(event|death|relapse|failure|churn|default))"
 )
 
 
@@ -36,10 +37,12 @@ class Giveaway:
         return statement(f"giveaway.{self.sign}").message
 
 
-def find_giveaways(evidence: Evidence) -> tuple[Giveaway, ...]:
+def find_giveaways(evidence: Evidence, *, of_series: bool = False) -> tuple[Giveaway, ...]:
+    """The zeros of a series are mostly closed days, which a column may honestly tell in advance."""
     if not evidence.variables:
         return ()
     events = [each for each in _events(evidence) if min(each.sum(), (~each).sum()) >= _FEWEST_EVENTS]
+    events = [] if of_series and not evidence.classes else events
     signs = {each.name: sign for each in evidence.variables if (sign := _sign(each, evidence, events))}
     if not evidence.classes:
         signs |= find_identities(evidence.without(signs))
@@ -61,11 +64,13 @@ def _sign(variable: Variable, evidence: Evidence, events: list[Flags]) -> str | 
         if len(variable.sizes) == 2 and events and _repeats(variable, events[0].astype(int)):
             return "repeats"
         return "computed" if follows_from(variable, evidence.response) else None
-    if (variable.kind == "label" or len(variable.sizes) == len(evidence.response.sizes)) and events:
+    if (variable.kind == "label" or len(variable.sizes) == len(evidence.response.sizes)) and len(evidence.classes) > 1:
         return "repeats" if _repeats(variable, evidence.response.codes) else None
-    if variable.kind == "number" and any(_is_follow_up(variable, event) for event in events):
-        return "follow-up"
-    return "numbered" if _is_numbered_by(variable, evidence.response) else None
+    if _is_numbered_by(variable, evidence.response):
+        return "numbered"
+    is_named, no_event = bool(_NAMED_AS_FOLLOW_UP.search(variable.name)), evidence.response.codes == 0
+    follows_up = (_is_follow_up(variable, event, is_named and not event[no_event].any()) for event in events)
+    return "follow-up" if variable.kind == "number" and any(follows_up) else None
 
 
 def _fillings(variable: Variable) -> Iterator[Flags]:
@@ -105,7 +110,7 @@ def _repeats(variable: Variable, outcomes: np.ndarray) -> bool:
     return bool(wrong <= min(0.01 * len(outcomes), 0.05 * by_guessing))
 
 
-def _is_follow_up(variable: Variable, event: Flags) -> bool:
+def _is_follow_up(variable: Variable, event: Flags, is_named: bool) -> bool:
     """A time that ends with the event: events start near zero, and keep their pace once other rows begin to end.
 
     Where rows leave the study from its first day, values cannot tell that from a predictor that protects. There the
@@ -120,7 +125,7 @@ def _is_follow_up(variable: Variable, event: Flags) -> bool:
     shorter, z = _shorter(ended, left)
     if z < 4:
         return False
-    if shorter >= 0.6 and _NAMED_AS_FOLLOW_UP.search(variable.name):
+    if shorter >= 0.6 and is_named:
         return True
     first, tenth, quarter, middle = np.quantile(left, [0.005, 0.1, 0.25, 0.5])
     if middle == times.max():  # the study ended on one day for most

@@ -14,6 +14,7 @@ from prefect_parsimony.detectors.evidence import Evidence, Variable
 
 _FEWEST_UNITS = 15
 _FEWEST_BY_ONE_AMOUNT = 40
+_COUNTED_UNITS = 120  # more than there are ages or scores out of a hundred
 _MOST_ROWS_WITHOUT_TRAITS = 20
 _LEAST_CORRELATION = 0.1
 _CLEAR, _LIKELY = 5.0, 2.5  # in standard errors
@@ -53,9 +54,13 @@ class _Partition:
         return np.bincount(self.codes)
 
     @cached_property
+    def count(self) -> int:
+        return len(self.sizes) - int((~self.variables[0].known).sum())
+
+    @cached_property
     def typical_size(self) -> float:
         """Of the unit of a random row, in the whole table."""
-        return float(1 + (self.sizes[self.codes].mean() - 1) / self.evidence.share)
+        return float(1 + (self.sizes[self.codes[self.variables[0].known]].mean() - 1) / self.evidence.share)
 
     @cached_property
     def likeness(self) -> _Likeness:
@@ -76,14 +81,16 @@ class _Partition:
 
     @cached_property
     def is_key(self) -> bool:
-        """Labels, or whole numbers whose size says nothing of the response."""
+        """Labels, a long count from one unit to the next, or whole numbers whose size says nothing of the response."""
         first, *rest = self.variables
         if rest or not (first.kind == "label" or (first.is_whole and not first.is_time)):
             return False
         count = len(first.distinct)
+        if first.kind == "label" or count > max(_COUNTED_UNITS, 0.9 * np.ptp(first.distinct)):
+            return True
         ranks = pd.DataFrame(self.means(self.evidence.outcomes)[:count]).rank().to_numpy() - (count + 1) / 2
         places = np.arange(count) - (count - 1) / 2
-        return first.kind == "label" or bool(np.abs(places @ ranks).max() / (places @ places) < 3 / np.sqrt(count))
+        return bool(np.abs(places @ ranks).max() / (places @ places) < max(3 / np.sqrt(count), 0.15))
 
 
 def find_units(evidence: Evidence) -> tuple[Units, ...]:
@@ -94,12 +101,12 @@ def find_units(evidence: Evidence) -> tuple[Units, ...]:
     singles.sort(key=lambda each: -each.likeness.z)
     seeds = dict.fromkeys([*singles[:_SEEDS], *sorted(singles, key=lambda each: each.typical_size)[:_SEEDS]])
     passing = [each for each in (*singles, *_with_traits(evidence, list(seeds))) if _holds_units(each)]
-    found = sorted(passing, key=lambda each: -each.likeness.correlation)[:_MOST_CANDIDATES]
+    found = sorted(passing, key=lambda each: -each.likeness.z)[:_MOST_CANDIDATES]
     return tuple(
         Units(
             each.variables[0].name if each.is_key else None,
             tuple(variable.name for variable in each.variables),
-            len(each.sizes),
+            each.count,
         )
         for each in _distinct(found)
     )
@@ -118,7 +125,7 @@ def _likeness(codes: Ints, residuals: Floats) -> _Likeness:
 
 def _holds_units(partition: _Partition) -> bool:
     """Many small sets of rows that are alike, for another reason than that the response is a curve in some number."""
-    count, size, (correlation, z) = len(partition.sizes), partition.typical_size, partition.likeness
+    count, size, (correlation, z) = partition.count, partition.typical_size, partition.likeness
     if z < _CLEAR or correlation < _LEAST_CORRELATION or size > max(count, _MOST_ROWS_WITHOUT_TRAITS):
         return False
     first, *rest = partition.variables
@@ -143,8 +150,9 @@ def _with_traits(evidence: Evidence, seeds: list[_Partition]) -> Iterator[_Parti
     table = np.array([each.codes for each in variables], dtype=np.int32).T.copy()
     chance = np.array([each.sizes @ (each.sizes - 1) / rows / (rows - 1) for each in variables])
     for seed in seeds:
-        taken, codes = list(seed.variables), seed.codes
-        while len(taken) < _MOST_TRAITS:
+        path = [seed]
+        while len(taken := path[-1].variables) < _MOST_TRAITS:
+            codes = path[-1].codes
             order = np.argsort(codes, kind="stable")
             pairs = np.flatnonzero(np.diff(codes[order]) == 0)
             agreeing = (table[order[pairs]] == table[order[pairs + 1]]).sum(axis=0)
@@ -155,31 +163,34 @@ def _with_traits(evidence: Evidence, seeds: list[_Partition]) -> Iterator[_Parti
             is_settled = ((agreeing == len(pairs)) & (most > _FEWEST_UNITS)).sum() > len(taken)
             if kappas.max() <= (0.5 if is_settled else 0):
                 break
-            taken.append(variables[int(kappas.argmax())])
-            codes = ranks_of(codes * len(taken[-1].sizes) + taken[-1].codes)
-        split = _Partition(evidence, tuple(taken), codes)
-        if len(taken) > 1 and split.typical_size >= 1.25 and not _adds_little(seed, split):
+            trait = variables[int(kappas.argmax())]
+            path.append(_Partition(evidence, (*taken, trait), ranks_of(codes * len(trait.sizes) + trait.codes)))
+        # Parting strangers makes the likeness clearer, and parting the rows of one unit makes it less so.
+        clearest = max(each.likeness.z for each in path)
+        split = next((each for each in path if each.likeness.z >= 0.97 * clearest), seed)
+        if split is not seed and split.typical_size >= 1.25 and not _adds_little(seed, split):
             traits = [pd.Series(each.codes) for each in variables if split.settles(each.codes)]
-            if recur_beyond_chance(traits, first_equal([pd.Series(codes)], rows)):
+            if recur_beyond_chance(traits, first_equal([pd.Series(split.codes)], rows)):
                 yield split
 
 
 def _adds_little(seed: _Partition, split: _Partition) -> bool:
-    return seed.is_key and len(split.sizes) < 1.1 * len(seed.sizes)
+    return seed.is_key and split.count < 1.1 * seed.count
 
 
 def _distinct(found: list[_Partition]) -> list[_Partition]:
-    """A trait of the units is not another kind of unit. A key whose units hold smaller ones is, and comes first."""
-    kept: list[_Partition] = []
-    # Of equal partitions the key stands: labels, or else the numbers that lie closest together.
-    for each in sorted(found, key=lambda each: (-len(each.sizes), not each.is_key, _span(each.variables[0]))):
-        finer = [other for other in kept if other.settles(each.codes)]
-        if not finer:
-            if each.is_key or not kept:
-                kept.append(each)
-        elif each.is_key and all(_joins(each, other) for other in finer):
-            kept = [each, *(other for other in kept if other.is_key or other not in finer)]
-    return kept
+    """A trait of the units is not another kind of unit. A key whose units hold smaller ones is, and comes before them."""
+    keys: list[_Partition] = []
+    # Of equal partitions the plainest key stands: labels, or else the numbers that lie closest together.
+    for each in sorted(found, key=lambda each: (-len(each.sizes), _span(each.variables[0]))):
+        finer = (other for other in found if len(other.sizes) > len(each.sizes) and other.settles(each.codes))
+        if each.is_key and not any(key.settles(each.codes) and each.settles(key.codes) for key in keys):
+            keys += [each] if all(_joins(each, other) for other in finer) else []
+    keys.sort(key=lambda each: (-sum(other.settles(each.codes) for other in keys), -each.likeness.z))
+    keyless = next((each for each in found if not each.is_key), None)
+    if keyless is None or any(keyless.settles(key.codes) or key.likeness.z > 0.9 * keyless.likeness.z for key in keys):
+        return keys
+    return [keyless, *keys]
 
 
 def _span(variable: Variable) -> float:

@@ -8,13 +8,14 @@ import pandas as pd
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.cap import Cap
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.core.sample import Sample, digest
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import Response, Rows, Source
 from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.resampling.suggestions import Suggestion
 from prefect_parsimony.search.base import Evaluator, Search
 from prefect_parsimony.spec import Spec
 
@@ -45,6 +46,8 @@ class Study(Preamble):
     timeline: Timeline | None
     frame: pd.DataFrame
     """The table as it was read, from which an earlier run's model builds its own columns."""
+    suggestions: tuple[Suggestion, ...] = ()
+    """Stricter folds under which the chosen model is tested again."""
     recorded: Record | None = None
     """The run that is being verified. It is assessed as fully as it was then, whatever that would cost today."""
 
@@ -52,6 +55,11 @@ class Study(Preamble):
     def as_format_1(self) -> bool:
         """A run of format 1 made one shuffle of the outer folds, and allowed for no optimism."""
         return self.recorded is not None and self.recorded.format_version == 1
+
+    @property
+    def giveaways(self) -> tuple[str, ...]:
+        """The predictors that seem to give the answer away."""
+        return tuple(str(found.facts["column"]) for found in self.findings if found.code == "response-leak")
 
     @property
     def evaluator(self) -> Evaluator:
@@ -69,7 +77,8 @@ class Study(Preamble):
     @property
     def fingerprint(self) -> str:
         parts = (self.spec.fingerprint(), self.source.fingerprint, version("prefect-parsimony"))
-        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+        copies = () if self.complete.original is None else (digest(self.complete.original),)  # other columns show some
+        return hashlib.sha256(" ".join(parts + copies).encode()).hexdigest()
 
     def __repr__(self) -> str:
         return f"<Study {self.spec.name}: {len(self.sample):,} rows>"

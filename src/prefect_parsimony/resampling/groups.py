@@ -27,7 +27,9 @@ def folds_for(whose: Whose, model: Model, sample: Sample, seed: int) -> Folds:
     """New groups are those of the factor with the most, which is the likeliest to gain one. Raises `SpecError`."""
     groups = max(_grouping_factors(model, sample), key=np.max)
     return make_folds(
-        "group" if whose == "new" else "kfold", CvSpec(repeats=1, seed=seed), replace(sample, group=groups)
+        "group" if whose == "new" else "kfold",
+        CvSpec(repeats=1, seed=seed),
+        replace(sample, group=groups, groups_are_copies=False),
     )
 
 

@@ -1,4 +1,4 @@
-"""How rows are split into folds, so that no group and no time stands on both sides."""
+"""How rows are split into folds, so that no group, no time and no copied row stands on both sides."""
 
 from itertools import product
 
@@ -27,7 +27,8 @@ def choose_scheme(cv: CvSpec, goal: str, sample: Sample) -> Scheme:
         return "column"
     if sample.outlook:
         return "time"
-    if sample.group is not None and (sample.time is None or (goal == "explain" and np.ptp(sample.group))):
+    group = None if sample.groups_are_copies else sample.group
+    if group is not None and (sample.time is None or (goal == "explain" and np.ptp(group))):
         return "group"
     if sample.time is not None:
         return "time"
@@ -48,6 +49,9 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
         return _ready_made(cv, sample)
     if scheme == "time":
         return blocks_ahead(cv, sample) if sample.outlook and sample.outlook.sets_folds else _rolling(cv, sample)
+    if scheme != "group" and sample.original is not None:
+        originals, places = sample.without_copies()
+        return Folds.of(scheme, make_folds(scheme, cv, originals).assignment[:, places], sample)
     if scheme == "loo":
         if not 2 <= rows <= limits.LEAVE_ONE_OUT_ROWS:
             raise SpecError(f"cv.scheme: loo takes 2 to {limits.LEAVE_ONE_OUT_ROWS:,} rows, and there are {rows:,}.")

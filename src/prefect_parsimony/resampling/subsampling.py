@@ -1,4 +1,4 @@
-"""Parts of the rows that keep groups and stretches of time whole: the holdout, and half-samples."""
+"""Parts of the rows that keep groups, copies and stretches of time whole: the holdout, and half-samples."""
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ from prefect_parsimony.resampling.splitting import quantile_bins
 
 def draw(sample: Sample, unit: str, share: float, generator: np.random.Generator, *, binned: bool = False) -> Flags:
     """About `share` of the groups, or of the rows within each class, without replacement."""
+    if sample.original is not None and (unit != "groups" or sample.groups_are_copies):
+        originals, places = sample.without_copies()
+        return draw(originals, "rows", share, generator, binned=binned)[places]
     if unit == "groups":
         assert sample.group is not None
         groups = pd.factorize(sample.group)[0]

@@ -282,11 +282,15 @@ class Spec(Section):
         if self.exposure and self.trials:
             raise ValueError("`exposure` and `trials` cannot both be set.")
         scheme, time, group = self.cv.scheme, self.data.time, self.data.group
-        if (scheme == "time" and not time) or (scheme == "group" and not group):
+        if (scheme == "time" and not time) or (scheme == "group" and not (group or self.cv.together)):
             raise ValueError(f"cv.scheme: {scheme} needs `data.{scheme}`.")
         if scheme in ("kfold", "stratified", "loo") and (time or group):
             kind, harm = ("time", "train on the future") if time else ("group", "put a group on both sides")
             raise ValueError(f"cv.scheme: {scheme} would {harm}, since `data.{kind}` is set. Choose {kind} or auto.")
+        if self.cv.together and scheme in ("kfold", "stratified", "loo"):
+            raise ValueError(f"cv.scheme: {scheme} would part the rows of `cv.together`. Choose group or auto.")
+        if self.cv.together and scheme == "group" and time:
+            raise ValueError("cv.together cannot set the folds beside `data.time`. Leave one of them out.")
         if self.cv.column and scheme != "auto":
             raise ValueError("cv.column gives ready-made folds, so leave `cv.scheme` out.")
         if (self.cv.test_size or self.cv.gap) and not time:
