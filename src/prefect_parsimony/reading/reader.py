@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import Cells, match_headers, reworded
+from prefect_parsimony.reading.cells import RECORDED_FORMAT, Cells, match_headers, reworded
 from prefect_parsimony.reading.columns import ColumnReader
 from prefect_parsimony.reading.fingerprint import fingerprint
 from prefect_parsimony.reading.layout import lacks_header
@@ -27,7 +27,7 @@ def read_raw(options: DataSpec, folder: Path, data: Data = None) -> pd.DataFrame
 
 def read_table(options: DataSpec, request: Request, folder: Path, data: Data = None) -> Table:
     """`data` overrides `options.source`. A relative `data` starts at the working directory, the source at `folder`."""
-    return type_cells(*read_cells(options, folder, data), options, request)
+    return type_cells(*read_cells(options, folder, data, request.response), options, request)
 
 
 def type_cells(cells: Cells, location: str, options: DataSpec, request: Request) -> Table:
@@ -41,7 +41,10 @@ def type_cells(cells: Cells, location: str, options: DataSpec, request: Request)
     source = Source(location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=read)
     strays = {name: column.strays for name, column in columns.items() if len(column.strays)}
     findings = chain(_with_examples(cells, columns, options), *(column.findings for column in columns.values()))
-    return Table(frame, tuple(filter(None, cells.frame.columns)), source, strays, tuple(findings))
+    others = sorted(set(range(cells.frame.shape[1])) - set(places.values()))
+    unused = cells.frame.iloc[:, others] if RECORDED_FORMAT.get() > 2 else None
+    headers = tuple(filter(None, cells.frame.columns))
+    return Table(frame, headers, source, strays, tuple(findings), dict(cells.skipped), unused)
 
 
 def _places(cells: Cells, request: Request) -> dict[str, int]:

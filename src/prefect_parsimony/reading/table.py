@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from prefect_parsimony.record.basics import Facts, Finding
-from prefect_parsimony.record.data import Source
+from prefect_parsimony.record.data import SkipCause, Source
 from prefect_parsimony.record.messages import listing
 
 _NO_STRAYS = pd.Series(dtype="str")  # slow to make for each of many columns
@@ -57,6 +57,10 @@ class Table:
     strays: dict[str, pd.Series] = field(default_factory=dict)
     """Per column of numbers or dates, the cells that are neither, by row. `frame` has them as missing."""
     findings: tuple[Finding, ...] = ()
+    skipped: dict[SkipCause, int] = field(default_factory=dict)
+    """How many rows under the header are no observations, and so not in `frame`."""
+    unused: pd.DataFrame | None = None
+    """The other columns, with their cells as found. None for a run of format 1 or 2, which sought no copies."""
 
 
 def stray_facts(column: str, cells: pd.Series) -> Facts:

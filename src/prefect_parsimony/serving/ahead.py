@@ -43,6 +43,11 @@ class Series:
         """The group's column, if there is one, and the time's."""
         return [name for name in (self.document.reading.group, self.document.reading.time) if name]
 
+    @property
+    def origin(self) -> pd.Timestamp | float:
+        """The time of the last response, as a forecast's table would give it."""
+        return self._times().iloc[0]
+
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table. Its lags may reach back into the rows that the model keeps."""
         document, outset, response = self.document, self.outset, self.document.job.response
