@@ -81,7 +81,7 @@ def _ties_by_splitting(columns: list[pd.Series]) -> float:
 
 
 def _ties_by_near_misses(columns: list[pd.Series]) -> Iterator[float]:
-    """Where rows are equal by nature, others differ in just one column. Each such pair might as well have been equal."""
+    """Where rows are equal by nature, others differ in just one column. Such a pair might as well have tied."""
     for place in np.unique(np.linspace(0, len(columns) - 1, _MOST_LEFT_OUT).astype(int)):
         rest = [*columns[:place], *columns[place + 1 :]]
         if pairs := _pairs(first_equal(reversed(rest), len(columns[0]))):

@@ -179,7 +179,7 @@ def _adds_little(seed: _Partition, split: _Partition) -> bool:
 
 
 def _distinct(found: list[_Partition]) -> list[_Partition]:
-    """A trait of the units is not another kind of unit. A key whose units hold smaller ones is, and comes before them."""
+    """A trait of the units is not another kind of unit. A key whose units hold smaller ones is, and comes first."""
     keys: list[_Partition] = []
     # Of equal partitions the plainest key stands: labels, or else the numbers that lie closest together.
     for each in sorted(found, key=lambda each: (-len(each.sizes), _span(each.variables[0]))):
