@@ -128,16 +128,19 @@ class Evidence:
         return _centred(_tamed((y - size * y.sum() / size.sum()) / np.sqrt(size))[:, None])
 
     @cached_property
-    def residuals(self) -> Floats:
-        """What parabolas in the numbers and the means of small factors leave of `outcomes`. Times take no part."""
+    def design(self) -> Floats:
+        """The strongest of the parabolas in the numbers and the levels of small factors. Times take no part."""
         used = self if self.predictors is None else self.only(self.predictors)
         features = [feature for each in used.variables if not each.is_time for feature in _features(each)]
-        if not features:
-            return self.outcomes
-        design = _centred(np.array(features).T)
+        design = _centred(np.array(features).reshape(len(features), len(self)).T)
         design /= np.maximum(np.linalg.norm(design, axis=0), np.finfo(float).tiny)
         strength = np.square(design.T @ self.outcomes).sum(axis=1)
-        design = design[:, np.argsort(-strength, kind="stable")[: min(len(self) // _ROWS_PER_FEATURE, _MOST_FEATURES)]]
+        return design[:, np.argsort(-strength, kind="stable")[: min(len(self) // _ROWS_PER_FEATURE, _MOST_FEATURES)]]
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """What `design` leaves of `outcomes`."""
+        design = self.design
         ridge = design.T @ design + 1e-8 * np.eye(design.shape[1])
         left = self.outcomes - design @ np.linalg.solve(ridge, design.T @ self.outcomes)
         return np.asarray(left * (left.var() > 1e-10 * self.outcomes.var()))  # an exact fit leaves only rounding
