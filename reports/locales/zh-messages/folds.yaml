@@ -14,6 +14,7 @@ response-leak.computed: "{column} 无一例外地随响应变量升降，像是�
 response-leak.sum: "{column} 与其他预测变量相加恰好等于响应变量。含有它的所有得分都好得不真实，请将它从公式中删除。如果它事先可知，请把它列入 `known_in_advance`。"
 response-leak.ratio: "{column} 是响应变量除以或乘以另一个预测变量的结果。含有它的所有得分都好得不真实，请将它从公式中删除。如果它事先可知，请把它列入 `known_in_advance`。"
 verdict.too_good: "选中了 {name}，但 {column} 似乎泄露了答案，因此其得分不可信。"
+verdict.easy_folds: "{name} 入选，且在配置的分折下领先，但这些分折过于宽松。"
 held.giveaway: "{column} 似乎泄露了答案。请将它从公式中删除；如果它事先可知，请把它列入 `known_in_advance`。"
 
 # Folds

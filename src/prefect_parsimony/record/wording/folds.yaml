@@ -28,6 +28,7 @@ response-leak.ratio: >-
   {column} is the response divided or multiplied by another predictor. Take it out of the formulas, since every score
   with it is too good. If it is known beforehand, list it under `known_in_advance`.
 verdict.too_good: "{name} was chosen, but its scores cannot be trusted, because {column} seems to give the answer away."
+verdict.easy_folds: "{name} was chosen and leads under the spec's folds, but these are too easy."
 held.giveaway: >-
   {column} seems to give the answer away. Take it out of the formulas or, if it is known beforehand, list it under
   `known_in_advance`.

@@ -1,0 +1,77 @@
+"""The chosen model under the stricter folds that the table suggests."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.core.model import Model
+from prefect_parsimony.errors import SpecError
+from prefect_parsimony.explanation.accuracy import accuracy
+from prefect_parsimony.explanation.tested import own_means
+from prefect_parsimony.losses.summary import score_of
+from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.record.basics import Finding
+from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.record.stricter import StricterFolds
+from prefect_parsimony.resampling.suggestions import Suggestion
+
+_CLEARLY = 1.2
+_STANDARD_ERRORS = 1.5
+
+
+def under_stricter_folds(study: Study, model: Model, usual: float) -> StricterFolds | None:
+    """`usual` is the loss that the run would otherwise state. None if the table suggests no folds that can be used."""
+    found = []
+    for suggestion in study.suggestions:
+        with suppress(Failure, SpecError):
+            found.append(_tested(study, model, suggestion, usual))
+    return max(filter(None, found), key=lambda each: (each.is_larger, each.loss.mean), default=None)
+
+
+def optimistic_folds(found: StricterFolds | None, loss: str) -> Iterator[Finding]:
+    if found and found.is_larger:
+        names = [name if name.isidentifier() else json.dumps(name, ensure_ascii=False) for name in found.columns]
+        yield finding(
+            "warning",
+            f"optimistic-folds.{found.remedy}",
+            columns=listing(found.columns),
+            setting=", ".join(names),
+            measure=loss,
+            loss=found.loss.mean,
+            usual=found.usual,
+        )
+
+
+def _tested(study: Study, model: Model, suggestion: Suggestion, usual: float) -> StricterFolds | None:
+    """The gap is taken on the same rows, since folds in time test only the later ones."""
+    rows, sample, folds = suggestion.applied(study.sample, study.spec.cv.seed)
+    strict, loss = replace(study, sample=sample, folds=folds), study.loss
+    own = folds.losses(loss, sample, _predicted(strict, model)[None])
+    kind = folds.losses(loss, sample, _predicted(study, model)[rows][None])
+    score, gap = score_of(own, folds.sizes), score_of(own - kind, folds.sizes)
+    if not (score and gap):
+        return None
+    tolerated = loss.tolerated(max(usual, score.mean - gap.mean), _CLEARLY)
+    is_larger = score.mean > tolerated and gap.mean > _STANDARD_ERRORS * gap.se
+    measured = accuracy(strict, model, None) if is_larger else None
+    return StricterFolds(
+        remedy=suggestion.remedy,
+        columns=list(suggestion.columns),
+        loss=score,
+        usual=usual,
+        is_larger=is_larger,
+        # The model's intervals come from the spec's folds, so their coverage under these would mislead.
+        accuracy=measured and measured.model_copy(update={"coverage": None, "segments": []}),
+    )
+
+
+def _predicted(study: Study, model: Model) -> Floats:
+    """What the loss needs, from the first repeat."""
+    if study.loss.needs == "mean":
+        return own_means(study, model)
+    return np.asarray(model.out_of_fold(study.sample, study.folds.first(), study.loss.needs).predicted[0])
