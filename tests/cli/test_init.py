@@ -82,14 +82,14 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
         "zip": np.where(rows % 2, "01234", "99999"),
         "constant": 1,
         "sparse": np.where(rows % 2, X, np.nan),
-        "asked": ["?", *random.normal(size=ROWS - 1)],
+        "asked": ["unknown", *random.normal(size=ROWS - 1)],
         "dirty": ["about 5", *NOISE[1:]],
         "due": "03/04/2026",
         "true": X + NOISE,
     }
     spec = start(columns, "--out", "specs/first.yaml", response="TRUE")
     assert (spec.data.source, spec.data.id, spec.data.group) == ("../data.csv", "Order ID", "customer")
-    assert (spec.data.categorical, spec.data.missing) == (("zip",), ("?",))
+    assert (spec.data.categorical, spec.data.missing) == (("zip",), ("unknown",))
     assert {entry.formula for entry in spec.candidates} == {
         "true ~ `单价 (元)` + `size: #1` + zip + sparse + asked",
         "true ~ `单价 (元)` + `size: #1` + zip + sparse + asked + (1 | customer)",
@@ -121,7 +121,8 @@ def test_the_columns_do_not_depend_on_the_response():
         ("year", 70 + np.arange(ROWS) * 13 // ROWS, None),
         ("Year", 1900 + np.arange(ROWS), "time"),
         ("date", pd.date_range("2024-01-01", periods=ROWS), "time"),
-        ("born", pd.date_range("2024-01-01", periods=ROWS)[np.arange(ROWS) * 7 % ROWS], None),
+        ("born", pd.date_range("2024-01-01", periods=ROWS)[np.arange(ROWS) * 7 % ROWS], "time"),
+        ("born", pd.Timestamp("1950") + pd.to_timedelta(abs(NOISE[::-1] * 9_000).round(), "D"), None),
         ("Subject", 308 + np.arange(ROWS) // 10, "group"),
         ("subject", np.minimum(np.arange(ROWS) // 4, 9), "group"),
         ("patientNumber", np.arange(ROWS) % 30, "group"),
@@ -201,7 +202,7 @@ def test_a_spec_is_replaced_only_by_force():
         ({"x": X, "y": X}, ["--time", "y"], "a column of their own"),
         ({"x": abs(X), "y": X}, ["--exposure", "x"], "exposure for counts"),
         ({"x": [1, 2, 3], "y": list("abc")}, [], "3 labels"),
-        ({"x": [1, 2, 3], "y": ["1", "2", "?"]}, [], "holds text"),
+        ({"x": [1, 2, 3], "y": ["1", "2", "lost"]}, [], "holds text"),
         ({"x": X, "y": X}, ["--decimal", "x"], "decimal"),
         ({"x": X, "y": X}, ["--out", "data.csv/spec.yaml"], "Cannot write"),
     ],

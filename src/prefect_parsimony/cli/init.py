@@ -1,7 +1,6 @@
 """`parsimony init`: write a first spec for a table."""
 
 import argparse
-import os
 from pathlib import Path
 
 from prefect_parsimony.cli.options import Commands, add_command
@@ -12,6 +11,7 @@ from prefect_parsimony.core import limits
 from prefect_parsimony.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
+_ROLES = ("group", "time", "exposure", "weights", "by")
 
 
 def add_parser(commands: Commands) -> None:
@@ -24,6 +24,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--group", metavar="COLUMN", help="a column whose rows belong together, such as a subject")
     parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows")
     parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the response is proportional")
+    parser.add_argument("--weights", metavar="COLUMN", help="a column of prior weights")
     parser.add_argument("--by", metavar="COLUMN", help="a column for each of whose values a model is chosen")
     parser.add_argument("--horizon", metavar="H", type=int, help="forecast this many steps ahead")
     parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
@@ -42,17 +43,20 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError(f"{out} already exists. Choose another file with --out, or replace it with --force.")
     if arguments.horizon is not None and not 1 <= arguments.horizon <= limits.HORIZON:
         raise SpecError(f"--horizon counts steps, from 1 to {limits.HORIZON:,}.")
+    if arguments.horizon and arguments.weights:
+        raise SpecError("A model of a series takes no weights. Leave --weights or --horizon out.")
     options = DataSpec.checked(reading_keys(arguments))
 
     from prefect_parsimony.starter.candidates import Wishes
+    from prefect_parsimony.starter.source import source_of
     from prefect_parsimony.starter.survey import survey
     from prefect_parsimony.starter.writing import guesses, name_for, spec_text
 
-    given = {role: column for role in ("group", "time", "exposure", "by") if (column := getattr(arguments, role))}
+    given = {role: column for role in _ROLES if (column := getattr(arguments, role))}
     found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)
-    source = redact(arguments.data) if "://" in arguments.data else _seen_from(out.parent, arguments.data)
-    name = name_for(source, found.response) if out.stem == Path(DEFAULT_OUT).stem else None
-    text = spec_text(found, source, options, Wishes(arguments.goal, arguments.interpretable), name)
+    source = source_of(arguments.data, out.parent, is_database=bool(options.query))
+    name = name_for(redact(arguments.data), found.response) if out.stem == Path(DEFAULT_OUT).stem else None
+    text = spec_text(found, source.keys, options, Wishes(arguments.goal, arguments.interpretable), name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, encoding="utf-8")
@@ -61,12 +65,7 @@ def handle(arguments: argparse.Namespace) -> int:
     say(text)
     for guess in guesses(found):
         say(guess, "yellow")
-    if "://" in source and source != arguments.data:
-        say("The URL's credentials and query string were left out. Pass the whole URL with --data.", "yellow")
+    if source.advice:
+        say(source.advice, "yellow")
     say(f"Wrote {out}. Next: parsimony run {out}", "bold")
     return Status.DONE
-
-
-def _seen_from(folder: Path, data: str) -> str:
-    path = Path(data).expanduser()
-    return (path if path.is_absolute() else Path(os.path.relpath(path, folder.resolve()))).as_posix()

@@ -3,8 +3,19 @@
 import argparse
 from typing import Any
 
-KEYS = ("sheet", "encoding", "separator", "header_row", "columns", "skip_rows", "decimal", "date_format", "query")
-_LISTS = {"columns": "NAME,NAME", "skip_rows": "ROW,ROW"}
+KEYS = (
+    "sheet",
+    "encoding",
+    "separator",
+    "header_row",
+    "columns",
+    "skip_rows",
+    "decimal",
+    "date_format",
+    "missing",
+    "query",
+)
+_LISTS = {"columns": "NAME,NAME", "skip_rows": "ROW,ROW", "missing": "WORD,WORD"}
 
 
 def add_reading(parser: argparse.ArgumentParser, description: str) -> None:
@@ -12,7 +23,10 @@ def add_reading(parser: argparse.ArgumentParser, description: str) -> None:
     for key in KEYS:
         if key in _LISTS:
             group.add_argument(
-                flag(key), type=lambda items: [item.strip() for item in items.split(",")], metavar=_LISTS[key]
+                flag(key),
+                action="extend",
+                type=lambda items: [item.strip() for item in items.split(",")],
+                metavar=_LISTS[key],
             )
         else:
             group.add_argument(flag(key))

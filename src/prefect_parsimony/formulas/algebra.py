@@ -45,6 +45,10 @@ def too_many_terms() -> SpecError:
     return SpecError(f"it expands to more than {limits.FORMULA_TERMS:,} terms. Ask for fewer interactions.")
 
 
+def _is_sum(node: Any) -> bool:
+    return hasattr(node, "operator") and node.operator.symbol == "+" and len(node.args) == 2
+
+
 class _Expansion:
     def __init__(self, names: set[str]) -> None:
         self.names, self.intercept, self.work = names, True, 0
@@ -58,6 +62,8 @@ class _Expansion:
                 raise ValueError(node.token)
             self.intercept = added
             return []
+        if _is_sum(node):
+            return self._sum(node, added)
         symbol, (*before, last) = node.operator.symbol, node.args
         left = self.terms(before[0], added) if before else []
         if symbol in ("^", "**"):
@@ -78,6 +84,14 @@ class _Expansion:
             case "in":
                 return self._cross(left, [frozenset().union(*right)])
         raise ValueError(symbol)
+
+    def _sum(self, node: Any, added: bool) -> list[Product]:
+        """In a loop, since a sum may have more terms than Python has frames."""
+        parts = []
+        while _is_sum(node):
+            node, last = node.args
+            parts.append(last)
+        return self._union(*(self.terms(part, added) for part in (node, *reversed(parts))))
 
     def _power(self, terms: list[Product], power: int) -> list[Product]:
         if not 1 <= power <= limits.FORMULA_DEPTH:

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from prefect_parsimony.formulas.tokens import quote
 from prefect_parsimony.starter import series
 from prefect_parsimony.starter.found import Survey
-from prefect_parsimony.starter.yaml_text import entry, scalar
+from prefect_parsimony.starter.predictors import widest
+from prefect_parsimony.starter.yaml_text import as_json, entry, scalar
 
 _MOST_NAMED = 40
 _FEWEST_ROWS_FOR_TREES = 50
 _MOST_ZERO_TERMS = 6
+_MOST_FOR_SUBSETS = 6
+_MOST_FOR_BOOSTING = 500  # predictors. Past that it takes most of a run's time
+_COLUMNS_OF_A_CURVE = 9
+_DISCRETE = ("binomial", "poisson", "negative_binomial", "multinomial", "ordinal")
 _WITH_CURVES = ("gaussian", "lognormal", "gamma", "binomial", "poisson", "negative_binomial")
 # The nearest family that a mixed model has.
 _MIXED = {"gaussian": "gaussian", "lognormal": "lognormal", "binomial": "binomial", "poisson": "poisson"}
@@ -35,10 +40,10 @@ def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
     first, *others = _families(found, wishes)
     yield "- name: searched  # a model that can be read, with the terms that earn their place"
     yield f"  formula: &all {scalar(_formula(found, found.predictors))}"
-    yield from (f"  {key}" for key in _searching(first))
+    yield from (f"  {key}" for key in _searching(found, first))
     for family in others:
-        yield f"- {{name: {family}, formula: *all, {', '.join(_searching(family))}}}"
-    if found.guess.has_extra_zeros:
+        yield f"- {{name: {family}, formula: *all, {', '.join(_searching(found, family))}}}"
+    if found.guess.has_extra_zeros and _has_criteria(found, first):
         few = len(found.predictors) <= min(_MOST_ZERO_TERMS, found.rows // 50) and not found.crowded
         zero = scalar(f"~ {' + '.join(map(quote, found.predictors)) if few else 1}")
         yield f"- {{name: zero-inflated, formula: *all, family: {first}, zero: {zero}, search: guided}}"
@@ -50,8 +55,10 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     """Fewer rows make a shuffle matter more, and make it cheaper."""
     keys = []
     if found.rows >= _FEWEST_ROWS_FOR_TREES and not found.series:
-        keys += [] if found.roles.keys() & {"group", "time"} else ["folds: 5"]
+        keys += [] if found.roles.keys() & {"group", "time"} or found.together else ["folds: 5"]
         keys.append(f"repeats: {1 if found.rows > 1_000 else 2 if found.rows > 400 else 3}")
+    if found.together:
+        keys.append(f"together: {as_json(found.together)}")
     if _chooses_a_distribution(found, wishes):
         return [
             f"cv: {{{', '.join([*keys, 'loss: log_score'])}}}  # the log score judges the spread as well as the mean"
@@ -75,13 +82,22 @@ def _families(found: Survey, wishes: Wishes) -> tuple[str, ...]:
 
 
 def _chooses_a_distribution(found: Survey, wishes: Wishes) -> bool:
-    if found.guess.families != ("negative_binomial",):
+    if found.guess.families != ("negative_binomial",) or "weights" in found.roles:
         return False
     return found.guess.has_extra_zeros or len(_families(found, wishes)) > 1 or bool(_random_terms(found))
 
 
-def _searching(family: str) -> list[str]:
-    curves = ["curves: true"] if family in _WITH_CURVES else []
+def _has_criteria(found: Survey, family: str) -> bool:
+    """Weighted events, counts and classes have no likelihood, and so no guided search and no mixed model."""
+    return "weights" not in found.roles or family not in _DISCRETE
+
+
+def _searching(found: Survey, family: str) -> list[str]:
+    if not _has_criteria(found, family):
+        is_small = len(found.predictors) + len(found.calendar) <= _MOST_FOR_SUBSETS
+        return [f"family: {family}", *(["search: subsets"] if is_small else [])]
+    has_room = found.width + _COLUMNS_OF_A_CURVE * found.curves <= widest(found.rows)
+    curves = ["curves: true"] if family in _WITH_CURVES and has_room else []
     return [f"family: {family}", "search: guided", *curves, "interactions: true"]
 
 
@@ -91,7 +107,7 @@ def _random_terms(found: Survey) -> list[str]:
 
 def _mixed(found: Survey) -> Iterator[str]:
     groups, family = _random_terms(found), _MIXED.get(found.guess.families[-1])
-    if not (groups and family):
+    if not (groups and family and _has_criteria(found, family)):
         return
     fixed = [name for name in found.predictors if name not in found.crowded]
     kinds = {"mixed": [f"(1 | {quote(name)})" for name in groups]}
@@ -118,20 +134,26 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return
     competes = _trees_compete(found, wishes)
-    for trees in ("boosted", "forest"):
+    ensembles = ["boosted", "forest"] if len(found.predictors) <= _MOST_FOR_BOOSTING else ["forest"]
+    for trees in ensembles:
         yield f"- {{name: {trees}, {shared}, trees: {trees}{'' if competes else benchmark}}}"
     if competes:
-        yield "- {name: average, average: [searched, boosted, forest]}"
+        yield f"- {{name: average, average: [searched, {', '.join(ensembles)}]}}"
 
 
 def _formula(found: Survey, names: list[str], random: list[str] | None = None) -> str:
     """Naming the columns keeps a new one in next month's table from slipping in."""
-    is_whole = names == found.predictors and not (found.left_out or found.references or "time" in found.roles)
+    is_whole = (
+        names == found.predictors
+        and "time" not in found.roles
+        and not (found.left_out or found.references or found.calendar)
+    )
     if len(names) > _MOST_NAMED and is_whole:
         terms = ["."]
     else:
         terms = [*(_term(name, found.references.get(name)) for name in names), *found.calendar]
-    return f"{quote(found.response)} ~ {' + '.join([*terms, *(random or [])]) or '1'}"
+    left = "" if "`" in found.response else f"{quote(found.response)} "
+    return f"{left}~ {' + '.join([*terms, *(random or [])]) or '1'}"
 
 
 def _term(name: str, reference: str | None) -> str:

@@ -13,7 +13,7 @@ class Survey:
     rows: int
     """Those with a response."""
     roles: dict[str, str] = field(default_factory=dict)
-    """The `id`, `group`, `time` and `exposure` columns, as given or as they plainly are."""
+    """The `id`, `group`, `time`, `exposure`, `weights` and `by` columns, as given or as they plainly are."""
     hints: dict[str, str] = field(default_factory=dict)
     """Columns that may have such a role, and are predictors for now."""
     predictors: list[str] = field(default_factory=list)
@@ -25,6 +25,18 @@ class Survey:
     """Words that stand for a missing number."""
     left_out: dict[str, str] = field(default_factory=dict)
     """Why each other column cannot be a predictor."""
+    giveaways: list[str] = field(default_factory=list)
+    """Those of them that give the answer away."""
+    together: list[str] = field(default_factory=list)
+    """Predictors that tell recurring units apart, where no key does."""
+    nested: list[str] = field(default_factory=list)
+    """Factors each of whose levels lies within one group."""
+    sentinels: dict[str, str] = field(default_factory=dict)
+    """By column, a number such as -999 that may stand for a gap."""
+    width: int = 1
+    """At most this many columns has a design of all the predictors."""
+    curves: int = 0
+    """The predictors that could be curves."""
     rare_labels: int | None = None
     max_dropped: float | None = None
     references: dict[str, str] = field(default_factory=dict)
@@ -34,6 +46,6 @@ class Survey:
     slope: str | None = None
     """A predictor along which each group's rows follow one another."""
     calendar: list[str] = field(default_factory=list)
-    """Terms for the cycles of the time column."""
+    """Terms for the cycles of the dates."""
     series: Series | None = None
     season: int | None = None

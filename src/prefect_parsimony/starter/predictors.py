@@ -12,6 +12,7 @@ from prefect_parsimony.starter.found import Survey
 
 MOST_LEVELS = 50
 _MOST_SPELLINGS = 3
+_CALENDAR_COLUMNS = 60
 
 
 def take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series) -> None:
@@ -19,29 +20,56 @@ def take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series)
     usable = {name: column for name, column in columns.items() if name not in taken and name not in found.left_out}
     counts = {name: column.values[known].value_counts() for name, column in usable.items() if column.kind == "label"}
     if counts:
-        # With fewer rows a level can be smaller, or whole columns would be pooled away.
-        usual = int(np.clip(found.rows // 50, 2, 10))
-        crowded = [int(sizes.iloc[MOST_LEVELS]) + 1 for sizes in counts.values() if len(sizes) > MOST_LEVELS]
-        found.rare_labels = max(usual, min(max(crowded, default=0), found.rows // 200))
+        found.rare_labels = _fewest_rows_of_a_level(list(counts.values()), found.rows, len(usable) - len(counts))
     for name, column in usable.items():
-        if name in counts and _suits_only_a_random_term(counts[name], found.rare_labels or 0):
+        sizes, rare = counts.get(name), found.rare_labels or 0
+        if name in found.nested:
+            found.crowded.append(name)
+            found.left_out[name] = "each of its labels lies within one group, so it can only be a random term"
+        elif sizes is not None and _suits_only_a_random_term(sizes, rare):
             found.crowded.append(name)
             found.left_out[name] = "each of its many labels has few rows, so it can only be a random term"
-        elif reason := _flaw(column, known, counts.get(name), found.rare_labels or 0):
+        elif reason := _flaw(column, known, sizes, rare):
             found.left_out[name] = reason
         else:
             found.predictors.append(name)
             found.missing += [word for word in map(str, column.strays.unique()) if word not in found.missing]
-    if len(found.predictors) > limits.FORMULA_TERMS // 2:
+            values = column.values[known]
+            found.width += int(values.isna().any()) + (1 if sizes is None else _levels(sizes, rare))
+            found.curves += sizes is None and values.nunique() > 2
+    if found.width > widest(found.rows):
         raise DataError(
-            f"The table has {len(found.predictors):,} predictors, and `init` takes {limits.FORMULA_TERMS // 2:,}."
+            f"The table's {len(found.predictors):,} predictors make {found.width:,} columns, and a model of its rows "
+            f"may have {widest(found.rows):,}. Export fewer columns."
         )
-    found.codes = [name for name in found.codes if name in found.predictors]
+    found.codes = [name for name in found.codes if name in found.predictors or name in found.crowded]
+    if (exposure := found.roles.get("exposure")) is not None:
+        known = known & (columns[exposure].values != 0)
     for role, name in found.roles.items():
         if role != "id":
-            known = known & columns[name].values.notna()
+            known = known & columns[name].values.notna() & ~columns[name].values.isin([np.inf, -np.inf])
+            found.missing += [word for word in map(str, columns[name].strays.unique()) if word not in found.missing]
     if (lost := 1 - known.mean()) > DataSpec().max_dropped:
         found.max_dropped = min(np.floor(lost * 20 + 1) / 20, 1)
+
+
+def widest(rows: int) -> int:
+    """The most columns of a design, with room for the terms of a calendar."""
+    return min(limits.DESIGN_COLUMNS, limits.DESIGN_CELLS // rows) - _CALENDAR_COLUMNS
+
+
+def _fewest_rows_of_a_level(counts: list[pd.Series], rows: int, numbers: int) -> int:
+    """With fewer rows a level can be smaller, or whole columns would be pooled away."""
+    crowded = [int(sizes.iloc[MOST_LEVELS]) + 1 for sizes in counts if len(sizes) > MOST_LEVELS]
+    rare = max(int(np.clip(rows // 50, 2, 10)), min(max(crowded, default=0), rows // 200))
+    while rare < rows / 20 and 2 * numbers + sum(_levels(sizes, rare) + 1 for sizes in counts) >= widest(rows):
+        rare *= 2
+    return rare
+
+
+def _levels(counts: pd.Series, rare: int) -> int:
+    """Beside the reference."""
+    return int(counts.ge(rare).sum() + counts.between(1, rare - 1).any()) - 1
 
 
 def _suits_only_a_random_term(counts: pd.Series, rare: int) -> bool:

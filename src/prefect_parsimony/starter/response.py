@@ -1,24 +1,23 @@
-"""The families that suit a response, from its own values and its name."""
+"""The families that suit a response, from its values."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import scipy
 
 from prefect_parsimony.core import limits
+from prefect_parsimony.detectors.evidence import Evidence
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import spell
 from prefect_parsimony.reading.columns import Column
 from prefect_parsimony.record.messages import listing
-from prefect_parsimony.starter.roles import could_be_counts, words_of
+from prefect_parsimony.starter import names
 from prefect_parsimony.starter.scales import order_of
 
-_AMOUNT = re.compile(r"price|cost|amount|spen[dt]|dollar|euro|usd|revenue|income|salary|wage|paid|balance|金额|价|费")
-_CLASS = re.compile(r"(^|_)(class|category|type|kind|species|label|origin|cluster|segment|stage|status)(_|$)|类别|类型")
 _MOST_CODES = 10
 _LARGEST_USUAL_COUNT = 20
+_MOST_DISPERSION = 100  # of counts. An amount's variance is its mean times the size of a payment
 _MANY_ZEROS = 0.05
 
 
@@ -40,32 +39,74 @@ class ResponseGuess:
         return self.plain_family not in ("binomial", "multinomial")
 
 
-def guess_response(name: str, column: Column, exposure: pd.Series | None, as_classes: bool = False) -> ResponseGuess:
-    known = column.values.dropna()
-    distinct = list(known.unique())
+def is_whole(values: pd.Series) -> bool:
+    return values.dtype.kind == "f" and not (values[np.isfinite(values)] % 1).any()
+
+
+def check_response(name: str, column: Column) -> None:
     if len(column.strays):
-        raise DataError(f"{name} holds text among its values ({listing(column.strays)}). Correct those cells.")
-    if len(distinct) < 2:
-        raise DataError(f"{name} has {'one value' if distinct else 'no values'}, so there is nothing to model.")
+        raise DataError(
+            f"{name} holds text among its values ({listing(column.strays)}). Correct those cells, or name the words "
+            "that stand for a gap with --missing."
+        )
+    if (count := column.values.replace([np.inf, -np.inf], np.nan).nunique()) < 2:
+        raise DataError(f"{name} has {'one value' if count else 'no values'}, so there is nothing to model.")
     if column.kind == "date":
-        raise DataError(f"{name} holds {len(distinct):,} dates. A response is a number or a label.")
-    if exposure is not None:
-        return _with_exposure(name, column, exposure)
-    if len(distinct) == 2:
+        raise DataError(f"{name} holds {count:,} dates. A response is a number or a label.")
+
+
+def as_classes(name: str, column: Column) -> ResponseGuess:
+    if (known := _known(column)).nunique() == 2:
         return ResponseGuess(("binomial",), "binomial", "has two values", _event(column, known))
-    if column.kind == "label" or as_classes:
-        return _classes(name, known)
-    known, words = known[np.isfinite(known)], words_of(name)
-    if could_be_counts(column) and len(distinct) <= _MOST_CODES and _CLASS.search(words):
-        return _classes(name, known)
-    if could_be_counts(column) and known.min() <= 1 and not _AMOUNT.search(words):
-        if _is_bounded(known) and len(distinct) == 3:
+    return _classes(name, known)
+
+
+def guess_response(name: str, column: Column) -> ResponseGuess:
+    known = _known(column)
+    if column.kind == "label" or known.nunique() == 2:
+        return as_classes(name, column)
+    is_tally = is_whole(known) and 0 <= known.min() <= 1
+    if is_tally and _is_bounded(known):
+        if known.nunique() == 3 and may_be_classes(known):
             return _classes(name, known)
-        if _is_bounded(known):
-            reason = f"holds {len(distinct)} codes, which are modelled as a score. If they name classes, pass --classes"
-            return ResponseGuess(("gaussian",), "gaussian", reason, is_doubtful=True)
-        if known.skew() > 0 and known[known > 0].median() <= _LARGEST_USUAL_COUNT:
-            return _counts(known)
+        return _doubting(ResponseGuess(("gaussian",), "gaussian", f"holds {known.nunique()} codes, taken for a score"))
+    guess = _number(known, is_tally)
+    return _doubting(guess) if names.is_class(name) and may_be_classes(known) else guess
+
+
+def may_be_classes(known: pd.Series) -> bool:
+    sizes = known.value_counts()
+    return is_whole(known) and len(sizes) <= _MOST_CODES and bool(sizes.min() >= limits.FEWEST_ROWS_OF_A_CLASS)
+
+
+def lacks_order(evidence: Evidence) -> bool:
+    """Whether the predictors tell the codes apart far better in another order than that of their numbers.
+
+    The best scores for the codes are those of the first canonical correlation (Fisher's optimal scoring).
+    """
+    codes, sizes, design = evidence.response.codes, evidence.response.sizes, evidence.design
+    if not design.size or len(sizes) < 3:
+        return False
+    basis = scipy.linalg.orth(design)
+    _, correlations, directions = np.linalg.svd(basis.T @ np.eye(len(sizes))[codes] / np.sqrt(sizes))
+    scores, ranks = (directions[0] / np.sqrt(sizes))[codes], (np.cumsum(sizes) - sizes / 2)[codes]
+    in_order = np.square(basis.T @ (ranks - ranks.mean())).sum() / np.square(ranks - ranks.mean()).sum()
+    gain = len(codes) * (correlations[0] ** 2 - in_order)
+    by_chance = (np.sqrt(basis.shape[1]) + np.sqrt(len(sizes)) + 2) ** 2
+    return bool(gain > by_chance and abs(scipy.stats.spearmanr(scores, ranks)[0]) < 0.75)
+
+
+def _known(column: Column) -> pd.Series:
+    return column.values[np.isfinite(column.values)] if column.kind == "number" else column.values.dropna()
+
+
+def _doubting(guess: ResponseGuess) -> ResponseGuess:
+    return replace(guess, reason=f"{guess.reason}. If its numbers name classes, pass --classes", is_doubtful=True)
+
+
+def _number(known: pd.Series, is_tally: bool) -> ResponseGuess:
+    if is_tally and known.skew() > 0 and known[known > 0].median() <= _LARGEST_USUAL_COUNT:
+        return _counts(known)
     if known.min() > 0 and known.skew() > 1:
         return ResponseGuess(("gaussian", "lognormal"), "gaussian", "is a positive and skewed measurement")
     if known.min() == 0 and (known == 0).mean() > _MANY_ZEROS and known.skew() > 1:
@@ -73,14 +114,15 @@ def guess_response(name: str, column: Column, exposure: pd.Series | None, as_cla
     return ResponseGuess(("gaussian",), "gaussian", "is a measurement")
 
 
-def _with_exposure(name: str, column: Column, exposure: pd.Series) -> ResponseGuess:
+def with_exposure(name: str, column: Column, exposure: pd.Series) -> ResponseGuess:
     if column.kind != "number" or column.values.min() < 0:
         raise DataError(f"`init` takes an exposure for counts and amounts, and {name} is not a number from zero up.")
-    usable = np.isfinite(column.values) & (exposure > 0) if exposure.dtype.kind == "f" else np.isfinite(column.values)
-    known = column.values[usable]
-    is_money = _AMOUNT.search(words_of(name)) and known[known > 0].median() > _LARGEST_USUAL_COUNT
-    if could_be_counts(column) and not is_money:
-        return _counts(known, exposure[usable] if exposure.dtype.kind == "f" else 1.0)
+    usable = np.isfinite(column.values) & np.isfinite(exposure) & (exposure > 0)
+    known, exposure = column.values[usable], exposure[usable]
+    expected = exposure * known.sum() / exposure.sum()
+    is_small = known[known > 0].median() <= _LARGEST_USUAL_COUNT
+    if is_whole(known) and (is_small or ((known - expected) ** 2).sum() <= _MOST_DISPERSION * known.sum()):
+        return _counts(known, exposure)
     return ResponseGuess(("tweedie" if known.min() == 0 else "gamma",), "poisson", "is an amount")
 
 

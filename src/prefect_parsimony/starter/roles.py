@@ -1,125 +1,175 @@
-"""Which columns are not plain predictors, from their names and their own values."""
+"""Which columns are not plain predictors. Where the values leave that open, a column stays one and is pointed out."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.detectors import Units, examine
+from prefect_parsimony.detectors.evidence import Evidence, Variable
 from prefect_parsimony.reading.columns import Column
+from prefect_parsimony.starter import keys, names
+from prefect_parsimony.starter.exposure import find_exposure
+from prefect_parsimony.starter.found import Survey
+from prefect_parsimony.starter.response import as_classes, is_whole, lacks_order, may_be_classes, with_exposure
 
-_NUMBER = r"_?(id|no|nr|num|number|code|key)"
-_ID = re.compile(r"(^|_)(id|key|uuid|index|row|rownames|serial|no|nr)$|编号$|序号$")
-_SUBJECT = re.compile(
-    r"(^|_)(subject|subj|patient|participant|respondent|person|individual|child|student|customer|client|user|member"
-    rf"|account|household|family|animal|rat|mouse|chick)({_NUMBER})?$|^id$|客户|患者|受试者"
-)
-_COUNTABLE = re.compile(r"(^|_)(person|child|student|member|household|family|animal|user)(_?(nr|num|number))?$")
-_PLACE = re.compile(
-    rf"(^|_)(site|store|shop|school|firm|company|cluster|hospital|clinic|cent(er|re))({_NUMBER})?$|门店"
-)
-_CODE = re.compile(r"_(id|code|key)$|^(zip|zipcode|postcode|fips)$")
-_CALENDAR = re.compile(r"^(year|quarter|month|week|period|time|day|t)$|(^|_)(date|timestamp)$|日期|年份|月份|时间")
-_SPAN = r"(years?|yrs|months?|weeks?|days?|hours?|time)"
-_EXPOSURE = re.compile(
-    rf"(^|_)(exposure|expo|holders|policyholders|pyears|at_risk)(_|$)|^population$|暴露"
-    rf"|(person|patient|policy|car|vehicle)_?{_SPAN}$|{_SPAN}_(insured|observed|exposed|covered|of_cover)$"
-)
-_SIZE = re.compile(rf"^({_SPAN}|duration|service|pop|area|effort|follow_?up)$")
-_OCCASION = re.compile(rf"^({_SPAN}|age|visit|wave|occasion|session|trial|dose)$")
-_QUANTITY = re.compile(rf"^({_SPAN}|n|num|number|count|distance|miles|km)_(at|in|of|to|with|from|per)_")
-_FEW_CODES = 30
+is_calendar = names.is_calendar
+
+_FEWEST_TIMES = 13
+_MOST_ROWS_OF_A_UNIT = 20
+_MOST_TESTED = 30  # of the columns that look like keys, each of which costs a fit
 
 
-class RoleGuess(NamedTuple):
-    role: str
-    is_plain: bool
-    """Otherwise it is only pointed out."""
+def assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> None:
+    """Fills in the roles that the user has not given, the codes, and the columns that must be left out."""
+    known = outcome.values.notna()
+    values = {name: column.values[known] for name, column in columns.items()}
+    table = _Table(found, values, outcome.values[known])
+    _find_ids(found, table)
+    if "exposure" not in found.roles:
+        if found.guess.is_number and may_be_classes(table.y) and lacks_order(table.evidence(classes=True)):
+            found.guess = as_classes(found.response, outcome)
+        _find_exposure(found, table, outcome)
+    size = values.get(found.roles.get("exposure", ""))
+    structure = examine(table.frame(), table.y, not found.guess.is_number, size)
+    found.giveaways = [each.column for each in structure.giveaways if each.column in table.free()]
+    found.left_out |= {each.column: each.reason for each in structure.giveaways if each.column in found.giveaways}
+    _find_time(found, table, [each.column for each in structure.drifts])
+    _find_keys(found, table, [each for each in structure.units if set(each.columns) <= set(table.free())])
+    found.hints = {role: name for role, name in found.hints.items() if role not in found.roles}
 
 
-def words_of(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s.-]+", "_", name).lower()
+class _Table:
+    """The rows that have a response, and the columns that have no role so far."""
+
+    def __init__(self, found: Survey, values: dict[str, pd.Series], y: pd.Series) -> None:
+        self._found, self.values, self.y = found, values, y
+        self.variables = {name: Variable.of(name, own) for name, own in values.items()}
+
+    def free(self) -> list[str]:
+        taken = {*self._found.roles.values(), *self._found.left_out}
+        return [name for name in self.values if name not in taken]
+
+    def frame(self) -> pd.DataFrame:
+        """With the `by` column, whose effect would otherwise pass for that of units."""
+        wanted = [*self.free(), *filter(None, [self._found.roles.get("by")])]
+        return pd.DataFrame({name: self.values[name] for name in wanted}, self.y.index)
+
+    def evidence(self, *, classes: bool = False) -> Evidence:
+        size = self.values.get(self._found.roles.get("exposure", ""))
+        return Evidence.of(self.frame(), self.y, classes or not self._found.guess.is_number, size)
 
 
-def is_calendar(name: str) -> bool:
-    return bool(_CALENDAR.search(words_of(name)))
+def _find_ids(found: Survey, table: _Table) -> None:
+    """Those that their own values show come first, since a row counter would stand in for any column in order."""
+    free = table.free()
+    unique = [each for name in free if len((each := table.variables[name]).distinct) == each.known.sum() > 2]
+    numbers = [each for each in unique if each.is_whole and not (each.is_time or names.is_occasion(each.name))]
+    counters = [each for each in numbers if len(free) > 1 and keys.is_handed_out(each)]
+    for each in (each for each in unique if each in counters or (each.kind == "label" and each.known.all())):
+        _take_id(found, each)
+    if doubtful := [each for each in numbers if each not in counters and keys.may_be_id(each)][:_MOST_TESTED]:
+        evidence = table.evidence()
+        for each in doubtful:
+            if not keys.follows_order(each.name, evidence):
+                _take_id(found, each)
+            elif names.is_code(each.name):
+                found.hints.setdefault("id", each.name)
 
 
-def is_occasion(name: str) -> bool:
-    """Whether it is named as what tells one subject's measurements apart."""
-    return is_calendar(name) or bool(_OCCASION.search(words_of(name)))
+def _take_id(found: Survey, column: Variable) -> None:
+    if "id" in found.roles:
+        found.left_out[column.name] = "it names rows, and says nothing of new ones"
+    else:
+        found.roles["id"] = column.name
 
 
-def could_be_counts(column: Column) -> bool:
-    return _is_whole(column) and bool(column.values.min() >= 0)
+def _find_exposure(found: Survey, table: _Table, outcome: Column) -> None:
+    """A measurement may be proportional to a predictor too, so it gets an exposure only where a name suggests one."""
+    guess = found.guess
+    if not guess.is_number or guess.is_doubtful or table.y.min() < 0 or "weights" in found.roles:
+        return
+    by_name = not (guess.is_count or "tweedie" in guess.families or is_whole(table.y))
+    if not (exposure := find_exposure(table.values, table.y, table.evidence(), by_name=by_name)):
+        return
+    proportional = with_exposure(found.response, outcome, table.values[exposure.name].reindex(outcome.values.index))
+    if not exposure.is_plain:
+        found.hints["exposure"] = exposure.name
+    elif proportional.is_count or "tweedie" in guess.families or names.is_exposure(exposure.name):
+        found.roles["exposure"], found.guess = exposure.name, proportional
 
 
-def is_code(name: str, column: Column) -> bool:
-    """Whether its numbers name things, as 007 or a shop's number does."""
-    if any(found.code == "zero-padded" for found in column.findings):
-        return True
-    words, distinct = words_of(name), column.values.nunique()
-    repeats = 2 < distinct <= len(column.values) / 2
-    return (
-        _is_whole(column)
-        and repeats
-        and not _QUANTITY.search(words)
-        and bool(_CODE.search(words) or _PLACE.search(words))
-    )
+def _find_time(found: Survey, table: _Table, drifting: list[str]) -> None:
+    """A year that many rows share may describe them, as a car's model year does. One that counts them orders them."""
+    free = table.free()
+    for name in dict.fromkeys([*(name for name in drifting if name in free), *free]):
+        column, drifts = table.variables[name], name in drifting
+        is_timely = column.kind == "date" or (column.is_whole and (drifts or names.is_calendar(name)))
+        if not is_timely or (len(column.distinct) < _FEWEST_TIMES and not drifts):
+            continue
+        steps, gaps = np.diff(column.values), np.diff(column.distinct)
+        is_series = len(column.distinct) == len(column.values) and np.quantile(gaps, 0.75) <= 1.1 * gaps.min()
+        in_order = bool((steps >= 0).all() or (steps <= 0).all())
+        is_plain = is_series or (column.kind == "date" and (drifts or in_order))
+        (found.roles if is_plain else found.hints).setdefault("time", name)
 
 
-def may_be_code(name: str, values: pd.Series) -> bool:
-    """A few consecutive whole numbers, none of them rare, as the largest values of a count would be."""
-    sizes = values.value_counts().sort_index()
-    is_a_run = 3 <= len(sizes) <= 6 and sizes.index[0] in (0, 1) and bool((np.diff(sizes.index) == 1).all())
-    return is_a_run and sizes.min() >= sizes.max() / 4 and not (is_occasion(name) or _QUANTITY.search(words_of(name)))
+def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:
+    """The best key of small units is the group. Any other that is a number is read as labels."""
+    evidence, variables = table.evidence(), table.variables
+    shown = [each.key for each in units if each.key]
+    likely = sorted(_likely_keys(table, evidence, shown), key=lambda each: not names.is_subject(each.name))
+    if "group" not in found.roles:
+        small = (each.name for each in likely if _suits_a_group(each))
+        if group := (units[0].key if units else None) or next(_holding(units, [*shown, *small], variables), None):
+            found.roles["group"] = group
+        elif units:
+            found.together = list(units[0].columns)
+    group_name = found.roles.get("group")
+    unit = variables[group_name] if group_name else None
+    seen = {each.name: each for each in evidence.variables}
+    for name in table.free():
+        column, is_key = variables[name], name in shown or variables[name] in likely
+        if name in found.together or not (column.is_whole or column.kind == "label"):
+            continue
+        is_nested = unit is not None and keys.is_nested(column, unit)
+        is_trait = unit is not None and keys.settles(unit, column)
+        if column.kind == "number":
+            if not is_key and (column.is_time or names.is_occasion(name) or name not in seen):
+                continue
+            is_suspect = is_nested or (names.is_code(name) and 3 <= len(column.distinct) <= column.known.sum() / 2)
+            is_key = is_key or (is_suspect and not keys.follows_order(name, evidence))
+            if is_key and is_trait and len(column.distinct) == len(unit.distinct) and not names.is_code(name):
+                continue  # it may as well measure the groups
+            if not (is_key or (not is_trait and not found.together and keys.is_scattered(seen[name], evidence))):
+                continue
+            found.codes.append(name)
+        if is_nested:
+            found.nested.append(name)
+        elif is_key and len(column.distinct) >= keys.FEWEST_UNITS:
+            found.hints.setdefault("group", name)
 
 
-def guess_role(name: str, column: Column, counts: bool) -> RoleGuess | None:
-    """`counts` says whether the response could have an exposure."""
-    words, known = words_of(name), column.values.dropna()
-    distinct, rows, is_whole = known.nunique(), len(column.values), _is_whole(column)
-    if counts and column.kind == "number" and distinct > 1 and not len(column.strays) and known.min() >= 0:
-        if _EXPOSURE.search(words):
-            return RoleGuess("exposure", True)
-        if _SIZE.search(words) and known.min() > 0 and distinct < rows:
-            return RoleGuess("exposure", False)
-    if distinct > 12 and (column.kind == "date" or (is_whole and _CALENDAR.search(words))):
-        # A year that many rows share describes them, as a car's model year does. One that counts the rows orders them.
-        in_order = len(known) == rows and (known.is_monotonic_increasing or known.is_monotonic_decreasing)
-        return RoleGuess("time", in_order and (column.kind == "date" or distinct == rows))
-    if column.kind == "date" or (column.kind == "number" and not is_whole):
-        return None
-    if distinct == rows:
-        counts_rows = is_whole and rows > 20 and bool((known.diff()[1:] == 1).all())
-        return (
-            RoleGuess("id", True)
-            if _ID.search(words) or _SUBJECT.search(words) or not is_whole or counts_rows
-            else None
-        )
-    if is_whole and distinct > rows / 2 and re.search(r"(^|_)id$", words):
-        return RoleGuess("group", True)  # an id that a few rows share
-    if distinct >= 5 and _is_subject(words, column, known):
-        return RoleGuess("group", True)
-    return RoleGuess("group", False) if distinct >= 5 and _PLACE.search(words) else None
+def _holding(units: list[Units], candidates: list[str], variables: dict[str, Variable]) -> Iterator[str]:
+    """The keys that part none of the units which were found without one."""
+    for name in candidates:
+        if not units or keys.lie_within([variables[each] for each in units[0].columns], variables[name]):
+            yield name
 
 
-def _is_whole(column: Column) -> bool:
-    return column.kind == "number" and bool((column.values.dropna() % 1 == 0).all())
+def _likely_keys(table: _Table, evidence: Evidence, shown: list[str]) -> Iterator[Variable]:
+    """Columns that repeat as keys do, although their rows may share nothing else."""
+    columns = [table.variables[name] for name in table.free()]
+    repeating = [each for each in columns if len(each.distinct) < each.known.sum() and each.known.mean() > 0.95]
+    possible = [each for each in repeating if each.kind == "label" or (each.is_whole and not each.is_time)]
+    marked = [each for each in possible if each.name not in shown and keys.marks_units(each, repeating[:_MOST_TESTED])]
+    for each in marked[:_MOST_TESTED]:
+        # Subjects are often numbered by their treatment.
+        if each.kind == "label" or names.is_subject(each.name) or not keys.follows_order(each.name, evidence):
+            yield each
 
 
-def _is_subject(words: str, column: Column, known: pd.Series) -> bool:
-    """By its name, or because it numbers many unbroken runs of rows from one up."""
-    distinct = known.nunique()
-    if _SUBJECT.search(words) and not _COUNTABLE.search(words):
-        return True
-    if _SUBJECT.search(words):
-        # Under such a name a small count, as of the children in a household, is uneven and begins at 0 or 1.
-        sizes = known.value_counts()
-        return column.kind == "label" or distinct > 15 or bool(sizes.max() <= 2 * sizes.min())
-    if words.endswith("_id") and distinct > _FEW_CODES and not _PLACE.search(words):
-        return True
-    if column.kind != "number" or distinct < 15 or _CALENDAR.search(words) or known.iloc[0] != 1:
-        return False
-    sizes = known.value_counts()
-    return bool(np.isin(known.diff()[1:], (0, 1)).all() and sizes.max() <= 2 * sizes.median())
+def _suits_a_group(key: Variable) -> bool:
+    """Large sets are a factor's levels, which new rows will have too."""
+    is_small = key.known.sum() / len(key.distinct) <= _MOST_ROWS_OF_A_UNIT and len(key.distinct) >= keys.FEWEST_UNITS
+    return names.is_subject(key.name) or (is_small and (key.kind == "number" or names.is_code(key.name)))

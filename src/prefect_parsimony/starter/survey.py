@@ -1,16 +1,22 @@
 """What `init` finds out about a table."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.columns import Column
 from prefect_parsimony.spec.data import DataSpec
-from prefect_parsimony.starter import roles, timing
+from prefect_parsimony.starter import keys, names, timing
 from prefect_parsimony.starter.forecast import plan_forecast
 from prefect_parsimony.starter.found import Survey
 from prefect_parsimony.starter.predictors import MOST_LEVELS, take_predictors
-from prefect_parsimony.starter.response import guess_response
-from prefect_parsimony.starter.table import read
+from prefect_parsimony.starter.response import as_classes, check_response, guess_response, with_exposure
+from prefect_parsimony.starter.roles import assign_roles
+from prefect_parsimony.starter.table import Reading, read
+
+_MOST_DATES = 3
 
 
 def survey(
@@ -24,55 +30,76 @@ def survey(
     """`given` has the columns that the user named, by role."""
     table = read(data, response, options, given)
     outcome, columns, known = table.outcome, dict(table.columns), table.outcome.values.notna()
-    exposure = columns[table.given["exposure"]].values if "exposure" in given else None
-    guess = guess_response(table.response, outcome, exposure, classes)
+    _check_given(table)
+    check_response(table.response, outcome)
+    if "exposure" in given:
+        guess = with_exposure(table.response, outcome, columns[table.given["exposure"]].values)
+    else:
+        guess = as_classes(table.response, outcome) if classes else guess_response(table.response, outcome)
     found = Survey(table.response, guess, int(known.sum()), dict(table.given), left_out=dict(table.unusable))
-    for name, column in table.columns.items():
-        if roles.is_code(name, column) and name not in table.given.values():
-            columns[name] = table.as_labels(name)
-            found.codes.append(name)
+    found.codes = [name for name, column in columns.items() if _is_padded(column) and name not in table.given.values()]
+    columns |= {name: table.as_labels(name) for name in found.codes}
     if horizon:
         plan_forecast(found, columns, outcome, horizon)
         return found
-    _assign_roles(found, columns, outcome)
+    assign_roles(found, columns, outcome)
+    columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}
     take_predictors(found, columns, known)
     _look_at_structure(found, {name: column.values[known] for name, column in columns.items()})
     return found
 
 
+def _check_given(table: Reading) -> None:
+    for role, name in table.given.items():
+        if name not in table.columns:
+            raise DataError(f"--{role} cannot be {name}, because {table.unusable[name]}. Rename it.")
+        column = table.columns[name]
+        if role in ("exposure", "weights") and not (column.kind == "number" and column.values.min() >= 0):
+            raise DataError(f"--{role} takes a column of numbers from zero up, and {name} is none.")
+        if role != "by" and column.values[table.outcome.values.notna()].nunique() < {"group": 2, "time": 3}.get(
+            role, 1
+        ):
+            raise DataError(f"{name} has too few values to be the {role} column. Leave --{role} out.")
+
+
+def _is_padded(column: Column) -> bool:
+    return any(found.code == "zero-padded" for found in column.findings)
+
+
 def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
-    group, time = found.roles.get("group"), found.roles.get("time")
-    for name in found.predictors:
-        own = values[name]
-        if own.dtype.kind == "f":
-            varies = group and roles.is_occasion(name) and own.groupby(values[group]).nunique().median() >= 3
-            found.slope = found.slope or (name if varies else None)
-            if roles.may_be_code(name, own):
-                found.doubtful_codes.append(name)
-        elif own.dtype.kind == "O":
-            sizes = own.value_counts().loc[lambda sizes: sizes > 0]
-            if len(sizes) > MOST_LEVELS:
-                found.crowded.append(name)
-            kept = sizes[sizes >= (found.rare_labels or 0)]
-            first = kept[min(kept.index)] if len(kept) > 2 and "by" not in found.roles else np.inf
-            if first < min(30, sizes.max() / 5):
-                found.references[name] = str(sizes.idxmax())
-    if time in found.predictors:
-        found.calendar = timing.calendar_terms(str(time), values[str(time)])
+    numbers = [name for name in found.predictors if values[name].dtype.kind == "f"]
+    if group := found.roles.get("group"):
+        occasions = [name for name in numbers if _is_occasion(name, values[name], values[group])]
+        found.slope = max(occasions, key=names.is_occasion, default=None)
+    found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
+    found.sentinels = {name: word for name in numbers if (word := _sentinel(values[name]))}
+    for name in (name for name in found.predictors if values[name].dtype.kind == "O"):
+        sizes = values[name].value_counts().loc[lambda sizes: sizes > 0]
+        if len(sizes) > MOST_LEVELS:
+            found.crowded.append(name)
+        kept = sizes[sizes >= (found.rare_labels or 0)]
+        first = kept[min(kept.index)] if len(kept) > 2 and "by" not in found.roles else np.inf
+        if first < min(30, sizes.max() / 5):
+            found.references[name] = str(sizes.idxmax())
+    dates = [name for name in found.predictors if values[name].dtype.kind == "M" and values[name].nunique() > 1]
+    for name in sorted(dates, key=lambda name: name != found.roles.get("time"))[:_MOST_DATES]:
+        found.calendar += timing.calendar_terms(name, values[name])
 
 
-def _assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> None:
-    counts = found.guess.plain_family != "multinomial" and (
-        roles.could_be_counts(outcome) or "tweedie" in found.guess.families
-    )
-    for name, column in columns.items():
-        if name in found.roles.values() or not (guess := roles.guess_role(name, column, counts)):
+def _is_occasion(name: str, own: pd.Series, groups: pd.Series) -> bool:
+    """Whether it takes several values in a group: on a schedule that the groups share, or under a name that says so."""
+    if not names.is_occasion(name) and own.nunique() > 2 * len(own) / groups.nunique():
+        return False
+    within = own.groupby(groups, observed=True)
+    is_schedule = (within.nunique() == within.count()).mean() > 0.9
+    return bool(within.nunique().median() >= 3 and (is_schedule or names.is_occasion(name)))
+
+
+def _sentinel(values: pd.Series) -> str | None:
+    """A run of nines at either end, far from every other value."""
+    for end in (values.min(), values.max()):
+        if not re.fullmatch(r"-9+|9{2,}", word := f"{end:.15g}"):
             continue
-        if not guess.is_plain:
-            if guess.role != "exposure" or found.guess.is_count:
-                found.hints.setdefault(guess.role, name)
-        elif found.roles.setdefault(guess.role, name) != name and guess.role in ("id", "group"):
-            found.left_out[name] = "it names rows or subjects, and says nothing of new ones"
-    found.hints = {role: name for role, name in found.hints.items() if role not in found.roles}
-    if "exposure" in found.roles:
-        found.guess = guess_response(found.response, outcome, columns[found.roles["exposure"]].values)
+        if (rest := values[values != end]).nunique() > 2 and (rest - end).abs().min() > rest.max() - rest.min():
+            return word
+    return None

@@ -16,6 +16,7 @@ _WHY = {
     "group": "its rows belong together, so no fold splits them",
     "time": "it orders the rows, so no fold trains on the future",
     "exposure": "the response is in proportion to it",
+    "weights": "each row counts by it",
     "by": "each of its values gets a model of its own",
 }
 
@@ -34,7 +35,15 @@ def guesses(found: Survey) -> Iterator[str]:
     for role, name in found.roles.items():
         yield f"{name} is the {role} column: {_WHY[role]}."
     for role, name in found.hints.items():
-        yield f"{name} may be the {role} column. It is a predictor for now; if {_condition(role)}, pass --{role}."
+        remedy = "set data.id and take it out of the formula" if role == "id" else f"pass --{role}"
+        yield f"{name} may be the {role} column. It is a predictor for now; if {_condition(role)}, {remedy}."
+    if found.together:
+        yield f"Rows that agree in {listing(found.together)} seem to be one unit, so no fold splits them."
+    for name in found.giveaways:
+        yield (
+            f"{name} was left out, because {found.left_out[name]}. If it is known before the response is, add it to "
+            "the formula and to known_in_advance."
+        )
     if found.series:
         season = found.series.season
         yield (
@@ -45,15 +54,18 @@ def guesses(found: Survey) -> Iterator[str]:
     elif "time" in found.roles and found.guess.is_number:
         yield "To forecast the next times, pass --horizon with the number of steps."
     if found.codes:
-        yield f"These numbers were taken for labels: {', '.join(found.codes)}."
+        yield f"These numbers were taken for labels: {listing(found.codes, _MOST_COMMENTS)}."
     if found.doubtful_codes:
         names = listing(found.doubtful_codes, _MOST_COMMENTS)
         yield f"These were taken for amounts, but may be codes: {names}. List any that are under data.categorical."
     if found.missing:
         yield f"These words were taken for missing values: {', '.join(found.missing)}."
+    if found.sentinels:
+        words = ",".join(dict.fromkeys(found.sentinels.values()))
+        yield f"If {words} stands for a gap in {listing(found.sentinels)}, pass --missing={words}."
 
 
-def spec_text(found: Survey, source: str, options: DataSpec, wishes: Wishes, name: str | None = None) -> str:
+def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: Wishes, name: str | None = None) -> str:
     lines = ["# A first spec. `parsimony check` tests it and `parsimony run` runs it."]
     if name:
         lines.append(f"name: {scalar(name)}  # names the folder of its runs")
@@ -64,23 +76,22 @@ def spec_text(found: Survey, source: str, options: DataSpec, wishes: Wishes, nam
         lines.append(f"event: {scalar(found.guess.event)}  # the value whose probability is modelled")
     if found.guess.order:
         lines.append(f"order: {as_json(found.guess.order)}  # from the lowest class to the highest")
-    lines += [*_role(found, "exposure"), *_role(found, "by")]
+    lines += [*_role(found, "exposure"), *_role(found, "weights"), *_role(found, "by")]
     if found.series:
         lines.append(f"horizon: {found.series.horizon}  # steps ahead, in every test and in `parsimony forecast`")
     lines.append(f"goal: {wishes.goal}  # predict or explain")
     if found.guess.is_number and "time" not in found.roles:
         lines.append("cap_predictions: true  # an unusual row cannot get a prediction far beyond any response seen")
     lines += ["candidates:", *(f"  {line}" for line in candidates(found, wishes)), *folds(found, wishes)]
-    left_out = list(found.left_out.items())
+    left_out = sorted(found.left_out.items(), key=lambda pair: pair[0] not in found.giveaways)
     lines += [f"# Left out: {printable(name)}, because {printable(why)}." for name, why in left_out[:_MOST_COMMENTS]]
     if len(left_out) > _MOST_COMMENTS:
         lines.append(f"# Left out too: {len(left_out) - _MOST_COMMENTS:,} more columns.")
     return "\n".join(lines) + "\n"
 
 
-def _data(found: Survey, source: str, options: DataSpec) -> Iterator[str]:
-    yield f"source: {scalar(source)}"
-    for key, value in options.model_dump(mode="json", exclude_defaults=True).items():
+def _data(found: Survey, source: dict[str, str], options: DataSpec) -> Iterator[str]:
+    for key, value in (source | options.model_dump(mode="json", exclude_defaults=True, exclude={"missing"})).items():
         yield f"{key}: {scalar(value) if isinstance(value, str) else as_json(value)}"
     for role in ("id", "group", "time"):
         yield from _role(found, role)
@@ -88,8 +99,8 @@ def _data(found: Survey, source: str, options: DataSpec) -> Iterator[str]:
         yield f"season: {found.season}  # steps in one cycle"
     if found.codes:
         yield f"categorical: {as_json(found.codes)}  # codes, not amounts"
-    if found.missing:
-        yield f"missing: {as_json(found.missing)}"
+    if missing := [*options.missing, *found.missing]:
+        yield f"missing: {as_json(missing)}"
     yield "incomplete: fill  # a row with a gap is kept, and gets a prediction"
     if found.rare_labels:
         yield f"rare_labels: {found.rare_labels}  # labels with fewer rows are pooled, and new ones join them"
@@ -100,7 +111,7 @@ def _data(found: Survey, source: str, options: DataSpec) -> Iterator[str]:
 def _role(found: Survey, role: str) -> Iterator[str]:
     if role in found.roles:
         yield f"{role}: {scalar(found.roles[role])}  # {_WHY[role]}"
-    elif role in found.hints:
+    elif role in found.hints and role != "id":
         yield f"# {role}: {scalar(found.hints[role])}  # switch on if {_condition(role)}"
 
 
