@@ -28,7 +28,7 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     everything = any(scan(formula).has_dot for formula in spec.formulas())
     keys = {spec.data.id, spec.data.group, spec.cv.column, spec.by} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
-    named += spec.report.segments
+    named += [*spec.report.segments, *spec.cv.together]
     labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in bare)}
     if schema is not None:
         columns = contract.as_schema(schema).columns
