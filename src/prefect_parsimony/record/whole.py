@@ -18,6 +18,7 @@ from prefect_parsimony.record.explanation import Explanation
 from prefect_parsimony.record.forecast import Forecast
 from prefect_parsimony.record.production import Incumbent
 from prefect_parsimony.record.segments import Segments
+from prefect_parsimony.record.stricter import StricterFolds
 from prefect_parsimony.record.trust import Averaging, Budget, ChosenModel, ConfidenceSet, Estimate, Holdout, Stability
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ class Record(Part):
     model: ChosenModel | None = None
     explanation: Explanation | None = None
     estimate: Estimate | None = None
+    stricter: StricterFolds | None = None
     stability: Stability | None = None
     budget: Budget | None = None
     confidence_set: ConfidenceSet | None = None

@@ -38,6 +38,7 @@ CODES = (
     "unusable-data",
     "lost-rows-differ",
     "filled",
+    "copied-rows",
     "small-sample",
     "known-in-advance",
     "short-series",
@@ -51,6 +52,7 @@ CODES = (
     "screened",
     "criteria-apart",
     "dependent-rows",
+    "optimistic-folds",
     "overdispersion",
     "benchmark-ahead",
     "rules-disagree",
@@ -78,10 +80,11 @@ CODES = (
     "segment-failed",
 )
 _SEVERITY = {"refusal": 0, "warning": 1, "note": 2}
-# Among warnings, these say that the choice itself may be worthless.
+# Among warnings, these come first and in this order, since under them the usual scores are not to be believed.
+_FIRST = {"response-leak": 0, "optimistic-folds": 1}
+# These say that the choice itself may be worthless.
 _GRAVEST = (
     "no-better-than-constant",
-    "response-leak",
     "incomplete-period",
     "outlier",
     "no-better-than-last-value",
@@ -94,9 +97,11 @@ _MILDEST = ("response-support", "too-few-rows", "not-converged", "cv-failed")
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(
-        findings, key=lambda found: (_SEVERITY[found.level], found.code not in _GRAVEST, found.code in _MILDEST)
-    )
+    def rank(found: Finding) -> tuple[int, ...]:
+        code = found.code
+        return _SEVERITY[found.level], _FIRST.get(code, len(_FIRST)), code not in _GRAVEST, code in _MILDEST
+
+    return sorted(findings, key=rank)
 
 
 def refusal(findings: Iterable[Finding]) -> Statement:
