@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from saved_tables import assert_same, codes, column, read
 
-from prefect_parsimony.reading import Request, as_format_1
+from prefect_parsimony.reading import Request, as_recorded
 
-REQUEST = Request(("region", "x", "y"))
+REQUEST = Request(("region", "x", "y"), response="y")
 RANDOM = np.random.default_rng(0)
 CLEAN = pd.DataFrame(
     {
@@ -86,16 +86,30 @@ def test_small_counts_that_add_up_by_chance_stay(seed):
     assert len(read(frame.iloc[:, ::-1]).frame) == 60
 
 
-def test_a_last_row_that_may_be_a_sum_by_chance_is_pointed_out():
-    rows = "".join(f"{n},{n % 2}\n" for n in range(1, 9))
-    assert codes(read(f"x,y\n{rows}36,9\n")) == ["totals-row"]
-    assert codes(read(f"x,y\n{rows}36,9\n", skip_rows=[10])) == ["rows-skipped"]
+def test_a_sum_in_the_response_alone_is_pointed_out_and_kept():
+    text, request = "y,x\n" + "".join(f"{n},{n % 2}\n" for n in range(1, 19)) + "171,2\n", Request(("y",), response="y")
+    assert (codes(read(text, request)), len(read(text, request).frame)) == (["totals-row"], 19)
+    assert codes(read(text, request, skip_rows=[20])) == ["rows-skipped"]
+
+
+@pytest.mark.parametrize("schedule", [[1, 2, 3, 6], [0, 1, 2, 3, 6], [5, 10, 15, 30], [1, 2, 4, 7, 14, 28]])
+@pytest.mark.parametrize("response", ["y", None])
+def test_a_schedule_that_adds_up_costs_no_row(schedule, response):
+    visits = pd.DataFrame({"visit": np.tile(schedule, 50)}).eval("dose = 10 * visit")
+    table = read(visits.assign(y=RANDOM.normal(size=len(visits))), Request(("visit", "y"), response=response))
+    assert (len(table.frame), codes(table), table.skipped) == (len(visits), [], {})
+
+
+def test_unmarked_totals_are_found_when_the_response_is_far_right_and_partly_negative():
+    saved = SAVED[""].rename(columns={"x": "profit"})
+    padded = pd.concat([saved.drop(columns="profit"), pd.DataFrame("a", saved.index, range(40)), saved.profit], axis=1)
+    assert read(padded, Request(("profit",), response="profit")).skipped == {"total": 4}
 
 
 def test_the_data_of_a_format_1_run_keep_their_fingerprints():
     """These are the fingerprints that version 0.1.0 gave."""
     subtotals = "g,x\na,1\na,2\na Total,3\nb,4\nb,5\nb Total,9\n"
-    with as_format_1({"encoding": "gb18030"}):
+    with as_recorded(1, {"encoding": "gb18030"}):
         tables = [
             read(pd.DataFrame({"x": [1.5, None, 2.0]})),
             read(subtotals),
