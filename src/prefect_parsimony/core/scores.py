@@ -45,10 +45,12 @@ class Fits:
     k: Floats
     """Degrees of freedom, which may be fractional; NaN for a model without a size."""
     loglik: Floats
-    """NaN without a likelihood."""
+    """NaN without a likelihood. That of a `separated` fit is no maximum: it steers a search, and is never ranked."""
     aliased: Flags
     singular: Flags
     """A variance component is estimated at zero, or a correlation at one."""
+    separated: Flags
+    """The likelihood has no maximum, so it was fitted with Firth's penalty."""
     failures: Failures
     basis: Ints
     """Each likelihood's position in `bases`."""
@@ -59,8 +61,8 @@ class Fits:
     @classmethod
     def empty(cls, count: int) -> "Fits":
         k, loglik = np.full((2, count), np.nan)
-        aliased, singular = np.zeros((2, count), dtype=bool)
-        return cls(k, loglik, aliased, singular, Failures.none(count), np.full(count, -1, dtype=np.int8))
+        aliased, singular, separated = np.zeros((3, count), dtype=bool)
+        return cls(k, loglik, aliased, singular, separated, Failures.none(count), np.full(count, -1, dtype=np.int8))
 
     def set_basis(self, candidates: Flags | Ints | int | slice, basis: LikelihoodBasis) -> None:
         if basis not in self.bases:
@@ -69,7 +71,7 @@ class Fits:
 
     def merge(self, candidates: Ints, other: "Fits") -> None:
         self.k[candidates], self.loglik[candidates], self.aliased[candidates] = other.k, other.loglik, other.aliased
-        self.singular[candidates] = other.singular
+        self.singular[candidates], self.separated[candidates] = other.singular, other.separated
         self.failures.merge(candidates, other.failures)
         for position, basis in enumerate(other.bases):
             self.set_basis(candidates[other.basis == position], basis)
