@@ -19,6 +19,7 @@ from prefect_parsimony.record.trust import LEVEL, Errors, Interval
 
 FEWEST_GROUPS = 5
 FEWEST_TIMES = 3
+_MANY_CLUSTERS = 1_000
 _LONG_SERIES = 10
 
 
@@ -81,7 +82,8 @@ def sandwich_variances(
         return np.einsum("ij,jk,ik->i", to_raw, covariance, to_raw), np.full(len(to_raw), float(freedom))
 
     def clustered(keys: Ints | None) -> tuple[Floats, Floats]:
-        return sandwich("cluster-crv3", ranks_of(keys).max(), groups=ranks_of(keys))
+        codes = ranks_of(keys)  # the jackknife refits once for each cluster, and with many it changes nothing
+        return sandwich("cluster-crv3" if codes.max() < _MANY_CLUSTERS else "cluster", codes.max(), groups=codes)
 
     def serial() -> tuple[Floats, Floats]:
         times = ranks_of(held.time)
