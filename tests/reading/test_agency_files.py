@@ -78,3 +78,8 @@ def test_sorted_labels_that_end_in_words_lose_no_row():
 def test_periods_as_columns_are_named_as_the_cause(periods, title):
     with pytest.raises(DataError, match=r"no column 'y'.*years or months as columns.*Reshape"):
         read(f"{title}country,code,{periods}\n" + "Chile,CHL,1.5,2.5,3.5\nPeru,PER,2.5,,4.5\n" * 3, REQUEST)
+
+
+@pytest.mark.parametrize("title", ["", "Monthly sales\n\n", ",Monthly sales\n\n"])
+def test_one_name_beside_an_unnamed_index_is_a_header(title):
+    assert values(read(title + saved("days").removeprefix("t"), Request(("y",))), "y") == FIGURES.tolist()

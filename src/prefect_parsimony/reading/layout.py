@@ -57,7 +57,7 @@ def find_header(top: pd.DataFrame, options: DataSpec) -> int:
         return next((number for number, row in rows.items() if [fold(cell) for cell in row if cell] == names), 0)
     usual = median(map(_width, rows.values()))
     title_width = max(usual / 2, 1) if max(map(_width, rows.values())) > 1 else 0
-    rows = {number: row for number, row in rows.items() if _width(row) > title_width} or rows
+    rows = {number: row for number, row in rows.items() if _width(row) > title_width or all(row[1:])} or rows
     above: list[int] = []
     remarks: list[int] = []
     for (number, row), following in zip(rows.items(), [*rows.values(), []][1:], strict=True):
