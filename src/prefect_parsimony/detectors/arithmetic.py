@@ -7,7 +7,7 @@ import numpy as np
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.detectors.evidence import FEWEST_ROWS, Evidence, Variable
 
-_MANY_VALUES = 30
+_MANY_VALUES, _FEWEST_ON_A_CURVE = 30, 10
 _GLANCE = 200
 _MOST_DECIMALS = 6
 _MOST_COLUMNS = 40
@@ -27,8 +27,32 @@ def follows_from(variable: Variable, response: Variable) -> bool:
     levels, values = len(np.unique(x)), len(np.unique(y))
     order, is_one_to_one = np.argsort(y), levels == values == len(np.unique(x + 1j * y)) > 2
     if is_one_to_one or min(levels, values) >= _MANY_VALUES:
-        return variable.kind == "number" and not _grows_smoothly(y[order])
+        is_exact = values < _FEWEST_ON_A_CURVE or _lies_on_a_curve(x[order], y[order])
+        return variable.kind == "number" and is_exact and not _grows_smoothly(y[order])
     return levels > 1 and values >= _MANY_VALUES and _bands_abut(y[order], np.flatnonzero(np.diff(x[order])) + 1)
+
+
+def _lies_on_a_curve(x: Floats, y: Floats) -> bool:
+    """Whether x is a function of the sorted y but for rounding. Little noise may also leave their order intact."""
+    y, firsts = np.unique(y, return_index=True)
+    x, rounding = x[firsts], _resolution(x)
+    if np.diff(x).all() and abs(np.corrcoef(x, firsts)[0, 1]) > 1 - 0.3 / len(x) ** 1.5:  # a rank
+        return True
+    slopes = (x[2:] - x[:-2]) / (y[2:] - y[:-2])
+    misses = x[1:-1] - x[:-2] - slopes * (y[1:-1] - y[:-2])  # from the line between a row's neighbours
+    if np.mean(misses[1:] * misses[:-1] > 0) > 0.9:  # a bend keeps its sign from one row to the next
+        return True
+    slack = np.median(np.abs(slopes)) * _resolution(y) / 2 + 1e-12 * np.abs(x).max()
+    # With x rounded about as finely as y, there is no room for noise to hide in its rounding.
+    if rounding <= 20 * slack and np.median(np.abs(misses)) <= slack + 0.3 * rounding:
+        return True
+    if np.diff(x).all() and np.median(np.abs(misses)) <= slack:
+        return True
+    if np.mean(np.diff(x) == 0) > 0.2:  # rounded values take steps wherever y happens to be, not in gaps
+        gaps, steps = np.diff(y), np.diff(x) != 0
+        return bool(np.median(gaps[steps]) < 12 * np.median(gaps[~steps]))
+    curves = (np.polynomial.Polynomial.fit(each, x, 3)(each) for each in (y, *([np.log(y)] if y[0] > 0 else [])))
+    return any(_was_computed(x, curve, slack + rounding / len(x) ** 0.5) for curve in curves)
 
 
 def _grows_smoothly(ordered: Floats) -> bool:
@@ -97,7 +121,9 @@ def _is_rounding(misses: Floats, rounding: float, values: Floats) -> bool:
     return bool(np.quantile(np.abs(misses), 0.99) <= min(rounding, 0.01 * values.std()) + 1e-9 * np.abs(values).max())
 
 
-def _was_computed(written: Floats, exact: Floats) -> bool:
-    """A quotient has endless decimals, or misses its exact value by anything up to half of its last place."""
+def _was_computed(written: Floats, exact: Floats, slack: float = 0.0) -> bool:
+    """A computed number has endless decimals, or misses its exact value by anything up to half of its last place."""
     half = _resolution(written) / 2
-    return _is_rounding(written - exact, half, written) and bool(np.median(np.abs(written - exact)) >= 0.35 * half)
+    return _is_rounding(written - exact, half + slack, written) and bool(
+        np.median(np.abs(written - exact)) >= 0.4 * half
+    )

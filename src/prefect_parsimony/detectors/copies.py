@@ -12,7 +12,7 @@ _FEWEST_DISTINCT = 15
 _BEYOND_CHANCE = 10  # columns that are correlated agree several times as often as independent ones
 _MOST_WITNESSES, _LEAST_WITNESSED = 8, 0.02
 _MOST_LEFT_OUT = 16
-_GLANCE = 1_000
+_GLANCE, _MOST_ROWS = 1_000, 50_000
 _CROWD_SHARE, _CROWD_ROWS = 0.05, 10
 
 
@@ -26,20 +26,27 @@ def find_copies(compared: pd.DataFrame, others: Iterable[pd.Series] = ()) -> Int
     if _recurring(first) < _FEWEST_COPIED:
         return None
     if not recur_beyond_chance(columns, first):
-        witnesses: list[pd.Series] = []
-        for column in _finest_first(others)[:_MOST_WITNESSES]:
-            finer = first_equal([pd.Series(first), column], len(first))
-            # An id parts all copies, and a column that a join brought in parts most.
-            if _recurring(finer) >= max(_FEWEST_COPIED, _LEAST_WITNESSED * len(first)):
-                first, witnesses = finer, [*witnesses, column]
-                if recur_beyond_chance([*columns, *witnesses], first):
-                    break
-        else:
+        if not (witnesses := _witnesses(columns, first, _finest_first(others)[:_MOST_WITNESSES])):
             return None
+        first = first_equal([*witnesses, pd.Series(first)], len(first))
     # A crowd of equal rows, such as accounts that were never used, is what those rows are like.
     is_crowd = np.bincount(first)[first] > max(_CROWD_SHARE * len(first), _CROWD_ROWS)
     first = np.where(is_crowd, np.arange(len(first)), first)
     return None if (first == np.arange(len(first))).all() else first
+
+
+def _witnesses(columns: list[pd.Series], first: Ints, others: list[pd.Series]) -> list[pd.Series]:
+    """The fewest other columns with which equal rows are beyond chance, as a sample of the rows shows."""
+    rows = np.random.default_rng(0).choice(len(first), min(len(first), _MOST_ROWS), replace=False)
+    needed = max(_FEWEST_COPIED, _LEAST_WITNESSED * len(rows) ** 2 / len(first))
+    sampled, equal, taken = [column.take(rows) for column in columns], first[rows], []
+    for column in others:
+        finer = first_equal([own := column.take(rows), pd.Series(equal)], len(rows))
+        if _recurring(finer) >= needed:  # an id parts all copies, and a column that a join brought in parts most
+            equal, sampled, taken = finer, [*sampled, own], [*taken, column]
+            if recur_beyond_chance(sampled, equal):
+                return taken
+    return []
 
 
 def first_equal(columns: Iterable[pd.Series], count: int) -> Ints:

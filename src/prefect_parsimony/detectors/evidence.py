@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, ranks_of
+from prefect_parsimony.reading.cells import MISSING_WORDS
 
 FEWEST_ROWS = 20
 _MOST_ROWS, _MOST_CELLS, _ENOUGH_ROWS = 20_000, 1_000_000, 2_000
 _MOST_CLASSES = 6
 _MOST_LEVELS = 14
 _MOST_FEATURES, _ROWS_PER_FEATURE = 80, 10
+_BLANKS = (*MISSING_WORDS, "none", "nil", "unknown", "not applicable", "0", "无")
 _YEARS = (1900, 2100)
 
 
@@ -30,6 +32,8 @@ class Variable:
     kind: Literal["number", "label", "date"]
     values: Floats
     """NaN in a gap. Dates count in days, and labels are their codes."""
+    is_mostly_blank: bool = False
+    """Its commonest label is a word for nothing."""
 
     @classmethod
     def of(cls, name: str, column: pd.Series) -> "Variable":
@@ -39,7 +43,7 @@ class Variable:
             values = column.to_numpy(dtype=float)
             return cls(name, "number", np.where(np.isfinite(values), values, np.nan))
         codes = pd.factorize(column)[0]
-        return cls(name, "label", np.where(codes < 0, np.nan, codes))
+        return cls(name, "label", np.where(codes < 0, np.nan, codes), _has_blank(column, codes))
 
     @cached_property
     def known(self) -> Flags:
@@ -144,6 +148,11 @@ class Evidence:
         ridge = design.T @ design + 1e-8 * np.eye(design.shape[1])
         left = self.outcomes - design @ np.linalg.solve(ridge, design.T @ self.outcomes)
         return np.asarray(left * (left.var() > 1e-10 * self.outcomes.var()))  # an exact fit leaves only rounding
+
+
+def _has_blank(column: pd.Series, codes: Ints) -> bool:
+    commonest = np.bincount(codes + 1).argmax() - 1 if len(codes) else -1
+    return bool(commonest >= 0 and str(column.iloc[int(np.argmax(codes == commonest))]).lower() in _BLANKS)
 
 
 def _features(variable: Variable) -> list[Floats]:

@@ -16,10 +16,10 @@ from prefect_parsimony.detectors.arithmetic import find_identities, follows_from
 from prefect_parsimony.detectors.evidence import Evidence, Variable
 from prefect_parsimony.record.messages import statement
 
-_FEWEST_EVENTS = 8
+_FEWEST_EVENTS, _MANY_EVENTS = 8, 100
 _LOG_LEVEL = np.log(1e-9)
 _ROWS_PER_LEVEL, _MOST_LEVELS = 10, 30
-_FEWEST_NEIGHBOURS = 20
+_FEWEST_NEIGHBOURS = _FEWEST_TIMES = 20
 _NAMED_AS_FOLLOW_UP = re.compile(
     r"(?i)follow.?up|surviv|^time$|^(fu|surv|rfs|pfs|dfs|os|event|obs).?(time|days|weeks|months|years)$|随访|生存"
     r"|(time|days|weeks|months|years).?(observed|(to|until).?(event|death|relapse|failure|churn|default))"
@@ -58,7 +58,9 @@ def _events(evidence: Evidence) -> Iterator[Flags]:
 
 
 def _sign(variable: Variable, evidence: Evidence, events: list[Flags]) -> str | None:
-    if any(_is_filled_for(event, filled) for filled in _fillings(variable) for event in events):
+    # Zeros of a number often last, so that last year's value honestly foretells nearly all of them.
+    slips = bool(evidence.classes)
+    if any(_is_filled_for(event, *filling, slips) for filling in _fillings(variable) for event in events):
         return "filled"
     if not evidence.classes:
         if len(variable.sizes) == 2 and events and _repeats(variable, events[0].astype(int)):
@@ -73,22 +75,29 @@ def _sign(variable: Variable, evidence: Evidence, events: list[Flags]) -> str | 
     return "follow-up" if variable.kind == "number" and any(follows_up) else None
 
 
-def _fillings(variable: Variable) -> Iterator[Flags]:
-    """The rows that count as filled in: those without a gap, and those without the one value that stands for it."""
+def _fillings(variable: Variable) -> Iterator[tuple[Flags, bool]]:
+    """The rows that count as filled in: those without a gap, and those without the one value that stands for it.
+
+    With each comes whether the other rows are plainly blank. An ordinary label may just be the commonest level.
+    """
     if not variable.known.all():
-        yield variable.known
-    if len(variable.distinct) > 2:
-        sizes = variable.sizes[: len(variable.distinct)]
-        if sizes.max() >= _FEWEST_EVENTS:
-            yield variable.known & (variable.codes != sizes.argmax())
+        yield variable.known, True
+    distinct, sizes = variable.distinct, variable.sizes[: len(variable.distinct)]
+    # A flag that is only ever set beside one outcome is common among honest predictors. A flat fee is no flag.
+    is_fee = variable.kind == "number" and len(distinct) == 2 and distinct[0] == 0 and distinct[1] > 2
+    if (len(distinct) > 2 or is_fee or variable.is_mostly_blank) and sizes.max() >= _FEWEST_EVENTS:
+        yield variable.known & (variable.codes != sizes.argmax()), variable.kind != "label" or variable.is_mostly_blank
 
 
-def _is_filled_for(event: Flags, filled: Flags) -> bool:
-    """For nearly all events and hardly another row, or for a good part of the events and no other row."""
+def _is_filled_for(event: Flags, filled: Flags, is_blank: bool, allows_slips: bool) -> bool:
+    """For most events and hardly another row, or for a good part of the events and no other row."""
     events, both, count, rows = event.sum(), (event & filled).sum(), filled.sum(), len(event)
-    nearly_all = both >= 0.9 * events and count - both <= min(0.03 * (rows - events), 0.2 * count)
-    only_those = both >= max(0.25, events / rows) * events and count - both <= 0.01 * min(count, rows - events)
-    return bool((nearly_all or only_those) and _log_chance(both, events, count, rows) < _LOG_LEVEL)
+    covered, slips = both / events, count - both
+    if covered < (events / rows if is_blank else 0.9):
+        return False
+    for_most = allows_slips and covered >= 0.7 and slips <= min(0.03 * (rows - events), 0.2 * count)
+    only_for_them = covered >= 0.25 and slips <= 0.01 * min(count, rows - events)
+    return bool((for_most or only_for_them) and _log_chance(both, events, count, rows) < _LOG_LEVEL)
 
 
 def _log_chance(both: int, events: int, filled: int, rows: int) -> float:
@@ -101,13 +110,13 @@ def _log_chance(both: int, events: int, filled: int, rows: int) -> float:
 
 
 def _repeats(variable: Variable, outcomes: np.ndarray) -> bool:
-    """Whether a few labels are the outcomes by other names, but for a slip in a hundred."""
+    """Whether a few labels are the outcomes by other names, but for a rare slip."""
     levels, kinds = len(variable.sizes), outcomes.max() + 1
     if levels > min(len(outcomes) / _ROWS_PER_LEVEL, _MOST_LEVELS):
         return False
     table = np.bincount(variable.codes * kinds + outcomes, minlength=levels * kinds).reshape(levels, kinds)
     wrong, by_guessing = len(outcomes) - table.max(axis=1).sum(), len(outcomes) - table.sum(axis=0).max()
-    return bool(wrong <= min(0.01 * len(outcomes), 0.05 * by_guessing))
+    return bool(wrong <= min(0.015 * len(outcomes), 0.06 * by_guessing))
 
 
 def _is_follow_up(variable: Variable, event: Flags, is_named: bool) -> bool:
@@ -127,17 +136,27 @@ def _is_follow_up(variable: Variable, event: Flags, is_named: bool) -> bool:
         return False
     if shorter >= 0.6 and is_named:
         return True
+    if len(np.unique(ended)) < _FEWEST_TIMES or event.mean() > 0.8:
+        return False
     first, tenth, quarter, middle = np.quantile(left, [0.005, 0.1, 0.25, 0.5])
     if middle == times.max():  # the study ended on one day for most
         return bool(
             np.mean(ended == middle) <= max(0.02, 2 / len(variable.distinct)) and np.mean(times == middle) > 0.1
         )
     early = int((ended < first).sum())
-    if early < max(0.2 * len(ended), _FEWEST_EVENTS) or tenth - first > 0.5 * (middle - tenth):
+    if early < max(0.2 * len(ended), _FEWEST_EVENTS) or (ended > quarter).sum() < 2:
         return False
-    later = int((ended > quarter).sum())
-    paces = later / np.maximum(times - quarter, 0).sum(), early / np.minimum(times, first).sum()
-    return bool(later >= 2 and paces[0] >= 0.3 * paces[1])
+    # Where both outcomes occur they mingle. Numbers of places or of people bring theirs in blocks.
+    outcomes = event[np.argsort(times, kind="stable")][early : np.count_nonzero(times <= ended[-1])]
+    if np.count_nonzero(np.diff(outcomes)) < 1.3 * outcomes.var() * len(outcomes):
+        return False
+
+    def hazard(start: float, stop: float = np.inf) -> float:
+        return float(np.sum((ended > start) & (ended <= stop)) / (np.clip(times, start, stop) - start).sum())
+
+    is_abrupt = tenth - first <= 0.5 * (middle - tenth)
+    is_steady = early >= _MANY_EVENTS and hazard(first / 2, first) < 1.25 * hazard(0, first / 2)
+    return (is_abrupt or is_steady) and (0.3 if is_abrupt else 0.6) <= hazard(quarter) / hazard(0, first) <= 3
 
 
 def _shorter(these: Floats, those: Floats) -> tuple[float, float]:

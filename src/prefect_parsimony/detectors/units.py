@@ -126,7 +126,7 @@ def _likeness(codes: Ints, residuals: Floats) -> _Likeness:
 def _holds_units(partition: _Partition) -> bool:
     """Many small sets of rows that are alike, for another reason than that the response is a curve in some number."""
     count, size, (correlation, z) = partition.count, partition.typical_size, partition.likeness
-    if z < _CLEAR or correlation < _LEAST_CORRELATION or size > max(count, _MOST_ROWS_WITHOUT_TRAITS):
+    if z < _CLEAR or correlation < _LEAST_CORRELATION or size > max(2.5 * count, _MOST_ROWS_WITHOUT_TRAITS):
         return False
     first, *rest = partition.variables
     if rest:

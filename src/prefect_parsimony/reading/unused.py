@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
@@ -54,7 +55,7 @@ class Unused:
 
 def _may_be_times(values: pd.Series) -> bool:
     """Such as 20220131 or Jan-20, which are dates only when they are asked for as such."""
-    first = values.dropna().head(3)
     if values.dtype.kind == "f":
-        return bool(first.between(1e5, 1e8).all() and not (first % 1).any())
-    return values.dtype.kind == "O" and all(any(map(str.isdigit, label)) for label in first)
+        known = (numbers := values.to_numpy())[np.isfinite(numbers)]
+        return bool(len(known) and 1e5 <= known[0] <= 1e8 and not (known % 1).any())
+    return values.dtype.kind == "O" and all(any(map(str.isdigit, label)) for label in values.dtype.categories[:3])
