@@ -35,7 +35,7 @@ STEPS = {
     "decimal months": np.round(2000 + np.arange(120) / 12, 3),
     "months as 202001": dates("MS").strftime("%Y%m").astype(int),
     "quarter hours": dates("15min"),
-    "hours over a clock change": dates("h", "2020-10-23", tz="Europe/Berlin"),
+    "hours over a skipped hour": dates("h", "2020-03-27", tz="Europe/Berlin"),
     "days over a clock change": dates("D", "2020-03-01", tz="Europe/Berlin"),
     "weeks": dates("W"),
     "four weeks": dates("4W"),

@@ -57,11 +57,13 @@ def test_weeks_start_on_their_monday():
     assert values(column(["2020-W53", "2021-W01"], TIME)) == times("2020-12-28", "2021-01-04")
 
 
-def test_times_of_day_are_kept_and_zones_go_to_utc():
+def test_times_of_day_are_kept_and_so_is_the_local_clock():
     assert values(column(["1/31/2024 3:05 PM", "2/1/2024 9:30"], TIME)) == times("2024-01-31 15:05", "2024-02-01 09:30")
     hours = pd.date_range("2024-10-27 00:00", periods=3, freq="h", tz="UTC")
     local = pd.DataFrame({"x": hours.tz_convert("Europe/Berlin"), "y": 1})
-    assert values(read(local)) == values(read(local.to_csv(index=False))) == list(hours.tz_localize(None))
+    for table in (read(local), read(local.to_csv(index=False))):
+        assert values(table) == times("2024-10-27 02:00", "2024-10-27 02:00", "2024-10-27 03:00")
+        assert table.source.columns[0].how["timezone"] == "Europe/Berlin"
 
 
 def test_local_midnights_stay_days_across_a_change_of_clocks():
@@ -118,8 +120,11 @@ def test_a_leading_year_of_two_digits_is_never_taken_for_the_day(mark, step, shu
     days = days.sample(frac=1, random_state=0) if shuffled else days
     pattern = mark.join(["%y", "%m", "%d"])
     cells = days.dt.strftime(pattern).tolist()
-    with pytest.raises(DataError, match=f'date_format.*"{pattern}"'):
-        column(cells, TIME)
+    if step in ("D", "B", "W"):
+        with pytest.raises(DataError, match=f'date_format.*"{pattern}"'):
+            column(cells, TIME)
+    else:
+        assert values(column(cells, TIME)) == list(days)
     assert values(column(cells, TIME, date_format=pattern)) == list(days)
 
 

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.core import zones
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.opening import WEEKDAYS, Opening
 from prefect_parsimony.errors import SpecError
 
 # A time may miss its step by this share of a step: an hour of daylight saving, or a month as 0.083 years.
-_SLACK = 0.05
+SLACK = 0.05
 _SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _SPELLINGS = {
@@ -29,15 +31,16 @@ _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in (unit, f"
 
 
 class Timeline:
-    def __init__(self, times: pd.Series, groups: Ints | None, frequency: str | None, forecasts: bool = False) -> None:
-        """For `forecasts`, days that never fall on a weekend count as weekdays, so that none is forecast."""
+    def __init__(self, times: pd.Series, groups: Ints | None, frequency: str | None, zone: str | None = None) -> None:
+        """Dates are those of the local clock in `zone`."""
+        self.zone = zone
+        self.aside: dict[str, Flags] = {}
+        """By cause, the rows whose time or response was set aside before the steps were counted."""
         self.position, self.distinct = pd.factorize(times.replace([np.inf, -np.inf], np.nan), sort=True)
         self.groups = np.zeros(len(times), dtype=int) if groups is None else groups.astype(np.int64)
         self.known = (self.position >= 0) & (self.groups >= 0)
         few = len(self.distinct) < 2
         self.frequency = frequency.strip().lower() if frequency else "observed" if few else self._inferred()
-        if forecasts and not frequency and self._skips_weekends():
-            self.frequency = "weekday"
         # Each distinct time, in steps.
         self.steps: Floats = np.arange(len(self.distinct), dtype=float)
         if self.frequency != "observed" and not few:
@@ -51,6 +54,43 @@ class Timeline:
         return np.where(self.known, self.groups * len(self.steps) + first_of_step[self.position], -1)
 
     @cached_property
+    def opening(self) -> Opening | None:
+        return opening_of(self.frequency)
+
+    @property
+    def closed(self) -> Flags:
+        """Per row, whether its time is a closed one."""
+        if self.opening is None or not isinstance(self.distinct, pd.DatetimeIndex):
+            return np.zeros(len(self.position), dtype=bool)
+        return np.append(self.opening.is_closed(self.distinct), False)[self.position]
+
+    @property
+    def replaced(self) -> Flags:
+        """Per row, whether an expected value stands in for its response."""
+        none = np.zeros(len(self.position), dtype=bool)
+        return self.aside.get("outlier", none) | self.aside.get("incomplete", none)
+
+    @property
+    def is_hourly_or_finer(self) -> bool:
+        size, unit = self.span
+        return unit == "second" and size <= _SECONDS["hour"]
+
+    @cached_property
+    def in_repeated_hour(self) -> Flags:
+        """Per row, whether it is the second of its series at a time that the clock shows twice."""
+        second = self.known & (pd.Series(self.keys).groupby(self.keys).cumcount().to_numpy() == 1)
+        if not (self.is_hourly_or_finer and second.any()):
+            return np.zeros_like(second)
+        second[second] = zones.are_repeated(self.distinct[self.position[second]], self.zone)
+        return np.asarray(second)
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether a series has two rows at one step, for another cause than a change of clocks."""
+        repeats = pd.Series(self.keys).duplicated().to_numpy() & self.known
+        return bool(repeats.any() and (repeats & ~self.in_repeated_hour).any())
+
+    @cached_property
     def _first_steps(self) -> Floats:
         steps = pd.Series(np.append(self.steps, np.nan)[self.position])
         return np.asarray(steps.groupby(self.groups).transform("min"))
@@ -60,27 +100,24 @@ class Timeline:
         if not self.known.any():
             return np.full(len(self.known), -1), self.known
         wanted = self.steps - lag
-        nearest = pd.Index(self.steps).unique().get_indexer(wanted, method="nearest", tolerance=_SLACK)
+        if self.zone and self.is_hourly_or_finer and not self.opening:  # an hour that the clock skipped is no gap
+            skipped = zones.are_skipped(self.distinct - pd.Timedelta(seconds=lag * self.span[0]), self.zone)
+            wanted = wanted - skipped * _SECONDS["hour"] / self.span[0]
+        nearest = pd.Index(self.steps).unique().get_indexer(wanted, method="nearest", tolerance=SLACK)
         found = np.where(nearest < 0, -1, np.unique(self.steps, return_index=True)[1][nearest])[self.position]
         keys, rows = np.unique(self.keys, return_index=True)
         place = pd.Index(keys).get_indexer(self.groups * len(self.steps) + found)
-        before_start = self.known & (wanted[self.position] < self._first_steps - _SLACK)
+        before_start = self.known & (wanted[self.position] < self._first_steps - SLACK)
         return np.where(self.known & (found >= 0) & (place >= 0), rows[place], -1), before_start
 
     @property
     def span(self) -> tuple[float, str]:
-        """One step, in `second`s, `month`s or `weekday`s; for times that are numbers, in their own unit."""
-        if self.frequency == "observed":
-            return 1.0, "observed"
-        count, unit = _parsed(self.frequency)
-        if unit in _SECONDS:
-            return count * _SECONDS[unit], "second"
-        return (count * _MONTHS[unit], "month") if unit in _MONTHS else (count, unit)
+        return span_of(self.frequency)
 
     @property
     def is_even(self) -> bool:
         """Whether every time lies on a whole step."""
-        return bool((np.abs(self.steps - np.round(self.steps)) <= _SLACK).all())
+        return bool((np.abs(self.steps - np.round(self.steps)) <= SLACK).all())
 
     @property
     def whole_steps(self) -> Ints:
@@ -91,8 +128,16 @@ class Timeline:
     def season(self) -> int:
         """The steps in the shortest of a day, a week and a year that holds several; 1 if none does."""
         count, unit = self.span
+        if self.opening and unit == "second":
+            return self.opening.season
         cycles = {"second": (86_400, 604_800, 52 * 604_800), "month": (12,), "weekday": (5,)}.get(unit, ())
         return next((int(cycle // count) for cycle in cycles if cycle > count and cycle % count == 0), 1)
+
+    def season_given(self, steps: int | None) -> int:
+        """The season, if the spec gives these steps. Those of a whole day or week stand for its open ones."""
+        if steps and self.opening and self.span[1] == "second":
+            return self.opening.steps_in(steps)
+        return steps or self.season
 
     def following(self, position: int, count: int) -> pd.Index:
         """The next times after one of the distinct ones; none where steps are only observed."""
@@ -102,14 +147,9 @@ class Timeline:
         if unit == "month":
             day = 31 if self.distinct.is_month_end.all() else int(pd.Series(self.distinct.day).mode().max())
             return pd.DatetimeIndex([last + pd.DateOffset(months=round(size) * step, day=day) for step in steps])
-        if unit == "weekday":
-            return pd.DatetimeIndex([last + pd.offsets.BDay(round(size) * step) for step in steps])
+        if self.opening:
+            return self.opening.after(last, np.array(steps) * (round(size) if unit == "weekday" else 1))
         return pd.Index([last + step * (pd.Timedelta(seconds=size) if unit else size) for step in steps])
-
-    def _skips_weekends(self) -> bool:
-        if self.span != (_SECONDS["day"], "second"):
-            return False
-        return len(self.distinct) >= 10 and bool((self.distinct.day_of_week < 5).all())
 
     def _seconds(self) -> Floats:
         return np.asarray((self.distinct - self.distinct[0]).total_seconds(), dtype=float)
@@ -120,6 +160,8 @@ class Timeline:
     def _clock(self, frequency: str) -> tuple[Floats, float]:
         count, unit = _parsed(frequency)
         dates = isinstance(self.distinct, pd.DatetimeIndex)
+        if count and self.opening and dates:
+            return self.opening.clock(self.distinct).astype(float), count if unit == "weekday" else 1
         if count and not dates and not unit:
             return np.asarray(self.distinct, dtype=float), count
         if count and dates and unit in _SECONDS:
@@ -131,9 +173,6 @@ class Timeline:
                     "Spell a shorter unit out, as in `15 minutes`."
                 )
             return self._months(), count * _MONTHS[unit]
-        if count and dates and unit == "weekday":
-            days = self.distinct.to_numpy().astype("datetime64[D]")
-            return np.busday_count(days[0], days).astype(float), count
         valid = f"a span such as `2 weeks`, in {', '.join(_SPELLINGS)}" if dates else "a number, as the times are"
         raise SpecError(f"data.frequency: {frequency!r} is not valid. Give `observed`, or {valid}.")
 
@@ -160,13 +199,27 @@ class Timeline:
         _, first, counts = np.unique(np.round(np.log(spacings), 6), return_index=True, return_counts=True)
         commonest = float(spacings[first[counts.argmax()]])
         # A whole-number clock is exact. A decimal one is rounded, and the mean spacing undoes that.
-        return (
-            commonest if commonest.is_integer() else float(spacings[np.abs(spacings / commonest - 1) < _SLACK].mean())
-        )
+        return commonest if commonest.is_integer() else float(spacings[np.abs(spacings / commonest - 1) < SLACK].mean())
+
+
+def span_of(frequency: str) -> tuple[float, str]:
+    """One step, in `second`s, `month`s or `weekday`s; for times that are numbers, in their own unit."""
+    count, unit = _parsed(frequency)
+    if unit in _SECONDS:
+        return count * _SECONDS[unit], "second"
+    return (count * _MONTHS[unit], "month") if unit in _MONTHS else (count, unit)
+
+
+def opening_of(frequency: str) -> Opening | None:
+    """None if no hour or day is closed."""
+    (size, unit), times = span_of(frequency), frequency.partition(",")[2]
+    if times:
+        return Opening.parse(times, size / 60 if unit == "second" else 0)
+    return WEEKDAYS if unit == "weekday" else None
 
 
 def _parsed(frequency: str) -> tuple[float, str]:
-    match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)?\s*([a-z]*)", frequency)
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)?\s*([a-z]*)\s*", frequency.partition(",")[0])
     return (float(match[1] or 1), _UNITS.get(match[2], match[2])) if match else (0.0, "")
 
 

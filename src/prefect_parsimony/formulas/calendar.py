@@ -1,8 +1,10 @@
 """Terms of time: a trend, Fourier waves, the month and the weekday. Dates arrive as days since 1970."""
 
 import numpy as np
+import pandas as pd
 
 from prefect_parsimony.core.arrays import Floats, Labels
+from prefect_parsimony.core.opening import Opening
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.expressions import Call
 from prefect_parsimony.formulas.literals import CYCLES
@@ -39,6 +41,10 @@ def numbers(call: Call, times: Floats) -> Floats:
             clock = _months(times)
         case "weekday":
             clock = np.busday_count(_EPOCH, _dates(times))
+        case "second" if times_open := call.option("open", None):
+            size = call.option("size")
+            seconds = np.round(np.where(np.isfinite(times), times, 0) * 86_400).astype("datetime64[s]")
+            clock = size * Opening.parse(times_open, size / 60).clock(pd.DatetimeIndex(seconds))
         case unit:
             clock = np.round(times * 86_400, 3) if unit == "second" else times
     steps = np.where(np.isfinite(times), clock / call.option("size"), np.nan)

@@ -89,12 +89,12 @@ def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
 def last_forecast(study: Study, model: "StoredModel") -> LastForecast | None:
     """The model's first block against this run's rows, which also give any predictors that it needs."""
     outset, outlook = model.document.outset, study.complete.outlook
-    if not (outset and outlook and study.response.kind == "number"):
+    if not (outset and outlook and study.timeline and study.response.kind == "number"):
         return None
     with suppress(ParsimonyError):
         every_row = model.sample_of(study.frame)
         steps = np.asarray(every_row.step)
-        seen = every_row.take(np.isfinite(every_row.y) & (np.asarray(every_row.time) >= 0))
+        seen = every_row.take(np.isfinite(every_row.y) & (np.asarray(every_row.time) >= 0) & ~study.timeline.replaced)
         seen = seen.take(np.asarray(seen.step) <= outset.origin + outset.horizon)
         later = np.asarray(seen.step) > outset.origin
         for rows, prediction, ahead, _ in model.pieces(seen.take(later), outset.horizon):
@@ -147,6 +147,8 @@ def _observed(study: Study) -> list[Observed]:
     assert timeline and outlook
     y = study.frame[study.spec.response].to_numpy()
     known = timeline.known & np.isfinite(y)
+    if study.spec.data.group is None:  # a total over several series keeps the stand-in, or it would dip
+        known &= ~timeline.replaced
     totals = pd.Series(y[known]).groupby(timeline.position[known]).sum()
     shown = int(np.clip(max(8 * outlook.horizon, 4 * outlook.season), *_TIMES_SHOWN))
     return [
@@ -165,7 +167,10 @@ def _ahead(stored: "StoredModel") -> list[Ahead]:
         return []
     times = table[stored.series.keys[-1]]
     table = table.assign(step=stored.series.outset.origin + times.rank(method="dense").astype(int))
-    return _points(table.rename(columns={"prediction": "value"}), times.to_numpy())
+    return _points(
+        table.rename(columns={"prediction": "value"}),
+        (times.dt.tz_localize(None) if times.dtype.kind == "M" else times).to_numpy(),
+    )
 
 
 def _points(table: pd.DataFrame, times: np.ndarray) -> list[Ahead]:

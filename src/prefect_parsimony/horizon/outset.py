@@ -1,11 +1,13 @@
 """Where a stored model's forecasts start: its origin, the next times, and the few rows that its lags reach back to."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.core import zones
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.horizon.intervals import Spread
 from prefect_parsimony.record.basics import Part
@@ -43,17 +45,24 @@ def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
     ends = pd.Series(np.where(known, steps, np.nan)).groupby(timeline.groups).transform("max").to_numpy()
     has_ended = ends <= origin - max(outlook.horizon, reach)
     since = np.where(has_ended | np.isnan(ends), origin, ends) - reach
-    recent = frame.loc[timeline.known & (steps > since) & (steps <= origin + outlook.horizon), columns]
-    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon)))
+    skips = timeline.zone and timeline.is_hourly_or_finer
+    spare = math.ceil(3_600 / timeline.span[0]) if skips else 0  # for an hour that the clock skips
+    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon + spare)))
     listed = pd.Series(timeline.distinct, np.round(timeline.steps).astype(int) - origin)
     times.update(listed[~listed.index.duplicated()])  # the table's own future rows may spell their times otherwise
+    if skips:
+        times = times[~zones.are_skipped(pd.DatetimeIndex(times), timeline.zone)][: outlook.horizon + 1]
+    recent = frame.loc[
+        timeline.known & (steps > since) & (steps <= origin + max(outlook.horizon, times.index[-1])), columns
+    ]
+    reached = max(np.max(np.asarray(study.complete.step)), steps[timeline.replaced].max(initial=0))
     return Outset(
         horizon=outlook.horizon,
         season=outlook.season,
         origin=origin,
         times=_plain(times),
         ended=len(np.unique(timeline.groups[has_ended & known])),
-        unused=origin - int(np.max(np.asarray(study.complete.step))),
+        unused=origin - int(reached),
         recent={name: _plain(recent[name]) for name in columns},
     )
 

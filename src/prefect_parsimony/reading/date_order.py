@@ -10,6 +10,7 @@ from prefect_parsimony.reading.cells import is_number
 YEAR_MONTH = "%Y.%m"
 
 _SERIES = 6  # dates in a row, below which they may be in order by chance
+_BUNCHED = 10  # times as uneven, by the widest gap over the usual one
 
 
 def order_of(pattern: str) -> str:
@@ -28,6 +29,15 @@ def year_cannot_lead(year_last: pd.Series, year_first: pd.Series) -> bool:
     return bool(first.dt.year.nunique() > last.dt.year.nunique())
 
 
+def are_steadier(days: pd.Series, others: pd.Series) -> bool:
+    """Whether one reading spreads the dates evenly where another bunches them, as months into January."""
+    if min(days.nunique(), others.nunique()) < _SERIES:
+        return False
+    gaps = (each.dropna().drop_duplicates().sort_values().diff() for each in (days, others))
+    own, other = (each.max() / each.median() for each in gaps)
+    return bool(other > _BUNCHED * own)
+
+
 def _are_sorted(days: pd.Series) -> bool:
     return bool(days.is_monotonic_increasing or days.is_monotonic_decreasing)
 
@@ -36,10 +46,12 @@ def may_be_year_months(text: pd.Series) -> bool:
     return text.count() > 0 and bool(text.dropna().str.fullmatch(r"(?:19|20)[0-9]{2}\.[0-9]{1,2}").all())
 
 
-def year_months(name: str, cells: pd.Series, text: pd.Series, *, expected: bool) -> pd.Series | None:
+def year_months(
+    name: str, cells: pd.Series, text: pd.Series, *, expected: bool, padded: bool = False
+) -> pd.Series | None:
     """Months written as 2015.1 to 2015.12, in `YEAR_MONTH`; None for times that are as well read as numbers.
 
-    October loses its zero when it is stored as a number, or has been.
+    October loses its zero when it is stored as a number, or has been. `padded` says that January is known as 01.
     """
     if not may_be_year_months(text):
         return None
@@ -54,9 +66,9 @@ def year_months(name: str, cells: pd.Series, text: pd.Series, *, expected: bool)
         return None
     if not expected and all(len(end) == 1 for end in ends):
         return None
-    if "10" in ends or "1" not in ends:
+    if ("10" in ends and not padded) or "1" not in ends:
         return text
-    if any(end.startswith("0") for end in ends):
+    if padded or any(end.startswith("0") for end in ends):
         return text.str.replace(r"\.1$", ".10", regex=True)
     is_stored = any(map(is_number, cells.dropna()))
     if is_stored or any(cell.endswith(".9") and f"{cell[:4]}.11" in distinct for cell in distinct):

@@ -4,33 +4,46 @@ import re
 
 import pandas as pd
 
+from prefect_parsimony.core import zones
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.reading.cells import normalize
-from prefect_parsimony.reading.date_order import order_of, year_cannot_lead
+from prefect_parsimony.reading.cells import RECORDED_FORMAT, normalize
+from prefect_parsimony.reading.date_order import are_steadier, order_of, year_cannot_lead
 from prefect_parsimony.reading.table import Column
 
 UNIT = "datetime64[us]"
 ISO = "ISO 8601"
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?"
 _CLOCK = r"(?:T|,?\s+)([0-9]{1,2}:[0-9]{2}.*)$"
-_OFFSET = r"(:[0-9]{2}(?:\.[0-9]+)?)\s*(?:Z|UTC|[-+][0-9]{2}(?::?[0-9]{2})?)$"
+_BEFORE_OFFSET = r"[T ][0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?\s*(?:[AaPp][Mm]\s*)?"
+_OFFSET = r"(?:Z|UTC|GMT|(?:UTC|GMT)?[-+](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?)"
+_DIGITS = {"%Y%m": 1e2, "%Y%m%d": 1e4, "%Y%m%d%H": 1e6, "%Y%m%d%H%M": 1e8, "%Y%m%d%H%M%S": 1e10}
 _WHOLE_DATE = (
     r"(?:[0-9]{4}[-/.年] ?[0-9]{1,2}[-/.月] ?[0-9]{1,2}日?|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
-    rf"|(?i:[0-9]{{1,2}}[- ](?:{'|'.join(_MONTHS)})[a-z]*[- ][0-9]{{2,4}}"
-    rf"|(?:{'|'.join(_MONTHS)})[a-z.]* [0-9]{{1,2}},? [0-9]{{4}}))(?:[T ,].*)?"
+    rf"|(?i:[0-9]{{1,2}}[- ](?:{'|'.join(MONTHS)})[a-z]*[- ][0-9]{{2,4}}"
+    rf"|(?:{'|'.join(MONTHS)})[a-z.]* [0-9]{{1,2}},? [0-9]{{4}}))(?:[T ,].*)?"
 )
 _REWRITES = (
     (r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", ""),
+    (r"第?([1-4])季度?", r" q \1"),
+    (r"第?([0-9]+)周", r" w \1"),
+    (r"月份", "月"),
     (r"([0-9])(?:st|nd|rd|th)\b", r"\1"),
     (r"([0-9])([a-z])", r"\1 \2"),
     (r"([a-z])([0-9])", r"\1 \2"),
-    (rf"\b({'|'.join(_MONTHS)})[a-z]*", r"\1"),
+    (rf"\b({'|'.join(MONTHS)})[a-z]*", r"\1"),
     (r"[-/.,_'\s年月日년월일]+", " "),
     (r"^ | $", ""),
     (r"^([0-9]{4}) m ", r"\1 "),
-    (r"^(q [1-4]) ([0-9]{4})$", r"\2 \1"),
+    (r"\b(?:qtr|quarter)\b", "q"),
+    (r"\b(?:wk|week|kw)\b", "w"),
+    (r"^([1-4]) q ", r"q \1 "),
+    (r"^(q [1-4]) ([0-5][0-9])$", r"\1 20\2"),
+    (r"^(q [1-4]) ([7-9][0-9])$", r"\1 19\2"),
+    (r"^([qhw] [0-9]{1,2}) ([0-9]{4})$", r"\2 \1"),
+    (r" h 1$", " q 1"),
+    (r" h 2$", " q 3"),
     *((rf" q {quarter}$", f" {3 * quarter - 2} 1") for quarter in range(1, 5)),
     (r"( w [0-9]+)$", r"\1 1"),
 )
@@ -39,12 +52,21 @@ _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y"
 _AMBIGUOUS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y")
 
 
-def from_stored(times: pd.Series) -> pd.Series:
-    """Naive times. Those with a zone go to UTC, unless all are local midnights and so stand for days."""
-    if times.dt.tz is not None:
-        local = times.dt.tz_localize(None)
-        times = local if _are_days(local) else times.dt.tz_convert(None)
-    return times.astype(UNIT)
+def from_stored(times: pd.Series, zone: str | None) -> Column:
+    """`zone` is the one whose clock the times must follow; by default their own."""
+    if (own := times.dt.tz) is None:
+        return Column("date", times.astype(UNIT))
+    clock = times.dt.tz_localize(None).astype(UNIT)
+    return _in_zone(clock, clock - times.dt.tz_convert(None), zone, getattr(own, "key", getattr(own, "zone", None)))
+
+
+def _in_zone(clock: pd.Series, offsets: pd.Series, zone: str | None, stated: str | None = None) -> Column:
+    if not offsets[clock.notna()].count():
+        return Column("date", clock)
+    if RECORDED_FORMAT.get() < 3:
+        zone = zones.zone_without_rule(clock)
+    zone = zone or zones.zone_of(clock, offsets, stated)
+    return Column("date", zones.on_one_clock(clock, offsets, zone).astype(UNIT), {"timezone": zone})
 
 
 def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
@@ -55,11 +77,11 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
         return Column("date", (pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
     if known.empty or not (known.between(0, 1e14) & (known % 1 == 0)).all():
         return None
-    patterns = [declared] if declared and declared != "excel" else []
-    patterns += [p for p, unit in (("%Y%m%d", 1e4), ("%Y%m", 1e2)) if known.between(1800 * unit, 2200 * unit).all()]
+    patterns = [declared] if declared and declared not in ("excel", *_DIGITS) else []
+    patterns += [p for p, unit in _DIGITS.items() if known.between(1800 * unit, 2200 * unit).all()]
     for pattern in patterns:
         values = _parse(known.astype("int64").astype("str"), pattern)
-        if values.notna().all():
+        if values.notna().all() and (pattern == declared or "%H" not in pattern or RECORDED_FORMAT.get() > 2):
             return Column("date", values.reindex(numbers.index), {"date_format": pattern})
     return None
 
@@ -78,33 +100,45 @@ def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:
     return len(text) > 0 and bool(text.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)[0-9]{2}").all())
 
 
-def from_text(name: str, text: pd.Series, declared: str | None, usual: str | None = None) -> Column:
+def from_text(
+    name: str, text: pd.Series, declared: str | None, usual: str | None = None, zone: str | None = None
+) -> Column:
     """Cells that are no date are strays. The `usual` pattern yields to cells that show another."""
     codes, distinct = pd.factorize(text)
-    spelled = normalize(pd.Series(distinct, dtype="str"), "NFKC")
-    pattern = declared or usual
-    if not pattern or pattern == "excel" or (values := _parse(spelled, pattern)).isna().any():
+    spelled, offsets = _without_offsets(normalize(pd.Series(distinct, dtype="str"), "NFKC"))
+    pattern = declared or usual or ""
+    unzoned = re.sub(r"\s*(?:%z|%Z|Z|UTC)$", "", pattern) if offsets.count() else pattern
+    if pattern in ("", "excel") or (values := _parse(spelled, unzoned)).isna().any():
         is_iso = spelled.str.fullmatch(_ISO).all()
         iso, pattern = (spelled, ISO) if is_iso else _to_iso(name, spelled, declared, usual)
         values = _timestamps(iso)
-    values = values.reindex(codes).set_axis(text.index)
-    return Column("date", values, {"date_format": pattern}, text[text.notna() & values.isna()])
+    read = _in_zone(values, offsets, zone)
+    values = read.values.reindex(codes).set_axis(text.index)
+    return Column("date", values, {"date_format": pattern} | read.how, text[text.notna() & values.isna()])
 
 
 def _parse(text: pd.Series, pattern: str) -> pd.Series:
     try:
-        return from_stored(pd.to_datetime(text, format=pattern, errors="coerce", utc=True))
+        return pd.to_datetime(text, format=pattern, errors="coerce", utc=True).dt.tz_localize(None).astype(UNIT)
     except (ValueError, re.error) as error:
         raise DataError(f"`data.date_format` is not a pattern that can be used: {error}") from None
 
 
-def _are_days(times: pd.Series) -> bool:
-    return times.equals(times.dt.normalize())
+def _without_offsets(text: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Each time as its clock showed it, and how far that clock was ahead of UTC, if the text says."""
+    if not (has_offset := text.str.contains(f"{_BEFORE_OFFSET}{_OFFSET}$")).any():
+        return text, pd.Series(pd.NaT, text.index, "timedelta64[us]")
+    codes, spelled = pd.factorize(
+        text.where(has_offset).str.replace(rf"^.*{_BEFORE_OFFSET}({_OFFSET})$", r"\1", regex=True)
+    )
+    digits = pd.Series(spelled).str.replace(r"[^0-9]", "", regex=True).str.ljust(4, "0").astype(int)
+    minutes = (digits // 100 * 60 + digits % 100) * (1 - 2 * spelled.str.contains("-"))
+    offsets = pd.to_timedelta(minutes, unit="min").reindex(codes).set_axis(text.index)
+    return text.str.replace(f"({_BEFORE_OFFSET}){_OFFSET}$", r"\1", regex=True).str.rstrip(), offsets
 
 
 def _timestamps(iso: pd.Series) -> pd.Series:
-    local = _parse(iso.str.replace(_OFFSET, r"\1", regex=True), "ISO8601")
-    values = local if _are_days(local) else _parse(iso, "ISO8601")
+    values = _parse(iso, "ISO8601")
     twelve_hour = iso[values.isna() & iso.str.fullmatch(r"\S+ [0-9:]+ ?(?i:[ap]m)")]
     return values.fillna(_parse(twelve_hour, "mixed"))
 
@@ -139,7 +173,14 @@ def _likeliest_order(name: str, written: pd.Series, words: pd.Series, usual: str
         # With dots, no country puts the month first.
         tied = {option: days for option, days in tied.items() if not option.startswith("%m")}
     as_usual = {option: days for option, days in tied.items() if order_of(option) == order_of(usual)}
-    (pattern, days), *others = (as_usual or tied).items()
+    steady = {
+        option: days
+        for option, days in tied.items()
+        if all(other.equals(days) or are_steadier(days, other) for other in tied.values())
+    }
+    (pattern, days), *others = (as_usual or steady or tied).items()
+    if order_of(usual) and not as_usual:
+        _refuse_another_order(name, written, days, usual, pattern, readings)
     for other, other_days in others:
         if not other_days.equals(days) and not (other.startswith("%y") and year_cannot_lead(days, other_days)):
             cell = (days.notna() & (days != other_days)).idxmax()
@@ -152,6 +193,19 @@ def _likeliest_order(name: str, written: pd.Series, words: pd.Series, usual: str
         raise DataError(f"In {name}, {written[days.idxmax()]} does not show its century. Write years in four digits.")
     _refuse_half_converted(name, written, days, _parse(words, "%Y %m %d"))
     return {_as_written(pattern, written[days.first_valid_index()]): days}
+
+
+def _refuse_another_order(
+    name: str, written: pd.Series, days: pd.Series, usual: str, shown: str, readings: dict[str, pd.Series]
+) -> None:
+    """A date that is one day by itself must not become another because of the rows beside it."""
+    for alone in (each for option, each in readings.items() if order_of(option) == order_of(usual)):
+        if (differs := alone.notna() & days.notna() & (alone != days)).any():
+            cell = written[differs.idxmax()]
+            raise DataError(
+                f'In {name}, other dates show the order "{_as_written(shown, cell)}", but the training data had '
+                f'"{usual}", and {cell} fits both. Set `data.date_format` to the one that is meant.'
+            )
 
 
 def _as_written(pattern: str, example: str) -> str:

@@ -1,13 +1,14 @@
 """The one reader: a source in, a typed table out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
 
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.errors import DataError, suggestion
 from prefect_parsimony.reading.cells import RECORDED_FORMAT, Cells, match_headers, reworded
 from prefect_parsimony.reading.columns import ColumnReader
 from prefect_parsimony.reading.fingerprint import fingerprint
@@ -17,7 +18,9 @@ from prefect_parsimony.reading.table import Column, Request, Table
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.data import ColumnReading, Source
 from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.spec.data import DataSpec
+from prefect_parsimony.spec.data import DataSpec, parts_of
+
+UNNAMED_DATES = "date"
 
 
 def read_raw(options: DataSpec, folder: Path, data: Data = None) -> pd.DataFrame:
@@ -31,27 +34,66 @@ def read_table(options: DataSpec, request: Request, folder: Path, data: Data = N
 
 
 def type_cells(cells: Cells, location: str, options: DataSpec, request: Request) -> Table:
-    places = _places(cells, request)
+    if UNNAMED_DATES in request.columns:
+        cells = with_dates_named(cells, options)
+    parts = _parts(cells, options, request)
+    places = _places(cells, request, {str(options.time): list(parts.values())} if parts else {})
     reader = ColumnReader(cells, options, request)
-    columns = {name: reader.read(name, cells.frame.iloc[:, place]) for name, place in places.items()}
+    columns = {
+        name: reader.joined(name, {part: cells.frame.iloc[:, at] for part, at in parts.items()})
+        if parts and name == options.time
+        else reader.read(name, cells.frame.iloc[:, place])
+        for name, place in places.items()
+    }
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, cells.frame.index, copy=False)
-    read = [_reading(name, cells.frame.columns[places[name]], column) for name, column in columns.items()]
+    written = {name: cells.frame.columns[place] for name, place in places.items()}
+    written |= {str(options.time): ", ".join(parts)} if parts else {}
+    read = [_reading(name, written[name], column) for name, column in columns.items()]
     if request.columns and not places.keys() & request.columns and lacks_header(cells):
         cells = replace(cells, findings=(finding("refusal", "missing-column.no-header"), *cells.findings))
     source = Source(location=location, format=cells.format, how=cells.how, fingerprint=fingerprint(frame), columns=read)
     strays = {name: column.strays for name, column in columns.items() if len(column.strays)}
     findings = chain(_with_examples(cells, columns, options), *(column.findings for column in columns.values()))
-    others = sorted(set(range(cells.frame.shape[1])) - set(places.values()))
-    unused = cells.frame.iloc[:, others] if RECORDED_FORMAT.get() > 2 else None
+    others = sorted(set(range(cells.frame.shape[1])) - {*places.values(), *parts.values()})
+    is_early = RECORDED_FORMAT.get() < 3
+    unused = None if is_early else cells.frame.iloc[:, others]
     headers = tuple(filter(None, cells.frame.columns))
-    return Table(frame, headers, source, strays, tuple(findings), dict(cells.skipped), unused)
+    return Table(frame, headers, source, strays, tuple(findings), dict(cells.skipped), unused, is_early)
 
 
-def _places(cells: Cells, request: Request) -> dict[str, int]:
-    """The position of each column to type, in the source's order."""
+def with_dates_named(cells: Cells, options: DataSpec) -> Cells:
+    """Dates under an empty header, as pandas and R save an index, are called `date` unless another column is."""
     headers = list(cells.frame.columns)
-    others = [header for header in headers if header not in cells.index] if request.everything else []
-    matches = match_headers(request.columns, headers)
+    if "" not in headers or match_headers([UNNAMED_DATES], headers):
+        return cells
+    place = headers.index("")
+    reader = ColumnReader(cells, options.model_copy(update={"dates": (UNNAMED_DATES,)}), Request(()))
+    with suppress(DataError):  # dates that are ambiguous are dates all the same
+        column = reader.read(UNNAMED_DATES, cells.frame.iloc[:, place])
+        if column.kind != "date" or column.values.count() <= len(column.strays):
+            return cells
+    headers[place] = UNNAMED_DATES
+    return replace(cells, frame=cells.frame.set_axis(headers, axis="columns"))
+
+
+def _parts(cells: Cells, options: DataSpec, request: Request) -> dict[str, int]:
+    """The positions of the columns that make the time. A table may hold the time itself instead."""
+    wanted, headers = parts_of(options.time) if options.time in request.columns else (), list(cells.frame.columns)
+    found = match_headers(wanted, headers)
+    if not (absent := [part for part in wanted if part not in found]):
+        return {part: found[part][0] for part in wanted}
+    if found and not match_headers([str(options.time)], headers):
+        hint = suggestion(absent[0], headers)
+        raise DataError(f"The time is made of {listing(wanted)}, and the data lack {listing(absent)}.{hint}")
+    return {}
+
+
+def _places(cells: Cells, request: Request, joined: dict[str, list[int]]) -> dict[str, int]:
+    """The position of each column to type, in the source's order. A `joined` one stands where its first part does."""
+    headers = list(cells.frame.columns)
+    hidden = {*cells.index, *joined, *(headers[place] for places in joined.values() for place in places)}
+    others = [header for header in headers if header not in hidden] if request.everything else []
+    matches = match_headers(request.columns, headers) | {name: places[:1] for name, places in joined.items()}
     taken = {place for places in matches.values() for place in places}
     matches = match_headers(others, ["" if place in taken else h for place, h in enumerate(headers)]) | matches
     for name, (first, *rest) in matches.items():

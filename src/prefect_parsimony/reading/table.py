@@ -49,7 +49,7 @@ class Table:
     frame: pd.DataFrame
     """The requested columns that exist, in the source's order, with a RangeIndex.
 
-    Each is float64, a naive datetime64, or a category of str in order of first appearance.
+    Each is float64, a naive datetime64 on the local clock, or a category of str in order of first appearance.
     """
     headers: tuple[str, ...]
     """Every header of the source."""
@@ -61,6 +61,8 @@ class Table:
     """How many rows under the header are no observations, and so not in `frame`."""
     unused: pd.DataFrame | None = None
     """The other columns, with their cells as found. None for a run of format 1 or 2, which sought no copies."""
+    before_format_3: bool = False
+    """It was read to repeat a run of format 1 or 2, which set no row of a series aside."""
 
 
 def stray_facts(column: str, cells: pd.Series) -> Facts:

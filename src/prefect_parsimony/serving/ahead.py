@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.core import limits
+from prefect_parsimony.core import limits, zones
 from prefect_parsimony.core.arrays import Flags, Ints, Labels
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.responses import Responses, key_of
 from prefect_parsimony.core.sample import Outlook, Sample
-from prefect_parsimony.core.timeline import Timeline, spell_time
+from prefect_parsimony.core.steps import on_steps_from
+from prefect_parsimony.core.timeline import Timeline, span_of, spell_time
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.horizon.blocks import steps_ahead
@@ -46,14 +47,14 @@ class Series:
     @property
     def origin(self) -> pd.Timestamp | float:
         """The time of the last response, as a forecast's table would give it."""
-        return self._times().iloc[0]
+        return zones.in_zone(self._times(), self.inputs.zone).iloc[0]
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table. Its lags may reach back into the rows that the model keeps."""
         document, outset, response = self.document, self.outset, self.document.job.response
         kinds = {name: kind for name, kind in document.kinds.items() if name != response or name in frame}
         self.inputs.require(frame, kinds)
-        own, recent = frame.reindex(columns=list(document.kinds)), typed(outset.recent, document.kinds)
+        own, recent = self._on_steps(frame).reindex(columns=list(document.kinds)), typed(outset.recent, document.kinds)
         repeated = _index(recent, self.keys).isin(_index(own, self.keys))
         if repeated.any():  # a row that comes again without its response keeps the stored one
             stored = recent[response].astype(object).set_axis(_index(recent, self.keys)).dropna()
@@ -62,8 +63,13 @@ class Series:
         both = pd.concat([own.astype(object), recent[~repeated].astype(object)], ignore_index=True)
         both = typed(dict(both.items()), document.kinds)
         time = self.keys[-1]
-        timeline = Timeline(both[time], codes_of(both, document.reading.group), document.reading.frequency)
-        if pd.Series(timeline.keys)[timeline.known].duplicated().any():
+        timeline = Timeline(
+            self.inputs.open_times(both),
+            codes_of(both, document.reading.group),
+            document.reading.frequency,
+            self.inputs.zone,
+        )
+        if timeline.has_repeats:
             raise DataError(f"{time} repeats within a series, so the series has no single order.")
         if not timeline.is_even:
             raise DataError(f"Some times in {time} lie between the steps that the model was fitted on.")
@@ -83,6 +89,7 @@ class Series:
         self.inputs.require(frame, {key: self.document.kinds[key] for key in keys})
         if frame[time].isna().all():
             return frame
+        frame = self._on_steps(frame)
         skipped = _every(frame, keys, times[times < frame[time].max()])
         listed = _index(frame.assign(**{time: _snapped(frame[time], self._times())}), keys)
         both = pd.concat([frame.astype(object), skipped[~skipped.isin(listed)].to_frame()], ignore_index=True)
@@ -135,7 +142,7 @@ class Series:
             times = times[times > origin][: self.outset.horizon]
         if not len(times):
             raise DataError(f"The steps of {time} have no fixed length, so list the next times in `future`.")
-        if future is not None and _index(future, keys)[future[time] > origin].has_duplicates:
+        if future is not None and self._repeats(future[future[time] > origin]):
             raise DataError(f"{time} repeats within a series of the future values.")
         wanted = _every(given, keys, times)
         given = given.groupby(keys, as_index=False, sort=False).first()  # the first value that is not missing
@@ -144,6 +151,29 @@ class Series:
         rows = typed({name: rows[name] for name in kinds}, kinds)
         self._require_future(rows, times, future)
         return rows
+
+    def on_the_clock(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of the next times in their zone. An hour that the clock repeats is there twice, with one forecast."""
+        time, zone = self.keys[-1], self.inputs.zone
+        both = (table.assign(**{time: zones.in_zone(table[time], zone, second=each)}) for each in (False, True))
+        first, second = both
+        size, unit = span_of(self.document.reading.frequency or "observed")
+        if unit != "second" or size > 3_600 or first[time].equals(second[time]):
+            return first
+        table = pd.concat([first, second[second[time] != first[time]]]).sort_values(time, kind="stable")
+        series = table.groupby(self.keys[:-1] or np.zeros(len(table)), sort=False, observed=True)
+        return pd.concat([rows[: self.outset.horizon] for _, rows in series], ignore_index=True)
+
+    def _on_steps(self, frame: pd.DataFrame) -> pd.DataFrame:
+        time, (size, unit) = self.keys[-1], span_of(self.document.reading.frequency or "observed")
+        if unit != "second" or frame[time].dtype.kind != "M":
+            return frame
+        return frame.assign(**{time: on_steps_from(self._times().iloc[0], pd.Timedelta(seconds=size), frame[time])})
+
+    def _repeats(self, frame: pd.DataFrame) -> bool:
+        reading = self.document.reading
+        times, groups = self.inputs.open_times(frame), codes_of(frame, reading.group)
+        return Timeline(times, groups, reading.frequency, self.inputs.zone).has_repeats
 
     def _require_future(self, rows: pd.DataFrame, times: pd.Series, future: pd.DataFrame | None) -> None:
         time, horizon = self.keys[-1], len(times)

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.core.arrays import Flags, Labels, Values, is_missing
+from prefect_parsimony.core.opening import MONDAY
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.timeline import Timeline
+from prefect_parsimony.core.timeline import Timeline, opening_of
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.formulas import gaps
 from prefect_parsimony.formulas.coded import Coded
@@ -43,6 +44,16 @@ class Inputs:
         others = [block for block in self.document.blocks() if block not in fixed.blocks and is_known(block)]
         return replace(fixed, blocks=(*fixed.blocks, *others), learned=dict(fixed.learned))
 
+    @property
+    def zone(self) -> str | None:
+        """That of the time column."""
+        return self.document.how.get(str(self.document.reading.time), {}).get("timezone")
+
+    def open_times(self, frame: pd.DataFrame) -> pd.Series:
+        """The rows' times, without those at which the series is closed."""
+        times, opening = frame[self.document.reading.time], opening_of(self.document.reading.frequency or "observed")
+        return times.mask(opening.is_closed(pd.DatetimeIndex(times.fillna(MONDAY)))) if opening else times
+
     def outside(self, sample: Sample) -> dict[str, int]:
         """Per column, the rows far outside the training range."""
         ranges, exposure = self.document.ranges, self.document.job.exposure
@@ -74,8 +85,8 @@ class Inputs:
         lagged = any(column.lag for column in wanted)
         group = options.group if timeline or lagged or "group" in document.predicts_from else None
         if timeline is None and (lagged or "time" in document.predicts_from):
-            timeline = Timeline(frame[options.time], codes_of(frame, group), options.frequency)
-            if lagged and pd.Series(timeline.keys)[timeline.known].duplicated().any():
+            timeline = Timeline(self.open_times(frame), codes_of(frame, group), options.frequency, self.zone)
+            if lagged and timeline.has_repeats:
                 raise DataError(f"{options.time} repeats within a series, so a lag has no single earlier row.")
         if name := document.job.exposure or "":
             exposure = frame[name].to_numpy()
@@ -130,6 +141,12 @@ class Inputs:
 
     def surprises(self, sample: Sample) -> Iterator[Finding]:
         """What was scored although training had nothing like it."""
+        if (
+            sample.time is not None
+            and sample.clock is not None
+            and (closed := np.isfinite(sample.clock) & (sample.time < 0)).any()
+        ):
+            yield finding("warning", "closed-times.predict", count=int(closed.sum()))
         for factor, labels, new in self._without_level(sample, scored=True):
             key = "filled.new-label" if self.design.strays(factor.expression)["other"] else "filled.new-label-alone"
             yield finding("warning", key, column=factor.label, labels=_quoted(labels, new), count=int(new.sum()))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from prefect_parsimony.core import zones
+from prefect_parsimony.core.timeline import span_of
 from prefect_parsimony.errors import DataError, SpecError, suggestion
 from prefect_parsimony.reading.cells import Cells, reworded
 from prefect_parsimony.reading.dates import ISO
@@ -27,7 +29,8 @@ def options_for(document: Document, given: Mapping[str, Any]) -> DataSpec:
     for key in given:
         if key not in OPTIONS:
             raise SpecError(f"{key} is no reading option. They are {listing(OPTIONS, 20)}.{suggestion(key, OPTIONS)}")
-    return DataSpec.checked(document.reading.model_dump(exclude=_CONVENTIONS, exclude_defaults=True) | dict(given))
+    options = DataSpec.checked(document.reading.model_dump(exclude=_CONVENTIONS, exclude_defaults=True) | dict(given))
+    return options.model_copy(update={"missing": tuple(dict.fromkeys((*document.reading.missing, *options.missing)))})
 
 
 def as_options(message: str, spell: Callable[[str], str]) -> str:
@@ -64,7 +67,20 @@ def warnings_of(document: Document, table: Table) -> Iterator[Finding]:
 def _settled(document: Document) -> dict[str, dict[str, str]]:
     declared = {"decimal": document.reading.decimal_mark, "date_format": document.reading.date_format}
     known = {name: declared | document.how.get(name, {}) for name in document.kinds}
+    for name in (name for name, kind in document.kinds.items() if kind == "date"):
+        known[name].setdefault("timezone", "UTC" if _was_in_utc(document, name) else zones.OWN)
     return {name: {key: way for key, way in how.items() if way and way != ISO} for name, how in known.items()}
+
+
+def _was_in_utc(document: Document, name: str) -> bool:
+    """Formats 1 and 2 named no zone, and took times to UTC unless they were days."""
+    if document.format_version > 2:
+        return False
+    days = document.ranges.get(name, ())
+    if name != document.reading.time:
+        return any(day % 1 for day in days)
+    size, unit = span_of(document.reading.frequency or "observed")
+    return (unit == "second" and size < 86_400) or any(day % 1 for day in (*days, document.seen.last_time or 0))
 
 
 def _other_units(document: Document, table: Table) -> Iterator[tuple[str, str, str | None]]:

@@ -1,15 +1,60 @@
 """The `data` section: where the table is, how to read it, and what its columns are for."""
 
 import re
-from typing import Any, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import available_timezones
 
-from pydantic import Field, PositiveInt, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from prefect_parsimony.core import limits
 from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.spec.checks import Checks, Spellings
 from prefect_parsimony.spec.section import Names, Section, explain
+
+
+class JoinedName(str):
+    """The name of a time that several columns make: `year_month` for `[year, month]`."""
+
+    parts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, parts: Sequence[str]) -> Self:
+        name = cls("_".join(parts))
+        name.parts = tuple(parts)
+        return name
+
+
+def parts_of(name: str | None) -> tuple[str, ...]:
+    """The columns that make a time; none if it is a column itself."""
+    return name.parts if isinstance(name, JoinedName) else ()
+
+
+def _joined(given: Any, as_name: ValidatorFunctionWrapHandler) -> Any:
+    if not isinstance(given := parts_of(given) or given, list | tuple):
+        return as_name(given)
+    names = [as_name(part) for part in given]
+    if not names or len(set(names)) < len(names):
+        raise ValueError("expected a column, or a list of different columns such as [year, month].")
+    return JoinedName.of(names) if len(names) > 1 else names[0]
+
+
+TimeName = Annotated[
+    str,
+    WrapValidator(_joined, json_schema_input_type=str | list[str]),
+    PlainSerializer(lambda name: list(parts_of(name)) or name, return_type=str | list[str]),
+]
 
 
 class DataSpec(Section):
@@ -19,12 +64,18 @@ class DataSpec(Section):
     """A column that names each row once."""
     group: str | None = None
     """A column whose rows belong together, such as a customer or a site."""
-    time: str | None = None
-    """A column of dates or numbers that orders the rows."""
+    time: TimeName | None = None
+    """A column of dates or numbers that orders the rows, or the columns that make one time, such as `[year, month]`."""
+    timezone: str | None = None
+    """The zone whose clock times follow, such as `Europe/Berlin`. By default the one that they show."""
     frequency: str | None = None
-    """The step between times: `observed`, a number, or a span such as `month` or `2 weeks`."""
+    """The step between times: `observed`, a number, a span such as `2 weeks`, or open times as in `day, mon-sat`."""
     season: int | None = Field(None, ge=1, le=limits.LAG_STEPS)
     """The steps in one season, or 1 for none. By default it follows from the step between dates."""
+    outliers: Literal["set_aside", "keep"] = "set_aside"
+    """What a forecast does with a wildly wrong response, and with a last period that looks incomplete."""
+    dates: Names = ()
+    """Columns to read as dates, even where they look like numbers or labels, as 20240131, 2024 and Jan-24 do."""
     categorical: Names = ()
     """Columns to read as labels, even where they look like numbers."""
     missing: Spellings = ()
@@ -95,6 +146,13 @@ class DataSpec(Section):
             raise ValueError(f"{encoding!r} is no encoding. Some that are: utf-8, gb18030, big5, cp1252.") from None
         return encoding
 
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, zone: str | None) -> str | None:
+        if zone not in (None, "local") and zone not in (zones := available_timezones()):
+            raise ValueError(f"expected a zone such as Europe/Berlin or UTC, or `local`.{suggestion(str(zone), zones)}")
+        return zone
+
     @field_validator("separator")
     @classmethod
     def _one_character(cls, separator: str | None) -> str | None:
@@ -129,6 +187,8 @@ class DataSpec(Section):
     def _keys_agree(self) -> Self:
         if self.decimal and self.decimal == self.thousands:
             raise ValueError("`decimal` and `thousands` must differ.")
+        if both := set(self.dates) & set(self.categorical):
+            raise ValueError(f"{min(both)} is under both `dates` and `categorical`.")
         connections = [key for key in ("connection_env", "connection_block") if getattr(self, key)]
         if connections and not self.query:
             raise ValueError(f"`{connections[0]}` needs a `query`.")

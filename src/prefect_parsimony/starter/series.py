@@ -19,9 +19,12 @@ class Series:
     time: str
     horizon: int
     season: int
-    has_dates: bool
     is_daily: bool
     """Its steps are days or weekdays."""
+    days_in_a_week: int | None
+    """The open ones, if its season is a day."""
+    lost: float
+    """The share of the rows that lack a time, or a response inside their series."""
     values: Floats
     """The responses of the longest series, in order."""
     shortest: int
@@ -57,6 +60,6 @@ def _longer_season(series: Series) -> list[str]:
     """The year of a daily series, or the week of one whose season is a day, if there are enough rounds of it."""
     if series.is_daily and series.shortest >= 2 * 52 * series.season:
         return [f'fourier({series.time}, "year", K = 4)']
-    if series.has_dates and series.season % 24 == 0 and series.shortest >= 4 * 7 * series.season:
+    if series.days_in_a_week and series.shortest >= 4 * series.days_in_a_week * series.season:
         return [f'fourier({series.time}, "week", K = 6)']
     return []

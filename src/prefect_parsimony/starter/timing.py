@@ -7,42 +7,59 @@ import scipy
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.formulas.tokens import quote
+from prefect_parsimony.reading import periods
 from prefect_parsimony.reading.columns import Column
+from prefect_parsimony.reading.wide import reshaping_advice
 from prefect_parsimony.record.messages import listing
-from prefect_parsimony.starter import roles
+from prefect_parsimony.starter import names
 from prefect_parsimony.starter.series import Series
+from prefect_parsimony.validation.series_rows import series_calendar
 
 _MOST_PREDICTORS = 8
 _LONGEST_SEASON = 366
 
 
-def find_time(columns: dict[str, Column]) -> str:
-    """Of the dates, or else of the numbers that are named as times or that count the rows, the one with most values."""
+def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
+    """The column with most values among the dates, else the years, else the numbers that count or name times."""
     dates = [name for name, column in columns.items() if column.kind == "date"]
+    if not dates and (unread := [why for why in unusable.values() if "date" in why or "months" in why]):
+        raise DataError(f"{unread[0]}.")
     numbers = {name: column.values for name, column in columns.items() if column.kind == "number"}
-    named = [name for name in numbers if roles.is_calendar(name)]
+    named = [name for name in numbers if _is_calendar(name)]
     steps = {name: values.diff()[1:] for name, values in numbers.items()}
     counting = [name for name, own in steps.items() if len(own) and own.min() > 0.95 * own.max() > 0]
-    if not (found := dates or [*counting, *named]):
-        raise DataError("A forecast needs a column of dates, or of numbers that count the steps. Name it with --time.")
-    return max(found, key=lambda name: (columns[name].values.nunique(), roles.is_calendar(name)))
+    years = [name for name in (*named, *counting) if are_years(name, columns[name]) and numbers[name].nunique() > 2]
+    if not (found := dates or years or [*counting, *named]):
+        advice = reshaping_advice([*columns, *unusable]) or "Name it with --time."
+        raise DataError(f"A forecast needs a column of dates, or of numbers that count the steps. {advice}")
+    return max(found, key=lambda name: (columns[name].values.nunique(), _is_calendar(name)))
+
+
+def are_years(name: str, column: Column) -> bool:
+    """Whole ones, or with the months as their fractions."""
+    is_possible = column.kind == "number" and periods.unit_in(name) in (None, "year", "quarter", "month")
+    return is_possible and periods.from_years(column.values) is not None
+
+
+def _is_calendar(name: str) -> bool:
+    return names.is_calendar(name) or periods.unit_in(name) is not None
 
 
 def find_series(columns: dict[str, Column], time: str) -> str | None:
     """The column that tells the series apart, where times repeat."""
     times = columns[time].values.dropna()
-    if times.is_unique:
+    if times.is_unique or not Timeline(times, None, None, columns[time].how.get("timezone")).has_repeats:
         return None
     others = {name: column.values[times.index] for name, column in columns.items() if name != time}
     most = 2 * times.value_counts().max()
     for name in sorted(others, key=lambda name: others[name].nunique()):
-        is_key = not roles.is_calendar(name) and others[name].nunique() <= most
-        if is_key and not pd.DataFrame({"time": times, "series": others[name]}).duplicated().any():
+        is_key = not _is_calendar(name) and others[name].nunique() <= most
+        if is_key and not Timeline(times, pd.factorize(others[name], use_na_sentinel=False)[0], None).has_repeats:
             return name
     examples = listing(str(each).removesuffix(" 00:00:00") for each in times[times.duplicated()][:3])
     raise DataError(
         f"{time} repeats ({examples}), and no one column tells the series apart. Sum the rows of each time, or join "
-        "the columns that name a series, or a year and a month, into one."
+        "the columns that name a series into one. If several columns make the time, pass them as in --time year,month."
     )
 
 
@@ -52,17 +69,20 @@ def describe(
     """With the season, where the spec must state it. `named` has the `time` column, and any `by`."""
     times = columns[named["time"]].values
     groups = pd.factorize(columns[named["by"]].values)[0] if "by" in named else np.zeros(len(y), dtype=int)
-    timeline = Timeline(times, groups, None, forecasts=True)
-    known = np.isfinite(y.to_numpy()) & timeline.known
+    timeline = series_calendar(times, y.notna().to_numpy(), groups, None)[1]
+    known = np.isfinite(y.to_numpy()) & timeline.known & ~timeline.closed
+    first = pd.Series(np.where(known, timeline.position, np.nan)).groupby(groups).transform("min").to_numpy()
     sizes = np.bincount(groups[known])
     longest = np.flatnonzero(known & (groups == sizes.argmax()))
     values = y.to_numpy()[longest[np.argsort(timeline.position[longest])]]
     has_dates, future = times.dtype.kind == "M", timeline.position > timeline.position[known].max()
+    future &= ~timeline.closed
+    lost = ~known & ~future & ~timeline.closed & ~(timeline.known & (timeline.position < first))
     stated = None if has_dates else _season_of(values, timeline.span[0])
     terms = []
     for name in predictors:
         own = columns[name].values
-        if name == named["time"] or roles.is_calendar(name) or own.groupby(groups).nunique().max() < 2:
+        if name == named["time"] or _is_calendar(name) or own.groupby(groups).nunique().max() < 2:
             continue
         if columns[name].kind == "number" and _counts_rows(own):
             continue
@@ -75,13 +95,22 @@ def describe(
         time=quote(named["time"]),
         horizon=horizon,
         season=stated or timeline.season,
-        has_dates=has_dates,
         is_daily=timeline.span in ((86_400, "second"), (1, "weekday")),
+        days_in_a_week=_days_in_a_week(timeline),
+        lost=float(lost.mean()),
         values=values,
         shortest=int(sizes[sizes > 0].min()),
         predictors=terms[:_MOST_PREDICTORS],
     )
     return series, stated
+
+
+def _days_in_a_week(timeline: Timeline) -> int | None:
+    size, unit = timeline.span
+    if unit != "second" or size >= 86_400 or 86_400 % size:
+        return None
+    days = len(timeline.opening.slots) // timeline.season if timeline.opening else 7
+    return days if days > 1 else None
 
 
 def _counts_rows(values: pd.Series) -> bool:

@@ -24,11 +24,11 @@ def request_for(spec: Spec, schema: Any = None) -> Request:
     # A column that only ever stands as factor(x) keeps its spelling, so that 007 and 7 stay apart.
     wrapped = [factor for factor in factors if _is_wrapped(factor)]
     bare = set(names_in(set(factors) - set(wrapped)))
-    only_wrapped = set(names_in(wrapped)) - bare - set(spec.roles.values())
+    only_wrapped = set(names_in(wrapped)) - bare - {*spec.roles.values(), *spec.data.dates}
     everything = any(scan(formula).has_dot for formula in spec.formulas())
     keys = {spec.data.id, spec.data.group, spec.cv.column, spec.by} - {None, spec.data.time}
     named = [*spec.roles.values(), *names_in(factors), *spec.data.categorical, *spec.data.checked_columns]
-    named += [*spec.report.segments, *spec.cv.together]
+    named += [*spec.report.segments, *spec.cv.together, *spec.data.dates]
     labels = {*spec.data.categorical, *only_wrapped, *(key for key in keys if key and key not in bare)}
     if schema is not None:
         columns = contract.as_schema(schema).columns

@@ -11,6 +11,7 @@ from prefect_parsimony.core import limits
 from prefect_parsimony.core.arrays import Flags, Floats, Ints, Labels, Values, is_missing
 from prefect_parsimony.core.responses import Responses
 from prefect_parsimony.core.sample import Outlook, Sample
+from prefect_parsimony.core.steps import are_weekdays
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.errors import SpecError
 from prefect_parsimony.formulas.evaluation import Evaluator
@@ -22,7 +23,8 @@ from prefect_parsimony.record.data import LostRows
 from prefect_parsimony.spec import Spec
 
 Exclusion = tuple[str, Any, Flags]  # column, cause, rows
-FORGIVEN = ("future", "lag_start", "zero_weight")
+SET_ASIDE = ("not_started", "closed", "repeated_hour", "outlier", "incomplete")
+FORGIVEN = ("future", "lag_start", "zero_weight", *SET_ASIDE)
 
 
 def values_of(column: pd.Series) -> Values:
@@ -39,9 +41,12 @@ def codes_of(frame: pd.DataFrame, name: str | None) -> Ints | None:
 
 
 def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
+    """Of the times as they stand, with no row set aside."""
     if spec.data.time is None:
         return None
-    return Timeline(frame[spec.data.time], codes_of(frame, spec.data.group), spec.data.frequency, forecasts(spec))
+    timeline = Timeline(times := frame[spec.data.time], groups := codes_of(frame, spec.data.group), spec.data.frequency)
+    skips_weekends = forecasts(spec) and not spec.data.frequency and are_weekdays(timeline)
+    return Timeline(times, groups, "weekday") if skips_weekends else timeline
 
 
 def forecasts(spec: Spec) -> bool:
@@ -112,13 +117,14 @@ class AllRows:
         sample = Sample(np.arange(len(frame)), y, columns, fold=codes_of(frame, spec.cv.column), **arrays)
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
         if timeline and forecasts(spec):
-            season = spec.data.season or timeline.season
+            season = timeline.season_given(spec.data.season)
             responses = Responses.of(sample.series, timeline.whole_steps, np.where(timeline.known, y, np.nan))
             outlook = Outlook(
                 spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon), responses=responses
             )
             sample = replace(sample, step=timeline.whole_steps, outlook=outlook)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
+        exclusions = _with_set_aside(spec, sample, timeline, exclusions) if timeline else exclusions
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])
 
     def complete(self) -> Sample:
@@ -156,6 +162,23 @@ def _with_future(spec: Spec, sample: Sample, exclusions: list[Exclusion]) -> lis
         return exclusions
     future = sample.step > sample.step[known].max()
     return [(spec.response, "future", future), *((name, cause, rows & ~future) for name, cause, rows in exclusions)]
+
+
+def _with_set_aside(spec: Spec, sample: Sample, timeline: Timeline, exclusions: list[Exclusion]) -> list[Exclusion]:
+    """Rows that were set aside count as nothing else. A late start is the start for the response's lags."""
+    aside: list[Exclusion] = [
+        (str(spec.data.time) if cause in ("closed", "repeated_hour") else spec.response, cause, rows)
+        for cause, rows in timeline.aside.items()
+        if rows.any()
+    ]
+    if (early := timeline.aside.get("not_started")) is not None and early.any():
+        lags = (
+            timeline.earlier(column.lag)[0] for column in sample.columns if column.lag and column.name == spec.response
+        )
+        reach_back = _any(((spec.response, None, (rows >= 0) & early[rows] & ~early) for rows in lags), len(sample))
+        aside.append((spec.response, "lag_start", reach_back))
+    gone = _any(aside, len(sample))
+    return [*aside, *((name, cause, rows & ~gone) for name, cause, rows in exclusions)] if aside else exclusions
 
 
 def _any(exclusions: Iterable[Exclusion], count: int) -> Flags:

@@ -38,8 +38,13 @@ def require_even_steps(spec: Spec, timeline: Timeline) -> None:
         )
 
 
-def inspect_series(spec: Spec, response: Response, sample: Sample, folds: Folds, loss: Loss) -> Iterator[Finding]:
-    """Raises `SpecError` where earlier forecasts cannot stand in for the response's lags."""
+def inspect_series(
+    spec: Spec, response: Response, sample: Sample, folds: Folds, loss: Loss, set_aside: int = 0
+) -> Iterator[Finding]:
+    """Raises `SpecError` where earlier forecasts cannot stand in for the response's lags.
+
+    `set_aside` counts the rows that another finding names, and which are no gaps.
+    """
     assert sample.step is not None and sample.outlook
     horizon = sample.outlook.horizon
     if fed_back(sample) and (response.kind != "number" or loss.needs != "mean"):
@@ -49,7 +54,7 @@ def inspect_series(spec: Spec, response: Response, sample: Sample, folds: Folds,
             f"{horizon} or more."
         )
     steps = pd.Series(sample.step).groupby(sample.series)
-    if absent := int((steps.max() - steps.min() + 1).sum()) - len(sample):
+    if (absent := int((steps.max() - steps.min() + 1).sum() - len(sample) - set_aside)) > 0:
         share = absent / (absent + len(sample))
         yield finding("warning" if share > 0.01 else "note", "series-gaps", count=absent, share=share)
     if folds.origins is None:

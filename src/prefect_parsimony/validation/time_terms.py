@@ -9,6 +9,7 @@ from prefect_parsimony.formulas.expressions import Call, Column, Expression, wal
 from prefect_parsimony.formulas.terms import Formula, Term
 from prefect_parsimony.reading.table import Table
 from prefect_parsimony.spec import Spec
+from prefect_parsimony.spec.data import parts_of
 
 
 def on_the_calendar(formula: Formula, spec: Spec, table: Table, timeline: Timeline | None) -> Formula:
@@ -20,6 +21,9 @@ def on_the_calendar(formula: Formula, spec: Spec, table: Table, timeline: Timeli
         if expression.function not in (*IN_STEPS, *CALENDAR_LABELS):
             return replace(expression, arguments=tuple(map(settled, expression.arguments)))
         function, (column,) = expression.function, expression.arguments
+        if column in map(Column, parts_of(spec.data.time)):  # a part of the time stands for all of it
+            column = Column(str(spec.data.time))
+            expression = replace(expression, arguments=(column,))
         if function in CALENDAR_LABELS:
             if not isinstance(column, Column) or (
                 column.name in table.frame and table.frame[column.name].dtype.kind != "M"
@@ -44,6 +48,13 @@ def _in_steps(call: Call, spec: Spec, timeline: Timeline) -> Call:
     options = {"size": size, "unit": unit}
     if call.function == "fourier":
         period, pairs = call.option("period", spec.data.season or timeline.season), call.option("K", 1)
+        if (
+            unit == "second"
+            and timeline.opening
+            and not isinstance(period, str)
+            and timeline.season_given(period) == period
+        ):
+            options["open"] = str(timeline.opening)
         period = steps_in(period, size, unit) if isinstance(period, str) else float(period)
         if period < 2 * pairs:
             raise SpecError(
