@@ -45,8 +45,7 @@ class Place:
             return cls(LocalFileSystem(), path.as_posix(), str(path))
         url, options = with_credentials(text)
         try:
-            # Other processes add runs and files, so a listing must never be remembered.
-            filesystem, inner = fsspec.url_to_fs(url, use_listings_cache=False, **options)
+            filesystem, inner = fsspec.url_to_fs(url, **options)
         except (ImportError, ValueError) as error:
             raise StorageError(f"Cannot open {redact(text)}: {redact(str(error))}.") from None
         except Exception as error:
@@ -78,10 +77,16 @@ class Place:
         named = {protocols} if isinstance(protocols, str) else set(protocols)
         return self.path.partition("/")[0] if named & OBJECT_STORES else None
 
+    @property
+    def _afresh(self) -> fsspec.AbstractFileSystem:
+        """Other processes add runs and files, so a listing must never be remembered."""
+        self.filesystem.invalidate_cache()
+        return self.filesystem
+
     def exists(self) -> bool:
         with self.explained("read"):
             try:
-                return bool(self.filesystem.exists(self.path))
+                return bool(self._afresh.exists(self.path))
             except PermissionError:
                 if not self.bucket:
                     raise
@@ -91,12 +96,12 @@ class Place:
         """Raise for a folder or a bucket that is not there. In a bucket, an empty prefix is an empty folder."""
         with self.explained("list"):
             if not self.bucket:
-                if not self.filesystem.isdir(self.path):
+                if not self._afresh.isdir(self.path):
                     raise StorageError(f"There is no folder {self}.")
             elif not self.entries():
                 try:
                     with suppress(PermissionError):  # credentials for one prefix; a missing bucket says so to anyone
-                        self.filesystem.ls(self.bucket)
+                        self._afresh.ls(self.bucket)
                 except FileNotFoundError:
                     raise StorageError(f"There is no bucket {self.bucket!r}, so {self} cannot be used.") from None
 
@@ -114,7 +119,7 @@ class Place:
     def entries(self) -> dict[str, dict[str, Any]]:
         """fsspec's details of what the folder holds, by name. A folder that is not there holds nothing."""
         with self.explained("list"), suppress(FileNotFoundError):
-            listed = {entry["name"].rstrip("/"): entry for entry in self.filesystem.ls(self.path, detail=True)}
+            listed = {entry["name"].rstrip("/"): entry for entry in self._afresh.ls(self.path, detail=True)}
             return {path.rpartition("/")[2]: entry for path, entry in sorted(listed.items()) if path != self.path}
         return {}
 

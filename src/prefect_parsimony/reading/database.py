@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ _READ_ONLY = {
     "mariadb": "START TRANSACTION READ ONLY",
     "sqlite": "PRAGMA query_only = ON",
 }
-_ONE_STATEMENT_ONLY = ("postgresql+psycopg", "sqlite", "sqlite+pysqlite")
+_PSYCOPG = "postgresql+psycopg"
+_ONE_STATEMENT_ONLY = (_PSYCOPG, "sqlite", "sqlite+pysqlite")
 _WRITING_WORDS = {"ALTER", "COMMIT", "CREATE", "DELETE", "DROP", "EXEC", "EXECUTE", "GRANT", "INSERT", "INTO", "MERGE"}
 _WRITING_WORDS |= {"REVOKE", "TRUNCATE", "UPDATE"}
 
@@ -63,7 +65,7 @@ def read_query(connection: Connection, folder: Path, query: str) -> Cells:
         engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=connection.arguments)
         frame = with_retries(lambda: _fetch(engine, statement), lambda error: _is_transient(error, backend))
     except ImportError as error:
-        extra = "prefect-parsimony[postgres]" if backend == "postgresql" else f"the driver {error.name}"
+        extra = "prefect-parsimony[postgres]" if url.drivername == _PSYCOPG else f"the driver {error.name}"
         raise DataError(f"Reading from {backend} needs {extra}, which is not installed.") from None
     except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
         cause = safe_cause(getattr(error, "orig", None) or error, location, *_texts(connection.arguments))
@@ -98,14 +100,16 @@ def _parse(location: str, folder: Path) -> sa.URL:
             "The database URL is not of the form postgresql://user:password@host/database. "
             "In a password, write @ as %40 and / as %2F."
         ) from None
-    if url.drivername in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
+    # A SqlAlchemyConnector block cannot name psycopg 3, which reads the same addresses as the drivers that it can name.
+    lacks_driver = url.drivername == "postgresql+psycopg2" and find_spec("psycopg2") is None
+    if lacks_driver or url.drivername in ("postgres", "postgresql", "postgresql+asyncpg"):
+        return url.set(drivername=_PSYCOPG)
     if url.get_backend_name() != "sqlite":
         return url
     path = (folder / Path(url.database or "").expanduser()).absolute()
     if not path.is_file():
         raise DataError(f"There is no SQLite file {path}.")
-    return url.set(database=path.as_uri(), query={"mode": "ro", "uri": "true"})
+    return url.set(drivername="sqlite", database=path.as_uri(), query={"mode": "ro", "uri": "true"})
 
 
 def _only_select(query: str, driver: str) -> str:
