@@ -16,6 +16,8 @@ deployments:
     parameters:
       spec: "{{ $PARSIMONY_SPEC }}"
       out: "{{ $PARSIMONY_OUT }}"
+    # Stopping `parsimony serve` pauses a deployment of the same name, and deploying over it would not resume it.
+    paused: false
     work_pool:
       name: parsimony
     # Workers on different machines take turns too.
