@@ -57,7 +57,7 @@ def earlier_anchor(client: SyncPrefectClient, name: str, interval: timedelta) ->
     return None
 
 
-def describe(name: str, parameters: dict[str, str | bool], schedule: Schedule | None) -> RunnerDeployment:
+def describe(name: str, parameters: dict[str, str], schedule: Schedule | None) -> RunnerDeployment:
     from prefect_parsimony.flows.selection import select_model
 
     on_arrival = DeploymentEventTrigger(

@@ -1,27 +1,30 @@
 """The Prefect events of a spec: the one that starts a run, and those that a run sends."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Literal
 from urllib.parse import quote
 
 from prefect.events import Event, Resource
 
 from prefect_parsimony.flows import segment_events
-from prefect_parsimony.history import Place, StoredRun
-from prefect_parsimony.history.documents import Ruling
+from prefect_parsimony.history import Place
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.record.versions import named
 from prefect_parsimony.tasks.assets import asset_key
 from prefect_parsimony.tasks.privacy import columns_of, refusal_message
 from prefect_parsimony.tasks.publishing import hold_message, is_held
 
 ARRIVED = "parsimony.data.arrived"
 SELECTED = "parsimony.selected"
+DEPLOYED = "parsimony.deployed"
 REPLACED = "parsimony.replaced"
+REJECTED = "parsimony.rejected"
 PENDING = "parsimony.pending"
 HELD = "parsimony.held"
 REFUSED = "parsimony.refused"
 DRIFT = "parsimony.drift"
+Act = Literal["approval", "rejection", "rollback"]
 
 
 def resource_id(name: str) -> str:
@@ -51,41 +54,33 @@ def outcomes(record: Record, location: str) -> Iterator[Event]:
         return
     incumbent = record.incumbent
     assert incumbent is not None
+    serving = {"serving": incumbent.serving, "version": incumbent.serving_version}
+    pending = {"pending": incumbent.pending, "pending_version": incumbent.pending_version}
+    previous = {"previous": incumbent.previous, "previous_version": incumbent.previous_version}
     if is_held(record):  # not `selected` too: what follows that event would take the run for a healthy one
-        codes = [hold.key for hold in incumbent.holds]
-        yield outcome(HELD, hold_message(record), codes=codes, serving=incumbent.serving, pending=incumbent.pending)
+        yield outcome(HELD, hold_message(record), codes=[hold.key for hold in incumbent.holds], **serving, **pending)
     else:
         message = " ".join(said.message for said in (record.summary, incumbent.stand_in) if said)
-        yield outcome(SELECTED, message, chosen=record.chosen, verdict=record.verdict, serving=incumbent.serving)
+        yield outcome(SELECTED, message, chosen=record.chosen, verdict=record.verdict, **serving)
+    if not incumbent.carries_over:
+        message = f"{named(incumbent.serving, incumbent.serving_version)} is in force."
+        yield outcome(DEPLOYED, message, cause="run", **serving, **previous)
     if incumbent.action == "replace":
-        yield outcome(REPLACED, incumbent.reason.message, serving=incumbent.serving, previous=incumbent.previous)
+        yield outcome(REPLACED, incumbent.reason.message, **serving, **previous)
     if incumbent.pending:
-        yield outcome(PENDING, incumbent.reason.message, serving=incumbent.serving, pending=incumbent.pending)
+        message = f"{incumbent.reason.message} Version {incumbent.pending_version} waits for approval."
+        yield outcome(PENDING, message, **serving, **pending)
     if columns := [drift.column for drift in incumbent.drift if drift.drifted]:
         yield outcome(DRIFT, f"Since the previous run these columns drifted: {listing(columns)}.", columns=columns)
 
 
-def approval(run: StoredRun, ruling: Ruling) -> Event:
-    """An approval replaces the serving model after its run has ended."""
-    return event(
-        REPLACED,
-        run.place.parent.name,
-        message=f"{ruling.by} approved {ruling.model}: {ruling.reason}",
-        run=run.id,
-        folder=run.place.location,
-        serving=ruling.model,
-        previous=run.manifest.summary.serving,
-    )
-
-
-def segments_replaced(history: Place, by: str, labels: Collection[str], act: str, reason: str, **facts: Any) -> Event:
-    """By an approval or a rollback."""
-    message = f"{act} the models of {len(labels):,} segments of {by}: {reason}"
-    return event(REPLACED, history.name, message=message, **segment_events.about(by, labels), **facts)
-
-
-def materialization(history: Place, replaced: Event) -> Iterator[Event]:
-    """What a run's task says of the model's asset, for a change that no task made."""
-    if key := asset_key(history.location):
+def of_act(history: Place, act: Act, **payload: Any) -> Iterator[Event]:
+    """The events of what a person did between runs."""
+    if act == "rejection":
+        yield event(REJECTED, history.name, **payload)
+        return
+    yield event(REPLACED, history.name, **payload)
+    yield event(DEPLOYED, history.name, cause=act, **payload)
+    if key := asset_key(history.location):  # as a run's task says of the model's asset
         resource = Resource({"prefect.resource.id": key, "prefect.resource.name": history.name})
-        yield Event(event="prefect.asset.materialization.succeeded", resource=resource, payload=replaced.payload)
+        yield Event(event="prefect.asset.materialization.succeeded", resource=resource, payload=payload)

@@ -21,6 +21,7 @@ from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
 from prefect_parsimony.history import History, Origin, StoredRun
+from prefect_parsimony.history.origin import last_changed
 from prefect_parsimony.history.turns import joined
 from prefect_parsimony.pipeline.cost import roughly, workload
 from prefect_parsimony.pipeline.procedure import run_procedure
@@ -51,7 +52,6 @@ def select_model(
     dask: str | None = None,
     unattended: bool | None = None,
     stack: str | None = None,
-    watched: bool = False,
 ) -> Record:
     """Choose among a spec's candidate models, and add the decision and its reports to the spec's history.
 
@@ -61,10 +61,9 @@ def select_model(
         out: The folder or fsspec URL that holds a folder of runs for each spec.
         schema: From Python, a pandera schema that the data must meet.
         dask: `local` or a scheduler's address, to run the batches on Dask.
-        unattended: Decide nothing if that would change nothing, and report an unreadable file as a refusal.
-            By default, true for the runs of a deployment.
+        unattended: Decide nothing if that would change nothing or go back to older data, and report an unreadable
+            file as a refusal. By default, true for the runs of a deployment.
         stack: Set by `serve --stack`: `source` is a folder, and this is the version of its files that has settled.
-        watched: Set by `serve --watch`: the spec's own source is passed over once newer data have followed it.
     """
     job, source, schema, dask = Spec.load(reveal(spec)), reveal(source), reveal(schema), reveal(dask)
     context = get_run_context()
@@ -98,7 +97,7 @@ def select_model(
                 earlier = history.selection_of(job.fingerprint(), table.fingerprint) if unattended else None
             if earlier:
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-            if watched and source is None and history.has_moved_on_from(table.fingerprint):
+            if unattended and source is None and history.has_moved_on_from(table.fingerprint, last_changed(job)):
                 return conclude(final_states.outdated())
             if isinstance(prepared, Split):
                 record, files = _choose_by_segment(dispatcher, succession, run, origin, unattended)
@@ -213,5 +212,6 @@ def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun, history
 
 
 def _renews_a_model(record: Record) -> bool:
-    parts = record.segments.entries if record.segments else filter(None, [record.incumbent])
-    return any(part.action not in (None, "hold") for part in parts)
+    if record.segments:
+        return any(entry.version == record.run.id for entry in record.segments.entries)
+    return record.incumbent is not None and not record.incumbent.carries_over

@@ -4,24 +4,41 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
+from typing import NamedTuple
 from urllib.parse import quote
 
 from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.history import History, Place
 from prefect_parsimony.history.index_files import GENERATOR, Cards, write_folder_index, write_spec_index
-from prefect_parsimony.history.overview import Overview, Point
+from prefect_parsimony.history.overview import Card, Overview, Point, Proposal
+from prefect_parsimony.record.quality import Quality
+from prefect_parsimony.reports import digits
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.segments.names import option_for
 
+_HEADROOM = 2  # a suspect run may stretch a chart's scale by this factor
+
+
+class Mark(NamedTuple):
+    """In percent of a box, from its top left corner."""
+
+    x: float
+    y: float
+    point: Point
+    figure: Quality
+    beyond: bool
+    """It lies off the scale, and is drawn at the edge."""
+
 
 @dataclass(frozen=True)
 class Trend:
-    """Series over the same runs, in percent of a box from its top left corner."""
+    """Series over the same runs."""
 
-    lines: list[list[tuple[float, float, Point]]]
-    top: float
-    bottom: float
+    lines: list[list[Mark]]
+    top: Quality
+    bottom: Quality
     first: Point
     last: Point
 
@@ -60,30 +77,60 @@ def _attempt(write: Callable[[], object]) -> list[str]:
 
 
 def _render(template: str, language: str, **context: object) -> str:
-    helpers = {"command": _command, "trend": _trend, "href": partial(quote, safe=""), "generator": GENERATOR}
-    return environment().get_template(template).render(t=Wording(language), **helpers, **context)
+    helpers = {"command": _command, "trend": _trend, "shown": _shown, "href": partial(quote, safe="")}
+    return environment().get_template(template).render(t=Wording(language), generator=GENERATOR, **helpers, **context)
 
 
-def _command(verb: str, folder: str, run: str, segment: str | None = None, *, every: bool = False) -> str:
-    which = ["--all"] if every else [option_for(segment)] if segment else []
-    return " ".join(["parsimony", verb, shlex.quote(f"{folder}/{run}"), *which, '--reason "..."'])
+def _command(verb: str, folder: str, card: Card, proposal: Proposal | None = None) -> str:
+    """Without a proposal, for every segment that waits."""
+    words = ["parsimony", verb, shlex.quote(f"{folder}/{card.waiting_run}")]
+    if proposal is None:
+        words.append("--all")
+    elif proposal.segment:
+        words.append(option_for(proposal.segment, card.segment_key))
+    if proposal and proposal.held and verb == "approve":
+        words.append("--override-hold")
+    return " ".join([*words, '--reason "..."'])
+
+
+def _in_units(figure: Quality) -> Quality:
+    """As the report gives it: a squared error by its root."""
+    return Quality(measure="rmse", value=figure.value**0.5) if figure.measure == "squared_error" else figure
+
+
+def _shown(figure: Quality) -> str:
+    return digits.share(figure.value) if figure.measure == "share" else digits.headline(_in_units(figure))
 
 
 def _trend(points: Sequence[Point], *series: str) -> Trend | None:
-    """Of the runs that share the latest loss. The scale starts at zero."""
+    """Of the figures in the latest measure. The scale starts at zero, and suspect runs do not stretch it."""
     points = [point for point in points if point.state != "refused"]
-    points = [point for point in points if point.loss == points[-1].loss]
-    values = [value for name in series for point in points if (value := getattr(point, name)) is not None]
-    if not values:
-        return None
-    top, bottom = max(*values, 0.0), min(*values, 0.0)
-    span, steps = top - bottom or 1.0, len(points) - 1
-    lines = [
-        [
-            (round(100 * at / steps, 2) if steps else 50.0, round(100 - 100 * (value - bottom) / span, 2), point)
-            for at, point in enumerate(points)
-            if (value := getattr(point, name)) is not None
-        ]
+    found = [
+        [(at, _in_units(figure)) for at, point in enumerate(points) if (figure := getattr(point, name))]
         for name in series
     ]
-    return Trend(lines, top, bottom, points[0], points[-1])
+    if not any(found):
+        return None
+    latest = max((pair for line in found for pair in line), key=lambda pair: pair[0])[1]
+    found = [[(at, figure) for at, figure in line if figure.measure == latest.measure] for line in found]
+    every = [
+        (points[at].suspect, name, figure.value)
+        for name, line in zip(series, found, strict=True)
+        for at, figure in line
+    ]
+    # What was expected of a model is sound even in a held run.
+    sound = [value for suspect, name, value in every if not suspect or name == "expected"]
+    reach = _HEADROOM * max(map(abs, sound), default=inf)
+    values = [value for _, _, value in every if abs(value) <= reach]
+    top, bottom = max(*values, 0.0), min(*values, 0.0)
+    if len(values) < len(every):
+        top = max(top, min(reach, 1.5 * top))
+    span, steps = top - bottom or 1.0, len(points) - 1
+
+    def mark(at: int, figure: Quality) -> Mark:
+        height = 100 - 100 * (min(max(figure.value, bottom), top) - bottom) / span
+        x = 100 * at / steps if steps else 50.0
+        return Mark(round(x, 2), round(height, 2), points[at], figure, not bottom <= figure.value <= top)
+
+    ends = [latest.model_copy(update={"value": value}) for value in (top, bottom)]
+    return Trend([[mark(*pair) for pair in line] for line in found], ends[0], ends[1], points[0], points[-1])

@@ -46,8 +46,10 @@ def declaration(record: Record, history: History, origin: Origin) -> Task[..., N
         facts: dict[str, Any] = {"run": record.run.id, "rows": record.rows.used}
         if record.incumbent:
             facts |= {"serving": record.incumbent.serving, "action": record.incumbent.action}
+            facts["version"] = record.incumbent.serving_version
         if record.segments:
             facts |= record.segments.tally().model_dump(include={"by", "selected", "failed", "held", "serving"})
+            facts["version"] = record.segments.version
         add_asset_metadata(model, facts)
 
     options: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False, "retries": 0}

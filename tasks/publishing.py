@@ -10,6 +10,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record.versions import named
 from prefect_parsimony.tasks.decorator import stage_task
 from prefect_parsimony.tasks.privacy import outline
 
@@ -55,7 +56,9 @@ def hold_message(record: Record) -> str:
     incumbent = record.incumbent
     assert incumbent is not None
     reasons = " ".join(hold.message for hold in incumbent.holds)
-    return f"The run is held: {incumbent.serving} stays in force as it was. {reasons}"
+    if incumbent.serving is None:
+        return f"The run is held: no model is in force until one is approved. {reasons}"
+    return f"The run is held: {named(incumbent.serving, incumbent.serving_version)} stays in force as it was. {reasons}"
 
 
 def artifact_key(name: str) -> str:
@@ -73,11 +76,11 @@ def _verdict(record: Record, location: str | None) -> str:
         if is_held(record):
             paragraphs.insert(0, hold_message(record))
         else:
-            facts.append(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
+            facts.append(f"Serving: {named(incumbent.serving, incumbent.serving_version)}. {incumbent.reason.message}")
         if incumbent.stand_in:
             paragraphs.append(incumbent.stand_in.message)
         if incumbent.pending:
-            facts.append(f"{incumbent.pending} waits for approval.")
+            facts.append(f"{named(incumbent.pending, incumbent.pending_version)} waits for approval.")
     for found in record.findings[:10]:
         if found.level != "note":
             facts.append(f"{found.level.capitalize()}: {outline(found, record)}")

@@ -8,6 +8,7 @@ import pytest
 from projects import CURVE, LINE, PARABOLA, Project
 from s3_server import s3  # noqa: F401
 from services import wait_for
+from stores import Stores, rows_of
 
 from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.flows import select_model
@@ -89,7 +90,7 @@ def test_good_data_after_bad_puts_the_good_model_back(bad, action, project):
     new = pd.DataFrame({"x": [-2.0, 0.0, 2.0]})
     good = in_force(project).predict(new)
     assert project.run(project.write_data("bad.csv", **bad), unattended=True).incumbent.action == action
-    assert project.run(unattended=True, return_state=True).name == "Completed"
+    assert project.run(project.data, unattended=True, return_state=True).name == "Completed"
     assert in_force(project).predict(new).tolist() == pytest.approx(good.tolist())
     assert project.run(unattended=True, return_state=True).name == "Unchanged"
 
@@ -133,12 +134,22 @@ def test_a_store_that_cannot_be_written_stops_the_run_before_any_work(project, s
         project.run(out="s3://mistyped/runs")
 
 
-def test_a_schedule_beside_a_watch_does_not_go_back_to_the_spec_s_older_table(project):
+@pytest.mark.parametrize("was_read", [True, False])
+@pytest.mark.parametrize("by", [None, "store"])
+def test_a_schedule_does_not_go_back_to_the_spec_s_untouched_table(tmp_path, by, was_read):
     def run(source=None):
-        return select_model(project.spec, source, project.out, unattended=True, watched=True, return_state=True).name
+        return stores.run(source, unattended=True, return_state=True).name
 
-    assert [run(), run(), run(project.write_data("june.csv", seed=5))] == ["Completed", "Unchanged", "Completed"]
-    june = in_force(project).files()
-    assert (run(), in_force(project).files()) == ("Superseded", june)
-    project.write_data(seed=6)
+    stores = Stores.create(tmp_path)
+    stores.write_spec(by=by)
+    stores.write_data("a")
+    if was_read:
+        assert run() == "Completed"
+    rows_of("a", seed=5).to_csv(tmp_path / "june.csv", index=False)
+    assert run(tmp_path / "june.csv") == "Completed"
+    june = in_force(stores).version
+    if was_read:
+        stores.data.touch()
+    assert (run(), in_force(stores).version) == ("Superseded", june)
+    stores.write_data(rows_of("a", seed=6))
     assert run() == "Completed"

@@ -36,10 +36,12 @@ def test_a_query_connects_by_a_sqlalchemy_connector(project, server, parsimony):
         pytest.skip("PostgreSQL is not installed")
     with postgres_server.running(programs) as url:
         address = urlsplit(url)
-        where = {"driver": "postgresql+psycopg", "host": "127.0.0.1", "port": address.port, "database": "postgres"}
+        where = {"host": "127.0.0.1", "port": address.port, "database": "postgres"}
 
-        def save(name, password=None, **keys):
-            info = connectors.ConnectionComponents(**where, username=address.username, password=password)
+        def save(name, password=None, driver="psycopg2", **keys):
+            info = connectors.ConnectionComponents(
+                driver=f"postgresql+{driver}", **where, username=address.username, password=password
+            )
             connectors.SqlAlchemyConnector(connection_info=info, **keys).save(name, overwrite=True)
             project.write_spec(data={"connection_block": name, "query": POINTS})
 
@@ -47,7 +49,7 @@ def test_a_query_connects_by_a_sqlalchemy_connector(project, server, parsimony):
         record = project.run()
         assert (record.rows.used, record.data.location) == (
             60,
-            f"postgresql+psycopg://127.0.0.1:{address.port}/postgres",
+            f"postgresql+psycopg2://127.0.0.1:{address.port}/postgres",
         )
         assert address.password not in all_text(project.out) + server.stored()
         assert (
@@ -56,6 +58,9 @@ def test_a_query_connects_by_a_sqlalchemy_connector(project, server, parsimony):
 
         save("by-arguments", connect_args={"password": address.password})
         assert select(project.spec).rows.used == 60
+        for driver in ("psycopg", "asyncpg"):
+            save(driver, address.password, driver)
+            assert select(project.spec).rows.used == 60
         save("outdated", "an old p@ss/word")
         answer = parsimony("check", project.spec)
         assert (answer.status, "authentication failed" in answer.err, "p@ss" in answer.err) == (2, True, False)
@@ -69,7 +74,9 @@ def test_a_connector_may_hold_a_whole_url(project):
     with closing(sqlite3.connect(project.folder / "points.db")) as database, database:
         database.execute("CREATE TABLE points (x, y)")
         database.executemany("INSERT INTO points VALUES (?, ?)", [(n, 2 * n + n % 3) for n in range(40)])
-    connectors.SqlAlchemyConnector(connection_info=f"sqlite:///{project.folder}/points.db").save("file", overwrite=True)
+    connectors.SqlAlchemyConnector(connection_info=f"sqlite+aiosqlite:///{project.folder}/points.db").save(
+        "file", overwrite=True
+    )
     project.write_spec(data={"connection_block": "file", "query": "SELECT * FROM points"})
     assert select(project.spec).rows.used == 40
 
@@ -115,7 +122,7 @@ def test_keys_are_asked_for_again_before_a_role_could_expire(lake, monkeypatch):
 def test_the_model_is_materialized_from_the_data_when_it_changes(project, server, parsimony):
     first = project.run()
     project.run(project.write_data("short.csv", rows=30))
-    assert parsimony("approve", project.out / project.name, "--reason", "real").status == 0
+    assert parsimony("approve", project.out / project.name, "--override-hold", "--reason", "real").status == 0
     key = asset_key(str(project.out / project.name))
     run, approval = wait_for(lambda: len(events := about(server, key)) == 2 and events)
     assert run["event"] == approval["event"] == "prefect.asset.materialization.succeeded"

@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 from projects import LINE, PARABOLA
 
@@ -47,6 +48,26 @@ def test_a_rejection_leaves_the_model_and_only_the_latest_proposal_can_be_answer
     assert f"In force: {LINE}" in listing
 
 
+def test_an_approval_is_never_taken_for_a_later_run_s_model(project, waiting, parsimony):
+    def approve(*arguments, target=waiting):
+        return parsimony("approve", target, *arguments, "--reason", "the new term is plausible")
+
+    before, table = load_model(waiting).version, pd.read_csv(project.data)
+    held = project.run(table.assign(y=100 * table.y)).incumbent
+    for answer in (approve(), approve(target=project.run_folders()[-1]), approve("--version", held.pending_version)):
+        assert (answer.status, held.holds[0].message in answer.err, "--override-hold" in answer.err) == (2, True, True)
+    assert "has lapsed" in approve("--version", f"{before}-proposal").err
+    assert load_model(waiting).version == before
+
+    later = project.run(project.write_data(bend=0.6, seed=2)).incumbent
+    for answer in (approve(), approve("--override-hold")):
+        assert (answer.status, f"add --version {later.pending_version}" in answer.err) == (2, True)
+    assert "is not a proposal" in approve("--version", later.serving_version).err
+    assert "No model of the version" in approve("--version", "june").err
+    assert approve("--version", later.pending_version).status == 0
+    assert load_model(waiting).version == later.pending_version
+
+
 @pytest.fixture
 def held(project, server, quick_reports):
     """The line serves, and the line refitted on a third of the rows is held."""
@@ -64,9 +85,10 @@ def test_a_held_fit_is_told_from_the_one_in_force_of_the_same_name(command, run,
     assert load_model(held).files() == fits[0] != fits[1]
     listing = parsimony("history", held).out
     assert f"Held: {runs[1].record().incumbent.holds[0].message}" in listing
-    assert f"In force: {LINE}, from the run {runs[0].id}" in listing
+    assert f"In force: {LINE} (version {runs[0].id})" in listing
 
-    assert f"In force: {LINE}, from the run {runs[run].id}" in parsimony(command, held, "--reason", "seen").out
+    version, flags = (f"{runs[1].id}-proposal", ["--override-hold"]) if run else (runs[0].id, [])
+    assert f"In force: {LINE} (version {version})" in parsimony(command, held, *flags, "--reason", "seen").out
     assert load_model(held).files() == project.history.previous().model.files() == fits[run]
     listed = json.loads(parsimony("history", held, "--json").out)[1]
     assert (listed["held"], listed["action"], listed["pending"]) == (True, action, None)
@@ -76,8 +98,8 @@ def test_a_held_fit_is_told_from_the_one_in_force_of_the_same_name(command, run,
 def test_an_approved_hold_is_rolled_back_to_the_model_that_it_spared(project, held, parsimony):
     before = load_model(held).files()
     assert "no model from before" in parsimony("rollback", held, "--reason", "early").err
-    parsimony("approve", held, "--reason", "hasty")
-    assert f"of the run {project.history.runs()[0].id}" in parsimony("rollback", held, "--reason", "truncated").out
+    parsimony("approve", held, "--override-hold", "--reason", "hasty")
+    assert project.history.runs()[0].id in parsimony("rollback", held, "--reason", "truncated").out
     assert load_model(held).files() == before
     assert project.run(unattended=True, return_state=True).name in ("Unchanged", "Held")
     assert len(project.run_folders()) == 2

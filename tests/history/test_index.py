@@ -5,14 +5,17 @@ import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from projects import LINE, PARABOLA, Project
 from s3_server import s3  # noqa: F401
 
+from prefect_parsimony import Spec, load_model, select
 from prefect_parsimony.history import History, Origin, Place, index_files, overview
 from prefect_parsimony.record import Run
 from prefect_parsimony.reports import index
+from prefect_parsimony.reports.digits import amount
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/format-1/runs"
 
@@ -47,7 +50,7 @@ def test_every_change_renews_both_pages_and_their_commands_work(tmp_path, parsim
     assert {run / "report.html" for run in project.run_folders()} < links(folder)
     assert folder / "index.html" in links(project.out)
     assert all(link.exists() for link in links(folder) | links(project.out))
-    assert (page(folder).h1.text, page(folder).script, len(page(folder).select("svg"))) == (project.name, None, 2)
+    assert (page(folder).h1.text, page(folder).script, len(page(folder).select("svg"))) == (project.name, None, 3)
 
     (command,) = {
         each.text for at in (folder, project.out) for each in page(at).select("pre") if "approve" in each.text
@@ -56,13 +59,47 @@ def test_every_change_renews_both_pages_and_their_commands_work(tmp_path, parsim
     assert (page(folder).select_one(".headline").text.strip(), page(project.out).pre) == (PARABOLA, None)
     assert "<i>real</i>" in page(folder).text
     assert parsimony("rollback", folder, "--reason", "hasty").status == 0
-    assert page(folder).select_one(".headline").text.strip() == page(project.out).td.text.strip() == LINE
+    assert page(folder).select_one(".headline").text.strip() == next(page(project.out).td.stripped_strings) == LINE
 
     written = [page(folder), page(project.out)]
     for file in (folder / "index.html", folder / index_files.CARD, project.out / "index.html"):
         file.unlink()
     assert parsimony("index", "--out", project.out).status == 0
     assert [page(folder), page(project.out)] == written
+
+
+@pytest.mark.usefixtures("server", "quick_reports")
+def test_the_error_is_that_of_the_model_in_force_as_page_one_gives_it(project, parsimony):
+    def shown():
+        spec, cell = page(folder), page(project.out).select("tbody td")[2]
+        assert load_model(folder).version in spec.select_one(".verdict").text
+        return {
+            spec.select_one(".error b").text,
+            next(spec.select("tbody td.number")[1].stripped_strings),
+            next(cell.stripped_strings),
+        }
+
+    def miss(record):
+        return amount(record.explanation.accuracy.misfit.mae)
+
+    project.write_spec(approval="required")
+    folder = project.out / project.name
+    assert {miss(project.run())} == shown()
+    proposal = project.run(project.write_data(bend=0.6))
+    line = select(Spec.load(project.spec).for_record() | {"candidates": [{"formula": "y ~ x"}]}, project.data)
+    assert miss(line) != miss(proposal)
+    assert (shown(), f"Average miss: {miss(proposal)}" in page(folder).table.text) == ({miss(line)}, True)
+    parsimony("reject", folder, "--reason", "no")
+    assert shown() == {miss(line)}
+
+    table = pd.read_csv(project.data)
+    held = project.run(table.assign(y=100 * table.y))
+    assert shown() == {miss(line)}
+    errors, outcomes, _ = page(folder).select("figure")
+    assert all(float(chart.select_one(".scale").text) < 3 for chart in (errors, outcomes))
+    assert amount(held.incumbent.new_rows.loss**0.5) in outcomes.select_one(".beyond").text
+    parsimony("approve", folder, "--override-hold", "--reason", "cents from now on")
+    assert shown() == {miss(held)}
 
 
 @pytest.mark.usefixtures("server", "quick_reports")

@@ -30,7 +30,7 @@ def test_a_rollback_puts_the_model_back_and_is_on_record(project, roll_back, par
     before = in_force(project)
     assert project.run(project.write_data("bent.csv", bend=0.6)).incumbent.serving == PARABOLA
     answer = roll_back()
-    assert (answer.status, f"In force: {LINE}, from the run {good.run.id}" in answer.out) == (0, True)
+    assert (answer.status, f"In force: {LINE} (version {good.run.id})" in answer.out) == (0, True)
     assert in_force(project) == before
     assert [run.faults() for run in project.history.runs()] == [[], []]
 
@@ -49,9 +49,24 @@ def test_a_rollback_puts_the_model_back_and_is_on_record(project, roll_back, par
 
     previous = project.history.previous()
     assert (previous.source.run.id, previous.record.chosen) == (good.run.id, PARABOLA)
-    incumbent = project.run(project.write_data("next.csv", seed=2)).incumbent
-    assert (incumbent.action, incumbent.previous, incumbent.serving) == ("keep", LINE, LINE)
-    assert in_force(project) != before
+
+
+@pytest.mark.parametrize(("approval", "bend", "proposed"), [("automatic", 0.6, PARABOLA), ("required", 0, LINE)])
+def test_after_a_rollback_every_model_waits_until_one_is_approved(
+    approval, bend, proposed, project, roll_back, parsimony
+):
+    project.write_spec(approval=approval)
+    good, before = project.run().run.id, in_force(project)
+    project.run(project.write_data(seed=2))
+    roll_back()
+    for seed, command in ((3, "reject"), (4, "approve")):
+        incumbent = project.run(project.write_data(seed=seed, bend=bend), unattended=True).incumbent
+        assert (incumbent.pending, incumbent.serving_version, in_force(project)) == (proposed, good, before)
+        assert parsimony(command, project.history.place, "--reason", "looked").status == 0
+    assert load_model(project.history.place).version == incumbent.pending_version
+    assert parsimony("verify", project.run_folders()[-1]).status == 0
+    record = project.run(project.write_data(seed=5, bend=bend))
+    assert (record.incumbent.pending, load_model(project.history.place).version) == (None, record.run.id)
 
 
 def test_a_rollback_outlives_every_run_folder_and_the_schedule(project, roll_back, parsimony):
@@ -65,7 +80,7 @@ def test_a_rollback_outlives_every_run_folder_and_the_schedule(project, roll_bac
         assert project.run(unattended=True, return_state=True).name == "Unchanged"
         assert in_force(project) == before
     assert f"In force: {LINE}" in parsimony("history", project.spec, "--out", project.out).out
-    assert project.run().incumbent.action == "replace", "a run that is asked for always runs"
+    assert project.run().incumbent.pending == PARABOLA, "a run that is asked for always runs"
 
 
 def test_a_held_run_does_not_let_the_schedule_undo_a_rollback(project, roll_back):
@@ -137,14 +152,14 @@ def test_a_damaged_model_in_force_can_be_rolled_back(project, roll_back):
     assert in_force(project) == before
 
 
-def test_nobody_undoes_a_run_that_ended_while_they_waited(project):
-    from prefect_parsimony.history import StorageError
+def test_nobody_undoes_a_run_that_ended_while_they_waited(project, roll_back, monkeypatch):
+    def after_a_run(history):
+        project.run(project.write_data(seed=2))
+        return history.locked()
 
     project.run()
-    seen = project.history.in_force()
-    project.run(project.write_data(seed=2))
-    with pytest.raises(StorageError, match="has just changed"):
-        project.history.roll_back(by="ops", reason="bad month", seen=seen)
+    monkeypatch.setattr("prefect_parsimony.cli.rollback.turn", after_a_run)
+    assert ("has just changed" in roll_back().err, project.history.rollbacks()) == (True, [])
 
 
 def test_a_model_of_format_1_can_be_put_back(tmp_path, parsimony):

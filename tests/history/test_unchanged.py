@@ -35,7 +35,7 @@ def test_good_data_after_bad_gives_the_good_model_again(project):
     assert adds_a_run(project)
     good = load_model(project.history.place.path).document.coefficients
     assert adds_a_run(project, project.write_data("other.csv", seed=2))
-    assert [adds_a_run(project), adds_a_run(project)] == [True, False]
+    assert [adds_a_run(project, project.data), adds_a_run(project)] == [True, False]
     assert load_model(project.history.place.path).document.coefficients == good
 
 
@@ -53,7 +53,8 @@ def test_a_refusal_is_news_whenever_it_comes_back(project):
 
 def test_good_data_ends_the_proposal_of_a_held_run(project):
     wild = project.write_data("wild.csv", bend=9)
-    assert [adds_a_run(project, source) for source in (None, wild, wild, None)] == [True, True, False, True]
+    assert [adds_a_run(project, source) for source in (None, wild, wild, None)] == [True, True, False, False]
+    assert adds_a_run(project, project.data)
     assert [run.held for run in project.history.runs()] == [False, True, False]
     assert project.history.waiting(project.history.runs()) is None
 
@@ -61,6 +62,7 @@ def test_good_data_ends_the_proposal_of_a_held_run(project):
 def test_a_model_that_no_longer_loads_is_refitted_once_and_never_put_in_force(project, stale, parsimony):
     project.write_spec(candidates=TREE)
     project.run(project.write_data("old.csv", seed=2))
+    project.write_data()
     assert [adds_a_run(project), adds_a_run(project)] == [True, False]
     stale += [file.read_bytes() for file in project.out.rglob("*.skops")]
     assert [adds_a_run(project), adds_a_run(project)] == [True, False]

@@ -9,6 +9,7 @@ import threading
 from functools import partialmethod
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from unittest import mock
 from unittest.mock import AsyncMock
 
 import pytest
@@ -126,7 +127,15 @@ def test_a_missing_bucket_is_not_watched(project, server, parsimony, s3):  # noq
     assert (answer.status, "no bucket 'mistyped'" in answer.err) == (2, True)
 
 
-def test_a_worker_runs_the_deployment_of_prefect_yaml(project, server, parsimony, tmp_path):
+def test_a_worker_runs_the_deployment_of_prefect_yaml_after_a_stopped_serve(project, server, parsimony, tmp_path):
+    def deployment():
+        (found,) = server.post("/deployments/filter", deployments={"name": {"any_": [project.name]}})
+        return found
+
+    with mock.patch.object(Runner, "start", AsyncMock()):
+        assert parsimony("serve", project.spec, "--interval", "7d").status == 0
+    with get_client(sync_client=True) as client:
+        client.pause_deployment(deployment()["id"])  # as the runner does when it stops
     log = tmp_path / "worker.log"
     env = {"PARSIMONY_NAME": project.name, "PARSIMONY_SPEC": str(project.spec), "PARSIMONY_OUT": str(project.out)}
     worker = program("prefect"), "worker", "start", "--pool", "parsimony", "--type", "process"
@@ -134,6 +143,7 @@ def test_a_worker_runs_the_deployment_of_prefect_yaml(project, server, parsimony
         wait_for(lambda: server.post("/work_pools/filter"), log)
         deploy = [program("prefect"), "--no-prompt", "deploy", "--all", "--prefect-file", DEPLOY / "prefect.yaml"]
         subprocess.run(deploy, env=os.environ | env, cwd=tmp_path, check=True)
+        assert (deployment()["paused"], [each["active"] for each in deployment()["schedules"]]) == (False, [True])
         assert parsimony("trigger", project.spec).status == 0
         (run,) = wait_for(lambda: server.flow_runs(project.name), log)
     assert (run["state_name"], run["work_pool_name"]) == ("Completed", "parsimony"), log.read_text()
@@ -150,10 +160,10 @@ def webhook():
             self.send_response(204)
             self.end_headers()
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        threading.Thread(target=mock.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{mock.server_port}/hook/hunter2", posted
-        mock.shutdown()
+    with HTTPServer(("127.0.0.1", 0), Handler) as hook:
+        threading.Thread(target=hook.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{hook.server_port}/hook/hunter2", posted
+        hook.shutdown()
 
 
 def test_every_outcome_reaches_a_webhook_as_text(tmp_path, server, parsimony, webhook, quick_reports, monkeypatch):
@@ -170,7 +180,9 @@ def test_every_outcome_reaches_a_webhook_as_text(tmp_path, server, parsimony, we
 
     project.run()
     project.run(project.write_data(bend=2, shift=2))
-    assert parsimony("approve", project.out / project.name, "--reason", "the curve is real").status == 0
+    assert (
+        parsimony("approve", project.out / project.name, "--override-hold", "--reason", "the curve is real").status == 0
+    )
     with pytest.raises(Refused):
         project.run(project.break_data())
     wait_for(lambda: len(posted) >= 6)

@@ -72,9 +72,11 @@ def test_holds_and_proposals_are_answered_by_segment(stores, parsimony, server):
     assert "wait: b, c. Give --segment, or --all" in parsimony("approve", stores.place, "--reason", "x").err
     assert parsimony("approve", stores.place, "--segment", "c", "--segment", "a", "--reason", "x").status == 2
     assert load_model(stores.place).segment("c").name == LINE
-    assert parsimony("approve", stores.place, "--segment", id_of("c"), "--reason", "real").status == 0
+    assert "--override-hold" in parsimony("approve", stores.place, "--segment", "b", "--reason", "x").err
+    assert "since they are held: b" in parsimony("approve", stores.place, "--all", "--reason", "real").out
+    assert "--override-hold" in parsimony("approve", stores.place, "--all", "--reason", "x").err
     assert load_model(stores.place).segment("c").name == PARABOLA
-    assert "already approved" in parsimony("reject", stores.place, "--segment", "c", "--reason", "x").err
+    assert "already approved" in parsimony("reject", stores.place, "--segment", id_of("c"), "--reason", "x").err
     listed = json.loads(parsimony("history", stores.place, "--json").out)[1]["segments"]
     assert (listed["waiting"], listed["rulings"]["c"]["reason"]) == (["b"], "real")
     assert parsimony("reject", stores.place, "--all", "--reason", "cut off").status == 0
@@ -85,10 +87,11 @@ def test_holds_and_proposals_are_answered_by_segment(stores, parsimony, server):
 
     def sent():
         events = {each["event"].partition(".")[2]: each["payload"]["segments"] for each in server.events(stores.name)}
-        return "replaced" in events and events
+        return "rejected" in events and events
 
-    a, b, c = map(id_of, "abc")
-    assert {"selected": [a, c], "held": [b], "pending": [b, c], "replaced": [c]}.items() <= wait_for(sent).items()
+    a, b, c = (id_of(label, record.segments.key) for label in "abc")
+    about = {"selected": [a, c], "held": [b], "pending": [b, c], "replaced": [c], "deployed": [c], "rejected": [b]}
+    assert about.items() <= wait_for(sent).items()
 
     stores.run(stores.write_data(anew("a"), "b"))
     assert load_model(stores.run_folders()[-1]).segment("c").name == PARABOLA
@@ -100,8 +103,8 @@ def test_on_s3_a_segment_is_approved_and_rolled_back(stores, parsimony, s3):  # 
     place = f"{s3.url}/{stores.name}"
     for rows in (80, 20):
         stores.run(stores.write_data(rows_of("a", rows=rows)), out=s3.url)
-    for command, rows in (("approve", 20), ("rollback", 80)):
-        assert parsimony(command, place, "--segment", "a", "--reason", "why").status == 0
+    for command, rows in ((["approve", "--override-hold"], 20), (["rollback"], 80)):
+        assert parsimony(*command, place, "--segment", "a", "--reason", "why").status == 0
         assert load_model(place).segment("a").document.rows == rows
 
 
@@ -158,7 +161,10 @@ def test_labels_stay_text_and_never_reach_the_server(stores, parsimony, server, 
         for file in (tmp_path / "all/report.html", stores.place / "index.html")
     ]
     assert all(labels[1] in page.text and not page.script for page in pages)
-    assert "secret-shop" not in server.stored()
+    stored = server.stored()
+    assert not any(
+        guess in stored for guess in ("secret-shop", id_of(labels[1]), stores.history.runs()[1].manifest.segment_key)
+    )
 
     commands = [shlex.split(each.text) for each in pages[1].select("pre") if "approve" in each.text]
     assert [parsimony(*command[1:]).status for command in commands] == [0] * 7 + [2]
@@ -178,7 +184,7 @@ def test_verify_vouches_for_each_segment_s_files_and_decision(stores, parsimony,
     monkeypatch.setattr(selecting, "run_procedure", otherwise)
     answer = parsimony("verify", run, "--segment", "b")
     assert (answer.status, "store b: chosen" in answer.out, "store a" in answer.out) == (4, True, False)
-    file = run / "segments" / id_of("a") / "serving/model.json"
+    file = run / "segments" / id_of("a", stores.history.runs()[0].manifest.segment_key) / "serving/model.json"
     file.write_text(file.read_text() + " ")
     assert f"{file.relative_to(run)} has changed" in parsimony("verify", run).out
 
@@ -194,6 +200,21 @@ def test_a_run_that_died_goes_on_from_its_finished_batches(stores, monkeypatch):
     record = stores.run()
     assert set(column(record, "status").values()) == {"selected"}
     assert stores.history.runs()[0].record().segments.record("a").run == record.run == record.segments.record("a").run
+    assert {*column(record, "version").values(), load_model(stores.place).version} == {record.run.id}
+
+
+def test_a_finished_batch_is_not_reused_once_another_model_is_in_force(stores, parsimony, monkeypatch):
+    from prefect_parsimony.tasks import storing
+
+    stores.write_spec(approval="required")
+    for rows in ("a", curved("a", rows=200)):
+        stores.run(stores.write_data(rows))
+    with monkeypatch.context() as patch:
+        patch.setattr(storing, "render_html", lambda *_, **__: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            stores.run()
+    assert parsimony("approve", stores.place, "--all", "--reason", "real").status == 0
+    assert column(stores.run(), "serving") == {"a": PARABOLA}
 
 
 def test_adding_or_dropping_by_makes_another_job(stores, parsimony):

@@ -129,6 +129,18 @@ def test_ordinary_months_are_not_held(seed):
     assert follow(SPEC, frame[:300], frame[:301], frame[:305], frame)[0].incumbent.action == "keep"
 
 
+def test_the_rows_of_a_few_new_groups_are_not_taken_for_many_witnesses():
+    def month(shifts):
+        sites = world(100 * len(shifts), seed=1).assign(site=lambda rows: 100 + rows.t // 100)
+        return pd.concat([TABLE, sites.assign(y=sites.y + sites.a + 0.5 * sites.b + np.repeat(shifts, 100))])
+
+    def is_held(data, shifts):
+        return follow(listed("y ~ a + b", data=data), TABLE, month(shifts))[0].incumbent.action == "hold"
+
+    assert [is_held(data, [0, 0, 2.4]) for data in ({}, {"group": "site"})] == [True, False]
+    assert is_held({"group": "site"}, [2.4, -2.4] * 3)
+
+
 def test_a_model_of_format_1_takes_its_expected_loss_from_the_record():
     good, bad, _ = BAD_MONTHS["a response in cents"]
     record, first = succeed(SPEC, good)

@@ -34,11 +34,12 @@ by:
   waiting: Held, or waiting for approval
   waiting_intro: >-
     This is how things stood when the run ended. Read a segment’s own report, then put its new model in force or turn it
-    down. <code>--all</code> answers for every segment that waits.
+    down. <code>--all</code> answers for every segment that waits, but approving a held one takes
+    <code>--override-hold</code>.
   in_force: In force
   waits: Waiting
   why: Why
-  needs_approval: It beats the model in force, and the spec requires approval.
+  needs_approval: The spec requires approval, or a rollback put the model in force back.
   failed: Without a new model
   failed_intro: A segment that fails stops no other, and keeps any earlier model. Row numbers count within the segment.
   absent: It is no longer in the data.

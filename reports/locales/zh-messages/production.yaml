@@ -28,3 +28,6 @@ new-rows.unloadable: 原模型无法在已安装的软件包下加载，因此�
 capped: "部分预测值超出了训练数据中响应变量的范围，已被截断（共 {count:,} 行）。请检查这些行的预测变量；如果模型应当外推，请设置 `cap_predictions: false`。"
 no-intervals: 该模型保存时没有预测区间。请重新运行其规格文件以获得区间。
 held.classes: "{column} 的类别变了：现行模型有 {before} 个，而这批数据有 {now} 个。"
+incumbent.first-held: 数据可疑，因此本次运行被暂扣；在有模型获得批准之前没有在用模型。
+incumbent.restored: "{previous} 是经回滚恢复的，因此在新模型获得批准之前保持原样。请确认导致回滚的问题已从数据中消除。"
+stand-in.restored: 在用模型是经回滚恢复的 {serving}，版本 {version}。本次运行拟合的模型在获得批准之前不会投入使用。

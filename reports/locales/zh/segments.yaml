@@ -30,11 +30,11 @@ by:
   flattered: 这些误差偏于乐观，因为选择模型时用的是同一批行。
   findings: 发现
   waiting: 已暂扣或等待批准
-  waiting_intro: 以下是运行结束时的状况。请先阅读该分段的报告，再启用或驳回其新模型。<code>--all</code> 可一次答复所有等待中的分段。
+  waiting_intro: 以下是运行结束时的状况。请先阅读该分段的报告，再启用或驳回其新模型。<code>--all</code> 可一次答复所有等待中的分段，但批准被暂扣的分段须加上 <code>--override-hold</code>。
   in_force: 在用模型
   waits: 等待中的模型
   why: 原因
-  needs_approval: 它优于在用模型，而配置要求人工批准。
+  needs_approval: 配置要求人工批准，或在用模型是经回滚恢复的。
   failed: 没有新模型的分段
   failed_intro: 一个分段失败不影响其他分段；若已有模型，则继续沿用。行号在分段内计数。
   absent: 数据中已没有该分段。

@@ -1,14 +1,14 @@
 """What the commands that change a history have in common."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.cli.terminal import complain, say
 from prefect_parsimony.errors import ParsimonyError
 
 if TYPE_CHECKING:
-    from prefect.events import Event
-
+    from prefect_parsimony.flows.events import Act
     from prefect_parsimony.history import History, SegmentedHistory, StoredRun
     from prefect_parsimony.history.ledger import Ledger
 
@@ -18,12 +18,30 @@ def turn(history: "History") -> AbstractContextManager[None]:
 
 
 def in_force(history: "Ledger", runs: "list[StoredRun]") -> str:
-    """Two fits may share a name, so this also names the first of the runs that hold this very one."""
+    from prefect_parsimony.history import History, SegmentedHistory
+    from prefect_parsimony.record.versions import named
+
     if (tenure := history.in_force(runs)) is None:
         return "In force: no model"
-    if tally := tenure.run.manifest.segments:
-        return f"In force: the models of {tally.serving:,} segments of {tally.by}. --segment shows one's history."
-    return f"In force: {tenure.name}, from the run {history.first_with(tenure, runs).id}"
+    if isinstance(history, History) and (segments := SegmentedHistory.of(history, runs)):
+        models = f"the models of {len(segments.in_force()):,} segments of {segments.by}"
+        return f"In force: {named(models, segments.version_in_force())}"
+    return f"In force: {named(tenure.name, tenure.version)}"
+
+
+def facts_in_force(history: "History", labels: Collection[str] = ()) -> dict[str, Any]:
+    """For an event. Under `by`, it is about the segments `labels`."""
+    from prefect_parsimony.flows.segment_events import about
+
+    if segments := segmented(history, None):
+        versions = {label: each.version for label, each in segments.in_force().items() if label in labels}
+        return about(segments.by, segments.key, versions) | {"version": segments.version_in_force()}
+    tenure = history.in_force()
+    return {"serving": tenure and tenure.name, "version": tenure and tenure.version}
+
+
+def as_previous(facts: dict[str, Any]) -> dict[str, Any]:
+    return {"previous_version": facts["version"]} | ({"previous": facts["serving"]} if "serving" in facts else {})
 
 
 def segmented(history: "History", named: object) -> "SegmentedHistory | None":
@@ -43,14 +61,14 @@ def renew_index(history: "History") -> None:
         complain(fault)
 
 
-def announce(history: "History", replaced: "Event", act: str) -> None:
+def announce(history: "History", act: "Act", **payload: Any) -> None:
     from prefect_parsimony.flows import events, server
 
     if not server.is_configured():
         return
     try:
         with server.connected() as client:
-            for event in (replaced, *events.materialization(history.place, replaced)):
+            for event in events.of_act(history.place, act, **payload):
                 server.send(client, event)
     except ParsimonyError as error:
         complain(f"The {act} stands, but its event was not sent. {error}")

@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, place_of
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_version, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -16,6 +16,7 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "forecast", handle, "write a stored model's forecasts of the next times")
     parser.add_argument("run", metavar="RUN", help="a run folder, or a spec's folder for the model in force")
     add_out(parser)
+    add_version(parser, "the version to use in place of the one in force")
     parser.add_argument("--future", metavar="DATA", help="the next times, with the predictors that the model needs")
     parser.add_argument("--level", type=float, default=0.95, help="the share that intervals hold (default: 0.95)")
     add_reading(parser, "For future values that leave it open; each stands for its key under a spec's `data`.")
@@ -23,12 +24,14 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
-        from prefect_parsimony.history import Place, load_model, was_held
+        from prefect_parsimony.history import Place, load_model
+        from prefect_parsimony.history.loading import is_behind
+        from prefect_parsimony.record.versions import named
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
     place = place_of(arguments.run, DEFAULT_OUT)
-    write, model = writer_to(out), load_model(place)
+    write, model = writer_to(out), load_model(place, arguments.version)
     refuse_overwriting(out, [arguments.future] if arguments.future else [])
     try:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
@@ -38,7 +41,7 @@ def handle(arguments: argparse.Namespace) -> int:
     out.write(write(table))
     for warning in caught or ():
         complain(str(warning.message))
-    if was_held(place):
-        complain("The latest run was held, so the forecasts start where an earlier run's data ended.")
-    say(f"{len(table):,} forecasts by {model.name}: {out}")
+    if is_behind(place, model.version):
+        complain("The model is not the latest run's, so the forecasts start where an earlier run's data ended.")
+    say(f"{len(table):,} forecasts by {named(model.name, model.version)}: {out}")
     return Status.DONE

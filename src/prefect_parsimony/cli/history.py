@@ -65,6 +65,9 @@ def _entries(history: "Ledger", runs: "list[StoredRun]") -> list[dict[str, Any]]
         for run in segments.runs:
             entries[run.manifest.number] |= _of_segments(segments, run)
         entries |= {rollback.number: _of_segment_rollback(history, rollback) for rollback in segments.rollbacks}
+    for tenure in history.tenures(runs):
+        if not tenure.run.manifest.segments:
+            entries[tenure.number]["version"] = tenure.version
     for handover in history.handovers():
         if before := [number for number in entries if number < handover.number]:
             facts = handover.model_dump(mode="json", include={"by", "at", "reason"})
@@ -73,12 +76,15 @@ def _entries(history: "Ledger", runs: "list[StoredRun]") -> list[dict[str, Any]]
 
 
 def _of_run(history: "Ledger", run: "StoredRun", *, waits: bool) -> dict[str, Any]:
+    from prefect_parsimony.record.versions import proposal_of
+
     ruling = history.ruling(run)
     return history.outcome(run).model_dump(mode="json") | {
         "spec": history.place.name,
         "folder": run.place.location,
         "held": run.held,
         "pending": run.manifest.pending if waits else None,
+        "pending_version": proposal_of(run.id) if run.manifest.pending else None,
         "ruling": ruling and ruling.model_dump(mode="json"),
         "rollback": None,
         "handovers": [],
@@ -87,7 +93,9 @@ def _of_run(history: "Ledger", run: "StoredRun", *, waits: bool) -> dict[str, An
 
 def _of_rollback(history: "Ledger", rollback: "Rollback") -> dict[str, Any]:
     """With the keys of a run, which describe the run whose model came back."""
-    facts = rollback.model_dump(mode="json", include={"run", "model", "previous", "by", "at", "reason"})
+    facts = rollback.model_dump(
+        mode="json", include={"run", "model", "previous", "previous_version", "by", "at", "reason"}
+    )
     return rollback.manifest.summary.model_dump(mode="json") | {
         "started": facts["at"],
         "status": "rollback",
@@ -97,6 +105,7 @@ def _of_rollback(history: "Ledger", rollback: "Rollback") -> dict[str, Any]:
         "folder": history.folder_of(rollback).location,
         "held": False,
         "pending": None,
+        "pending_version": None,
         "ruling": None,
         "rollback": facts,
         "handovers": [],
@@ -117,10 +126,10 @@ def _of_segment_rollback(history: "Ledger", rollback: "SegmentRollback") -> dict
 
     entry = _of_rollback(history, next(iter(rollback.segments.values())))
     return entry | {
-        **dict.fromkeys(("chosen", "serving", "loss", "cv")),
+        **dict.fromkeys(("chosen", "serving", "version", "loss", "cv")),
         "rows": sum(each.manifest.summary.rows for each in rollback.segments.values()),
         "folder": (history.place / SEGMENT_ROLLBACKS / rollback.id).location,
-        "rollback": entry["rollback"] | {"model": None, "previous": None},
+        "rollback": entry["rollback"] | {"model": None, "previous": None, "previous_version": None},
         "segments": {"by": rollback.column, "restored": list(rollback.segments)},
     }
 
@@ -128,13 +137,16 @@ def _of_segment_rollback(history: "Ledger", rollback: "SegmentRollback") -> dict
 def _show(history: "Ledger", runs: "list[StoredRun]") -> None:
     entries = _entries(history, runs)
     say(history.place, "bold")
-    show_table(["run", "status", "rows", "chosen", "action", "serving"], map(_row, entries), numbers=["rows"])
+    rows = ([*_row(entry), entry["version"]] for entry in entries)
+    show_table(["run", "status", "rows", "chosen", "action", "serving", "version"], rows, numbers=["rows"])
     for entry in entries:
         for note in _notes(entry):
             say(f"{entry['run']}: {note}")
     if (waiting := history.waiting(runs)) and (incumbent := waiting.record().incumbent):
         for hold in incumbent.holds:
             say(f"Held: {hold.message}")
+    if any("segments" in entry for entry in entries):
+        say("--segment shows one segment's history.")
     say(f"{in_force(history, runs)}\n")
 
 
@@ -150,12 +162,13 @@ def _row(entry: dict[str, Any]) -> list[object]:
 
 def _notes(entry: dict[str, Any]) -> Iterator[str]:
     from prefect_parsimony.record.messages import listing
+    from prefect_parsimony.record.versions import named
 
     if ruling := entry["ruling"]:
-        yield _signed(ruling, f"{ruling['verdict']} {ruling['model']}")
+        yield _signed(ruling, f"{ruling['verdict']} {named(ruling['model'], entry['pending_version'])}")
     if entry["pending"]:
-        fitted = ", fitted on this run's rows," if entry["held"] else ""
-        yield f"{entry['pending']}{fitted} waits for `parsimony approve` or `reject`."
+        approve = "approve --override-hold" if entry["held"] else "approve"
+        yield f"{entry['pending']} waits for `parsimony {approve}` or `reject`, as version {entry['pending_version']}."
     segments, answered = entry.get("segments", {}), dict[str, list[str]]()
     for label, ruling in segments.get("rulings", {}).items():
         answered.setdefault(ruling["at"], []).append(label)
@@ -167,7 +180,7 @@ def _notes(entry: dict[str, Any]) -> Iterator[str]:
     if "restored" in segments:
         yield _signed(entry["rollback"], f"rolled {segments['by']} {listing(segments['restored'])} back")
     elif rollback := entry["rollback"]:
-        yield _signed(rollback, f"rolled {rollback['previous']} back to this run's {rollback['model']}")
+        yield _signed(rollback, f"rolled {rollback['previous']} back to {named(rollback['model'], entry['version'])}")
     for handover in entry["handovers"]:
         yield _signed(handover, f"then handed the history to another job, which models {handover['response']},")
 

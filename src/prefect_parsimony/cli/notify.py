@@ -9,7 +9,7 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 from prefect_parsimony.errors import ParsimonyError
 
-KINDS = ("selected", "replaced", "pending", "held", "refused", "drift")
+KINDS = ("selected", "replaced", "pending", "rejected", "held", "refused", "drift")
 
 
 def add_parser(commands: Commands) -> None:
@@ -18,7 +18,8 @@ def add_parser(commands: Commands) -> None:
     channel = parser.add_mutually_exclusive_group(required=True)
     channel.add_argument("--block", metavar="TYPE/NAME", help="a saved notification block, such as slack-webhook/team")
     channel.add_argument("--webhook-env", metavar="VARIABLE", help="an environment variable that holds a webhook's URL")
-    parser.add_argument("--on", nargs="+", choices=KINDS, default=KINDS, help="the outcomes (default: all)")
+    outcomes = "the outcomes (default: all but `deployed`, which only repeats the others)"
+    parser.add_argument("--on", nargs="+", choices=(*KINDS, "deployed"), default=KINDS, help=outcomes)
 
 
 def handle(arguments: argparse.Namespace) -> int:

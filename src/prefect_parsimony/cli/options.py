@@ -40,6 +40,10 @@ def add_segments(parser: "argparse._ActionsContainer", purpose: str) -> None:
     parser.add_argument("--segment", metavar="LABEL", action="append", default=[], help=f"under `by`, {purpose}")
 
 
+def add_version(parser: "argparse._ActionsContainer", purpose: str) -> None:
+    parser.add_argument("--version", metavar="VERSION", help=f"with a spec, {purpose}")
+
+
 def add_signature(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", "--why", metavar="TEXT", required=True, help="why, for the history")
     parser.add_argument("--by", metavar="NAME", help="who (default: your login name)")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, place_of
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_version, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -16,6 +16,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("run", metavar="RUN", help="a run folder, or a spec's folder for the model in force")
     parser.add_argument("data", metavar="DATA", help="a file, glob or URL")
     add_out(parser)
+    add_version(parser, "the version to use in place of the one in force")
     parser.add_argument("--level", type=float, help="add intervals that hold this share of new values, such as 0.9")
     add_reading(parser, "For new data that leaves it open; each stands for its key under a spec's `data`.")
 
@@ -23,10 +24,11 @@ def add_parser(commands: Commands) -> None:
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
         from prefect_parsimony.history import Place, load_model
+        from prefect_parsimony.record.versions import named
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
-    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT))
+    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT), arguments.version)
     try:
         predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
     except DataError as error:
@@ -44,5 +46,5 @@ def handle(arguments: argparse.Namespace) -> int:
         )
     if blank := int(predictions.values.isna().sum()):
         complain(f"{blank:,} of {len(table):,} rows have no prediction, since a value or a model is missing.")
-    say(f"{len(table) - blank:,} predictions by {model.name}: {out}")
+    say(f"{len(table) - blank:,} predictions by {named(model.name, model.version)}: {out}")
     return Status.DONE

@@ -22,7 +22,6 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.history.documents import decode
     from prefect_parsimony.history.run_folder import DECISION, HTML, MANIFEST, PDF
     from prefect_parsimony.record import Record
-    from prefect_parsimony.segments.names import label_among
     from prefect_parsimony.spec import Spec
 
     given, out = Place.at(arguments.run), Place.at(arguments.out)
@@ -38,7 +37,7 @@ def handle(arguments: argparse.Namespace) -> int:
         if not (run and record.segments):
             raise DataError("--segment needs the folder of a run under `by`.")
         parts = run.segments()
-        label = label_among(parts, arguments.segment, record.segments.by)
+        label = record.segments.label(arguments.segment)
         if not parts[label].own:
             say(f"This run did not work on the segment. The report is of the run {parts[label].described.id}.")
         content, record = parts[label].described.read(DECISION), parts[label].described.record()

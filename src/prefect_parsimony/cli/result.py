@@ -3,13 +3,14 @@
 import shlex
 from itertools import compress
 
-from prefect_parsimony.cli.segments import show_segments
+from prefect_parsimony.cli.segments import show_answers, show_segments
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
 from prefect_parsimony.history import Place
 from prefect_parsimony.history.run_folder import HTML, PDF
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.choice import Candidate
 from prefect_parsimony.record.production import Incumbent
+from prefect_parsimony.record.versions import named
 from prefect_parsimony.reports.digits import number
 from prefect_parsimony.tasks.publishing import hold_message, is_held, leaders
 
@@ -35,12 +36,13 @@ def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) ->
         say(incumbent.stand_in.message, "yellow")
     if is_held(record):
         say(hold_message(record), "bold yellow")
-    elif incumbent.action != "first":
-        say(f"Serving: {incumbent.serving}. {incumbent.reason.message}")
+    else:
+        why = "" if incumbent.action == "first" else f" {incumbent.reason.message}"
+        say(f"Serving: {named(incumbent.serving, incumbent.serving_version)}.{why}")
     if incumbent.pending:
-        say(f"{incumbent.pending} waits for approval. Read the report, then put it in force or turn it down:")
-        for command in ("approve", "reject"):
-            say(f'  parsimony {command} {shlex.quote(folder.location)} --reason "..."')
+        waits = named(incumbent.pending, incumbent.pending_version)
+        say(f"{waits} waits for approval. Read the report, then put it in force or turn it down:")
+        show_answers(shlex.quote(folder.location), held=is_held(record))
 
 
 def _show_candidates(record: Record) -> None:

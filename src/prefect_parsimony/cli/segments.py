@@ -9,6 +9,7 @@ from prefect_parsimony.history import Place
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.messages import listing
 from prefect_parsimony.record.segments import Segment
+from prefect_parsimony.record.versions import named, proposal_of
 from prefect_parsimony.segments.names import option_for
 
 SHOWN = 8
@@ -25,11 +26,21 @@ def show_segments(record: Record, folder: Place) -> None:
     show_findings([finding for finding in record.findings if finding.level == "warning"], most=5)
     show_causes("Failed", [entry for entry in entries if entry.failed], "red")
     show_causes("Held", [entry for entry in entries if entry.action == "hold"], "yellow")
-    if waiting := [entry.label for entry in entries if entry.pending]:
-        say(f"Waiting for approval: {listing(waiting)}. Read each one's report, then put it in force or turn it down:")
-        say(f"  parsimony report {run} {option_for(waiting[0])} --out DIR")
-        for command in ("approve", "reject"):
-            say(f'  parsimony {command} {run} {option_for(waiting[0])} --reason "..."')
+    if version := record.segments.version:
+        models = f"the models of {record.segments.tally().serving:,} segments"
+        say(f"Serving: {named(models, version)}.")
+    if waiting := [entry for entry in entries if entry.pending]:
+        labels, first = listing(entry.label for entry in waiting), option_for(waiting[0].label, record.segments.key)
+        say(f"Waiting for approval: {named(labels, proposal_of(record.run.id))}.")
+        say("Read each one's report, then put it in force or turn it down:")
+        say(f"  parsimony report {run} {first} --out DIR")
+        show_answers(f"{run} {first}", held=waiting[0].action == "hold")
+
+
+def show_answers(which: str, *, held: bool) -> None:
+    """The commands that answer a proposal."""
+    say(f'  parsimony approve {which}{" --override-hold" if held else ""} --reason "..."')
+    say(f'  parsimony reject {which} --reason "..."')
 
 
 def show_causes(state: str, entries: Sequence[Segment], style: str) -> None:

@@ -56,12 +56,11 @@ def handle(arguments: argparse.Namespace) -> int:
 
     schedule = _schedule(arguments)
     given = {"spec": arguments.spec, "out": arguments.out}
-    parameters: dict[str, str | bool] = {name: deployment.storable(location) for name, location in given.items()}
+    parameters = {name: deployment.storable(location) for name, location in given.items()}
     history, inbox = History.of(spec.name, arguments.out), None
     if arguments.watch:
         folder = Place.at(deployment.storable(arguments.watch))
         folder.require_folder()
-        parameters["watched"] = True
         kind = StackedInbox if arguments.stack else Inbox
         inbox = kind(folder, history, arguments.settle.total_seconds())
     with server.connected() as client:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from datetime import datetime
+from statistics import median
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, StringConstraints
@@ -14,6 +15,7 @@ from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.record.production import PastRun
+from prefect_parsimony.record.quality import Quality
 from prefect_parsimony.record.segments import Tally
 
 Document = TypeVar("Document", bound=BaseModel)
@@ -21,28 +23,55 @@ NameInFolder = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.\-]*$")]
 
 
 class Readings(Part):
-    """What an index plots of a run, so that it need not open the record."""
+    """What an index shows of a run, so that it need not open the record."""
 
-    expected: float | None
-    """The nested estimate or, without one, the chosen model's CV loss."""
-    on_new_rows: float | None
+    serving: Quality | None = None
+    pending: Quality | None = None
+    """Of the models that the run fitted. Under `by`, the median ratio of the chosen models that came into force."""
+    on_new_rows: float | None = None
     """The loss of the previous model in force, as it was stored."""
-    drift: float | None
-    """The largest population stability index."""
-    drifted: list[str]
+    expected: float | None = None
+    """What that loss should have been."""
+    loss: str | None = None
+    drift: float | None = None
+    """The largest population stability index or, under `by`, the share of segments that drifted."""
+    drifted: list[str] = []
 
     @classmethod
-    def of(cls, record: Record) -> "Readings | None":
-        if not (record.chosen and record.incumbent and record.cv):
-            return None
-        expected = record.estimate or record.candidate(record.chosen).cv
-        new, drifts = record.incumbent.new_rows, record.incumbent.drift
+    def of(cls, record: Record) -> "Readings":
+        if segments := record.segments:
+            tally = segments.tally()
+            in_force = (each for each in segments.entries if each.chosen == each.serving and not each.pending)
+            ratios = [each.ratio for each in in_force if each.ratio is not None]
+            return cls(
+                serving=Quality(measure="ratio", value=median(ratios)) if ratios else None,
+                drift=tally.drifted / tally.compared if tally.compared else None,
+            )
+        if (incumbent := record.incumbent) is None:
+            return cls()
+        new = incumbent.new_rows
         return cls(
-            expected=expected.mean if expected else None,
-            on_new_rows=new.loss if new and new.measure == record.cv.loss else None,
-            drift=max((drift.index for drift in drifts), default=None),
-            drifted=[drift.column for drift in drifts if drift.drifted],
+            serving=None if incumbent.carries_over else _error_of(record, incumbent.serving),
+            pending=_error_of(record, incumbent.pending),
+            on_new_rows=new.loss if new else None,
+            expected=new.expected if new else None,
+            loss=new.measure if new else None,
+            drift=max((drift.index for drift in incumbent.drift), default=None),
+            drifted=[drift.column for drift in incumbent.drift if drift.drifted],
         )
+
+
+def _error_of(record: Record, name: str | None) -> Quality | None:
+    """Of one of the run's models: by page one's measure or, where the record lacks that, by its loss."""
+    if name is None:
+        return None
+    is_chosen, others = name == record.chosen, record.incumbent.accuracy if record.incumbent else {}
+    accuracy = record.explanation.accuracy if is_chosen and record.explanation else others.get(name)
+    if accuracy and (quality := Quality.of(record.response.kind, accuracy)):
+        return quality
+    cv = next((each.cv for each in record.candidates if each.name == name), None)
+    score = record.estimate if is_chosen and record.estimate else cv
+    return Quality(measure=record.cv.loss, value=score.mean) if score and record.cv else None
 
 
 class Manifest(Part):
@@ -60,6 +89,7 @@ class Manifest(Part):
     """Under `by`, one of them is the index of the segments' files."""
     readings: Readings | None = None
     segments: Tally | None = None
+    segment_key: str | None = None
 
     @classmethod
     def of(cls, record: Record, number: int, origin: Origin, files: Mapping[str, bytes]) -> "Manifest":
@@ -73,6 +103,7 @@ class Manifest(Part):
             files=digests(files),
             readings=Readings.of(record),
             segments=record.segments.tally() if record.segments else None,
+            segment_key=record.segments.key if record.segments else None,
         )
 
 
@@ -127,6 +158,7 @@ class Rollback(Intervention):
     model: str
     previous: str
     """The model that it took out of force."""
+    previous_version: str | None = None
     approved: bool
     """Whether the model was the run's proposal."""
     withdrawn: list[tuple[str | None, str | None]]
@@ -142,6 +174,8 @@ class SegmentRollback(Intervention):
     run: str | None
     """The run to which all segments went back, unless some were named."""
     segments: dict[str, Rollback]
+    key: str | None = None
+    """Of the ids that name their folders."""
 
 
 class Handover(Intervention):
@@ -161,7 +195,7 @@ class Turn(Part):
 
 
 def summarise(record: Record) -> PastRun:
-    incumbent = record.incumbent
+    incumbent, segments = record.incumbent, record.segments
     return PastRun(
         run=record.run.id,
         started=record.run.started,
@@ -169,6 +203,7 @@ def summarise(record: Record) -> PastRun:
         rows=record.rows.used,
         chosen=record.chosen,
         serving=incumbent.serving if incumbent else None,
+        version=incumbent.serving_version if incumbent else segments.version if segments else None,
         action=incumbent.action if incumbent else None,
         loss=record.cv.loss if record.cv else None,
         cv=record.candidate(record.chosen).cv if record.chosen else None,

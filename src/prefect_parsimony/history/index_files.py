@@ -48,8 +48,8 @@ def _cards(out: Place) -> Cards:
                 cards[folder.name] = decode(Card, content, folder / CARD)
                 continue
         try:
-            if overview := Overview.of(History(folder)):  # an earlier version left no card
-                cards[folder.name] = overview.card.model_copy(update={"has_page": False})
+            if overview := Overview.of(History(folder)):  # an earlier version left no card, or another kind
+                cards[folder.name] = overview.card.model_copy(update={"has_page": (folder / INDEX).exists()})
         except StorageError:
             cards[folder.name] = None
     return cards

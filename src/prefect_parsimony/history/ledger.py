@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 from prefect_parsimony.history.documents import (
@@ -18,17 +19,42 @@ from prefect_parsimony.history.documents import (
 from prefect_parsimony.history.ownership import AnotherJob, Owner, Target
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import MANIFEST, StoredRun
-from prefect_parsimony.history.tenures import Tenure, one_before
+from prefect_parsimony.history.tenures import Earlier, Tenure, one_before
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.production import PastRun
+from prefect_parsimony.record.versions import RUN_ID, proposal_of, run_of
 
 if TYPE_CHECKING:
     from prefect_parsimony.serving import Previous, StoredModel
 
-RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]+")
 INTERVENTION_ID = re.compile(r"\d+-[0-9a-f]+")
 APPROVALS, ROLLBACKS, HANDOVERS = "approvals", "rollbacks", "handovers"
 SEGMENT_ROLLBACKS, ROLLBACK = "segment-rollbacks", "rollback.json"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a person says to a proposal."""
+
+    verdict: Literal["approved", "rejected"]
+    by: str
+    reason: str
+    run: str
+    """The run that proposed it."""
+    names_version: bool = True
+    """False if the person named only the spec, and so whatever waited then."""
+    override_hold: bool = False
+
+    def check_latest(self, latest: StoredRun) -> None:
+        if latest.id != self.run:
+            raise StorageError(
+                f"The run {self.run} is not the latest that selected a model, so any proposal of its has lapsed. "
+                f"Read the report of {latest.id}."
+            )
+
+    def ruling_on(self, run: StoredRun, at: datetime) -> Ruling:
+        model = str(run.manifest.pending)
+        return Ruling(run=run.id, model=model, verdict=self.verdict, by=self.by, at=at, reason=self.reason)
 
 
 @dataclass(frozen=True)
@@ -64,10 +90,15 @@ class Ledger:
         content = file.read() if run.manifest.pending else None
         return None if content is None else decode(Ruling, content, file)
 
+    def is_approved(self, run: StoredRun) -> bool:
+        ruling = self.ruling(run)
+        return ruling is not None and ruling.verdict == "approved"
+
     def outcome(self, run: StoredRun) -> PastRun:
         """A run's summary, as any approval left it."""
-        if self._approved(run):
-            return run.manifest.summary.model_copy(update={"serving": run.manifest.pending, "action": "replace"})
+        if self.is_approved(run):
+            approved = {"serving": run.manifest.pending, "version": proposal_of(run.id), "action": "replace"}
+            return run.manifest.summary.model_copy(update=approved)
         return run.manifest.summary
 
     def latest_selected(self) -> StoredRun:
@@ -77,11 +108,11 @@ class Ledger:
 
     def in_force(self, runs: list[StoredRun] | None = None) -> Tenure | None:
         """`runs` saves reading them again."""
-        last = last_selected(self.runs() if runs is None else runs)
+        runs = self.runs() if runs is None else runs
         tenures = [self._restored(rollback) for rollback in self.rollbacks()[-1:]]
-        if last:
-            tenures.append(Tenure(last, self._approved(last)))
-        return max(tenures, key=lambda tenure: tenure.number, default=None)
+        if (last := last_selected(runs)) and ((approved := self.is_approved(last)) or last.serves):
+            tenures.append(Tenure(last, approved))
+        return self.versioned(max(tenures, key=lambda tenure: tenure.number), runs) if tenures else None
 
     def require_in_force(self, runs: list[StoredRun] | None = None) -> Tenure:
         if (tenure := self.in_force(runs)) is None:
@@ -91,9 +122,25 @@ class Ledger:
     def model_in_force(self) -> "StoredModel":
         return self.require_in_force().model()
 
-    def first_with(self, tenure: Tenure, runs: list[StoredRun]) -> StoredRun:
-        """The run that fitted a model, which held runs then pass on. If that run is gone, the first that is left."""
-        return next((each.run for each in self._tenures(runs) if each.digests == tenure.digests), tenure.run)
+    def tenures(self, runs: list[StoredRun]) -> list[Tenure]:
+        """Every model that has been in force, in order. One without a version takes that of its first copy."""
+        tenures = [Tenure(run) for run in runs if run.serves]
+        tenures += (Tenure(run, approved=True) for run in runs if self.is_approved(run))
+        tenures += map(self._restored, self.rollbacks())
+        tenures.sort(key=lambda each: (each.number, each.approved))
+        first = {str(each.digests): each.version for each in reversed(tenures)}
+        return [replace(each, inherited=first[str(each.digests)]) if each.may_inherit else each for each in tenures]
+
+    def versioned(self, tenure: Tenure, runs: list[StoredRun] | None = None) -> Tenure:
+        if not tenure.may_inherit:
+            return tenure
+        same = (each for each in self.tenures(self._every_run(runs)) if each.digests == tenure.digests)
+        return replace(tenure, inherited=next(same, tenure).version)
+
+    def stored_as(self, version: str, runs: list[StoredRun]) -> Tenure | None:
+        """The model of that version, even if it is a proposal that never came into force."""
+        proposals = (Tenure(run, approved=True) for run in runs if run.manifest.pending)
+        return next((each for each in (*self.tenures(runs), *proposals) if each.version == version), None)
 
     def waiting(self, runs: list[StoredRun]) -> StoredRun | None:
         """The one of `runs` whose proposal can still be answered."""
@@ -110,13 +157,19 @@ class Ledger:
         source = tenure.run.record()
         last = last_selected(runs) or tenure.run
         record = source if last == tenure.run else last.record()
-        return Previous(record=record, model=tenure.model(), history=[*map(self.outcome, runs)], source=source)
+        restored = self.standing_rollback(tenure) is not None
+        return Previous(record, tenure.model(), [*map(self.outcome, runs)], source, restored)
+
+    def standing_rollback(self, present: Tenure) -> Rollback | None:
+        """The last rollback, for as long as its model is in force."""
+        last = self.rollbacks()[-1:]
+        return last[0] if last and self.versioned(self._restored(last[0])).version == present.version else None
 
     def selection_of(self, spec_fingerprint: str, data_fingerprint: str) -> StoredRun | None:
         """The run that has dealt with this spec and table, if another would change nothing or undo a rollback."""
         inputs, runs = (spec_fingerprint, data_fingerprint), self.runs()
         if (tenure := self.in_force(runs)) is None:
-            return None
+            return held if (held := last_selected(runs)) and held.inputs == inputs else None
         run = tenure.run
         if inputs in self._withdrawn(tenure):
             return last_selected([undone for undone in runs if undone.inputs == inputs]) or run
@@ -126,12 +179,24 @@ class Ledger:
         if unanswered and (self._voided(run) or run.model("pending").fault):  # only a new run can propose it again
             return None
         # A model that no longer loads is refitted, but not on the data that were held back from it.
-        return run if (run.held and not tenure.approved) or not tenure.model().fault else None
+        spared = (run.held or run.version != run.id) and not tenure.approved
+        return run if spared or not tenure.model().fault else None
 
-    def has_moved_on_from(self, data_fingerprint: str) -> bool:
-        """Whether a run had this table, and a later one selected on another."""
-        tables = [run.manifest.data_fingerprint for run in self.runs() if run.selected]
-        return data_fingerprint in tables and tables[-1] != data_fingerprint
+    def has_moved_on_from(self, data_fingerprint: str, last_changed: datetime | None) -> bool:
+        """Whether the model that waits, or else the one in force, has newer data than the spec's own table.
+
+        It has if an earlier run read this table, or if its run was sent another after this one `last_changed`.
+        """
+        runs = self.runs()
+        tenure, newest = self.in_force(runs), self.waiting(runs)
+        if tenure and not newest:
+            newest = next((run for run in runs if run.id == run_of(tenure.version)), tenure.run)
+        if newest is None or newest.manifest.data_fingerprint == data_fingerprint:
+            return False
+        if newest.origin.source and last_changed and last_changed < newest.manifest.summary.started:
+            return True
+        earlier = (run for run in runs if run.selected and run.manifest.number < newest.manifest.number)
+        return any(run.manifest.data_fingerprint == data_fingerprint for run in earlier)
 
     def same_refusal(self, refusal: Record) -> StoredRun | None:
         """The latest run, if it refused the same input in the same words. A fault that comes back is news."""
@@ -141,20 +206,37 @@ class Ledger:
                 return run
         return None
 
-    def check_answerable(self, run: StoredRun, verdict: Literal["approved", "rejected"]) -> None:
+    def check_answerable(self, run: StoredRun, answer: Answer) -> None:
         """`run` has a proposal, and is the latest that selected."""
         if earlier := self.ruling(run):
             raise StorageError(f"{earlier.by} already {earlier.verdict} {earlier.model} on {earlier.at:%Y-%m-%d}.")
         if later := self._voided(run):
             act = "rolled the model back" if isinstance(later, Rollback) else "handed the history over"
             raise StorageError(f"The proposal of {run.id} is void: {later.by} {act} on {later.at:%Y-%m-%d}.")
-        if verdict == "approved" and (faults := " ".join(run.faults()) or run.model("pending").fault):
+        if answer.verdict == "rejected":
+            return
+        version = proposal_of(run.id)
+        if faults := " ".join(run.faults()) or run.model("pending").fault:
             raise StorageError(f"The run {run.place} cannot be approved: {faults}")
+        if run.held and not answer.override_hold:
+            incumbent = run.record().incumbent
+            why = " ".join(hold.message for hold in incumbent.holds) if incumbent else ""
+            raise StorageError(
+                f"The model that waits comes from the held run {run.id}, whose data look broken. {why} Correct the "
+                f"data and run again or, if the change is real, add --version {version} --override-hold."
+            )
+        if not answer.names_version and (lapsed := self._lapsed(run, {run.held, answer.override_hold or run.held})):
+            raise StorageError(
+                f"The proposal of {lapsed.id} was never answered, and that of {run.id} has taken its place. Read the "
+                f"report of {run.id}, and then add --version {version}."
+            )
 
-    def to_restore(self, run_id: str | None, present: Tenure, runs: list[StoredRun]) -> Tenure:
-        """The model that `run_id` left in force, or the one before the present."""
-        tenures = self._tenures(runs)
-        if run_id is None:
+    def to_restore(self, to: Earlier, present: Tenure, runs: list[StoredRun]) -> Tenure:
+        tenures, run_id = self.tenures(runs), to.run
+        if to.version is not None:
+            if (target := next((each for each in tenures if each.version == to.version), None)) is None:
+                raise self.no_such(to.version, "has been in force")
+        elif run_id is None:
             if (target := one_before(tenures)) is None:
                 raise StorageError(f"{self.place} holds no model from before the one in force.")
         elif named := [tenure for tenure in tenures if tenure.run.id == run_id]:
@@ -186,6 +268,7 @@ class Ledger:
             run=target.run.id,
             model=target.name,
             previous=present.name,
+            previous_version=present.version,
             approved=target.approved,
             withdrawn=list(dict.fromkeys(withdrawn)),
             manifest=manifest,
@@ -196,22 +279,25 @@ class Ledger:
         """Manifests that need not be read again, by run."""
         return {}
 
-    def _tenures(self, runs: list[StoredRun]) -> list[Tenure]:
-        selected = [run for run in runs if run.selected]
-        tenures = [*map(Tenure, selected), *(Tenure(run, approved=True) for run in selected if self._approved(run))]
-        return sorted([*tenures, *map(self._restored, self.rollbacks())], key=lambda each: (each.number, each.approved))
+    def _every_run(self, in_view: list[StoredRun] | None) -> list[StoredRun]:
+        return self.runs() if in_view is None else in_view
 
     def _restored(self, rollback: Rollback) -> Tenure:
         return Tenure(StoredRun(self.folder_of(rollback), rollback.manifest), rollback.approved, rollback)
 
     def _withdrawn(self, present: Tenure) -> list[tuple[str | None, str | None]]:
         """The inputs that the last rollback undid, for as long as its model is in force."""
-        standing = [each for each in self.rollbacks()[-1:] if self._restored(each).digests == present.digests]
-        return standing[0].withdrawn if standing else []
+        return rollback.withdrawn if (rollback := self.standing_rollback(present)) else []
 
-    def _approved(self, run: StoredRun) -> bool:
-        ruling = self.ruling(run)
-        return ruling is not None and ruling.verdict == "approved"
+    def _lapsed(self, waiting: StoredRun, held: set[bool]) -> StoredRun | None:
+        """An earlier proposal that an approval might be meant for: one since the last answer, and `held` or not."""
+        for run in reversed(self._every_run(None)):
+            if run.manifest.pending and run.manifest.number < waiting.manifest.number:
+                if self.ruling(run) or self._voided(run):
+                    return None
+                if run.held in held:
+                    return run
+        return None
 
     def _interventions(self) -> list[Rollback | Handover]:
         return [*self.rollbacks(), *self.handovers()]
@@ -219,9 +305,14 @@ class Ledger:
     def _voided(self, run: StoredRun) -> Rollback | Handover | None:
         return next((each for each in self._interventions() if each.number > run.manifest.number), None)
 
+    def no_such(self, version: str, state: str = "is stored") -> StorageError:
+        return StorageError(f"No model of the version {version!r} {state} in {self.place}. See `parsimony history`.")
+
     def _no_model(self) -> StorageError:
         if self.place.bucket:
             self.place.require_folder()
+        if held := last_selected(self.runs()):
+            return StorageError(f"No model is in force in {self.place}, since the run {held.id} was held.")
         return StorageError(f"{self.place} holds no run that selected a model. `parsimony history` lists the runs.")
 
 

@@ -1,8 +1,10 @@
 """Where a run found its inputs, so that a replay can find them again."""
 
+import glob
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from prefect_parsimony.core import limits
@@ -55,6 +57,21 @@ def specs_in(folder: Path, name: str) -> dict[Path, Spec]:
 def files_of(spec: Spec) -> list[Path]:
     """The file that the spec was loaded from, and any twin beside it."""
     return [file for file, found in specs_in(spec.folder, spec.name).items() if found == spec]
+
+
+def local_data(spec: Spec) -> list[Path]:
+    source = (spec.data.source or "").removeprefix("sqlite:///")
+    names = {*glob.glob(source, root_dir=spec.folder), *glob.glob(glob.escape(source), root_dir=spec.folder)}  # noqa: PTH207 - it may be absolute
+    return [spec.folder / name for name in sorted(names)]
+
+
+def last_changed(spec: Spec) -> datetime | None:
+    """When the spec's own files were last written, moved or linked. None for a source that cannot tell."""
+    files = local_data(spec)
+    if spec.data.query or not files or not all(file.is_file() for file in files):
+        return None
+    states = [state for file in files for state in (file.stat(), file.lstat())]
+    return datetime.fromtimestamp(max(max(state.st_mtime, state.st_ctime) for state in states), UTC)
 
 
 def _spec_like(folder: Path) -> list[Path]:

@@ -1,16 +1,22 @@
-"""What an index page says of a history. It opens the latest record, and no other."""
+"""What an index page says of a history. It opens the latest record, and no other but those of earlier formats."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Literal
 
-from prefect_parsimony.history.documents import Rollback, SegmentRollback
+from prefect_parsimony.history.documents import Readings, Rollback, SegmentRollback
+from prefect_parsimony.history.place import StorageError
 from prefect_parsimony.history.run_folder import StoredRun
 from prefect_parsimony.history.segmented import SegmentedHistory
 from prefect_parsimony.history.spec_folder import History
+from prefect_parsimony.history.tenures import Tenure
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part, Statement
+from prefect_parsimony.record.quality import Quality
 from prefect_parsimony.record.segments import Tally
+from prefect_parsimony.record.versions import proposal_of, run_of
 
 RUNS_IN_DETAIL = 60
 _MOST_PROPOSALS = 25
@@ -25,15 +31,17 @@ class Proposal(Part):
 
 
 class Point(Part):
-    """Under `by`, the error is the median segment's as a share of its baseline's, and drift the share that drifted."""
-
     run: str
     started: datetime
     state: State
-    loss: str | None
-    error: float | None
-    on_new_rows: float | None
-    drift: float | None
+    suspect: bool
+    """The run was held, or a rollback undid it."""
+    error: Quality | None
+    """Of the model that the run left in force, which is its proposal only if that was approved."""
+    expected: Quality | None
+    on_new_rows: Quality | None
+    """These two are of the model in force before the run."""
+    drift: Quality | None
     drifted: list[str]
 
 
@@ -44,13 +52,19 @@ class Card(Part):
     has_page: bool = True
     title: str | None
     language: Literal["en", "zh"]
+    response: str
     points: list[Point]
     """The latest runs, oldest first."""
     serving: str | None
+    version: str | None
     serving_run: str | None
+    """The run that fitted the model in force, unless its folder is gone."""
+    error: Quality | None
     rolled_back: bool
     segments: Tally | None
+    segment_key: str | None
     waiting_run: str | None
+    waiting_version: str | None
     waiting: int
     proposals: list[Proposal]
     """The first of them, the held ones leading."""
@@ -62,6 +76,10 @@ class Step:
 
     run: StoredRun | None = None
     point: Point | None = None
+    version: str | None = None
+    """Of the model in force when the run ended, or that the rollback put back."""
+    proposed: str | None = None
+    proposal_error: Quality | None = None
     rulings: tuple[tuple[str, str, str, int], ...] = ()
     """Who, the verdict, why, and for how many segments."""
     rollback: Rollback | SegmentRollback | None = None
@@ -80,28 +98,37 @@ class Overview:
         """None for a folder that holds no run."""
         if not (runs := history.runs()):
             return None
-        recent, tenure = runs[-RUNS_IN_DETAIL:], history.in_force(runs)
+        recent, tenure, tenures = runs[-RUNS_IN_DETAIL:], history.in_force(runs), history.tenures(runs)
         segmented, latest = SegmentedHistory.of(history, runs), runs[-1].record()
         waiting, proposals = _proposals(history, runs, segmented, latest)
-        report = (latest.spec or {}).get("report", {})
+        report, facts = (latest.spec or {}).get("report", {}), _Facts(history, runs, tenures)
+        version = segmented.version_in_force() if segmented else tenure.version if tenure else None
         card = Card(
             title=report.get("title"),
             language=report.get("language", "en"),
-            points=list(map(_point, recent)),
+            response=latest.response.name,
+            points=list(map(facts.point, recent)),
             serving=tenure.name if tenure and not segmented else None,
-            serving_run=history.first_with(tenure, recent).id if tenure and not segmented else tenure and tenure.run.id,
-            rolled_back=bool(tenure and tenure.rollback),
+            version=version,
+            serving_run=next((run.id for run in runs if version and run.id == run_of(version)), None),
+            error=facts.error(version) if version else None,
+            rolled_back=bool(tenure and not segmented and history.standing_rollback(tenure)),
             segments=segmented.latest.manifest.segments if segmented else None,
+            segment_key=segmented.key if segmented else None,
             waiting_run=waiting.id if waiting else None,
+            waiting_version=proposal_of(waiting.id) if waiting else None,
             waiting=len(proposals),
             proposals=sorted(proposals, key=lambda proposal: not proposal.held)[:_MOST_PROPOSALS],
         )
-        steps = {
-            run.manifest.number: Step(run, point, _rulings(history, segmented, run))
-            for run, point in zip(recent, card.points, strict=True)
-        }
-        rollbacks: list[Rollback | SegmentRollback] = [*history.rollbacks(), *history.segment_rollbacks()]
-        steps |= {each.number: Step(rollback=each) for each in rollbacks if each.number > recent[0].manifest.number}
+        versions = {each.number: each.version for each in tenures if each.rollback or not each.approved}
+        steps = {}
+        for run, point in zip(recent, card.points, strict=True):
+            number, proposed = run.manifest.number, proposal_of(run.id) if run.manifest.pending else None
+            error = facts.error(proposed) if proposed else None
+            steps[number] = Step(run, point, versions.get(number), proposed, error, _rulings(history, segmented, run))
+        for each in facts.rollbacks:
+            if each.number > recent[0].manifest.number:
+                steps[each.number] = Step(version=versions.get(each.number), rollback=each)
         earlier = [run.id for run in reversed(runs[:-RUNS_IN_DETAIL])]
         return cls(card, [steps[number] for number in sorted(steps, reverse=True)], earlier)
 
@@ -133,23 +160,49 @@ def _rulings(
     return ((ruling.by, ruling.verdict, ruling.reason, 0),) if ruling else ()
 
 
-def _point(run: StoredRun) -> Point:
-    summary, readings, tally = run.manifest.summary, run.manifest.readings, run.manifest.segments
-    error, drift = summary.cv.mean if summary.cv else None, None
-    if readings:
-        error, drift = readings.expected, readings.drift
-    if tally:
-        error, drift = tally.ratio, tally.drifted / tally.compared if tally.compared else None
-    return Point(
-        run=run.id,
-        started=summary.started,
-        state=_state(run),
-        loss="ratio" if tally else summary.loss,
-        error=error,
-        on_new_rows=readings.on_new_rows if readings else None,
-        drift=drift,
-        drifted=readings.drifted if readings else [],
-    )
+class _Facts:
+    """The figures of a history's runs and models."""
+
+    def __init__(self, history: History, runs: list[StoredRun], tenures: list[Tenure]) -> None:
+        self.rollbacks: list[Rollback | SegmentRollback] = [*history.rollbacks(), *history.segment_rollbacks()]
+        self._undone = {inputs for each in history.rollbacks() for inputs in each.withdrawn}
+        self._runs = {run.id: run for run in (*(each.run for each in tenures), *runs)}
+        self._left = {each.run.id: each.version for each in tenures if not each.rollback}
+        self._readings = cache(lambda run_id: _readings(self._runs[run_id]))
+
+    def error(self, version: str) -> Quality | None:
+        if (run_id := run_of(version)) not in self._runs:
+            return None
+        readings = self._readings(run_id)
+        is_proposal = version == proposal_of(run_id) and not self._runs[run_id].manifest.segments
+        return readings.pending if is_proposal else readings.serving
+
+    def point(self, run: StoredRun) -> Point:
+        readings, state = self._readings(run.id), _state(run)
+
+        def figure(measure: str | None, value: float | None) -> Quality | None:
+            return Quality(measure=measure, value=value) if measure and value is not None else None
+
+        return Point(
+            run=run.id,
+            started=run.manifest.summary.started,
+            state=state,
+            suspect=run.held or run.inputs in self._undone,
+            error=self.error(self._left[run.id]) if run.id in self._left else None,
+            expected=figure(readings.loss, readings.expected),
+            on_new_rows=figure(readings.loss, readings.on_new_rows),
+            drift=figure("share" if run.manifest.segments else "index", readings.drift),
+            drifted=readings.drifted,
+        )
+
+
+def _readings(run: StoredRun) -> Readings:
+    """The manifests of formats 1 and 2 have only the chosen model's loss, whichever model came into force."""
+    if run.manifest.readings and run.manifest.format_version >= 3:
+        return run.manifest.readings
+    with suppress(StorageError):
+        return Readings.of(run.record()) if run.selected else Readings()
+    return Readings()
 
 
 def _state(run: StoredRun) -> State:

@@ -1,12 +1,11 @@
 """Whose history a folder is. Specs of one name meet in one folder, and only one job may use it."""
 
 import filecmp
-import glob
 import subprocess
 from pathlib import Path, PurePosixPath
 
 from prefect_parsimony.errors import ParsimonyError
-from prefect_parsimony.history.origin import Origin, files_of, specs_in
+from prefect_parsimony.history.origin import Origin, files_of, local_data, specs_in
 from prefect_parsimony.history.place import Place
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Part
@@ -123,16 +122,10 @@ def _is_copy(file: Path, spec: Spec, other_file: Path, other: Spec) -> bool:
         return True
     if spec.for_record() != other.for_record() or not (spec.data.source or spec.data.query):
         return False
-    ours, theirs = _local_data(spec), _local_data(other)
+    ours, theirs = local_data(spec), local_data(other)
     return len(ours) == len(theirs) and all(
         one.samefile(two) or filecmp.cmp(one, two, shallow=False) for one, two in zip(ours, theirs, strict=True)
     )
-
-
-def _local_data(spec: Spec) -> list[Path]:
-    source = (spec.data.source or "").removeprefix("sqlite:///")
-    names = {*glob.glob(source, root_dir=spec.folder), *glob.glob(glob.escape(source), root_dir=spec.folder)}  # noqa: PTH207 - it may be absolute
-    return [spec.folder / name for name in sorted(names)]
 
 
 def _in_repository(file: Path) -> set[tuple[str, str]]:

@@ -9,6 +9,7 @@ from prefect_parsimony.history.documents import Manifest, SegmentsIndex, damaged
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import Record
+from prefect_parsimony.record.versions import proposal_of
 from prefect_parsimony.segments.names import id_of
 from prefect_parsimony.segments.packing import Packed, PackedRecords
 
@@ -44,8 +45,18 @@ class StoredRun:
         return self.manifest.summary.status == "selected"
 
     @property
+    def serves(self) -> bool:
+        """Whether it left a model in force, which a first run that is held does not."""
+        return self.selected and bool(self.manifest.summary.serving or self.manifest.segments)
+
+    @property
     def held(self) -> bool:
         return self.manifest.summary.action == "hold"
+
+    @property
+    def version(self) -> str:
+        """Of the model that it left in force. For a run of an earlier format, `Ledger.versioned` knows better."""
+        return self.manifest.summary.version or self.id
 
     @property
     def inputs(self) -> tuple[str | None, str | None]:
@@ -67,7 +78,7 @@ class StoredRun:
             return {}
         index, found = decode(SegmentsIndex, self.read(SEGMENTS_INDEX), self.place / SEGMENTS_INDEX), {}
         for label, each in index.segments.items():
-            place = self.place / SEGMENTS / id_of(label)
+            place = self.place / SEGMENTS / id_of(label, self.manifest.segment_key)
             own = StoredRun(place, each.own) if each.own else None
             found[label] = StoredSegment(own, StoredRun(place / KEPT, each.kept) if each.kept else None)
         return found
@@ -77,10 +88,12 @@ class StoredRun:
 
         names = [name for name in self.manifest.files if name.startswith(f"{role}/")]
         if not names:
-            why = "" if self.selected else " It was refused; the folder above it gives the model in force."
+            state = "held" if self.held else "" if self.selected else "refused"
+            why = state and f" It was {state}; the folder above it gives any model in force."
             raise StorageError(f"The run {self.place} has no {role} model.{why}")
         model = StoredModel.from_files({name.partition("/")[2]: self.read(name) for name in names})
-        return replace(model, find_record=self.record)
+        version = proposal_of(self.id) if role == "pending" else self.version
+        return replace(model, find_record=self.record, version=version)
 
     def read(self, name: str) -> bytes:
         """A file's content, if it is still what the run wrote."""
@@ -118,7 +131,7 @@ class StoredSegment:
 
     @property
     def serving(self) -> StoredRun | None:
-        return self.own if self.own and self.own.selected else self.kept
+        return self.own if self.own and self.own.serves else self.kept
 
     @property
     def described(self) -> StoredRun:

@@ -1,9 +1,10 @@
 """A model saved by itself: its files and its record in one folder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.history.documents import NameInFolder, decode, digests, encode
@@ -12,6 +13,7 @@ from prefect_parsimony.history.run_folder import DECISION, SEGMENTS
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
 from prefect_parsimony.record.messages import listing
+from prefect_parsimony.record.versions import proposal_of
 from prefect_parsimony.segments.names import id_of, label_among
 
 if TYPE_CHECKING:
@@ -29,6 +31,10 @@ class Contents(Part):
     """The SHA-256 of each."""
     segments: dict[str, dict[NameInFolder, str]] = {}
     """The same for each segment's folder, by label."""
+    version: str | None = None
+    segment_versions: dict[str, str] = {}
+    segment_key: str | None = None
+    """These three are given from format 3 on."""
 
 
 def is_saved(place: Place) -> bool:
@@ -37,18 +43,18 @@ def is_saved(place: Place) -> bool:
 
 def save(model: "StoredModel", location: str | PathLike[str]) -> None:
     """A model that was saved there before is replaced. Nothing else ever is."""
-    _write(_free(location), model.files() | {DECISION: encode(model.record)}, {})
+    _write_model(_free(location), model)
 
 
 def save_segments(model: "SegmentedModel", location: str | PathLike[str]) -> None:
     """Each segment's model is saved by itself, in a folder of its own."""
-    place, segments = _free(location), {}
+    place = _free(location)
     if unfit := [label for label in model.labels if not model.segment(label).can_predict]:
         raise DataError(f"The models for {model.by} {listing(unfit)} cannot be stored.")
-    for label in model.labels:
-        own = model.segment(label)
-        segments[label] = _write(_folder_of(label, place), own.files() | {DECISION: encode(own.record)}, {})
-    _write(place, {DECISION: encode(model.record)}, segments)
+    key = model.record.segments.key if model.record.segments else None
+    segments = {label: _write_model(_folder_of(label, key, place), model.segment(label)) for label in model.labels}
+    versions = {label: model.segment(label).version for label in model.labels}
+    _write(place, {DECISION: encode(model.record)}, segments=segments, segment_versions=versions, segment_key=key)
 
 
 def load(place: Place) -> "StoredModel | SegmentedModel":
@@ -56,13 +62,17 @@ def load(place: Place) -> "StoredModel | SegmentedModel":
 
     contents = decode(Contents, (place / CONTENTS).read() or b"", place / CONTENTS)
     if not contents.segments:
-        return _model(place, contents.files)
-    loaders = {label: partial(_model, _folder_of(label, place), files) for label, files in contents.segments.items()}
+        return _model(place, contents.files, contents.version)
+    key, versions = contents.segment_key, contents.segment_versions
+    loaders = {
+        label: partial(_model, _folder_of(label, key, place), files, versions.get(label))
+        for label, files in contents.segments.items()
+    }
     record = decode(Record, _read(place, contents.files)[DECISION], place / DECISION)
     assert record.segments is not None
     by = record.segments.by
-    segments = record.segments.with_records(lambda label: loaders[label_among(loaders, label, by)]().record)
-    return SegmentedModel(by, loaders, record.model_copy(update={"segments": segments}).model_copy)
+    segments = record.segments.with_records(lambda label: loaders[label_among(loaders, label, by, key)]().record)
+    return SegmentedModel(by, loaders, record.model_copy(update={"segments": segments}).model_copy, versions)
 
 
 def _free(location: str | PathLike[str]) -> Place:
@@ -72,14 +82,18 @@ def _free(location: str | PathLike[str]) -> Place:
     return place
 
 
-def _folder_of(label: str, place: Place) -> Place:
-    return place / SEGMENTS / id_of(label)
+def _folder_of(label: str, key: str | None, place: Place) -> Place:
+    return place / SEGMENTS / id_of(label, key)
 
 
-def _write(place: Place, files: Mapping[str, bytes], segments: dict[str, dict[str, str]]) -> dict[str, str]:
+def _write_model(place: Place, model: "StoredModel") -> dict[str, str]:
+    return _write(place, model.files() | {DECISION: encode(model.record)}, version=model.version)
+
+
+def _write(place: Place, files: Mapping[str, bytes], **facts: Any) -> dict[str, str]:
     for name, content in files.items():
         (place / name).write(content)
-    contents = Contents(files=digests(files), segments=segments)
+    contents = Contents(files=digests(files), **facts)
     (place / CONTENTS).write(encode(contents))
     return contents.files
 
@@ -91,9 +105,12 @@ def _read(place: Place, expected: Mapping[str, str]) -> dict[str, bytes]:
     return files
 
 
-def _model(place: Place, expected: Mapping[str, str]) -> "StoredModel":
+def _model(place: Place, expected: Mapping[str, str], version: str | None) -> "StoredModel":
     from prefect_parsimony.serving import StoredModel
 
     files = _read(place, expected)
     record = decode(Record, files.pop(DECISION, b""), place / DECISION)
-    return StoredModel.from_files(files).with_record(record)
+    model, incumbent = StoredModel.from_files(files), record.incumbent
+    if version is None and incumbent and incumbent.pending and model.identity != incumbent.serving_identity:
+        version = proposal_of(record.run.id)
+    return replace(model, version=version or "").with_record(record)

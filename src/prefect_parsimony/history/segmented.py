@@ -4,11 +4,14 @@ A run's folder holds every segment's model in force, so the present needs only t
 """
 
 import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from itertools import groupby
+from typing import TYPE_CHECKING
 
 from prefect_parsimony.history.documents import (
     Handover,
@@ -17,19 +20,22 @@ from prefect_parsimony.history.documents import (
     SegmentRollback,
     SegmentRulings,
     decode,
+    digest,
     encode,
 )
-from prefect_parsimony.history.ledger import APPROVALS, ROLLBACK, SEGMENT_ROLLBACKS, Ledger
+from prefect_parsimony.history.ledger import APPROVALS, ROLLBACK, SEGMENT_ROLLBACKS, Answer, Ledger
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import StoredRun, StoredSegment
 from prefect_parsimony.history.spec_folder import History
-from prefect_parsimony.history.tenures import Tenure
+from prefect_parsimony.history.tenures import Earlier, Tenure
+from prefect_parsimony.record.versions import joint_version, run_of
 from prefect_parsimony.segments.names import id_of, label_among
 from prefect_parsimony.segments.packing import Packed
 
 if TYPE_CHECKING:
     from prefect_parsimony.segments.model import SegmentedModel
-    from prefect_parsimony.serving import StoredModel
+
+_AT_ONCE = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,8 @@ class SegmentLedger(Ledger):
         return [each.segments[self.label] for each in self.whole.rollbacks if self.label in each.segments]
 
     def folder_of(self, rollback: Rollback) -> Place:
-        return self.place / SEGMENT_ROLLBACKS / rollback.id / id_of(self.label)
+        key = next(each.key for each in self.whole.rollbacks if each.id == rollback.id)
+        return self.place / SEGMENT_ROLLBACKS / rollback.id / id_of(self.label, key)
 
     def handovers(self) -> list[Handover]:
         return self.whole.handovers
@@ -63,6 +70,9 @@ class SegmentLedger(Ledger):
         """A proposal lapses with the next run that selects, even if this segment then fails."""
         run = super().waiting(runs)
         return run if run and run.id == self.whole.latest.id else None
+
+    def _every_run(self, in_view: list[StoredRun] | None) -> list[StoredRun]:
+        return self.whole.whole_ledgers[self.label].runs()
 
 
 class SegmentedHistory:
@@ -86,6 +96,11 @@ class SegmentedHistory:
         return [run for run in self._all_runs if run.manifest.segments and run.manifest.segments.by == self.by]
 
     @cached_property
+    def key(self) -> str:
+        """Of the segments' ids. A history of format 2 has none, and takes one from files that no server has seen."""
+        return self.latest.manifest.segment_key or digest(repr(self.latest.manifest.files).encode())[:32]
+
+    @cached_property
     def rollbacks(self) -> list[SegmentRollback]:
         return [each for each in self.history.segment_rollbacks() if each.column == self.by]
 
@@ -98,13 +113,18 @@ class SegmentedHistory:
         """Of each segment, as far back as its model in force."""
         return self._ledgers([self.latest])
 
+    @cached_property
+    def whole_ledgers(self) -> dict[str, SegmentLedger]:
+        """Of each segment, with all its runs."""
+        return self._ledgers(self.runs)
+
     def whole_ledger(self, label: object) -> SegmentLedger:
         """Of one segment, with all its runs."""
         label = self.label(label)
         return self._ledgers(self.runs, {label})[label]
 
     def label(self, given: object) -> str:
-        return label_among(self.ledgers, given, self.by)
+        return label_among(self.ledgers, given, self.by, self.key)
 
     def rulings(self, run_id: str) -> dict[str, Ruling]:
         """By label."""
@@ -121,56 +141,86 @@ class SegmentedHistory:
         return {label: run for label, ledger in self.ledgers.items() if (run := ledger.waiting(ledger.runs()))}
 
     def model_in_force(self) -> "SegmentedModel":
-        return _model(self.latest, {label: tenure.model for label, tenure in self.in_force().items()})
+        return _model(self.latest, self.in_force())
 
-    def rule(
-        self, verdict: Literal["approved", "rejected"], labels: Iterable[str], *, by: str, reason: str, run_id: str
-    ) -> dict[str, Ruling]:
+    def version_in_force(self) -> str | None:
+        return _joint(self.in_force())
+
+    def model_after(self, run: StoredRun) -> "SegmentedModel":
+        """The models that were in force when the run ended."""
+        ledgers = self._ledgers([run])
+        held = {label: each.serving for label, each in run.segments().items() if each.serving}
+        return _model(run, {label: ledgers[label].versioned(Tenure(part)) for label, part in held.items()})
+
+    def model_of(self, version: str) -> "SegmentedModel | None":
+        """Models that were once in force together or, for one segment's version, all that have it."""
+        if state := self._state_of(version):
+            return _model(*state)
+        found = {label: ledger.stored_as(version, ledger.runs()) for label, ledger in self.whole_ledgers.items()}
+        tenures = {label: tenure for label, tenure in found.items() if tenure}
+        run = next((run for run in self.runs if run.id == run_of(version)), self.latest)
+        return _model(run, tenures) if tenures else None
+
+    def rule(self, answer: Answer, labels: Iterable[str]) -> dict[str, Ruling]:
         """Answer the proposals of all these segments, or of none. The caller holds the lock."""
-        if self.latest.id != run_id:
-            raise StorageError(f"The run {run_id} is not the latest that selected: {self.latest.id} is. Review that.")
+        answer.check_latest(self.latest)
         rulings, now = {}, datetime.now(UTC)
         for label in map(self.label, labels):
             ledger = self.ledgers[label]
             run = ledger.stored[-1].own
             if not (run and run.manifest.pending):
                 raise StorageError(f"No replacement waits for approval in the segment {label!r}.")
-            ledger.check_answerable(run, verdict)
-            rulings[label] = Ruling(
-                run=run.id, model=run.manifest.pending, verdict=verdict, by=by, at=now, reason=reason
-            )
-        name = f"{APPROVALS}/{run_id}.{secrets.token_hex(4)}.json"
+            with self._about(label):
+                ledger.check_answerable(run, answer)
+            rulings[label] = answer.ruling_on(run, now)
+        name = f"{APPROVALS}/{answer.run}.{secrets.token_hex(4)}.json"
         self.history.add(name, encode(SegmentRulings(segments=rulings)), {})
         return rulings
 
-    def roll_back(self, labels: Collection[str], run_id: str | None, *, by: str, reason: str) -> SegmentRollback:
+    def roll_back(self, labels: Collection[str], to: Earlier, *, by: str, reason: str) -> SegmentRollback:
         """Each of these segments goes back as a spec without `by` would. The caller holds the lock."""
         ledgers = self._ledgers([run for run in self.runs if run.selected], set(map(self.label, labels)))
         targets = {}
         for label, ledger in ledgers.items():
-            try:
-                targets[label] = ledger.to_restore(run_id, ledger.require_in_force(), ledger.runs())
-            except StorageError as error:
-                raise StorageError(f"For {self.by} {label}: {error}") from None
+            with self._about(label):
+                targets[label] = ledger.to_restore(to, ledger.require_in_force(), ledger.runs())
         return self._restore(ledgers, targets, None, by, reason)
 
-    def roll_all_back(self, run_id: str | None, *, by: str, reason: str) -> SegmentRollback:
-        """Put back every model that a run left in force, by default the run before. The caller holds the lock."""
+    def roll_all_back(self, to: Earlier, *, by: str, reason: str) -> SegmentRollback:
+        """Put back every model of a run or a version, by default of the run before. The caller holds the lock."""
+        state = self._left_by(to.run) if to.version is None else self._state_of(to.version)
+        if state is None:
+            raise self.history.no_such(str(to.version), "has been in force for all segments")
+        (target, tenures), present = state, self.in_force()
+        targets = {
+            label: each
+            for label, each in tenures.items()
+            if label in present and each.digests != present[label].digests
+        }
+        if not targets:
+            raise StorageError(f"The models that {target.id} left are the ones in force. Name an earlier run.")
+        return self._restore(self.whole_ledgers, targets, target.id, by, reason)
+
+    def _left_by(self, run_id: str | None) -> tuple[StoredRun, dict[str, Tenure]]:
+        """The models of a run, as any approvals left them."""
         selected = [run for run in self.runs if run.selected]
         target = next((run for run in selected if run.id == run_id), None) if run_id else self._run_before(selected)
         if target is None:
             lacking = f"run {run_id} that selected by {self.by}" if run_id else "run from before the one in force"
             raise StorageError(f"{self.history.place} holds no {lacking}. `parsimony history` lists the runs.")
-        ledgers, targets = self._ledgers(selected[selected.index(target) :]), {}
+        tenures = {}
         for label, stored in target.segments().items():
-            if run := stored.serving:
-                ruling = ledgers[label].ruling(run)
-                tenure = Tenure(run, approved=ruling is not None and ruling.verdict == "approved")
-                if tenure.digests != ledgers[label].require_in_force().digests:
-                    targets[label] = tenure
-        if not targets:
-            raise StorageError(f"The models that {target.id} left are the ones in force. Name an earlier run.")
-        return self._restore(ledgers, targets, target.id, by, reason)
+            ledger, run = self.whole_ledgers[label], stored.serving or stored.described
+            if (approved := ledger.is_approved(run)) or run.serves:
+                tenures[label] = ledger.versioned(Tenure(run, approved))
+        return target, tenures
+
+    @contextmanager
+    def _about(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except StorageError as error:
+            raise StorageError(f"For {self.by} {label}: {error}") from None
 
     @cached_property
     def _approvals(self) -> list[str]:
@@ -183,6 +233,29 @@ class SegmentedHistory:
                 if only is None or label in only:
                     found.setdefault(label, []).append(stored)
         return {label: SegmentLedger(self.history.place, label, stored, self) for label, stored in found.items()}
+
+    def _state_of(self, version: str) -> tuple[StoredRun, dict[str, Tenure]] | None:
+        return next(((run, tenures) for run, tenures in self._states() if _joint(tenures) == version), None)
+
+    def _states(self) -> Iterator[tuple[StoredRun, dict[str, Tenure]]]:
+        """The models in force after each run, approval and rollback, with the latest run of that time."""
+        runs = [run for run in self.runs if run.selected]
+        numbers = [run.manifest.number for run in runs]
+        changes: dict[tuple[int, datetime], dict[str, Tenure]] = {(at, _AT_ONCE): {} for at in range(len(runs))}
+        for label, ledger in self.whole_ledgers.items():
+            for tenure in ledger.tenures(ledger.runs()):
+                act = tenure.rollback or (ledger.ruling(tenure.run) if tenure.approved else None)
+                position = bisect(numbers, tenure.number) - 1
+                moment = (position, act.at if act else _AT_ONCE) if position >= 0 else (0, _AT_ONCE)
+                changes.setdefault(moment, {})[label] = tenure
+        state: dict[str, Tenure] = {}
+        for position, moments in groupby(sorted(changes), key=lambda moment: moment[0]):
+            labels = [
+                label for label, each in runs[position].segments().items() if each.kept or each.described.selected
+            ]
+            for moment in moments:
+                state |= changes[moment]
+                yield runs[position], {label: state[label] for label in labels if label in state}
 
     def _run_before(self, selected: list[StoredRun]) -> StoredRun | None:
         """The runs that a rollback undid are passed over, so rollbacks go on back."""
@@ -202,26 +275,27 @@ class SegmentedHistory:
         signed, owner = self.history.signed(self._all_runs, by, reason), self.history.owner(self._all_runs)
         name, files, segments = f"{SEGMENT_ROLLBACKS}/{signed['id']}", Packed(), {}
         for label, target in targets.items():
-            ledger, folder = ledgers[label], id_of(label)
+            ledger, folder = ledgers[label], id_of(label, self.key)
             ledger.check_restorable(target, self.by, owner)
             segments[label], copies = ledger.rollback_to(
                 target, ledger.runs(), signed, self.history.place / name / folder
             )
             files.add(copies, under=f"{folder}/")
-        rollback = SegmentRollback(**signed, column=self.by, run=run, segments=segments)
+        rollback = SegmentRollback(**signed, column=self.by, run=run, segments=segments, key=self.key)
         self.history.add(f"{name}/{ROLLBACK}", encode(rollback), files)
         return rollback
 
 
-def model_after(run: StoredRun) -> "SegmentedModel":
-    """The models that were in force when the run ended."""
-    if not run.selected:
-        raise StorageError(f"The run {run.place} was refused; the folder above it gives the models in force.")
-    return _model(run, {label: each.serving.model for label, each in run.segments().items() if each.serving})
+def _joint(tenures: Mapping[str, Tenure]) -> str | None:
+    return joint_version({label: tenure.version for label, tenure in tenures.items()}) if tenures else None
 
 
-def _model(run: StoredRun, loaders: Mapping[str, Callable[[], "StoredModel"]]) -> "SegmentedModel":
+def _model(run: StoredRun, tenures: Mapping[str, Tenure]) -> "SegmentedModel":
     from prefect_parsimony.segments.model import SegmentedModel
 
     assert run.manifest.segments is not None
-    return SegmentedModel(run.manifest.segments.by, loaders, run.record)
+    if not tenures:
+        raise StorageError(f"No segment has a model in force, since the run {run.place} was held.")
+    loaders = {label: tenure.model for label, tenure in tenures.items()}
+    versions = {label: tenure.version for label, tenure in tenures.items()}
+    return SegmentedModel(run.manifest.segments.by, loaders, run.record, versions)

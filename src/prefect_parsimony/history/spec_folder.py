@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from os import PathLike
-from typing import Any, Literal
+from typing import Any
 
 from prefect_parsimony.history.documents import (
     Handover,
@@ -15,12 +15,12 @@ from prefect_parsimony.history.documents import (
     Ruling,
     encode,
 )
-from prefect_parsimony.history.ledger import HANDOVERS, ROLLBACK, ROLLBACKS, Ledger, last_selected, ruling_name
+from prefect_parsimony.history.ledger import HANDOVERS, ROLLBACK, ROLLBACKS, Answer, Ledger, last_selected, ruling_name
 from prefect_parsimony.history.origin import Origin
 from prefect_parsimony.history.ownership import Owner, same_column
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.history.run_folder import DECISION, MANIFEST, SEGMENTS, StoredRun
-from prefect_parsimony.history.tenures import Tenure
+from prefect_parsimony.history.tenures import Earlier
 from prefect_parsimony.history.turns import Turns, joined
 from prefect_parsimony.record import Record
 from prefect_parsimony.spec import Spec
@@ -63,29 +63,22 @@ class History(Ledger):
         self._turns.write(self.place, turn, f"{record.run.id}/{MANIFEST}", encode(manifest), files)
         return StoredRun(folder, manifest)
 
-    def rule(self, verdict: Literal["approved", "rejected"], *, by: str, reason: str, run_id: str) -> Ruling:
-        """Answer the replacement that the run `run_id` proposed. The caller holds the lock."""
+    def rule(self, answer: Answer) -> Ruling:
+        """The caller holds the lock."""
         turn, run = self._turns.next(self.place), self.latest_selected()
-        if run.id != run_id:
-            raise StorageError(f"The run {run_id} is not the latest that selected a model: {run.id} is. Review that.")
+        answer.check_latest(run)
         if not run.manifest.pending:
             raise StorageError(f"No replacement waits for approval in {self.place}.")
-        self.check_answerable(run, verdict)
-        now = datetime.now(UTC)
-        ruling = Ruling(run=run.id, model=run.manifest.pending, verdict=verdict, by=by, at=now, reason=reason)
+        self.check_answerable(run, answer)
+        ruling = answer.ruling_on(run, datetime.now(UTC))
         self._turns.write(self.place, turn, ruling_name(run), encode(ruling), {})
         return ruling
 
-    def roll_back(self, run_id: str | None = None, *, by: str, reason: str, seen: Tenure | None = None) -> Rollback:
-        """Put back the model that `run_id` left in force, or the one before the present. The caller holds the lock.
-
-        `seen` is what the person knew to be in force.
-        """
+    def roll_back(self, to: Earlier | None = None, *, by: str, reason: str) -> Rollback:
+        """Put back an earlier model. The caller holds the lock."""
         turn, runs = self._turns.next(self.place), self.runs()
         present = self.require_in_force(runs)
-        if seen and seen != present:
-            raise StorageError(f"The model in force in {self.place} has just changed. See `parsimony history`.")
-        target, signed = self.to_restore(run_id, present, runs), self.signed(runs, by, reason)
+        target, signed = self.to_restore(to or Earlier(), present, runs), self.signed(runs, by, reason)
         self.check_restorable(target, None, self.owner(runs))
         name = f"{ROLLBACKS}/{signed['id']}"
         rollback, files = self.rollback_to(target, runs, signed, self.place / name)
@@ -106,7 +99,7 @@ class History(Ledger):
 
     def owner(self, runs: list[StoredRun]) -> Owner | None:
         """The job of the latest run that selected, or of a later handover. A run from Python keeps the known file."""
-        selected = [run for run in runs if run.selected]
+        selected = [run for run in runs if run.serves or self.is_approved(run)]
         if not selected and (tenure := self.in_force(runs)):
             selected = [tenure.run]
         origins = {run.manifest.number: run.origin for run in selected}

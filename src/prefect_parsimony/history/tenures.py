@@ -1,15 +1,24 @@
 """The models that have been in force, and the folders that hold them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from prefect_parsimony.history.documents import Manifest, Rollback, digests
 from prefect_parsimony.history.place import Place
 from prefect_parsimony.history.run_folder import DECISION, Role, StoredRun
+from prefect_parsimony.record.versions import proposal_of
 
 if TYPE_CHECKING:
     from prefect_parsimony.serving import StoredModel
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """Where a rollback goes: to what a run left in force, to a version or, with neither, to the model before."""
+
+    run: str | None = None
+    version: str | None = None
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,19 @@ class Tenure:
     """After a rollback, its copy of the run."""
     approved: bool = False
     rollback: Rollback | None = None
+    inherited: str | None = None
+    """The version, where the history had to tell it."""
+
+    @property
+    def version(self) -> str:
+        return self.inherited or (proposal_of(self.run.id) if self.approved else self.run.version)
+
+    @property
+    def may_inherit(self) -> bool:
+        """Formats 1 and 2 name no version, and these of their folders may hold a model that another run fitted."""
+        summary = self.run.manifest.summary
+        may_be_copy = bool(self.run.manifest.pending) or summary.action in ("hold", "replace")
+        return may_be_copy and not (self.approved or summary.version)
 
     @property
     def name(self) -> str:
@@ -46,7 +68,7 @@ class Tenure:
         return "pending" if self.approved and not self.rollback else "serving"
 
     def model(self) -> "StoredModel":
-        return self.run.model(self._role)
+        return replace(self.run.model(self._role), version=self.version)
 
     def files(self) -> dict[str, bytes]:
         """The record and the model, as a rollback keeps them."""
@@ -56,7 +78,8 @@ class Tenure:
     def copy_to(self, place: Place) -> tuple[Manifest, dict[str, bytes]]:
         """The manifest and the files of a copy in that folder."""
         files = self.files()
-        copied = {"files": digests(files), "origin": self.run.origin.relative_to(place)}
+        summary = self.run.manifest.summary.model_copy(update={"version": self.version})
+        copied = {"summary": summary, "files": digests(files), "origin": self.run.origin.relative_to(place)}
         return self.run.manifest.model_copy(update=copied), files
 
     def is_same_fit(self, other: "Tenure") -> bool:

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.edition import methods_of
 from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.errors import DataError, Refused
 from prefect_parsimony.history.run_folder import StoredRun
 from prefect_parsimony.pipeline.procedure import Data, read
 from prefect_parsimony.pipeline.select import in_threads, selection_for
 from prefect_parsimony.pipeline.study import Study
-from prefect_parsimony.reading import Table, as_format_1
-from prefect_parsimony.record import Record, Run
-from prefect_parsimony.segments.names import label_among
+from prefect_parsimony.reading import Table, as_recorded
+from prefect_parsimony.record import FORMAT_VERSION, Record, Run
 from prefect_parsimony.segments.selecting import failure, selection_of
 from prefect_parsimony.segments.splitting import split
 from prefect_parsimony.segments.summary import in_brief
@@ -37,10 +37,11 @@ _NOT_RECOMPUTED: Any = {
 _JUDGED = re.compile(
     r"(verdict|summary|findings|checks|importance|budget|steps\.choice\.rivals|steps\.bic\.weight)\b"
     r"|candidates\[.*\]\.(reason|padding_of)\b|candidates\[.*\]\.(bic_)?weight is .* and None when"
+    r"|confidence_set\.(members|p_values)\b|holdout\.caveat\b|explanation\.drivers\.columns\[\d+\]\.effect\b"
+    r"|explanation\.accuracy\.(bands|total|segments|ranking\.constant_wrong)\b"
 )
 # Differences of losses carry the rounding of the losses themselves, however small they are.
 _OF_LOSSES = re.compile(r"\b(gap|gain)\b|\b(cv|estimate|constant)\.se$|^steps\.(one|paired)_se\b")
-_NOT_REFITTED = ("incumbent.failed", "incumbent.left", "incumbent.job", "incumbent.unstorable")
 _MODEL_FIELDS = {"identity", "job", "kinds", "ranges", "terms", "levels", "coefficients"}
 
 
@@ -64,11 +65,8 @@ def verify(run: StoredRun, data: Data = None, segments: Collection[str] = ()) ->
     spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
     if segments and not stored.segments:
         raise DataError("The run has no segments, so leave --segment out.")
-    table = read(spec, data)
-    if stored.format_version == 1 and table.source.fingerprint != stored.data.fingerprint:
-        with as_format_1(stored.data.how):  # it kept subtotals and some empty rows
-            return _recompute(run, stored, spec, data, read(spec, data), ())
-    return _recompute(run, stored, spec, data, table, segments)
+    with as_recorded(stored.format_version, stored.data.how), methods_of(stored.format_version):
+        return _recompute(run, stored, spec, data, read(spec, data), segments)
 
 
 def _recompute(
@@ -80,6 +78,8 @@ def _recompute(
             f"The data has changed: {table.source.location} has {len(table.frame):,} rows and the fingerprint "
             f"{table.source.fingerprint:.12}, and the run read {stored.rows.read:,} with {stored.data.fingerprint:.12}."
         )
+        if stored.format_version < FORMAT_VERSION:
+            changed += " If the source is as it was, this version reads it differently, as the changelog describes."
         return Verification([changed])
     if spec.by:
         found = _recompute_segments(run, stored, spec, table, only)
@@ -117,7 +117,7 @@ def _recompute_segments(
     present = [label for label, entry in entries.items() if entry.status != "absent"]
     if present != list(segments.rows) or parts.keys() != entries.keys():
         return Verification([f"The run's segments are not those of {spec.by} in the data."])
-    asked = [label_among(entries, label, segments.by) for label in only] or present
+    asked = [stored.segments.label(label) for label in only] or present
     labels = [label for label in asked if entries[label].status in ("selected", "refused")]
 
     def recompute(_: object, label: str) -> Verification:
@@ -129,7 +129,7 @@ def _recompute_segments(
             study, recomputed = None, failure(segments, rows, stored.run, error)
         found = _compare_run(own, record, recomputed, study)
         brief = in_brief(label, record, segments.findings)
-        left_out = {"serving"} if brief.failed else set()
+        left_out = {"serving", "version"} if brief.failed else set()
         summary = _compare(entries[label].model_dump(exclude=left_out), brief.model_dump(), "summary")
         return Verification([*found.faults, *summary], found.remarks)
 
@@ -171,12 +171,10 @@ def _compare_models(run: StoredRun, record: Record, study: Study) -> Iterator[st
     """Each model that the run fitted, against the same candidate fitted again."""
     if (incumbent := record.incumbent) is None:
         return
-    serving = run.model("serving")
-    if (serving.name, serving.identity) != (incumbent.serving, incumbent.serving_identity):
+    serving = run.model("serving") if incumbent.serving else None
+    if serving and (serving.name, serving.identity) != (incumbent.serving, incumbent.serving_identity):
         yield f"serving/ holds {serving.name}, and the record says {incumbent.serving}."
-    # An incumbent that was held, or could not be refitted, was carried over from an earlier run's rows.
-    carried_over = incumbent.action == "hold" or (incumbent.action == "keep" and incumbent.reason.key in _NOT_REFITTED)
-    models = {} if carried_over else {"serving": serving}
+    models = {"serving": serving} if serving and not incumbent.carries_over else {}
     if incumbent.pending:
         models["pending"] = run.model("pending")
     for role, model in models.items():

@@ -1,10 +1,14 @@
 """What a record says of the run before it, and of the model that stays in force."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from prefect_parsimony.record.basics import Part, Score, Statement
+from prefect_parsimony.record.explanation import Accuracy
 from prefect_parsimony.record.forecast import LastForecast
+from prefect_parsimony.record.versions import proposal_of
+
+_NOT_REFITTED = {f"incumbent.{outcome}" for outcome in ("failed", "left", "job", "unstorable", "restored")}
 
 
 class Drift(Part):
@@ -49,6 +53,8 @@ class PastRun(Part):
     rows: int
     chosen: str | None = None
     serving: str | None = None
+    version: str | None = None
+    """Of the serving model, from format 3 on."""
     action: str | None = None
     loss: str | None = None
     cv: Score | None = None
@@ -58,8 +64,9 @@ class PastRun(Part):
 class Incumbent(Part):
     action: Literal["first", "keep", "replace", "hold"]
     """`hold` leaves the model in force exactly as it was stored, because this run's data are suspect."""
-    serving: str
-    serving_identity: str
+    serving: str | None
+    serving_identity: str | None
+    """These two are None after a first run that is held."""
     reason: Statement
     pending: str | None = None
     """A model that waits for approval; until then the action is `keep` or `hold`."""
@@ -67,9 +74,19 @@ class Incumbent(Part):
     """Why the run is held. They name columns and counts, and no cell."""
     gone: dict[str, list[str]] = {}
     """By column, the levels whose absence holds the run."""
+    accepted: list[str] = []
+    """The columns that seem to give the answer away, and hold no run since a person overrode their hold."""
     stand_in: Statement | None = None
     """Says why, where the model in force is not the chosen one."""
     previous: str | None = None
+    serving_version: str | None = None
+    pending_version: str | None = None
+    previous_version: str | None = None
+    """These three are given from format 3 on."""
+    accuracy: dict[str, Accuracy] = {}
+    """By name, of the models other than the chosen one that this run fitted to serve or to propose."""
+    coefficients: dict[str, float] | None = None
+    """Of the model in force, where that is not this run's fit of the chosen model."""
     criterion: str | None = None
     criterion_gain: float | None = None
     """The incumbent's criterion minus the pick's, both on this run's rows."""
@@ -82,3 +99,14 @@ class Incumbent(Part):
     drift: list[Drift] = []
     history: list[PastRun] = []
     """The latest earlier runs, oldest first."""
+
+    @property
+    def carries_over(self) -> bool:
+        """Whether the model in force is an earlier run's, byte for byte."""
+        return self.action == "hold" or (self.action == "keep" and self.reason.key in _NOT_REFITTED)
+
+    def in_run(self, run_id: str) -> Self:
+        """With the versions that its models have in that run."""
+        serving = self.previous_version if self.carries_over else run_id
+        pending = proposal_of(run_id) if self.pending else None
+        return self.model_copy(update={"serving_version": serving, "pending_version": pending})

@@ -10,6 +10,7 @@ from pydantic import PrivateAttr
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.record.basics import Part, Statement
 from prefect_parsimony.record.choice import Verdict
+from prefect_parsimony.record.versions import joint_version
 from prefect_parsimony.segments.names import label_among
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class Segment(Part):
     """Why it failed, or why it is held."""
     action: Literal["first", "keep", "replace", "hold"] | None = None
     serving: str | None = None
+    version: str | None = None
+    """Of the serving model, from format 3 on."""
     pending: str | None = None
     drifted: list[str] = []
 
@@ -89,6 +92,8 @@ class Segments(Part):
     unlabelled: int = 0
     """Rows without a value of `by`, which belong to no segment."""
     previous_run: str | None = None
+    key: str | None = None
+    """The history's secret, from which the segments' ids are made."""
 
     _records: _Records = PrivateAttr(default_factory=_Records)
 
@@ -96,9 +101,18 @@ class Segments(Part):
     def labels(self) -> list[str]:
         return [entry.label for entry in self.entries]
 
+    @property
+    def version(self) -> str | None:
+        """Of the models in force, taken together."""
+        versions = {entry.label: entry.version for entry in self.entries if entry.version}
+        return joint_version(versions) if versions else None
+
+    def label(self, given: object) -> str:
+        return label_among(self.labels, given, self.by, self.key)
+
     def record(self, label: object) -> "Record":
         """One segment's whole record."""
-        label = label_among(self.labels, label, self.by)
+        label = self.label(label)
         if self._records.find is None:
             raise DataError("This summary was read without its segments' records. They are in its run folder.")
         return self._records.find(label)

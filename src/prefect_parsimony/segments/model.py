@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.core.timeline import spell_time
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading.cells import Cells, match_headers
 from prefect_parsimony.reading.labels import read_labels
@@ -19,6 +20,7 @@ from prefect_parsimony.reading.sources import read_every_row
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing, statement
+from prefect_parsimony.record.versions import joint_version, run_of
 from prefect_parsimony.segments.names import label_among
 from prefect_parsimony.serving import Predictions, StoredModel, new_data
 from prefect_parsimony.serving.stored import Source, check_level, with_warnings
@@ -44,19 +46,29 @@ class SegmentedModel:
     loaders: Mapping[str, Callable[[], StoredModel]]
     """By label. A model is loaded when a row first needs it."""
     find_record: Callable[[], Record]
+    known_versions: Mapping[str, str]
+    """By label, so that no model need be loaded for its version."""
     _loaded: dict[str, StoredModel] = field(default_factory=dict)
 
     @classmethod
     def of(cls, record: Record, models: Mapping[str, StoredModel]) -> "SegmentedModel":
         """From the summary of a selection, and the models that it fitted."""
         assert record.segments is not None
-        find = record.segments.record
-        own = {label: partial(replace, model, find_record=partial(find, label)) for label, model in models.items()}
-        return cls(record.segments.by, own, record.model_copy)
+        find, version = record.segments.record, record.run.id
+        own = {
+            label: partial(replace, model, find_record=partial(find, label), version=version)
+            for label, model in models.items()
+        }
+        return cls(record.segments.by, own, record.model_copy, dict.fromkeys(own, version))
 
     @property
     def name(self) -> str:
         return f"the models of {len(self.loaders):,} segments of {self.by}"
+
+    @cached_property
+    def version(self) -> str:
+        """Of these models together. Each has one of its own too."""
+        return joint_version({label: self._version_of(label) for label in self.loaders})
 
     @property
     def labels(self) -> list[str]:
@@ -68,7 +80,10 @@ class SegmentedModel:
         return self.find_record()
 
     def segment(self, label: object) -> StoredModel:
-        label = label_among(self.loaders, label, self.by)
+        if not (isinstance(label, str) and label in self.loaders):
+            label = label_among(
+                self.loaders, label, self.by, self.record.segments.key if self.record.segments else None
+            )
         if label not in self._loaded:
             self._loaded[label] = self.loaders[label]()
         return self._loaded[label]
@@ -117,9 +132,30 @@ class SegmentedModel:
             raise DataError(findings[0].message)
         findings += self._not_renewed(frames, everyone=future is None)
         parts, outside = self._each(frames, lambda model, frame: model.look_ahead(frame, level), findings)
+        parts = self._still_ahead(parts, findings)
         table = _stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
         table = table[[self.by, *table.columns.drop(self.by)]]
         return Predictions(table, outside, tuple(findings), table, ())
+
+    def _still_ahead(self, parts: dict[str, pd.DataFrame], findings: list[Finding]) -> dict[str, pd.DataFrame]:
+        """The forecasts without the dates that other segments' data have passed. It adds to `findings`.
+
+        A segment one step behind is only late, and times that are numbers may count from each series' own start. Those
+        keep their forecasts, with a warning.
+        """
+        series = {label: own for label in self.loaders if (own := self.segment(label).series)}
+        present, ahead, ended, behind = max(own.origin for own in series.values()), {}, [], []
+        for label, part in parts.items():
+            times = part[series[label].keys[-1]]
+            has_ended = isinstance(present, pd.Timestamp) and (times < present).any()
+            ahead[label] = part[times > present] if has_ended else part
+            if (times <= present).any():
+                (ended if has_ended else behind).append(label)
+        for key, labels in (("ended", ended), ("behind", behind)):
+            if labels:
+                facts = {"column": self.by, "labels": listing(labels), "time": spell_time(present)}
+                findings.append(finding("warning", f"segment-failed.{key}", **facts))
+        return ahead
 
     def _each(
         self, frames: Mapping[str, Any], apply: Callable[[StoredModel, Any], Predictions], findings: list[Finding]
@@ -137,6 +173,9 @@ class SegmentedModel:
             remarks += [(label, found.message) for found in own.findings if found not in findings]
         findings += self._grouped(remarks)
         return tables, dict(outside)
+
+    def _version_of(self, label: str) -> str:
+        return self.known_versions.get(label) or self.segment(label).version
 
     def _usable(self, labels: Iterable[str]) -> tuple[dict[str, StoredModel], list[Finding]]:
         """The models that can predict, and why the others cannot."""
@@ -202,8 +241,8 @@ class SegmentedModel:
 
     def _not_renewed(self, frames: Mapping[str, object], *, everyone: bool) -> Iterator[Finding]:
         entries = self.record.segments.entries if self.record.segments else []
-        stale = (entry for entry in entries if entry.failed or entry.status == "absent" or entry.action == "hold")
-        if old := [entry.label for entry in stale if entry.label in frames]:
+        tried = (entry.label for entry in entries if entry.status != "unchanged" and entry.label in frames)
+        if old := [label for label in tried if run_of(self._version_of(label)) != self.record.run.id]:
             yield finding("warning", "segment-failed.earlier-model", column=self.by, labels=listing(old))
         if everyone and (none := [entry.label for entry in entries if entry.label not in self.loaders]):
             yield finding("warning", "segment-failed.no-forecast", column=self.by, labels=listing(none))

@@ -1,6 +1,7 @@
 """What stands for a segment's label, which is a cell of the data, in a path, an event and a command."""
 
 import hashlib
+import hmac
 import re
 import shlex
 import unicodedata
@@ -11,24 +12,28 @@ from prefect_parsimony.errors import DataError, suggestion
 _LONGEST_TYPED = 60
 
 
-def id_of(label: str) -> str:
-    """It names the segment's folder too, since a path may reach the Prefect server in an error."""
-    return hashlib.sha256(label.encode()).hexdigest()[:12]
+def id_of(label: str, key: str | None = None) -> str:
+    """It names the segment's folder too, since a path may reach the Prefect server in an error.
+
+    `key` is the history's, without which the server could try labels until one fitted. Format 2 had none.
+    """
+    digest = hmac.new(key.encode(), label.encode(), "sha256") if key else hashlib.sha256(label.encode())
+    return digest.hexdigest()[:12]
 
 
-def option_for(label: str) -> str:
+def option_for(label: str, key: str | None = None) -> str:
     """The option that names the segment in a shell."""
     if len(label) > _LONGEST_TYPED or not label.isprintable() or label.startswith("-") or "  " in label:
-        return f"--segment {id_of(label)}"
+        return f"--segment {id_of(label, key)}"
     return f"--segment {shlex.quote(label)}"
 
 
-def label_among(labels: Collection[str], given: object, by: str) -> str:
-    """The label that a user means by its text or its id."""
+def label_among(labels: Collection[str], given: object, by: str, key: str | None) -> str:
+    """The label that a user means by its text, its id, or the id that it had in format 2."""
     text = unicodedata.normalize("NFC", str(given)).strip()
     if text in labels:
         return text
-    if (label := next((label for label in labels if id_of(label) == text), None)) is None:
+    if (label := next((label for label in labels if text in (id_of(label, key), id_of(label))), None)) is None:
         raise DataError(f"No segment by {by} is called {text!r}.{suggestion(text, labels)}")
     return label
 

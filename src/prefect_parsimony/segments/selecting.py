@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import pandas as pd
 
 from prefect_parsimony.errors import ParsimonyError, Refused, SpecError
+from prefect_parsimony.history.documents import encode
 from prefect_parsimony.history.run_folder import DECISION
 from prefect_parsimony.pipeline.cost import workload
 from prefect_parsimony.pipeline.procedure import Selection, run_procedure
@@ -16,6 +17,7 @@ from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.pipeline.unusable import refusal_for
 from prefect_parsimony.reading import Table
 from prefect_parsimony.record import Record, Run
+from prefect_parsimony.record.basics import Part
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.record.production import PastRun
 from prefect_parsimony.record.segments import Segment
@@ -30,7 +32,15 @@ Purpose = Literal["select", "fit", "review"]
 _BATCHES = 64  # a task costs milliseconds, and a segment tens of them at the least
 _MOST_IN_A_BATCH = 25
 _LONGEST_CAUSE = 500
-_SOURCE, _OUTCOME, _MODEL = "source.json", "outcome.json", "model"
+_SOURCE, _STANDING, _MODEL = "source.json", "standing.json", "model"
+
+
+class Standing(Part):
+    """What the history knows of a segment, beyond its records."""
+
+    outcome: PastRun
+    version: str
+    restored: bool
 
 
 class Batch:
@@ -58,6 +68,7 @@ class Outcome:
     entry: Segment
     files: Packed
     """The record, and any models to serve or to approve."""
+    run: str
     model: StoredModel | None = None
     """For `fit`, whose model need not be one that can be stored."""
 
@@ -72,7 +83,7 @@ def select_all(
     shared: Any = split
     stage: Any = select_segments
     (done,) = runner.map(f"Choosing for {len(items):,} segments", shared, (stage, batches))
-    return [outcome for outcomes in done for outcome in outcomes]
+    return [_in_run(split, outcome, run) for outcomes in done for outcome in outcomes]
 
 
 def select_segments(split: Split, batch: Batch) -> list[Outcome]:
@@ -117,9 +128,9 @@ def failure(split: Split, table: Table, run: Run, error: Exception) -> Record:
     return record.model_copy(update={"run": run})
 
 
-def packed(record: bytes, source: bytes, model: Mapping[str, bytes], outcome: PastRun) -> Packed:
+def packed(record: bytes, source: bytes, model: Mapping[str, bytes], standing: Standing) -> Packed:
     """A segment's `Previous`, as files that can wait for their batch and travel to a worker."""
-    files = Packed({DECISION: record, _OUTCOME: outcome.model_dump_json().encode()})
+    files = Packed({DECISION: record, _STANDING: standing.model_dump_json().encode()})
     files.add({} if source == record else {_SOURCE: source})
     files.add(model, under=f"{_MODEL}/")
     return files
@@ -128,8 +139,21 @@ def packed(record: bytes, source: bytes, model: Mapping[str, bytes], outcome: Pa
 def _unpacked(files: Packed) -> Previous:
     record = Record.model_validate_json(files[DECISION])
     source = Record.model_validate_json(files[_SOURCE]) if _SOURCE in files else record
-    history = [*(record.incumbent.history if record.incumbent else ()), PastRun.model_validate_json(files[_OUTCOME])]
-    return Previous(record, StoredModel.from_files(files.within(_MODEL)), history, source)
+    standing = Standing.model_validate_json(files[_STANDING])
+    history = [*(record.incumbent.history if record.incumbent else ()), standing.outcome]
+    model = replace(StoredModel.from_files(files.within(_MODEL)), version=standing.version)
+    return Previous(record, model, history, source, standing.restored)
+
+
+def _in_run(split: Split, outcome: Outcome, run: Run) -> Outcome:
+    """A batch that an earlier attempt finished names that attempt's run."""
+    if outcome.run == run.id:
+        return outcome
+    record = Record.model_validate_json(outcome.files[DECISION])
+    record = record.model_copy(update={"run": run, "incumbent": record.incumbent and record.incumbent.in_run(run.id)})
+    files = Packed(outcome.files)
+    files.add({DECISION: encode(record)})
+    return replace(outcome, entry=in_brief(outcome.entry.label, record, split.findings), files=files, run=run.id)
 
 
 def _outcome(split: Split, label: str, batch: Batch) -> Outcome:
@@ -142,9 +166,9 @@ def _outcome(split: Split, label: str, batch: Batch) -> Outcome:
             earlier = batch.earlier[label]
             reviewed = review(study, decision, record, _unpacked(earlier) if earlier else None)
             record = record.model_copy(update={"incumbent": reviewed.incumbent})
-            files.add(reviewed.serving.files(), under="serving/")
+            files.add(reviewed.serving.files() if reviewed.serving else {}, under="serving/")
             files.add(reviewed.pending.files() if reviewed.pending else {}, under="pending/")
     except Exception as error:  # whatever one segment meets, the others go on
         record, files = failure(split, table, batch.run, error), Packed()
-    files.add({DECISION: record.model_dump_json().encode()})
-    return Outcome(in_brief(label, record, split.findings), files, model)
+    files.add({DECISION: encode(record)})
+    return Outcome(in_brief(label, record, split.findings), files, batch.run.id, model)

@@ -68,7 +68,8 @@ class Split:
         columns = [_reading(each, frame[each.name], len(strays.get(each.name, ()))) for each in whole.source.columns]
         source = whole.source.model_copy(update={"fingerprint": fingerprint(frame), "columns": columns})
         strays = {name: cells for name, cells in strays.items() if len(cells)}
-        return replace(whole, frame=frame, source=source, strays=strays)
+        unused = None if whole.unused is None else whole.unused.take(rows).reset_index(drop=True)
+        return replace(whole, frame=frame, source=source, strays=strays, unused=unused, skipped={})
 
     def __repr__(self) -> str:
         return f"<Split {self.spec.name}: {len(self.rows):,} segments>"
@@ -97,7 +98,8 @@ def split(spec: Spec, table: Table, schema: Any = None) -> Split:
         else:
             findings.append(finding("refusal", "same-rows.too-many-without-segment", **facts))
     if any(found.level == "refusal" for found in findings):
-        counts, response = Rows(read=len(frame), used=0, lost=whole.lost), Response(name=spec.response, kind="number")
+        counts = Rows(read=len(frame), used=0, lost=whole.lost, skipped=table.skipped)
+        response = Response(name=spec.response, kind="number")
         refuse(Preamble(spec, table.source, counts, response, tuple(findings), frozenset({"same-rows"})))
     return replace(whole, findings=tuple(findings))
 

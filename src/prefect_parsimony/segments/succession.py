@@ -1,11 +1,12 @@
 """A run under `by` and the history before it: what to work on, what to carry over, and the files to add."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from prefect_parsimony.history import History, Origin, Place, StoredRun
-from prefect_parsimony.history.documents import Manifest, SegmentManifests, SegmentsIndex, encode
+from prefect_parsimony.history.documents import Manifest, SegmentManifests, SegmentsIndex
 from prefect_parsimony.history.ownership import Target, same_column
 from prefect_parsimony.history.run_folder import DECISION, KEPT, SEGMENTS, SEGMENTS_INDEX
 from prefect_parsimony.history.segmented import SegmentedHistory, SegmentLedger
@@ -14,7 +15,7 @@ from prefect_parsimony.record import Record, Run
 from prefect_parsimony.record.segments import Segment
 from prefect_parsimony.segments.names import id_of
 from prefect_parsimony.segments.packing import Packed
-from prefect_parsimony.segments.selecting import Outcome, packed
+from prefect_parsimony.segments.selecting import Outcome, Standing, packed
 from prefect_parsimony.segments.splitting import Split
 from prefect_parsimony.segments.summary import in_brief, summarise
 
@@ -79,8 +80,9 @@ class Succession:
             else:
                 entry = entries.get(label) or Segment(label=label, status="absent")
             if entry.status != "selected":
-                others.append(entry.model_copy(update={"serving": tenure.name}))
-        return summarise(self.split, run, outcomes, others, self.before.latest.id if self.before else None)
+                others.append(entry.model_copy(update={"serving": tenure.name, "version": tenure.version}))
+        previous, key = (self.before.latest.id, self.before.key) if self.before else (None, secrets.token_hex(16))
+        return summarise(self.split, run, outcomes, others, previous, key)
 
     def files(self, summary: Record, outcomes: Sequence[Outcome], origin: Origin) -> Packed:
         """Each segment's record and models, and the index that vouches for them."""
@@ -88,13 +90,11 @@ class Succession:
         run, number = self.history.place / summary.run.id, self.history.next_number(self.history.runs())
         own, files, index = {outcome.entry.label: outcome.files for outcome in outcomes}, Packed(), {}
         for entry in summary.segments.entries:
-            folder, manifest, kept = f"{SEGMENTS}/{id_of(entry.label)}", None, None
+            folder, manifest, kept = f"{SEGMENTS}/{id_of(entry.label, summary.segments.key)}", None, None
             if entry.label in own:
-                # A batch that an earlier attempt finished names that attempt's run.
-                record = Record.model_validate_json(own[entry.label][DECISION]).model_copy(update={"run": summary.run})
-                contents = {**own[entry.label], DECISION: encode(record)}
-                manifest = Manifest.of(record, number, origin.relative_to(run / folder), contents)
-                files.add(contents, under=f"{folder}/")
+                record = Record.model_validate_json(own[entry.label][DECISION])
+                manifest = Manifest.of(record, number, origin.relative_to(run / folder), own[entry.label])
+                files.add(own[entry.label], under=f"{folder}/")
             if summary.status == "selected" and entry.status != "selected" and entry.label in self.keepable:
                 kept, contents = self._kept(entry.label, run / folder / KEPT)
                 files.add(contents, under=f"{folder}/{KEPT}/")
@@ -108,7 +108,9 @@ class Succession:
         ledger = self.before.ledgers[label]
         last, copies = ledger.stored[-1].serving or tenure.run, Packed(tenure.files())
         record = copies[DECISION] if last == tenure.run else last.read(DECISION)
-        return packed(record, copies[DECISION], copies.within("serving"), ledger.outcome(last))
+        restored = ledger.standing_rollback(tenure) is not None
+        standing = Standing(outcome=ledger.outcome(last), version=tenure.version, restored=restored)
+        return packed(record, copies[DECISION], copies.within("serving"), standing)
 
     def _kept(self, label: str, place: Place) -> tuple[Manifest, dict[str, bytes]]:
         """A copy of the model in force and of its record, so that older run folders can still be deleted."""

@@ -54,6 +54,7 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
         update={
             "action": incumbent.action,
             "serving": incumbent.serving,
+            "version": incumbent.serving_version,
             "pending": incumbent.pending,
             "cause": next(iter(incumbent.holds), None),
             "drifted": [drift.column for drift in incumbent.drift if drift.drifted],
@@ -87,7 +88,12 @@ def error_of(record: Record) -> tuple[str | None, float | None, float | None]:
 
 
 def summarise(
-    split: Split, run: Run, outcomes: Sequence["Outcome"], others: Sequence[Segment] = (), previous: str | None = None
+    split: Split,
+    run: Run,
+    outcomes: Sequence["Outcome"],
+    others: Sequence[Segment] = (),
+    previous: str | None = None,
+    key: str | None = None,
 ) -> Record:
     """`others` describe the segments that were passed over, and the failed ones that keep an earlier model.
 
@@ -104,8 +110,9 @@ def summarise(
     response = Response(name=spec.response, kind="number")
     if first := next((entry for entry in sound if entry.status == "selected"), None):
         response = records(first.label).response.model_copy(update={"mean": None, "shares": []})
-    segments = Segments(by=split.by, entries=entries, unlabelled=split.unlabelled, previous_run=previous)
+    segments = Segments(by=split.by, entries=entries, unlabelled=split.unlabelled, previous_run=previous, key=key)
     chosen = statement("verdict.by_segment", count=len(sound), total=len(split.rows), column=split.by)
+    used = sum(entry.rows for entry in sound)
     checked = checks.states(findings, {"segment-failed"})
     return Record(
         status="selected" if sound else "refused",
@@ -115,7 +122,7 @@ def summarise(
         summary=chosen if sound else checks.refusal(findings),
         findings=findings,
         checks=[check for check in checked if check.state != "not_run"],  # the others are made in each segment
-        rows=Rows(read=len(split.table.frame), used=sum(entry.rows for entry in sound), lost=split.lost),
+        rows=Rows(read=len(split.table.frame), used=used, lost=split.lost, skipped=split.table.skipped),
         response=response,
         data=split.table.source,
         segments=segments.with_records(records),

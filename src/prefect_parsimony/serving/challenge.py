@@ -58,7 +58,7 @@ def challenge(study: Study, decision: Decision, incumbent: Model) -> Challenge:
     name: str | None = None
     gain = None
     basis = board.fits.bases[board.fits.basis[decision.chosen]] if decision.ranked[decision.chosen] else None
-    if decision.by_criteria and decision.criteria_valid and basis and basis in fits.bases:
+    if decision.by_criteria and decision.criteria_valid and basis and basis in fits.bases and not fits.separated[0]:
         name = "bic" if decision.rule == "bic" else decision.by_criteria.criteria.name
         k, loglik = (
             np.append(own, all_[decision.chosen])

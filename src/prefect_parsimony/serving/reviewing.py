@@ -9,8 +9,10 @@ from typing import Any, Literal
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.errors import SpecError
+from prefect_parsimony.explanation.accuracy import accuracy
 from prefect_parsimony.horizon.account import last_forecast
 from prefect_parsimony.losses.catalogue import LOSSES
 from prefect_parsimony.pipeline.study import Study
@@ -19,7 +21,7 @@ from prefect_parsimony.record.basics import Statement
 from prefect_parsimony.record.messages import statement
 from prefect_parsimony.record.production import Changes, Drift, Incumbent, NewRows, PastRun
 from prefect_parsimony.serving import drift, holds
-from prefect_parsimony.serving.challenge import Challenge, challenge
+from prefect_parsimony.serving.challenge import Challenge, challenge, find
 from prefect_parsimony.serving.contender import contender
 from prefect_parsimony.serving.document import Expectation, Job
 from prefect_parsimony.serving.refitting import job_of, refit
@@ -27,6 +29,7 @@ from prefect_parsimony.serving.stored import StoredModel
 from prefect_parsimony.spec import Spec
 
 _RUNS_SHOWN = 36
+_GIVEAWAY = "held.giveaway"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,16 @@ class Previous:
     history: Sequence[PastRun] = ()
     source: Record | None = None
     """Of the run whose folder the model in force came from, where that is known."""
+    restored: bool = False
+    """A rollback put the model in force, and nothing has been approved since."""
+
+    @property
+    def accepted(self) -> list[str]:
+        """The columns that seem to give the answer away, and in spite of which a person approved a model."""
+        if (incumbent := (self.source or self.record).incumbent) is None:
+            return []
+        overridden = incumbent.holds if self.model.version == incumbent.pending_version else []
+        return [*incumbent.accepted, *(str(hold.facts["column"]) for hold in overridden if hold.key == _GIVEAWAY)]
 
     @property
     def expected(self) -> Expectation | None:
@@ -45,7 +58,7 @@ class Previous:
         record = self.source or self.record
         if self.model.document.expected or not record.cv:
             return self.model.document.expected
-        if record.incumbent and record.incumbent.action == "hold":
+        if record.incumbent and record.incumbent.carries_over:
             new = record.incumbent.new_rows
             if new and new.expected is not None and new.measure:
                 return Expectation(mean=new.expected, se=new.expected_se or 0.0, loss=new.measure)
@@ -58,7 +71,7 @@ class Previous:
 @dataclass(frozen=True, eq=False)
 class Review:
     incumbent: Incumbent
-    serving: StoredModel
+    serving: StoredModel | None
     pending: StoredModel | None = None
 
 
@@ -84,14 +97,21 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         criterion_margin=margins.criterion_margin,
         se_margin=margins.se_margin,
     )
+    accepted = previous.accepted if previous else []
+    giveaways = [statement(_GIVEAWAY, column=name) for name in study.giveaways if name not in accepted]
+    if previous is None and giveaways:
+        held = {"action": "hold", "reason": statement("incumbent.first-held"), "holds": giveaways, "pending": pick.name}
+        incumbent = incumbent.model_copy(update=held | {"serving": None, "serving_identity": None, "stand_in": None})
+        return _described(study, record, Review(incumbent, None, pick))
     if previous is None:
-        return Review(incumbent, pick)
+        return _described(study, record, Review(incumbent, pick))
 
     before = previous.model
     jobs = before.document.job, job_of(study)
     same_job = _same_job(*jobs)
     result = _contest(study, decision, pick, before) if same_job else Challenge("job")
     inspection = _inspect(study, previous) if same_job else _Inspection(holds=holds.changed_classes(*jobs))
+    inspection = replace(inspection, holds=[*giveaways, *inspection.holds])
 
     def refitted() -> StoredModel:
         """The incumbent on this run's rows. One that cannot be refitted stays as it was stored."""
@@ -100,8 +120,9 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         return refit(study, result.incumbent, result.incumbent.name, result.cv) if result.incumbent else before
 
     action: Literal["keep", "replace", "hold"]
-    if inspection.holds:
-        action, serving, pending = "hold", before, pick if result.replaces or not result.incumbent else refitted()
+    if inspection.holds or previous.restored:
+        action = "hold" if inspection.holds else "keep"
+        serving, pending = before, pick if result.replaces or not result.incumbent else refitted()
     elif not result.replaces:
         action, serving, pending = "keep", refitted(), None
     elif study.spec.approval == "required":
@@ -110,9 +131,11 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         action, serving, pending = "replace", pick, None
     if serving.identity != pick.identity or (stand_in and not pick.can_predict):
         stand_in = statement("stand-in.incumbent", chosen=str(record.chosen), serving=serving.name)
+    if previous.restored and not inspection.holds:
+        stand_in = statement("stand-in.restored", serving=serving.name, version=serving.version)
     if not serving.can_predict:
         stand_in = statement("stand-in.unloadable" if serving.fault else "stand-in.none", chosen=serving.name)
-    outcome = "held" if inspection.holds else result.outcome
+    outcome = "held" if inspection.holds else "restored" if previous.restored else result.outcome
     incumbent = Incumbent(
         action=action,
         serving=serving.name,
@@ -121,8 +144,10 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         pending=pending.name if pending else None,
         holds=inspection.holds,
         gone=inspection.gone,
+        accepted=accepted,
         stand_in=stand_in,
         previous=before.name,
+        previous_version=before.version or None,
         criterion=result.criterion,
         criterion_gain=result.criterion_gain,
         cv_gain=result.cv_gain,
@@ -134,7 +159,25 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         drift=inspection.drift,
         history=list(previous.history[-_RUNS_SHOWN:]),
     )
-    return Review(incumbent, serving, pending)
+    return _described(study, record, Review(incumbent, serving, pending))
+
+
+def _described(study: Study, record: Record, found: Review) -> Review:
+    """With the models' versions, and with what the rest of the record gives only for the chosen model."""
+    incumbent, chosen = found.incumbent.in_run(record.run.id), record.candidate(str(record.chosen)).identity
+    serving = found.serving and replace(found.serving, version=incumbent.serving_version or "")
+    pending = found.pending and replace(found.pending, version=str(incumbent.pending_version))
+    measured = {}
+    for model in filter(None, [None if incumbent.carries_over else serving, pending]):
+        if model.identity != chosen and (pool := find(study, model.document.model())):
+            with suppress(Failure):
+                measured[model.name] = accuracy(study, pool.model(0), None)
+    is_chosen = incumbent.serving_identity == chosen and not incumbent.carries_over
+    facts = {
+        "accuracy": {name: each for name, each in measured.items() if each},
+        "coefficients": serving.document.coefficients if serving and not is_chosen else None,
+    }
+    return Review(incumbent.model_copy(update=facts), serving, pending)
 
 
 def _contest(study: Study, decision: Decision, pick: StoredModel, before: StoredModel) -> Challenge:

@@ -96,6 +96,8 @@ class StoredModel:
     fault: str | None = None
     """Why its files do not load here, as after an upgrade of a library."""
     find_record: Callable[[], Record] | None = None
+    version: str = ""
+    """The id of the run that fitted it, with `-proposal` after it if it had to wait for approval."""
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> "StoredModel":
@@ -152,7 +154,7 @@ class StoredModel:
         return self.find_record()
 
     def with_record(self, record: Record) -> "StoredModel":
-        return replace(self, find_record=record.model_copy)
+        return replace(self, find_record=record.model_copy, version=self.version or record.run.id)
 
     def __repr__(self) -> str:
         return f"<StoredModel {self.name}>"
@@ -194,11 +196,12 @@ class StoredModel:
         rows = self.series.next_rows(frame)
         sample, surprises = self._checked(self.series.sample_of(rows))
         table, more = self._table(sample, level)
+        more = [found for found in more if found.key != "beyond-horizon"]  # an hour that the clock skips is a step too
         if blank := int(table["prediction"].isna().sum()):
             more.append(finding("warning", "no-forecast", count=blank))
         if ended := self.series.outset.ended:
             more.append(finding("warning", "no-forecast.ended", count=ended))
-        table = pd.concat([rows[self.series.keys], table], axis=1)
+        table = self.series.on_the_clock(pd.concat([rows[self.series.keys], table], axis=1))
         return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
 
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:

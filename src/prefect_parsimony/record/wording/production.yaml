@@ -8,6 +8,10 @@ incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its
 incumbent.job: The response, event, exposure or trials have changed, so {chosen} is to take the place of {previous}.
 incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in force."
 incumbent.held: The data are suspect, so the run is held and {previous} stays in force exactly as it was.
+incumbent.first-held: The data are suspect, so the run is held and no model is in force until one is approved.
+incumbent.restored: >-
+  A rollback put {previous} back, so it stays in force exactly as it was until a new model is approved. Check that the
+  cause of the rollback is gone from the data.
 held.rows: >-
   The table has {rows:,} usable rows, and the model in force was fitted on {before:,}. The file may be cut short, or hold
   only the newest rows.
@@ -33,6 +37,9 @@ stand-in.unstorable: >-
   {serving} is deployed, and not {chosen}, which cannot be written to a file that loads safely. Its CV loss is
   {loss:,.4g}, against {own:,.4g} for the chosen model.
 stand-in.incumbent: The model in force is {serving}, and not {chosen}, which this run chose.
+stand-in.restored: >-
+  The model in force is {serving}, version {version}, which a rollback put back. What this run fitted is not in use until
+  it is approved.
 stand-in.none: >-
   {chosen} cannot predict from a run folder: it keeps copies of its training rows, or cannot be written to a file that
   loads safely. Add another candidate to the spec.

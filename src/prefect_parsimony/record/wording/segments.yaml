@@ -19,5 +19,11 @@ segment-failed.no-label: "Rows without a value of {column} have no prediction ({
 segment-failed.no-forecast: "There is no model, and so no forecast, for {column} {labels}."
 segment-failed.earlier-model: >-
   The latest run gave no new model for {column} {labels}, so their forecasts start where an earlier run's data ended.
+segment-failed.ended: >-
+  The models for {column} {labels} have no data as late as the others', which reach {time}. Their forecasts up to that
+  time are left out, since it is past.
+segment-failed.behind: >-
+  The models for {column} {labels} have no data as late as the others', which reach {time}. Their forecasts begin at or
+  before that time.
 segment-failed.remark: "For {column} {labels}: {remark}"
 segment-failed.more-remarks: "There are further warnings for {column} {labels}. Predict for fewer segments to see them."
