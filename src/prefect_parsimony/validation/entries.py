@@ -10,13 +10,14 @@ from typing import Any
 import pandas as pd
 
 from prefect_parsimony.core import limits
+from prefect_parsimony.core.keeping import carriers, lacking
 from prefect_parsimony.core.likelihood import MIXTURE, PROBABILITY, QUASI
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool, pools_of
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.timeline import Timeline
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.formulas.design import Design, levels_of
 from prefect_parsimony.formulas.expressions import NOT_AVAILABLE, Constant, Expression, walk
 from prefect_parsimony.formulas.syntax import scan
@@ -89,7 +90,34 @@ def resolve(spec: Spec, table: Table, response: Response, timeline: Timeline | N
             raise too_many
     repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
     usual = next((entry.model.kind for entry in entries if entry.spec.search and not entry.spec.name), None)
-    return [_told_apart(entry, repeated[entry.model.name] > 1, usual) for entry in entries]
+    return _keeping(spec, [_told_apart(entry, repeated[entry.model.name] > 1, usual) for entry in entries])
+
+
+def _keeping(spec: Spec, entries: list[Entry]) -> list[Entry]:
+    """A search holds on to the terms under `keep`. An entry without them, or an average of one, is a benchmark."""
+    if not spec.keep:
+        return entries
+    plain = [entry for entry in entries if not entry.spec.own_keys.references()]
+    gaps = {entry: lacking(entry.model, spec.keep) for entry in plain}
+    barred = {
+        name for entry in plain if gaps[entry] for name in (entry.spec.name, *spec.candidates[entry.position].aliases)
+    }
+
+    def kept(entry: Entry) -> Entry:
+        keys, model = entry.spec, entry.model
+        if keys.search:
+            keys = keys.model_copy(update={"keep": (*keys.keep, *carriers(model, spec.keep))})
+        if gaps.get(entry) or barred.intersection(keys.own_keys.references()):
+            model = replace(model, is_benchmark=True)
+        return replace(entry, spec=keys, model=model)
+
+    entries = list(map(kept, entries))
+    if all(entry.model.is_benchmark for entry in entries):
+        name = min(filter(None, gaps.values()), key=len)[0]
+        terms = {term for entry in plain for term in entry.model.terms}
+        hint = (name not in terms and suggestion(name, terms)) or " Add it to a formula."
+        raise SpecError(f"keep: no candidate that may be chosen has every kept term. The nearest lacks {name!r}.{hint}")
+    return entries
 
 
 def _told_apart(entry: Entry, repeated: bool, usual: str | None) -> Entry:

@@ -15,13 +15,13 @@ from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.engines.penalised.curvature import is_tall
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquares
-from prefect_parsimony.engines.penalised.model import alpha_of, strength_of
+from prefect_parsimony.engines.penalised.model import alpha_of, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.moments import Totals
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
 from prefect_parsimony.engines.penalised.stack import Stack
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.formulas.irregular import relearns
-from prefect_parsimony.formulas.terms import Block, columns_in
+from prefect_parsimony.formulas.terms import columns_in
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
@@ -40,21 +40,26 @@ class Tested(NamedTuple):
 class _Designs:
     """Each fold's design, transposed. Only the terms that learn from the training rows are built again."""
 
-    def __init__(self, blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> None:
+    def __init__(self, model: Model, sample: Sample, folds: Folds) -> None:
+        self._model, blocks = model, model.blocks
         design, matrix = Design.learn(blocks, False, sample, sort=True)
         learns = [relearns(block, sample, folds) for block in blocks]
         self.width, self.shared = matrix.shape[1], matrix.T
+        self.unpenalised = unpenalised_columns(model, design)
         self.learning = tuple(block for block, flag in zip(blocks, learns, strict=True) if flag)
         if self.learning:
-            self.shared = self.shared[~np.repeat(learns, list(map(len, design.spans())))]
+            is_shared = ~np.repeat(learns, list(map(len, design.spans())))
+            self.shared, self.unpenalised = self.shared[is_shared], self.unpenalised[is_shared]
         self._sample = sample.only(columns_in(self.learning))
 
-    def split(self, training: Flags, testing: Flags) -> tuple[Floats, Floats]:
+    def split(self, training: Flags, testing: Flags) -> tuple[Floats, Floats, Flags]:
+        """The training and the test design, and which of their columns carry no penalty."""
         train, test = self.shared.compress(training, axis=1), self.shared.compress(testing, axis=1)
         if not self.learning:
-            return train, test
+            return train, test, self.unpenalised
         design, matrix = Design.learn(self.learning, False, self._sample.take(training), sort=True)
-        return np.vstack([train, matrix.T]), np.vstack([test, design.matrix(self._sample.take(testing)).T])
+        train, test = np.vstack([train, matrix.T]), np.vstack([test, design.matrix(self._sample.take(testing)).T])
+        return train, test, np.append(self.unpenalised, unpenalised_columns(self._model, design))
 
 
 def out_of_fold(model: Model, sample: Sample, folds: Folds) -> OutOfFold:
@@ -97,9 +102,10 @@ def _tested_folds(
     """`strengths` run from the largest. Raises `Failure` if no fit can start."""
     family, alpha, bare = family_of(model), alpha_of(model), sample.only(())
     require_support(family, sample)
-    designs, every, totals = _Designs(model.blocks, sample, folds), list(folds), None
-    if family.least_squares and not (family.is_logged or designs.learning) and is_tall(designs.width, len(sample)):
-        totals = Totals(Stack.of(family, [designs.shared], [bare]))
+    designs, every, totals = _Designs(model, sample, folds), list(folds), None
+    needs_rows = family.is_logged or designs.learning or designs.unpenalised.any()
+    if family.least_squares and not needs_rows and is_tall(designs.width, len(sample)):
+        totals = Totals(Stack.of(family, [designs.shared], [bare], [designs.unpenalised]))
     at_once = max(_CELLS_AT_ONCE // (len(sample) * (designs.width + 8)), 1)
     for first in range(0, len(every), at_once):
         some = every[first : first + at_once]
@@ -108,8 +114,10 @@ def _tested_folds(
             descent: Descent = LeastSquares(moments, alpha)
             tests = tuple(designs.shared.compress(testing, axis=1) for testing in testings)
         else:
-            trains, tests = zip(*map(designs.split, trainings, testings), strict=True)
-            descent = Descent.of(Stack.of(family, trains, list(map(bare.take, trainings))), alpha, tolerance)
+            trains, tests, unpenalised = zip(*map(designs.split, trainings, testings), strict=True)
+            descent = Descent.of(
+                Stack.of(family, trains, list(map(bare.take, trainings)), unpenalised), alpha, tolerance
+            )
         steps = _follow(descent, strengths)
         for fit, (repeat, fold) in enumerate(some):
             log_variance: Floats | float = 0.0

@@ -15,11 +15,13 @@ from prefect_parsimony.engines.penalised.active_set import minimise
 from prefect_parsimony.engines.penalised.curvature import Curvature
 from prefect_parsimony.engines.penalised.moments import Moments
 from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
 
 EXACT = 1e-12
 """Newton's method stops after a step that gains less than this share of the objective."""
 
 _DAMPING = 1e-12  # of the Hessian's diagonal; it makes the system of aliased columns solvable
+_PROHIBITIVE = 1e100  # a lasso penalty under which no column enters
 _MOST_STEPS = 200
 _MOST_HALVINGS = 40
 _STALE = 0.1  # the working weights may drift by this share before the Hessian is renewed
@@ -36,7 +38,8 @@ class Descent(ABC):
     scale: Floats
     """As in glmnet, a normal response is standardised too, which divides the ridge penalty by its spread."""
 
-    def __init__(self, source: Stack | Moments, curvature: Curvature, alpha: float) -> None:
+    def __init__(self, source: Stack | Moments, curvature: Curvature, unpenalised: Unpenalised, alpha: float) -> None:
+        self.unpenalised = unpenalised
         count, width = source.centre.shape
         self.centre, self.spread, self.curvature, self.alpha = source.centre, source.spread, curvature, alpha
         self.fits, self.coefficients = np.arange(count), np.zeros((count, width))
@@ -48,12 +51,13 @@ class Descent(ABC):
 
     def move_to(self, strength: float) -> None:
         """Raises `Failure`. An infinite lambda can only come first."""
-        if np.isinf(strength):
+        if np.isfinite(strength):
+            self.ridge = strength * (1 - self.alpha) / self.scale
+        elif not self.unpenalised.flags.any():
             return
-        self.ridge = strength * (1 - self.alpha) / self.scale
         try:
             with np.errstate(all="ignore"):
-                self._descend(strength * self.alpha)
+                self._descend(strength * self.alpha if np.isfinite(strength) else _PROHIBITIVE)
         except np.linalg.LinAlgError:
             raise Failure("not-converged.penalised") from None
 
@@ -67,11 +71,12 @@ class Descent(ABC):
     def degrees_of_freedom(self, fit: int) -> float:
         """The trace of the hat matrix on the columns that are left (Zou, Hastie and Tibshirani, 2007), without the
         intercept. For the lasso that is their rank."""
-        if not len(active := self.coefficients[fit].nonzero()[0]):
-            return 0.0
+        unpenalised = float(self.unpenalised.ranks[fit])
+        if not len(active := self._penalised(self.coefficients)[fit].nonzero()[0]):
+            return unpenalised
         eigenvalues = np.linalg.eigvalsh(self.curvature.compact(fit, active))
         eigenvalues = eigenvalues[eigenvalues > _DAMPING * self.diagonal[fit]]
-        return float((eigenvalues / (eigenvalues + self.ridge[fit])).sum())
+        return unpenalised + float((eigenvalues / (eigenvalues + self.ridge[fit])).sum())
 
     def deviance_to_gain(self) -> Floats:
         """What the unpenalised fit would still gain, by Newton's decrement g' H^-1 g."""
@@ -80,29 +85,36 @@ class Descent(ABC):
         damping = _DAMPING * self.diagonal * max(gradient.shape[1] / 100, 1)
         return np.vecdot(gradient, self.curvature.solve(self.fits, everything, gradient, damping))
 
+    def _penalised(self, coefficients: Floats) -> Floats:
+        return np.where(self.unpenalised.flags, 0.0, coefficients)
+
     def _minimum(self, fits: Ints, linear: Floats, lasso: float) -> Floats:
-        start, damping = self.coefficients[fits], _DAMPING * self.diagonal[fits]
+        """Of the penalised columns."""
+        linear = self.unpenalised.profiled(fits, linear)
+        start, damping = self._penalised(self.coefficients)[fits], _DAMPING * self.diagonal[fits]
         linear, ridge = linear + damping[:, None] * start, self.ridge[fits] + damping
         return minimise(self.curvature, fits, linear, lasso, ridge, start)
 
 
 class LeastSquares(Descent):
     def __init__(self, moments: Moments, alpha: float) -> None:
-        super().__init__(moments, moments.curvature, alpha)
+        super().__init__(moments, moments.curvature, moments.unpenalised, alpha)
         self.intercept, self.scale, self.linear = moments.mean, moments.scale, moments.linear
 
     def _descend(self, lasso: float) -> None:
-        self.coefficients = self._minimum(self.fits, self.linear, lasso)
+        self.coefficients = self.unpenalised.completed(
+            self.fits, self._minimum(self.fits, self.linear, lasso), self.linear
+        )
 
     def gradient(self) -> Floats:
-        return self.linear - self.curvature.times(self.coefficients, self.fits)
+        return self.unpenalised.profiled(self.fits, self.linear) - self.curvature.times(self.coefficients, self.fits)
 
 
 class Newton(Descent):
     """The intercept is profiled out of each step, by centring the columns under the working weights."""
 
     def __init__(self, stack: Stack, alpha: float, tolerance: float) -> None:
-        super().__init__(stack, Curvature.empty(*stack.columns.shape), alpha)
+        super().__init__(stack, Curvature.empty(*stack.columns.shape), Unpenalised(stack.unpenalised), alpha)
         self.stack, self.separated = stack, stack.separated
         self.tolerance, self.scale = tolerance, np.ones(len(self.fits))
         self.level = np.vecdot(stack.weights, stack.y)
@@ -115,7 +127,9 @@ class Newton(Descent):
         self.earlier: tuple[Floats, Floats] | None = None
 
     def gradient(self) -> Floats:
-        return self.stack.products(self.stack.weights * (self.stack.y - self.mean))
+        return self.unpenalised.profiled(
+            self.fits, self.stack.products(self.stack.weights * (self.stack.y - self.mean))
+        )
 
     def degrees_of_freedom(self, fit: int) -> float:
         if self.alpha < 1:
@@ -132,9 +146,10 @@ class Newton(Descent):
             self.working_centre[fit] = columns @ working[fit] / totals[fit]
             root = columns - self.working_centre[fit][:, None]
             root *= np.sqrt(working[fit])
-            self.curvature.renew(fit, root)
+            self.curvature.renew(fit, self.unpenalised.residuals(fit, root))
 
     def _objective(self, deviance: Floats, coefficients: Floats, lasso: float) -> Floats:
+        coefficients = self._penalised(coefficients)
         squares = np.vecdot(coefficients, coefficients)
         return (deviance + self.ridge * squares) / 2 + lasso * np.abs(coefficients).sum(axis=1)
 
@@ -149,10 +164,11 @@ class Newton(Descent):
             total = residuals.sum(axis=1) * pending
             gradient = (stack.products(residuals) - total[:, None] * self.working_centre)[fits]
             start, step = self.coefficients[fits], np.zeros_like(self.coefficients)
-            step[fits] = self._minimum(fits, gradient + self.curvature.times(start, fits), lasso) - start
+            target = self._minimum(fits, gradient + self.curvature.times(start, fits), lasso)
+            step[fits] = self.unpenalised.completed(fits, target - start, gradient)
             shift = total / self.diagonal - np.vecdot(self.working_centre, step)
             change = stack.linear(step) + shift[:, None]
-            gain = np.vecdot(self.working, change**2) + self.ridge * np.vecdot(step, step)
+            gain = np.vecdot(self.working, change**2) + self.ridge * np.vecdot(self._penalised(step), step)
             objective = self._advance(step, shift, change, objective, lasso)
             pending &= gain > self.tolerance * (objective + 1e-6 * self.level)
             if pending.any():

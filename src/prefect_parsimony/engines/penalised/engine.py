@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
+from prefect_parsimony.core.keeping import carriers
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
@@ -52,6 +53,8 @@ class PenalisedEngine(Engine):
         if name == "elastic_net":
             params = {"alpha": _DEFAULT_ALPHA} | params
             name = f"elastic net, alpha {params['alpha']:g}"
+        if kept := carriers(model, definition.spec.keep):
+            params = params | {"unpenalised": kept}
         if "lambda" in params:
             name += f", lambda {params['lambda']:g}"
         return replace(model, name=entry.name or name, family=family.name, link=family.link_name, params=params)

@@ -15,7 +15,7 @@ from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import LinearPredictor
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent
-from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of
+from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.stack import Stack
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.record.messages import statement
@@ -51,7 +51,7 @@ class Regression:
         require_support(self.family, sample)
         # A penalty shrinks towards the reference level, so that must not depend on the order of the rows.
         self.design, matrix = Design.learn(model.blocks, True, sample, sort=True)
-        self.stack = Stack.of(self.family, [matrix.T[1:]], [sample])
+        self.stack = Stack.of(self.family, [matrix.T[1:]], [sample], [unpenalised_columns(model, self.design)])
         self.descent = Descent.of(self.stack, alpha_of(model), tolerance)
         self._terms = np.repeat([block.term.label for block in model.blocks], list(map(len, self.design.spans())))
 
@@ -67,7 +67,8 @@ class Regression:
 
     def shrink(self, model: Model) -> Shrunk:
         self.descent.move_to(strength_of(model))
-        left = tuple(dict.fromkeys(self._terms[self.descent.coefficients[0] != 0].tolist()))
+        is_left = (self.descent.coefficients[0] != 0) | self.stack.unpenalised[0]
+        left = tuple(dict.fromkeys(self._terms[is_left].tolist()))
         return Shrunk.of(model, left=left, k=self.size(), stamp=self.stamp)
 
     def fit(self, strength: float) -> PenalisedFit:

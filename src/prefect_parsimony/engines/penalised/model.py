@@ -4,9 +4,13 @@ import math
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
+
+from prefect_parsimony.core.arrays import Flags
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Stamp
+from prefect_parsimony.formulas.design import Design
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +47,22 @@ def alpha_of(model: Model) -> float:
 
 
 def strength_of(model: Model) -> float:
-    """The first step of a path has no lambda, and no term either."""
+    """The first step of a path has no lambda, and no penalised term either."""
     return float(model.params.get("lambda", math.inf))
 
 
 def penalty_of(model: Model) -> list[object]:
     """What the steps of one path share."""
-    return [model.family, model.params["penalty"], alpha_of(model)]
+    return [model.family, model.params["penalty"], alpha_of(model), *sorted(unpenalised_terms(model))]
+
+
+def unpenalised_terms(model: Model) -> list[str]:
+    """Those that the spec keeps."""
+    return list(model.params.get("unpenalised", ()))
+
+
+def unpenalised_columns(model: Model, design: Design) -> Flags:
+    """Of the design's columns, without an intercept."""
+    terms = unpenalised_terms(model)
+    flags = np.array([block.term.label in terms for block in design.blocks], dtype=bool)
+    return np.repeat(flags, list(map(len, design.spans())))

@@ -9,6 +9,7 @@ from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.engines.penalised.curvature import Curvature, Tall
 from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
 
 _LEAST_LEFT = 0.01  # of a column's sum of squares; a subtraction that leaves less has lost too many digits
 
@@ -26,14 +27,15 @@ class Moments:
     """Of the response."""
     scale: Floats
     """Its spread, or one if it has none."""
+    unpenalised: Unpenalised
 
     @classmethod
     def of(cls, stack: Stack) -> "Moments":
         y, mean, scale = _centred_response(stack)
-        curvature = Curvature.empty(*stack.columns.shape)
+        curvature, unpenalised = Curvature.empty(*stack.columns.shape), Unpenalised(stack.unpenalised)
         for fit, (columns, weights) in enumerate(zip(stack.columns, stack.weights, strict=True)):
-            curvature.renew(fit, columns * np.sqrt(weights))
-        return cls(stack.centre, stack.spread, curvature, stack.products(stack.weights * y), mean, scale)
+            curvature.renew(fit, unpenalised.residuals(fit, columns * np.sqrt(weights)))
+        return cls(stack.centre, stack.spread, curvature, stack.products(stack.weights * y), mean, scale, unpenalised)
 
 
 class Totals:
@@ -64,7 +66,8 @@ class Totals:
             centre[fit] = self._centre + self._spread * sums / weight
             spread[fit] = self._spread * roots / np.sqrt(weight)
             curvature.hessians[fit], linear[fit] = correlations[:-1, :-1], correlations[-1, :-1] * spread[fit, -1]
-        return Moments(centre[:, :-1], spread[:, :-1], curvature, linear, centre[:, -1], spread[:, -1])
+        none = Unpenalised(np.zeros(linear.shape, dtype=bool))
+        return Moments(centre[:, :-1], spread[:, :-1], curvature, linear, centre[:, -1], spread[:, -1], none)
 
 
 def _centred_response(stack: Stack) -> tuple[Floats, Floats, Floats]:

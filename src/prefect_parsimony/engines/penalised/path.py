@@ -13,7 +13,7 @@ from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.judgement import perfect_below
 from prefect_parsimony.engines.penalised.fitting import Regression
-from prefect_parsimony.engines.penalised.model import Shrunk, strength_of
+from prefect_parsimony.engines.penalised.model import Shrunk, strength_of, unpenalised_terms
 from prefect_parsimony.search.base import Evaluator, Search
 
 PATH_TOLERANCE = 1e-5
@@ -60,6 +60,8 @@ class Path(Search):
 
     def _step(self, strength: float) -> Model:
         model = self.model
+        if math.isinf(strength) and unpenalised_terms(model):
+            return replace(model, name=f"{model.name}, kept terms only")
         if math.isinf(strength):
             return replace(model, name=f"{model.name}, no terms", blocks=())
         return replace(model, name=f"{model.name}, lambda {strength:.3g}", params=model.params | {"lambda": strength})

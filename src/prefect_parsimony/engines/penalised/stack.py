@@ -29,20 +29,26 @@ class Stack:
     offset: Floats
     separated: Flags
     """The fit's rows have no events, or nothing else."""
+    unpenalised: Flags
+    """Per fit and column."""
 
     @classmethod
-    def of(cls, family: Family, transposed: Sequence[Floats], samples: Sequence[Sample]) -> "Stack":
+    def of(
+        cls, family: Family, transposed: Sequence[Floats], samples: Sequence[Sample], unpenalised: Sequence[Flags]
+    ) -> "Stack":
         """`transposed` has each fit's design, without the intercept and with a row for each column."""
         count, width, rows = len(samples), max(map(len, transposed)), max(map(len, samples))
         columns, separated = np.zeros((count, width, rows)), np.zeros(count, dtype=bool)
         centre, spread = np.zeros((count, width)), np.ones((count, width))
+        free = np.zeros((count, width), dtype=bool)
         y, weights, offset = np.zeros((3, count, rows))
         for fit, (matrix, sample) in enumerate(zip(transposed, samples, strict=True)):
             own, used = slice(len(matrix)), slice(len(sample))
             weights[fit, used], offset[fit, used] = sample.prior_weights / sample.prior_weights.sum(), sample.offset
             y[fit, used], separated[fit] = _response(family, sample)
             centre[fit, own], spread[fit, own] = _standardise(matrix, weights[fit, used], columns[fit, own, used])
-        return cls(family, columns, centre, spread, y, weights, offset, separated)
+            free[fit, own] = unpenalised[fit]
+        return cls(family, columns, centre, spread, y, weights, offset, separated, free)
 
     def linear(self, coefficients: Floats) -> Floats:
         """X b, per fit and row."""
