@@ -1,9 +1,8 @@
 """The charts with one row per candidate, term, fold or run. Each is None where the record has nothing for it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score
@@ -27,6 +26,7 @@ from prefect_parsimony.reports.digits import (
 from prefect_parsimony.reports.names import ShortNames, driver_name
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars, dots
+from prefect_parsimony.reports.standing import Standing
 from prefect_parsimony.reports.wording import Wording
 
 MODELS = 8
@@ -63,22 +63,12 @@ class _Charts:
             title = self.t("axis.delta", criterion=self.outline.criterion)
             ceiling = max(6 * steps.delta.cutoff, chosen.delta or 0)
             panels.append(dots(title, deltas + [None] * len(constant), band=steps.delta.cutoff, ceiling=ceiling))
-        if step := steps.one_se:
-            scores = [entry.cv for entry in leaders] + constant
+        if standing := self.outline.standing:
+            step, scores = standing.step, [entry.cv for entry in leaders] + constant
+            losses = [_standing(standing, loss) if loss else None for loss in scores]
             ceiling = max(step.loss + 6 * step.se, chosen.cv.mean if chosen.cv else -math.inf)
-            if self.record.forecast and cv and cv.loss != "log_score" and step.loss > 0:
-                # Page one gives a forecast's error from other origins, and a second figure would seem to contradict it.
-                power = 0.5 if cv.loss == "squared_error" else 1
-                excess = partial(_excess, best=step.loss, power=power)
-                losses = [_relative(loss, excess) if loss else None for loss in scores]
-                panels.append(dots(self.t("axis.excess"), losses, band=excess(step.limit), ceiling=excess(ceiling)))
-            elif cv and cv.loss == "squared_error":  # its root is in the response's units
-                band, ceiling = _root(step.limit), _root(ceiling)
-                losses = [_rooted(loss, band - _root(step.loss)) if loss else None for loss in scores]
-                panels.append(dots(self.t("axis.cv_rmse"), losses, band=band, ceiling=ceiling))
-            else:
-                losses = [_spread(loss, number(loss.mean, step.se)) if loss else None for loss in scores]
-                panels.append(dots(self.t("axis.cv"), losses, band=step.limit, ceiling=ceiling))
+            band, ceiling = standing.position(step.limit), standing.position(ceiling)
+            panels.append(dots(self.t(f"axis.{standing.axis}"), losses, band=band, ceiling=ceiling))
         return Chart(rows, panels) if panels else None
 
     def folds(self) -> Chart | None:
@@ -189,6 +179,14 @@ class _Charts:
             panels.append(bars(self.t("axis.standardised"), sizes, line=0))
         return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
 
+    def in_force(self) -> Chart | None:
+        every = list[tuple[str, float]]()
+        if not every:
+            return None
+        shown = every[:COEFFICIENTS]
+        panel = _column(self.t("axis.estimate"), [number(estimate) for _, estimate in shown])
+        return Chart([Row(clip(term, 120)) for term, _ in shown], [panel], len(every) - len(shown))
+
     def intervals(self) -> Chart | None:
         holdout, plain = self.record.holdout, self.record.explanation and self.record.explanation.intervals
         every = plain.coefficients if plain else holdout.coefficients if holdout else []
@@ -196,7 +194,9 @@ class _Charts:
             return None
         shown, level = every[:COEFFICIENTS], share(holdout.level if holdout and not plain else LEVEL)
         columns = {
-            self.t("axis.estimate"): [number(entry.estimate, entry.se) for entry in shown],
+            self.t("axis.estimate" if plain else "axis.holdout_estimate"): [
+                number(entry.estimate, entry.se) for entry in shown
+            ],
             self.t("axis.low", level=level): [number(entry.low, entry.se) for entry in shown],
             self.t("axis.high", level=level): [number(entry.high, entry.se) for entry in shown],
             self.t("axis.p_value"): [p_value(entry.p_value) for entry in shown],
@@ -311,22 +311,9 @@ def _spread(value: Score, text: str) -> Value:
     return Value(value.mean, text, value.mean - value.se, value.mean + value.se)
 
 
-def _root(value: float) -> float:
-    return math.sqrt(max(value, 0))
-
-
-def _rooted(loss: Score, se: float) -> Value:
-    return Value(_root(loss.mean), number(_root(loss.mean), se), _root(loss.mean - loss.se), _root(loss.mean + loss.se))
-
-
-def _excess(loss: float, best: float, power: float) -> float:
-    """In percent."""
-    return 100 * (math.pow(max(loss, 0) / best, power) - 1)
-
-
-def _relative(loss: Score, excess: Callable[[float], float]) -> Value:
-    at = excess(loss.mean)
-    return Value(at, f"{fixed(at, 1 if at < 10 else 0)}%", excess(loss.mean - loss.se), excess(loss.mean + loss.se))
+def _standing(standing: Standing, loss: Score) -> Value:
+    low, at, high = (standing.position(loss.mean + side * loss.se) for side in (-1, 0, 1))
+    return Value(at, standing.text(loss.mean), low, high)
 
 
 def _shares(title: str, values: Sequence[float | None]) -> Panel:

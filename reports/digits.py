@@ -3,13 +3,16 @@
 import math
 import re
 import unicodedata
+from itertools import accumulate
 
 from prefect_parsimony.record.basics import Score
-from prefect_parsimony.record.headline import Headline
+from prefect_parsimony.record.quality import Quality
 
 ABSENT = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CUT_WORD = re.compile(r" \S{0,12}$")
+_SIGN = re.compile(r" [-+−] ")
+_QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -54,8 +57,8 @@ def amount(value: float | None, step: float = 0.0) -> str:
     return f"{round(value, decimals):z,.{max(decimals, 0)}f}".replace("-", "−")
 
 
-def headline(figure: Headline) -> str:
-    if figure.measure == "accuracy":
+def headline(figure: Quality) -> str:
+    if figure.measure == "right":
         return share(figure.value)
     decimals = {"auc": 2, "lift": 1}.get(figure.measure)
     return amount(figure.value) if decimals is None else fixed(figure.value, decimals)
@@ -104,12 +107,29 @@ def p_value(value: float | None) -> str:
 
 
 def clip(label: object, width: int = 200) -> str:
-    """At most `width` columns, a Chinese character taking two. The middle goes, since names differ at their ends."""
+    """At most `width` columns, a Chinese character taking two. The middle goes, since names differ at their ends.
+
+    A sum of terms loses whole terms, and each that stays keeps its sign.
+    """
     text = _CONTROLS.sub(" ", str(label))
     if len(_fitting(text, width)) == len(text):
         return text
     head, tail = _fitting(text, width * 3 // 5), _fitting(text[::-1], width * 2 // 5 - 3)
-    return f"{_CUT_WORD.sub('', head)} … {_CUT_WORD.sub('', tail)[::-1]}"
+    signs = [sign.start() for sign in outside_brackets(_SIGN, text)]
+    before, after = [at for at in signs if at <= len(head)], [at for at in signs if at + 1 >= len(text) - len(tail)]
+    head = text[: before[-1]] if before else _CUT_WORD.sub("", head)
+    if after:
+        return f"{head} …{text[after[0] :]}"
+    if signs and text[signs[-1] + 1] != "+":  # the end of a term that is taken away must not seem to be added
+        return f"{head} {text[signs[-1] + 1]} …{tail[::-1][1:]}"
+    return f"{head} … {_CUT_WORD.sub('', tail)[::-1]}"
+
+
+def outside_brackets(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """The matches that lie in no parentheses, quotes or backticks."""
+    text = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
+    depths = list(accumulate((character == "(") - (character == ")") for character in text))
+    return [match for match in pattern.finditer(text) if not depths[match.start()]]
 
 
 def columns(text: str) -> int:

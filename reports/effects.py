@@ -19,6 +19,8 @@ from prefect_parsimony.reports.wording import Wording
 
 ON_PAGE_ONE = 4
 _LEAST_SHARE = 0.005
+_LONG_TAILS = 4
+"""Times the usual values' range."""
 _SPREAD = 0.2
 """The part of a plot's height that shows where the rows lie."""
 
@@ -37,6 +39,8 @@ class Effects:
     """The drivers that page one leaves out."""
     plots: list[Plot]
     charts: list[tuple[str, Chart]]
+    has_tails: bool
+    """Records before format 3 have only the usual values."""
     unit: str
     """What the effects are measured in."""
     key: list[tuple[str, str]]
@@ -47,13 +51,14 @@ def draw(record: Record, t: Wording) -> Effects | None:
         return None
     drivers, drawing = record.explanation.drivers.columns, _Drawing(record, t)
     effects = [(driver_name(each, t), each.effect) for each in drivers if each.effect]
-    reach = Scale.around([mean for _, effect in effects for curve in effect.means for mean in curve] or [0])
+    shared = [mean for _, effect in effects for curve in effect.means for mean in curve[_usual(effect)]]
     leading = [each for each in drivers[:ON_PAGE_ONE] if each.share >= _LEAST_SHARE]
     return Effects(
         leads=[Lead(driver_name(each, t, 44), each.share, drawing.sentence(each)) for each in leading],
         others=len(drivers) - len(leading),
-        plots=[drawing.plot(name, effect, reach) for name, effect in effects if effect.x],
+        plots=[drawing.plot(name, effect, shared) for name, effect in effects if effect.x],
         charts=[(name, drawing.chart(effect)) for name, effect in effects if effect.levels],
+        has_tails=any(effect.usual for _, effect in effects),
         unit=drawing.unit,
         key=line_key(record.response.classes),
     )
@@ -96,42 +101,52 @@ class _Drawing:
                 return self.t("effects.grouping")
             is_time = driver.column == (self.record.spec or {}).get("data", {}).get("time")
             return self.t("effects.lagged") if driver.lagged else self.t("effects.time") if is_time else Markup()
-        response, curve = self.record.response, effect.means[effect.leading]
+        response, whole, usual = self.record.response, effect.means[effect.leading], _usual(effect)
         label = response.classes[effect.leading] if response.classes else event_name(response)
+        curve, xs = whole[usual], effect.x[usual]
         lowest, highest, step = curve.index(min(curve)), curve.index(max(curve)), max(curve) - min(curve)
         places = {"first": 0, "last": -1, "lowest": lowest, "highest": highest}
         facts = {name: self._mean(curve[place], step) for name, place in places.items()}
-        at = [clip(level, 30) for level in effect.levels] or [_x(x, effect.x[-1] - effect.x[0]) for x in effect.x]
+        at = [clip(level, 30) for level in effect.levels] or [_x(x, xs[-1] - xs[0]) for x in xs]
         facts |= {f"at_{name}": at[place] for name, place in places.items()}
         subject = self.t(f"effects.subject.{self.kind}", **self._facts(label))
-        return self.t(f"effects.shape.{'levels' if effect.levels else effect.shape}", subject=subject, **facts)
-
-    def plot(self, name: str, effect: Effect, reach: Scale) -> Plot:
-        """All share one scale, so that their slopes compare."""
-        height = (reach.high - reach.low) * _SPREAD
-        width = max(
-            0.9 * min(after - before for before, after in pairwise(effect.x)), (effect.x[-1] - effect.x[0]) / 40
+        words = self.t(f"effects.shape.{'levels' if effect.levels else effect.shape}", subject=subject, **facts)
+        beyond = [max(mean - max(curve), min(curve) - mean) for mean in whole]
+        if max(beyond) <= step:
+            return words
+        far = beyond.index(max(beyond))  # a tail that moves more than all the usual values do is worth a sentence
+        return (
+            words
+            + " "
+            + self.t("effects.tail", at=_x(effect.x[far], xs[-1] - xs[0]), mean=self._mean(whole[far], step))
         )
-        heights = [0.9 * height * each / (max(effect.shares) or 1) for each in effect.shares]
+
+    def plot(self, name: str, effect: Effect, shared: list[float]) -> Plot:
+        """All span the `shared` means, so that their slopes compare unless a tail needs more room."""
+        reach = Scale.around([*shared, *(mean for curve in effect.means for mean in curve)])
+        usual, height = _usual(effect), (reach.high - reach.low) * _SPREAD
+        axis = _Axis.of(effect)
+        xs = list(map(axis.place, effect.x))
+        edges = [xs[0], *((before + after) / 2 for before, after in pairwise(xs)), xs[-1]]
+        heights = [height * (0.05 + 0.85 * each / max(effect.shares)) if each else 0 for each in effect.shares]
 
         def paint(axes: Axes) -> None:
             floor = reach.low - height
-            outline = [
-                (x + side * width / 2, floor + rise)
-                for x, own in zip(effect.x, heights, strict=True)
-                for side, rise in ((-1, 0), (-1, own), (1, own), (1, 0))
-            ]
-            axes.fill(*zip(*outline, strict=True), color=BAND_EDGE, linewidth=0)
+            axes.stairs([floor + rise for rise in heights], edges, baseline=floor, fill=True, color=BAND_EDGE)
             for curve, colour, dashes in zip(effect.means, LINES, DASHES, strict=False):
-                axes.plot(effect.x, curve, color=colour, linestyle=dashes, linewidth=1.6)
+                axes.plot(xs, curve, color=colour, linestyle=dashes, linewidth=0.6)
+                axes.plot(xs[usual], curve[usual], color=colour, linestyle=dashes, linewidth=1.8)
             axes.set_ylim(reach.low, reach.high)
             ticks = [tick for tick in axes.get_yticks() if reach.low <= tick <= reach.high]
             axes.set_yticks(ticks)
             axes.set_ylim(floor, reach.high)
+            if axis.unit:
+                marks = axis.marks(effect)
+                axes.set_xticks(list(map(axis.place, marks)), [_x(mark, 4 * axis.unit) for mark in marks])
             if self.is_share:
                 in_percent(axes.yaxis)
 
-        return Plot(image(paint, THIRD), name, "")
+        return Plot(image(paint, THIRD), self.t("effects.compressed", name=name) if axis.unit else name, "")
 
     def chart(self, effect: Effect) -> Chart:
         """Numbers keep their order, and other labels stand from the highest prediction down."""
@@ -151,6 +166,37 @@ class _Drawing:
             values = [Value(unit * mean, self._mean(mean, max(curve) - min(curve))) for mean in curve]
             panels.append(bars(self.unit, values, line=0))
         return Chart(rows, panels)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Where long tails would crush the usual values, distances from their middle are compressed, by asinh."""
+
+    middle: float = 0.0
+    unit: float = 0.0
+    """Zero for a plain axis."""
+
+    @classmethod
+    def of(cls, effect: Effect) -> "_Axis":
+        usual = effect.x[_usual(effect)]
+        width = usual[-1] - usual[0]
+        return cls(usual[0] + width / 2, width / 4) if effect.x[-1] - effect.x[0] > _LONG_TAILS * width else cls()
+
+    def place(self, x: float) -> float:
+        return math.asinh((x - self.middle) / self.unit) if self.unit else x
+
+    def marks(self, effect: Effect) -> list[float]:
+        """The two ends, and whichever of the usual values' ends stand clear of them."""
+        usual, marks = effect.x[_usual(effect)], [effect.x[0], effect.x[-1]]
+        room = (self.place(marks[1]) - self.place(marks[0])) / 4
+        for x in (usual[-1], usual[0]):
+            if all(abs(self.place(x) - self.place(mark)) > room for mark in marks):
+                marks.append(x)
+        return sorted(marks)
+
+
+def _usual(effect: Effect) -> slice:
+    return slice(effect.usual[0], effect.usual[1] + 1) if effect.usual else slice(None)
 
 
 def _x(value: float, span: float) -> str:

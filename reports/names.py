@@ -4,50 +4,69 @@ import re
 
 from markupsafe import Markup
 
-from prefect_parsimony.record.choice import Candidate
+from prefect_parsimony.record import Record
 from prefect_parsimony.record.data import Response
 from prefect_parsimony.record.explanation import Driver
-from prefect_parsimony.reports.digits import clip, columns
+from prefect_parsimony.reports.digits import clip, columns, outside_brackets
 from prefect_parsimony.reports.wording import Wording
 
 _LONG = 60
 _LEAD = re.compile(r"[^(]*?(: |~ )|")
-_BETWEEN_TERMS = re.compile(r" \+ (?![^(]*\))")
+_PLUS = re.compile(r" \+ ")
+_SHORTHAND = re.compile(r"[-+*/^ ]|^\.$")
 
 
 class ShortNames:
     """A long sum of terms is spelled by how it differs from the chosen model's, since clipping would hide just that."""
 
-    def __init__(self, chosen: Candidate | None, t: Wording) -> None:
-        self._chosen, self._t = chosen, t
+    def __init__(self, record: Record, t: Wording) -> None:
+        self._formulas = {entry.name: entry.formula for entry in record.candidates}
+        self._chosen, self._t = record.chosen, t
         self._given: dict[tuple[str, int], list[str]] = {}
 
     def __call__(self, name: str, width: int) -> str:
-        if columns(name) <= min(width, _LONG) or (self._chosen and name == self._chosen.name):
+        if columns(name) <= min(width, _LONG) or name == self._chosen:
             return clip(name, width)
-        short = clip(self._relative(name), width)
+        short = self._relative(name, width) or clip(name, width)
         alike = self._given.setdefault((short, width), [])
         if name not in alike:
             alike.append(name)
-        is_chosens = self._chosen is not None and short == clip(self._chosen.name, width)
+        is_chosens = self._chosen is not None and short == clip(self._chosen, width)
         number = alike.index(name) + 1 + is_chosens
         return short if number == 1 else f"{short} ({number})"
 
-    def _relative(self, name: str) -> str:
-        if self._chosen is None:
-            return name
-        (lead, terms), chosen = _split(name), _split(self._chosen.formula)[1]
-        changes = [f"+ {term}" for term in terms if term not in chosen]
-        changes += [f"− {term}" for term in chosen if term not in terms]
-        if not 0 < len(changes) < len(terms):
-            return name
-        return " ".join([lead + self._t.name("names", "as_chosen"), *changes])
+    def _relative(self, name: str, width: int) -> str | None:
+        """Changes that do not fit are counted, and never cut off from their sign."""
+        if self._chosen not in self._formulas or not self._spells_its_terms(name):
+            return None
+        (lead, terms), chosen = _split(name), _split(self._formulas[self._chosen])[1]
+        added, dropped = [term for term in terms if term not in chosen], [term for term in chosen if term not in terms]
+        if not 0 < len(added) + len(dropped) < len(terms):
+            return None
+        start = lead + self._t.name("names", "as_chosen")
+        for most in range(min(max(len(added), len(dropped)), width // 4), -1, -1):
+            spelled = " ".join([start, *self._changes("+", added, most), *self._changes("−", dropped, most)])
+            if columns(spelled) <= width:
+                return clip(spelled, width)
+        return None
+
+    def _changes(self, sign: str, terms: list[str], most: int) -> list[str]:
+        rest = [self._t("names.others" if most else "names.terms", count=len(terms) - most)] if terms[most:] else []
+        return [f"{sign} {each}" for each in (*terms[:most], *rest)]
+
+    def _spells_its_terms(self, name: str) -> bool:
+        """`a * b`, `. - a` and a name in words say other things than their pieces between plus signs do."""
+        terms = _split(name)[1]
+        is_plain = not any(outside_brackets(_SHORTHAND, term) for term in terms)
+        return is_plain and set(terms) == set(_split(self._formulas.get(name, name))[1])
 
 
 def _split(name: str) -> tuple[str, list[str]]:
     """What comes before the terms, and the terms."""
     lead = match[0] if (match := _LEAD.match(name)) else ""
-    return lead, _BETWEEN_TERMS.split(name.removeprefix(lead))
+    text = name.removeprefix(lead)
+    edges = [0, *(edge for plus in outside_brackets(_PLUS, text) for edge in plus.span()), len(text)]
+    return lead, [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def driver_name(driver: Driver, t: Wording, width: int = 60) -> Markup:

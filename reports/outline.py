@@ -13,11 +13,14 @@ from prefect_parsimony.errors import SpecError
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Finding, Statement
 from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.explanation import Accuracy
+from prefect_parsimony.record.explanation import Accuracy, Ranking
+from prefect_parsimony.record.headline import stated_accuracy
+from prefect_parsimony.record.quality import Quality
 from prefect_parsimony.record.trust import Coefficient
 from prefect_parsimony.record.whole import merit
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.names import event_name
+from prefect_parsimony.reports.standing import Standing
 from prefect_parsimony.spec import Spec
 
 LEADERS = 6
@@ -34,10 +37,11 @@ class Outline:
     sections: list[str]
     chosen: Candidate | None
     cv_leader: Candidate | None
-    flattered: Candidate | None
-    """The one with the lowest CV loss, if only its optimism keeps it from leading."""
+    standing: Standing | None
     scored: list[Candidate]
-    """Every listed candidate that did not fail, the best first."""
+    """Every listed candidate that did not fail, the best first. Here, `cv` is the loss that the rules compared."""
+    optimism: dict[str, float]
+    """By name, how much of that loss is optimism, where it is enough to show."""
     leaders: list[Candidate]
     """The few for page one, the simplest first."""
     listed: list[Candidate]
@@ -53,6 +57,11 @@ class Outline:
     holds: list[Statement]
     """Why the run is held."""
     accuracy: Accuracy | None
+    stated: Accuracy | None
+    """Page one's, which may come from stricter folds."""
+    quality: Quality | None
+    is_in_force: bool
+    """Whether the fit that the record describes is the one that predicts."""
     compared: int
     """The listed candidates that a criterion ranks together."""
     shows_criterion: bool
@@ -97,12 +106,18 @@ class Outline:
         roles, serious = _roles(record), (found for found in record.findings if found.level != "note")
         compared = sum(entry.delta is not None for entry in scored)
         is_ranked = chosen is not None and chosen.delta is not None and compared >= min(len(scored), 2)
+        stated = stated_accuracy(record)
         return cls(
             sections=_sections(record),
             chosen=chosen,
             cv_leader=cv_leader,
-            flattered=_flattered(scored, cv_leader),
+            standing=Standing.of(record),
             scored=scored,
+            optimism={
+                entry.name: entry.optimism
+                for entry in record.candidates
+                if entry.cv and entry.optimism and entry.optimism > entry.cv.se / 200
+            },
             leaders=sorted(first[:LEADERS], key=lambda entry: (entry.k is None, entry.k or 0, merit(entry))),
             listed=sorted(first[:most], key=merit),
             failures=dict(failures),
@@ -111,6 +126,9 @@ class Outline:
             headline=_headline(record, chosen),
             findings=sorted(serious, key=lambda found: chosen is not None and found.code in _OF_THE_CONTEST),
             accuracy=record.explanation.accuracy if record.explanation else None,
+            stated=stated,
+            is_in_force=_is_in_force(record, chosen),
+            quality=Quality.of(record.response.kind, stated) if stated else None,
             holds=record.incumbent.holds if record.incumbent else [],
             compared=compared,
             shows_criterion=bool(record.steps and record.steps.delta and (is_ranked or not record.steps.one_se)),
@@ -129,41 +147,53 @@ class Outline:
             spec=_spec_text(record.spec) if record.spec else "",
         )
 
+    def constant_auc(self, ranking: Ranking) -> float | None:
+        """None where an early record does not say how well the exposure ranks by itself."""
+        return ranking.constant_auc if "exposure" in self.roles else 0.5
 
-def _flattered(scored: list[Candidate], leader: Candidate | None) -> Candidate | None:
-    losses = {place: entry.cv.mean for place, entry in enumerate(scored) if entry.cv and not entry.role}
-    lowest = scored[min(losses, key=losses.__getitem__)] if losses else None
-    return lowest if lowest and lowest.optimism and lowest is not leader else None
+
+def _is_in_force(record: Record, chosen: Candidate | None) -> bool:
+    if not (chosen and (incumbent := record.incumbent)):
+        return True
+    return (
+        incumbent.action != "hold" and incumbent.serving_identity == chosen.identity
+    )
 
 
 def _headline(record: Record, chosen: Candidate | None) -> str:
+    if record.verdict == "not_separable" and any(found.code == "outside-confidence-set" for found in record.findings):
+        return "outscored"
     if record.verdict == "not_separable" and chosen and chosen.k is None:
         return "not_separable_from_rivals"
     if record.verdict == "not_separable" and record.steps and record.steps.choice.rule == "bic":
         return "not_separable_by_bic"
-    if record.verdict == "not_separable" and chosen and _has_simpler_in_a_band(record, chosen):
+    if record.verdict == "not_separable" and chosen and _has_simpler_rival(record, chosen):
         return "not_separable_from_rivals"
     if record.verdict == "not_separable" and _lost_by(record, "lost.tie"):
         return "not_separable_tie"
     if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
         return "not_shown_better"
+    if record.summary.key == "verdict.easy_folds":
+        return "easy_folds"
     if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
         return "clear_lead_unsteady"
     return record.verdict
 
 
-def _has_simpler_in_a_band(record: Record, chosen: Candidate) -> bool:
-    """If the chosen model is alone inside both bands, its size decided nothing, and some rivals may be simpler."""
-    if not (record.steps and record.steps.choice.rule == "both_bands" and record.steps.choice.inside_both == 1):
-        return False
-    close = (entry for entry in record.candidates if entry.in_delta_band or entry.in_one_se_band)
+def _has_simpler_rival(record: Record, chosen: Candidate) -> bool:
+    """Where the record names no rival, any candidate inside a band may be one."""
+    close = _rivals(record, record.candidates) or [e for e in record.candidates if e.in_delta_band or e.in_one_se_band]
     return any(entry.k is not None and round(entry.k) < round(chosen.k or 0) for entry in close)
 
 
+def _rivals(record: Record, entries: list[Candidate]) -> list[Candidate]:
+    return [entry for entry in entries if record.steps and entry.name in record.steps.choice.rival_names]
+
+
 def _comparable(entry: Candidate) -> Candidate:
-    """Without the criteria of a likelihood of another kind, which would read as if they ranked with the rest."""
-    blank = dict.fromkeys(("aic", "aicc", "bic", "delta", "weight", "bic_weight"))
-    return entry.model_copy(update=blank | {"in_delta_band": False}) if entry.apart else entry
+    """As the rules saw it. The criteria of a likelihood of another kind would read as if they ranked with the rest."""
+    blank = dict.fromkeys(("aic", "aicc", "bic", "delta", "weight", "bic_weight")) | {"in_delta_band": False}
+    return entry.model_copy(update={"cv": entry.compared, "optimism": None} | (blank if entry.apart else {}))
 
 
 def _biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:
@@ -209,13 +239,14 @@ def _with_short_paths(entries: list[Candidate]) -> list[Candidate]:
 def _prominent(
     record: Record, scored: list[Candidate], chosen: Candidate | None, cv_leader: Candidate | None
 ) -> list[Candidate]:
-    """Those worth listing, led by those that explain the choice: the best scorers, the best simpler one, the picks."""
+    """Those worth listing, led by what explains the choice: the best scorers, a rival, a simpler one, the picks."""
     picks = set(dict(record.picks).values()) | {record.incumbent and record.incumbent.serving}
     size = chosen.k if chosen and chosen.k else 0
     ahead: Iterable[Candidate | None] = (
         chosen,
         cv_leader,
         *scored[:1],
+        *_rivals(record, scored)[:1],
         next((entry for entry in scored if entry.k is not None and entry.k < size), None),
         *(entry for entry in scored if entry.name in picks),
         next((entry for entry in scored if entry.status == "cv_only"), None),

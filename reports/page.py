@@ -32,7 +32,7 @@ def render_html(record: Record, folder: Path | None = None) -> str:
 
     report = ReportSpec(**(record.spec or {}).get("report", {}))
     wording, outline = Wording(report.language), Outline.of(record)
-    short = ShortNames(outline.chosen, wording)
+    short = ShortNames(record, wording)
     context = {
         "record": record,
         "report": report,

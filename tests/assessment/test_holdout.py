@@ -23,7 +23,9 @@ def test_changing_held_out_responses_cannot_change_the_choice(data):
     tampered = frame.assign(y=frame.y.mask(frame.index.isin(held.index), 100 * frame.d))
     before, after = select(spec, frame), select(spec, tampered)
     assert after.holdout.loss > 100 * before.holdout.loss
-    differing = {"run", "data", "holdout"}
+    assert after.explanation.accuracy == before.explanation.accuracy
+    # The deployed fit takes in the holdout, and so does all that describes it.
+    differing = {"run", "data", "holdout", "model", "explanation", "findings", "checks"}
     assert after.model_dump(exclude=differing) == before.model_dump(exclude=differing)
 
 

@@ -137,11 +137,13 @@ def test_an_outer_fold_too_small_to_choose_in_is_not_scored_as_a_constant():
 
 def test_a_lead_that_half_samples_do_not_repeat_is_not_called_clear():
     frame = world(200, effects=(0.2, 0, 0, 0)).assign(y=lambda rows: rows.y + 2 * rows.b)
+    frame[["e", "f", "g"]] = np.random.default_rng(0).normal(size=(200, 3))
     records = (
         select(
-            listed("y ~ b", "y ~ b + a + c + d", assess=True, goal="explain"), frame.assign(y=frame.y + more * frame.a)
+            listed("y ~ b", "y ~ b + a + c + d + e + f + g", assess=True, goal="explain"),
+            frame.assign(y=frame.y + more * frame.a),
         )
-        for more in np.arange(0.1, 0.4, 0.03)
+        for more in np.arange(0.24, 0.5, 0.02)
     )
     record = next(record for record in records if record.chosen != "y ~ b" and not record.steps.choice.rivals)
     assert record.stability.chosen_share < 0.5

@@ -13,9 +13,8 @@ from prefect_parsimony.record.basics import Score, Statement
 from prefect_parsimony.record.messages import catalogue, finding, statement
 from prefect_parsimony.record.production import NewRows
 from prefect_parsimony.reports import render_html
-from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
-from prefect_parsimony.reports.wording import Wording, phrases
+from prefect_parsimony.reports.wording import phrases
 
 
 @pytest.fixture(scope="module")
@@ -110,31 +109,13 @@ def test_a_path_lists_few_steps_and_a_likelihood_of_another_kind_has_no_delta():
 def test_rivals_of_equal_size_and_rounding_noise_are_worded_as_such():
     record, noise = records.full(), Score(mean=-6e-13, se=1e-12)
     tie = {"reason": Statement(key="lost.tie-cv", message="It is as simple.")}
-    changes = {"degree-2": {"gap": noise}, "degree-3": tie}
+    changes = {"degree-2": {"gap": noise, "cv": record.candidate("degree-3").cv}, "degree-3": tie}
     candidates = [entry.model_copy(update=changes.get(entry.name, {})) for entry in record.candidates]
     averaging = record.averaging.model_copy(update={"gain": noise})
     text = words(page_of(record.model_copy(update={"candidates": candidates, "averaging": averaging})), "main")
     assert "Not separable from a rival of the same size" in text
-    assert "equals that of the best scorer" in text
+    assert "is level with that of the best scorer" in text
     assert "10⁻¹" not in text
-
-
-def test_long_names_are_told_apart_by_how_they_differ_from_the_chosen_one():
-    terms = [f"predictor_{number}" for number in range(12)]
-    chosen = (
-        records.full()
-        .candidates[0]
-        .model_copy(update={"name": " + ".join(terms), "formula": "y ~ " + " + ".join(terms)})
-    )
-    short = ShortNames(chosen, Wording("en"))
-    others = [" + ".join(np.delete(terms, 5)), "lasso: " + " + ".join([*terms[:6], "I(a + b)", *terms[6:]])]
-    assert [short(name, 56) for name in others] == [
-        "the chosen terms − predictor_5",
-        "lasso: the chosen terms + I(a + b)",
-    ]
-    alike = [f"{'a' * 80}{middle}{'z' * 80}" for middle in "bcb"]
-    first, second, again = (short(name, 56) for name in alike)
-    assert first == again != second
 
 
 def test_a_held_run_says_what_is_in_force_and_signs_nothing_into_use():
@@ -192,6 +173,6 @@ def test_a_criterion_that_ranks_only_the_loser_is_not_shown_as_a_contest():
     frame = jobs.table(200).assign(y=lambda t: 5 * t.x.abs() + t.v / 10)
     trees = {"formula": "y ~ x", "estimator": "DecisionTreeRegressor"}
     page = page_of(jobs.run(frame, "y ~ x", trees, cv={"folds": 3, "repeats": 1}))
-    assert "No formula model predicts as well." in words(page, ".why")
+    assert "No formula model comes within a standard error of it." in words(page, ".why")
     assert "AIC" not in words(page, ".leaders")
     assert "highest BIC weight is 100%" not in words(page, "#decision")

@@ -29,7 +29,7 @@ def test_page_one_stands_alone(html, text_of):
         "Set next year's rates.",
         "Not separable",
         "close to the best on both AICc and cross-validation",
-        "1.024, is 0.0041 ± 0.0027 above that of the best scorer, “degree-3”; a constant prediction scores 2.210",
+        "(RMSE) is 0.2% above that of the best scorer, “degree-3”",
         "Warning 1",
         "1.07 ± 0.11",
         "82%",

@@ -5,6 +5,8 @@ names:
   benchmark: benchmark
   column: '{name}'
   lagged: earlier values of {name}
+  others: "{count:other|others}"
+  terms: "{count:term|terms}"
 front:
   drivers: What drives the prediction
   worries: What to worry about
@@ -42,8 +44,6 @@ quality:
     The {share} of rows that it rates highest had {top} times the average rate, and the lowest {low_share} had {bottom}
     times.
   rare: The {share} of rows that it rates highest have {top} times the average rate of “{name}”
-  rare_miss: >-
-    The {low_share} that it rates lowest have {bottom} times the average. For one row it misses by {miss} on average.
   total: In all it expected {expected}, and there were {actual}.
   coverage: Its {level} prediction intervals are typically {width} wide, and contained the actual value {share} of the
     time.
@@ -55,6 +55,9 @@ quality:
     own: Measured on {count:row|rows}, each left out of the fit. The same rows chose the model, so this flatters it.
     alone: Measured on {count:row|rows}, each left out of the fit.
   rate: That is {rate} for each unit of “{exposure}”.
+  lowest: The {low_share} that it rates lowest have {bottom} times the average.
+  auc_of_exposure: Its AUC is {auc}, where ranking by “{exposure}” alone scores {constant}.
+  auc_with_exposure: Part of that comes from “{exposure}” alone.
 caution:
   unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
   weak_ranking: <b>It tells events from the rest only weakly,</b> so it says more about averages than about one row.
@@ -77,12 +80,17 @@ production:
 effects:
   caption:
     expected: The rises are those that the model itself expects.
-    plots: <b>Effects over the middle 95% of each column, on one scale; steeper means stronger.</b> The grey bars show
-      where the rows lie. A curve is least sure where they are low.
+    plots: >-
+      <b>Effects over the whole range of each column; steeper means stronger.</b> The line is thick over the middle 95%
+      of the rows, and the grey bars show where the rows lie. A curve is least sure where they are low. The plots share
+      one scale unless a tail needs more room.
     levels: <b>The average prediction for each label.</b> At most the 12 commonest are shown, and none with under 5
       rows.
     importance: '<b>Permutation importance: how much the {loss} rises when a column is shuffled; longer means more needed.</b>
       Columns that carry the same information can each look larger or smaller than they would alone.'
+    middle: >-
+      <b>Effects over the middle 95% of each column, on one scale; steeper means stronger.</b> The grey bars show where
+      the rows lie.
   title: What the model says
   intro: 'Each figure shows the average prediction when one column is set to a value and the others stay as they are. They
     describe the model: changing a column in the world need not have that effect.'
@@ -114,6 +122,8 @@ effects:
   time: It carries the trend or the season.
   grouping: It matters which group a row belongs to.
   rates: Rates are for a row whose “{exposure}” is 1.
+  compressed: "{name} (tails compressed)"
+  tail: At {at}, where rows are few, it is {mean}.
 parameter:
   alpha: alpha (level)
   beta: beta (trend)
@@ -121,12 +131,6 @@ parameter:
   phi: phi (damping)
   power: Tweedie power
   extra_zeros: mean chance of an extra zero
-distance:
-  relative: Its cross-validated {loss} is {gap} above that of the best scorer, “{leader}”.
-  lowest: Its cross-validated {loss} is the lowest of all.
-  lowest_after_optimism: >-
-    Its cross-validated {loss} is the lowest once the scores of “{other}” and any like it are raised, because a search
-    on the same rows flatters what it finds.
 loss:
   rmse: root mean squared error (RMSE)
   log_score: log score
@@ -171,6 +175,8 @@ worry:
   known-in-advance: It needs future values.
   assessment-incomplete: The test of the choice is incomplete.
   biased-segment: It is biased for some segments.
+  kept-term: It lacks a term that another entry keeps.
+  post-selection: The holdout gave no intervals.
 accuracy:
   title: How good it is
   basis:
@@ -210,6 +216,13 @@ accuracy:
       errors.
     per_exposure: Both are per unit of “{exposure}”.
   to_expect: They are what to expect on new data.
+  constant_rate: A constant rate
+  of_exposure: >-
+    A constant rate predicts more where “{exposure}” is larger, so it too ranks the rows. Only the gain over it is due
+    to the predictors.
+  mostly_zero: >-
+    Where most values are zero, predicting zero has the lowest average miss, so judge the model by its lift and its
+    totals.
 measure:
   mae:
     name: Average miss (MAE)
@@ -284,7 +297,6 @@ model:
   parameters: Other estimates
   quasi_likelihood: The log-likelihood over the dispersion is {loglik}, with k = {k}.
   caption:
-    unselected: <b>The estimates of the only candidate.</b>
     unconditional: Their standard errors are unconditional, so they allow for doubt about the model, but they are only
       approximate.
     plain_intervals: <b>The spec has one candidate, so nothing was selected and these intervals are valid,</b> unless
@@ -321,8 +333,9 @@ review:
   fairness:
     here: Error and calibration within each value of the columns that the spec names.
 plot:
-  roc: '<b>The ROC curve: what each cut-off catches, and at what cost.</b> Nearer the top left is better; the diagonal is
-    guessing.'
+  roc: >-
+    <b>The ROC curve: what each cut-off catches, and at what cost.</b> Nearer the top left is better; the diagonal is a
+    random order.
   by_class: '<b>Calibration by class: how often it occurred against its predicted chance,</b> for at most six classes. Lines
     near the diagonal are good.'
 held:
@@ -344,5 +357,5 @@ headline:
   mae: Average miss
   points: Average miss, in percentage points
   auc: AUC
-  accuracy: Named rightly
   lift: Lift of the highest-rated rows
+  right: Named rightly

@@ -26,6 +26,7 @@ verdict:
   held: "Held: the data are suspect, so the model in force is unchanged"
   no_better_than_constant: No better than a constant
   refused: Refused
+  outscored: Chosen by the rules, although it is not the best predictor
 
 front:
   response: Response
@@ -47,6 +48,7 @@ front:
     cv: >-
       The {loss} ranks the candidates on rows left out of their fits. Lines show how far chance could move it (one
       standard error), and the shading ends that far above the best.
+    optimism: A search flatters what it finds, so those models’ scores have been raised to allow for it.
   expect: Error to expect on new data
   checks: {broken: Checks broken, found: Checks with a finding, passed: Checks passed, not_run: Checks not run}
   tried: Candidates tried
@@ -63,13 +65,14 @@ rule:
   only: It is the only candidate that could be scored.
   only_allowed: The others are benchmarks, which are scored and never chosen.
   tie: Among those as simple, it scores best.
-  estimator: No formula model predicts as well, and it comes first among the estimators that do.
+  estimator: >-
+    No formula model comes within a standard error of the best, and it comes first among the estimators that do.
   both_bands: It is the simplest candidate that stays close to the best on both {criterion} and cross-validation.
   delta: It is the simplest candidate that stays close to the best {criterion}.
   one_se: It is the simplest candidate within one standard error of the best in cross-validation.
   paired_se: It is the simplest candidate that cross-validation, compared fold by fold, cannot separate from the best.
   bic: It has the highest BIC weight, so of these candidates it is the one that the data support most.
-  only_estimator: No formula model predicts as well.
+  only_estimator: No formula model comes within a standard error of it.
 because:
   goal: The goal is {goal}.
   decide_by: The spec names the rule that decides.
@@ -78,18 +81,12 @@ because:
   no_criteria: No candidate has a likelihood, so cross-validation decides.
   no_cv: Without cross-validation, the criteria decide.
 distance:
-  leader: Its cross-validated {loss}, {own}, is the lowest of all.
-  leader_constant: Its cross-validated {loss}, {own}, is the lowest of all; a constant prediction scores {constant}.
-  level: Its cross-validated {loss}, {own}, equals that of the best scorer, “{leader}”.
-  level_constant: Its cross-validated {loss}, {own}, equals that of the best scorer, “{leader}”; a constant prediction scores {constant}.
-  behind: Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”.
-  behind_constant: >-
-    Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”; a constant prediction scores
-    {constant}.
-  optimism: "For the contest, {amount} was added to that loss, because a search found the model on the same rows."
+  level: Its cross-validated {loss} is level with that of the best scorer, “{leader}”.
+  behind: Its cross-validated {loss} is {gap} above that of the best scorer, “{leader}”.
   flattered: That score flatters it, because the same rows chose it.
   criterion_best: It has the lowest {criterion}; its predictions were not tested.
   criterion_behind: Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
+  lowest: Its cross-validated {loss} is the lowest of all.
 caution:
   held: >-
     <b>The data are suspect.</b> Put them right and run again, or confirm that the change is real. What this page says
@@ -257,12 +254,14 @@ candidates:
   chosen: Chosen.
   padding: It only adds useless terms to “{better}”.
   inside: Bold, shaded values lie inside their band.
-  bands: A delta under 2 is not separable from the best, 2 to 4 is weaker, 4 to 10 clearly worse, and over 10 ruled out.
+  bands: >-
+    A delta under 2 is not separable from the best, 2 to 4 is weaker but still a rival, 4 to 10 clearly worse, and over
+    10 ruled out.
   failed: Candidates that failed
   cause: Why it could not compete
   unknown_importance: "The support for these terms is unknown, because every model with them failed:"
   no_weights: No weights are shown, since weights over the few models on a path would overstate the winner’s support.
-  optimism: "A search or a grid found it on these same rows, so {amount} was added to its loss in the contest."
+  optimism: A search or a grid found it on these same rows, so its loss includes {amount} for that optimism.
   parts: "It averages:"
   more_failed: "{count} more failed."
   evidence: Weight of evidence
@@ -278,6 +277,8 @@ candidates:
       <b>The summed Akaike weight of the candidates that hold each term; longer means that the better candidates have
       it.</b> A term that is in more of the candidates collects more. One with full support can still matter little to
       the predictions.
+  root: The CV loss is the mean squared error, whose square root page one shows.
+  separated: It was fitted with Firth’s penalty, and has no criteria.
 
 trust:
   title: How far the choice can be trusted
@@ -350,13 +351,22 @@ model:
   intervals: Intervals from the holdout
   diagnostics: How well it fits
   caption:
-    coefficients: <b>Estimates from the rows that chose the model,</b> so they have no valid intervals or p-values, and may overstate effects.
+    coefficients: >-
+      Their rows also chose the model, so they have no valid intervals or p-values, and may overstate effects.
     standardised: Bars show each estimate per standard deviation of its column, so that sizes compare.
-    averaged: Averaged estimates count a term as zero in a model that lacks it.
+    averaged: Averaged estimates are for comparison only, and count a term as zero in a model that lacks it.
     use_holdout: Set <code>holdout</code> in the spec to get intervals.
     intervals: >-
-      <b>The chosen model, refitted on the {count} held-out rows.</b> They took no part in the choice, so these intervals and
-      p-values are valid. An interval that spans zero leaves the sign of the effect open.
+      <b>The chosen model, refitted on the {count} held-out rows alone. Predictions do not use these estimates.</b> The
+      rows took no part in the choice, so the intervals and p-values are valid. An interval that spans zero leaves the
+      sign of the effect open.
+    serving: <b>The estimates that predictions use,</b> those of “{serving}”, on the scale of its own link.
+    deployed: <b>The estimates that predictions use.</b>
+    not_in_force: <b>Predictions do not use these estimates,</b> since this fit is not in force.
+    without_holdout: >-
+      <b>Predictions do not use these estimates,</b> which leave the holdout out. Those in use are in the run’s
+      <code>model.json</code>.
+    with_holdout: They come from all {count} rows, the holdout included.
   errors:
     robust: The standard errors allow for uneven spread.
     clustered: The standard errors are clustered by group.
@@ -372,6 +382,15 @@ model:
   influence_is: "The largest Cook’s distances, by position in the data:"
   row: row {row} ({value})
   influence_limit: Above {limit}, a row is worth a look.
+  not_in_force: >-
+    <b>Predictions come from “{serving}”, the model in force, and not from this run’s fit of the chosen model.</b>
+  no_serving_coefficients: This record holds no coefficients of the model in force.
+  serving_coefficients: Coefficients of the model in force
+  this_fit: This run’s fit of the chosen model
+  other_coefficients: Coefficients that are not in use
+  with_holdout: Terms left with the holdout
+  on_choice_rows: Both are for the rows that chose it, without the holdout.
+  separated: The columns fix some rows’ outcomes exactly, so Firth’s penalty keeps the estimates finite.
 
 production:
   title: The model in force
@@ -680,6 +699,7 @@ axis:
   residual: Standardised residual
   normal: Normal quantile
   quantile_residual: Quantile residual
+  holdout_estimate: On the holdout
 key:
   others: others
   delta_band: delta band

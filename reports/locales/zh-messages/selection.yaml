@@ -127,3 +127,11 @@ not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟
 same-rows.counts: "{name} 在 {rows:,} 行上拟合，而 {first} 在 {expected:,} 行上拟合，因此两者的似然无法比较。请先统一删除不完整的行，再用剩余的行重新拟合所有模型。"
 overdispersion.fits: 计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，这一排名不可信。请加入负二项拟合，或改用配置，由交叉验证决定。
 refitted: "{name} 未达到其似然的最大值；负二项分布的 alpha 被固定或设计矩阵病态时会出现这种情况。排名时采用的是最大值 {loglik:,.2f}，而不是它自身的 {own:,.2f}。使用前请重新拟合。"
+kept-term: 入选模型 {name} 不含 {terms}。条目中的 `keep` 只约束该条目的搜索；如需每个可能入选的模型都含有该项，请把它列在顶层的 `keep` 中。
+kept-term.barred: "{names} 缺少 `keep` 中的某一项。这样的候选模型只作为基准参与评分，不能入选。"
+lost.lacks: 它不含配置要求保留的 {terms}，因此只参与评分，不会入选。
+holdout.refit-terms: 由于 {terms}（{code}），该模型无法在留出数据上重新拟合，因此没有区间。
+post-selection.refit: 留出数据无法估计 {terms}（{code}），因此所有系数都没有区间。请合并罕见的类别，或调高 `holdout`。
+post-selection.rows: 留出数据的行、组或结果种类太少，无法给出 {terms} 的区间。请调高 `holdout`。
+post-selection.terms: 留出数据没有给出 {terms} 的区间。
+post-selection.kind: 留出数据给出了 {name} 的损失，但这类模型没有区间。

@@ -5,6 +5,8 @@ names:
   benchmark: 基准
   column: '{name}'
   lagged: '{name} 此前的值'
+  others: 另 {count} 项
+  terms: "{count} 项"
 front:
   drivers: 预测由什么决定
   worries: 需要留意什么
@@ -39,7 +41,6 @@ quality:
   last_season: 沿用上一期的值，平均误差为 {last}；沿用上一季节周期的值，则为 {season}。
   lift: 它评分最高的 {share} 的行，实际发生率是平均水平的 {top} 倍；最低的 {low_share} 为 {bottom} 倍。
   rare: 它评分最高的 {share} 的行，“{name}”的发生率是平均水平的 {top} 倍
-  rare_miss: 评分最低的 {low_share} 为 {bottom} 倍。对单独一行，平均误差为 {miss}。
   total: 它预期的总数为 {expected}，实际为 {actual}。
   coverage: 其 {level} 预测区间的典型宽度为 {width}，实际覆盖率为 {share}。
   forecast_coverage: 在从 {count} 个起点出发的检验中，其 {level} 区间的实际覆盖率为 {share}。
@@ -48,6 +49,9 @@ quality:
     own: 在 {count} 行上测得，每一行都未参与相应的拟合。但选出模型的正是这些行，因此结果偏于乐观。
     alone: 在 {count} 行上测得，每一行都未参与相应的拟合。
   rate: 折合每单位“{exposure}”为 {rate}。
+  lowest: 评分最低的 {low_share} 为 {bottom} 倍。
+  auc_of_exposure: 其 AUC 为 {auc}，而仅按“{exposure}”排序为 {constant}。
+  auc_with_exposure: 其中一部分仅来自“{exposure}”。
 caution:
   unexplained: <b>它只解释了 {r2} 的变异，</b>因此更适合说明平均水平，而不是单独一行。
   weak_ranking: <b>它区分事件与非事件的能力较弱，</b>因此更适合说明平均水平，而不是单独一行。
@@ -67,9 +71,10 @@ production:
 effects:
   caption:
     expected: 各增量是按模型自身的预测算出的期望值。
-    plots: <b>各列在其中间 95% 范围内的效应，纵轴刻度相同；越陡表示越强。</b>灰色条形表示各行的分布，条形越矮处曲线越不可靠。
+    plots: <b>各列在其全部取值范围内的效应；越陡表示越强。</b>粗线对应中间 95% 的行，灰色条形表示各行的分布，条形越矮处曲线越不可靠。除非尾部需要更大的范围，各图的纵轴刻度相同。
     levels: <b>各类别的平均预测值。</b>最多列出最常见的 12 个，不足 5 行的不列。
     importance: <b>置换重要性：打乱某一列后{loss}上升多少；越长表示越不可少。</b>所含信息相同的几列，各自显得可能比单独使用时更大或更小。
+    middle: <b>各列在其中间 95% 范围内的效应，纵轴刻度相同；越陡表示越强。</b>灰色条形表示各行的分布。
   title: 模型说明了什么
   intro: 每幅图表示把一列设为某个值、其余各列保持不变时的平均预测值。它们描述的是模型；在现实中改变该列未必有这样的效果。
   out_of_fold: 计算所用的行未参与拟合。
@@ -100,6 +105,8 @@ effects:
   time: 它反映趋势或季节性。
   grouping: 一行属于哪个组，会影响预测。
   rates: 发生率均按“{exposure}”为 1 的一行计。
+  compressed: "{name}（尾部已压缩）"
+  tail: 在行数很少的 {at} 处为 {mean}。
 parameter:
   alpha: alpha（水平）
   beta: beta（趋势）
@@ -107,10 +114,6 @@ parameter:
   phi: phi（阻尼）
   power: Tweedie 幂参数
   extra_zeros: 额外零值的平均概率
-distance:
-  relative: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
-  lowest: 其交叉验证{loss}是所有候选模型中最低的。
-  lowest_after_optimism: 在同一批行上搜索得到的模型得分偏于乐观，因此“{other}”等模型的得分已被调高；调整后，其交叉验证{loss}最低。
 loss:
   rmse: 均方根误差
   log_score: 对数得分
@@ -155,6 +158,8 @@ worry:
   known-in-advance: 它需要未来的值。
   assessment-incomplete: 对选择的检验不完整。
   biased-segment: 它对某些分组有系统偏差。
+  kept-term: 它缺少另一条目要求保留的项。
+  post-selection: 留出数据没有给出区间。
 accuracy:
   title: 模型有多准
   basis:
@@ -185,6 +190,9 @@ accuracy:
     segments: 实际值与预期值均为均值，二者应当接近。带标记的表示二者相差超过三个标准误。
     per_exposure: 二者均按每单位“{exposure}”计。
   to_expect: 它们就是在新数据上可以预期的表现。
+  constant_rate: 恒定发生率
+  of_exposure: 恒定发生率在“{exposure}”较大时给出较大的预测，因此它也能给各行排序。只有超出它的部分才归功于预测变量。
+  mostly_zero: 多数取值为零时，一律预测为零的平均误差最小，因此应以提升度和总数来评判模型。
 measure:
   mae:
     name: 平均绝对误差（MAE）
@@ -258,7 +266,6 @@ model:
   parameters: 其他估计值
   quasi_likelihood: 对数似然除以离散参数后为 {loglik}，k = {k}。
   caption:
-    unselected: <b>唯一候选模型的估计值。</b>
     unconditional: 其标准误是无条件标准误，已考虑模型的不确定性，但只是近似值。
     plain_intervals: <b>配置中只有一个候选模型，未作任何选择，因此这些区间有效，</b>除非该模型本身是看过这些行之后才选定的。区间跨过零，表示效应的方向尚不能确定。
   errors:
@@ -290,7 +297,7 @@ review:
   fairness:
     here: 配置所指定各列的每个取值内的误差与校准情况。
 plot:
-  roc: <b>ROC 曲线：各个阈值能检出多少、代价多大。</b>越靠左上越好；对角线相当于随机猜测。
+  roc: <b>ROC 曲线：每个阈值能检出多少，代价又是多少。</b>越靠近左上角越好；对角线相当于随机排序。
   by_class: <b>各类别的校准：实际出现的频率与预测的概率，</b>最多画出六类。各线靠近对角线为好。
 held:
   in_force: <b>在用模型：本次运行之前拟合的“{serving}”。</b>本次运行拟合的模型均未投入使用，签署本报告也不会使其投入使用。
@@ -308,5 +315,5 @@ headline:
   mae: 平均误差
   points: 平均误差（百分点）
   auc: AUC
-  accuracy: 判对的比例
   lift: 评分最高各行的提升度
+  right: 判对的比例

@@ -25,6 +25,7 @@ verdict:
   held: 已暂扣：数据可疑，在用模型保持不变
   no_better_than_constant: 不优于常数预测
   refused: 已拒绝
+  outscored: 按规则入选，但它并不是预测最好的模型
 
 front:
   response: 响应变量
@@ -44,6 +45,7 @@ front:
     delta: "{criterion} 权衡拟合程度与模型大小；其阴影区间包含与最优者相差不到 {cutoff} 的模型。"
     not_binding: "{criterion} 仅供参考，在此不起决定作用。"
     cv: "{loss}依据未参与拟合的行给候选模型排序。横线表示偶然因素可使其变动的幅度（一个标准误），阴影止于最优者之上同样的幅度处。"
+    optimism: 搜索找到的模型得分偏于乐观，因此其得分已相应调高。
   expect: 新数据上的预期误差
   checks: {broken: 未通过的检查, found: 有发现的检查, passed: 通过的检查, not_run: 未执行的检查}
   tried: 尝试的候选模型
@@ -58,13 +60,13 @@ rule:
   only: 它是唯一能够评分的候选模型。
   only_allowed: 其余均为基准模型，只参与评分，不会入选。
   tie: 在同样简单的模型中，它得分最好。
-  estimator: 没有公式模型预测得同样好，而在达到要求的估计器中它排在最前。
+  estimator: 没有公式模型与最优者的差距在一倍标准误之内，而在做到这一点的估计器中它排在首位。
   both_bands: 在 {criterion} 和交叉验证两方面都接近最优的候选模型中，它最简单。
   delta: 在 {criterion} 接近最优的候选模型中，它最简单。
   one_se: 在交叉验证损失与最优者相差不超过一个标准误的候选模型中，它最简单。
   paired_se: 逐折比较时，在交叉验证无法与最优者区分的候选模型中，它最简单。
   bic: 它的 BIC 权重最高，即在这些候选模型中最受数据支持。
-  only_estimator: 没有公式模型预测得同样好。
+  only_estimator: 没有公式模型与它的差距在一倍标准误之内。
 because:
   goal: 建模目标是{goal}。
   decide_by: 配置指定了起决定作用的规则。
@@ -73,16 +75,12 @@ because:
   no_criteria: 所有候选模型都没有似然，因此由交叉验证决定。
   no_cv: 由于没有交叉验证，由信息准则决定。
 distance:
-  leader: 其交叉验证{loss}为 {own}，是所有候选模型中最低的。
-  leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
-  level: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同。
-  level_constant: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同；常数预测为 {constant}。
-  behind: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}。
-  behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
-  optimism: 该模型是由搜索在同一批行上找到的，因此在比较时给这一损失加上了 {amount}。
+  level: 其交叉验证{loss}与得分最好的“{leader}”持平。
+  behind: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
   flattered: 这一得分偏于乐观，因为选出它的正是同一批行。
   criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
   criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
+  lowest: 其交叉验证{loss}是所有候选模型中最低的。
 caution:
   held: <b>数据可疑。</b>请更正后重新运行，或确认这一变化属实。本页关于预测因素和模型选择的内容都基于这些数据。
   rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
@@ -232,12 +230,12 @@ candidates:
   chosen: 入选。
   padding: 它只是在“{better}”上添加了无用的项。
   inside: 加粗并带阴影的数值落在相应区间内。
-  bands: Δ 小于 2 表示与最优者难以区分，2 至 4 表示较弱，4 至 10 表示明显较差，大于 10 表示可以排除。
+  bands: Δ 小于 2 表示与最优者难以区分，2 至 4 表示较弱但仍是对手，4 至 10 表示明显较差，大于 10 表示可以排除。
   failed: 失败的候选模型
   cause: 无法参与比较的原因
   unknown_importance: 以下各项所得的支持未知，因为含有它们的模型全部失败：
   no_weights: 这里不给出权重，因为仅在路径上的少数模型之间计算权重会夸大胜出者所得的支持。
-  optimism: 它是由搜索或网格在同一批行上找到的，因此在比较时给它的损失加上了 {amount}。
+  optimism: 它是由搜索或网格在同一批行上找到的，因此其损失中已计入 {amount} 的乐观偏差。
   parts: 它是以下模型的平均：
   more_failed: 另有 {count} 个失败。
   evidence: 证据权重
@@ -245,6 +243,8 @@ candidates:
     weights: <b>支持度如何分配；越长越好。</b>每种权重在所有参与排名的候选模型上合计为 100%。BIC 更偏向小模型。
     importance: <b>包含各项的子集的 Akaike 权重之和；越长表示越能肯定它有效应。</b>即使是无用的项，也常会得到四分之一或更多。得到充分支持的项，对预测的影响仍可能很小。
     listed_importance: <b>包含各项的候选模型的 Akaike 权重之和；越长表示较好的候选模型含有它。</b>出现在更多候选模型中的项会得到更多权重。得到充分支持的项，对预测的影响仍可能很小。
+  root: 交叉验证损失为均方误差，首页给出的是它的平方根。
+  separated: 它用 Firth 惩罚拟合，没有信息准则。
 
 trust:
   title: 选择的可信程度
@@ -306,11 +306,16 @@ model:
   intervals: 来自留出数据的区间
   diagnostics: 拟合得如何
   caption:
-    coefficients: <b>这些估计值来自选出该模型的行，</b>因此没有有效的区间或 p 值，且可能夸大效应。
+    coefficients: 这些行也参与了模型的选择，因此估计值没有有效的区间或 p 值，且可能夸大效应。
     standardised: 条形表示相应列每变动一个标准差的效应，便于比较大小。
-    averaged: 计算平均估计值时，模型中不含的项按零计。
+    averaged: 平均估计值仅供比较；计算时，模型中不含的项按零计。
     use_holdout: 在配置中设置 <code>holdout</code> 即可得到区间。
-    intervals: <b>入选模型在 {count} 行留出数据上重新拟合的结果。</b>这些行未参与选择，因此区间和 p 值有效。区间跨过零，表示效应的方向尚不能确定。
+    intervals: <b>入选模型仅在 {count} 行留出数据上重新拟合的结果，预测不使用这些估计值。</b>这些行未参与选择，因此区间和 p 值有效。区间跨过零，表示效应的方向尚不能确定。
+    serving: <b>预测所用的估计值，</b>即“{serving}”的估计值，尺度取决于它自己的连接函数。
+    deployed: <b>预测所用的估计值。</b>
+    not_in_force: <b>预测不使用这些估计值，</b>因为这一拟合未投入使用。
+    without_holdout: <b>预测不使用这些估计值，</b>它们不含留出数据。实际使用的估计值见该次运行的 <code>model.json</code>。
+    with_holdout: 它们来自全部 {count} 行，包括留出数据。
   errors:
     robust: 标准误已考虑方差不齐。
     clustered: 标准误按组聚类。
@@ -326,6 +331,14 @@ model:
   influence_is: 最大的 Cook 距离（按在数据中的位置）：
   row: 第 {row} 行（{value}）
   influence_limit: 超过 {limit} 的行值得查看。
+  not_in_force: <b>预测来自现行模型“{serving}”，而不是本次运行对入选模型的拟合。</b>
+  no_serving_coefficients: 本记录不含现行模型的系数。
+  serving_coefficients: 现行模型的系数
+  this_fit: 本次运行对入选模型的拟合
+  other_coefficients: 未投入使用的系数
+  with_holdout: 加入留出数据后保留的项
+  on_choice_rows: 二者均针对选出该模型的行，不含留出数据。
+  separated: 某些行的结果完全由各列决定，因此用 Firth 惩罚使估计值保持有限。
 
 production:
   title: 在用模型
@@ -608,6 +621,7 @@ axis:
   residual: 标准化残差
   normal: 正态分位数
   quantile_residual: 分位数残差
+  holdout_estimate: 留出数据上的估计
 key:
   others: 其他
   delta_band: Δ 区间

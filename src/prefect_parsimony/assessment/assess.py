@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from prefect_parsimony.assessment import nested
 from prefect_parsimony.assessment.averaging import averaged_coefficients, averaged_models, averaged_weights
 from prefect_parsimony.assessment.confidence import confidence_set
-from prefect_parsimony.assessment.curves import curves
+from prefect_parsimony.assessment.description import describe
 from prefect_parsimony.assessment.holdout import score_holdout
 from prefect_parsimony.assessment.replays import Replayed
 from prefect_parsimony.assessment.stability import stability
@@ -42,26 +42,24 @@ class Assessment:
 def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Assessment:
     names, model = shown_candidates(decision.board, decision), decision.model
     try:
-        fitted = model.engine.final_fit(model, study.sample)
-        examined = fitted.examine(model, study.sample, study.folds, study.spec.cv.seed)
+        described = describe(study, decision, names)
+        fitted = described.fitted if described.study is study else model.engine.final_fit(model, study.sample)
     except Failure as failure:
         raise ParsimonyError(statement(failure.key, names=model.name, **failure.facts).message) from None
-    forms = fitted.forms(model)
-    assessment = Assessment(
-        examined.model.model_copy(update={"curves": curves(study.sample, decision, fitted, names), "forms": forms}),
-        None if study.holdout is None else score_holdout(study, fitted, study.holdout),
-    )
+    examined = described.examined
+    holdout, of_holdout = (None, []) if study.holdout is None else score_holdout(study, model, fitted, study.holdout)
+    assessment = Assessment(examined.model, holdout)
     if replays:
         assessment = _with_replays(
             assessment, study, decision, fitted, sorted(replays, key=lambda each: each.plan.index), names
         )
     tested = nested_means(study, model, replays) if assessment.estimate else None
-    explained = explain(study, decision, fitted, examined, tested, names)
+    explained = explain(study, decision, described, tested, names)
     findings = _findings(assessment, decision, replays, names[decision.chosen])
     return replace(
         assessment,
         explanation=explained.explanation,
-        findings=(*findings, *examined.findings, *explained.findings),
+        findings=(*findings, *of_holdout, *examined.findings, *explained.findings),
         checked=frozenset(examined.checked | explained.checked | _checked(assessment)),
     )
 

@@ -16,6 +16,7 @@ from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.decision import criteria, reasons, rules
 from prefect_parsimony.decision.account import criteria_steps
 from prefect_parsimony.decision.listing import unique, with_criteria
+from prefect_parsimony.decision.rivals import close_by_criteria
 from prefect_parsimony.decision.verdict import verdict_on
 from prefect_parsimony.engines.quasi.dispersion import of_the_largest
 from prefect_parsimony.errors import Refused, SpecError
@@ -107,13 +108,14 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
     names, picks = dict(enumerate(each.name for each in listed)), {"delta": ranking.delta, "bic": ranking.bic}
     rule: Literal["delta", "bic"] = "bic" if goal == "explain" else "delta"
     chosen, doubts = picks[rule], measured[ranking.best].doubts
-    close = ranked if doubts else ranking.criteria.bic_delta < cutoffs.delta if rule == "bic" else ranking.inside
+    close = ranked if doubts else close_by_criteria(ranking, rule, chosen)
     values = ranking.criteria.bic_delta if rule == "bic" else ranking.criteria.delta
-    rivals = sum(
-        not (values[number] >= values[chosen] - 1e-7 and _spans(fits[number], fits[chosen]))
-        for number in np.flatnonzero(close).tolist()
-        if number != chosen
-    )
+    rivals = [
+        names[number]
+        for number in np.argsort(k, kind="stable").tolist()
+        if close[number] and number != chosen
+        if not (values[number] >= values[chosen] - 1e-7 and _spans(fits[number], fits[chosen]))
+    ]
     for number in np.flatnonzero(ranked).tolist():
         reason = reasons.on_criteria(ranking, rule, number) or reasons.on_size(
             round(k[number]), round(k[chosen]), "criterion"
@@ -122,9 +124,16 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
         listed[number] = with_criteria(listed[number], ranking, number).model_copy(update=update)
     dissent = {other: names[pick] for other, pick in picks.items() if pick != chosen}
     choice = ChoiceStep(
-        goal=goal, rule=rule, because="no_cv", criteria_bind=not doubts, inside_both=0, rivals=rivals, dissent=dissent
+        goal=goal,
+        rule=rule,
+        because="no_cv",
+        criteria_bind=not doubts,
+        inside_both=0,
+        rivals=len(rivals),
+        rival_names=rivals,
+        dissent=dissent,
     )
-    verdict, summary = verdict_on(names[chosen], int(ranked.sum()), rivals, findings)
+    verdict, summary = verdict_on(names[chosen], int(ranked.sum()), len(rivals), findings)
     return _record(name, first, verdict, summary, [*doubts, *findings], checked, listed).model_copy(
         update={
             "chosen": names[chosen],

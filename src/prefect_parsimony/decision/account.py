@@ -6,9 +6,10 @@ import numpy as np
 from scipy import special
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.keeping import lacking
 from prefect_parsimony.decision import assumptions, listing
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.decision.rivals import count_rivals
+from prefect_parsimony.decision.rivals import rivals_of
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record import messages
@@ -17,6 +18,8 @@ from prefect_parsimony.record.choice import BicStep, ChoiceStep, DeltaStep, OneS
 from prefect_parsimony.record.messages import finding
 from prefect_parsimony.record.trust import ConfidenceSet
 from prefect_parsimony.validation.checks import FIT_CHECKS
+
+_RIVALS_NAMED = 10
 
 
 def criteria_steps(
@@ -40,13 +43,17 @@ def criteria_steps(
 def steps(study: Study, decision: Decision, names: dict[int, str], confidence: ConfidenceSet | None = None) -> Steps:
     board, ranking, by_cv = decision.board, decision.by_criteria, decision.by_cv
     leader, paired = by_cv.leader, by_cv.paired_se
+    members = [number for number, name in names.items() if confidence and name in confidence.members]
+    rivals = rivals_of(study, decision, members)
+    listed = sorted((number for number in names if rivals.competed[number]), key=board.size.__getitem__)
     choice = ChoiceStep(
         goal=study.spec.goal,
         rule=decision.rule,
         because=decision.because,
         criteria_bind=decision.criteria_valid,
         inside_both=int((ranking.inside & by_cv.inside).sum()) if ranking else 0,
-        rivals=count_rivals(study, decision),
+        rivals=int(rivals.competed.sum()) + rivals.passed_over,
+        rival_names=[names[number] for number in listed[:_RIVALS_NAMED]],
         dissent={rule: names[pick] for rule, pick in decision.picks.items() if pick != decision.chosen},
     )
     one_se = OneSeStep(
@@ -81,8 +88,8 @@ def importance(decision: Decision) -> dict[str, float | None]:
 
     The weight is that of the subset searches' candidates or, without such a search, of the listed ones.
     """
-    if decision.by_criteria is None:
-        return {}
+    if decision.by_criteria is None or decision.board.fits.separated[decision.by_cv.paired_se]:
+        return {}  # weights that leave out the best models would mislead
     delta = np.nan_to_num(decision.by_criteria.criteria.delta, nan=np.inf, posinf=np.inf)
     if not (searches := [(pool, at) for pool, at in decision.board.lineup if pool.search == "subsets"]):
         return _importance_in_list(decision, delta)
@@ -137,8 +144,8 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
         yield finding("note", "criteria-apart", names=listing.names_of(board, others), best=best)
     if board.benchmark.any():
         yield from _against_benchmarks(study, decision, names)
-    if board.separated.any():
-        yield finding("warning", "separated-fold", names=listing.names_of(board, board.separated))
+    yield from _of_kept_terms(study, decision, names[decision.chosen])
+    yield from listing.separation_findings(decision)
     if (counts := search(decision)).screened:
         yield finding("note", "screened", candidates=counts.candidates, validated=counts.cross_validated)
     if dissent := [names[pick] for pick in decision.picks.values() if pick != decision.chosen]:
@@ -149,6 +156,14 @@ def findings(study: Study, decision: Decision, names: dict[int, str]) -> Iterato
         )
     if padded := listing.padding(decision, names):
         yield finding("note", "useless-term", names=messages.listing(map(names.__getitem__, padded), 4))
+
+
+def _of_kept_terms(study: Study, decision: Decision, chosen: str) -> Iterator[Finding]:
+    entries, board = study.spec.candidates, decision.board
+    if absent := lacking(decision.model, dict.fromkeys(name for entry in entries for name in entry.keep)):
+        yield finding("warning", "kept-term", name=chosen, terms=messages.listing(absent))
+    if (barred := board.benchmark & np.array([entry.role != "benchmark" for entry in entries])[board.entry]).any():
+        yield finding("note", "kept-term.barred", names=listing.names_of(board, barred))
 
 
 def _against_benchmarks(study: Study, decision: Decision, names: dict[int, str]) -> Iterator[Finding]:
@@ -168,6 +183,8 @@ def checked(study: Study, decision: Decision) -> set[str]:
     codes = {*FIT_CHECKS, "post-selection", "cv-failed", "aliased", "separated-fold", "screened", "rules-disagree"}
     if decision.board.benchmark.any():
         codes.add("benchmark-ahead")
+    if study.spec.keep or any(entry.keep for entry in study.spec.candidates):
+        codes.add("kept-term")
     if ranking := decision.by_criteria:
         codes.add("useless-term")
         if study.sample.time is not None:

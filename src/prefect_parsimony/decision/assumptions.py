@@ -19,7 +19,9 @@ def doubts(best: Model, study: Study) -> list[Finding]:
     """Judged on the criterion's best model. Any finding means that the criteria are not valid."""
     sample, found = study.sample, []
     groups = None if best.engine.allows_for_groups(best, str(study.spec.data.group)) else sample.group
-    if groups is not None and sample.time is None:
+    if sample.has_many_copies:
+        found.append(finding("warning", "dependent-rows.copies", rows=len(np.unique(np.asarray(sample.original)))))
+    elif groups is not None and sample.time is None and not sample.groups_are_copies:
         found.append(finding("warning", "dependent-rows.groups", groups=len(np.unique(groups))))
     law = best.engine.fixed_variance(best, sample)
     if sample.time is None and law is None:

@@ -14,6 +14,7 @@ from prefect_parsimony.decision.scoreboard import Scoreboard
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.choice import Because, Rule
+from prefect_parsimony.record.messages import finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,8 @@ def choose(study: Study, board: Scoreboard) -> Decision:
     by_cv = rules.by_cv(board)
     by_criteria = rank(study, board, board.eligible, _leading_basis(board, by_cv))
     doubts = assumptions.doubts(board.lineup.model(by_criteria.best), study) if by_criteria else []
+    if by_criteria and board.fits.separated[by_cv.paired_se]:
+        doubts.append(finding("note", "separation.criteria", name=board.lineup.model(by_cv.paired_se).name))
     asked, picks = study.spec.rules.decide_by, _picks(by_criteria, by_cv)
 
     def decided(rule: Rule, because: Because, chosen: int | None = None) -> Decision:

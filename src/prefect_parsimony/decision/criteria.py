@@ -11,6 +11,9 @@ from prefect_parsimony.record.choice import SwitchStep
 
 Band = Literal["not_separable", "weaker", "clearly_worse", "ruled_out"]
 
+CLEARLY_WORSE, RULED_OUT = 4, 10
+"""The deltas at which these bands begin."""
+
 
 @dataclass(frozen=True, eq=False)
 class Criteria:
@@ -76,6 +79,6 @@ def _weights(delta: Floats) -> Floats:
 def band_of(delta: float, cutoff: float) -> Band:
     if delta < cutoff:
         return "not_separable"
-    if delta < 4:
+    if delta < CLEARLY_WORSE:
         return "weaker"
-    return "clearly_worse" if delta <= 10 else "ruled_out"
+    return "clearly_worse" if delta <= RULED_OUT else "ruled_out"

@@ -87,6 +87,16 @@ def failure_findings(board: Scoreboard) -> Iterator[Finding]:
         yield finding("warning", cause.key, names=names_of(board, failures.index == position), **cause.facts)
 
 
+def separation_findings(decision: Decision) -> Iterator[Finding]:
+    board = decision.board
+    if board.fits.separated[decision.chosen]:
+        yield finding("warning", "separation.chosen")
+    if (separated := board.fits.separated & ~board.fits.failures.any).any():
+        yield finding("note", "separation.penalised", names=names_of(board, separated))
+    if board.separated.any():
+        yield finding("note", "separated-fold.note", names=names_of(board, board.separated))
+
+
 def _described(study: Study, board: Scoreboard, number: int, name: str) -> Candidate:
     """A failed candidate whole, and any other without its scores."""
     model, cause = board.lineup.model(number), board.fits.failures.of(number)
@@ -153,6 +163,7 @@ def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[
         return candidate.model_copy(
             update={
                 "loglik": loglik,
+                "separated": bool(board.fits.separated[number]),
                 "apart": loglik is not None and not decision.ranked[number],
                 "cv": Score(mean=board.cv_mean[number], se=board.cv_se[number]) if scored else None,
                 "gap": Score(mean=by_cv.gap[number], se=by_cv.gap_se[number]) if scored else None,
@@ -162,7 +173,7 @@ def candidates(study: Study, decision: Decision, names: dict[int, str]) -> list[
                 "in_one_se_band": bool(by_cv.inside[number]),
                 "padding_of": names[padded[number]] if number in padded else None,
                 "refitted": number in decision.refitted,
-                "reason": None if number == decision.chosen else why_lost(decision, number),
+                "reason": None if number == decision.chosen else why_lost(decision, number, study.spec.keep),
             }
         )
 

@@ -1,24 +1,30 @@
 """Why a candidate that did not fail was not chosen."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from prefect_parsimony.core.keeping import lacking
 from prefect_parsimony.decision.choice import Decision
 from prefect_parsimony.decision.rules import ByCriteria
 from prefect_parsimony.record.basics import Statement
-from prefect_parsimony.record.messages import statement
+from prefect_parsimony.record.messages import listing, statement
 
 
-def why_lost(decision: Decision, number: int) -> Statement:
+def why_lost(decision: Decision, number: int, kept: Sequence[str]) -> Statement:
     """The first test of the deciding rule that the candidate did not pass."""
     board, by_cv, rule = decision.board, decision.by_cv, decision.rule
     size, loss = board.size, float(board.compared[number])
     if board.benchmark[number]:
-        return statement("lost.benchmark")
+        absent = lacking(board.lineup.model(number), kept)
+        return statement("lost.lacks", terms=listing(absent)) if absent else statement("lost.benchmark")
     by_criteria = rule in ("both_bands", "delta", "bic")
     if rule == "bic" and decision.by_criteria and not board.weighs and decision.ranked[number]:
         return statement("lost.bic-path", gap=float(decision.by_criteria.criteria.bic_delta[number]))
     if by_criteria and decision.by_criteria and (reason := on_criteria(decision.by_criteria, rule, number)):
         return reason
+    if rule in ("delta", "bic") and board.fits.separated[number]:
+        return statement("lost.separated")
     if rule in ("delta", "bic") and np.isinf(size[number]):
         return statement("lost.no-criterion")
     if np.isnan(loss):
@@ -29,6 +35,8 @@ def why_lost(decision: Decision, number: int) -> Statement:
         return statement("lost.paired", gap=float(by_cv.gap[number]), se=float(by_cv.gap_se[number]))
     if by_criteria and board.ranked[number] and not decision.ranked[number]:
         return statement("lost.apart")
+    if by_criteria and board.fits.separated[number]:
+        return statement("lost.separated")
     if by_criteria and np.isnan(board.fits.loglik[number]):
         return statement("lost.no-criterion")
     if np.isinf(size[number]):

@@ -34,6 +34,7 @@ class Scoreboard:
     cv_mean: Floats
     cv_se: Floats
     separated: Flags
+    """In some fold, though not on all the rows."""
     prior: Floats
     sequence: Ints
     entry: Ints
@@ -67,7 +68,7 @@ class Scoreboard:
             prior[numbers], entry[numbers] = [model.prior for model in models], [model.entry for model in models]
             benchmark[numbers] = [model.is_benchmark for model in models]
             sequence[numbers] = -1 if pool.whole.sequence is None else pool.whole.sequence
-        separated &= ~fits.failures.any
+        separated &= ~(fits.failures.any | fits.separated)
         return cls(lineup, fits, validated, sizes, tried, mean, se, separated, prior, sequence, entry, benchmark)
 
     def without(self, candidates: Flags, failure: Failure) -> "Scoreboard":
@@ -80,7 +81,7 @@ class Scoreboard:
 
     @cached_property
     def ranked(self) -> Flags:
-        return ~self.fits.failures.any & np.isfinite(self.fits.loglik) & ~self.benchmark
+        return ~self.fits.failures.any & np.isfinite(self.fits.loglik) & ~self.fits.separated & ~self.benchmark
 
     @cached_property
     def size(self) -> Floats:

@@ -1,6 +1,7 @@
 """Which candidates of a search too large to cross-validate whole are cross-validated."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,10 +25,14 @@ def shortlist_batches(study: Study, lineup: Lineup, fits: Sequence[Scored], loss
         return []
     board = Scoreboard.of(lineup, fits, losses, study.folds.sizes)
     batches: list[Batch] = []
+    boards = [board]
+    if board.fits.separated.any():  # their penalised fits place them well enough for a shortlist
+        boards.append(replace(board, fits=replace(board.fits, separated=np.zeros_like(board.fits.separated))))
     for pool, numbers in screened:
-        ranking = rank(study, board, board.ranked, int(board.fits.basis[numbers].max()))
-        if ranking and board.tried[numbers].sum() < _MOST_TRIED:
-            wanted = _shortlist(ranking, board, numbers)
+        rankings = (rank(study, each, each.ranked, int(board.fits.basis[numbers].max())) for each in boards)
+        shortlists = [_shortlist(ranking, board, numbers) for ranking in rankings if ranking]
+        if shortlists and board.tried[numbers].sum() < _MOST_TRIED:
+            wanted = np.unique(np.concatenate(shortlists))
             batches += cut(
                 study, pool, numbers.start, wanted[~board.tried[numbers][wanted]], folds=study.folds.sizes.size
             )

@@ -34,6 +34,7 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
     return Accuracy(
         basis="nested" if nested else "own",
         rows=len(rows),
+        has_exposure=sample.exposure is not None,
         actual=None if sample.classes else tested.mean(rows.target),
         predicted=None if sample.classes else tested.mean(tested.predicted),
         misfit=measures.misfit(tested, sample) if kind in ("number", "successes") else None,
@@ -73,4 +74,5 @@ def is_counted(study: Study, model: Model) -> bool:
 
 
 def _adds_up(study: Study, model: Model, y: Floats) -> bool:
-    return bool(y.min() >= 0) and not study.sample.outlook and is_counted(study, model)
+    """Amounts that are mostly zero, as pure premiums are, do so whatever the model's family."""
+    return bool(y.min() >= 0) and not study.sample.outlook and (is_counted(study, model) or not np.median(y))

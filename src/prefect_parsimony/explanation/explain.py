@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prefect_parsimony.assessment.description import Described
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.decision import assumptions
 from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.engines.fitted import Examination, Fitted
 from prefect_parsimony.explanation import coefficients
 from prefect_parsimony.explanation.accuracy import accuracy, flattery, is_counted
 from prefect_parsimony.explanation.coverage import narrow_intervals
@@ -35,20 +35,19 @@ class Explained(NamedTuple):
 def explain(
     study: Study,
     decision: Decision,
-    fitted: Fitted,
-    examined: Examination,
+    described: Described,
     nested: Tested | None,
     names: Mapping[int, str],
 ) -> Explained:
     """A part that needs a fit which fails is left out, since the choice stands without it."""
-    model, estimates = decision.model, examined.model.coefficients
+    model, fitted, estimates = decision.model, described.fitted, described.examined.model.coefficients
     counted = is_counted(study, model)
     leading, measured, flattered = None, None, 1.0
     with suppress(Failure), np.errstate(all="ignore"):
-        leading = drivers(study, model, fitted, counted)
+        leading = drivers(described.study, described.model, fitted, counted)
     with suppress(Failure):
         measured, flattered = accuracy(study, model, nested), flattery(study, decision, nested)
-    references, findings = coefficients.references(fitted.design, study.sample) if estimates else ([], [])
+    references, findings = coefficients.references(fitted.design, described.study.sample) if estimates else ([], [])
     checked = {"rare-reference"} if references else set()
     if measured and (coverage := measured.coverage):
         findings += narrow_intervals(coverage.level, coverage.share, coverage.rows)
@@ -65,15 +64,16 @@ def explain(
         scale=scale,
         ratios=coefficients.ratios(scale, counted, fitted.design, estimates, study.sample.classes),
         references=references,
-        intervals=_intervals(study, decision, fitted, examined),
+        intervals=_intervals(decision, described),
         runner_up=runner_up(decision, names),
     )
     return Explained(explanation, findings, checked)
 
 
-def _intervals(study: Study, decision: Decision, fitted: Fitted, examined: Examination) -> PlainIntervals | None:
+def _intervals(decision: Decision, described: Described) -> PlainIntervals | None:
     """Only where the spec has one candidate, so that nothing was selected."""
-    board, model, sample = decision.board, decision.model, study.sample
+    study, model, fitted, examined = described
+    board, sample = decision.board, study.sample
     if not examined.model.coefficients or (~board.benchmark).sum() > 1 or fitted.forms(model):
         return None
     if any(pool.search and not pool.whole.is_benchmark for pool in board.lineup.pools):

@@ -7,6 +7,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.diagnostics.bins import binned, bins_of
 from prefect_parsimony.explanation.tested import Tested
 from prefect_parsimony.horizon.baselines import last_seasons, last_values
+from prefect_parsimony.losses.baseline import mean_for
 from prefect_parsimony.losses.catalogue import LOSSES
 from prefect_parsimony.record.explanation import Band, Classification, Misfit, Ranking
 
@@ -52,16 +53,27 @@ def _baselines(tested: Tested, sample: Sample) -> dict[str, Floats]:
 def bands(tested: Tested, most: int | None = None) -> list[Band]:
     """By tenths of the predicted rate, or fifths where the rows are few."""
     rows = tested.rows
-    exposure = np.ones(len(rows)) if rows.exposure is None or rows.binary else rows.exposure
-    bins = bins_of(tested.predicted / exposure, most or (10 if len(rows) >= _ROWS_FOR_TENTHS else 5))
-    sizes, actual, expected = (
-        np.bincount(bins, rows.prior_weights * each) for each in (exposure, rows.target, tested.predicted)
+    exposure = np.ones(len(rows)) if rows.exposure is None else rows.exposure
+    bins = bins_of(_rates(tested), most or (10 if len(rows) >= _ROWS_FOR_TENTHS else 5))
+    sizes, actual, expected, usual = (
+        np.bincount(bins, rows.prior_weights * each)
+        for each in (exposure, rows.target, tested.predicted, mean_for(rows, rows))
     )
-    lifts = actual / sizes / (actual.sum() / sizes.sum() or 1.0)
+    lifts = np.divide(actual, usual, out=np.zeros(len(usual)), where=usual > 0)
     return [
         Band(rows=count, size=size, actual=seen, expected=due, lift=lift)
         for count, size, seen, due, lift in zip(np.bincount(bins), sizes, actual, expected, lifts, strict=True)
     ]
+
+
+def _rates(tested: Tested) -> Floats:
+    """The predictions per unit of exposure. For an event that is its hazard."""
+    rows, predicted = tested.rows, tested.predicted
+    if rows.exposure is None:
+        return predicted
+    amounts = -np.log(np.maximum(1 - predicted, _LEAST_PROBABILITY)) if rows.binary else predicted
+    # Rounding keeps equal rates tied, where the last bits of the division would sort them by exposure.
+    return (amounts / rows.exposure).astype(np.float32).astype(float)
 
 
 def auc_of(rows: Sample, predicted: Floats) -> float | None:
@@ -87,10 +99,11 @@ def ranking(tested: Tested) -> Ranking | None:
     return Ranking(
         auc=auc,
         gini=2 * auc - 1,
+        constant_auc=0.5 if rows.exposure is None else auc_of(rows, rows.exposure),
         brier=tested.mean(brier_scores(rows, tested.predicted)),
         constant_brier=tested.mean(brier_scores(rows, tested.constant)),
         wrong=tested.mean(np.where(tested.predicted > 0.5, 1 - y, y)),
-        constant_wrong=min(tested.mean(y), tested.mean(1 - y)),
+        constant_wrong=tested.mean(np.where(mean_for(rows, rows) > 0.5, 1 - y, y)),
         roc=list(zip(*(np.interp(along, others + events, each).tolist() for each in (others, events)), strict=True)),
     )
 

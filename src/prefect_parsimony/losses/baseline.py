@@ -1,16 +1,19 @@
 """The baseline: a constant prediction, or a constant rate where there is an exposure."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy import optimize
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.edition import before_format
 from prefect_parsimony.core.sample import Sample
 
 if TYPE_CHECKING:
     from prefect_parsimony.resampling.folds import Folds
 
-_MOST_MEDIANS = 1_000
+_MOST_REFITS = 1_000
 
 
 def median_for(train: Sample, test: Sample) -> Floats:
@@ -24,17 +27,33 @@ def mean_for(train: Sample, test: Sample) -> Floats:
         totals = train.prior_weights @ train.indicators
         totals[totals == 0] = train.prior_weights.mean() / 2  # or its first row would cost an infinite loss
         return np.tile(totals / totals.sum(), (len(test), 1))
+    if train.binary and train.exposure is not None and test.exposure is not None and not before_format(3):
+        return _at_one_hazard(train, train.exposure, test.exposure)
     return _predict(_amounts(train).sum(axis=1, keepdims=True), test)
 
 
+def _at_one_hazard(train: Sample, exposure: Floats, others: Floats) -> Floats:
+    """The chances over other exposures, at the hazard that expects as many events as the training rows have."""
+    weights, unit = train.prior_weights / train.prior_weights.sum(), exposure.mean()
+    spared = float(weights @ (1 - train.target))
+    if train.target.min() == train.target.max():
+        return np.full(len(others), train.target[0])
+    survival = optimize.brentq(lambda each: weights @ each ** (exposure / unit) - spared, 0, 1, xtol=1e-300, disp=False)
+    return np.asarray(1 - survival ** (others / unit))
+
+
 def medians_out_of_fold(sample: Sample, folds: "Folds") -> Floats:
-    """Per repeat and row. With very many folds none moves the median, so that of all rows stands."""
+    return _out_of_fold(median_for, sample, folds)
+
+
+def _out_of_fold(constant: Callable[[Sample, Sample], Floats], sample: Sample, folds: "Folds") -> Floats:
+    """Per repeat and row. With very many folds none moves the constant, so that of all rows stands."""
     sample, predicted = sample.only(()), np.empty(folds.assignment.shape)
-    predicted[:] = median_for(sample, sample)
-    if folds.count <= _MOST_MEDIANS:
+    predicted[:] = constant(sample, sample)
+    if folds.count <= _MOST_REFITS:
         for repeat, fold in folds:
             testing = folds.testing(repeat, fold)
-            predicted[repeat, testing] = median_for(sample.take(folds.training(repeat, fold)), sample.take(testing))
+            predicted[repeat, testing] = constant(sample.take(folds.training(repeat, fold)), sample.take(testing))
     return predicted
 
 
@@ -45,6 +64,8 @@ def means_out_of_fold(sample: Sample, folds: "Folds") -> Floats:
         for repeat, fold in folds:
             shares[repeat, folds.testing(repeat, fold)] = mean_for(*folds.split(sample, repeat, fold))
         return shares
+    if sample.binary and sample.exposure is not None and not before_format(3):
+        return _out_of_fold(mean_for, sample, folds)
     amounts, predicted = _amounts(sample), np.empty(folds.assignment.shape)
     for row, assignment in zip(predicted, folds.assignment, strict=True):
         if folds.train_before is None:
@@ -67,4 +88,5 @@ def _predict(totals: Floats, test: Sample) -> Floats:
     if test.exposure is None:
         return np.broadcast_to(mean, len(test))
     relative = test.exposure / (exposure / prior_weights)
+    # For an event this expects too few where exposures differ, and serves only to repeat runs of earlier formats.
     return 1 - (1 - np.clip(mean, 0, 1)) ** relative if test.binary else mean * relative

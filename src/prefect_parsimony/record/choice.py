@@ -9,7 +9,9 @@ from prefect_parsimony.record.data import FoldLayout
 
 Rule = Literal["both_bands", "delta", "one_se", "paired_se", "bic"]
 Because = Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
-Verdict = Literal["clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "refused", "by_segment"]
+Verdict = Literal[
+    "clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "too_good", "refused", "by_segment"
+]
 Scheme = Literal["kfold", "stratified", "group", "time", "loo", "column"]
 
 
@@ -36,6 +38,8 @@ class Candidate(Part):
     band: Literal["not_separable", "weaker", "clearly_worse", "ruled_out"] | None = None
     weight: float | None = None
     bic_weight: float | None = None
+    separated: bool = False
+    """Its likelihood has no maximum. It was fitted with Firth's penalty, and has no criteria."""
     apart: bool = False
     """Its likelihood has another basis than the deciding one, so its delta and weights hold only within its own."""
     cv: Score | None = None
@@ -53,6 +57,11 @@ class Candidate(Part):
     """The code of the check that it failed."""
     reason: Statement | None = None
     """Why it lost or failed; absent for the chosen one."""
+
+    @property
+    def compared(self) -> Score | None:
+        """The loss that the rules compared: `cv` with any optimism added."""
+        return self.cv and Score(mean=self.cv.mean + (self.optimism or 0), se=self.cv.se)
 
 
 class Picks(Part):
@@ -121,7 +130,9 @@ class ChoiceStep(Part):
     criteria_bind: bool
     inside_both: int
     rivals: int
-    """Other candidates that the deciding rule cannot separate from the chosen one."""
+    """Other candidates that the evidence does not clearly put behind the chosen one."""
+    rival_names: list[str] = []
+    """Of the first few that the record lists, the simplest first."""
     dissent: dict[str, str] = {}
     """The picks of the rules that would choose differently."""
 

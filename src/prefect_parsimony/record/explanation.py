@@ -15,7 +15,9 @@ class Effect(Part):
     """
 
     x: list[float] = []
-    """For a number, values across its usual range."""
+    """For a number, values from its lowest to its highest."""
+    usual: tuple[int, int] | None = None
+    """The first and last of them that lie among the middle 95% of the rows. Before format 3, all did."""
     levels: list[str] = []
     """For labels, the commonest ones."""
     shares: list[float]
@@ -25,7 +27,7 @@ class Effect(Part):
     leading: int = 0
     """The curve that moves most."""
     shape: Shape = "varies"
-    """Of that curve."""
+    """Of that curve, over the usual values."""
     other_levels: int = 0
     """Too rare to show."""
 
@@ -106,7 +108,7 @@ class Band(Part):
     actual: float
     expected: float
     lift: float
-    """Their actual rate over that of all rows."""
+    """Their actual total over what the rate of all rows would give them."""
 
 
 class Ranking(Part):
@@ -114,6 +116,8 @@ class Ranking(Part):
 
     auc: float
     gini: float
+    constant_auc: float | None = None
+    """One half, or with an exposure the AUC of that alone."""
     brier: float
     constant_brier: float
     wrong: float
@@ -184,6 +188,8 @@ class Accuracy(Part):
     basis: Literal["nested", "own"]
     """The whole procedure's predictions in the outer folds, or the chosen model's own out-of-fold ones."""
     rows: int
+    has_exposure: bool = False
+    """The constant is then a constant rate, and predicts more for a row of more exposure."""
     actual: float | None = None
     predicted: float | None = None
     """Like `actual`, a mean per row or per trial."""

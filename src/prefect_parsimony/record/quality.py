@@ -19,8 +19,17 @@ class Quality(Part):
             return cls(measure="right", value=1 - accuracy.classification.wrong)
         if kind == "successes" and misfit:
             return cls(measure="points", value=100 * misfit.mae)
+        # An exposure alone ranks events and explains amounts, so only rates show what the predictors add.
+        if accuracy.bands and (accuracy.has_exposure or _is_mostly_zero(accuracy)):
+            return cls(measure="lift", value=accuracy.bands[-1].lift)
         if accuracy.ranking:
             return cls(measure="auc", value=accuracy.ranking.auc)
-        if misfit and len(accuracy.bands) > 1 and (accuracy.actual or 0) < 1 and not misfit.median_relative:
-            return cls(measure="lift", value=accuracy.bands[-1].lift)
         return cls(measure="mae", value=misfit.mae) if misfit else None
+
+
+def _is_mostly_zero(accuracy: Accuracy) -> bool:
+    """Then the MAE rewards predicting zero, whose miss is the mean."""
+    misfit, mean = accuracy.misfit, accuracy.actual
+    if misfit is None or mean is None or misfit.median_relative is not None:
+        return False
+    return mean < 1 or mean <= misfit.constant_mae

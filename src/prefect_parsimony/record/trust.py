@@ -86,8 +86,14 @@ class VarianceComponent(Part):
 
 
 class ChosenModel(Part):
+    """The fit that is stored and predicts. Before format 3, it was one without the rows of any holdout."""
+
+    rows: int | None = None
+    """That it was fitted on."""
+    right_side: str | None = None
+    """Its terms, where a penalty leaves others on these rows than on those of the choice."""
     coefficients: list[Coefficient] = []
-    """From the rows that took part in the choice, so without intervals. None for an estimator."""
+    """Its rows include those that chose it, so these have no intervals. None for an estimator."""
     smooths: dict[str, float] = {}
     """Each smooth's effective degrees of freedom. Its coefficients are left out, since singly they mean nothing."""
     dispersion: float | None = None

@@ -15,6 +15,7 @@ from prefect_parsimony.errors import DataError
 from prefect_parsimony.horizon import intervals
 from prefect_parsimony.horizon.outset import Outset, outset_of
 from prefect_parsimony.horizon.tested import tested
+from prefect_parsimony.pipeline.deployed import deployed_fit
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.messages import statement
@@ -36,7 +37,7 @@ def job_of(study: Study) -> Job:
 
 def refit(study: Study, model: Model, name: str, expected: Score | None = None, flattery: float = 1.0) -> StoredModel:
     """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
-    fitted, sample = _on_most_rows(study, model)
+    fitted, sample = deployed_fit(study, model)
     document = _describe(study, model, name, fitted, sample, expected, flattery)
     unstored = statement("stand-in.none", chosen=name).message
     if not fitted.keeps_rows:
@@ -46,14 +47,6 @@ def refit(study: Study, model: Model, name: str, expected: Score | None = None, 
                 return stored
     document = document.model_copy(update={"unstored": unstored})
     return StoredModel(document, fitted, files_of(document, Stored({})))
-
-
-def _on_most_rows(study: Study, model: Model) -> tuple[Fitted, Sample]:
-    """The holdout has done its job by now, and joins the other rows if the model can take it."""
-    if study.holdout is not None:
-        with suppress(Failure):
-            return model.engine.final_fit(model, study.complete), study.complete
-    return model.engine.final_fit(model, study.sample), study.sample
 
 
 def _describe(

@@ -267,3 +267,18 @@ overdispersion.fits: >-
 refitted: >-
   {name} was not at the maximum of its likelihood, as happens with a fixed negative binomial alpha or a badly
   conditioned design. It is ranked at the maximum, {loglik:,.2f}, and not at its own {own:,.2f}. Refit it before use.
+kept-term: >-
+  The chosen model, {name}, lacks {terms}. An entry's `keep` binds only that entry's search, so list the term under the
+  top-level `keep` to have it in every model that may be chosen.
+kept-term.barred: >-
+  Some term under `keep` is not in {names}. Such a candidate is scored as a benchmark, and cannot be chosen.
+lost.lacks: It lacks {terms}, which the spec keeps, so it is scored and never chosen.
+holdout.refit-terms: >-
+  The model could not be refitted on the held-out rows because of {terms} ({code}), so there are no intervals.
+post-selection.refit: >-
+  The held-out rows cannot estimate {terms} ({code}), so no coefficient has an interval. Merge rare labels, or raise
+  `holdout`.
+post-selection.rows: >-
+  The holdout has too few rows, groups or outcomes to give an interval for {terms}. Raise `holdout`.
+post-selection.terms: The holdout gives no interval for {terms}.
+post-selection.kind: The holdout gives the loss of {name}, but a model of this kind gets no intervals.
