@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.comparison.contents import Contents
+from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.likelihood import DENSITY, PROBABILITY, QUASI
 from prefect_parsimony.core.sample import Sample, Stamp
 from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing
 from prefect_parsimony.validation import red_lines
-from prefect_parsimony.validation.cautions import same_order
 
 
 def reference(fits: Sequence[Contents]) -> Contents:
@@ -117,3 +117,13 @@ def _equal_responses(one: Sample, other: Sample) -> bool:
 
 def _equal(one: np.ndarray, other: np.ndarray) -> bool:
     return bool(np.allclose(one, other, rtol=1e-12, atol=0))
+
+
+def same_order(x: Floats, y: Floats) -> bool:
+    """Whether x ranks the rows exactly as y does, or exactly in reverse. The first rows settle most columns."""
+    for rows in (slice(100), slice(None)):
+        order = np.argsort(y[rows], kind="stable")
+        rises, follows = np.sign(np.diff(y[rows][order])), np.sign(np.diff(x[rows][order]))
+        if not (np.array_equal(rises, follows) or np.array_equal(rises, -follows)):
+            return False
+    return bool(rises.any())

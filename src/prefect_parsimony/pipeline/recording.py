@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from prefect_parsimony.assessment.assess import Assessment
+from prefect_parsimony.assessment.stricter import optimistic_folds, under_stricter_folds
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.timeline import spell_time
 from prefect_parsimony.decision import account, listing
@@ -30,16 +31,20 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     search, chosen = account.search(decision), names[decision.chosen]
     scored, board = search.candidates - search.failed, decision.board
     benchmarks = int((board.benchmark & ~board.fits.failures.any).sum())
-    verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, assessment.findings, benchmarks)
+    usual = assessment.estimate.mean if assessment.estimate else float(board.cv_mean[decision.chosen])
+    stricter = under_stricter_folds(study, decision.model, usual)
     ahead = forecast_account(study, decision.model, chosen, assessment.findings)
     findings = (
         *study.findings,
         *account.findings(study, decision, names),
         *assessment.findings,
+        *optimistic_folds(stricter, study.loss.name),
         *ahead.findings,
         *_singular(decision),
     )
+    verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, findings, benchmarks)
     checked = study.checked | account.checked(study, decision) | assessment.checked | ahead.checked
+    checked |= {"optimistic-folds"} if stricter else set()
     return Record(
         status="selected",
         name=study.spec.name,
@@ -61,6 +66,7 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
         model=assessment.model,
         explanation=assessment.explanation,
         estimate=assessment.estimate,
+        stricter=stricter,
         stability=assessment.stability,
         budget=assessment.budget,
         confidence_set=assessment.confidence_set,

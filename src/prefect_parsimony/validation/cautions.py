@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Labels
+from prefect_parsimony.core.arrays import Labels
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas.design import label_factors
 from prefect_parsimony.formulas.expressions import columns_of
-from prefect_parsimony.formulas.gaps import gaps_in
 from prefect_parsimony.formulas.levels import MISSING, groups_of
 from prefect_parsimony.formulas.terms import Block
 from prefect_parsimony.record.basics import Finding
@@ -26,14 +25,6 @@ _ROWS_PER_LEVEL = 200
 def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> Iterator[Finding]:
     if len(sample) < SMALL_SAMPLE:
         yield finding("warning", "small-sample", rows=len(sample))
-
-    for column, values in sample.columns.items():
-        if isinstance(values, Labels) and len(values.names) > 2:
-            continue
-        known = ~gaps_in(values)
-        x, rows = values.codes.astype(float) if isinstance(values, Labels) else values, int(known.sum())
-        if not column.lag and 2 * rows > len(sample) and same_order(x[known], sample.y[known]):
-            yield finding("warning", "response-leak.order", column=column.name, rows=rows)
 
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
     fixed = tuple(block for block in blocks if not block.grouping)
@@ -61,13 +52,3 @@ def cautions(entries: list[Entry], blocks: tuple[Block, ...], sample: Sample, fo
             alike[entry.model.identity].append(entry.label)
     for twins in [names for names in alike.values() if len(names) > 1][:5]:
         yield finding("note", "duplicate-model", names=listing(twins))
-
-
-def same_order(x: Floats, y: Floats) -> bool:
-    """Whether x ranks the rows exactly as y does, or exactly in reverse. The first rows settle most columns."""
-    for rows in (slice(100), slice(None)):
-        order = np.argsort(y[rows], kind="stable")
-        rises, follows = np.sign(np.diff(y[rows][order])), np.sign(np.diff(x[rows][order]))
-        if not (np.array_equal(rises, follows) or np.array_equal(rises, -follows)):
-            return False
-    return bool(rises.any())

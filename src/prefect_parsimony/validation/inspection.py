@@ -49,8 +49,9 @@ def inspect_columns(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[
     for entry in entries:
         for name in names_in(factor for formula in entry.spec.formulas for factor in scan(formula).factors):
             users.setdefault(name, []).append(entry.label)
-    for name in spec.report.segments:
-        users.setdefault(name, []).append("report.segments")
+    for key, names in (("report.segments", spec.report.segments), ("cv.together", spec.cv.together)):
+        for name in names:
+            users.setdefault(name, []).append(key)
     yield from red_lines.presence_line(frame, users, table.headers)
 
     used = {*spec.roles.values(), *(column.name for entry in entries for column in entry.model.columns)}

@@ -20,6 +20,8 @@ from prefect_parsimony.validation.overlapping_gaps import without_separating_mar
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
 from prefect_parsimony.validation.response import code_response, inspect_classes, summarised
 from prefect_parsimony.validation.rows import AllRows, timeline_of
+from prefect_parsimony.validation.structure import inspect_structure
+from prefect_parsimony.validation.ties import copied_rows, with_ties
 
 
 def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
@@ -52,6 +54,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     }
 
     def so_far(rows: Rows) -> Preamble:
+        rows = rows.model_copy(update={"skipped": table.skipped})
         return Preamble(spec, table.source, rows, coded.response, tuple(findings), frozenset(checked))
 
     if coded.values is None or any(name not in frame for key, name in spec.roles.items() if key != "data.id"):
@@ -78,6 +81,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
 
     check_width(entries, complete)
+    complete = with_ties(spec, table, complete)
     sample, holdout = set_aside(spec, complete)
     entries = without_separating_marks(entries, sample)
     held_out = len(holdout) if holdout else 0
@@ -86,7 +90,9 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     loss = choose_loss(spec, entries, sample)
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
     findings += cautions.cautions(entries, blocks, sample, folds)
-    checked.update(cautions.CHECKS)
+    structure = inspect_structure(spec, table, entries, sample, folds)
+    findings += [*structure.giveaways, *copied_rows(complete)]
+    checked.update(cautions.CHECKS, ["copied-rows"])
     if sample.outlook:
         findings += series.inspect_series(spec, coded.response, sample, folds, loss)
         checked.update(series.CHECKS)
@@ -108,6 +114,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         searches=searches,
         timeline=timeline,
         frame=frame,
+        suggestions=structure.suggestions,
     )
     check_size(study)
     return study
