@@ -23,9 +23,14 @@ def whose_error(model: Model, sample: Sample, folds: Folds) -> Whose | None:
     return "new" if any(np.isin(each[testing], each[training]).mean() < 0.5 for each in factors) else "known"
 
 
+def likeliest_to_grow(model: Model, sample: Sample) -> Ints | None:
+    """Each row's group in the factor that has the most, and so is the likeliest to gain one."""
+    return max(_grouping_factors(model, sample), key=np.max, default=None)
+
+
 def folds_for(whose: Whose, model: Model, sample: Sample, seed: int) -> Folds:
-    """New groups are those of the factor with the most, which is the likeliest to gain one. Raises `SpecError`."""
-    groups = max(_grouping_factors(model, sample), key=np.max)
+    """Raises `SpecError`."""
+    groups = likeliest_to_grow(model, sample)
     return make_folds(
         "group" if whose == "new" else "kfold",
         CvSpec(repeats=1, seed=seed),

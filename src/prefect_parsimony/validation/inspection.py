@@ -18,7 +18,7 @@ from prefect_parsimony.spec import Spec
 from prefect_parsimony.validation import red_lines
 from prefect_parsimony.validation.entries import Entry
 from prefect_parsimony.validation.request import names_in
-from prefect_parsimony.validation.rows import FORGIVEN
+from prefect_parsimony.validation.rows import FORGIVEN, SET_ASIDE
 
 
 def inspect_candidates(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[Finding]:
@@ -44,7 +44,8 @@ def inspect_candidates(spec: Spec, table: Table, entries: list[Entry]) -> Iterat
 
 def inspect_columns(spec: Spec, table: Table, entries: list[Entry]) -> Iterator[Finding]:
     frame, users = table.frame, dict[str, list[str]]()
-    for key, name in [*spec.roles.items(), *(("data.categorical", name) for name in spec.data.categorical)]:
+    listed = [(f"data.{kind}", name) for kind in ("categorical", "dates") for name in getattr(spec.data, kind)]
+    for key, name in [*spec.roles.items(), *listed]:
         users.setdefault(name, []).append(key)
     for entry in entries:
         for name in names_in(factor for formula in entry.spec.formulas for factor in scan(formula).factors):
@@ -88,7 +89,7 @@ def inspect_predictors(spec: Spec, blocks: tuple[Block, ...], sample: Sample) ->
 
 
 def inspect_lost_rows(spec: Spec, lost: list[LostRows], read: int) -> Iterator[Finding]:
-    if not (lost := [each for each in lost if each.cause != "future"]):
+    if not (lost := [each for each in lost if each.cause not in ("future", *SET_ASIDE)]):
         return
     counted = sum(each.first for each in lost if each.cause not in FORGIVEN)
     allowed = red_lines.within_max_dropped(counted / read, spec.data.max_dropped)

@@ -19,22 +19,22 @@ from prefect_parsimony.validation.outcome import refuse
 from prefect_parsimony.validation.overlapping_gaps import without_separating_marks
 from prefect_parsimony.validation.plan import FEWEST_ROWS, choose_loss, set_aside
 from prefect_parsimony.validation.response import code_response, inspect_classes, summarised
-from prefect_parsimony.validation.rows import AllRows, timeline_of
+from prefect_parsimony.validation.rows import AllRows
+from prefect_parsimony.validation.series_rows import in_time
 from prefect_parsimony.validation.structure import inspect_structure
 from prefect_parsimony.validation.ties import copied_rows, with_ties
 
 
 def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
-    frame = table.frame
+    frame, timeline, set_aside_rows, checked_in_time = in_time(spec, table)
     coded = code_response(spec, frame.get(spec.response), is_number)
-    has_times = all(name in frame for name in (spec.data.time, spec.data.group) if name)
-    timeline = timeline_of(spec, frame) if has_times and coded.values is not None else None
     entries = resolve(spec, table, coded.response, timeline)
     findings = [
         *inspection.inspect_candidates(spec, table, entries),
         *inspection.inspect_columns(spec, table, entries),
         *contract.breaches(table, spec.data, schema),
+        *set_aside_rows,
         *([coded.refusal] if coded.refusal else []),
     ]
     declared = {
@@ -50,6 +50,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         "unusable-data",
         *checks.FORMULA_CHECKS,
         *checks.COLUMN_CHECKS,
+        *checked_in_time,
         *(code for code, given in declared.items() if given),
     }
 
@@ -93,8 +94,8 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     structure = inspect_structure(spec, table, entries, sample, folds)
     findings += [*structure.giveaways, *copied_rows(complete)]
     checked.update(cautions.CHECKS, ["copied-rows"])
-    if sample.outlook:
-        findings += series.inspect_series(spec, coded.response, sample, folds, loss)
+    if timeline and sample.outlook:
+        findings += series.inspect_series(spec, coded.response, sample, folds, loss, int(timeline.replaced.sum()))
         checked.update(series.CHECKS)
     if spec.data.incomplete == "fill" or spec.data.rare_labels:
         findings += incomplete.what_is_filled(
