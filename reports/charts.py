@@ -180,7 +180,7 @@ class _Charts:
         return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
 
     def in_force(self) -> Chart | None:
-        every = list[tuple[str, float]]()
+        every = list(((self.record.incumbent and self.record.incumbent.coefficients) or {}).items())
         if not every:
             return None
         shown = every[:COEFFICIENTS]

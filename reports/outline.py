@@ -156,7 +156,7 @@ def _is_in_force(record: Record, chosen: Candidate | None) -> bool:
     if not (chosen and (incumbent := record.incumbent)):
         return True
     return (
-        incumbent.action != "hold" and incumbent.serving_identity == chosen.identity
+        incumbent.coefficients is None and incumbent.action != "hold" and incumbent.serving_identity == chosen.identity
     )
 
 

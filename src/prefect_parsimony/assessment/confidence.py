@@ -36,17 +36,18 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
         folds = folds.first()
     totals = []
     try:
-        for pool, own in board.lineup.parts(numbers):
-            for number, result in zip(
-                own, pool.engine.each_out_of_fold(pool, sample, folds, study.loss.needs), strict=True
-            ):
+        for pool, _ in board.lineup.parts(numbers):
+            for result in pool.engine.each_out_of_fold(pool, sample, folds, study.loss.needs):
                 losses = study.loss.rows(sample, result.predicted).mean(axis=0)
-                if board.optimism is not None:
-                    losses = losses + board.optimism[number]
                 totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
     except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
         return None
-    p_values = _p_values(np.column_stack(totals), unit == "time", study.spec.cv.seed)
+    measured = np.column_stack(totals)
+    p_values = _p_values(measured, unit == "time", study.spec.cv.seed)
+    # The optimism is itself an estimate, whose error no resample shows. So a model is out only with it and without.
+    if board.optimism is not None and np.ptp(optimism := board.optimism[numbers]):
+        raised = measured + np.outer(np.bincount(units, sample.prior_weights[tested]), optimism)
+        p_values = np.maximum(p_values, _p_values(raised, unit == "time", study.spec.cv.seed))
     by_name = {names[number]: float(p) for number, p in zip(numbers, p_values, strict=True)}
     members = [name for name, p in by_name.items() if p > 1 - LEVEL]
     return ConfidenceSet(level=LEVEL, unit=unit, members=members, p_values=by_name)

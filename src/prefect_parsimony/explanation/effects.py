@@ -8,17 +8,16 @@ import numpy as np
 from prefect_parsimony.core.arrays import Floats, Ints, Labels, Values
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.explanation.predictors import Predictor, blocks_in_use
-from prefect_parsimony.explanation.probing import Change, Probe, some_of
+from prefect_parsimony.explanation.probing import Change, Probe
 from prefect_parsimony.formulas.expressions import Call, Column, columns_of, walk
 from prefect_parsimony.formulas.levels import MISSING
 from prefect_parsimony.pipeline.study import Study
 from prefect_parsimony.record.explanation import Effect, Shape
 
-_POINTS = 16
+_POINTS, _TAIL_POINTS = 16, 4
 _MOST_LEVELS = 12
 _FEWEST_PER_LEVEL = 5
 _USUAL_RANGE = (0.025, 0.975)
-_MOST_GRID_ROWS = 20_000
 _ROWS, _DEAR_ROWS = 400, 90
 _TURN = 0.15
 """A curve turns if it goes back by this share of its range."""
@@ -30,6 +29,7 @@ class _Grid:
     shares: Floats
     levels: Sequence[str] = ()
     other_levels: int = 0
+    usual: tuple[int, int] | None = None
 
 
 def effects_of(
@@ -37,11 +37,10 @@ def effects_of(
 ) -> dict[Predictor, Effect]:
     """A run of lags and a date have none, since no one value of theirs can be set. Raises `Failure`."""
     times = {column.name for column in study.source.columns if column.kind == "date"} | {study.spec.data.time}
-    some, factors = some_of(len(study.sample), _MOST_GRID_ROWS, generator), _used_as_factors(model)
-    grids = {}
+    factors, grids = _used_as_factors(model), {}
     for predictor in predictors:
         if len(predictor.columns) == 1 and predictor.name not in times:
-            grid = _grid(study.sample.columns[predictor.columns[0]][some], predictor.columns[0] in factors)
+            grid = _grid(study.sample.columns[predictor.columns[0]], predictor.columns[0] in factors)
             if len(grid.shares) > 1:
                 grids[predictor] = grid
     changes: list[Change] = [
@@ -94,8 +93,24 @@ def _grid(values: Values, is_factor: bool) -> _Grid:
     points = distinct[(distinct >= low) & (distinct <= high)]
     if not 1 < len(points) <= _POINTS or len(values) < _FEWEST_PER_LEVEL * len(distinct):
         points = np.linspace(low, high, _POINTS)
-    nearest = np.searchsorted((points[1:] + points[:-1]) / 2, values[(values >= low) & (values <= high)])
-    return _Grid(points, np.bincount(nearest, minlength=len(points)) / len(values))
+    below, above = (
+        _tail(points[0], distinct[distinct < points[0]][::-1]),
+        _tail(points[-1], distinct[distinct > points[-1]]),
+    )
+    usual, points = (len(below), len(below) + len(points) - 1), np.concatenate([below[::-1], points, above])
+    nearest = np.searchsorted((points[1:] + points[:-1]) / 2, distinct)
+    return _Grid(points, np.bincount(nearest, counts, minlength=len(points)) / len(values), usual=usual)
+
+
+def _tail(edge: float, outward: Floats) -> Floats:
+    """Values beyond the usual ones, out to the last. Some follow the rows, and some the distance that they cover."""
+    if len(outward) <= _TAIL_POINTS:
+        return outward
+    shares = np.linspace(0, 1, _TAIL_POINTS + 1)[1:]
+    by_rows = outward[np.ceil(shares * len(outward)).astype(int) - 1]
+    by_distance = edge + shares[:-1] * (outward[-1] - edge)
+    points = np.union1d(by_rows, by_distance)
+    return points if outward[-1] > edge else points[::-1]
 
 
 def _commonest(counts: Ints) -> list[int]:
@@ -104,14 +119,16 @@ def _commonest(counts: Ints) -> list[int]:
 
 
 def _effect(grid: _Grid, curves: Floats) -> Effect:
-    leading = int(np.ptp(curves, axis=1).argmax())
+    usual = curves[:, grid.usual[0] : grid.usual[1] + 1] if grid.usual else curves
+    leading = int(np.ptp(usual, axis=1).argmax())
     return Effect(
         x=[] if grid.levels else np.asarray(grid.values).tolist(),
+        usual=grid.usual,
         levels=list(grid.levels),
         shares=grid.shares.tolist(),
         means=curves.tolist(),
         leading=leading,
-        shape="varies" if grid.levels else shape_of(curves[leading]),
+        shape="varies" if grid.levels else shape_of(usual[leading]),
         other_levels=grid.other_levels,
     )
 
