@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -55,8 +56,8 @@ def render_summary(record: Record, folder: Path | None = None) -> str:
         "weak": sorted((entry for entry in entries if entry.no_better), key=lambda entry: -(entry.ratio or 0.0)),
         "most": _MOST_LISTED,
         "most_on_screen": _MOST_ON_SCREEN,
-        "id_of": id_of,
-        "option_for": option_for,
+        "id_of": partial(id_of, key=record.segments.key),
+        "option_for": partial(option_for, key=record.segments.key),
     }
     return environment().get_template("segments/report.html").render(context)
 
