@@ -1,13 +1,12 @@
-import argparse
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from first_specs import run_init, start
 
 import prefect_parsimony
-from prefect_parsimony import ParsimonyError, Spec
-from prefect_parsimony.cli import init
+from prefect_parsimony import ParsimonyError
 
 ROWS = 120
 random = np.random.default_rng(0)
@@ -18,19 +17,6 @@ NOISE = random.normal(size=ROWS)
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def run_init(*words):
-    parser = argparse.ArgumentParser()
-    init.add_parser(parser.add_subparsers())
-    arguments = parser.parse_args(["init", *words])
-    assert arguments.handler(arguments) == 0
-    return Spec.load(arguments.out)
-
-
-def start(columns, *words, response="y"):
-    pd.DataFrame(columns).to_csv("data.csv", index=False)
-    return run_init("data.csv", "--response", response, *words)
 
 
 def choose(spec):

@@ -8,7 +8,8 @@ _SUBJECT = re.compile(
     rf"|household|family|animal|rat|mouse|chick|客户|患者|受试者){_NUMBER}$"
 )
 _CODE = re.compile(
-    r"(^|_)(no|nr|code|key|uuid|serial|rownames)$|id$|[a-z]_(num|number)$|编号$|序号$|代码$"
+    r"(^|_)(no|nr|code|key|uuid|serial|rownames)$|[a-z]_(num|number)$|编号$|序号$|代码$"
+    r"|(?<!pa|ac|gr|lu|qu)(?<!lip|val|hum|sol)(?<![^a-z][ab])(?<!^[ab])id$"  # not paid, acid, lipid or bid
     rf"|^(zip|postcode|fips|site|store|shop|school|firm|company|cluster|hospital|clinic|cent(er|re)|门店){_NUMBER}$"
 )
 _CALENDAR = re.compile(r"^(year|quarter|month|week|period|time|day|t)$|(^|_)(date|timestamp)$|日期|年份|月份|时间")
