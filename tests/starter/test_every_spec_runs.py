@@ -14,7 +14,24 @@ from prefect_parsimony.pipeline.procedure import prepare
 NAMES = [
     *("x", "X", "Y", "pi", "Inf", "NA", "TRUE", "T", "C", "log", "s", "class", "Intercept", "prediction", "null", "no"),
     *("1st", "2024", "1e3", "a b", "a_b", "a.b", ".", "a:b", "a|b", "a~b", "a+b", "(a)", "[a]", "{a}", "a, b", "a #b"),
-    *("$a", "${a}", "%", "*a", "&a", "!a", "it's", '"a"', "a`b", "a\\b", "a\nb", " m² ", "单价（元）", "😀", "-", "x" * 300),
+    *(
+        "$a",
+        "${a}",
+        "%",
+        "*a",
+        "&a",
+        "!a",
+        "it's",
+        '"a"',
+        "a`b",
+        "a\\b",
+        "c\nd",
+        " m² ",
+        "单价（元）",
+        "😀",
+        "-",
+        "x" * 300,
+    ),
     *("id", "customer", "exposure", "population", "year", "date", "week", "store_id", "price", "weight", "status"),
 ]
 

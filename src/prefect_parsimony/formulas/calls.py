@@ -23,7 +23,7 @@ from prefect_parsimony.formulas.expressions import (
     columns_of,
     lagged,
 )
-from prefect_parsimony.formulas.tokens import Token, spell
+from prefect_parsimony.formulas.tokens import NAMED_NUMBERS, Token, spell
 
 # The literal arguments that each function takes after its columns, in R's order.
 _OPTIONS: dict[str, tuple[str, ...]] = {
@@ -53,7 +53,6 @@ _OPERATORS: dict[type, str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
     **{ast.And: "&", ast.Or: "|"},
 }
-_NAMED = {"pi": math.pi, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0, "Inf": math.inf}
 _MOST_NODES = 5_000
 _MOST_LEVELS = 150
 
@@ -141,7 +140,7 @@ class _Reader:
             return Constant(token.text[1:-1])
         if token.text == "NA":
             return NOT_AVAILABLE
-        return Constant(_NAMED[token.text]) if token.text in _NAMED else Column(token.column)
+        return Constant(NAMED_NUMBERS[token.text]) if token.text in NAMED_NUMBERS else Column(token.column)
 
     def call(self, function: str, node: ast.Call, level: int, whole: bool) -> Expression:
         if function == "offset":

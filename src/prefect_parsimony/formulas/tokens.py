@@ -1,5 +1,6 @@
 """Formula text as tokens."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ _TOKEN = re.compile(
     |(?P<name>{_NAME})|(?P<symbol>%in%|%%|%/%|\*\*|[<>=!]=|&&|\|\||[-+*/^:~(),.<>=!&|\[\]])|(?P<other>\S))""",
     re.VERBOSE,
 )
+NAMED_NUMBERS = {"pi": math.pi, "TRUE": 1.0, "FALSE": 0.0, "True": 1.0, "False": 0.0, "Inf": math.inf}
 # What a Chinese keyboard types for the signs of a formula.
 _WIDE = str.maketrans("～＋－＊／：（），＾−", "~+-*/:(),^-")
 
@@ -57,4 +59,5 @@ def spell(tokens: list[Token]) -> str:
 
 def quote(column: str) -> str:
     """A column's name as a formula must spell it."""
-    return column if re.fullmatch(_NAME, column) and column == column.translate(_WIDE) else f"`{column}`"
+    is_plain = re.fullmatch(_NAME, column) and column == column.translate(_WIDE)
+    return column if is_plain and column not in (*NAMED_NUMBERS, "NA") else f"`{column}`"

@@ -50,6 +50,8 @@ def survey(
 
 
 def _check_given(table: Reading) -> None:
+    if table.response in table.unusable and "`" not in table.response:
+        raise DataError(f"Several columns are named {table.response}. Give each its own name in the source.")
     for role, name in table.given.items():
         if name not in table.columns:
             raise DataError(f"--{role} cannot be {name}, because {table.unusable[name]}. Rename it.")
