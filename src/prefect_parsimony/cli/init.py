@@ -22,7 +22,7 @@ def add_parser(commands: Commands) -> None:
         "--out", metavar="FILE", default=DEFAULT_OUT, help=f"the spec to write (default: {DEFAULT_OUT})"
     )
     parser.add_argument("--group", metavar="COLUMN", help="a column whose rows belong together, such as a subject")
-    parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows")
+    parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows, or several as in year,month")
     parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the response is proportional")
     parser.add_argument("--weights", metavar="COLUMN", help="a column of prior weights")
     parser.add_argument("--by", metavar="COLUMN", help="a column for each of whose values a model is chosen")

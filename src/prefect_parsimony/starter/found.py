@@ -19,6 +19,8 @@ class Survey:
     predictors: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     """Numbers that are labels."""
+    dates: list[str] = field(default_factory=list)
+    """Dates that a run would take for numbers or labels."""
     doubtful_codes: list[str] = field(default_factory=list)
     """Predictors that count 0, 1, 2 or 1, 2, 3 and little further, and are numbers for now."""
     missing: list[str] = field(default_factory=list)

@@ -13,8 +13,6 @@ from prefect_parsimony.starter.exposure import find_exposure
 from prefect_parsimony.starter.found import Survey
 from prefect_parsimony.starter.response import as_classes, is_whole, lacks_order, may_be_classes, with_exposure
 
-is_calendar = names.is_calendar
-
 _FEWEST_TIMES = 13
 _MOST_ROWS_OF_A_UNIT = 20
 _MOST_TESTED = 30  # of the columns that look like keys, each of which costs a fit

@@ -28,7 +28,7 @@ def survey(
     classes: bool = False,
 ) -> Survey:
     """`given` has the columns that the user named, by role."""
-    table = read(data, response, options, given)
+    table = read(data, response, options, given, forecasts=bool(horizon))
     outcome, columns, known = table.outcome, dict(table.columns), table.outcome.values.notna()
     _check_given(table)
     check_response(table.response, outcome)
@@ -45,6 +45,7 @@ def survey(
     assign_roles(found, columns, outcome)
     columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}
     take_predictors(found, columns, known)
+    found.dates = [name for name in table.dates if name in found.predictors and name != found.roles.get("time")]
     _look_at_structure(found, {name: column.values[known] for name, column in columns.items()})
     return found
 

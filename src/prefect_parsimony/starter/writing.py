@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prefect_parsimony.record.messages import listing
-from prefect_parsimony.spec.data import DataSpec
+from prefect_parsimony.spec.data import DataSpec, parts_of
 from prefect_parsimony.starter.candidates import Wishes, candidates, folds
 from prefect_parsimony.starter.found import Survey
 from prefect_parsimony.starter.yaml_text import as_json, printable, scalar
@@ -33,7 +33,8 @@ def guesses(found: Survey) -> Iterator[str]:
     """A sentence for each thing that the table did not settle."""
     yield f"{found.response} {found.guess.reason}."
     for role, name in found.roles.items():
-        yield f"{name} is the {role} column: {_WHY[role]}."
+        subject = f"{name}, made of {listing(parts)}," if (parts := parts_of(name)) else name
+        yield f"{subject} is the {role} column: {_WHY[role]}."
     for role, name in found.hints.items():
         remedy = "set data.id and take it out of the formula" if role == "id" else f"pass --{role}"
         yield f"{name} may be the {role} column. It is a predictor for now; if {_condition(role)}, {remedy}."
@@ -97,6 +98,8 @@ def _data(found: Survey, source: dict[str, str], options: DataSpec) -> Iterator[
         yield from _role(found, role)
     if found.season:
         yield f"season: {found.season}  # steps in one cycle"
+    if found.dates:
+        yield f"dates: {as_json(found.dates)}  # dates, not numbers or labels"
     if found.codes:
         yield f"categorical: {as_json(found.codes)}  # codes, not amounts"
     if missing := [*options.missing, *found.missing]:
@@ -110,7 +113,8 @@ def _data(found: Survey, source: dict[str, str], options: DataSpec) -> Iterator[
 
 def _role(found: Survey, role: str) -> Iterator[str]:
     if role in found.roles:
-        yield f"{role}: {scalar(found.roles[role])}  # {_WHY[role]}"
+        name = found.roles[role]
+        yield f"{role}: {as_json(parts) if (parts := parts_of(name)) else scalar(name)}  # {_WHY[role]}"
     elif role in found.hints and role != "id":
         yield f"# {role}: {scalar(found.hints[role])}  # switch on if {_condition(role)}"
 
