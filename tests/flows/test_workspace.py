@@ -58,9 +58,8 @@ def test_a_query_connects_by_a_sqlalchemy_connector(project, server, parsimony):
 
         save("by-arguments", connect_args={"password": address.password})
         assert select(project.spec).rows.used == 60
-        for driver in ("psycopg", "asyncpg"):
-            save(driver, address.password, driver)
-            assert select(project.spec).rows.used == 60
+        save("by-text", address.password, "psycopg")
+        assert select(project.spec).rows.used == 60
         save("outdated", "an old p@ss/word")
         answer = parsimony("check", project.spec)
         assert (answer.status, "authentication failed" in answer.err, "p@ss" in answer.err) == (2, True, False)
@@ -74,9 +73,7 @@ def test_a_connector_may_hold_a_whole_url(project):
     with closing(sqlite3.connect(project.folder / "points.db")) as database, database:
         database.execute("CREATE TABLE points (x, y)")
         database.executemany("INSERT INTO points VALUES (?, ?)", [(n, 2 * n + n % 3) for n in range(40)])
-    connectors.SqlAlchemyConnector(connection_info=f"sqlite+aiosqlite:///{project.folder}/points.db").save(
-        "file", overwrite=True
-    )
+    connectors.SqlAlchemyConnector(connection_info=f"sqlite:///{project.folder}/points.db").save("file", overwrite=True)
     project.write_spec(data={"connection_block": "file", "query": "SELECT * FROM points"})
     assert select(project.spec).rows.used == 40
 

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
-from projects import LINE, PARABOLA
+from projects import LINE, PARABOLA, Project
 from services import wait_for
 from stores import Stores, column, curved, rows_of
 
@@ -13,6 +14,8 @@ from prefect_parsimony import fit, load_model
 from prefect_parsimony.history import StorageError
 from prefect_parsimony.segments.names import id_of
 
+# The histories that 0.2.0 made of a `Project` and of `Stores`, with `quick_reports`. Never make them again.
+FORMAT_2 = Path(__file__).with_name("format-2.tar.xz")
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
 
@@ -58,6 +61,8 @@ def test_every_model_has_its_own_version_and_every_change_its_event(project, par
             load_model(place, version=version)
     answer = parsimony("predict", folder, project.data, "--version", approved, "--out", tmp_path / "out.csv")
     assert f"by {PARABOLA} (version {approved})" in answer.out
+    answer = parsimony("predict", f"{folder}/{second}", project.data, "--out", tmp_path / "out.csv")
+    assert (f"by {LINE} (version {second})" in answer.out, approved in answer.err) == (True, True)
 
     def sent(kind):
         return [each["payload"] for each in server.events(project.name) if each["event"] == f"parsimony.{kind}"]
@@ -114,6 +119,38 @@ def test_segments_have_versions_alone_and_together(tmp_path, parsimony):
     act("rollback", "--version", together)
     load_model(stores.place).save(tmp_path / "saved")
     assert load_model(tmp_path / "saved").version == together
+
+
+def test_rollbacks_of_all_segments_go_on_back_past_runs_that_changed_nothing(tmp_path, parsimony):
+    stores = Stores.create(tmp_path)
+    runs = [stores.run(stores.write_data(rows_of("a", seed=seed))).run.id for seed in range(3)]
+    for seed, expected in ((3, runs[1]), (4, runs[0])):
+        assert parsimony("rollback", stores.place, "--reason", "bad month").status == 0
+        assert column(stores.run(stores.write_data(rows_of("a", seed=seed))), "pending") == {"a": LINE}
+        assert load_model(stores.place).version == expected
+
+
+def test_the_models_of_format_2_have_versions_and_their_history_goes_on(tmp_path, parsimony):
+    """In both, the second run's proposal is approved, and a rollback and a held run come last."""
+    shutil.unpack_archive(FORMAT_2, tmp_path, filter="data")
+    plain, stores = Project(tmp_path / "plain", "plain"), Stores(tmp_path / "stores", "stores")
+    ids, folder = [run.name for run in plain.run_folders()], plain.history.place
+    approved = f"{ids[1]}-proposal"
+    assert [load_model(run).version for run in plain.run_folders()] == [ids[0], ids[1], approved, ids[3], approved]
+    assert load_model(folder).files() == load_model(folder, version=approved).files()
+    incumbent = plain.run(plain.write_data(bend=0.6, seed=3)).incumbent
+    assert (incumbent.action, incumbent.serving_version, incumbent.pending) == ("keep", approved, PARABOLA)
+
+    ids, model = [run.name for run in stores.run_folders()], load_model(stores.place)
+    versions = {"a": ids[1], "b": ids[0], "c": f"{ids[1]}-proposal"}
+    assert {label: model.segment(id_of(label)).version for label in "abc"} == versions
+    assert load_model(stores.place, version=model.version).version == model.version
+    record = stores.run(stores.write_data(rows_of("a", seed=5)))
+    assert (column(record, "version"), column(record, "pending")["a"]) == (versions, LINE)
+    assert parsimony("approve", stores.place, "--segment", id_of("a"), "--reason", "by a stored id").status == 0
+    assert parsimony("rollback", stores.place, "--version", model.version, "--reason", "back").status == 0
+    assert [parsimony("index", "--out", each.out).status for each in (plain, stores)] == [0, 0]
+    assert load_model(stores.place).version == model.version
 
 
 def test_a_segment_s_id_differs_from_history_to_history(tmp_path):

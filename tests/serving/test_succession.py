@@ -152,6 +152,15 @@ def test_a_winner_made_of_training_rows_never_displaces_a_model_that_predicts(na
         assert succession.serving.predict(frame).notna().all()
 
 
+def test_an_incumbent_that_is_refitted_gets_a_new_version_and_one_that_is_not_keeps_its_own():
+    record, first = succeed(listed("y ~ a"), world(seed=1))
+    for spec, is_refitted in ((PAIR, True), (listed("y ~ c"), False)):
+        later, found = succeed(spec | {"approval": "required"}, with_b(0.8), Previous(record, first.serving))
+        assert (found.serving.files() != first.serving.files()) == is_refitted
+        assert found.serving.version == (later if is_refitted else record).run.id
+        assert found.pending.version == f"{later.run.id}-proposal"
+
+
 def test_scores_that_give_the_rows_back_are_not_stored():
     _, succession = succeed(listed({"formula": "y ~ a + b", "estimator": "PLSRegression"}), world())
     assert set(succession.serving.files()) == {"model.json"}

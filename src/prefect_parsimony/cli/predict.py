@@ -24,11 +24,15 @@ def add_parser(commands: Commands) -> None:
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
         from prefect_parsimony.history import Place, load_model
+        from prefect_parsimony.history.loading import approved_since
         from prefect_parsimony.record.versions import named
         from prefect_parsimony.serving.new_data import as_options
 
     out = Place.at(arguments.out)
-    write, model = writer_to(out), load_model(place_of(arguments.run, DEFAULT_OUT), arguments.version)
+    place = place_of(arguments.run, DEFAULT_OUT)
+    write, model = writer_to(out), load_model(place, arguments.version)
+    if approved := approved_since(place):
+        complain(f"This is the model in force when that run ended. Its approved proposal is the version {approved}.")
     try:
         predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
     except DataError as error:

@@ -14,6 +14,7 @@ from prefect_parsimony.history.ownership import Owner
 from prefect_parsimony.history.place import Place, StorageError
 from prefect_parsimony.record import FORMAT_VERSION, Record
 from prefect_parsimony.record.basics import Part
+from prefect_parsimony.record.headline import stated_accuracy
 from prefect_parsimony.record.production import PastRun
 from prefect_parsimony.record.quality import Quality
 from prefect_parsimony.record.segments import Tally
@@ -66,10 +67,10 @@ def _error_of(record: Record, name: str | None) -> Quality | None:
     if name is None:
         return None
     is_chosen, others = name == record.chosen, record.incumbent.accuracy if record.incumbent else {}
-    accuracy = record.explanation.accuracy if is_chosen and record.explanation else others.get(name)
+    accuracy = stated_accuracy(record) if is_chosen else others.get(name)
     if accuracy and (quality := Quality.of(record.response.kind, accuracy)):
         return quality
-    cv = next((each.cv for each in record.candidates if each.name == name), None)
+    cv = next((each.compared for each in record.candidates if each.name == name), None)
     score = record.estimate if is_chosen and record.estimate else cv
     return Quality(measure=record.cv.loss, value=score.mean) if score and record.cv else None
 
@@ -206,7 +207,7 @@ def summarise(record: Record) -> PastRun:
         version=incumbent.serving_version if incumbent else segments.version if segments else None,
         action=incumbent.action if incumbent else None,
         loss=record.cv.loss if record.cv else None,
-        cv=record.candidate(record.chosen).cv if record.chosen else None,
+        cv=record.candidate(record.chosen).compared if record.chosen else None,
     )
 
 

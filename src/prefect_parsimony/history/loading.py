@@ -11,7 +11,7 @@ from prefect_parsimony.history.run_folder import DECISION, StoredRun
 from prefect_parsimony.history.segmented import SegmentedHistory
 from prefect_parsimony.history.spec_folder import History
 from prefect_parsimony.history.tenures import Tenure
-from prefect_parsimony.record.versions import SUFFIXED, run_of
+from prefect_parsimony.record.versions import SUFFIXED, proposal_of, run_of
 
 if TYPE_CHECKING:
     from prefect_parsimony.segments.model import SegmentedModel
@@ -56,6 +56,12 @@ def is_behind(place: Place, version: str) -> bool:
         return False
     run = StoredRun.open(place) if is_run(place) else last_selected(History(place).runs())
     return run is not None and not run.manifest.segments and run.id != run_of(version)
+
+
+def approved_since(place: Place) -> str | None:
+    """For a run's folder, the version of its proposal if that was approved. The folder itself never changes."""
+    run = StoredRun.open(place) if is_run(place) and not saved.is_saved(place) else None
+    return proposal_of(run.id) if run and History(run.place.parent).is_approved(run) else None
 
 
 def _after(run: StoredRun) -> "StoredModel | SegmentedModel":

@@ -127,7 +127,7 @@ class Place:
         """The file's content, or None if it is not there."""
         with self.explained("read"), suppress(FileNotFoundError, NotADirectoryError):
             try:
-                return bytes(self.filesystem.cat_file(self.path))
+                return bytes(self._afresh.cat_file(self.path))
             except PermissionError:  # which is also what S3 says of a missing file, to credentials for one prefix
                 if not self.bucket or self.name in self.parent.entries():
                     raise

@@ -188,32 +188,32 @@ class SegmentedHistory:
 
     def roll_all_back(self, to: Earlier, *, by: str, reason: str) -> SegmentRollback:
         """Put back every model of a run or a version, by default of the run before. The caller holds the lock."""
-        state = self._left_by(to.run) if to.version is None else self._state_of(to.version)
-        if state is None:
-            raise self.history.no_such(str(to.version), "has been in force for all segments")
-        (target, tenures), present = state, self.in_force()
-        targets = {
-            label: each
-            for label, each in tenures.items()
-            if label in present and each.digests != present[label].digests
-        }
-        if not targets:
-            raise StorageError(f"The models that {target.id} left are the ones in force. Name an earlier run.")
-        return self._restore(self.whole_ledgers, targets, target.id, by, reason)
+        selected, present = [run for run in self.runs if run.selected], self.in_force()
+        states: Iterable[tuple[StoredRun, dict[str, Tenure]]]
+        if to.version is not None:
+            lacking, states = f"version {to.version!r} of all segments", filter(None, [self._state_of(to.version)])
+        elif to.run is not None:
+            lacking = f"run {to.run} that selected by {self.by}"
+            states = ((run, self._left_by(run)) for run in selected if run.id == to.run)
+        else:
+            lacking = "run from before the models in force"
+            states = ((run, self._left_by(run)) for run in self._runs_before(selected))
+        for target, tenures in states:
+            now = {label: present[label].digests for label in tenures if label in present}
+            if targets := {label: tenures[label] for label in now if tenures[label].digests != now[label]}:
+                return self._restore(self.whole_ledgers, targets, target.id, by, reason)
+            if to != Earlier():
+                raise StorageError(f"The models that {target.id} left are the ones in force. Name an earlier run.")
+        raise StorageError(f"{self.history.place} holds no {lacking}. `parsimony history` lists the runs.")
 
-    def _left_by(self, run_id: str | None) -> tuple[StoredRun, dict[str, Tenure]]:
+    def _left_by(self, target: StoredRun) -> dict[str, Tenure]:
         """The models of a run, as any approvals left them."""
-        selected = [run for run in self.runs if run.selected]
-        target = next((run for run in selected if run.id == run_id), None) if run_id else self._run_before(selected)
-        if target is None:
-            lacking = f"run {run_id} that selected by {self.by}" if run_id else "run from before the one in force"
-            raise StorageError(f"{self.history.place} holds no {lacking}. `parsimony history` lists the runs.")
         tenures = {}
         for label, stored in target.segments().items():
             ledger, run = self.whole_ledgers[label], stored.serving or stored.described
             if (approved := ledger.is_approved(run)) or run.serves:
                 tenures[label] = ledger.versioned(Tenure(run, approved))
-        return target, tenures
+        return tenures
 
     @contextmanager
     def _about(self, label: str) -> Iterator[None]:
@@ -257,8 +257,8 @@ class SegmentedHistory:
                 state |= changes[moment]
                 yield runs[position], {label: state[label] for label in labels if label in state}
 
-    def _run_before(self, selected: list[StoredRun]) -> StoredRun | None:
-        """The runs that a rollback undid are passed over, so rollbacks go on back."""
+    def _runs_before(self, selected: list[StoredRun]) -> list[StoredRun]:
+        """The latest first. The runs that a rollback undid are passed over, so rollbacks go on back."""
         steps: dict[int, StoredRun | str] = {run.manifest.number: run for run in selected}
         steps |= {each.number: each.run for each in self.rollbacks if each.run}
         line: list[StoredRun] = []
@@ -267,7 +267,7 @@ class SegmentedHistory:
                 line.append(step)
             elif back := next((run for run in selected if run.id == step), None):
                 line = [*(run for run in line if run.manifest.number < back.manifest.number), back]
-        return line[-2] if len(line) > 1 else None
+        return line[-2::-1]
 
     def _restore(
         self, ledgers: Mapping[str, SegmentLedger], targets: Mapping[str, Tenure], run: str | None, by: str, reason: str

@@ -100,16 +100,16 @@ def _parse(location: str, folder: Path) -> sa.URL:
             "The database URL is not of the form postgresql://user:password@host/database. "
             "In a password, write @ as %40 and / as %2F."
         ) from None
-    # A SqlAlchemyConnector block cannot name psycopg 3, which reads the same addresses as the drivers that it can name.
+    # A SqlAlchemyConnector block cannot name psycopg 3, which takes the same addresses and arguments as psycopg2.
     lacks_driver = url.drivername == "postgresql+psycopg2" and find_spec("psycopg2") is None
-    if lacks_driver or url.drivername in ("postgres", "postgresql", "postgresql+asyncpg"):
+    if lacks_driver or url.drivername in ("postgres", "postgresql"):
         return url.set(drivername=_PSYCOPG)
     if url.get_backend_name() != "sqlite":
         return url
     path = (folder / Path(url.database or "").expanduser()).absolute()
     if not path.is_file():
         raise DataError(f"There is no SQLite file {path}.")
-    return url.set(drivername="sqlite", database=path.as_uri(), query={"mode": "ro", "uri": "true"})
+    return url.set(database=path.as_uri(), query={"mode": "ro", "uri": "true"})
 
 
 def _only_select(query: str, driver: str) -> str:

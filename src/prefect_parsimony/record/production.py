@@ -103,6 +103,8 @@ class Incumbent(Part):
     @property
     def carries_over(self) -> bool:
         """Whether the model in force is an earlier run's, byte for byte."""
+        if self.serving_version:
+            return self.serving_version == self.previous_version
         return self.action == "hold" or (self.action == "keep" and self.reason.key in _NOT_REFITTED)
 
     def in_run(self, run_id: str) -> Self:

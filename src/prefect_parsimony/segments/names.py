@@ -21,7 +21,7 @@ def id_of(label: str, key: str | None = None) -> str:
     return digest.hexdigest()[:12]
 
 
-def option_for(label: str, key: str | None = None) -> str:
+def option_for(label: str, key: str | None) -> str:
     """The option that names the segment in a shell."""
     if len(label) > _LONGEST_TYPED or not label.isprintable() or label.startswith("-") or "  " in label:
         return f"--segment {id_of(label, key)}"

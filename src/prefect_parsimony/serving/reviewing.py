@@ -147,6 +147,7 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         accepted=accepted,
         stand_in=stand_in,
         previous=before.name,
+        serving_version=(before.version or None) if serving is before else record.run.id,
         previous_version=before.version or None,
         criterion=result.criterion,
         criterion_gain=result.criterion_gain,
