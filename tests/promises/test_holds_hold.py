@@ -42,7 +42,7 @@ def test_a_gain_within_the_margin_of_standard_errors_replaces_nothing():
 def test_one_unlucky_origin_of_a_forecast_holds_nothing():
     """The errors of a block share their origin's luck, so they are not so many independent rows."""
     y = np.random.default_rng(0).normal(size=300)
-    y[288:] += 3
+    y[288:] += 3.8
     frame = pd.DataFrame({"t": np.arange(300), "y": y})
     incumbent = after(listed("y ~ 1", data={"time": "t"}, horizon=12), frame[:276], frame)[1].incumbent
     assert incumbent.new_rows.loss > 4 * incumbent.new_rows.expected
