@@ -107,3 +107,42 @@ def test_in_a_panel_shocks_shared_at_one_time_widen_the_interval_of_a_predictor_
     (_, held), record = parts(spec, frame), select(spec, frame)
     by_time = smf.ols("y ~ a", held.groupby("t")[["y", "a"]].mean()).fit()
     assert by_term(record, "se")[1] == pytest.approx(by_time.bse.a, rel=0.3)
+
+
+def state_of(record):
+    return next(check.state for check in record.checks if check.code == "post-selection")
+
+
+def said_of_intervals(record):
+    return [(found.level, found.message) for found in record.findings if found.code == "post-selection"]
+
+
+@pytest.mark.parametrize("culprits", [["flag"], ["flag", "mark"]])
+def test_a_holdout_without_intervals_has_not_passed_and_names_the_terms(culprits):
+    frame = world().assign(y=lambda rows: (rows.y > 0) * 1, flag=lambda rows: (rows.c > 1) * 1.0)
+    frame["mark"] = (frame.d > 1) * 1.0
+    spec = listed("y ~ a + flag + mark", holdout=0.3, data={"time": "t"})
+    assert (state_of(record := select(spec, frame)), said_of_intervals(record)) == ("passed", [])
+    frame.loc[(frame.t >= 210) & frame[culprits].any(axis=1), "y"] = 1
+    record = select(spec, frame)
+    ((level, message),) = said_of_intervals(record)
+    assert (state_of(record), level, record.holdout.coefficients) == ("found", "warning", [])
+    assert f"cannot estimate {', '.join(culprits)} (separation)" in message
+    assert f"because of {', '.join(culprits)} " in record.holdout.caveat.message
+
+
+@pytest.mark.parametrize(
+    ("entry", "data", "level", "named"),
+    [
+        ({"formula": "y ~ a + early"}, {"time": "t"}, "note", "for early"),
+        ({"formula": "y ~ s(a) + b"}, {}, "note", "for s(a)"),
+        ({"formula": "y ~ a + b", "penalty": "lasso"}, {}, "note", "of lasso"),
+        ({"formula": "y ~ a + b"}, {"group": "few"}, "warning", "for a, b"),
+    ],
+)
+def test_nor_has_one_that_lacks_intervals_for_another_reason(entry, data, level, named):
+    frame = world().assign(early=lambda rows: (rows.t % 2) * (rows.t < 150), few=lambda rows: rows.t % 9)
+    record = select(listed(entry, holdout=0.3, data=data), frame)
+    ((found, message),) = said_of_intervals(record)
+    assert (state_of(record), found) == ("found", level)
+    assert named in message

@@ -3,11 +3,14 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from bs4 import BeautifulSoup
-from jobs import codes, message, normal, run, table, uniform
+from jobs import codes, message, normal, run, spec_of, table, uniform
 from scipy import special, stats
 from statsmodels.genmod.families import Poisson
+from worlds import listed, world
 
 from prefect_parsimony import compare, select
+from prefect_parsimony.decision.rivals import rivals_of
+from prefect_parsimony.pipeline.select import selection_for
 from prefect_parsimony.reports import render_html
 
 DEGREES = {"name": "degree $d", "formula": "y ~ poly(x, $d)", "grid": {"d": [1, 2, 3, 4]}}
@@ -116,3 +119,39 @@ def test_a_report_says_how_far_ahead_a_model_with_lags_is_scored():
     assert record.cv.steps_ahead == 1
     assert "for 1 step ahead" in text_of(record, "#summary")
     assert run(frame, "y ~ t", data={"time": "t"}).cv.steps_ahead is None
+
+
+def with_gain(low, high, rows, terms):
+    """A table on which these terms lower the AIC of y ~ x by so much."""
+    for effect in np.arange(0.05, 0.5, 0.008):
+        frame = table(rows).assign(y=lambda rows, effect=effect: rows.x + effect * rows.z + normal(13, len(rows)))
+        if low < smf.ols("y ~ x", frame).fit().aic - smf.ols(f"y ~ x + {terms}", frame).fit().aic < high:
+            return frame
+    raise AssertionError("no such table")
+
+
+@pytest.mark.parametrize(("low", "high", "terms"), [(2.5, 3.5, "z"), (5, 7, "z + v + g")])
+def test_no_lead_is_clear_over_a_model_that_is_merely_weaker_or_that_bic_prefers(low, high, terms):
+    frame, larger = with_gain(low, high, 400, terms), f"y ~ x + {terms}"
+    record = run(frame, "y ~ x", larger)
+    assert record.candidate("y ~ x").bic_weight > 0.6
+    assert (record.chosen, record.verdict, record.steps.choice.rival_names) == (larger, "not_separable", ["y ~ x"])
+    assert "so the simplest was chosen" not in text_of(record, "#summary")
+    assert compare([smf.ols(formula, frame).fit() for formula in ("y ~ x", larger)]).verdict == "not_separable"
+
+
+def test_no_lead_is_clear_while_the_confidence_set_holds_the_constant():
+    study, decision, record = selection_for(spec_of("y ~ 1", "y ~ z", "y ~ x"), table())
+    assert min(record.candidate(name).delta for name in ("y ~ 1", "y ~ z")) > 10
+    assert not rivals_of(study, decision, [2]).competed.any()
+    assert rivals_of(study, decision, [0, 1, 2]).competed.tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_clear_lead_is_never_contradicted_by_the_weights_or_the_confidence_set(seed):
+    frame = world(120, seed, effects=(0.3, 0.2, 0, 0))
+    record = select(listed("y ~ 1", "y ~ a", "y ~ b", "y ~ a + b", assess=True, cv={"folds": 5, "repeats": 1}), frame)
+    chosen = record.candidate(record.chosen)
+    doubted = "y ~ 1" in record.confidence_set.members or chosen.bic_weight < 0.5
+    assert not (doubted and record.verdict == "clear_lead")
+    assert "y ~ 1" not in record.confidence_set.members or "y ~ 1" in [chosen.name, *record.steps.choice.rival_names]

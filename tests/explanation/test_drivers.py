@@ -5,6 +5,7 @@ from jobs import normal, run, table, uniform
 from pytest import approx
 
 from prefect_parsimony.explanation.effects import shape_of
+from prefect_parsimony.reports import render_html
 
 
 def drivers(record):
@@ -23,10 +24,26 @@ def test_a_linear_terms_effect_has_its_slope_and_its_importance_is_twice_its_var
     for name in "xz":
         effect = found[name].effect
         assert np.diff(effect.means[0]) / np.diff(effect.x) == approx(beta[name])
-        assert (effect.x[0], effect.x[-1]) == approx(frame[name].quantile([0.025, 0.975]).tolist())
-        assert (effect.shape, sum(effect.shares)) == ("rises", approx(0.95, abs=0.01))
+        assert (effect.x[0], effect.x[-1]) == (frame[name].min(), frame[name].max())
+        assert [effect.x[place] for place in effect.usual] == approx(frame[name].quantile([0.025, 0.975]).tolist())
+        assert (effect.shape, sum(effect.shares)) == ("rises", approx(1))
         assert found[name].rise == approx(2 * beta[name] ** 2 * frame[name].var(), rel=0.2)
     assert sum(driver.share for driver in found.values()) == approx(1)
+
+
+def test_an_effect_shows_what_the_model_does_in_a_long_sparse_tail():
+    frame = table(600).assign(assets=lambda rows: np.round(5000 * np.exp(1.3 * rows.z)))
+    frame["y"] = frame.x - frame.assets / 10_000 + frame.v
+    record = run(frame, "y ~ x + assets")
+    effect, top = drivers(record)["assets"].effect, frame.assets.max()
+    assert (np.diff(effect.x) > 0).all()
+    assert effect.x[-1] == top > 4 * effect.x[effect.usual[1]]
+    assert np.diff(effect.x).max() <= top / 4
+    assert effect.means[0][-1] == approx(frame.y.mean() - top / 10_000, rel=0.1)
+    page = render_html(record)
+    assert "assets (tails compressed)" in page
+    assert "x (tails compressed)" not in page
+    assert page.count("where rows are few") == 1
 
 
 def test_with_an_exposure_the_effect_is_a_rate():

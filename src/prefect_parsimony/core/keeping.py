@@ -19,7 +19,7 @@ def lacking(model: Model, names: Iterable[str]) -> list[str]:
     """An average lacks what any of its parts does. A random term has the column that names its groups."""
     if model.parts:
         return [name for name in names if any(lacking(part, [name]) for part in model.parts)]
-    groups = [block.term.members for block in model.other_blocks if block.grouping]
+    groups = [set(block.term.columns) for block in model.other_blocks if block.grouping]
     return [
         name
         for name in names
