@@ -6,6 +6,7 @@ import pandas as pd
 from prefect_parsimony.core.arrays import Ints
 from prefect_parsimony.core.opening import DAY, MONDAY, WEEKDAYS, Opening
 from prefect_parsimony.core.timeline import SLACK, Timeline
+from prefect_parsimony.errors import SpecError
 
 _FURTHEST = 0.45  # of a step, by which one time may miss it: three days of a week
 _ON_AVERAGE = 0.1  # of a step, by which all times may
@@ -16,8 +17,10 @@ _DAY = pd.Timedelta(days=1)
 
 def regular(times: pd.Series, groups: Ints | None, frequency: str | None) -> pd.Series:
     """Dates that miss their steps a little, as a week reported a day early does, moved to those steps."""
+    if times.dtype.kind != "M" or _suits(times, groups, frequency):
+        return times
     timeline = Timeline(times, groups, None)
-    if times.dtype.kind != "M" or timeline.is_even or frequency == "observed":
+    if (timeline.steps % 1 == 0).all():
         return times
     distinct = pd.Series(timeline.distinct)
     usual = distinct.diff().median()
@@ -26,7 +29,9 @@ def regular(times: pd.Series, groups: Ints | None, frequency: str | None) -> pd.
     size, unit = timeline.span
     steps = [_ROUND_STEPS[np.abs(np.log(_ROUND_STEPS / usual)).argmin()]]
     for step in steps + ([pd.Timedelta(seconds=size)] if unit == "second" else []):
-        for anchor in (MONDAY + ((distinct - MONDAY) % step).mode()[0], MONDAY):
+        phases = ((distinct - MONDAY) % step).value_counts(normalize=True)
+        usual_phase = MONDAY + phases.index[0]
+        for anchor in (usual_phase,) if phases.iloc[0] > 0.3 else (MONDAY, usual_phase):
             misses = np.abs((((distinct - anchor) / step) + 0.5) % 1 - 0.5)
             if misses.max() < _FURTHEST and misses.mean() <= _ON_AVERAGE and 0.9 < usual / step < 1.1:
                 return times.mask(
@@ -65,10 +70,20 @@ def are_weekdays(timeline: Timeline) -> bool:
     return timeline.span == (60 * DAY, "second") and len(days) >= 10 and not WEEKDAYS.is_closed(days).any()
 
 
+def _suits(times: pd.Series, groups: Ints | None, frequency: str | None) -> bool:
+    try:
+        return frequency is not None and Timeline(times, groups, frequency).is_even
+    except SpecError:
+        return False
+
+
 def _on_months(times: pd.Series) -> pd.Series | None:
     """Each time on the nearest first, last or other usual day of a month, if most lie on one and the rest close by."""
     day = 31 if times.dt.is_month_end.mean() > 0.5 else int(times.dt.day.mode()[0])
-    options = pd.DataFrame({n: times.dt.normalize() + pd.DateOffset(months=n, day=day) for n in (-1, 0, 1)})
+    months = (times.dt.to_period("M") + shift for shift in (-1, 0, 1))
+    options = pd.concat(
+        [each.dt.start_time + (each.dt.days_in_month.clip(upper=day) - 1) * _DAY for each in months], axis=1
+    )
     misses = options.sub(times.dt.normalize(), axis="index").abs()
     nearest = misses.min(axis="columns")
     if nearest.max() > 7 * _DAY or (nearest < _DAY).mean() < _MOST:

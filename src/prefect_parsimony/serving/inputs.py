@@ -1,5 +1,6 @@
 """The rows of a new table as a stored model sees them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -100,12 +101,12 @@ class Inputs:
         return with_group_and_time(sample, frame, group, options.time, timeline)
 
     def _respelled(self, column: Column, values: Values) -> Values:
-        """A label that differs from one training label only in letter case is that label."""
+        """A label that differs from one training label only in letter case, or as 1.0 does from 1, is that label."""
         known = self._training_labels(column)
-        by_fold = {label.casefold(): label for label in known}
+        by_fold = {_folded(label): label for label in known}
         if not isinstance(values, Labels) or len(by_fold) < len(known):
             return values
-        respelled = [by_fold.get(label.casefold(), label) for label in values.names]
+        respelled = [by_fold.get(_folded(label), label) for label in values.names]
         places = {label: at for at, label in enumerate(dict.fromkeys(respelled))}
         return Labels(np.array([*map(places.get, respelled), -1])[values.codes], tuple(places))
 
@@ -186,6 +187,10 @@ class Inputs:
             for column in needed_columns(expression):
                 usable &= ~is_missing(sample.columns[column])
         return usable
+
+
+def _folded(label: str) -> str:
+    return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", label.casefold())
 
 
 def _quoted(labels: Labels, rows: Flags) -> str:

@@ -1,5 +1,7 @@
 """What `init` finds out about a table in time: its clock, its separate series, its season and what is known ahead."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 import scipy
@@ -25,14 +27,25 @@ def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
     if not dates and (unread := [why for why in unusable.values() if "date" in why or "months" in why]):
         raise DataError(f"{unread[0]}.")
     numbers = {name: column.values for name, column in columns.items() if column.kind == "number"}
-    named = [name for name in numbers if _is_calendar(name)]
+    named = sorted(filter(_is_calendar, numbers), key=lambda name: -numbers[name].nunique())
     steps = {name: values.diff()[1:] for name, values in numbers.items()}
     counting = [name for name, own in steps.items() if len(own) and own.min() > 0.95 * own.max() > 0]
     years = [name for name in (*named, *counting) if are_years(name, columns[name]) and numbers[name].nunique() > 2]
-    if not (found := dates or years or [*counting, *named]):
+    # A row's number is the time only for want of a better one: in a panel it runs on from one series into the next.
+    complete = (name for name in (*years, *named) if numbers[name].nunique() > 2 and _is_whole_time(columns, name))
+    if not (found := dates or list(islice(complete, 1)) or years or [*counting, *named]):
         advice = reshaping_advice([*columns, *unusable]) or "Name it with --time."
         raise DataError(f"A forecast needs a column of dates, or of numbers that count the steps. {advice}")
     return max(found, key=lambda name: (columns[name].values.nunique(), _is_calendar(name)))
+
+
+def _is_whole_time(columns: dict[str, Column], name: str) -> bool:
+    """Whether it gives each row of a series a time of its own."""
+    try:
+        find_series(columns, name)
+    except DataError:
+        return False
+    return True
 
 
 def are_years(name: str, column: Column) -> bool:
@@ -138,4 +151,5 @@ def _season_of(values: np.ndarray, step: float) -> int | None:
     peak = correlations[3:].max()
     if peak < max(0.3, 4 / np.sqrt(len(changes))):
         return None
-    return 3 + int(np.argmax(correlations[3:] > 0.85 * peak))  # the shortest, and no multiple of it
+    first = 3 + int(np.argmax(correlations[3:] > 0.85 * peak))  # the shortest, and no multiple of it
+    return first + int(np.argmax(correlations[first : first + first // 4 + 1]))

@@ -67,7 +67,8 @@ def expected_if_incomplete(values: Floats, steps: Ints, season: int) -> float | 
     kept = max(_RECENT, 2 * season)
     values, steps = values[-kept - 2 * season :], steps[-kept - 2 * season :]
     sides = np.maximum(np.arange(len(values)) - np.array([[1], [2]]), 0)
-    expected = _middle(_by_seasons(values, steps, sides, (-season, -2 * season)), values[sides])
+    # The lower median, since a shift of level one season ago spoils half of the estimates.
+    expected = _middle(_by_seasons(values, steps, sides, (-season, -2 * season)), values[sides], lower=True)
     start = season + 2 if len(values) >= 2 * season + _FEWEST // 2 else 2  # the first season has no other to go by
     *earlier, last = (expected - values)[start:][-kept:]
     is_short = last > max(_SHORT * expected[-1], 2.5 * np.quantile(np.abs(earlier), 0.9), 1.25 * max(earlier))
@@ -83,10 +84,10 @@ def _by_seasons(values: Floats, steps: Ints, sides: Ints, shifts: tuple[int, int
     return np.vstack([values[sides] + other - other[sides] for other in others])
 
 
-def _middle(estimates: Floats, otherwise: Floats) -> Floats:
+def _middle(estimates: Floats, otherwise: Floats, *, lower: bool = False) -> Floats:
     """The median of each column, and where a column has no value the mean of that in `otherwise`."""
     ordered, known = np.sort(estimates, axis=0), np.isfinite(estimates).sum(axis=0)
-    middle = np.take_along_axis(ordered, np.array([(known - 1) // 2, known // 2]), axis=0).mean(axis=0)
+    middle = np.take_along_axis(ordered, np.array([(known - 1) // 2, (known - lower) // 2]), axis=0).mean(axis=0)
     return np.where(known, middle, otherwise.mean(axis=0))
 
 
