@@ -27,15 +27,20 @@ def examine(
     frame: pd.DataFrame, response: pd.Series, classes: bool = False, size: pd.Series | None = None
 ) -> Structure:
     """`frame` has the other columns as the reader types them. `size` is an exposure, or a number of trials."""
+    evidence = gather(frame, response, classes, size)
+    giveaways = find_giveaways(evidence)
+    return Structure(giveaways, *find_dependence(evidence.without({each.column for each in giveaways})))
+
+
+def gather(frame: pd.DataFrame, response: pd.Series, classes: bool = False, size: pd.Series | None = None) -> Evidence:
+    """A row and its copies count once."""
     rows = rows_to_examine(*frame.shape) if response.notna().all() else np.flatnonzero(response.notna())
     varied = frame.take(rows)
     varied = varied.loc[:, [not _is_id(column) for _, column in varied.items()]]
     copied = find_copies(pd.concat([varied, response.take(rows)], axis=1))
     kept = rows if copied is None else rows[np.unique(copied)]
     evidence = Evidence.of(frame.take(kept), response.take(kept), classes, None if size is None else size.take(kept))
-    evidence = replace(evidence, share=evidence.share * len(rows) / max(response.count(), 1))
-    giveaways = find_giveaways(evidence)
-    return Structure(giveaways, *find_dependence(evidence.without({each.column for each in giveaways})))
+    return replace(evidence, share=evidence.share * len(rows) / max(response.count(), 1))
 
 
 def _is_id(column: pd.Series) -> bool:

@@ -102,7 +102,7 @@ def _searching(found: Survey, family: str) -> list[str]:
 
 
 def _random_terms(found: Survey) -> list[str]:
-    return [*filter(None, [found.roles.get("group")]), *found.crowded[:2]]
+    return [*([found.roles["group"]] if found.group_recurs else []), *found.crowded[:2]]
 
 
 def _mixed(found: Survey) -> Iterator[str]:
@@ -129,7 +129,7 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
     has_lasso = family in ("gaussian", "binomial") or (family == "poisson" and found.guess.is_count)
     if len(found.predictors) > 1 and has_lasso:
         yield f"- {{name: lasso, {shared}, penalty: lasso{unranked}}}"
-    if family == "multinomial":  # classes often separate, and then only a penalised fit can use the best predictors
+    if family == "multinomial":  # classes have no lasso
         yield f"- {{name: ridge, formula: *all, estimator: LogisticRegression{unranked}}}"
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return

@@ -15,7 +15,7 @@ from prefect_parsimony.detectors.evidence import Evidence, Variable
 from prefect_parsimony.starter import names
 
 FEWEST_UNITS, _FEWEST_NAMED_UNITS = 15, 5
-_FEWEST_ROWS, _FEWEST_TO_JUDGE_SPREAD = 20, 50
+_FEWEST_ROWS, _FEWEST_TO_JUDGE_SPREAD = 20, 80
 _NEAR = 10  # steps within which two numbers are neighbours
 _LONG = 10_000
 _ORDER_LEVEL, _MARK_LEVEL, _SCATTER_LEVEL = 0.005, 0.001, 1e-6
@@ -32,7 +32,7 @@ def is_handed_out(column: Variable) -> bool:
 def may_be_id(column: Variable) -> bool:
     """For numbers that all differ and lie far apart, as amounts may too."""
     is_sorted, is_named = bool((np.diff(column.values) > 0).all()), names.is_code(column.name)
-    is_flat, count = _is_evenly_spread(column), len(column.distinct)
+    is_flat, count = is_evenly_spread(column), len(column.distinct)
     if is_named:
         return is_flat or is_sorted or _has_one_length(column) or count >= _FEWEST_TO_JUDGE_SPREAD
     return is_flat and count >= (_FEWEST_ROWS if is_sorted else _FEWEST_TO_JUDGE_SPREAD)
@@ -45,7 +45,7 @@ def marks_units(column: Variable, others: Iterable[Variable]) -> bool:
         return False
     signs = [is_named, _comes_in_blocks(column), _has_even_sizes(column)]
     if column.kind == "number":
-        if not (is_named or _is_evenly_spread(column)):
+        if not (is_named or is_evenly_spread(column)):
             return False
         ties, expected = _ties(column)
         is_long = _has_one_length(column)
@@ -86,8 +86,12 @@ def is_scattered(column: Variable, evidence: Evidence) -> bool:
     count, rows = len(column.distinct), int(column.known.sum())
     if not 4 <= count <= rows / _ROWS_PER_CODE or not (total := np.square(evidence.residuals[column.known]).sum()):
         return False
+    if column.sizes[:count].min() < np.median(column.sizes[:count]) / 4:  # a measurement's ends are rare
+        return False
     share = min(column.sizes[:count] @ np.square(_means(column, evidence.residuals)).sum(axis=1) / total, 1)
     if share - count / rows < 0.05 or special.betainc((rows - count) / 2, (count - 1) / 2, 1 - share) > _SCATTER_LEVEL:
+        return False
+    if count >= FEWEST_UNITS and _has_order(column, evidence.outcomes):
         return False
     steps = np.diff(_means(column, evidence.without({column.name}).residuals), axis=0)
     return bool(np.abs(steps.sum(axis=0)).sum() < 0.6 * np.abs(steps).sum() and _turns(steps) > 1)
@@ -138,10 +142,11 @@ def _ties(column: Variable) -> tuple[float, float]:
     return float(sizes @ (sizes - 1) / 2), float(sizes @ within / (2 * _NEAR))
 
 
-def _is_evenly_spread(column: Variable) -> bool:
-    """By Kolmogorov's test of the distinct values."""
+def is_evenly_spread(column: Variable) -> bool:
+    """By Kolmogorov's test of the distinct values, and without tails: their range is near 3.5 standard deviations."""
     count, places = len(column.distinct), (column.distinct - column.distinct[0]) / np.ptp(column.distinct)
-    return bool(special.kolmogorov(np.abs(places - np.linspace(0, 1, count)).max() * np.sqrt(count)) > 0.01)
+    distance = np.abs(places - np.linspace(0, 1, count)).max()
+    return bool(special.kolmogorov(distance * np.sqrt(count)) > _MARK_LEVEL and places.std() > 0.255)
 
 
 def _has_one_length(column: Variable) -> bool:
@@ -163,7 +168,9 @@ def _comes_in_blocks(column: Variable) -> bool:
 def _has_even_sizes(column: Variable) -> bool:
     """More even than chance would make them."""
     sizes = column.sizes[: len(column.distinct)]
-    return bool(special.chdtr(len(sizes) - 1, len(sizes) * sizes.var() / sizes.mean()) < _MARK_LEVEL)
+    return bool(
+        sizes.mean() > 1.8 and special.chdtr(len(sizes) - 1, len(sizes) * sizes.var() / sizes.mean()) < _MARK_LEVEL
+    )
 
 
 def _describes(trait: Variable, column: Variable) -> bool:

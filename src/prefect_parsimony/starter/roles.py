@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.detectors import Units, examine
+from prefect_parsimony.detectors import Units, find_dependence, gather
 from prefect_parsimony.detectors.evidence import Evidence, Variable
+from prefect_parsimony.detectors.giveaways import find_giveaways
 from prefect_parsimony.reading.columns import Column
 from prefect_parsimony.starter import keys, names
 from prefect_parsimony.starter.exposure import find_exposure
@@ -24,16 +25,17 @@ def assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> 
     values = {name: column.values[known] for name, column in columns.items()}
     table = _Table(found, values, outcome.values[known])
     _find_ids(found, table)
+    may_be_codes = found.guess.is_number and "exposure" not in found.roles and may_be_classes(table.y)
+    if may_be_codes and lacks_order(table.evidence(classes=True)):
+        found.guess = as_classes(found.response, outcome)
+    giveaways = [each for each in find_giveaways(table.evidence()) if each.column not in found.roles.values()]
+    found.giveaways = [each.column for each in giveaways]
+    found.left_out |= {each.column: each.reason for each in giveaways}
     if "exposure" not in found.roles:
-        if found.guess.is_number and may_be_classes(table.y) and lacks_order(table.evidence(classes=True)):
-            found.guess = as_classes(found.response, outcome)
         _find_exposure(found, table, outcome)
-    size = values.get(found.roles.get("exposure", ""))
-    structure = examine(table.frame(), table.y, not found.guess.is_number, size)
-    found.giveaways = [each.column for each in structure.giveaways if each.column in table.free()]
-    found.left_out |= {each.column: each.reason for each in structure.giveaways if each.column in found.giveaways}
-    _find_time(found, table, [each.column for each in structure.drifts])
-    _find_keys(found, table, [each for each in structure.units if set(each.columns) <= set(table.free())])
+    units, drifts = find_dependence(table.evidence())
+    _find_time(found, table, [each.column for each in drifts])
+    _find_keys(found, table, [each for each in units if set(each.columns) <= set(table.free())])
     found.hints = {role: name for role, name in found.hints.items() if role not in found.roles}
 
 
@@ -43,19 +45,23 @@ class _Table:
     def __init__(self, found: Survey, values: dict[str, pd.Series], y: pd.Series) -> None:
         self._found, self.values, self.y = found, values, y
         self.variables = {name: Variable.of(name, own) for name, own in values.items()}
+        self._gathered: dict[object, Evidence] = {}
 
     def free(self) -> list[str]:
         taken = {*self._found.roles.values(), *self._found.left_out}
         return [name for name in self.values if name not in taken]
 
-    def frame(self) -> pd.DataFrame:
+    def _frame(self) -> pd.DataFrame:
         """With the `by` column, whose effect would otherwise pass for that of units."""
         wanted = [*self.free(), *filter(None, [self._found.roles.get("by")])]
         return pd.DataFrame({name: self.values[name] for name in wanted}, self.y.index)
 
     def evidence(self, *, classes: bool = False) -> Evidence:
         size = self.values.get(self._found.roles.get("exposure", ""))
-        return Evidence.of(self.frame(), self.y, classes or not self._found.guess.is_number, size)
+        question = (tuple(self.free()), classes or not self._found.guess.is_number, size is None)
+        if question not in self._gathered:
+            self._gathered = {question: gather(self._frame(), self.y, question[1], size)}
+        return self._gathered[question]
 
 
 def _find_ids(found: Survey, table: _Table) -> None:
@@ -69,7 +75,9 @@ def _find_ids(found: Survey, table: _Table) -> None:
     if doubtful := [each for each in numbers if each not in counters and keys.may_be_id(each)][:_MOST_TESTED]:
         evidence = table.evidence()
         for each in doubtful:
-            if not keys.follows_order(each.name, evidence):
+            if (names.is_code(each.name) and keys.is_evenly_spread(each)) or not keys.follows_order(
+                each.name, evidence
+            ):
                 _take_id(found, each)
             elif names.is_code(each.name):
                 found.hints.setdefault("id", each.name)
@@ -115,11 +123,13 @@ def _find_time(found: Survey, table: _Table, drifting: list[str]) -> None:
 def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:
     """The best key of small units is the group. Any other that is a number is read as labels."""
     evidence, variables = table.evidence(), table.variables
-    shown = [each.key for each in units if each.key]
+    shown = [key for each in units if (key := _key_of(each, variables))]
     likely = sorted(_likely_keys(table, evidence, shown), key=lambda each: not names.is_subject(each.name))
     if "group" not in found.roles:
         small = (each.name for each in likely if _suits_a_group(each))
-        if group := (units[0].key if units else None) or next(_holding(units, [*shown, *small], variables), None):
+        if group := (shown[0] if units and _key_of(units[0], variables) else None) or next(
+            _holding(units, [*shown, *small], variables), None
+        ):
             found.roles["group"] = group
         elif units:
             found.together = list(units[0].columns)
@@ -135,7 +145,7 @@ def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:
         if column.kind == "number":
             if not is_key and (column.is_time or names.is_occasion(name) or name not in seen):
                 continue
-            is_suspect = is_nested or (names.is_code(name) and 3 <= len(column.distinct) <= column.known.sum() / 2)
+            is_suspect = is_nested or (names.is_code(name) and 3 <= len(column.distinct) <= column.known.sum() / 5)
             is_key = is_key or (is_suspect and not keys.follows_order(name, evidence))
             if is_key and is_trait and len(column.distinct) == len(unit.distinct) and not names.is_code(name):
                 continue  # it may as well measure the groups
@@ -146,6 +156,12 @@ def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:
             found.nested.append(name)
         elif is_key and len(column.distinct) >= keys.FEWEST_UNITS:
             found.hints.setdefault("group", name)
+
+
+def _key_of(units: Units, variables: dict[str, Variable]) -> str | None:
+    """Keys are often given out by region or by treatment, so that the response follows their order after all."""
+    first, *rest = units.columns
+    return units.key or (first if not rest and variables[first].is_whole and names.is_code(first) else None)
 
 
 def _holding(units: list[Units], candidates: list[str], variables: dict[str, Variable]) -> Iterator[str]:

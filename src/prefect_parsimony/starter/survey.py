@@ -17,6 +17,7 @@ from prefect_parsimony.starter.roles import assign_roles
 from prefect_parsimony.starter.table import Reading, read
 
 _MOST_DATES = 3
+_FEWEST_REPEATS = 0.25
 
 
 def survey(
@@ -71,7 +72,8 @@ def _is_padded(column: Column) -> bool:
 
 def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
     numbers = [name for name in found.predictors if values[name].dtype.kind == "f"]
-    if group := found.roles.get("group"):
+    if (group := found.roles.get("group")) and values[group].duplicated().mean() >= _FEWEST_REPEATS:
+        found.group_recurs = True
         occasions = [name for name in numbers if _is_occasion(name, values[name], values[group])]
         found.slope = max(occasions, key=names.is_occasion, default=None)
     found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
