@@ -71,6 +71,11 @@ class LevelColumns:
         inverse = np.linalg.pinv(corner - (border / diagonal) @ border.T, hermitian=True)
         return np.asarray(weights * ((self.heights**2 / diagonal)[self.codes] + np.vecdot(centred @ inverse, centred)))
 
+    def log_determinant(self, weights: Floats) -> float:
+        """Of X'WX."""
+        diagonal, border, corner = self._parts(weights)
+        return float(np.log(diagonal).sum() + np.linalg.slogdet(corner - (border / diagonal) @ border.T)[1])
+
     def _parts(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
         weighted = self.within.T * weights
         border = np.reshape([self.totals(column) for column in weighted], (len(weighted), len(self.heights)))

@@ -61,6 +61,9 @@ class Fitted(ABC):
     """Its size, k."""
     likelihood: Likelihood | None = None
     separated: bool = False
+    """Its rows are separated, so its estimates are not those of a maximum likelihood."""
+    drifts: bool = False
+    """Its likelihood levelled off while some predictions still ran toward certainty."""
     is_singular: bool = False
     """A variance component or a correlation lies on its boundary."""
     keeps_rows: bool = False

@@ -42,7 +42,7 @@ def score(pool: Pool, sample: Sample) -> Fits:
         assert fitted.stamp, "A fit must say which rows it used."
         fits.stamps.setdefault(fitted.stamp, member)
         fits.k[member], fits.aliased[member] = np.nan if fitted.df is None else fitted.df, bool(fitted.aliased())
-        fits.singular[member] = getattr(fitted, "is_singular", False)
+        fits.singular[member], fits.separated[member] = fitted.is_singular, fitted.separated
         if fitted.likelihood:
             fits.loglik[member], basis = fitted.likelihood
             fits.set_basis(member, basis)
@@ -79,7 +79,8 @@ def out_of_fold(
             raise failure if failure.code == "cv-failed" else Failure("cv-failed.fold") from None
         assert fitted.stamp, "A fit must say which rows it used."
         is_stray = fitted.stamp != train.stamp()
-        return OutOfFold(fitted.forecast(test).values(need), fitted.separated, fitted.stamp if is_stray else None)
+        predicted = fitted.forecast(test).values(need)
+        return OutOfFold(predicted, fitted.separated or fitted.drifts, fitted.stamp if is_stray else None)
 
     places = list(folds if pending is None else zip(*np.nonzero(pending), strict=True))
     for (repeat, fold), result in zip(places, each(refit, places), strict=True):

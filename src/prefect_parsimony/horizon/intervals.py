@@ -5,6 +5,7 @@ import scipy
 from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.core.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.horizon.tested import Tested
 from prefect_parsimony.record.basics import Part
@@ -26,12 +27,31 @@ class Spread(Part):
     """The least size."""
     least: float | None = None
     """Zero, if no response was below it."""
+    precision: Precision | None = None
+    by_weight: "Spread | None" = None
+    """For rows whose weight is known."""
+    weights: WeightColumn | None = None
+    """Where new rows have their weights, if those matter."""
+    new_groups: "Spread | None" = None
+    """If it is set, all the rest describes the rows of a mixed model's known groups."""
 
 
 def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Spread:
     """From the tested rows, or from those `among` them. `training` has all the responses."""
     among = np.ones(len(tested.rows), dtype=bool) if among is None else among
-    prediction, errors = tested.prediction, (tested.rows.y - tested.prediction.mean)[among]
+    errors, weights = (tested.rows.y - tested.prediction.mean)[among], tested.rows.weights
+    spread = _learn(tested, training, among, errors)
+    if weights is None or not can_follow(weights := weights[among]):
+        return spread
+    misses = np.abs(errors) / _scale(spread, tested.prediction, tested.ahead)[among]
+    if (precision := Precision.learn(misses, weights, np.zeros(len(misses), dtype=int))) is None:
+        return spread
+    own = _learn(tested, training, among, errors / precision.factors(weights))
+    return spread.model_copy(update={"by_weight": own.model_copy(update={"precision": precision})})
+
+
+def _learn(tested: Tested, training: Floats, among: Flags, errors: Floats) -> Spread:
+    prediction = tested.prediction
     spread = Spread(
         factor=1.0, freedom=1.0, is_own=bool(prediction.quantile), least=0.0 if training.min() >= 0 else None
     )
@@ -45,10 +65,24 @@ def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Sprea
     return spread.model_copy(update={"factor": factor, "freedom": count + prior})
 
 
-def bounds(spread: Spread, prediction: Prediction, ahead: Ints, level: float) -> tuple[Floats, Floats]:
+def bounds(
+    spread: Spread, prediction: Prediction, ahead: Ints, level: float, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """A row whose weight is not known gets the interval that holds on average over the training weights."""
+    low, high = _bounds(spread, prediction, ahead, level, 1.0)
+    if (own := spread.by_weight) and own.precision and weights is not None:
+        known = are_known(weights)
+        factors = own.precision.factors(np.where(known, weights, 1.0))
+        low, high = np.where(known, _bounds(own, prediction, ahead, level, factors), (low, high))
+    return low, high
+
+
+def _bounds(
+    spread: Spread, prediction: Prediction, ahead: Ints, level: float, factors: Floats | float
+) -> tuple[Floats, Floats]:
     """A model's own interval is stretched about its median, and so keeps its skew."""
     upper, mean = (1 + level) / 2, prediction.mean
-    reach = spread.factor * special.stdtrit(spread.freedom, upper)
+    reach = factors * spread.factor * special.stdtrit(spread.freedom, upper)
     if spread.is_own and prediction.quantile:
         median, stretch = prediction.quantile(0.5), reach / special.ndtri(upper)
         low, high = (median + stretch * (prediction.quantile(tail) - median) for tail in (1 - upper, upper))
@@ -62,7 +96,8 @@ def coverage(tested: Tested, training: Floats, level: float) -> float:
     """Each fold's intervals are learned from the other folds."""
     inside = np.zeros(len(tested.rows), dtype=bool)
     for fold in np.unique(tested.fold):
-        low, high = bounds(learn(tested, training, tested.fold != fold), tested.prediction, tested.ahead, level)
+        spread = learn(tested, training, tested.fold != fold)
+        low, high = bounds(spread, tested.prediction, tested.ahead, level, tested.rows.weights)
         inside |= (tested.fold == fold) & (low <= tested.rows.y) & (tested.rows.y <= high)
     return float(inside.mean())
 

@@ -35,5 +35,9 @@ def tested(model: Model, sample: Sample, folds: Folds) -> Tested:
         prediction = Prediction.joined([model.fit(train).forecast(test) for train, test in splits])
     else:
         prediction = Prediction(model.out_of_fold(sample, folds).predicted[0, flags])
-    ahead = np.ones(len(rows), dtype=int) if folds.origins is None else np.asarray(rows.step) - folds.origins[fold]
-    return Tested(rows, prediction, ahead, fold)
+    return Tested(rows, prediction, steps_from_origin(rows, folds, fold), fold)
+
+
+def steps_from_origin(rows: Sample, folds: Folds, fold: Ints) -> Ints:
+    """Of tested rows, given the fold of each."""
+    return np.ones(len(rows), dtype=int) if folds.origins is None else np.asarray(rows.step) - folds.origins[fold]

@@ -32,7 +32,7 @@ class Stepwise(Search):
     def explore(self, evaluator: Evaluator) -> Pool:
         """The models on the path. `both` takes two paths: from the smallest model, and from the full one.
 
-        Models that it had to pass over because they fail are listed too, so that a leak or a separation is seen.
+        Models that it had to pass over because they fail are listed too, so that a leak is seen.
         """
         walker = _Walker(self, evaluator)
         starts = [] if self.direction == "backward" else [self.space.kept]

@@ -23,6 +23,7 @@ from prefect_parsimony.record.messages import finding, listing, statement
 from prefect_parsimony.record.versions import joint_version, run_of
 from prefect_parsimony.segments.names import label_among
 from prefect_parsimony.serving import Predictions, StoredModel, new_data
+from prefect_parsimony.serving.bounds import weight_cells, weight_column
 from prefect_parsimony.serving.stored import Source, check_level, with_warnings
 from prefect_parsimony.spec import DataSpec
 
@@ -205,6 +206,8 @@ class SegmentedModel:
             served.iloc[list(cells.footer)] = False
             table = new_data.typed(together, cells.less(served.index[~served].tolist()), options)
         typed = table.frame.set_axis(served.index[served]).assign(**{self.by: labels})
+        weights = next((weight_cells(each, cells) for each in documents if weight_column(each)), {})
+        typed = typed.assign(**{name: own for name, own in weights.items() if name not in typed})  # for any intervals
         frames = {str(label): frame for label, frame in typed.groupby(self.by, sort=False)}
         return _Rows(cells, frames, [*findings, *new_data.warnings_of(together, table)])
 

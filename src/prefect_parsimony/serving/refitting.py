@@ -12,8 +12,8 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.errors import DataError
-from prefect_parsimony.horizon import intervals
 from prefect_parsimony.horizon.outset import Outset, outset_of
+from prefect_parsimony.horizon.spreads import spread_of
 from prefect_parsimony.horizon.tested import tested
 from prefect_parsimony.pipeline.deployed import deployed_fit
 from prefect_parsimony.pipeline.study import Study
@@ -98,7 +98,7 @@ def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
     except Failure:
         return outset
     misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
-    return outset.model_copy(update={"spread": intervals.learn(found, study.complete.y), "misses": misses.to_dict()})
+    return outset.model_copy(update={"spread": spread_of(study, model, found), "misses": misses.to_dict()})
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:

@@ -19,7 +19,6 @@ from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.errors import DataError, ParsimonyError, SpecError
-from prefect_parsimony.horizon.intervals import bounds
 from prefect_parsimony.reading.cells import Cells
 from prefect_parsimony.reading.sources import read_every_row
 from prefect_parsimony.record import Record
@@ -27,7 +26,7 @@ from prefect_parsimony.record.basics import Finding
 from prefect_parsimony.record.messages import finding, listing, statement
 from prefect_parsimony.serving import new_data
 from prefect_parsimony.serving.ahead import Piece, Series
-from prefect_parsimony.serving.calibration import interval
+from prefect_parsimony.serving.bounds import ends_of, read_weights, weights_ahead
 from prefect_parsimony.serving.document import Document
 from prefect_parsimony.serving.inputs import Inputs
 from prefect_parsimony.spec import DataSpec
@@ -187,15 +186,16 @@ class StoredModel:
         check_level(level)
         if self.series is None:
             raise DataError(f"{self.name} was selected without a horizon. Set `horizon` in its spec, and run that.")
-        frame, findings = None, tuple[Finding, ...]()
+        frame, weights, findings = None, None, tuple[Finding, ...]()
         if future is not None:
             options = new_data.options_for(self.document, reading)
             cells = read_every_row(options, Path.cwd(), future)[0]
-            read = new_data.typed(self.document, cells.less(cells.blank + cells.footer), options)
+            cells = cells.less(cells.blank + cells.footer)
+            read, weights = new_data.typed(self.document, cells, options), read_weights(self.document, cells, options)
             frame, findings = read.frame, tuple(new_data.warnings_of(self.document, read))
         rows = self.series.next_rows(frame)
         sample, surprises = self._checked(self.series.sample_of(rows))
-        table, more = self._table(sample, level)
+        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.series.keys]))
         more = [found for found in more if found.key != "beyond-horizon"]  # an hour that the clock skips is a step too
         if blank := int(table["prediction"].isna().sum()):
             more.append(finding("warning", "no-forecast", count=blank))
@@ -220,14 +220,15 @@ class StoredModel:
             aside = cells.blank + cells.footer
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
-        table, more = self._table(sample, level)
+        weights = read_weights(self.document, cells.less(aside), options) if level else None
+        table, more = self._table(sample, level, weights)
         asked = every_row.drop(list(aside))
         table = table[: len(asked)].set_axis(asked).reindex(every_row)
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
 
-    def _table(self, sample: Sample, level: float | None) -> tuple[pd.DataFrame, list[Finding]]:
+    def _table(self, sample: Sample, level: float | None, weights: Floats | None) -> tuple[pd.DataFrame, list[Finding]]:
         document, findings = self.document, list[Finding]()
         pieces = self.pieces(sample)
         free = self._gathered(sample, pieces, "mean")
@@ -250,18 +251,9 @@ class StoredModel:
             findings.append(finding("warning", "series-gaps.carried", count=carried))
         if outset and outset.unused and self.fitted and self.fitted.has_memory:
             findings.append(finding("warning", "series-gaps.unused", count=outset.unused))
-        if level and outset and outset.spread:
-            ends = np.full((2, len(sample)), np.nan)
-            for piece in pieces:
-                ends[:, piece.positions] = bounds(outset.spread, piece.prediction, piece.ahead, level)
-            table["low"], table["high"] = ends
-        elif level and document.calibration:
-            ends = np.array(interval(document.calibration, means, level, sample))
-            if len(new) and (wider := document.calibration.new_groups):
-                ends[:, new] = interval(wider, means[new], level, sample.take(new))
-            table["low"], table["high"] = ends
-        elif level and document.job.event is None and document.job.trials is None:
-            findings.append(finding("warning", "no-intervals"))
+        if level:
+            ends, more = ends_of(document, sample, pieces, means, level, new, weights)
+            table, findings = table.assign(**ends), findings + more
         return table, findings
 
     def _in_new_groups(self, sample: Sample, pieces: list[Piece]) -> Ints:

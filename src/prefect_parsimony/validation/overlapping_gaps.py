@@ -44,8 +44,9 @@ def _separating(model: Model, sample: Sample) -> set[str]:
     scorer = model.engine.scorer(replace(model, blocks=blocks, intercept=True), marks)
 
     def separates(member: Flags) -> bool:
-        failure = scorer(member[None]).failures.of(0)
-        return failure is not None and failure.code == "separation"
+        fits = scorer(member[None])
+        failure = fits.failures.of(0)  # before format 3 it was one
+        return bool(fits.separated[0]) if failure is None else failure.code == "separation"
 
     member = np.ones(len(keys), dtype=bool)
     if separates(member):

@@ -370,3 +370,17 @@ show("test_two_numbers_keep_their_values_under_another_family", logLik(lm(3 + 4 
 
 in_file("validation/test_rows.py")
 show("test_a_row_that_one_candidate_cannot_use_is_lost_to_all", logLik(lm(y ~ x, d[-(1:5), ])))
+
+in_file("engines/test_separation.py")
+library(brglm2)
+s <- within(with_classes(d), {
+  sure <- as.numeric(x + z > 0); hit <- hit * (g != "c"); won <- won * (g != "c"); count <- count * (g != "c")
+  kind[x > 1] <- "oak"; kind[x <= 1 & kind == "oak"] <- "ash"
+})
+jeffreys <- function(formula, family) coef(glm(formula, family, s, method = "brglmFit", type = "MPL_Jeffreys",
+  epsilon = 1e-10, maxit = 2000, slowit = 0.5))
+show_each("test_the_estimates_are_brglm2_s", list(
+  logit = jeffreys(sure ~ x + z, binomial), probit = jeffreys(sure ~ x + z, binomial("probit")),
+  cloglog = jeffreys(hit ~ x + g, binomial("cloglog")), trials = jeffreys(cbind(won, size - won) ~ x + g, binomial),
+  poisson = jeffreys(count ~ x + g + offset(log(size)), poisson),
+  multinomial = t(coef(brmultinom(kind ~ x + z, s, epsilon = 1e-10, maxit = 2000)))))

@@ -165,6 +165,7 @@ def _score(model: Model, sample: Sample, fits: Fits, member: int) -> None:
         fit = model.fit(sample)
         assert isinstance(fit, fitting.AdditiveFit)
         fits.k[member], fits.aliased[member] = fit.df, bool(fit.aliased())
+        fits.separated[member] = fit.separated
         # With a column for every row GCV can interpolate, and the likelihood then has no bound.
         if fit.columns.matrix.shape[1] >= len(sample):
             raise Failure("too-few-rows.smooths", {"rows": len(sample), "columns": fit.columns.matrix.shape[1]})

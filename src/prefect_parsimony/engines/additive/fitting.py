@@ -8,10 +8,12 @@ from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.additive.columns import Columns
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
 from prefect_parsimony.engines.additive.smoothing import Smoother
 from prefect_parsimony.engines.fitted import Examination, Intervals, Stored
+from prefect_parsimony.engines.glm import separation
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
@@ -97,6 +99,10 @@ def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> Add
         weighed = replace(sample, weights=sample.weights / sample.weights.mean())
     with np.errstate(all="ignore"):
         peak = _smoothed(family, columns, matrix, weighed)
+        if firth.is_used() and _has_no_maximum(family, columns, weighed, peak):
+            peak = _penalised(family, columns, matrix, weighed)
+    if peak is None:
+        raise Failure("not-converged")
     solution = peak.solution
     if weighed is not sample and sample.weights is not None:
         solution = replace(solution, deviance=solution.deviance * float(sample.weights.mean()))
@@ -117,7 +123,23 @@ def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> Add
     )
 
 
-def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak:
+def _has_no_maximum(family: Family, columns: Columns, sample: Sample, peak: Peak | None) -> bool:
+    """Only the columns that no smoothing holds back can separate."""
+    near = peak.solution if peak else None
+    return (near is None or near.drifting) and separation.separated(family, columns.basis.columns, sample, near)
+
+
+def _penalised(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak | None:
+    """With the responses that Firth's penalty adds to the model without bends."""
+    lines = separation.penalised(family, columns.basis.columns, sample)
+    rows = separation.with_pseudo_responses(family, columns.basis.columns, sample, lines)
+    if (peak := _smoothed(family, columns, matrix, rows)) is None:
+        return None
+    solution = Problem(family, columns.matrix, sample).at(peak.solution.coefficients, peak.solution.alpha)
+    return replace(peak, solution=replace(solution, converged=True, separated=True))
+
+
+def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak | None:
     problem = Pirls(family, columns.matrix, sample)
     smoother, bends = Smoother(problem, columns.sizes), np.zeros(columns.sizes.sum())
     lambdas = columns.starting_penalties(matrix, _starting_weights(family, sample)) if len(bends) else bends
@@ -135,7 +157,7 @@ def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) 
             else smoother.best(solution, lambdas)
         ):
             return peak
-    raise Failure("not-converged")
+    return None
 
 
 def _with_alpha(smoother: Smoother, start: Solution, lambdas: Floats, sample: Sample) -> Peak | None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Need, Prediction
 from prefect_parsimony.core.sample import Sample
@@ -37,6 +37,9 @@ class Average(Fitted):
 
     def after(self, rows: Sample) -> "Average":
         return Average(self.design, [part.after(rows) for part in self.parts])
+
+    def in_new_groups(self, sample: Sample) -> Flags:
+        return np.asarray(np.any([part.in_new_groups(sample) for part in self.parts], axis=0))
 
     def forms(self, model: Model) -> dict[str, str]:
         pairs = zip(self.parts, model.parts, strict=True)

@@ -21,7 +21,8 @@ def extended(plain: Examination, fit: ClassFit, model: Model, sample: Sample) ->
         found.append(finding("warning", "few-events", ratio=events, needed=FEWEST_EVENTS))
     family = fit.solution.family
     is_independent = sample.weights is None and sample.group is None and sample.time is None
-    if isinstance(family, Ordinal) and is_independent and (test := proportional_odds.test(family, fit.solution.point)):
+    is_testable = is_independent and not fit.separated
+    if isinstance(family, Ordinal) and is_testable and (test := proportional_odds.test(family, fit.solution.point)):
         checked.add("misspecified")
         if test.is_broken:
             found.append(finding("warning", "misspecified.odds", statistic=test.statistic, freedom=test.freedom))

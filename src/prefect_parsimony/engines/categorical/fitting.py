@@ -12,10 +12,10 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES, Family
-from prefect_parsimony.engines.categorical.newton import Solution, maximise
+from prefect_parsimony.engines.categorical.newton import Solution, estimate
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
-from prefect_parsimony.engines.glm.fitting import SEPARATED_FLOOR
+from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
@@ -50,7 +50,7 @@ class ClassPredictor(Fitted):
         columns = self.scaling.apply_in_place(self.design.matrix(sample)).T[self.kept]
         with np.errstate(all="ignore"):
             probabilities = self.family.probabilities(self.parameters, columns, len(self.presence))
-        probabilities = np.maximum(probabilities, SEPARATED_FLOOR if self.separated else FLOOR)
+        probabilities = np.maximum(probabilities, DRIFT_FLOOR if self.drifts else FLOOR)
         return self.presence.prediction(probabilities / probabilities.sum(axis=1, keepdims=True), sample)
 
     def aliased(self) -> list[str]:
@@ -107,12 +107,13 @@ def fit(model: Model, sample: Sample, *, sort: bool = False) -> ClassFit:
         Presence.of(sample),
     )
     basis = conditioned.basis()
-    solution = maximise(on_basis(family, basis, sample))
+    solution = estimate(on_basis(family, basis, sample))
     if not solution.converged and solution.drift is None:
         raise Failure("not-converged")
     parameters = family.mapping(basis.transform, len(presence)) @ solution.point.parameters
     fitted = ClassFit(family, design, conditioned.scaling, basis.kept, parameters, presence, basis, solution)
-    fitted.stamp, fitted.df, fitted.separated = sample.stamp(), len(parameters), solution.drift is not None
+    fitted.stamp, fitted.df = sample.stamp(), len(parameters)
+    fitted.separated, fitted.drifts = solution.separated, solution.drift is not None
     if likelihood_basis := basis_of(sample):
         fitted.likelihood = Likelihood(solution.loglik, likelihood_basis)
     return fitted

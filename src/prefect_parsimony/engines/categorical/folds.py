@@ -4,6 +4,8 @@ A fold's information there is the whole less that of the rows it leaves out. BFG
 Numerical Optimization, section 6.1) then correct its inverse, so that each further step costs only a gradient.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
@@ -12,10 +14,10 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import OutOfFold
-from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.categorical.families import FAMILIES, Point
+from prefect_parsimony.engines import firth, refitting
+from prefect_parsimony.engines.categorical.families import FAMILIES, Family, Point
 from prefect_parsimony.engines.categorical.fitting import FLOOR, on_basis
-from prefect_parsimony.engines.categorical.newton import Solution, maximise
+from prefect_parsimony.engines.categorical.newton import Solution, maximise, penalised, separated
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.formulas.irregular import irregular_folds
@@ -33,15 +35,17 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need, basis: B
         return refitting.remembering(model, sample, folds, need)
     basis = basis or SharedDesign(model, sample).basis(np.ones(len(model.blocks), dtype=bool))[0]
     start = maximise(on_basis(FAMILIES[str(model.family)], basis, sample))
-    if not start.converged or len(Presence.of(sample)) < len(sample.classes):
+    is_separated = not start.converged and firth.is_used() and separated(start)
+    if not (start.converged or is_separated) or len(Presence.of(sample)) < len(sample.classes):
         return refitting.remembering(model, sample, folds, need)
     probabilities = np.full((*folds.assignment.shape, len(sample.classes)), np.nan)
     with np.errstate(all="ignore"):
-        pending = _together(start, folds, pending, probabilities)
+        pending = (_penalised if is_separated else _together)(start, folds, pending, probabilities)
     predicted = np.maximum(probabilities, FLOOR)
     if need == "log_density":
         predicted = np.log(predicted[:, np.arange(len(sample)), start.family.y])
-    return refitting.out_of_fold(model, sample, folds, need, pending, predicted)
+    result = refitting.out_of_fold(model, sample, folds, need, pending, predicted)
+    return replace(result, separated=result.separated or is_separated)
 
 
 def _together(start: Solution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
@@ -53,11 +57,30 @@ def _together(start: Solution, folds: Folds, irregular: Flags, probabilities: Fl
         training = np.array([folds.training(repeat, fold) for repeat, fold in some])
         informations = np.array([whole - _information_of(start, np.flatnonzero(~rows)) for rows in training])
         parameters, settled = _refit(start, training * family.weights, informations, whole)
-        for (repeat, fold), own in zip(some[settled], parameters[settled], strict=True):
-            rows = np.flatnonzero(folds.testing(repeat, fold))
-            probabilities[repeat, rows] = family.probabilities(own, family.columns[:, rows], family.classes)
-            pending[repeat, fold] = False
+        _predict(family, folds, some[settled], parameters[settled], probabilities, pending)
     return pending
+
+
+def _penalised(start: Solution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
+    """Likewise where all the rows are separated. So then is every fold that has all the classes and columns."""
+    family, pending, regular = start.family, np.ones_like(irregular), np.argwhere(~irregular)
+    step = max(_CELLS_AT_ONCE // len(family.y), 1)
+    for some in np.split(regular, range(step, len(regular), step)):
+        training = np.array([folds.training(repeat, fold) for repeat, fold in some])
+        usable = firth.keep_their_rank(family.columns, training) & (training @ family.indicators.T > 0).all(axis=1)
+        if usable.any():
+            parameters, settled = penalised(family, training[usable])
+            _predict(family, folds, some[usable][settled], parameters[settled], probabilities, pending)
+    return pending
+
+
+def _predict(
+    family: Family, folds: Folds, places: Ints, parameters: Floats, probabilities: Floats, pending: Flags
+) -> None:
+    for (repeat, fold), own in zip(places, parameters, strict=True):
+        rows = np.flatnonzero(folds.testing(repeat, fold))
+        probabilities[repeat, rows] = family.probabilities(own, family.columns[:, rows], family.classes)
+        pending[repeat, fold] = False
 
 
 def _information_of(start: Solution, rows: Ints) -> Floats:

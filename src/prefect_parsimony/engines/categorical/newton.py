@@ -7,8 +7,9 @@ import scipy
 from scipy.linalg import lapack
 
 from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.categorical.families import Family, Point
 from prefect_parsimony.engines.refitting import too_few_rows
 
@@ -27,6 +28,8 @@ class Solution:
     converged: bool
     drift: Floats | None = None
     """The next step, if the likelihood has levelled off where the rows no longer fix every parameter."""
+    separated: bool = False
+    """The likelihood has no maximum, and this is that of Firth's penalised one."""
 
     @property
     def loglik(self) -> float:
@@ -98,13 +101,32 @@ def separated(solution: Solution) -> bool:
     return bool(best.status == 0 and (matrix @ best.x).max() > 1e-4)
 
 
-def judged(family: Family, near: Solution | None = None) -> Solution:
+def penalised(family: Family, training: Flags) -> tuple[Floats, Flags]:
+    """Per set of training rows, the parameters under Firth's penalty, and whether they settled."""
+    weights = np.array([rows * family.weights / firth.unit_of(family.weights[rows]) for rows in training])
+    start, cells = np.tile(family.start(), (len(weights), 1)), family.size * max(family.size, len(family.y))
+    return firth.maximise(lambda parameters, fits: family.penalised(parameters, weights[fits]), start, cells)
+
+
+def estimate(family: Family, near: Solution | None = None) -> Solution:
+    """By maximum likelihood or, if the rows are separated, with the penalty. Raises `Failure`."""
+    solution = maximise(family, near)
+    if solution.converged or not (firth.is_used() and separated(solution)):
+        return solution
+    parameters, settled = penalised(family, np.ones((1, len(family.y)), dtype=bool))
+    if not settled[0]:
+        raise Failure("not-converged.classes")
+    with np.errstate(all="ignore"):
+        return Solution(family, family.at(parameters[0]), converged=True, separated=True)
+
+
+def judged(family: Family, near: Solution | None = None, *, penalises: bool = False) -> Solution:
     """The fit to all the rows. Raises `Failure` if it may not compete."""
     if too_few_rows(family.size, len(family.y)):
         raise Failure("too-few-rows", {"rows": len(family.y)})
     if family.classes == 1:
         raise Failure("perfect-fit")
-    solution = maximise(family, near)
+    solution = (estimate if penalises else maximise)(family, near)
     if not solution.converged:
         raise Failure("separation.classes" if separated(solution) else "not-converged.classes")
     return solution

@@ -10,7 +10,7 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.fitting import basis_of, on_basis
-from prefect_parsimony.engines.categorical.newton import Solution, judged, maximise
+from prefect_parsimony.engines.categorical.newton import Solution, estimate, judged
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.working import WorkingFit
@@ -33,7 +33,8 @@ class Scorer:
                 basis, fits.aliased[position] = self.design.basis(member)
                 family = on_basis(self.family, basis, self.sample)
                 fits.k[position] = family.size
-                solution = self._noted(judged(family, self.best))
+                solution = self._noted(judged(family, self.best, penalises=True))
+                fits.separated[position] = solution.separated
             except Failure as failure:
                 fits.failures.mark(position, failure)
             else:
@@ -44,16 +45,15 @@ class Scorer:
         return fits
 
     def linearise(self, matrix: Floats) -> WorkingFit:
-        """A search passes over a fit that fails, and need not pay to learn the cause."""
         family = on_basis(self.family, Conditioned(matrix, self.whole.intercept).basis(), self.sample)
         if too_few_rows(family.size, len(matrix)) or family.classes == 1:
             raise Failure("too-few-rows", {"rows": len(matrix)})
-        solution = maximise(family, self.best)
+        solution = estimate(family, self.best)
         if not solution.converged:
             raise Failure("not-converged")
         return family.working_fit(self._noted(solution).point, solution.loglik)
 
     def _noted(self, solution: Solution) -> Solution:
-        if self.best is None or solution.loglik > self.best.loglik:
+        if not solution.separated and (self.best is None or solution.loglik > self.best.loglik):
             self.best = solution
         return solution

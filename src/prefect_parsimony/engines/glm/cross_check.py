@@ -108,9 +108,9 @@ def refit(model: Model, sample: Sample) -> Refit:
         if family.is_normal:
             return float(WLS(endog - mean, np.ones(len(sample)), sample.prior_weights).loglike(np.zeros(1)))
         if family.name == "gamma":  # statsmodels clips y / mean at 2e-16, which changes a tiny response's density
-            scale = float(np.mean(family.deviances(endog, mean)))
-            return float(scipy.stats.gamma.logpdf(endog, 1 / scale, scale=mean * scale).sum())
-        scale = 1.0 if family.discrete else general.family.deviance(endog, mean) / len(sample)
+            shapes = sample.prior_weights / np.mean(sample.prior_weights * family.deviances(endog, mean))
+            return float(scipy.stats.gamma.logpdf(endog, shapes, scale=mean / shapes).sum())
+        scale = 1.0 if family.discrete else general.family.deviance(endog, mean, sample.prior_weights) / len(sample)
         return float(general.loglike(coefficients, scale))
 
     # Its steps are never halved, so from a maximum they can lead downhill or out of range. Only a gain counts.

@@ -61,7 +61,7 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
         if events < FEWEST_EVENTS:
             found.append(finding("warning", "few-events", ratio=events, needed=FEWEST_EVENTS))
         checked.add("few-events")
-    if family.has_likelihood(sample.weights is not None):
+    if fit.likelihood and not fit.separated:
         # Takeuchi's (1976) penalty is the trace of the scores' covariance over the information.
         scaled = pearson**2 / (1.0 if family.discrete else dispersion)
         penalty = float(leverage @ scaled) + _dispersion_penalty(fit, sample, dispersion)

@@ -16,13 +16,14 @@ from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Solution, information_of, maximise, means_of, working_regression
+from prefect_parsimony.engines.glm.irls import Solution, information_of, leverage_of, means_of, working_regression
+from prefect_parsimony.engines.glm.separation import estimate
 from prefect_parsimony.formulas.coded import Coded
 from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.resampling.folds import Folds
 
-# Separated training rows push predictions to zero or one. They stop here, so that a miss costs much but not all.
-SEPARATED_FLOOR = 1e-8
+# A fit that drifts pushes predictions to zero or one. They stop here, so that a miss costs much but not all.
+DRIFT_FLOOR = 1e-8
 
 
 @dataclass(eq=False)
@@ -55,8 +56,8 @@ class LinearPredictor(Fitted):
         family, dispersion = self.family, self.dispersion
         with np.errstate(all="ignore"):
             mean = family.link.mean(self._linear(sample) + sample.offset)
-        if self.separated:
-            mean = np.clip(mean, SEPARATED_FLOOR, family.largest_mean - SEPARATED_FLOOR)
+        if self.drifts:
+            mean = np.clip(mean, DRIFT_FLOOR, family.largest_mean - DRIFT_FLOOR)
         if dispersion is None:
             return Prediction(family.response_mean(mean, self.log_variance))
         return Prediction(
@@ -101,7 +102,7 @@ class GlmFit(LinearPredictor):
 
     def __post_init__(self) -> None:
         self.stamp, self.df = self.sample.stamp(), self.rank + self.family.extra_parameters
-        self.separated = self.family.discrete and self.solution.drifting
+        self.separated, self.drifts = self.solution.separated, self.family.discrete and self.solution.drifting
 
     @property
     def rank(self) -> float:
@@ -109,19 +110,15 @@ class GlmFit(LinearPredictor):
         return self.basis.rank
 
     def leverage(self) -> Floats:
-        """The diagonal of W^(1/2) X (X'WX)^-1 X' W^(1/2)."""
         columns = self.basis.columns
-        weights, _ = working_regression(self.family, self.sample, self.solution)
-        if isinstance(columns, LevelColumns):
-            return columns.leverage(weights)
-        if self.family.least_squares and self.sample.weights is None:
+        if self.family.least_squares and self.sample.weights is None and not isinstance(columns, LevelColumns):
             return self.basis.leverage
-        inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
-        pieces = np.array_split(columns, len(columns) // 2**14 + 1)
-        return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
+        return leverage_of(columns, working_regression(self.family, self.sample, self.solution)[0])
 
     def standard_errors(self) -> Floats | None:
         """As R's summary gives them, with Pearson's dispersion where the family has one."""
+        if self.separated:
+            return None
         weights, _ = working_regression(self.family, self.sample, self.solution)
         inverse = np.linalg.pinv(information_of(self.basis.columns, weights), hermitian=True)
         to_raw = self.scaling.to_raw()[np.ix_(self.kept, self.kept)] @ self.basis.transform
@@ -176,7 +173,7 @@ class Prepared(NamedTuple):
 
 def solve(family: Family, prepared: Prepared, sample: Sample) -> GlmFit:
     design, scaling, basis = prepared
-    solution = maximise(family, basis, sample)
+    solution = estimate(family, basis, sample)
     if not (solution.converged or (family.discrete and solution.drifting)):
         raise Failure("not-converged")
     return GlmFit(

@@ -35,6 +35,8 @@ class Solution:
     converged: bool = False
     drifting: bool = False
     """The likelihood has levelled off, but some linear predictors still run toward infinity."""
+    separated: bool = False
+    """The likelihood has no maximum, and this is that of Firth's penalised one."""
 
 
 def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
@@ -127,6 +129,12 @@ class Problem:
             current = following
         return current
 
+    @np.errstate(all="ignore")
+    def next_moves(self, current: Solution) -> Floats:
+        """What one more step would add to each row's linear predictor."""
+        weights, scores = self.family.fisher_terms(self.y, self.prior_weights, current.eta, current.mean, current.alpha)
+        return self.columns @ _step(self.columns, weights, scores @ self.columns)
+
     def _newton_step(self, current: Solution, gradient: Floats) -> Floats | None:
         """By the observed information, if it differs from the expected one and is positive definite.
 
@@ -191,6 +199,15 @@ def information_of(columns: Floats, weights: Floats) -> Floats:
         piece = columns[start : start + _ROWS_AT_ONCE]
         information += (piece.T * weights[start : start + _ROWS_AT_ONCE]) @ piece
     return information
+
+
+def leverage_of(columns: Floats, weights: Floats) -> Floats:
+    """The diagonal of W^(1/2) X (X'WX)^-1 X' W^(1/2)."""
+    if isinstance(columns, LevelColumns):
+        return columns.leverage(weights)
+    inverse = np.linalg.pinv(information_of(columns, weights), hermitian=True)
+    pieces = np.array_split(columns, len(columns) // _ROWS_AT_ONCE + 1)
+    return np.concatenate([((piece @ inverse) * piece).sum(axis=1) for piece in pieces]) * weights
 
 
 def _step(columns: Floats, weights: Floats, gradient: Floats) -> Floats:

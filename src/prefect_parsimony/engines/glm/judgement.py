@@ -1,15 +1,14 @@
 """The one place that judges whether a fit may compete."""
 
 import numpy as np
-import scipy
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis
 from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.levelled import LevelColumns
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution
+from prefect_parsimony.engines.glm.separation import has_no_maximum
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.record.basics import Facts
 
@@ -26,34 +25,6 @@ def perfect_below(family: Family, sample: Sample) -> float:
     y = family.modelled(sample)
     spread = sample.prior_weights @ (y - np.average(y, weights=sample.prior_weights)) ** 2
     return float(max(1e-14 * spread, 1e-28 * (sample.prior_weights @ y**2)))
-
-
-def separated(family: Family, columns: Floats, sample: Sample) -> bool:
-    """Whether some direction raises the likelihood for ever, so that no estimate exists.
-
-    The linear programme is that of Konis (2007): find b with x'b >= 0 for events and <= 0 for the rest, not all zero.
-    """
-    y = sample.target
-    falls = y == 0
-    rises = (y == 1) & (family.largest_mean == 1 and family.link_name != "log")
-    free = falls | rises
-    if not (family.discrete and family.link.unitless and free.any()):
-        return False
-    if isinstance(columns, LevelColumns):
-        if not (columns.totals(~falls).all() and columns.totals(~rises).all()):  # a level with one outcome
-            return True
-        columns = columns.as_sparse()
-    signed = columns[free] * np.where(rises[free], 1.0, -1.0)[:, None]
-    pinned = columns[~free]
-    best = scipy.optimize.linprog(
-        -signed.sum(axis=0),
-        A_ub=-signed,
-        b_ub=np.zeros(free.sum()),
-        A_eq=None if free.all() else pinned,
-        b_eq=None if free.all() else np.zeros((~free).sum()),
-        bounds=(-1, 1),
-    )
-    return bool(best.status == 0 and (signed @ best.x).max() > 1e-4)
 
 
 def misses(family: Family, sample: Sample, means: Floats) -> Floats:
@@ -74,7 +45,7 @@ def judge(family: Family, basis: Basis, sample: Sample, solution: Solution) -> N
     """Raise the failure of a fit to all the rows, if it has one."""
     if too_few_rows(basis.rank + family.extra_parameters, len(sample)):
         raise Failure("too-few-rows", {"rows": len(sample)})
-    if (solution.drifting or not solution.converged) and separated(family, basis.columns, sample):
+    if has_no_maximum(family, basis.columns, sample, solution):
         raise Failure("separation")
     with np.errstate(all="ignore"):
         if misses(family, sample, solution.mean) <= perfect_below(family, sample):

@@ -99,6 +99,7 @@ class MixedEngine(Engine):
             fits.stamps.setdefault(fit.stamp, member)
             fits.k[member], fits.loglik[member] = fit.df, fit.likelihood.loglik
             fits.aliased[member], fits.singular[member] = bool(fit.aliased()), fit.is_singular
+            fits.separated[member] = fit.separated
             fits.set_basis(member, fit.likelihood.basis)
         return fits
 

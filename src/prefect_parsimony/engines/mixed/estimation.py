@@ -10,7 +10,7 @@ from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.conditioning import Basis
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm import judgement, separation
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise, weights_and_scores
 from prefect_parsimony.engines.mixed.laplace import Laplace
@@ -114,14 +114,19 @@ def require_identified(family: Family, layout: Layout, names: list[str]) -> None
             raise Failure("too-few-rows.effects", {"group": name, "effects": effects, "rows": len(each.codes)})
 
 
-def estimate(family: Family, basis: Basis, layout: Layout, sample: Sample, start: Start | None = None) -> Estimate:
-    """Raises `Failure`."""
-    pooled = maximise(family, basis, sample)
+def estimate(
+    family: Family, basis: Basis, layout: Layout, sample: Sample, start: Start | None = None, *, penalises: bool = False
+) -> Estimate:
+    """Raises `Failure`. If it `penalises`, separated rows get the responses that Firth's penalty adds to their GLM."""
+    pooled = (separation.estimate if penalises else maximise)(family, basis, sample)
     if start and [each.shape for each in start.factors] != [each.free.shape for each in layout.groupings]:
         start = None
     with np.errstate(all="ignore"):
         if family.discrete:
-            point = _by_laplace(family, basis, layout, sample, pooled, start)
+            rows = sample
+            if pooled.separated:
+                rows = separation.with_pseudo_responses(family, basis.columns, sample, pooled)
+            point = _by_laplace(family, basis, layout, rows, pooled, start)
             return Estimate(family, sample, basis, layout, pooled, point, point.coefficients, 1.0)
         if pooled.deviance <= judgement.perfect_below(family, sample):
             raise Failure("perfect-fit")

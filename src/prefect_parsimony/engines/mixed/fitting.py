@@ -32,7 +32,8 @@ class MixedFit(MixedPredictor):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.stamp, self.df = self.estimate.sample.stamp(), self.estimate.k
-        self.separated = self.fixed.family.discrete and self.estimate.pooled.drifting
+        pooled = self.estimate.pooled
+        self.separated, self.drifts = pooled.separated, self.fixed.family.discrete and pooled.drifting
         self.is_singular = bool(self.estimate.singular)
 
     @cached_property
@@ -40,7 +41,9 @@ class MixedFit(MixedPredictor):
         basis = basis_of(self.fixed.family, self.estimate.sample)
         return basis and Likelihood(self.estimate.loglik, basis)
 
-    def standard_errors(self) -> Floats:
+    def standard_errors(self) -> Floats | None:
+        if self.separated:
+            return None
         kept = self.fixed.kept
         to_raw = self.fixed.scaling.to_raw()[np.ix_(kept, kept)] @ self.estimate.basis.transform
         return np.asarray(np.sqrt(((to_raw @ self.estimate.covariance()) * to_raw).sum(axis=1)))
@@ -71,7 +74,7 @@ def solve(
         require_identified(family, layout, [each.term.label for each in groups])
     design, matrix = Design.learn(model.blocks, model.intercept, sample, sort=sort)
     conditioned = Conditioned(matrix, model.intercept)
-    found = estimate(family, basis := conditioned.basis(), layout, sample, start)
+    found = estimate(family, basis := conditioned.basis(), layout, sample, start, penalises=True)
     if judged:
         found.judge()
     log_variance = found.dispersion * float(np.mean(1 / sample.prior_weights)) if family.is_logged else 0.0

@@ -15,7 +15,7 @@ from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import SEPARATED_FLOOR, LinearPredictor
+from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR, LinearPredictor
 from prefect_parsimony.engines.mixed import marginal
 from prefect_parsimony.engines.mixed.design import Groups, known_part
 from prefect_parsimony.engines.mixed.layout import Layout
@@ -67,8 +67,8 @@ class MixedPredictor(Fitted):
 
     def _discrete(self, sample: Sample, eta: Floats, between: Floats, variance: Callable[[], Floats]) -> Prediction:
         family, alpha = self.fixed.family, self.fixed.dispersion or 0.0
-        if self.separated:
-            limits = np.array([SEPARATED_FLOOR, family.largest_mean - SEPARATED_FLOOR])
+        if self.drifts:
+            limits = np.array([DRIFT_FLOOR, family.largest_mean - DRIFT_FLOOR])
             eta = np.clip(eta, *family.link.of(limits))
         quietly = np.errstate(all="ignore")
         return Prediction(

@@ -54,7 +54,7 @@ class MixtureEngine(Engine):
             design, matrix = Design.learn(part.blocks, part.intercept, sample, sort=sort)
             designs.append(design)
             conditioned.append(Conditioned(matrix, part.intercept))
-        maximum = Maximum(self.row_likelihood(model, sample), [each.basis() for each in conditioned])
+        maximum = Maximum(self.row_likelihood(model, sample), [each.basis() for each in conditioned], penalises=True)
         # A stored model keeps one design, which therefore holds what every part has learned.
         learned = {key: value for design in designs for key, value in design.learned.items()}
         levels = {key: value for design in designs for key, value in design.levels.items()}
@@ -93,7 +93,7 @@ class MixtureEngine(Engine):
         """Fits any basis of the mean beside the model's other parts, which are built once. Raises `Failure`."""
         further = [_basis_of(part, sample)[0] for part in self.further_parts(model)]
         likelihood = self.row_likelihood(model, sample)
-        return lambda basis: Maximum(likelihood, [basis, *further])
+        return lambda basis: Maximum(likelihood, [basis, *further], penalises=True)
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
         return self.scorer(pool.whole, sample)(pool.members)
@@ -114,6 +114,7 @@ class MixtureEngine(Engine):
                     basis, aliased = design.basis(member)
                     maximum = maximise(basis)
                     fits.k[position], fits.aliased[position] = maximum.k, aliased or is_aliased
+                    fits.separated[position] = maximum.separated
                     maximum.judge()
                 except Failure as failure:
                     fits.failures.mark(position, failure)
@@ -157,12 +158,12 @@ class MixtureEngine(Engine):
         if not pending.all():
             with suppress(Failure):
                 whole = self._maximiser(model, sample)(_basis_of(model, sample)[0])
-        if whole is None:
+        if whole is None or whole.separated:
             return refitting.remembering(model, sample, folds, need)
         with np.errstate(all="ignore"):
-            separated = fill_in(whole, folds, need, pending, predicted)
+            drifts = fill_in(whole, folds, need, pending, predicted)
         result = refitting.out_of_fold(model, sample, folds, need, pending, predicted)
-        return replace(result, separated=result.separated or separated)
+        return replace(result, separated=result.separated or drifts)
 
     def can_pool(self, model: Model, other: Model) -> bool:
         return (model.kind, model.intercept) == (other.kind, other.intercept)

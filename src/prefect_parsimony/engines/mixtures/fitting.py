@@ -1,6 +1,6 @@
 """One model with a mass at zero, fitted to one set of rows, and its predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -11,27 +11,36 @@ from prefect_parsimony.core.conditioning import Basis, Scaling
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.prediction import Prediction
 from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
-from prefect_parsimony.engines.glm import judgement
+from prefect_parsimony.engines.glm import irls, judgement, separation
+from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
 from prefect_parsimony.engines.mixtures.likelihood import Derivatives, Distribution, RowLikelihood
-from prefect_parsimony.engines.mixtures.newton import Problem
+from prefect_parsimony.engines.mixtures.newton import Peaks, Problem
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.formulas.design import Design
 
 ZERO_PART = "zero: "
 """Begins the name of each column of a second linear part."""
+_POISSON = QuasiPoisson("log")
 
 
 class Maximum:
-    """Of a likelihood over a basis for each linear part. Raises `Failure` if none is reached."""
+    """Of a likelihood over a basis for each linear part. Raises `Failure` if none is reached.
 
-    def __init__(self, likelihood: RowLikelihood, bases: list[Basis]) -> None:
+    If it `penalises`, rows whose mean has no estimate but zero share half an event for each direction that separates.
+    """
+
+    def __init__(self, likelihood: RowLikelihood, bases: list[Basis], *, penalises: bool = False) -> None:
         self.likelihood, self.bases, self.sample = likelihood, bases, likelihood.sample
         judgement.require_support(likelihood.support, self.sample)
         if not self.sample.y.any():
             raise Failure("separation")
         self.problem = Problem(likelihood, [basis.columns for basis in bases])
         self.peak = self.problem.maximise(likelihood.counts[None])
+        self.separated = penalises and firth.is_used() and self._has_no_maximum()
+        if self.separated:
+            self.peak = self._penalised()
         if not self.peak.converged[0]:
             self._require_rows()
             raise Failure("not-converged")
@@ -59,18 +68,34 @@ class Maximum:
     def judge(self) -> None:
         """Raise the failure of a fit to all the rows, if it has one."""
         self._require_rows()
-        columns, sample = self.bases[0].columns, self.sample
-        is_suspect = not self.peak.interior[0] and _may_separate(columns, sample.y)
-        if is_suspect and judgement.separated(self.likelihood.support, columns, sample):
+        if not self.separated and self._has_no_maximum():
             raise Failure("separation")
         self.likelihood.judge(self.estimate.parameters)
+
+    def _has_no_maximum(self) -> bool:
+        columns, sample = self.bases[0].columns, self.sample
+        is_suspect = not self.peak.interior[0] and may_separate(columns, sample.y)
+        return is_suspect and separation.separated(self.likelihood.support, columns, sample)
+
+    def _penalised(self) -> Peaks:
+        """Each such row comes again with one event, and with half its leverage in Firth's Poisson fit as its count."""
+        likelihood, sample, columns = self.likelihood, self.sample.only(()), self.bases[0].columns
+        moves = irls.Problem(_POISSON, columns, sample).next_moves(irls.maximise(_POISSON, self.bases[0], sample))
+        rows = np.flatnonzero((moves < -1e-2) & (sample.y == 0))
+        weights = sample.prior_weights * separation.penalised(_POISSON, columns, sample).mean
+        added = irls.leverage_of(columns, weights)[rows] / 2 * firth.unit_of(likelihood.counts)
+        both = np.append(np.arange(len(sample)), rows)
+        longer = replace(sample.take(both), y=np.append(sample.y, likelihood.one_event()[rows]))
+        problem = Problem(likelihood.on(longer), [basis.columns[both] for basis in self.bases])
+        peak = problem.maximise(np.append(likelihood.counts, added)[None])
+        return replace(peak, loglik=self.problem.derivatives(peak.coefficients).logliks @ likelihood.counts)
 
     def _require_rows(self) -> None:
         if too_few_rows(self.problem.size, len(self.sample)):
             raise Failure("too-few-rows", {"rows": len(self.sample)})
 
 
-def _may_separate(columns: Floats, y: Floats) -> bool:
+def may_separate(columns: Floats, y: Floats) -> bool:
     """Only if the rows above zero leave some direction free, which is quicker to see than by a linear programme."""
     positive = columns[y > 0]
     return bool(np.linalg.eigvalsh(positive.T @ positive)[0] < 1e-9 * len(y))
@@ -112,7 +137,7 @@ class MixtureFit(Fitted):
         self.design = self.parts[0].design
         if self.maximum:
             self.stamp, self.df = self.maximum.sample.stamp(), self.maximum.k
-            self.separated = self.maximum.estimate.separated
+            self.separated, self.drifts = self.maximum.separated, self.maximum.estimate.drifts
 
     def distribution(self, sample: Sample) -> Distribution:
         with np.errstate(all="ignore"):
@@ -146,7 +171,7 @@ class MixtureFit(Fitted):
     def standard_errors(self) -> Floats | None:
         """From the observed information, which says nothing at a boundary."""
         maximum = self.maximum
-        if maximum is None or not maximum.peak.interior[0]:
+        if maximum is None or maximum.separated or not maximum.peak.interior[0]:
             return None
         covariance, variances = np.linalg.inv(maximum.information), []
         for part, basis, span in zip(self.parts, maximum.bases, maximum.problem.spans, strict=False):

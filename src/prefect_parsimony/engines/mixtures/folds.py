@@ -4,7 +4,8 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.engines.mixtures.fitting import Maximum
+from prefect_parsimony.engines import firth
+from prefect_parsimony.engines.mixtures.fitting import Maximum, may_separate
 from prefect_parsimony.engines.mixtures.newton import COARSE, Peaks
 from prefect_parsimony.resampling.folds import Folds
 
@@ -14,16 +15,16 @@ _CELLS_AT_ONCE = 2**14
 def fill_in(whole: Maximum, folds: Folds, need: Need, pending: Flags, predicted: Floats) -> bool:
     """Predict the folds that are not `pending`, and flag there those that need a plain fit.
 
-    Returns whether any fold was separated.
+    Returns whether any fit drifts.
     """
-    likelihood, sample, separated = whole.likelihood, whole.sample, False
+    likelihood, sample, drifts = whole.likelihood, whole.sample, False
     places, step = np.argwhere(~pending), max(_CELLS_AT_ONCE // len(sample), 1)
     for some in np.split(places, range(step, len(places), step)):
         counts = np.array([folds.training(repeat, fold) for repeat, fold in some]) * likelihood.counts
         peaks = _refitted(whole, counts)
         predictors, usable = whole.problem.predictors(peaks.coefficients), peaks.converged.copy()
         if len(doubtful := np.flatnonzero(~peaks.interior)):
-            usable[doubtful] &= _keep_their_rank(whole, counts[doubtful])
+            usable[doubtful] &= _are_regular(whole, counts[doubtful] > 0)
         for at, (repeat, fold) in enumerate(some):
             if not usable[at]:
                 pending[repeat, fold] = True
@@ -33,8 +34,8 @@ def fill_in(whole: Maximum, folds: Folds, need: Need, pending: Flags, predicted:
             tested = [each[testing] for each in own[: len(whole.bases)]]
             found = likelihood.distribution(tested, sample.prior_weights[testing], estimate.parameters)
             predicted[repeat, testing] = found.mean if need == "mean" else found.log_density(sample.y[testing])
-            separated |= estimate.separated
-    return separated
+            drifts |= estimate.drifts
+    return drifts
 
 
 def _refitted(whole: Maximum, counts: Floats) -> Peaks:
@@ -48,7 +49,10 @@ def _refitted(whole: Maximum, counts: Floats) -> Peaks:
     return peaks
 
 
-def _keep_their_rank(whole: Maximum, counts: Floats) -> Flags:
-    """Training rows on which a column is aliased leave it out, as only a plain fit does."""
-    least = [np.linalg.eigvalsh((each.T * counts[:, None, :]) @ each)[:, 0] for each in whole.problem.columns]
-    return np.asarray(np.min(least, axis=0) > 1e-9 * counts.sum(axis=1))
+def _are_regular(whole: Maximum, training: Flags) -> Flags:
+    """Only a plain fit leaves out a column that is aliased on the training rows, or penalises one that separates."""
+    columns, y = whole.problem.columns, whole.sample.y
+    regular = [firth.keep_their_rank(each.T, training) for each in columns]
+    if firth.is_used():
+        regular.append(np.array([not may_separate(columns[0][rows], y[rows]) for rows in training]))
+    return np.asarray(np.all(regular, axis=0))

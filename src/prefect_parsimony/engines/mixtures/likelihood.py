@@ -13,7 +13,7 @@ from scipy import special
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import SEPARATED_FLOOR
+from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
 
 
 class Derivatives(NamedTuple):
@@ -29,7 +29,7 @@ class Derivatives(NamedTuple):
 class Estimate(NamedTuple):
     parameters: dict[str, float]
     """What the distribution needs beside its linear predictors."""
-    separated: bool
+    drifts: bool
     """The fit is certain that some rows are zero."""
 
 
@@ -77,6 +77,14 @@ class RowLikelihood(ABC):
         """How often each row's log-likelihood counts."""
 
     @abstractmethod
+    def on(self, sample: Sample) -> "RowLikelihood":
+        """The same likelihood, of other rows."""
+
+    def one_event(self) -> Floats:
+        """Per row, the response that it would have with a single event."""
+        return np.ones(len(self.sample))
+
+    @abstractmethod
     def derivatives(self, predictors: list[Floats]) -> Derivatives:
         """The first predictor includes the offset. That of a scalar has a single column."""
 
@@ -98,10 +106,10 @@ class RowLikelihood(ABC):
         return
 
     def mean_floor(self, log_mean: Floats, counts: Floats, interior: bool) -> float:
-        """Separated rows push means to zero. They stop here, so that a miss costs much but not all."""
+        """A fit that drifts pushes means to zero. They stop here, so that a miss costs much but not all."""
         level = float(np.average(self.sample.y, weights=counts))
         is_separated = not interior and np.exp(log_mean[counts > 0].min()) < 1e-6 * level
-        return SEPARATED_FLOOR * level if is_separated else 0.0
+        return DRIFT_FLOOR * level if is_separated else 0.0
 
 
 def regressed(columns: Floats, response: Floats, weights: Floats) -> Floats:

@@ -9,7 +9,7 @@ from prefect_parsimony.core.arrays import Flags, Floats
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import SEPARATED_FLOOR
+from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
 
 _ROUNDING = 1e-14  # a column that varies by less than this share of its mean is constant
 
@@ -67,7 +67,7 @@ def _response(family: Family, sample: Sample) -> tuple[Floats, bool]:
     """No penalty holds the intercept back, so rows with one outcome are moved off the edge."""
     y = family.modelled(sample)
     if family.discrete and (not y.any() or (y == family.largest_mean).all()):
-        return np.clip(y, SEPARATED_FLOOR, family.largest_mean - SEPARATED_FLOOR), True
+        return np.clip(y, DRIFT_FLOOR, family.largest_mean - DRIFT_FLOOR), True
     return y, False
 
 

@@ -52,6 +52,13 @@ class TweedieLikelihood(RowLikelihood):
         self.y, self.log_weights = sample.y / self.unit, np.log(sample.prior_weights)
         self.log_y = np.log(self.y[self.positive])
 
+    def on(self, sample: Sample) -> "TweedieLikelihood":
+        return TweedieLikelihood(sample)
+
+    def one_event(self) -> Floats:
+        weights = self.sample.prior_weights
+        return np.asarray(np.quantile((self.sample.y * weights)[self.positive], 0.25) / weights)
+
     def derivatives(self, predictors: list[Floats]) -> Derivatives:
         eta, log_phi, angle = predictors[0] - np.log(self.unit), predictors[1] - self.log_weights, predictors[2]
         power = _MIDDLE + _HALF_RANGE * np.sin(angle)

@@ -81,6 +81,9 @@ class ZeroInflatedLikelihood(RowLikelihood):
         self.distinct, self.codes = np.unique(sample.y, return_inverse=True)
         self.log_factorials = special.gammaln(self.distinct + 1)[self.codes]
 
+    def on(self, sample: Sample) -> "ZeroInflatedLikelihood":
+        return ZeroInflatedLikelihood(sample, bool(self.scalars))
+
     def derivatives(self, predictors: list[Floats]) -> Derivatives:
         """A zero is a mixture, so its Hessian is the mean of the two kinds' plus the variance of their scores."""
         log_rate, logit = predictors[:2]

@@ -51,7 +51,7 @@ def smaller(climber: Climber, goal: Goal, most: int) -> Iterator[Flags]:
 
 
 def failures(climber: Climber) -> list[Flags]:
-    """The smallest, so that a leak or a separation is seen."""
+    """The smallest, so that a leak is seen."""
     smallest = sorted(climber.failures, key=np.count_nonzero)[:_FAILURES_LISTED]
     return [member for member in smallest if member.sum() == smallest[0].sum()]
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.engines.firth import Slope
 from prefect_parsimony.engines.working import WorkingFit
 
 
@@ -95,6 +96,10 @@ class Family(ABC):
     @abstractmethod
     def information(self, point: Point) -> Floats:
         """Minus the Hessian of the log-likelihood."""
+
+    @abstractmethod
+    def penalised(self, parameters: Floats, weights: Floats) -> Slope:
+        """With Firth's penalty, for several sets of parameters at once, each with its own weights."""
 
     @abstractmethod
     def scores(self, point: Point) -> Floats:

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.engines.categorical.families.base import Family, Place, Point
+from prefect_parsimony.engines.firth import Slope, inverted
 from prefect_parsimony.engines.working import JointFit
 
 _CELLS_AT_ONCE = 2**16
@@ -71,6 +72,30 @@ class Multinomial(Family):
         for start in range(0, size, width):
             information[start : start + width, start : start + width] += own[start : start + width]
         return information
+
+    def penalised(self, parameters: Floats, weights: Floats) -> Slope:
+        """As if each class had h / 2 more rows, with h its leverage in the Poisson form (Kosmidis and Firth, 2011)."""
+        columns, shape = self.columns, (len(parameters), self.classes - 1, len(self.columns))
+        logits = np.pad(parameters.reshape(shape) @ columns, ((0, 0), (1, 0), (0, 0)))
+        logits -= logits.max(axis=1, keepdims=True)
+        odds = np.exp(logits)
+        totals = odds.sum(axis=1)
+        logliks = np.vecdot(weights, (logits * self.indicators).sum(axis=1) - np.log(totals))
+        shares = odds / totals[:, None]
+        stacked = (shares[:, 1:, None] * columns).reshape(len(parameters), self.size, -1)
+        weighted = stacked * weights[:, None]
+        informations = -weighted @ stacked.mT
+        own_blocks = "fjajb->fjab"
+        blocks = np.einsum(own_blocks, informations.reshape(*shape, *shape[1:]))  # a view
+        blocks += (weighted @ columns.T).reshape(blocks.shape)
+        penalties, inverses = inverted(informations)
+        own = ((np.einsum(own_blocks, inverses.reshape(*shape, *shape[1:])) @ columns) * columns).sum(axis=2)
+        across = ((inverses @ stacked).reshape(*shape, -1) * columns).sum(axis=2)
+        variances = np.pad(own - 2 * across, ((0, 0), (1, 0), (0, 0))) + (shares[:, 1:] * across).sum(axis=1)[:, None]
+        counts = self.indicators + shares * variances / 2
+        residuals = (counts - shares * counts.sum(axis=1, keepdims=True))[:, 1:] * weights[:, None]
+        gradient = (residuals @ columns.T).reshape(parameters.shape)
+        return Slope(logliks + penalties, gradient, lambda each: np.vecdot(inverses, each[:, None]))
 
     def scores(self, point: Point) -> Floats:
         return np.asarray(self._residuals(point)[:, None] * self.columns).reshape(self.size, -1)

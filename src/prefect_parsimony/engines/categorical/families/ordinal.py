@@ -14,6 +14,7 @@ from scipy import sparse, special
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.engines.categorical.families.base import Family, Place, Point
+from prefect_parsimony.engines.firth import Slope, inverted
 from prefect_parsimony.engines.working import WorkingFit
 
 _LEAST_WEIGHT = 1e-12
@@ -91,17 +92,44 @@ class Ordinal(Family):
         return np.where(widths > 0, 1 / np.expm1(widths), np.nan)
 
     def information(self, point: Point) -> Floats:
-        cuts, slopes = self.classes - 1, self.columns[1:]
         above, below = point.parts * (1 - point.parts) * self.weights
         by_threshold = self.indicators[:-1] * above + self.indicators[1:] * below
-        pushes, widening = self._pushes(point.parameters), np.diff(np.eye(cuts), axis=0)
-        information = np.empty((self.size, self.size))
-        information[:cuts, :cuts] = (widening.T * (self.totals[1:-1] * pushes * (1 + pushes))) @ widening
-        information[:cuts, :cuts] += np.diag(by_threshold.sum(axis=1))
-        information[:cuts, cuts:] = -by_threshold @ slopes.T
-        information[cuts:, :cuts] = information[:cuts, cuts:].T
-        information[cuts:, cuts:] = (slopes * (above + below)) @ slopes.T
+        return self._with_barrier(self._of_logits(by_threshold), point.parameters, self.totals)
+
+    def _of_logits(self, weights: Floats) -> Floats:
+        """The information of logistic regressions with these weights, per threshold and row."""
+        cuts, slopes = self.classes - 1, self.columns[1:]
+        information = np.empty((*weights.shape[:-2], self.size, self.size))
+        information[..., :cuts, :cuts] = weights.sum(axis=-1, keepdims=True) * np.eye(cuts)
+        information[..., :cuts, cuts:] = -weights @ slopes.T
+        information[..., cuts:, :cuts] = information[..., :cuts, cuts:].mT
+        information[..., cuts:, cuts:] = (slopes * weights.sum(axis=-2, keepdims=True)) @ slopes.T
         return information
+
+    def _with_barrier(self, information: Floats, parameters: Floats, totals: Floats) -> Floats:
+        cuts, pushes = self.classes - 1, self._pushes(parameters)
+        widening, curvatures = np.diff(np.eye(cuts), axis=0), totals[..., 1:-1] * pushes * (1 + pushes)
+        information[..., :cuts, :cuts] += (widening.T * curvatures[..., None, :]) @ widening
+        return information
+
+    def penalised(self, parameters: Floats, weights: Floats) -> Slope:
+        """The penalty is that of the logistic regressions of y <= j, for all j together, which share their slopes."""
+        cuts, slopes, totals = self.classes - 1, self.columns[1:], weights @ self.indicators.T
+        thresholds, eta = self.split(parameters)
+        logits, upper, lower = thresholds[:, :, None] - eta[:, None], self.indicators[:-1], self.indicators[1:]
+        below, above = special.expit(logits), special.expit(-logits)
+        densities = below * above * weights[:, None]
+        penalties, inverses = inverted(self._of_logits(densities))
+        variances = inverses[:, range(cuts), range(cuts), None] - 2 * inverses[:, :cuts, cuts:] @ slopes
+        variances += ((inverses[:, cuts:, cuts:] @ slopes) * slopes).sum(axis=1)[:, None]
+        pulls = densities * variances * (0.5 - below)
+        gradient = np.hstack([pulls.sum(axis=2), -pulls.sum(axis=1) @ slopes.T])
+        against = (above * upper).sum(axis=1) * weights, (below * lower).sum(axis=1) * weights
+        gradient += self._gradient(parameters, *against, totals)
+        logliks = np.vecdot(weights, (special.log_expit(logits * (upper - lower)) * (upper + lower)).sum(axis=1))
+        logliks += np.vecdot(totals[:, 1:-1], np.log(-np.expm1(-np.diff(thresholds))))
+        inverses = inverted(self._with_barrier(self._of_logits(densities), parameters, totals))[1]
+        return Slope(logliks + penalties, gradient, lambda each: np.vecdot(inverses, each[:, None]))
 
     def scores(self, point: Point) -> Floats:
         higher, lower = point.parts

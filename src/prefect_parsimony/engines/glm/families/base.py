@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.edition import before_format
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.links import LINKS, Link
 
@@ -77,8 +78,8 @@ class Family(ABC):
         return self.fisher_terms(y, prior_weights, eta, mean, alpha)
 
     def has_likelihood(self, weighted: bool) -> bool:
-        """Only for a normal response are weights precisions, and so part of a likelihood."""
-        return self.is_normal or not weighted
+        """Weights are precisions, and so part of a likelihood, only where there is a dispersion for them to divide."""
+        return not weighted or (self.is_normal if before_format(3) else not self.discrete)
 
     def modelled(self, sample: Sample) -> Floats:
         return sample.target

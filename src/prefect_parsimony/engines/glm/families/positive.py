@@ -7,6 +7,7 @@ import scipy
 from scipy import special
 
 from prefect_parsimony.core.arrays import Flags, Floats
+from prefect_parsimony.core.edition import before_format
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.families.base import Family
 
@@ -41,7 +42,9 @@ class Gamma(_Positive):
 
     def logliks(self, sample: Sample, mean: Floats, dispersion: float) -> Floats:
         scaled = sample.prior_weights * self.deviances(sample.y, mean) / dispersion
-        return np.asarray(_stirling_gap(1 / dispersion) - np.log(sample.y) - scaled / 2)
+        # Before format 3 the constant took no notice of weights.
+        shape = (np.ones(1) if sample.weights is None or before_format(3) else sample.weights) / dispersion
+        return np.asarray(_stirling_gap(shape) - np.log(sample.y) - scaled / 2)
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
         shape = sample.prior_weights / dispersion
@@ -67,8 +70,7 @@ class InverseGaussian(_Positive):
         return scipy.stats.invgauss(mean / shape, scale=shape)
 
 
-def _stirling_gap(shape: float) -> float:
+def _stirling_gap(shape: Floats) -> Floats:
     """shape ln(shape) - shape - ln Gamma(shape), by Stirling's series where the terms would cancel."""
-    if shape > 1e5:
-        return float(np.log(shape / (2 * np.pi)) / 2 - 1 / (12 * shape))
-    return float(shape * np.log(shape) - shape - special.gammaln(shape))
+    series = np.log(shape / (2 * np.pi)) / 2 - 1 / (12 * shape)
+    return np.where(shape > 1e5, series, shape * np.log(shape) - shape - special.gammaln(shape))

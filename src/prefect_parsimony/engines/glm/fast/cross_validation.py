@@ -12,7 +12,6 @@ from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
 from prefect_parsimony.engines.glm.fast.many_levels import dear_factor
-from prefect_parsimony.engines.glm.fast.maxima import SEPARATION
 from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.losses.base import Loss
@@ -55,19 +54,17 @@ def _is_quicker_plain(pool: Pool, sample: Sample) -> bool:
 
 
 def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss: Loss, losses: Losses) -> None:
-    """For the members from `first` on. One that all rows separate fails by its criteria, so it is spared its folds."""
+    """For the members from `first` on."""
     found = predictions(pool, sample, folds, loss.needs)
+    losses.separated[first : first + len(pool)] = found.separated
     for member in np.flatnonzero(found.pending.any(axis=(1, 2))).tolist():
-        if found.failures.of(member) == SEPARATION:
-            losses.failures.mark(first + member, SEPARATION)
-            continue
         try:
             pending, values = found.pending[member], found.values[member]
             result = refitting.out_of_fold(pool.model(member), sample, folds, loss.needs, pending, values)
         except Failure as failure:
             losses.failures.mark(first + member, failure)
         else:
-            losses.separated[first + member] = result.separated
+            losses.separated[first + member] |= result.separated
             if result.stamp:
                 losses.stamps.setdefault(result.stamp, first + member)
     if len(sound := np.flatnonzero(~losses.failures.any[first : first + len(pool)])):

@@ -121,6 +121,7 @@ class _Together:
             fits.k[own] = np.where(stack.ranks, stack.ranks + family.extra_parameters, np.nan)
             fits.aliased[own] = (stack.ranks > 0) & (stack.ranks < flags[own].sum(axis=1))
             fits.failures.merge(own, maxima.failures)
+            fits.separated[own] = maxima.separated
             if not (len(sound := np.flatnonzero(~maxima.failures.any))):
                 continue
             means = maxima.means[sound]

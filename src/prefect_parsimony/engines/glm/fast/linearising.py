@@ -10,7 +10,8 @@ from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import loglik_of
-from prefect_parsimony.engines.glm.irls import maximise, working_regression
+from prefect_parsimony.engines.glm.irls import working_regression
+from prefect_parsimony.engines.glm.separation import estimate, with_pseudo_responses
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 
 
@@ -20,12 +21,13 @@ def lineariser_for(model: Model, sample: Sample) -> Lineariser:
     def fit(matrix: Floats) -> WorkingFit:
         judgement.require_support(family, sample)
         basis = Conditioned(matrix, model.intercept).basis()
-        solution = maximise(family, basis, sample)
-        if solution.drifting or not solution.converged:  # a search passes over it, and need not pay to learn the cause
+        solution = estimate(family, basis, sample)
+        if solution.drifting or not solution.converged:
             raise Failure("not-converged")
         judgement.judge(family, basis, sample, solution)
+        rows = with_pseudo_responses(family, basis.columns, sample, solution) if solution.separated else sample
         with np.errstate(all="ignore"):
-            weights, residuals = working_regression(family, sample, solution)
+            weights, residuals = working_regression(family, rows, solution)
         return WorkingFit(
             k=basis.rank + family.extra_parameters,
             rank=basis.rank,

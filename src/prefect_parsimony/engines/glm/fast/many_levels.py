@@ -11,7 +11,7 @@ from prefect_parsimony.core.scores import Fits
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import Prepared, loglik_of
-from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.engines.glm.separation import estimate
 from prefect_parsimony.formulas.coded import widest_factor
 from prefect_parsimony.formulas.design import Design
 
@@ -37,7 +37,8 @@ def score(pool: Pool, sample: Sample) -> Fits:
             design, _, basis = Prepared.learn(pool.model(member), sample)
             fits.k[member] = basis.rank + family.extra_parameters
             fits.aliased[member] = basis.rank < design.spans()[-1].stop
-            judgement.judge(family, basis, sample, solution := maximise(family, basis, sample))
+            judgement.judge(family, basis, sample, solution := estimate(family, basis, sample))
+            fits.separated[member] = solution.separated
         except Failure as failure:
             fits.failures.mark(member, failure)
             continue

@@ -9,15 +9,15 @@ from prefect_parsimony.core.conditioning import Conditioned
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.core.scores import Failures
+from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.dispersion import first_alpha
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack
 from prefect_parsimony.engines.glm.fast.together import Peaks, climb
 from prefect_parsimony.engines.glm.irls import LONG, THINNING, flat_predictor, maximise
+from prefect_parsimony.engines.glm.separation import Penalised, has_no_maximum
 from prefect_parsimony.engines.refitting import too_few_rows
-
-SEPARATION = Failure("separation")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +29,15 @@ class Maxima:
     means: Floats
     regular: Flags
     """It converged, and does not drift."""
+    separated: Flags
     failures: Failures
 
     @classmethod
     def projected(cls, stack: Stack, response: Floats) -> "Maxima":
         """Without weights or judgement, as a start for the folds of least squares. Those take one step from any."""
         count = len(stack.subsets)
-        return cls(stack.projected(response), np.zeros(count), np.zeros(0), stack.ranks > 0, Failures.none(count))
+        regular, separated = stack.ranks > 0, np.zeros(count, dtype=bool)
+        return cls(stack.projected(response), np.zeros(count), np.zeros(0), regular, separated, Failures.none(count))
 
 
 def peaks_of(
@@ -81,12 +83,14 @@ class Maximiser:
             means = family.link.mean((coefficients[:, None] @ stack.columns)[:, 0] + sample.offset)
             sound = regular & (judgement.misses(family, sample, means) > self.perfect_below)
         sound &= ~(judgement.on_the_edge(family, means) | self._is_too_large(stack.ranks))
-        found = Maxima(coefficients, alphas, means, regular, Failures.none(count))
+        found = Maxima(coefficients, alphas, means, regular, np.zeros(count, dtype=bool), Failures.none(count))
         for subset in np.flatnonzero(~sound).tolist():
             try:
                 self._refit(stack, subset, found)
             except Failure as failure:
                 found.failures.mark(subset, failure)
+        if found.separated.any():
+            self._penalise(stack, np.flatnonzero(found.separated), found)
         return found
 
     def _is_too_large(self, ranks: Ints) -> Flags:
@@ -97,16 +101,25 @@ class Maximiser:
         if not len(columns):
             raise Failure("not-converged.empty")
         own = set(columns.tolist())
-        if any(own >= known for known in self.separated) and not self._is_too_large(stack.ranks[subset]):
-            raise Failure(SEPARATION.key)
+        may_compete = firth.is_used() and not self._is_too_large(stack.ranks[subset])
+        if may_compete and any(own >= known for known in self.separated):
+            found.separated[subset] = True
+            return
         basis = self.conditioned.basis(columns)
         solution = maximise(self.family, basis, self.sample)
+        if may_compete and has_no_maximum(self.family, basis.columns, self.sample, solution):
+            found.separated[subset] = True
+            self.separated.append(own)
+            return
         found.coefficients[subset] = stack.columns[subset] @ (solution.eta - self.sample.offset) / len(self.sample)
         found.alphas[subset], found.means[subset] = solution.alpha, solution.mean
         found.regular[subset] = solution.converged and not solution.drifting
-        try:
-            judgement.judge(self.family, basis, self.sample, solution)
-        except Failure as failure:
-            if failure == SEPARATION:
-                self.separated.append(own)
-            raise
+        judgement.judge(self.family, basis, self.sample, solution)
+
+    def _penalise(self, stack: Stack, subsets: Ints, found: Maxima) -> None:
+        columns, everywhere = stack.columns[subsets], np.ones((1, len(self.sample)), dtype=bool)
+        coefficients, alphas, settled = Penalised(self.family, columns, self.sample, everywhere).maxima()
+        found.coefficients[subsets], found.alphas[subsets] = coefficients[:, 0], alphas[:, 0]
+        with np.errstate(all="ignore"):
+            found.means[subsets] = self.family.link.mean((coefficients @ columns)[:, 0] + self.sample.offset)
+        found.failures.mark(subsets[~settled[:, 0]], Failure("not-converged"))

@@ -12,8 +12,8 @@ from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.pool import Pool
 from prefect_parsimony.core.prediction import Need
 from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Failures, OutOfFold
-from prefect_parsimony.engines import refitting
+from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.engines import firth, refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast import many_levels
 from prefect_parsimony.engines.glm.fast.decomposition import coefficients_of
@@ -24,6 +24,7 @@ from prefect_parsimony.engines.glm.fast.r_factors import Reducer, irregular_fold
 from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
 from prefect_parsimony.engines.glm.fast.together import climb
 from prefect_parsimony.engines.glm.irls import LONG
+from prefect_parsimony.engines.glm.separation import Penalised
 from prefect_parsimony.resampling.folds import Folds
 
 _FOLDS_AT_ONCE = 64
@@ -38,8 +39,8 @@ class Predictions:
     """What the loss needs, per repeat and row."""
     pending: Flags
     """Per repeat and fold, whether that takes a plain refit."""
-    failures: Failures
-    """Of the fit to all rows."""
+    separated: Flags
+    """All rows are, and so then are those of every fold."""
 
 
 def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
@@ -66,7 +67,7 @@ def has_fast_values(model: Model, need: Need) -> bool:
 def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predictions:
     """All regular folds come from one design, and each of the others from its own. Raises `Failure`."""
     values = np.full((len(pool), *folds.assignment.shape), np.nan)
-    found = Predictions(values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), Failures.none(len(pool)))
+    found = Predictions(values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), np.zeros(len(pool), dtype=bool))
     if not has_fast_values(pool.whole, need):
         return found
     family, has = family_of(pool.whole), many_levels.having_it(pool, sample)
@@ -74,12 +75,10 @@ def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predict
         with np.errstate(all="ignore"):
             _Folding(pool, sample, folds, need, found).fill_in()
         return found
-    if family.discrete:
-        found.failures.merge(np.flatnonzero(has), many_levels.score(pool.part(np.flatnonzero(has)), sample).failures)
     if len(rest := np.flatnonzero(~has)):
         others = predictions(pool.part(rest).without_idle_terms, sample, folds, need)
         found.values[rest], found.pending[rest] = others.values, others.pending
-        found.failures.merge(rest, others.failures)
+        found.separated[rest] = others.separated
     return found
 
 
@@ -135,12 +134,14 @@ class _Folding:
                 maxima = Maxima.projected(stack, self.family.modelled(self.sample) - self.sample.offset)
             else:
                 maxima = maximiser.maxima(stack)
-            self.found.failures.merge(own, maxima.failures)
+            self.found.separated[own] = maxima.separated
             starts[own] = stack.of_the_design(maxima.coefficients[:, None])[:, 0]
             start_alphas[own], sound[own] = maxima.alphas, maxima.regular
             for first in range(0, len(regular) if maxima.regular.any() else 0, _FOLDS_AT_ONCE):
                 some = slice(first, first + _FOLDS_AT_ONCE)
                 coefficients[some, own], alphas[some, own] = self._climb(stack, maxima, regular[some])
+            for subset in np.flatnonzero(maxima.separated & ~maxima.failures.any) if len(regular) else ():
+                coefficients[:, own[subset]], alphas[:, own[subset]] = self._penalise(stack, subset, regular)
         self._predict(matrix, regular, coefficients, alphas)
         if self.irregular.any() and sound.any():
             self._relearn(np.flatnonzero(sound), starts[sound] @ matrix.T, start_alphas[sound])
@@ -171,6 +172,21 @@ class _Folding:
         peaks = climb(self.family, stack, self.sample, training, start, maxima.alphas)
         self.found.pending[stack.subsets[:, None], folds[:, 0], folds[:, 1]] = ~peaks.settled
         return stack.of_the_design(peaks.coefficients).swapaxes(0, 1), peaks.alphas.T
+
+    def _penalise(self, stack: Stack, subset: int, folds: Ints) -> tuple[Floats, Floats]:
+        """As `_climb`, for a separated subset. A fold in which one of its columns is aliased needs the plain fit."""
+        rank = stack.ranks[subset]
+        columns, places = stack.columns[subset, :rank], stack.places[subset, :rank]
+        coefficients, alphas = np.zeros((len(folds), stack.design_width)), np.zeros(len(folds))
+        for some in np.split(np.arange(len(folds)), range(_FOLDS_AT_ONCE, len(folds), _FOLDS_AT_ONCE)):
+            training = np.array([self.folds.training(repeat, fold) for repeat, fold in folds[some]])
+            usable = firth.keep_their_rank(columns, training)
+            if len(some := some[usable]):
+                found = Penalised(self.family, columns[None], self.sample, training[usable]).maxima()
+                coefficients[some[:, None], places] = found.coefficients[0] @ stack.transforms[subset, :rank, :rank].T
+                alphas[some] = found.alphas[0]
+                self.found.pending[stack.subsets[subset], folds[some, 0], folds[some, 1]] = ~found.settled[0]
+        return coefficients, alphas
 
     def _relearn(self, members: Ints, predictors: Floats | None, alphas: Floats | None) -> None:
         pool = self.pool.part(members)
