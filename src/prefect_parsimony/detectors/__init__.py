@@ -1,6 +1,6 @@
 """What a table's values say about how a model of it must be tested. `init` and every run ask the same questions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,32 +8,13 @@ import pandas as pd
 from prefect_parsimony.detectors.copies import find_copies
 from prefect_parsimony.detectors.drift import Drift, find_drifts
 from prefect_parsimony.detectors.evidence import Evidence, rows_to_examine
-from prefect_parsimony.detectors.giveaways import Giveaway, find_giveaways
 from prefect_parsimony.detectors.units import Units, find_units
 
-__all__ = ["Drift", "Giveaway", "Structure", "Units", "examine"]
-
-
-@dataclass(frozen=True)
-class Structure:
-    giveaways: tuple[Giveaway, ...] = ()
-    units: tuple[Units, ...] = ()
-    """The first is the one to keep whole in the folds."""
-    drifts: tuple[Drift, ...] = ()
-    """The strongest first."""
-
-
-def examine(
-    frame: pd.DataFrame, response: pd.Series, classes: bool = False, size: pd.Series | None = None
-) -> Structure:
-    """`frame` has the other columns as the reader types them. `size` is an exposure, or a number of trials."""
-    evidence = gather(frame, response, classes, size)
-    giveaways = find_giveaways(evidence)
-    return Structure(giveaways, *find_dependence(evidence.without({each.column for each in giveaways})))
+__all__ = ["Drift", "Units", "find_dependence", "gather"]
 
 
 def gather(frame: pd.DataFrame, response: pd.Series, classes: bool = False, size: pd.Series | None = None) -> Evidence:
-    """A row and its copies count once."""
+    """`frame` has the other columns, and `size` is an exposure or a number of trials. Copies count once."""
     rows = rows_to_examine(*frame.shape) if response.notna().all() else np.flatnonzero(response.notna())
     varied = frame.take(rows)
     varied = varied.loc[:, [not _is_id(column) for _, column in varied.items()]]
@@ -49,5 +30,6 @@ def _is_id(column: pd.Series) -> bool:
 
 
 def find_dependence(evidence: Evidence) -> tuple[tuple[Units, ...], tuple[Drift, ...]]:
+    """First come the units to keep whole in the folds, and the strongest drift."""
     drifts = find_drifts(evidence)
     return find_units(evidence.without({each.column for each in drifts})), drifts
