@@ -9,7 +9,7 @@ response is drawn from the columns that could be one. The model trains on 70% of
 assessment. The rows are drawn at random, and keep their order.
 
 `ratio` is its test loss over that of the training mean or shares. A result is `worse` if that is above 1.1 and the gap
-above two standard errors. The exit status is 1 if any table is refused or worse.
+above two standard errors. The exit status is 1 if any table is not `ok`.
 """
 
 import argparse
@@ -128,11 +128,13 @@ def main() -> int:
                 outcome, facts = trial(table, response, generator, Path(folder))
             except ParsimonyError as error:
                 outcome, facts = "refused", " ".join(str(error).split())[:300]
+            except Exception as error:
+                outcome, facts = "crashed", repr(error)[:300]
             print(place, name, response, outcome, f"{time.process_time() - start:.0f} s", facts, sep=" | ", flush=True)
             if arguments.show:
                 print(*(file.read_text() for file in Path(folder).glob("job.yaml")))
         outcomes[outcome] += 1
-    print(", ".join(f"{outcomes[outcome]} {outcome}" for outcome in ("ok", "worse", "refused")))
+    print(", ".join(f"{outcomes[outcome]} {outcome}" for outcome in ("ok", "worse", "refused", "crashed")))
     return int(outcomes.total() > outcomes["ok"])
 
 
