@@ -102,6 +102,16 @@ def test_a_separated_model_has_a_cv_loss_and_no_criteria(name, tmp_path):
         assert 1e-3 < means["c"] / means["a"] < 0.15
 
 
+@pytest.mark.parametrize("rows", [60, 400])
+@pytest.mark.parametrize("right", ["x + g", "s(x) + g"])
+@pytest.mark.parametrize(("response", "family"), [("hit", "binomial"), ("spread", "negative_binomial")])
+def test_separation_is_found_however_far_the_fit_has_drifted(response, family, right, rows):
+    spec = Spec.load(spec_of({"formula": f"{response} ~ {right}", "family": family}))
+    for seed in range(5):
+        study = prepare(spec, S.sample(rows, replace=True, random_state=seed))
+        assert study.searches[0].whole.fit(study.sample).separated
+
+
 @pytest.mark.parametrize("name", ENTRIES)
 def test_its_folds_equal_plain_fits(name):
     study = prepare(Spec.load(job(name)), S)

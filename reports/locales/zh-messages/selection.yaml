@@ -20,7 +20,7 @@ untransformed-response: "{names} 的公式左侧是 {left}，即 {response} 的�
 response-leak: "{response} 也出现在 {names} 的公式右侧，等于用它预测它自己。请将其删除，或用 lag({response}, 1) 取更早的值。"
 response-leak.order: "{column} 对全部 {rows:,} 行的排序与响应变量完全相同或完全相反。如果它由响应变量算出，或事先无法得知，请将其删除：含有它的得分都好得不真实。"
 common-support: "{names} 的似然是密度，而 {others} 的似然是概率，因此二者的信息准则不能一起排名。请只保留一类，另一类可作为估计器（如 LinearRegression）加入，仅凭交叉验证参与比较。"
-not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，树集成、估计器、平均模型、带惩罚的拟合和加权的非正态拟合都不属于此类。它们仅凭交叉验证参与比较。
+not-likelihood: 未给出 {names} 的 AIC 或 BIC：只有极大似然拟合才有这些准则，树集成、估计器、平均模型、带惩罚的拟合，以及对事件、计数或类别的加权拟合都不属于此类。它们仅凭交叉验证参与比较。
 unusable-data: 一次无人值守的运行无法使用其数据。{cause}
 duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行重复，首次在第 {row:,} 行数据）。请删除重复的行；如果多行本应共用该值，请把该列声明为 `data.group`。
 duplicate-time: "{column} 在同一序列中重复出现 {examples}（共 {count:,} 行重复，首次在第 {row:,} 行数据），因此序列没有唯一的顺序。请删除重复的行，或把区分各序列的列声明为 `data.group`。"
@@ -123,7 +123,7 @@ misspecified: Takeuchi 惩罚项为 {penalty:.1f}，而 AIC 假定 k = {k}。模
 keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存数据行，因此该模型不会被保存。如有可保存的模型，则部署其中最好的一个。"
 
 # Fits made beforehand
-not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的、拟似然的或加权的非正态拟合没有真正的似然，因而没有 AIC 或 BIC。请将其去掉，或写入配置，凭交叉验证参与比较。"
+not-likelihood.fit: "{names} 无法参与排名：带惩罚的、稳健的或拟似然的拟合，以及对事件或计数的加权拟合，都没有真正的似然，因而没有 AIC 或 BIC。请将其去掉，或写入配置，凭交叉验证参与比较。"
 same-rows.counts: "{name} 在 {rows:,} 行上拟合，而 {first} 在 {expected:,} 行上拟合，因此两者的似然无法比较。请先统一删除不完整的行，再用剩余的行重新拟合所有模型。"
 overdispersion.fits: 计数的方差是 {name} 所容许的 {ratio:.1f} 倍，因此信息准则会高估每个新增的项，这一排名不可信。请加入负二项拟合，或改用配置，由交叉验证决定。
 refitted: "{name} 未达到其似然的最大值；负二项分布的 alpha 被固定或设计矩阵病态时会出现这种情况。排名时采用的是最大值 {loglik:,.2f}，而不是它自身的 {own:,.2f}。使用前请重新拟合。"

@@ -3,6 +3,9 @@
 A natural cubic spline is given by its values at k knots, which stand at even quantiles of the distinct x. Making it sum
 to zero over the training rows leaves k - 1 columns. With fewer than k distinct values each is a knot, and the columns
 left over are zero.
+
+One departure from mgcv is on offer. In a long tail the last two knots lie far apart, where bending costs next to no
+penalty. If the few rows there have no event, the curve then plunges. So x may be put on a log scale beyond two fences.
 """
 
 import math
@@ -17,6 +20,8 @@ from prefect_parsimony.formulas.expressions import Call, Expression
 
 _SMOOTHS_REMEMBERED = 128
 _DIGITS = 12  # values that differ by less than this share of the range differ by rounding alone
+_FAR_OUT = 7  # median distances from the median. For symmetric x that is Tukey's outer fence, 3 IQR past a quartile
+_INSIDE = 0.9  # the least share of one side's rows that its fence encloses, so that only sparse rows lie beyond
 
 
 class Roughness(NamedTuple):
@@ -48,8 +53,26 @@ def learn(call: Call, x: Floats) -> dict[str, Any]:
     return {"centre": low, "spread": spread, "knots": knots.tolist(), "means": means.tolist()}
 
 
+def learn_with_log_tails(call: Call, x: Floats) -> dict[str, Any]:
+    """Each side of the median has its own fence, which neither skew nor a heap of zeros pulls in."""
+    median, tails = float(np.median(x)), []
+    for side in (-1, 1):
+        if len(distances := side * (x - median)[side * (x - median) > 0]):
+            reach = max(_FAR_OUT * float(np.median(distances)), float(np.quantile(distances, _INSIDE)))
+            tails.append({"fence": median + side * reach, "scale": side * reach / 4})
+    return learn(call, _with_log_tails(x, tails)) | {"tails": tails}
+
+
+def _with_log_tails(x: Floats, tails: list[dict[str, float]]) -> Floats:
+    """Beyond a fence, fence + scale ln(1 + (x - fence) / scale), which joins x with a slope of 1."""
+    for tail in tails:
+        beyond = (x - tail["fence"]) / tail["scale"]
+        x = np.where(beyond > 0, tail["fence"] + tail["scale"] * np.log1p(np.maximum(beyond, 0)), x)
+    return x
+
+
 def apply(call: Call, x: Floats, learned: dict[str, Any]) -> Floats:
-    knots = np.array(learned["knots"])
+    knots, x = np.array(learned["knots"]), _with_log_tails(x, learned.get("tails", []))
     if len(knots) < 2:
         return np.outer(x, np.zeros(width(call)))
     columns = np.zeros((2 * len(knots), width(call)))

@@ -22,7 +22,6 @@ from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import GlmEngine
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import GlmFit, basis_of
-from prefect_parsimony.formulas.design import Design
 from prefect_parsimony.losses.base import Loss
 from prefect_parsimony.resampling.folds import Folds
 
@@ -43,7 +42,7 @@ class AdditiveEngine(GlmEngine):
         if not _smooths(model).any():
             return super()._fit(model, sample, sort=sort)
         judgement.require_support(family := family_of(model), sample)
-        return fitting.solve(family, *Design.learn(model.blocks, model.intercept, sample, sort=sort), sample)
+        return fitting.solve(family, *fitting.learn_design(family, model, sample, sort=sort), sample)
 
     def define(self, definition: Definition) -> Model:
         entry, (formula,) = definition.entry, definition.formulas

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.core.edition import before_format
 from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
@@ -17,12 +18,16 @@ from prefect_parsimony.engines.glm import separation
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
-from prefect_parsimony.engines.glm.irls import Problem, Solution, working_regression
+from prefect_parsimony.engines.glm.irls import Problem, Solution, maximise, working_regression
+from prefect_parsimony.formulas import gaps, smooths
 from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.formulas.evaluation import Evaluator
+from prefect_parsimony.formulas.expressions import Call, key_of
 from prefect_parsimony.record.messages import listing, statement
 from prefect_parsimony.resampling.folds import Folds
 
 _DISPERSION_ROUNDS = 20
+_NEARLY_CERTAIN = 1e-6
 
 
 @dataclass(eq=False)
@@ -91,6 +96,23 @@ class AdditiveFit(GlmFit):
         return Intervals(found.errors, rows, caveat)
 
 
+def learn_design(family: Family, model: Model, sample: Sample, *, sort: bool) -> tuple[Design, Floats]:
+    """Events and counts get log tails, since rows without an event do not stop a logit or a log mean from falling."""
+    design = Design.with_levels(model.blocks, model.intercept, sample, sort=sort)
+    if family.discrete and family.link.unitless and not before_format(3):
+        for block in model.blocks:
+            if smoothed := block.term.smoothed:
+                call = block.term.factors[0].expression
+                assert isinstance(call, Call)
+                if block.fills:
+                    x = gaps.on_filled_columns(smoothed, sample.columns, design.learned)
+                else:
+                    x = np.atleast_1d(np.asarray(Evaluator(sample.columns, design.learned).factor(smoothed)))
+                if len(x := x[np.isfinite(x)]):
+                    design.learned[key_of(call)] = smooths.learn_with_log_tails(call, x)
+    return design.with_means(sample)
+
+
 def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> AdditiveFit:
     """Raises `Failure`."""
     columns, weighed = Columns(design, matrix), sample
@@ -124,9 +146,17 @@ def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> Add
 
 
 def _has_no_maximum(family: Family, columns: Columns, sample: Sample, peak: Peak | None) -> bool:
-    """Only the columns that no smoothing holds back can separate."""
-    near = peak.solution if peak else None
-    return (near is None or near.drifting) and separation.separated(family, columns.basis.columns, sample, near)
+    """Only the columns that no smoothing holds back can separate.
+
+    The search for the smoothing drifts on until rounding hides the drift, so a fit without bends has to tell.
+    """
+    if not (family.discrete and family.link.unitless):
+        return False
+    if peak and not peak.solution.drifting:
+        mean = peak.solution.mean
+        if min(mean.min() / mean.mean(), family.largest_mean - mean.max()) > _NEARLY_CERTAIN:
+            return False
+    return separation.has_no_maximum(family, columns.basis.columns, sample, maximise(family, columns.basis, sample))
 
 
 def _penalised(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak | None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.conditioning import Basis
+from prefect_parsimony.core.edition import before_format
 from prefect_parsimony.core.levelled import LevelColumns
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts
@@ -54,7 +55,10 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
             alpha = counts.best_alpha(solution.mean)
             if abs(alpha - solution.alpha) <= 1e-5 * alpha:
                 return solution
+            drifted = solution.drifting and not before_format(3)
             solution = problem.climb(problem.at(solution.coefficients, alpha))
+            # Each climb drifts further, until rounding hides the next step.
+            solution = replace(solution, drifting=solution.drifting or drifted)
         return replace(solution, converged=False)
 
 

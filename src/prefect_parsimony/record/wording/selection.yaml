@@ -46,8 +46,8 @@ common-support: >-
   together. Keep one kind, and enter the other as an estimator such as LinearRegression, which competes by
   cross-validation alone.
 not-likelihood: >-
-  No AIC or BIC is given for {names}: trees, estimators, penalised fits and weighted non-normal fits have no
-  likelihood to rank. They compete by cross-validation alone.
+  No AIC or BIC is given for {names}: trees, estimators, penalised fits and weighted fits of events, counts or classes
+  have no likelihood to rank. They compete by cross-validation alone.
 unusable-data: "An unattended run could not use its data. {cause}"
 duplicate-id: >-
   The id column {column} repeats {examples} (repeated rows: {count:,}; the first is data row {row:,}). Remove the
@@ -256,8 +256,8 @@ keeps-rows: >-
 
 # Comparing fits that users already have
 not-likelihood.fit: >-
-  {names} cannot be ranked: a penalised, robust, quasi-likelihood or weighted non-normal fit has no true likelihood, so
-  no AIC or BIC. Leave it out, or enter it in a spec, where it competes by cross-validation.
+  {names} cannot be ranked: a penalised, robust or quasi-likelihood fit, or a weighted fit of events or counts, has no
+  true likelihood, so no AIC or BIC. Leave it out, or enter it in a spec, where it competes by cross-validation.
 same-rows.counts: >-
   {name} was fitted on {rows:,} rows and {first} on {expected:,}, so their likelihoods cannot be compared. Drop the
   incomplete rows once, and refit all on what is left.
