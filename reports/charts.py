@@ -52,9 +52,7 @@ class _Charts:
         steps, cv, leaders, chosen = self.record.steps, self.record.cv, self.outline.leaders, self.outline.chosen
         if not steps or not chosen:
             return None
-        rows = [
-            self._row(entry, "" if entry.k is None else f"k\u00a0=\u00a0{round(entry.k, 1)}", 56) for entry in leaders
-        ]
+        rows = [self._row(entry, self._size(entry), 56) for entry in leaders]
         constant = [cv.constant] if cv and cv.constant and steps.one_se else []
         rows += [Row(self.t("series.constant"), kind="yardstick") for _ in constant]
         panels = []
@@ -274,6 +272,12 @@ class _Charts:
 
     def _ratios(self) -> Ratios | None:
         return self.record.explanation.ratios if self.record.explanation else None
+
+    def _size(self, entry: Candidate) -> str:
+        if entry.k is None:
+            return ""
+        size = f"k\u00a0=\u00a0{round(entry.k, 1)}"
+        return f"{self.t('names.no_predictors')} · {size}" if entry.formula.endswith("~ 1") else size
 
     def _row(self, entry: Candidate, note: str = "", width: int = 120) -> Row:
         if entry.name != self.record.chosen:

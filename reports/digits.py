@@ -35,6 +35,11 @@ def number(value: float | None, se: float | None = None, *, digits: int = 4) -> 
     return fixed(value / 10.0**power, decimals + power) + _times_ten(power)
 
 
+def rounded(value: float, se: float | None = None) -> float:
+    """The value that `number` prints."""
+    return round(value, _precision(value, se, 4)[0]) if value else 0.0
+
+
 def score(value: Score | None, like: float | None = None) -> str:
     """A mean and its standard error. Scores in one column share the digits of `like` while those mean something."""
     if value is None:

@@ -124,7 +124,7 @@ class Outline:
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=_headline(record, chosen),
-            findings=sorted(serious, key=lambda found: chosen is not None and found.code in _OF_THE_CONTEST),
+            findings=sorted(serious, key=lambda found: chosen is not None and _is_of_the_contest(found)),
             accuracy=record.explanation.accuracy if record.explanation else None,
             stated=stated,
             is_in_force=_is_in_force(record, chosen),
@@ -150,6 +150,10 @@ class Outline:
     def constant_auc(self, ranking: Ranking) -> float | None:
         """None where an early record does not say how well the exposure ranks by itself."""
         return ranking.constant_auc if "exposure" in self.roles else 0.5
+
+
+def _is_of_the_contest(finding: Finding) -> bool:
+    return finding.code in _OF_THE_CONTEST and not finding.key.endswith(".chosen")
 
 
 def _is_in_force(record: Record, chosen: Candidate | None) -> bool:

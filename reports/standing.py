@@ -7,7 +7,7 @@ from typing import Literal, Self
 from prefect_parsimony.record import Record
 from prefect_parsimony.record.basics import Score
 from prefect_parsimony.record.choice import OneSeStep
-from prefect_parsimony.reports.digits import number, percent
+from prefect_parsimony.reports.digits import number, percent, rounded
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Standing:
     def text(self, loss: float) -> str:
         if self.is_relative:
             return percent(self._excess(loss))
-        return number(self._measured(loss), self._measured(self.step.limit) - self._measured(self.step.loss))
+        return number(self._measured(loss), self._error)
 
     def place(self, name: str, loss: Score) -> Literal["lowest", "level", "behind"]:
         """A candidate is level with the leader if the figure shows no difference."""
@@ -47,10 +47,15 @@ class Standing:
         return "level" if self.text(loss.mean) == self.text(self.step.loss) else "behind"
 
     def gap(self, loss: Score) -> str:
-        """To the leader."""
+        """To the leader. A difference is that of the two numbers as they are printed."""
         if _has_ratios(self.loss, self.step):
             return percent(self._excess(loss.mean))
-        return number(self._measured(loss.mean) - self._measured(self.step.loss), self.step.se)
+        own, best = (rounded(self._measured(each), self._error) for each in (loss.mean, self.step.loss))
+        return number(own - best, self._error)
+
+    @property
+    def _error(self) -> float:
+        return self._measured(self.step.limit) - self._measured(self.step.loss)
 
     def _measured(self, loss: float) -> float:
         return math.sqrt(max(loss, 0)) if self.measure == "rmse" else loss

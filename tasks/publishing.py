@@ -29,10 +29,11 @@ def publish(record: Record, location: str | None = None) -> None:
 
 
 def leaders(record: Record, most: int) -> list[Candidate]:
-    """The chosen candidate, then the others by their CV loss or, without one, by their delta."""
+    """The chosen candidate, then the others by the loss that the rules compared or, without one, by their delta."""
 
     def rank(entry: Candidate) -> tuple[bool, bool, float, float]:
-        loss, delta = entry.cv.mean if entry.cv else math.inf, math.inf if entry.delta is None else entry.delta
+        loss = entry.compared.mean if entry.compared else math.inf
+        delta = math.inf if entry.delta is None else entry.delta
         return entry.name != record.chosen, entry.status == "failed", loss, delta
 
     return sorted(record.candidates, key=rank)[:most]
@@ -97,7 +98,7 @@ def _row(record: Record, candidate: Candidate) -> dict[str, Any]:
         "k": candidate.k,
         "delta": candidate.delta,
         "weight": candidate.weight,
-        "cv": candidate.cv and candidate.cv.mean,
+        "cv": candidate.compared and candidate.compared.mean,
         "cv se": candidate.cv and candidate.cv.se,
     }
 

@@ -98,6 +98,8 @@ def test_the_error_is_that_of_the_model_in_force_as_page_one_gives_it(project, p
     errors, outcomes, _ = page(folder).select("figure")
     assert all(float(chart.select_one(".scale").text) < 3 for chart in (errors, outcomes))
     assert amount(held.incumbent.new_rows.loss**0.5) in outcomes.select_one(".beyond").text
+    for at in (folder, project.out):
+        assert f"misses “y” by {amount(held.incumbent.new_rows.loss**0.5)} " in page(at).select_one(".proposal").text
     parsimony("approve", folder, "--override-hold", "--reason", "cents from now on")
     assert shown() == {miss(held)}
 

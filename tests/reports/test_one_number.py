@@ -12,8 +12,11 @@ from scipy import special
 from worlds import listed, succeed, world
 
 from prefect_parsimony import fit, select
+from prefect_parsimony.cli.result import show_result
+from prefect_parsimony.history import Place
 from prefect_parsimony.record import Record
 from prefect_parsimony.reports import effects, plots, render_html
+from prefect_parsimony.reports.digits import number
 from prefect_parsimony.serving import Previous
 
 
@@ -68,6 +71,8 @@ def assert_one_set_of_numbers(record):
         share, rounding = read(gap[1])
         assert own > best
         assert share == approx(100 * (own / best - 1), abs=rounding + 210 * error / best)
+    elif gap := re.search(r"is (\S+) above", why):
+        assert read(gap[1])[0] == approx(own - best)
     else:
         assert own == best
         assert ("is the lowest of all" if record.chosen == step.leader else "is level with") in why
@@ -89,7 +94,7 @@ def generated(seed):
         each |= {"in_one_se_band": loss <= limit, "gap": {"mean": loss - min(losses), "se": size / 50}}
     values["steps"]["one_se"] |= {"leader": leader["name"], "loss": min(losses), "se": leader["cv"]["se"]}
     values["steps"]["one_se"]["limit"] = limit
-    values["cv"] |= {"loss": ("squared_error", "log_loss", "absolute_error")[seed % 3]}
+    values["cv"] |= {"loss": ("squared_error", "log_loss", "absolute_error", "log_score")[seed // 2 % 4]}
     values["findings"][0]["code"] = ("same-rows", "outside-confidence-set")[seed % 2]
     return Record.model_validate(values | {"incumbent": None, "model": None, "stability": None})
 
@@ -106,6 +111,20 @@ def test_they_agree_where_a_search_meets_a_lasso(seed):
     record = select(spec, world(45, seed, effects=(1, 0.3, 0.2, 0)))
     assert any(each.optimism for each in record.candidates)
     assert_one_set_of_numbers(record)
+
+
+def test_the_terminal_ranks_and_prints_the_loss_that_the_report_does(capsys, tmp_path):
+    record = generated(0)
+    show_result(record, Place.at(tmp_path))
+    lines = capsys.readouterr().out.splitlines()
+    others = sorted((each for each in record.candidates if each.cv), key=lambda each: each.compared.mean)
+    at = [
+        next(at for at, line in enumerate(lines) if number(each.compared.mean, digits=5) in line)
+        for each in others
+        if each.name != record.chosen
+    ]
+    assert any(each.optimism for each in others)
+    assert at == sorted(at)
 
 
 def printed(page):
@@ -161,3 +180,11 @@ def test_an_early_record_with_a_holdout_does_not_pass_its_coefficients_off_as_de
     page = page_of(records.full().model_copy(update={"incumbent": None}))
     assert not page.select("figure.deployed")
     assert "Predictions do not use these estimates, which leave the holdout out" in words(page.select_one("#model"))
+
+
+def test_page_one_explains_a_constant_candidate_and_a_separated_winner():
+    frame = world(200).assign(y=lambda rows: (rows.y > 0) | (rows.g == "east"))
+    front = page_of(select(listed("y ~ 1", "y ~ a + g"), frame)).select_one("#summary")
+    assert "y ~ 1 no predictors" in words(front.select_one("figure.leaders"))
+    assert "cannot tell how large such an effect is" in words(front.select_one(".worries"))
+    assert "could not be fitted" not in words(front)

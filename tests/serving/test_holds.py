@@ -137,7 +137,7 @@ def test_the_rows_of_a_few_new_groups_are_not_taken_for_many_witnesses():
     def is_held(data, shifts):
         return follow(listed("y ~ a + b", data=data), TABLE, month(shifts))[0].incumbent.action == "hold"
 
-    assert [is_held(data, [0, 0, 2.4]) for data in ({}, {"group": "site"})] == [True, False]
+    assert [is_held(data, [0, 0, 2.8]) for data in ({}, {"group": "site"})] == [True, False]
     assert is_held({"group": "site"}, [2.4, -2.4] * 3)
 
 

@@ -3,6 +3,7 @@
 names:
   as_chosen: the chosen terms
   benchmark: benchmark
+  no_predictors: no predictors
   column: '{name}'
   lagged: earlier values of {name}
   others: "{count:other|others}"
@@ -170,7 +171,7 @@ worry:
   few-events: There are few events to learn from.
   misspecified: Its assumptions fit the data poorly.
   singular-fit: Part of a model is not supported by the data.
-  separation: Some candidates could not be fitted.
+  separation: The columns fix some outcomes exactly.
   short-series: The series is short.
   known-in-advance: It needs future values.
   assessment-incomplete: The test of the choice is incomplete.

@@ -34,8 +34,10 @@ plain:
     Its predictions are sound, but it allows for more kinds of difference between the groups of {groups} than the data
     show.
   separation: >-
-    For some rows the columns fix the outcome exactly, as when a rare label has only one outcome. This ruled out
-    {names}.
+    That happens when a rare label has only one outcome, for example. It ruled out {names}.
+  separation.chosen: >-
+    That happens when a rare label has only one outcome, for example. The data cannot tell how large such an effect is.
+    Make sure that every column is known before the outcome.
   assessment-incomplete: In {count} of {total} repeats no model could be chosen, so the figures above are less sure.
   assessment-incomplete.estimate: >-
     It could not be repeated without the tested rows, so the figures above may be too good.

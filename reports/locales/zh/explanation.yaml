@@ -3,6 +3,7 @@
 names:
   as_chosen: 入选模型的各项
   benchmark: 基准
+  no_predictors: 无预测变量
   column: '{name}'
   lagged: '{name} 此前的值'
   others: 另 {count} 项
@@ -153,7 +154,7 @@ worry:
   few-events: 可供学习的事件很少。
   misspecified: 它的假定与数据不符。
   singular-fit: 模型的某个部分得不到数据支持。
-  separation: 部分候选模型无法拟合。
+  separation: 某些结果完全由各列决定。
   short-series: 序列太短。
   known-in-advance: 它需要未来的值。
   assessment-incomplete: 对选择的检验不完整。

@@ -23,6 +23,7 @@ plain:
   few-events: 事件这样少，它很可能夸大了各列的作用。
   misspecified: 应更相信经过检验的误差，而不是拟合得分。
   singular-fit.random: 预测是可靠的，但它为 {groups} 各组设定的差异种类多于数据所能显示的。
-  separation: 某些行的结果完全由各列决定，例如某个罕见类别只有一种结果。{names} 因此被排除。
+  separation: 例如某个罕见类别只有一种结果。{names} 因此被排除。
+  separation.chosen: 例如某个罕见类别只有一种结果。数据无法确定这类效应有多大。请确认每一列在结果发生之前就已知。
   assessment-incomplete: 在 {total} 次重复中有 {count} 次选不出模型，因此上面的数字较不可靠。
   assessment-incomplete.estimate: 无法在不使用受检行的情况下重复选择，因此上面的数字可能偏好。

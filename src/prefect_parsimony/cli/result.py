@@ -55,12 +55,13 @@ def _show_candidates(record: Record) -> None:
     total = record.search.candidates if record.search else len(record.candidates)
     if total > ROWS:
         say(f"... and {total - ROWS:,} more.")
-    say("The rules add a search's optimism to the CV loss of what it found.\n" if filled[-2] else "")
+    say("A search flatters what it finds, so the CV loss includes that optimism.\n" if filled[-2] else "")
 
 
 def _row(record: Record, candidate: Candidate) -> list[object]:
     figures = [(candidate.delta, ".2f"), (candidate.weight, ".3f")]
-    cv = [number(candidate.cv.mean, digits=5), number(candidate.cv.se, digits=2)] if candidate.cv else [None, None]
+    loss = candidate.compared
+    cv = [number(loss.mean, digits=5), number(loss.se, digits=2)] if loss else [None, None]
     remark = {"failed": f"failed: {candidate.failure}", "cv_only": "CV only"}.get(candidate.status)
     if candidate.role and not candidate.failure:
         remark = candidate.role

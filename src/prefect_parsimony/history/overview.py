@@ -28,6 +28,8 @@ class Proposal(Part):
     model: str
     held: bool
     why: Statement | None
+    measure: str | None = None
+    """The loss that `why` speaks of."""
 
 
 class Point(Part):
@@ -147,7 +149,8 @@ def _proposals(
             for each in entries
         ]
     why = next(iter([*record.incumbent.holds, record.incumbent.reason])) if record.incumbent else None
-    return run, [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why)]
+    measure = record.incumbent.new_rows.measure if record.incumbent and record.incumbent.new_rows else None
+    return run, [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why, measure=measure)]
 
 
 def _rulings(
