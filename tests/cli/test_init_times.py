@@ -45,6 +45,9 @@ SPELLINGS = {
     "20201": (QUARTERS, {"p": QUARTERS.strftime("%Y") + QUARTER}),
     "202350": (MONDAYS, {"p": MONDAYS.strftime("%G%V")}),
     "20220131": (DAYS, {"p": DAYS.strftime("%Y%m%d")}),
+    "231120": (DAYS, {"date": DAYS.strftime("%y%m%d")}),
+    "18-Mar": (MONTHS, {"p": MONTHS.strftime("%y-%b")}),
+    "a spreadsheet's days": (MONTHS, {"month": (MONTHS - pd.Timestamp("1899-12-30")).days}),
     "years": (YEARS, {"row": range(40), "year": YEARS.year}),
     "decimal years": (MONTHS, {"time": np.round(MONTHS.year + (MONTHS.month - 1) / 12, 3)}),
     "no header": (MONTHS, {"": MONTHS.strftime("%Y-%m")}),
@@ -52,6 +55,7 @@ SPELLINGS = {
     "Chinese columns": (MONTHS, {"年份": MONTHS.year, "月份": MONTHS.month.astype(str) + "月"}),
     "an unknown word for month": (MONTHS, {"vuosi": MONTHS.year, "kuukausi": MONTHS.month}),
     "year and quarter": (QUARTERS, {"year": QUARTERS.year, "q": QUARTERS.quarter}),
+    "Roman quarters": (QUARTERS, {"year": QUARTERS.year, "quarter": ["I", "II", "III", "IV"] * 10}),
     "year and week": (MONDAYS, {"year": MONDAYS.strftime("%G"), "week_no": MONDAYS.strftime("%V")}),
     "day of the year": (DAYS, {"year": DAYS.year, "month": DAYS.month, "day_of_year": DAYS.day_of_year}),
     "four columns": (HOURS, {"hour": HOURS.hour, "day": HOURS.day, "month": HOURS.month, "year": HOURS.year}),
@@ -89,6 +93,17 @@ def test_numbers_that_only_begin_with_a_year_are_no_times():
     assert (found.dates, found.roles.get("time")) == ([], None)
 
 
+@pytest.mark.parametrize("labels", [["I", "II", "III", "IV"], ["周一", "周二", "周三", "周四"]])
+def test_stages_and_weekdays_are_no_parts_of_a_year(labels):
+    assert start({"year": QUARTERS.year, "kind": labels * 10}).data.time != "year_kind"
+
+
+def test_times_of_a_morning_are_no_months():
+    hours = HOURS[(HOURS.hour >= 9) & (HOURS.hour <= 12)]
+    spec = start({"date": hours.strftime("%Y-%m-%d"), "time": hours.strftime("%H:%M")}, "--horizon", "2")
+    assert list(prepare(spec, None, None).frame[spec.data.time]) == list(hours)
+
+
 def test_stores_by_year_and_month_are_forecast_saved_and_predicted(tmp_path):
     table = pd.DataFrame({"year": MONTHS.year, "month": MONTHS.month, "y": np.arange(40) + normal(3, 40) / 100})
     both = pd.concat([table.assign(store="a"), table.assign(store="b", y=table.y + 100)])
@@ -108,6 +123,15 @@ def test_stores_by_year_and_month_are_forecast_saved_and_predicted(tmp_path):
 def test_a_late_start_does_not_loosen_the_limit_on_lost_rows():
     spec = start({"date": MONTHS, "y": np.where(np.arange(40) < 15, np.nan, normal(3, 40))}, "--horizon", "2")
     assert spec.data.max_dropped == DataSpec().max_dropped
+
+
+def test_times_without_a_step_are_counted_and_a_mistyped_one_is_named(capsys):
+    irregular = DAYS + pd.to_timedelta(np.random.default_rng(0).integers(1_400, size=80), unit="min")
+    assert prepare(start({"date": irregular}, "--horizon", "2"), None, None).timeline.frequency == "observed"
+    mistyped = DAYS.where(np.arange(80) != 9, pd.Timestamp("2032-11-29"))
+    pd.DataFrame({"date": mistyped, "y": normal(3, 80)}).to_csv("data.csv", index=False)
+    assert main(["init", "data.csv", "--response", "y", "--horizon", "2", "--force"]) != 0
+    assert "2032-11-29" in capsys.readouterr().err
 
 
 def test_a_row_number_is_not_the_time_of_a_panel():

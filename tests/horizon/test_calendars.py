@@ -97,7 +97,7 @@ def test_stated_steps_and_seasons_hold():
     assert studied(frame, season=7).sample.outlook.season == 6
     assert lost(studied(frame, frequency="day, Tue-Sat")) == {"closed": 20}
     for frequency in ("day, monday", "month, mon-fri", "day, mon 09:00", "hour, mon 25:00", "day, ,"):
-        with pytest.raises(SpecError, match="data.frequency"):
+        with pytest.raises(SpecError, match=r"data\.frequency"):
             studied(frame, frequency=frequency)
 
 

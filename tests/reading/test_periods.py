@@ -31,6 +31,12 @@ def days(table):
         ([2024013123, 2024020100], ["2024-01-31 23:00:00", "2024-02-01"]),
         (["2010-11", "2011-12", "2012-13"], ["2010-01-01", "2011-01-01", "2012-01-01"]),
         (["2020年第4季度", "1Q21", "Q2-21", "2021 H2"], ["2020-10-01", "2021-01-01", "2021-04-01", "2021-07-01"]),
+        (["2020:Q4", "21Q1", "2021 II", "2021年三季度"], ["2020-10-01", "2021-01-01", "2021-04-01", "2021-07-01"]),
+        ([2020.2, 2020.3, 2020.4, 2021.1], ["2020-04-01", "2020-07-01", "2020-10-01", "2021-01-01"]),
+        (["März 2021", "août 2021", "diciembre de 2021"], ["2021-03-01", "2021-08-01", "2021-12-01"]),
+        (["11/86", "12/86", "1/87"], ["1986-11-01", "1986-12-01", "1987-01-01"]),
+        (["2010-2011", "2011-2012", "2012-2013"], ["2010-01-01", "2011-01-01", "2012-01-01"]),
+        (["2024-01-31 23:00", "2024-01-31 24:00"], ["2024-01-31 23:00:00", "2024-02-01"]),
         (["2021年第1周", "Week 2 2021", "2021 Wk 3"], ["2021-01-04", "2021-01-11", "2021-01-18"]),
     ],
 )
@@ -40,6 +46,18 @@ def test_a_year_with_the_number_of_a_period(cells, expected):
 
 def test_one_mistyped_month_does_not_make_weeks():
     assert list(column(["2020-11", "2020-12", "2020-31"], TIME).strays["x"]) == ["2020-31"]
+
+
+@pytest.mark.parametrize("pattern", ["%b-%d", "%d-%b", "%m/%d"])
+def test_days_without_a_year_are_not_taken_for_months(pattern):
+    with pytest.raises(DataError, match="days without a year"):
+        column(list(pd.date_range("2023-01-01", periods=70).strftime(pattern)), TIME)
+
+
+def test_a_year_beside_its_first_period_holds_while_the_periods_run_on():
+    years = [2020, None, 2021, None]
+    assert days(joined(year=years, month=[11, 12, 1, 2])) == ["2020-11-01", "2020-12-01", "2021-01-01", "2021-02-01"]
+    assert days(joined(year=years, month=[11, 3, 1, 2])) == ["2020-11-01", None, "2021-01-01", None]
 
 
 def test_listed_years_are_dates():

@@ -44,6 +44,19 @@ def test_several_typos_are_found_and_a_lone_smaller_error():
     assert suspects(series(at40=2.5)) == [40]
 
 
+def test_two_typos_side_by_side_do_not_excuse_each_other():
+    found = outliers.wild(series(at20=100, at21=100), STEPS, 12, 12, list)
+    assert found.positions.tolist() == [20, 21]
+    assert found.expected == approx(TRUTH[20:22], abs=8)
+    assert suspects(series(at20=100, at21=100), events=[np.isin(STEPS, [20, 21])]) == []
+
+
+def test_a_code_for_gaps_is_set_aside_however_often_it_stands():
+    places = [5, 6, 7, 20, 33, 40]
+    assert suspects(np.where(np.isin(STEPS, places), -999, series())) == places
+    assert suspects(np.minimum(series() * 8, 999)) == []
+
+
 @pytest.mark.parametrize("factor", [0.3, 1.5, 10])
 def test_a_shift_of_level_is_no_error(factor):
     for start in range(2, 71):

@@ -38,6 +38,13 @@ def are_steadier(days: pd.Series, others: pd.Series) -> bool:
     return bool(other > _BUNCHED * own)
 
 
+def lack_years(months: pd.Series) -> bool:
+    """Whether distinct dates such as Jan-18, in the source's order, run through a month as its days do."""
+    months = months.dropna()
+    stay = (months.dt.month.diff() == 0).sum()
+    return bool(months.dt.month.nunique() > 1 and months.dt.year.between(2001, 2031).all() and 2 * stay > len(months))
+
+
 def _are_sorted(days: pd.Series) -> bool:
     return bool(days.is_monotonic_increasing or days.is_monotonic_decreasing)
 

@@ -6,14 +6,14 @@ import pandas as pd
 
 from prefect_parsimony.core import zones
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.calendar_words import MONTHS, in_english
 from prefect_parsimony.reading.cells import RECORDED_FORMAT, normalize
-from prefect_parsimony.reading.date_order import are_steadier, order_of, year_cannot_lead
+from prefect_parsimony.reading.date_order import are_steadier, lack_years, order_of, year_cannot_lead
 from prefect_parsimony.reading.table import Column
 
 UNIT = "datetime64[us]"
 ISO = "ISO 8601"
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?"
 _CLOCK = r"(?:T|,?\s+)([0-9]{1,2}:[0-9]{2}.*)$"
 _BEFORE_OFFSET = r"[T ][0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\.[0-9]+)?\s*(?:[AaPp][Mm]\s*)?"
@@ -29,16 +29,18 @@ _REWRITES = (
     (r"第?([1-4])季度?", r" q \1"),
     (r"第?([0-9]+)周", r" w \1"),
     (r"月份", "月"),
+    (r"^([0-9]{4}):", r"\1 "),
     (r"([0-9])(?:st|nd|rd|th)\b", r"\1"),
     (r"([0-9])([a-z])", r"\1 \2"),
     (r"([a-z])([0-9])", r"\1 \2"),
     (rf"\b({'|'.join(MONTHS)})[a-z]*", r"\1"),
-    (r"[-/.,_'\s年月日년월일]+", " "),
+    (r"[-/.,_'’\s年月日년월일]+", " "),
     (r"^ | $", ""),
     (r"^([0-9]{4}) m ", r"\1 "),
-    (r"\b(?:qtr|quarter)\b", "q"),
+    (r"\b(?:qtr|quarter|quartal|t|trimestre)\b", "q"),
     (r"\b(?:wk|week|kw)\b", "w"),
     (r"^([1-4]) q ", r"q \1 "),
+    (r"^([0-9]{2}) (q [1-4])$", r"\2 \1"),
     (r"^(q [1-4]) ([0-5][0-9])$", r"\1 20\2"),
     (r"^(q [1-4]) ([7-9][0-9])$", r"\1 19\2"),
     (r"^([qhw] [0-9]{1,2}) ([0-9]{4})$", r"\2 \1"),
@@ -49,7 +51,8 @@ _REWRITES = (
 )
 # Patterns for text that _REWRITES has reduced to words. A cell can fit only one unambiguous one.
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b", "%G w %V %u")
-_AMBIGUOUS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y")
+_SHORT_MONTHS = ("%b %y", "%y %b", "%m %y", "%y %m")
+_AMBIGUOUS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", *_SHORT_MONTHS)
 
 
 def from_stored(times: pd.Series, zone: str | None) -> Column:
@@ -139,15 +142,17 @@ def _without_offsets(text: pd.Series) -> tuple[pd.Series, pd.Series]:
 
 def _timestamps(iso: pd.Series) -> pd.Series:
     values = _parse(iso, "ISO8601")
-    twelve_hour = iso[values.isna() & iso.str.fullmatch(r"\S+ [0-9:]+ ?(?i:[ap]m)")]
-    return values.fillna(_parse(twelve_hour, "mixed"))
+    unread = iso[values.isna()]
+    twelve_hour = unread[unread.str.fullmatch(r"\S+ [0-9:]+ ?(?i:[ap]m)")]
+    day_ends = unread[unread.str.fullmatch(r"[-0-9]{10}[T ]24:00(?::00)?")].str[:10]
+    return values.fillna(_parse(twelve_hour, "mixed")).fillna(_parse(day_ends, "ISO8601") + pd.Timedelta(days=1))
 
 
 def _to_iso(name: str, text: pd.Series, declared: str | None, usual: str | None) -> tuple[pd.Series, str]:
     """The text with its days rewritten as ISO dates, and the pattern that most of them had."""
     clock = text.str.extract(_CLOCK, expand=False)
     written = text.str.replace(_CLOCK, "", regex=True)
-    words = written.str.lower()
+    words = in_english(written)
     for old, new in _REWRITES:
         words = words.str.replace(old, new, regex=True)
     readings = {pattern: _parse(words, pattern) for pattern in _UNAMBIGUOUS}
@@ -179,6 +184,12 @@ def _likeliest_order(name: str, written: pd.Series, words: pd.Series, usual: str
         if all(other.equals(days) or are_steadier(days, other) for other in tied.values())
     }
     (pattern, days), *others = (as_usual or steady or tied).items()
+    if pattern in _SHORT_MONTHS and not as_usual and lack_years(days):
+        example = written[days.first_valid_index()]
+        raise DataError(
+            f"In {name}, dates such as {example} seem to be days without a year. Add the year. If they are months, "
+            f'set `data.date_format` to "{_as_written(pattern, example)}".'
+        )
     if order_of(usual) and not as_usual:
         _refuse_another_order(name, written, days, usual, pattern, readings)
     for other, other_days in others:

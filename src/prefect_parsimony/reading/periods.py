@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.errors import DataError
+from prefect_parsimony.reading.calendar_words import MONTHS, in_english
 from prefect_parsimony.reading.cells import as_text, fold, normalize
-from prefect_parsimony.reading.dates import MONTHS, UNIT
+from prefect_parsimony.reading.dates import UNIT
 from prefect_parsimony.reading.table import Column
 
 YEARS = (1600, 2200)
@@ -46,7 +47,7 @@ def numbers_in(cells: pd.Series) -> tuple[pd.Series, str | None]:
     if cells.dtype.kind in "iuf":
         return cells.astype(float).where(lambda numbers: numbers % 1 == 0), None
     codes, distinct = pd.factorize(as_text(cells))
-    text = normalize(pd.Series(distinct, dtype="str"), "NFKC").str.lower().astype(object)
+    text = in_english(normalize(pd.Series(distinct, dtype="str"), "NFKC")).astype(object)
     parts, clock = text.str.extract(_NUMBERED), text.str.extract(_CLOCK)
     months = text.str.extract(r"^([a-z]{3})[a-z]*\.?$")[0].map({name: at + 1.0 for at, name in enumerate(MONTHS)})
     hours = clock[0].astype(float)
@@ -68,6 +69,8 @@ def joined(name: str, parts: Mapping[str, pd.Series], days: pd.Series | None, se
     read = {part: numbers_in(cells) for part, cells in parts.items()}
     units = settled.split() if settled else _units(name, read, has_days=days is not None)
     numbers = dict(zip(units, (values for values, _ in read.values()), strict=True))
+    if days is None and 2 * numbers["year"].count() <= len(numbers["year"]) + 1:
+        numbers["year"] = _years_filled(numbers)
     if not settled and days is None and (within := next((unit for unit in _IN_A_YEAR if unit in numbers), None)):
         _refuse_fiscal_years(name, numbers["year"], numbers[within])
     times = _first_days(numbers) if days is None else days
@@ -79,16 +82,16 @@ def joined(name: str, parts: Mapping[str, pd.Series], days: pd.Series | None, se
 
 
 def from_one_column(text: pd.Series, declared: str | None, settled: str | None) -> Column | None:
-    """Times such as 202350, 2023-50, 20234 and 2023365. None for months, and for whatever is no such time."""
+    """Times such as 202350, 2023-50, 20234, 2023.4 and 2023365. None for months, and for whatever is no such time."""
     unit = settled or _DECLARED.get(declared or "")
-    pattern = r"^((?:19|20|21)[0-9]{2})[-/_ ]?([0-9]{1,3})$"
+    pattern = r"^((?:19|20|21)[0-9]{2})([-/_:. ]?)([0-9]{1,4})$"
     if (declared and not unit) or not text.head(100).dropna().str.fullmatch(pattern).all():
         return None
     codes, distinct = pd.factorize(text)
     spelled = pd.Series(distinct, dtype="str").str.extract(pattern)
-    years, numbers = spelled[0].astype(float), spelled[1].astype(float)
-    unit = unit or _unit_shown(years, numbers, spelled[1].str.len())
-    if unit is None or years.hasnans:
+    years, numbers = spelled[0].astype(float), spelled[2].astype(float)
+    unit = unit or _unit_shown(years, numbers, spelled[2].str.len())
+    if unit is None or years.hasnans or (unit != "quarter" and (spelled[1] == ".").any()):  # 2023.50 is a number
         return None
     times = _first_days({"year": years, unit: numbers})
     return None if times.hasnans else Column("date", times.reindex(codes).set_axis(text.index), {"periods": unit})
@@ -110,13 +113,23 @@ def _unit_of(word: str) -> str | None:
 
 
 def _unit_shown(years: pd.Series, numbers: pd.Series, digits: pd.Series) -> str | None:
-    if len(years) > 2 and (numbers == (years + 1) % 100).all():
+    if len(years) > 2 and ((numbers == (years + 1) % 100) | (numbers == years + 1)).all():
         return "season"  # 2019-20
+    if digits.max() > 3:
+        return None
     if digits.max() == 1:
         return "quarter" if years.nunique() > 1 and set(numbers) == {1, 2, 3, 4} else None
     if digits.min() == 3:
         return "day"
     return _week_rule(years, numbers) if (numbers > 12).sum() > 1 else None
+
+
+def _years_filled(numbers: Mapping[str, pd.Series]) -> pd.Series:
+    """A year that is written only beside its first period holds for the rows below, as long as they run on."""
+    years = numbers["year"]
+    times = _first_days({**numbers, "year": years.ffill()})
+    steps_back = (times.diff() < pd.Timedelta(0)) & years.isna()
+    return years if steps_back.any() else years.ffill()
 
 
 def _units(name: str, read: Mapping[str, tuple[pd.Series, str | None]], *, has_days: bool) -> Sequence[str]:

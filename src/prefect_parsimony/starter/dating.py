@@ -7,8 +7,8 @@ import pandas as pd
 
 from prefect_parsimony.errors import DataError
 from prefect_parsimony.reading import periods
+from prefect_parsimony.reading.calendar_words import MONTHS
 from prefect_parsimony.reading.columns import Column, ColumnReader
-from prefect_parsimony.reading.dates import MONTHS
 from prefect_parsimony.spec.data import JoinedName
 from prefect_parsimony.starter import names
 
@@ -19,10 +19,12 @@ _FEWEST = 6  # distinct values, below which digits may spell dates by chance
 _CYCLES = (12, 52, 53, 365, 366)
 
 
-def may_be_dates(column: Column) -> bool:
+def may_be_dates(column: Column, *, is_sought: bool) -> bool:
     """A quick look, which spares nearly all columns a second reading."""
     if column.kind == "label":
-        return bool(column.values.cat.categories[:20].str.contains(_HAS_A_YEAR).mean() > 0.5)
+        return bool(
+            column.values.cat.categories[:20].str.contains("[0-9]{2}" if is_sought else _HAS_A_YEAR).mean() > 0.5
+        )
     low, high = column.values.min(), column.values.max()
     scale = 10.0 ** (len(f"{high:.0f}") - 4)
     is_year = scale == 1 and not (column.values.head(100) % 1).any()
@@ -82,7 +84,7 @@ def _by_unit(columns: Mapping[str, Column], is_sought: bool) -> dict[str, str]:
             continue
         if (distinct := pd.Series(column.values.dropna().unique()[:1_441])).empty or len(distinct) > 1_440:
             continue
-        if column.kind == "label" and not (named or distinct.astype(str).str.len().max() < 10):
+        if column.kind == "label" and not (named or distinct.astype(str).str.len().max() <= 10):
             continue
         numbers, spelled = periods.numbers_in(distinct.astype(str) if column.kind == "label" else distinct)
         if numbers.hasnans:

@@ -22,6 +22,8 @@ def plan_forecast(found: Survey, columns: dict[str, Column], outcome: Column, ho
     found.dates = []
     if timing.are_years(time, columns[time]):
         columns[time], found.dates = periods.from_years(columns[time].values) or columns[time], [time]
+    elif hidden := timing.hidden_dates(time, columns[time]):
+        columns[time], found.date_format = hidden, hidden.how["date_format"]
     if by := found.roles.pop("group", None) or found.roles.get("by") or timing.find_series(columns, time):
         found.roles["by"] = by
     take_predictors(found, columns, outcome.values.notna())

@@ -52,4 +52,5 @@ class Survey:
     calendar: list[str] = field(default_factory=list)
     """Terms for the cycles of the dates."""
     series: Series | None = None
+    date_format: str | None = None
     season: int | None = None

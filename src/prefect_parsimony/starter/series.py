@@ -31,6 +31,8 @@ class Series:
     """Under `by`, the rows of the shortest series."""
     predictors: list[str]
     """Each is already lagged by the horizon, unless it is known in advance."""
+    is_uneven: bool = False
+    """Its times keep no step, so each counts as one."""
 
 
 def candidates(series: Series) -> Iterator[dict[str, object]]:

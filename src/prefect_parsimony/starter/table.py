@@ -43,6 +43,7 @@ def read(data: str, response: str, options: DataSpec, given: dict[str, str], for
     reader = ColumnReader(cells, options, Request((), response=response))
     outcome = reader.read(response, cells.frame.iloc[:, headers.index(response)])
     time, columns, unusable, dates = given.get("time"), {}, {}, []
+    is_sought = forecasts and not time
     for place, name in enumerate(headers):
         if headers.count(name) > 1 or "`" in name:
             unusable[name] = "a formula cannot name it"
@@ -50,15 +51,15 @@ def read(data: str, response: str, options: DataSpec, given: dict[str, str], for
             own = cells.frame.iloc[:, place]
             try:
                 columns[name] = plain = (reader.time if name == time else reader.read)(name, own)
-                if name not in named and dating.may_be_dates(plain):
+                if name not in named and dating.may_be_dates(plain, is_sought=is_sought):
                     dated = reader.time(name, own)
-                    if dating.are_dates(name, plain, dated, is_sought=forecasts and not time):
+                    if dating.are_dates(name, plain, dated, is_sought=is_sought):
                         columns[name] = dated
                         dates.append(name)
             except DataError as error:
                 if name in named:
                     raise
-                if forecasts or name not in columns:
+                if name not in columns or (forecasts and dating.may_be_dates(plain, is_sought=False)):
                     columns.pop(name, None)
                     unusable[name] = str(error).rstrip(".")
     joined: tuple[str, Column] | None

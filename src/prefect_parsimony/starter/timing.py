@@ -1,20 +1,22 @@
 """What `init` finds out about a table in time: its clock, its separate series, its season and what is known ahead."""
 
+import re
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from prefect_parsimony.core.timeline import Timeline
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.core.timeline import SLACK, Timeline
+from prefect_parsimony.errors import DataError, SpecError
 from prefect_parsimony.formulas.tokens import quote
-from prefect_parsimony.reading import periods
+from prefect_parsimony.reading import dates, periods
 from prefect_parsimony.reading.columns import Column
 from prefect_parsimony.reading.wide import reshaping_advice
 from prefect_parsimony.record.messages import listing
 from prefect_parsimony.starter import names
 from prefect_parsimony.starter.series import Series
+from prefect_parsimony.validation.series import require_even_steps
 from prefect_parsimony.validation.series_rows import series_calendar
 
 _MOST_PREDICTORS = 8
@@ -23,8 +25,8 @@ _LONGEST_SEASON = 366
 
 def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
     """The column with most values among the dates, else the years, else the numbers that count or name times."""
-    dates = [name for name, column in columns.items() if column.kind == "date"]
-    if not dates and (unread := [why for why in unusable.values() if "date" in why or "months" in why]):
+    dated = [name for name, column in columns.items() if column.kind == "date"]
+    if not dated and (unread := [why for why in unusable.values() if "date" in why or "months" in why]):
         raise DataError(f"{unread[0]}.")
     numbers = {name: column.values for name, column in columns.items() if column.kind == "number"}
     named = sorted(filter(_is_calendar, numbers), key=lambda name: -numbers[name].nunique())
@@ -33,7 +35,7 @@ def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
     years = [name for name in (*named, *counting) if are_years(name, columns[name]) and numbers[name].nunique() > 2]
     # A row's number is the time only for want of a better one: in a panel it runs on from one series into the next.
     complete = (name for name in (*years, *named) if numbers[name].nunique() > 2 and _is_whole_time(columns, name))
-    if not (found := dates or list(islice(complete, 1)) or years or [*counting, *named]):
+    if not (found := dated or list(islice(complete, 1)) or years or [*counting, *named]):
         advice = reshaping_advice([*columns, *unusable]) or "Name it with --time."
         raise DataError(f"A forecast needs a column of dates, or of numbers that count the steps. {advice}")
     return max(found, key=lambda name: (columns[name].values.nunique(), _is_calendar(name)))
@@ -52,6 +54,22 @@ def are_years(name: str, column: Column) -> bool:
     """Whole ones, or with the months as their fractions."""
     is_possible = column.kind == "number" and periods.unit_in(name) in (None, "year", "quarter", "month")
     return is_possible and periods.from_years(column.values) is not None
+
+
+def hidden_dates(name: str, column: Column) -> Column | None:
+    """Numbers that are dates only under a `date_format`: days such as 800102, or a spreadsheet's day numbers."""
+    if column.kind != "number" or not _is_calendar(name):
+        return None
+    numbers = column.values.dropna()
+    if numbers.between(100_101, 991_231).all() and numbers.nunique() > 31:
+        read = dates.from_numbers(column.values, "%y%m%d")
+        is_in_order = numbers.diff().gt(0).mean() > 0.9 or numbers.is_monotonic_decreasing
+        return read if read and is_in_order and read.values.dt.year.max() < 2060 else None
+    if numbers.between(20_000, 60_000).all():
+        read = dates.from_numbers(column.values, "excel")
+        are_months = read is not None and Timeline(read.values, None, None).span[1] == "month"
+        return read if are_months or re.search("(?i)date|日期", name) else None
+    return None
 
 
 def _is_calendar(name: str) -> bool:
@@ -82,7 +100,10 @@ def describe(
     """With the season, where the spec must state it. `named` has the `time` column, and any `by`."""
     times = columns[named["time"]].values
     groups = pd.factorize(columns[named["by"]].values)[0] if "by" in named else np.zeros(len(y), dtype=int)
-    timeline = series_calendar(times, y.notna().to_numpy(), groups, None)[1]
+    zone = columns[named["time"]].how.get("timezone")
+    timeline = series_calendar(times, y.notna().to_numpy(), groups, None, zone)[1]
+    if is_uneven := "by" not in named and _keeps_no_step(named["time"], timeline):
+        timeline = Timeline(times, groups, "observed", zone)
     known = np.isfinite(y.to_numpy()) & timeline.known & ~timeline.closed
     first = pd.Series(np.where(known, timeline.position, np.nan)).groupby(groups).transform("min").to_numpy()
     sizes = np.bincount(groups[known])
@@ -111,11 +132,23 @@ def describe(
         is_daily=timeline.span in ((86_400, "second"), (1, "weekday")),
         days_in_a_week=_days_in_a_week(timeline),
         lost=float(lost.mean()),
+        is_uneven=is_uneven,
         values=values,
         shortest=int(sizes[sizes > 0].min()),
         predictors=terms[:_MOST_PREDICTORS],
     )
     return series, stated
+
+
+def _keeps_no_step(name: str, timeline: Timeline) -> bool:
+    """Raises the run's `SpecError` if most times do keep one, since the others are then likely to be mistyped."""
+    try:
+        require_even_steps(name, timeline)
+    except SpecError:
+        if np.mean(np.abs(np.diff(timeline.steps) - 1) <= SLACK) > 0.5:
+            raise
+        return True
+    return False
 
 
 def _days_in_a_week(timeline: Timeline) -> int | None:

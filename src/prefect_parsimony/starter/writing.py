@@ -98,6 +98,10 @@ def _data(found: Survey, source: dict[str, str], options: DataSpec) -> Iterator[
         yield from _role(found, role)
     if found.season:
         yield f"season: {found.season}  # steps in one cycle"
+    if found.series and found.series.is_uneven:
+        yield "frequency: observed  # the times are unevenly spaced, so each counts as one step"
+    if found.date_format and not options.date_format:
+        yield f"date_format: {scalar(found.date_format)}  # how the numbers of the time spell dates"
     if found.dates:
         yield f"dates: {as_json(found.dates)}  # dates, not numbers or labels"
     if found.codes:

@@ -1,5 +1,6 @@
 """Values of one series that are almost surely wrong, and a last period that is not over yet."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -25,15 +26,49 @@ class Suspects(NamedTuple):
 def wild(values: Floats, steps: Ints, season: int, year: float, events: Callable[[], list[Flags]]) -> Suspects:
     """Values that nothing else in the series resembles.
 
+    `events` gives the unusual rows of each predictor. `year` is in steps.
+    """
+    if np.count_nonzero(values) < _FEWEST:
+        return Suspects(np.zeros(0, dtype=int), np.zeros(0))
+    gross = _codes_for_gaps(values) | _slipped_pair(values, steps, year, events)
+    rest = np.flatnonzero(~gross)
+    found, expected = _lone(values[rest], steps[rest], season, year, lambda: [each[rest] for each in events()])
+    mended = values.copy()
+    mended[rest[found]] = expected
+    mended[gross] = np.interp(steps[gross], steps[rest], mended[rest])
+    positions = np.union1d(rest[found], np.flatnonzero(gross))
+    return Suspects(positions, mended[positions])
+
+
+def _codes_for_gaps(values: Floats) -> Flags:
+    """A run of nines such as -999 that recurs, further from all other values than those are from each other."""
+    for end in (values.min(), values.max()):
+        rest = values[values != end]
+        is_code = re.fullmatch(r"-9{2,}(\.9+)?|9{3,}(\.9+)?", f"{end:.15g}") and len(values) - len(rest) > 1
+        if is_code and len(rest) >= _FEWEST and np.abs(rest - end).min() > np.ptp(rest) > 0:
+            return np.asarray(values == end)
+    return np.zeros(len(values), dtype=bool)
+
+
+def _slipped_pair(values: Floats, steps: Ints, year: float, events: Callable[[], list[Flags]]) -> Flags:
+    """Two neighbours that dwarf all else, in a series that goes on afterwards and shows that they are not yearly."""
+    sizes = np.abs(values)
+    is_pair = sizes >= np.sort(sizes)[-2]
+    places = np.flatnonzero(is_pair)
+    is_inside = len(places) == 2 and places[1] - places[0] == 1 and not is_pair[[0, -1]].any()
+    is_gross = is_inside and sizes[is_pair].min() > _SLIPPED_DIGIT * sizes[~is_pair].max()
+    is_once = max(steps[places[0]] - steps[0], steps[-1] - steps[places[-1]]) > year or np.isinf(year)
+    return np.asarray(is_pair & bool(is_gross and is_once and not any(each[is_pair].any() for each in events())))
+
+
+def _lone(values: Floats, steps: Ints, season: int, year: float, events: Callable[[], list[Flags]]) -> Suspects:
+    """Single values.
+
     A value surprises by how far it lies outside all that its two neighbours suggest, alone or with the change of the
     season before or after. So a shift of level, and a peak that each season has, are no surprise. The largest surprises
     are wild if they stand far apart from the rest, and are a single one or a few with a slipped digit.
-
-    `events` gives the unusual rows of each predictor. `year` is in steps.
     """
     count = len(values)
-    if np.count_nonzero(values) < _FEWEST:
-        return Suspects(np.zeros(0, dtype=int), np.zeros(0))
     sides = np.array([np.r_[2, : count - 1], np.r_[1:count, count - 3]])
     plain, seasonal = values[sides], _by_seasons(values, steps, sides, (-season, season))
     every, expected = np.vstack([plain, seasonal]), _middle(seasonal, plain)

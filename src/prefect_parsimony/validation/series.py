@@ -20,9 +20,9 @@ CHECKS = ("series-gaps", "short-series")
 _FEW_ORIGINS = 3
 
 
-def require_even_steps(spec: Spec, timeline: Timeline) -> None:
+def require_even_steps(name: str, timeline: Timeline) -> None:
     """Raises `SpecError`."""
-    steps, name = timeline.steps, spec.data.time
+    steps = timeline.steps
     if not timeline.is_even:
         odd = spell_time(timeline.distinct[np.abs(steps - np.round(steps)).argmax()])
         raise SpecError(

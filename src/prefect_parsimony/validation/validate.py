@@ -69,7 +69,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     findings += incomplete.compare_lost_rows(spec, everything, complete)
     checked |= {"same-rows", "lost-rows-differ"}
     if timeline and complete.outlook:
-        series.require_even_steps(spec, timeline)
+        series.require_even_steps(str(spec.data.time), timeline)
     if timeline and (complete.outlook or any(column.lag for column in complete.columns)):
         findings += inspection.inspect_times(spec, table, timeline)
         checked.add("duplicate-time")

@@ -89,7 +89,7 @@ def test_init_lets_the_average_stand_on_a_short_series_and_adds_the_year_to_a_da
     def competing(series):
         return {each["name"]: each.get("formula") for each in candidates(series) if "role" not in each}
 
-    monthly = Series("y", "date", 12, 12, True, False, np.arange(96.0), 96, [])
+    monthly = Series("y", "date", 12, 12, False, None, 0.0, np.arange(96.0), 96, [])
     assert competing(monthly) == {"average": None}
     assert competing(replace(monthly, season=7, is_daily=True, shortest=800, predictors=["price"])) == {
         **dict.fromkeys(["ets", "arima", "average"]),
