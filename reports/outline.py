@@ -28,8 +28,19 @@ LISTED = 50
 LISTED_FROM_SEARCH = 15
 STEPS_OF_A_PATH = 2
 SPEC_LINES = 60
-_OF_THE_CONTEST = ("rules-disagree", "unstable-choice", "separation", "response-support", "too-few-rows", "cv-failed")
-"""Warnings that matter less to someone who uses the predictions, and come last on page one."""
+_OF_THE_CONTEST = (
+    "rules-disagree",
+    "unstable-choice",
+    "separation",
+    "response-support",
+    "too-few-rows",
+    "cv-failed",
+    "overdispersion",
+    "dependent-rows.groups",
+)
+"""The codes or keys of warnings that matter less to someone who uses the predictions, and come last on page one."""
+_OF_THE_RESIDUALS = ("residual-shape", "residual-spread", "misspecified", "influential-rows", "collinearity")
+"""Diagnostics of the fit, which follow whatever was measured on unseen rows."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +135,7 @@ class Outline:
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=_headline(record, chosen),
-            findings=sorted(serious, key=lambda found: chosen is not None and _is_of_the_contest(found)),
+            findings=sorted(serious, key=_remoteness) if chosen else list(serious),
             accuracy=record.explanation.accuracy if record.explanation else None,
             stated=stated,
             is_in_force=_is_in_force(record, chosen),
@@ -152,8 +163,10 @@ class Outline:
         return ranking.constant_auc if "exposure" in self.roles else 0.5
 
 
-def _is_of_the_contest(finding: Finding) -> bool:
-    return finding.code in _OF_THE_CONTEST and not finding.key.endswith(".chosen")
+def _remoteness(finding: Finding) -> tuple[bool, bool]:
+    """From the use of the chosen model."""
+    is_of_contest = not {finding.code, finding.key}.isdisjoint(_OF_THE_CONTEST) and not finding.key.endswith(".chosen")
+    return is_of_contest, finding.code in _OF_THE_RESIDUALS
 
 
 def _is_in_force(record: Record, chosen: Candidate | None) -> bool:

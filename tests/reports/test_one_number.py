@@ -188,3 +188,13 @@ def test_page_one_explains_a_constant_candidate_and_a_separated_winner():
     assert "y ~ 1 no predictors" in words(front.select_one("figure.leaders"))
     assert "cannot tell how large such an effect is" in words(front.select_one(".worries"))
     assert "could not be fitted" not in words(front)
+
+
+def test_intervals_that_failed_their_test_are_the_first_worry():
+    keys = ["dependent-rows.groups", "residual-shape", "residual-spread", "misspecified", "narrow-intervals"]
+    record = generated(0)
+    found = [record.findings[0].model_copy(update={"code": key.partition(".")[0], "key": key}) for key in keys]
+    found = [each.model_copy(update={"level": "warning"}) for each in found]
+    worries = page_of(record.model_copy(update={"findings": found})).select(".worries li b")
+    assert words(worries[0]) == "Its intervals are too narrow."
+    assert "The rows are not independent." not in map(words, worries)
