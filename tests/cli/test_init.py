@@ -69,7 +69,7 @@ def test_awkward_columns_are_pointed_out_and_the_spec_still_runs(capsys):
         "constant": 1,
         "sparse": np.where(rows % 2, X, np.nan),
         "asked": ["unknown", *random.normal(size=ROWS - 1)],
-        "dirty": ["about 5", *NOISE[1:]],
+        "dirty": ["about 5", *NOISE[:-1]],
         "due": "03/04/2026",
         "true": X + NOISE,
     }

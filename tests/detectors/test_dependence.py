@@ -52,6 +52,14 @@ def test_units_are_found_with_a_key_and_without(rng, count, size, is_event):
     assert dependence(table.assign(ref=[f"k{each}" for each in unit]))[0][0].key == "ref"
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_few_large_customers_do_not_hide_the_others(seed):
+    rng = np.random.default_rng(seed)
+    unit = rng.permutation(np.repeat(np.arange(60), 4))
+    table = pd.DataFrame({"ref": [f"k{each}" for each in unit], "y": rng.lognormal(rng.normal(0, 2, 60)[unit], 0.4)})
+    assert [each.key for each in dependence(table)[0]] == ["ref"]
+
+
 def test_a_curve_and_a_factor_are_no_units(rng):
     table = pd.DataFrame({"age": rng.integers(18, 80, 900), "region": rng.choice(list("abcdefgh"), 900)})
     table["y"] = rng.normal(3 * np.sin(table.age / 6) + 2 * (table.region < "d"))

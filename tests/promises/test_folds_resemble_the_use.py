@@ -86,6 +86,13 @@ def test_page_one_gives_the_error_under_stricter_folds_and_the_key_that_mends_th
     assert mended.candidates[0].cv.mean == approx(stricter.loss.mean, rel=0.25)
 
 
+def test_one_wild_fold_does_not_hide_that_all_are_worse(rng):
+    table = customers(rng)
+    table["y"] += 300 * (table.ref == "k0")
+    stricter = select(listed({"formula": "y ~ a + b"} | NEIGHBOURS), table).stricter
+    assert stricter.is_larger and stricter.loss.se > 0.6 * stricter.loss.mean
+
+
 def test_a_model_that_cannot_recognise_the_units_is_checked_and_passes(rng):
     record = select(listed("y ~ a + b"), customers(rng))
     assert (record.stricter.is_larger, "optimistic-folds" in codes(record)) == (False, False)

@@ -43,6 +43,13 @@ def test_large_counts_in_proportion_to_a_population(rng, name):
     assert (spec.exposure, spec.candidates[0].family) == (name, "negative_binomial")
 
 
+@pytest.mark.parametrize("name", ["area", "v"])
+def test_a_measurement_in_proportion_to_a_column_keeps_it_as_a_predictor(rng, name):
+    size = rng.lognormal(4, 0.6, 400).round()
+    spec = start({name: size, "y": (3_000 * size * rng.lognormal(0, 0.1, 400)).round(-2)})
+    assert (spec.exposure, numbers(spec)) == (None, {name})
+
+
 def test_costs_with_zeros_in_proportion_to_the_time_insured_are_amounts(rng):
     size = rng.uniform(0.05, 1, 2_000).round(2)
     spec = start({"x": rng.normal(size=2_000), "exposure": size, "y": rng.gamma(2 * rng.poisson(size), 400).round()})

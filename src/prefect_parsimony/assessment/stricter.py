@@ -22,6 +22,7 @@ from prefect_parsimony.resampling.suggestions import Suggestion
 
 _CLEARLY = 1.2
 _STANDARD_ERRORS = 1.5
+_MOST_FOLDS = 0.8
 
 
 def under_stricter_folds(study: Study, model: Model, usual: float) -> StricterFolds | None:
@@ -57,7 +58,9 @@ def _tested(study: Study, model: Model, suggestion: Suggestion, usual: float) ->
     if not (score and gap):
         return None
     tolerated = loss.tolerated(max(usual, score.mean - gap.mean), _CLEARLY)
-    is_larger = score.mean > tolerated and gap.mean > _STANDARD_ERRORS * gap.se
+    # One wild fold makes the standard error as large as the gap, however many others agree with it.
+    is_steady = gap.mean > _STANDARD_ERRORS * gap.se or bool(np.mean(own > kind) >= _MOST_FOLDS)
+    is_larger = score.mean > tolerated and is_steady
     measured = accuracy(strict, model, None) if is_larger else None
     return StricterFolds(
         remedy=suggestion.remedy,

@@ -16,6 +16,7 @@ _MOST_ROWS, _MOST_CELLS, _ENOUGH_ROWS = 20_000, 1_000_000, 2_000
 _MOST_CLASSES = 6
 _MOST_LEVELS = 14
 _MOST_FEATURES, _ROWS_PER_FEATURE = 80, 10
+_TAIL = 0.05
 _BLANKS = (*MISSING_WORDS, "none", "nil", "unknown", "not applicable", "0", "无")
 _YEARS = (1900, 2100)
 
@@ -148,6 +149,14 @@ class Evidence:
         ridge = design.T @ design + 1e-8 * np.eye(design.shape[1])
         left = self.outcomes - design @ np.linalg.solve(ridge, design.T @ self.outcomes)
         return np.asarray(left * (left.var() > 1e-10 * self.outcomes.var()))  # an exact fit leaves only rounding
+
+    @cached_property
+    def winsorised(self) -> Floats:
+        """The residuals without their tails, in which a few large units would drown what all the others share."""
+        if self.response.kind == "label":
+            return self.residuals
+        tail = _TAIL * (1 - self.response.sizes.max() / len(self))  # where most are zero, the rest is no tail
+        return _centred(np.clip(self.residuals, *np.quantile(self.residuals, [tail, 1 - tail], axis=0)))
 
 
 def _has_blank(column: pd.Series, codes: Ints) -> bool:

@@ -64,7 +64,7 @@ class _Partition:
 
     @cached_property
     def likeness(self) -> _Likeness:
-        return _likeness(self.codes, self.evidence.residuals)
+        return _likeness(self.codes, self.evidence.winsorised)
 
     def means(self, values: Floats) -> Floats:
         return np.column_stack([np.bincount(self.codes, each) / self.sizes for each in values.T])
@@ -132,7 +132,7 @@ def _holds_units(partition: _Partition) -> bool:
     if rest:
         return True
     if first.kind != "label":
-        residuals = partition.evidence.residuals
+        residuals = partition.evidence.winsorised
         means = partition.means(residuals)[: len(first.distinct)]
         with_next = np.sum(means[1:] * means[:-1]) / (len(means) - 1) / residuals.var(axis=0).sum()
         if with_next > correlation / 2 or correlation - with_next < _LEAST_CORRELATION:
@@ -199,5 +199,5 @@ def _span(variable: Variable) -> float:
 
 def _joins(coarse: _Partition, fine: _Partition) -> bool:
     """Whether the small units within a large one are alike too."""
-    correlation, z = _likeness(fine.of_units(coarse.codes), fine.means(fine.evidence.residuals))
+    correlation, z = _likeness(fine.of_units(coarse.codes), fine.means(fine.evidence.winsorised))
     return z >= _LIKELY and correlation >= _LEAST_CORRELATION

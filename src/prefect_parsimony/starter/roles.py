@@ -91,7 +91,7 @@ def _take_id(found: Survey, column: Variable) -> None:
 
 
 def _find_exposure(found: Survey, table: _Table, outcome: Column) -> None:
-    """A measurement may be proportional to a predictor too, so it gets an exposure only where a name suggests one."""
+    """A measurement may be proportional to a predictor too, and loses nothing if that stays a predictor."""
     guess = found.guess
     if not guess.is_number or guess.is_doubtful or table.y.min() < 0 or "weights" in found.roles:
         return
@@ -99,10 +99,10 @@ def _find_exposure(found: Survey, table: _Table, outcome: Column) -> None:
     if not (exposure := find_exposure(table.values, table.y, table.evidence(), by_name=by_name)):
         return
     proportional = with_exposure(found.response, outcome, table.values[exposure.name].reindex(outcome.values.index))
-    if not exposure.is_plain:
-        found.hints["exposure"] = exposure.name
-    elif proportional.is_count or "tweedie" in guess.families or names.is_exposure(exposure.name):
+    if exposure.is_plain and (proportional.is_count or "tweedie" in guess.families):
         found.roles["exposure"], found.guess = exposure.name, proportional
+    elif names.is_exposure(exposure.name):
+        found.hints["exposure"] = exposure.name
 
 
 def _find_time(found: Survey, table: _Table, drifting: list[str]) -> None:
