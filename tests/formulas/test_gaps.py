@@ -138,6 +138,20 @@ def test_a_row_that_lacks_everything_is_scored():
     assert lagging.predict(with_gaps().assign(t=lambda d: d.t.mask(d.t == 50))).notna().all()
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"formula": "hit ~ x + z + (1 | site)", "family": "binomial"},
+        {"formula": "count ~ x + z", "family": "poisson", "zero": "~ v"},
+    ],
+)
+def test_several_columns_with_gaps_beside_another_part_of_the_model(entry):
+    frame = table().assign(
+        x=lambda d: d.x.mask(d.t % 5 == 0), z=lambda d: d.z.mask(d.t % 4 == 0), site=lambda d: d.t // 6
+    )
+    assert run(frame, entry, data=FILL).candidates[0].k == 5 + (2 if "zero" in entry else 1)
+
+
 def test_a_single_gap_has_its_flag_where_nothing_can_separate():
     assert scored(table().assign(x=lambda d: d.x.drop(3)), "y ~ x", data=FILL).k == 4
 

@@ -39,8 +39,9 @@ def _separating(model: Model, sample: Sample) -> set[str]:
     if len(holes) < 2:
         return set()
     keys = sorted(holes, key=lambda key: -holes[key].sum())
-    blocks = tuple(Block(Term((Factor(Column(key), key),)), (True,)) for key in keys)
-    marks = replace(sample, columns={Column(key): holes[key].astype(float) for key in keys})
+    flags = {Column(f"gap in {key}"): holes[key].astype(float) for key in keys}
+    blocks = tuple(Block(Term((Factor(flag, flag.name),)), (True,)) for flag in flags)
+    marks = replace(sample, columns={**sample.columns, **flags})  # random terms and zero parts keep their columns
     scorer = model.engine.scorer(replace(model, blocks=blocks, intercept=True), marks)
 
     def separates(member: Flags) -> bool:
