@@ -11,7 +11,7 @@ from scipy import special
 
 from prefect_parsimony.assessment.signal import global_p_value
 from prefect_parsimony.decision import criteria
-from prefect_parsimony.decision.rivals import count_rivals
+from prefect_parsimony.decision.rivals import rivals_of
 from prefect_parsimony.engines.glm.engine import GlmEngine
 from prefect_parsimony.pipeline.procedure import choose_model, prepare
 from prefect_parsimony.pipeline.runners import Runner
@@ -187,11 +187,11 @@ def test_with_more_terms_than_rows_it_does_not_fit_the_noise():
     assert "guided.extended" in [note.key for note in record.search.notes]
 
 
-def test_a_term_that_separates_is_passed_over_with_a_finding():
+def test_a_term_that_separates_is_chosen_with_a_warning():
     frame = table().assign(leak=lambda d: d.hit + d.z / 100)
     record = run(frame, GUIDED | {"formula": "hit ~ leak + x + v"})
-    assert record.chosen == "x"
-    assert "leak" in message(record, "separation")
+    assert record.chosen == "leak"
+    assert "known before the outcome" in message(record, "separation")
 
 
 def test_a_term_that_fits_perfectly_is_passed_over_with_a_finding():
@@ -264,7 +264,8 @@ def test_a_twin_of_a_term_is_a_rival_beside_a_proposed_interaction():
     counts = []
     for rows in (frame, frame.assign(x4=frame.x5 + 1e-3 * frame.x4)):
         study = study_of(rows, PROPOSING, goal="explain")
-        counts.append(count_rivals(study, choose_model(study, Runner())))
+        rivals = rivals_of(study, choose_model(study, Runner()), ())
+        counts.append(rivals.competed.sum() + rivals.passed_over)
     assert counts == [0, 1]
 
 

@@ -56,11 +56,11 @@ def test_every_model_on_the_path_obeys_the_constraints(search):
     assert all("v" in name and name.count("+") <= 1 for name in path)
 
 
-def test_a_term_that_separates_is_passed_over_with_a_finding():
+def test_a_term_that_separates_is_chosen_with_a_warning():
     frame = table().assign(leak=lambda d: d.hit + d.z / 100)
     record = run(frame, {"formula": "hit ~ x + leak", "search": "forward"}, cv=FOLDS)
-    assert record.chosen == "x"
-    assert "leak" in message(record, "separation")
+    assert record.chosen == "leak"
+    assert "known before the outcome" in message(record, "separation")
 
 
 def test_a_search_in_which_nothing_can_be_fitted_gives_the_cause():

@@ -181,7 +181,7 @@ def test_bends_that_separate_the_outcomes_stay_penalised():
     assert scored(frame, "hit ~ s(x)").status == "ranked"
 
 
-def test_a_line_that_separates_the_outcomes_fails_as_in_a_glm():
+def test_a_line_that_separates_the_outcomes_is_reported_as_in_a_glm():
     assert "separation" in codes(run(table(60).assign(hit=lambda each: 1.0 * (each.x < 1)), "hit ~ s(x)", "hit ~ z"))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from jobs import codes, message, refusal, run, spec_of, table, with_classes
+from jobs import codes, message, run, spec_of, table, with_classes
 from pytest import approx
 from scipy import optimize
 from statsmodels.discrete.discrete_model import MNLogit
@@ -119,14 +119,14 @@ def test_a_label_that_lacks_a_middle_class_separates_only_the_multinomial():
     frame = rows()
     frame.loc[(frame.g == "a") & (frame.grade == "fair"), "g"] = "b"
     record = run(frame, *({"formula": "grade ~ x + g", "family": each} for each in FAMILIES), order=GRADES)
-    assert [each.failure for each in record.candidates] == ["separation", None]
-    assert "rules a class out" in message(record, "separation")
+    assert [(each.separated, each.status) for each in record.candidates] == [(True, "cv_only"), (False, "ranked")]
+    assert "Firth's penalty" in message(record, "separation")
 
 
 @BOTH
 def test_a_predictor_that_fixes_the_class_is_a_separation(family):
     frame = rows().assign(grade=lambda each: np.array(GRADES)[np.searchsorted([-1, 0, 1], each.x)])
-    assert "separation" in codes(refusal(frame, {"formula": "grade ~ x + z", "family": family}, order=GRADES))
+    assert "separation" in codes(run(frame, {"formula": "grade ~ x + z", "family": family}, order=GRADES), "warning")
 
 
 @BOTH

@@ -99,9 +99,9 @@ def test_gaussian_weights_are_precisions_in_any_unit(link, expected, unit):
         ("spread", "negative_binomial", (5, 26.928369, 6.4704529)),
     ],
 )
-def test_other_weighted_fits_keep_their_k_and_compete_by_cv_alone(response, family, expected):
+def test_other_weighted_fits_keep_their_k_and_have_criteria_only_with_a_dispersion(response, family, expected):
     found = scored(table(), f"{response} ~ x + g", family, loss="squared_error", weights="size")
-    assert (found.status, found.loglik, found.aic) == ("cv_only", None, None)
+    assert (found.status, found.aic is None) == (("ranked", False) if response == "amount" else ("cv_only", True))
     assert (found.k, found.cv.mean, found.cv.se) == approx(expected, rel=2e-5)
 
 

@@ -267,13 +267,13 @@ def test_subsets_of_lags_feed_back_their_forecasts_together(response, family, ke
     assert_as_plain(study, pool, range(0, len(pool), 3))
 
 
-def test_a_separated_candidate_is_spared_its_folds(no_plain_fit):
+def test_a_separated_candidate_takes_no_plain_fit(no_plain_fit):
     frame = table(0).assign(leak=lambda d: d.hit + d.w / 10)
     study, pool = study_of(frame, "hit", ["a", "b", "leak"], SCHEMES[0], search="subsets")
     with no_plain_fit():
-        failures = study.evaluator.fold_losses(pool).failures
-    assert (failures.any == pool.members[:, 2]).all()
-    assert [failure.key for failure in failures.causes] == ["separation"]
+        losses = study.evaluator.fold_losses(pool)
+    assert (losses.separated == pool.members[:, 2]).all()
+    assert not losses.failures.any.any()
 
 
 @pytest.mark.parametrize(

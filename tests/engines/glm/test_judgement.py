@@ -49,15 +49,16 @@ def test_a_model_needs_more_rows_than_k_plus_one():
 
 @pytest.mark.parametrize("right", ["complete", "x + partial"])
 @pytest.mark.parametrize("link", ["logit", "probit", "cloglog"])
-def test_complete_and_partial_separation_fail(right, link):
+def test_complete_and_partial_separation_are_found(right, link):
     frame = table().assign(complete=lambda d: d.hit + d.z / 100, partial=lambda d: d.hit * (d.x > 1))
-    faulty = {"formula": f"hit ~ {right}", "link": link}
-    assert failure_beside(frame, "hit ~ x", faulty, cv={"column": "fold"}) == "separation"
+    record = run(frame, "hit ~ x", {"formula": f"hit ~ {right}", "link": link}, cv={"column": "fold"})
+    assert [(each.separated, each.status) for each in record.candidates] == [(False, "ranked"), (True, "cv_only")]
 
 
-def test_a_level_with_only_zero_counts_fails():
+def test_a_level_with_only_zero_counts_is_separated():
     frame = table().assign(count=lambda d: d["count"] * (d.g != "a"))
-    assert failure_beside(frame, poisson("count ~ x"), poisson("count ~ g")) == "separation"
+    record = run(frame, poisson("count ~ x"), poisson("count ~ g"))
+    assert [(each.separated, each.status) for each in record.candidates] == [(False, "ranked"), (True, "cv_only")]
 
 
 def test_a_strong_effect_with_some_overlap_is_not_separation():

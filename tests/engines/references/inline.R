@@ -112,7 +112,7 @@ for (link in c("logit", "probit", "cloglog")) {
 }
 show_links("test_gaussian_weights_are_precisions_in_any_unit", list(gaussian = c("identity", "log")),
   function(family, link) scores(family, link, weighted = TRUE))
-show_links("test_other_weighted_fits_keep_their_k_and_compete_by_cv_alone",
+show_links("test_other_weighted_fits_keep_their_k_and_have_criteria_only_with_a_dispersion",
   list(gamma = "log", inverse_gaussian = "log", binomial = "logit", poisson = "log", negative_binomial = "log"),
   function(family, link) scores(family, link, weighted = TRUE)[-2])
 lognormal <- function(formula) {

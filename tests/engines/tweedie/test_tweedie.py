@@ -91,9 +91,8 @@ def test_a_power_at_either_end_is_ranked_and_reported():
     assert "1.99" in message(run(D.assign(y=np.exp(D.x + D.v)), entry("y ~ x")), "singular-fit")
 
 
-def test_a_negative_amount_and_a_label_of_zeros_fail():
+def test_a_negative_amount_fails():
     assert refusal(D.assign(paid=D.paid - 1), entry()).candidates[0].failure == "response-support"
-    assert refusal(D.assign(paid=D.paid * (D.g != "c")), entry("paid ~ g")).candidates[0].failure == "separation"
 
 
 def test_gaps_that_fall_on_zeros_do_not_bar_their_column():

@@ -95,7 +95,7 @@ def test_a_zero_part_that_vanishes_ranks_as_the_plain_model():
 
 def test_a_label_of_zeros_separates_the_count_part_and_is_reported_in_the_zero_part():
     frame = D.assign(fish=D.fish * (D.g != "c"))
-    assert refusal(frame, entry("fish ~ x + g")).candidates[0].failure == "separation"
+    assert fit(spec_of(entry("fish ~ x + g")), frame).record.candidates[0].separated
     model, rows = fit(spec_of(entry(zero="~ g")), frame), frame[frame.g == "c"]
     assert f"{len(rows)} rows for certain zeros" in message(model.record, "singular-fit")
     assert model.predict(rows).sum() == approx(D["count"].mean() / 2, rel=0.2)
