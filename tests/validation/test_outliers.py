@@ -63,6 +63,12 @@ def test_a_shift_of_level_is_no_error(factor):
         assert suspects(series(start) * np.where(start <= STEPS, factor, 1)) == []
 
 
+def test_a_return_to_an_earlier_level_may_be_real():
+    y = np.random.default_rng(0).normal(100, 2, 72) * np.where(STEPS > 50, 3, 1)
+    assert suspects(np.where(STEPS == 60, 100, y)) == []
+    assert suspects(np.where(STEPS == 60, 30, y)) == [60]
+
+
 def test_peaks_that_come_again_are_kept():
     assert suspects(series() * np.where(STEPS % 12 == 11, 10, 1)) == []
     assert suspects(series(at7=3, at22=3.5, at50=2.5)) == []

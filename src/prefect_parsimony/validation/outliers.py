@@ -66,7 +66,8 @@ def _lone(values: Floats, steps: Ints, season: int, year: float, events: Callabl
 
     A value surprises by how far it lies outside all that its two neighbours suggest, alone or with the change of the
     season before or after. So a shift of level, and a peak that each season has, are no surprise. The largest surprises
-    are wild if they stand far apart from the rest, and are a single one or a few with a slipped digit.
+    are wild if they stand far apart from the rest, and are a single one beyond the range of all others or a few
+    with a slipped digit.
     """
     count = len(values)
     sides = np.array([np.r_[2, : count - 1], np.r_[1:count, count - 3]])
@@ -91,6 +92,8 @@ def _lone(values: Floats, steps: Ints, season: int, year: float, events: Callabl
     for unusual in events() if len(found) else ():
         # An event explains a peak, unless the peak has a slipped digit and several other events have none.
         matters &= ~unusual | (is_slip & (np.delete(unusual, found).sum() >= 3))
+    others = np.delete(values, found)
+    matters &= is_slip | (values < others.min()) | (values > others.max())
     found = np.sort(found[matters[found]])
     return Suspects(found, expected[found])
 
