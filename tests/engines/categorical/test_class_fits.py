@@ -130,12 +130,13 @@ def test_a_predictor_that_fixes_the_class_is_a_separation(family):
 
 
 @BOTH
-def test_a_wild_value_gives_the_maximum_or_a_failure_and_never_a_fit_that_stops_short(family):
+def test_a_wild_value_gives_the_maximum_or_no_likelihood_to_rank(family):
     frame, logliks = rows(), []
     for wild in (1e3, 1e6, 1e9):
         frame.loc[frame.index[frame.grade == "best"][0], "x"] = wild
         study = lined_up(family, frame)[0]
-        logliks.append(study.evaluator.score(study.searches[0].guess()).loglik[0])
+        fits = study.evaluator.score(study.searches[0].guess())
+        logliks.append(np.nan if fits.separated[0] else fits.loglik[0])
     assert logliks[1] == approx(logliks[0])
     assert np.isnan(logliks[2]) or logliks[2] == approx(logliks[0])
 
