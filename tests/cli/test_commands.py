@@ -39,7 +39,7 @@ def test_help_and_a_mistyped_spec_load_nothing_heavy_and_start_no_server(argumen
 
 
 def test_a_mistyped_path_is_explained_before_any_server_starts(project, parsimony, monkeypatch):
-    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a process was started"))
+    monkeypatch.setattr(subprocess.Popen, "__init__", lambda *_, **__: pytest.fail("a process was started"))
     answer = parsimony("run", project.spec, "--data", project.folder / "dta.csv")
     assert (answer.status, "dta.csv" in answer.err) == (2, True)
 
@@ -53,8 +53,9 @@ def test_run_shows_progress_and_ends_on_the_table_the_verdict_and_the_path(proje
     assert "Criteria and cross-validation" in answer.err
     assert re.search(rf"^{LINE} +3 .* chosen", answer.out, re.MULTILINE)
     assert r"[bold]para\x1b[2Jbola[/bold]" in answer.out
-    assert answer.out.splitlines()[-2:] == [
+    assert answer.out.splitlines()[-3:] == [
         run.record().summary.message,
+        f"Serving: {LINE} (version {run.id}).",
         f"Report: {run.place}/report.html (and report.pdf)",
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from prefect_parsimony.core.arrays import Floats
 from prefect_parsimony.core.edition import before_format
@@ -38,7 +38,9 @@ def _at_one_hazard(train: Sample, exposure: Floats, others: Floats) -> Floats:
     spared = float(weights @ (1 - train.target))
     if train.target.min() == train.target.max():
         return np.full(len(others), train.target[0])
-    survival = optimize.brentq(lambda each: weights @ each ** (exposure / unit) - spared, 0, 1, xtol=1e-300, disp=False)
+    survival = scipy.optimize.brentq(
+        lambda each: weights @ each ** (exposure / unit) - spared, 0, 1, xtol=1e-300, disp=False
+    )
     return np.asarray(1 - survival ** (others / unit))
 
 
