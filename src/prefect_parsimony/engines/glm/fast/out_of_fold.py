@@ -140,7 +140,7 @@ class _Folding:
             for first in range(0, len(regular) if maxima.regular.any() else 0, _FOLDS_AT_ONCE):
                 some = slice(first, first + _FOLDS_AT_ONCE)
                 coefficients[some, own], alphas[some, own] = self._climb(stack, maxima, regular[some])
-            for subset in np.flatnonzero(maxima.separated & ~maxima.failures.any) if len(regular) else ():
+            for subset in np.flatnonzero(maxima.separated & ~maxima.failures.any).tolist() if len(regular) else ():
                 coefficients[:, own[subset]], alphas[:, own[subset]] = self._penalise(stack, subset, regular)
         self._predict(matrix, regular, coefficients, alphas)
         if self.irregular.any() and sound.any():
