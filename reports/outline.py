@@ -71,6 +71,8 @@ class Outline:
     stated: Accuracy | None
     """Page one's, which may come from stricter folds."""
     quality: Quality | None
+    usual_quality: Quality | None
+    """The same measure under the spec's own folds."""
     is_in_force: bool
     """Whether the fit that the record describes is the one that predicts."""
     compared: int
@@ -117,7 +119,8 @@ class Outline:
         roles, serious = _roles(record), (found for found in record.findings if found.level != "note")
         compared = sum(entry.delta is not None for entry in scored)
         is_ranked = chosen is not None and chosen.delta is not None and compared >= min(len(scored), 2)
-        stated = stated_accuracy(record)
+        stated, accuracy = stated_accuracy(record), record.explanation.accuracy if record.explanation else None
+        quality, usual = (Quality.of(record.response.kind, each) if each else None for each in (stated, accuracy))
         return cls(
             sections=_sections(record),
             chosen=chosen,
@@ -136,10 +139,11 @@ class Outline:
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=_headline(record, chosen),
             findings=sorted(serious, key=_remoteness) if chosen else list(serious),
-            accuracy=record.explanation.accuracy if record.explanation else None,
+            accuracy=accuracy,
             stated=stated,
             is_in_force=_is_in_force(record, chosen),
-            quality=Quality.of(record.response.kind, stated) if stated else None,
+            quality=quality,
+            usual_quality=usual if quality and usual and usual.measure == quality.measure else None,
             holds=record.incumbent.holds if record.incumbent else [],
             compared=compared,
             shows_criterion=bool(record.steps and record.steps.delta and (is_ranked or not record.steps.one_se)),

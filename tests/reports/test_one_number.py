@@ -198,3 +198,15 @@ def test_intervals_that_failed_their_test_are_the_first_worry():
     worries = page_of(record.model_copy(update={"findings": found})).select(".worries li b")
     assert words(worries[0]) == "Its intervals are too narrow."
     assert "The rows are not independent." not in map(words, worries)
+
+
+def test_a_wild_error_under_stricter_folds_stands_beside_the_usual_one_in_its_units():
+    generator, clinic = np.random.default_rng(1), np.repeat(np.arange(30), 12)
+    beds, effect = generator.normal(size=(2, 30))[:, clinic]
+    frame = pd.DataFrame({"clinic": [f"c{each}" for each in clinic], "beds": beds, "y": generator.normal(3 * effect)})
+    record = select(listed("y ~ poly(beds, 10)"), frame)
+    page, usual = page_of(record), record.explanation.accuracy.misfit.mae
+    front = words(page.select_one("#summary"))
+    assert read(front.partition("The easier test gives")[2])[0] == approx(usual, rel=0.01)
+    assert read(words(page).partition("the spec’s own folds give")[2])[0] == approx(record.stricter.usual, rel=0.01)
+    assert "explains none of the variation" in front

@@ -61,6 +61,7 @@ quality:
   auc_with_exposure: Part of that comes from “{exposure}” alone.
 caution:
   unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
+  explains_none: <b>On the tested rows it explains none of the variation,</b> so do not rely on it for one row.
   weak_ranking: <b>It tells events from the rest only weakly,</b> so it says more about averages than about one row.
   like_these: The figures hold only for data like these.
   segments: <b>Its errors differ by “{column}”.</b>

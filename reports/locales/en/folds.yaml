@@ -29,5 +29,6 @@ stricter:
     together: The chosen model was also tested with all rows that agree in “{columns}” in one fold.
     time: The chosen model was also tested on later values of “{columns}” than it was fitted on.
   loss: So tested, its {loss} is {value}, where the spec’s own folds give {usual}.
+  usual: The easier test gives {figure} for the headline’s figure.
   larger: That is clearly larger. Page one gives this error. The other figures of this report, and the model’s prediction intervals, rest on the spec’s own folds.
   alike: That is not clearly larger.

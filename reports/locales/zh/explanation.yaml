@@ -55,6 +55,7 @@ quality:
   auc_with_exposure: 其中一部分仅来自“{exposure}”。
 caution:
   unexplained: <b>它只解释了 {r2} 的变异，</b>因此更适合说明平均水平，而不是单独一行。
+  explains_none: <b>在受检的行上，它没有解释任何变异，</b>因此不要依靠它来预测单独一行。
   weak_ranking: <b>它区分事件与非事件的能力较弱，</b>因此更适合说明平均水平，而不是单独一行。
   like_these: 这些数字只适用于类似的数据。
   segments: <b>按“{column}”分组看，预测有系统偏差。</b>
