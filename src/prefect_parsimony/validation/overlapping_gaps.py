@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from prefect_parsimony.core.arrays import Flags
+from prefect_parsimony.core.edition import methods_of
 from prefect_parsimony.core.model import Model
 from prefect_parsimony.core.sample import Sample
 from prefect_parsimony.formulas.design import Design
@@ -38,21 +39,23 @@ def _separating(model: Model, sample: Sample) -> set[str]:
     holes = {key_of(each): gaps_in(evaluator.factor(each)) for each in Design.marked(model.blocks, sample)}
     if len(holes) < 2:
         return set()
-    keys = sorted(holes, key=lambda key: -holes[key].sum())
-    flags = {Column(f"gap in {key}"): holes[key].astype(float) for key in keys}
+    alike: dict[bytes, list[str]] = {}  # columns with the same gaps share one answer
+    for key in sorted(holes, key=lambda key: -holes[key].sum()):
+        alike.setdefault(holes[key].tobytes(), []).append(key)
+    flags = {Column(f"gap in {key}"): holes[key].astype(float) for key, *_ in alike.values()}
     blocks = tuple(Block(Term((Factor(flag, flag.name),)), (True,)) for flag in flags)
-    marks = replace(sample, columns={**sample.columns, **flags})  # random terms and zero parts keep their columns
-    scorer = model.engine.scorer(replace(model, blocks=blocks, intercept=True), marks)
+    alone = (model.other_blocks and model.engine.constant(model)) or model  # without random terms or a zero part's
+    scorer = alone.engine.scorer(replace(alone, blocks=blocks, intercept=True), replace(sample, columns=flags))
 
     def separates(member: Flags) -> bool:
-        fits = scorer(member[None])
-        failure = fits.failures.of(0)  # before format 3 it was one
-        return bool(fits.separated[0]) if failure is None else failure.code == "separation"
+        with methods_of(2):  # these fail on separation at once, and spare the costly penalised fit
+            failure = scorer(member[None]).failures.of(0)
+        return failure is not None and failure.code == "separation"
 
-    member = np.ones(len(keys), dtype=bool)
+    member = np.ones(len(flags), dtype=bool)
     if separates(member):
         member[1:] = False
-        for position in range(1, len(keys)):
+        for position in range(1, len(flags)):
             member[position] = True
             member[position] = not separates(member)
-    return {key for key, kept in zip(keys, member, strict=True) if not kept}
+    return {key for keys, kept in zip(alike.values(), member, strict=True) if not kept for key in keys}
