@@ -111,6 +111,12 @@ def test_units_without_a_key_stay_together_and_keep_their_columns(rng):
     assert (spec.data.group, numbers(spec)) == (None, {"income", "age"})
 
 
+def test_a_response_that_is_a_trait_of_the_group_gets_no_random_term(rng):
+    unit = np.repeat(np.arange(60), 5)
+    spec = start({"ref": unit, "x": rng.normal(size=300), "y": rng.integers(2, size=60)[unit]})
+    assert spec.data.group == "ref" and not any("|" in entry.formula for entry in spec.candidates)
+
+
 @pytest.mark.parametrize("name", ["classid", "v"])
 @pytest.mark.parametrize("own", [1.5, 0.0])
 def test_a_code_within_the_group_is_a_random_term(rng, name, own):

@@ -47,7 +47,7 @@ def survey(
     columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}
     take_predictors(found, columns, known)
     found.dates = [name for name in table.dates if name in found.predictors and name != found.roles.get("time")]
-    _look_at_structure(found, {name: column.values[known] for name, column in columns.items()})
+    _look_at_structure(found, {name: column.values[known] for name, column in columns.items()}, outcome.values[known])
     return found
 
 
@@ -70,12 +70,13 @@ def _is_padded(column: Column) -> bool:
     return any(found.code == "zero-padded" for found in column.findings)
 
 
-def _look_at_structure(found: Survey, values: dict[str, pd.Series]) -> None:
+def _look_at_structure(found: Survey, values: dict[str, pd.Series], y: pd.Series) -> None:
     numbers = [name for name in found.predictors if values[name].dtype.kind == "f"]
     if (group := found.roles.get("group")) and values[group].duplicated().mean() >= _FEWEST_REPEATS:
-        found.group_recurs = True
+        # A response that never varies within a group would send the groups' variance to infinity.
+        found.group_recurs = bool(y.groupby(values[group], observed=True).nunique().max() > 1)
         occasions = [name for name in numbers if _is_occasion(name, values[name], values[group])]
-        found.slope = max(occasions, key=names.is_occasion, default=None)
+        found.slope = max(occasions, key=names.is_occasion, default=None) if found.group_recurs else None
     found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
     found.sentinels = {name: word for name in numbers if (word := _sentinel(values[name]))}
     for name in (name for name in found.predictors if values[name].dtype.kind == "O"):
