@@ -46,6 +46,12 @@ def test_a_spec_that_comes_back_is_run_again(project):
     assert load_model(project.history.place.path).name == LINE
 
 
+def test_a_source_that_is_put_back_as_it_was_is_run_again(project):
+    for seed in (1, 2, 1):
+        project.write_data(seed=seed)
+        assert adds_a_run(project)
+
+
 def test_a_refusal_is_news_whenever_it_comes_back(project):
     bad = project.break_data("bad.csv")
     assert [adds_a_run(project, source) for source in (bad, bad, None, bad, None)] == [True, False, True, True, False]

@@ -130,18 +130,20 @@ def test_new_data_are_read_in_the_conventions_of_the_whole_file(spec, tmp_path):
 def test_each_series_is_forecast_from_its_own_end(tmp_path, parsimony):
     days, noise = pd.date_range("2026-01-01", periods=60), np.random.default_rng(0).normal(size=60)
     long = pd.DataFrame({"store": "long", "day": days, "open": noise > 0, "y": 100 + noise})
-    frame = pd.concat([long, long[:50].assign(store="short", y=10 + noise[:50])]).astype({"open": float})
+    frame = pd.concat([long, long[:59].assign(store="short", y=10 + noise[:59])]).astype({"open": float})
     spec = {"response": "y", "by": "store", "horizon": 3, "data": {"time": "day"}, "assess": False}
     fit(spec | {"candidates": [{"formula": "y ~ lag(y, 1)"}]}, frame).save(tmp_path / "model")
     assert parsimony("forecast", tmp_path / "model", "--out", tmp_path / "ahead.csv").status == 0
     ahead = pd.read_csv(tmp_path / "ahead.csv", parse_dates=["day"])
     assert list(ahead) == ["store", "day", "prediction", "low", "high"]
-    assert ahead.groupby("store")["day"].min().to_dict() == {"long": days[-1] + days.freq, "short": days[50]}
+    assert ahead.groupby("store")["day"].min().to_dict() == {"long": days[-1] + days.freq, "short": days[59]}
     assert ahead["prediction"].to_numpy() == pytest.approx([100] * 3 + [10] * 3, abs=1)
 
     model = fit(spec | {"candidates": [{"formula": "y ~ open"}]}, frame)
-    future = pd.DataFrame({"store": "short", "day": days[50:53].strftime("%F"), "open": [0, 1, 0]})
-    assert model.forecast(future).drop(columns="store").equals(model.segment("short").forecast(future))
+    future = pd.DataFrame({"store": "short", "day": (days[-3:] + 2 * days.freq).strftime("%F"), "open": [0, 1, 0]})
+    with pytest.warns(UserWarning, match="store short have no data as late"):
+        ahead = model.forecast(future)
+    assert ahead.drop(columns="store").equals(model.segment("short").forecast(future))
     with pytest.raises(DataError, match="For store long: The model needs the values of open"):
         model.forecast()
 

@@ -185,15 +185,15 @@ class Ledger:
     def has_moved_on_from(self, data_fingerprint: str, last_changed: datetime | None) -> bool:
         """Whether the model that waits, or else the one in force, has newer data than the spec's own table.
 
-        It has if an earlier run read this table, or if its run was sent another after this one `last_changed`.
+        Its run must have been sent another table: after an earlier run read this one, or after this `last_changed`.
         """
         runs = self.runs()
         tenure, newest = self.in_force(runs), self.waiting(runs)
         if tenure and not newest:
             newest = next((run for run in runs if run.id == run_of(tenure.version)), tenure.run)
-        if newest is None or newest.manifest.data_fingerprint == data_fingerprint:
+        if newest is None or not newest.origin.source or newest.manifest.data_fingerprint == data_fingerprint:
             return False
-        if newest.origin.source and last_changed and last_changed < newest.manifest.summary.started:
+        if last_changed and last_changed < newest.manifest.summary.started:
             return True
         earlier = (run for run in runs if run.selected and run.manifest.number < newest.manifest.number)
         return any(run.manifest.data_fingerprint == data_fingerprint for run in earlier)
