@@ -113,7 +113,8 @@ def test_units_without_a_key_stay_together_and_keep_their_columns(rng):
 
 def test_a_response_that_is_a_trait_of_the_group_gets_no_random_term(rng):
     unit = np.repeat(np.arange(60), 5)
-    spec = start({"ref": unit, "x": rng.normal(size=300), "y": rng.integers(2, size=60)[unit]})
+    y = rng.integers(2, size=60)[unit] ^ (np.arange(300) == 7)
+    spec = start({"ref": unit, "x": rng.normal(size=300), "y": np.where(y, "high", "low")})
     assert spec.data.group == "ref" and not any("|" in entry.formula for entry in spec.candidates)
 
 

@@ -73,8 +73,7 @@ def _is_padded(column: Column) -> bool:
 def _look_at_structure(found: Survey, values: dict[str, pd.Series], y: pd.Series) -> None:
     numbers = [name for name in found.predictors if values[name].dtype.kind == "f"]
     if (group := found.roles.get("group")) and values[group].duplicated().mean() >= _FEWEST_REPEATS:
-        # A response that never varies within a group would send the groups' variance to infinity.
-        found.group_recurs = bool(y.groupby(values[group], observed=True).nunique().max() > 1)
+        found.group_recurs = _varies_within(y, values[group])
         occasions = [name for name in numbers if _is_occasion(name, values[name], values[group])]
         found.slope = max(occasions, key=names.is_occasion, default=None) if found.group_recurs else None
     found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
@@ -90,6 +89,13 @@ def _look_at_structure(found: Survey, values: dict[str, pd.Series], y: pd.Series
     dates = [name for name in found.predictors if values[name].dtype.kind == "M" and values[name].nunique() > 1]
     for name in sorted(dates, key=lambda name: name != found.roles.get("time"))[:_MOST_DATES]:
         found.calendar += timing.calendar_terms(name, values[name])
+
+
+def _varies_within(y: pd.Series, groups: pd.Series) -> bool:
+    """A response that hardly ever differs within a group would send the groups' variance towards infinity."""
+    later = groups.duplicated() & groups.notna()
+    differs = y[later] != y.groupby(groups, observed=True).transform("first")[later]
+    return bool(differs.mean() > 0.1 * (1 - np.square(y.value_counts(normalize=True)).sum()))
 
 
 def _is_occasion(name: str, own: pd.Series, groups: pd.Series) -> bool:
