@@ -56,14 +56,15 @@ def handle(arguments: argparse.Namespace) -> int:
     found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)
     source = source_of(arguments.data, out.parent, is_database=bool(options.query))
     name = name_for(redact(arguments.data), found.response) if out.stem == Path(DEFAULT_OUT).stem else None
-    text = spec_text(found, source.keys, options, Wishes(arguments.goal, arguments.interpretable), name)
+    wishes = Wishes(arguments.goal, arguments.interpretable)
+    text = spec_text(found, source.keys, options, wishes, name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, encoding="utf-8")
     except OSError as error:
         raise SpecError(f"Cannot write {out}: {error.strerror}.") from None
     say(text)
-    for guess in guesses(found):
+    for guess in guesses(found, wishes):
         say(guess, "yellow")
     if source.advice:
         say(source.advice, "yellow")

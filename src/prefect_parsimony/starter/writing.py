@@ -13,7 +13,7 @@ from prefect_parsimony.starter.yaml_text import as_json, printable, scalar
 _MOST_COMMENTS = 30
 _WHY = {
     "id": "it names each row once",
-    "group": "its rows belong together, so no fold splits them",
+    "group": "its rows belong together",
     "time": "it orders the rows, so no fold trains on the future",
     "exposure": "the response is in proportion to it",
     "weights": "each row counts by it",
@@ -29,7 +29,7 @@ def name_for(source: str, response: str) -> str:
     return "-".join(filter(None, parts)) or "selection"
 
 
-def guesses(found: Survey) -> Iterator[str]:
+def guesses(found: Survey, wishes: Wishes) -> Iterator[str]:
     """A sentence for each thing that the table did not settle."""
     yield f"{found.response} {found.guess.reason}."
     for role, name in found.roles.items():
@@ -39,7 +39,9 @@ def guesses(found: Survey) -> Iterator[str]:
         remedy = "set data.id and take it out of the formula" if role == "id" else f"pass --{role}"
         yield f"{name} may be the {role} column. It is a predictor for now; if {_condition(role)}, {remedy}."
     if found.together:
-        yield f"Rows that agree in {listing(found.together)} seem to be one unit, so no fold splits them."
+        yield f"Rows that agree in {listing(found.together)} seem to be one unit."
+    if not found.series and (found.together or "group" in found.roles):
+        yield _whose_error(found, wishes)
     for name in found.giveaways:
         yield (
             f"{name} was left out, because {found.left_out[name]}. If it is known before the response is, add it to "
@@ -64,6 +66,15 @@ def guesses(found: Survey) -> Iterator[str]:
     if found.sentinels:
         words = ",".join(dict.fromkeys(found.sentinels.values()))
         yield f"If {words} stands for a gap in {listing(found.sentinels)}, pass --missing={words}."
+
+
+def _whose_error(found: Survey, wishes: Wishes) -> str:
+    if "time" not in found.roles or (wishes.goal == "explain" and "group" in found.roles):
+        return "No fold splits the rows that belong together, so the error will be that for new units."
+    return (
+        "The folds follow time, so the error will be that for later rows, whose units may have been seen. If the model "
+        "is for new units only, take data.time out."
+    )
 
 
 def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: Wishes, name: str | None = None) -> str:

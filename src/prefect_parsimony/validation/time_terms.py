@@ -21,7 +21,7 @@ def on_the_calendar(formula: Formula, spec: Spec, table: Table, timeline: Timeli
         if expression.function not in (*IN_STEPS, *CALENDAR_LABELS):
             return replace(expression, arguments=tuple(map(settled, expression.arguments)))
         function, (column,) = expression.function, expression.arguments
-        if column in map(Column, parts_of(spec.data.time)):  # a part of the time stands for all of it
+        if column in [*map(Column, parts_of(spec.data.time))]:  # a part stands for the whole
             column = Column(str(spec.data.time))
             expression = replace(expression, arguments=(column,))
         if function in CALENDAR_LABELS:
