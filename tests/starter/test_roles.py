@@ -118,6 +118,13 @@ def test_a_response_that_is_a_trait_of_the_group_gets_no_random_term(rng):
     assert spec.data.group == "ref" and not any("|" in entry.formula for entry in spec.candidates)
 
 
+@pytest.mark.parametrize(("words", "said"), [([], "that for new units"), (["--time", "day"], "take data.time out")])
+def test_init_says_whether_the_error_will_be_that_for_new_units(rng, capsys, words, said):
+    unit = rng.integers(80, size=400)
+    start({"ref": unit, "day": np.arange(400) // 2, "y": rng.normal(rng.normal(0, 3, 80)[unit])}, *words)
+    assert said in " ".join(capsys.readouterr().out.split())
+
+
 @pytest.mark.parametrize("name", ["classid", "v"])
 @pytest.mark.parametrize("own", [1.5, 0.0])
 def test_a_code_within_the_group_is_a_random_term(rng, name, own):
