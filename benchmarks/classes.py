@@ -21,12 +21,12 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony import Spec, select
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical import proportional_odds
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.selection.procedure import prepare
 
 FAMILIES = ("multinomial", "ordinal")
 CLASSES = list("abcde")

@@ -25,7 +25,7 @@ import pandas as pd
 from everyday_jobs import JOBS, Job, searched
 
 from prefect_parsimony import fit, select
-from prefect_parsimony.record import Record
+from prefect_parsimony.schema.record import Record
 
 COLUMNS = ("Job", "Rows", "Choice", "R", "`fit`", "Peak MB", "`run`", "`predict`")
 

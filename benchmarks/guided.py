@@ -19,10 +19,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.decision import criteria
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.spec import Spec
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.schema.spec import Spec
+from prefect_parsimony.selection import criteria
+from prefect_parsimony.selection.procedure import prepare
 
 RUNS = 3
 

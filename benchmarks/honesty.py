@@ -10,11 +10,11 @@ import pandas as pd
 import statsmodels.api as sm
 from settings import SETTINGS, Setting, decide, print_table
 
-from prefect_parsimony.assessment.nested import OuterScores, further_replays
-from prefect_parsimony.assessment.replays import ReplayBatch, plan_replays
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.production import stages
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.assessment.nested import OuterScores, further_replays
+from prefect_parsimony.selection.replays import ReplayBatch, plan_replays
 
 FRESH_ROWS = 20_000
 HOLDOUT = 0.3

@@ -13,10 +13,10 @@ import pandas as pd
 from settings import Draw, decide, linear, print_table, subsets
 
 from prefect_parsimony import Spec
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.pipeline.select import selection_for
-from prefect_parsimony.serving import Previous, review
-from prefect_parsimony.serving.challenge import challenge
+from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.production.models import Previous, review
+from prefect_parsimony.production.review.challenge import challenge
+from prefect_parsimony.runtime.threads import one_blas_thread
 
 ROWS_PER_MONTH = 50
 HISTORY, MONTHS, CHANGE = 12, 11, 3

@@ -22,8 +22,8 @@ import pandas as pd
 from scipy.special import expit
 
 from prefect_parsimony import Spec, select
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.procedure import prepare
 
 KINDS = {
     "intercepts": ("gaussian", ["x + (1 | a)", "x + z + (1 | a)", "x * z + (1 | a)"]),

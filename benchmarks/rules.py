@@ -15,15 +15,15 @@ import pandas as pd
 from scipy.special import rel_entr
 from settings import SETTINGS, Setting, decide, print_table
 
-from prefect_parsimony.assessment.averaging import predict_averaged
-from prefect_parsimony.core.pool import Lineup
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.decision.optimism import pick_by_criterion
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.pipeline.study import Study
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.search.base import Evaluator
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.pool import Lineup
+from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.assessment.averaging import predict_averaged
+from prefect_parsimony.selection.decision.optimism import pick_by_criterion
+from prefect_parsimony.selection.procedure import prepare
+from prefect_parsimony.selection.study import Study
 
 FRESH_ROWS = 5_000
 

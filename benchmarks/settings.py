@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.special import expit
 
 from prefect_parsimony import Spec
-from prefect_parsimony.decision.choice import Decision
-from prefect_parsimony.pipeline.procedure import choose_model, prepare
-from prefect_parsimony.pipeline.runners import Runner
-from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.selection.decision.choice import Decision
+from prefect_parsimony.selection.procedure import choose_model, prepare
+from prefect_parsimony.selection.study import Study
+from prefect_parsimony.selection.work.runners import Runner
 
 Draw = Callable[[np.random.Generator, int], pd.DataFrame]
 

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony import Spec, select
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 RUNS = 3
 

@@ -10,9 +10,9 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any
 
-from prefect_parsimony.history import History, Place, StorageError
-from prefect_parsimony.history.documents import digest
-from prefect_parsimony.record.messages import listing
+from prefect_parsimony.production.history import History, Place, StorageError
+from prefect_parsimony.production.history.documents import digest
+from prefect_parsimony.schema.messages import listing
 
 HIDDEN = ".~_"
 UNFINISHED = (".part", ".partial", ".filepart", ".tmp", ".temp", ".crdownload", ".download", ".lock", ".swp", "~")

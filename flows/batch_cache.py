@@ -13,9 +13,9 @@ from prefect.filesystems import LocalFileSystem
 from prefect.results import ResultStorage, get_default_result_storage
 from prefect.settings import get_current_settings
 
-from prefect_parsimony.history import History
-from prefect_parsimony.history.documents import digest
-from prefect_parsimony.record import Run
+from prefect_parsimony.production.history import History
+from prefect_parsimony.production.history.documents import digest
+from prefect_parsimony.schema.record import Run
 
 
 @dataclass

@@ -16,10 +16,10 @@ from uuid import UUID
 from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
-from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.core.threads import cores
-from prefect_parsimony.flows.embedded import ServerError, is_embedded
-from prefect_parsimony.flows.prefect_internals import PicklableQuote, mark_as_result
+from prefect_parsimony.runtime.embedded import ServerError, is_embedded
+from prefect_parsimony.runtime.prefect_internals import PicklableQuote, mark_as_result
+from prefect_parsimony.runtime.threads import cores
+from prefect_parsimony.schema.redaction import redact
 
 LOOPBACK = "127.0.0.1"
 

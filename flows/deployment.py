@@ -19,11 +19,11 @@ from prefect.runner import Runner
 from prefect.schedules import Schedule
 from prefect.types.entrypoint import EntrypointType
 
-from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.flows import events, server
 from prefect_parsimony.flows.arrivals import Inbox
 from prefect_parsimony.flows.watching import Watcher
+from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.redaction import redact
 
 POLL_SECONDS = 2
 

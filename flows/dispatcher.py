@@ -14,13 +14,14 @@ from prefect.task_runners import TaskRunner
 from prefect.utilities.annotations import quote
 
 from prefect_parsimony import tasks
-from prefect_parsimony.flows import prefect_internals, progress
+from prefect_parsimony.flows import progress
 from prefect_parsimony.flows.batch_cache import cached, storage_for
 from prefect_parsimony.flows.cluster import dask_runner, share
-from prefect_parsimony.flows.embedded import ServerError, await_task_states, is_embedded
-from prefect_parsimony.history import History
-from prefect_parsimony.pipeline.runners import Runner, Work, size_of
-from prefect_parsimony.pipeline.study import Study
+from prefect_parsimony.production.history import History
+from prefect_parsimony.runtime import prefect_internals
+from prefect_parsimony.runtime.embedded import ServerError, await_task_states, is_embedded
+from prefect_parsimony.selection.study import Study
+from prefect_parsimony.selection.work.runners import Runner, Work, size_of
 from prefect_parsimony.tasks.interruption import stopping_tasks
 
 P = ParamSpec("P")

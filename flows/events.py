@@ -7,10 +7,10 @@ from urllib.parse import quote
 from prefect.events import Event, Resource
 
 from prefect_parsimony.flows import segment_events
-from prefect_parsimony.history import Place
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.messages import listing
-from prefect_parsimony.record.versions import named
+from prefect_parsimony.production.history import Place
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.versions import named
 from prefect_parsimony.tasks.assets import asset_key
 from prefect_parsimony.tasks.privacy import columns_of, refusal_message
 from prefect_parsimony.tasks.publishing import hold_message, is_held

@@ -4,9 +4,9 @@ from typing import Any
 
 from prefect.states import Completed, Failed, State
 
-from prefect_parsimony.errors import ParsimonyError, Refused
-from prefect_parsimony.history import History, SegmentedHistory, StoredRun
-from prefect_parsimony.record import Record
+from prefect_parsimony.production.history import History, SegmentedHistory, StoredRun
+from prefect_parsimony.schema.errors import ParsimonyError, Refused
+from prefect_parsimony.schema.record import Record
 from prefect_parsimony.tasks.privacy import refusal_message
 from prefect_parsimony.tasks.publishing import hold_message, is_held, is_partial
 

@@ -12,9 +12,9 @@ from prefect import Flow, State
 from prefect.futures import PrefectFuture
 from prefect.states import Completed
 
-from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.flows import prefect_internals
-from prefect_parsimony.flows.embedded import any_server, without_retries
+from prefect_parsimony.runtime import prefect_internals
+from prefect_parsimony.runtime.embedded import any_server, without_retries
+from prefect_parsimony.schema.redaction import redact
 
 P = ParamSpec("P")
 R = TypeVar("R")

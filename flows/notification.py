@@ -8,8 +8,8 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.events import AutomationCore, EventTrigger, SendNotification
 from prefect.exceptions import ObjectNotFound
 
-from prefect_parsimony.errors import ParsimonyError
 from prefect_parsimony.flows import events
+from prefect_parsimony.schema.errors import ParsimonyError
 
 # Labels come from data. In a chat or an email these look-alikes make no tag, link or mention.
 AS_TEXT = "replace('<', '＜') | replace('>', '＞') | replace('@', '＠') | replace('](', ']（') | replace('{{', '{ {')"

@@ -11,8 +11,8 @@ import httpx
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.logging import get_run_logger
 
-from prefect_parsimony.flows.embedded import without_retries
-from prefect_parsimony.pipeline import runners
+from prefect_parsimony.runtime.embedded import without_retries
+from prefect_parsimony.selection.work import runners
 
 ARTIFACT_SECONDS = 5
 

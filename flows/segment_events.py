@@ -6,11 +6,11 @@ A label is a cell of the data, so the server gets each segment's id in its place
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.messages import listing
-from prefect_parsimony.record.segments import Segment
-from prefect_parsimony.record.versions import proposal_of
-from prefect_parsimony.segments.names import id_of
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.segments import Segment
+from prefect_parsimony.schema.record.versions import proposal_of
+from prefect_parsimony.schema.segment_names import id_of
 
 _MOST_IDS = 100
 

@@ -13,30 +13,30 @@ from prefect.events import emit_event
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from prefect_parsimony import tasks
-from prefect_parsimony.core.threads import cores, one_blas_thread
-from prefect_parsimony.errors import DataError, ParsimonyError, Refused, SpecError
+from prefect_parsimony.data.reading import Table
 from prefect_parsimony.flows import batch_cache, events, final_states, progress, server
 from prefect_parsimony.flows.arrivals import FolderChanged, settled_source
 from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
-from prefect_parsimony.history import History, Origin, StoredRun
-from prefect_parsimony.history.origin import last_changed
-from prefect_parsimony.history.turns import joined
-from prefect_parsimony.pipeline.cost import roughly, workload
-from prefect_parsimony.pipeline.procedure import run_procedure
-from prefect_parsimony.pipeline.study import Study
-from prefect_parsimony.pipeline.unusable import refusal_for
-from prefect_parsimony.reading import Table
-from prefect_parsimony.record import Record, Run
-from prefect_parsimony.record.messages import finding
+from prefect_parsimony.production.history import History, Origin, StoredRun
+from prefect_parsimony.production.history.origin import last_changed
+from prefect_parsimony.production.history.turns import joined
+from prefect_parsimony.production.models import Review
+from prefect_parsimony.production.segments.selecting import seconds_for, select_all
+from prefect_parsimony.production.segments.splitting import Split
+from prefect_parsimony.production.segments.succession import Succession
 from prefect_parsimony.reports import check_branding
 from prefect_parsimony.reports.index import refresh_index
-from prefect_parsimony.segments.selecting import seconds_for, select_all
-from prefect_parsimony.segments.splitting import Split
-from prefect_parsimony.segments.succession import Succession
-from prefect_parsimony.serving import Review
-from prefect_parsimony.spec import Spec
+from prefect_parsimony.runtime.threads import cores, one_blas_thread
+from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, SpecError
+from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.record import Record, Run
+from prefect_parsimony.schema.spec import Spec
+from prefect_parsimony.selection.procedure import run_procedure
+from prefect_parsimony.selection.study import Study
+from prefect_parsimony.selection.unusable import refusal_for
+from prefect_parsimony.selection.work.cost import roughly, workload
 from prefect_parsimony.tasks import privacy
 from prefect_parsimony.tasks.assets import declaration
 

@@ -13,8 +13,8 @@ from prefect.events import Event
 from prefect.settings import get_current_settings
 from prefect.states import Crashed, State
 
-from prefect_parsimony.core.redaction import redact
-from prefect_parsimony.flows.embedded import ServerError, without_retries
+from prefect_parsimony.runtime.embedded import ServerError, without_retries
+from prefect_parsimony.schema.redaction import redact
 
 PROBE_SECONDS = 5
 HOW_TO_START = """Start one in another terminal, and point this one at it:

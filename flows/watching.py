@@ -10,7 +10,7 @@ from prefect.exceptions import ObjectNotFound
 
 from prefect_parsimony.flows.arrivals import Arrival, Inbox
 from prefect_parsimony.flows.final_states import HELD, REFUSED, SUPERSEDED
-from prefect_parsimony.history import StorageError
+from prefect_parsimony.production.history import StorageError
 
 LOCAL_POLL_SECONDS = 1
 REMOTE_POLL_SECONDS = 60  # an object store charges for each listing

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 from jinja2 import Template, TemplateSyntaxError, meta, nodes
 
-from prefect_parsimony.errors import SpecError, suggestion
 from prefect_parsimony.reports.sandbox import environment
-from prefect_parsimony.spec import ReportSpec
+from prefect_parsimony.schema.errors import SpecError, suggestion
+from prefect_parsimony.schema.spec import ReportSpec
 
 BASE = "report.html"
 _IMAGE_BYTES = 20_000_000

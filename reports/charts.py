@@ -4,12 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Score
-from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.explanation import Ratios
-from prefect_parsimony.record.production import PastRun
-from prefect_parsimony.record.trust import LEVEL, Coefficient, Interval
 from prefect_parsimony.reports.digits import (
     ABSENT,
     amount,
@@ -28,6 +22,12 @@ from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars, dots
 from prefect_parsimony.reports.standing import Standing
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.explanation import Ratios
+from prefect_parsimony.schema.record.production import PastRun
+from prefect_parsimony.schema.record.trust import LEVEL, Coefficient, Interval
 
 MODELS = 8
 TERMS = 25

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from itertools import accumulate
 
-from prefect_parsimony.record.basics import Score
-from prefect_parsimony.record.quality import Quality
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.record.quality import Quality
 
 ABSENT = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

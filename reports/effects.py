@@ -8,14 +8,14 @@ from itertools import pairwise
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.explanation import Driver, Effect
 from prefect_parsimony.reports.canvas import BAND_EDGE, DASHES, LINES, THIRD, image, in_percent
 from prefect_parsimony.reports.digits import amount, clip, percent, share
 from prefect_parsimony.reports.names import driver_name, event_name
 from prefect_parsimony.reports.plots import Plot, line_key
 from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.explanation import Driver, Effect
 
 ON_PAGE_ONE = 4
 _LEAST_SHARE = 0.005

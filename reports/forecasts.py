@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.forecast import Ahead, Forecast, LastForecast, Misses, Observed
 from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, INK, LINES, WHOLE, image
 from prefect_parsimony.reports.digits import clip, share
 from prefect_parsimony.reports.plots import Plot, line_key
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.forecast import Ahead, Forecast, LastForecast, Misses, Observed
 
 _MARKED = 30
 

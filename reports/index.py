@@ -8,15 +8,15 @@ from math import inf
 from typing import NamedTuple
 from urllib.parse import quote
 
-from prefect_parsimony.errors import ParsimonyError
-from prefect_parsimony.history import History, Place
-from prefect_parsimony.history.index_files import GENERATOR, Cards, write_folder_index, write_spec_index
-from prefect_parsimony.history.overview import Card, Overview, Point, Proposal
-from prefect_parsimony.record.quality import Quality
+from prefect_parsimony.production.history import History, Place
+from prefect_parsimony.production.history.index_files import GENERATOR, Cards, write_folder_index, write_spec_index
+from prefect_parsimony.production.history.overview import Card, Overview, Point, Proposal
 from prefect_parsimony.reports import digits
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
-from prefect_parsimony.segments.names import option_for
+from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.segment_names import option_for
 
 _HEADROOM = 2  # a suspect run may stretch a chart's scale by this factor
 

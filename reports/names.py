@@ -4,11 +4,11 @@ import re
 
 from markupsafe import Markup
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.data import Response
-from prefect_parsimony.record.explanation import Driver
 from prefect_parsimony.reports.digits import clip, columns, outside_brackets
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.data import Response
+from prefect_parsimony.schema.record.explanation import Driver
 
 _LONG = 60
 _LEAD = re.compile(r"[^(]*?(: |~ )|")

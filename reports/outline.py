@@ -9,19 +9,19 @@ from typing import Any, Self
 
 from ruamel.yaml import YAML
 
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Finding, Statement
-from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.explanation import Accuracy, Ranking
-from prefect_parsimony.record.headline import stated_accuracy
-from prefect_parsimony.record.quality import Quality
-from prefect_parsimony.record.trust import Coefficient
-from prefect_parsimony.record.whole import merit
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.names import event_name
 from prefect_parsimony.reports.standing import Standing
-from prefect_parsimony.spec import Spec
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Finding, Statement
+from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.explanation import Accuracy, Ranking
+from prefect_parsimony.schema.record.headline import stated_accuracy
+from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.trust import Coefficient
+from prefect_parsimony.schema.record.whole import merit
+from prefect_parsimony.schema.spec import Spec
 
 LEADERS = 6
 LISTED = 50

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 from jinja2 import Template
 
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.record import Record
 from prefect_parsimony.reports.branding import BASE, load_logo, load_template
 from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
-from prefect_parsimony.spec import ReportSpec
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.spec import ReportSpec
 
 PAGE_BYTES = 2_000_000
 _logger = logging.getLogger(__name__)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.trust import Bin, Curves, Diagnostics
 from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, INK, LINES, image, in_percent
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.trust import Bin, Curves, Diagnostics
 
 POINTS = 300
 SIZES = 100

@@ -13,10 +13,10 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from prefect_parsimony.record import Record
 from prefect_parsimony.reports.page import load_templates, render_html
 from prefect_parsimony.reports.pdf import render_pdf
 from prefect_parsimony.reports.segments import for_paper
+from prefect_parsimony.schema.record import Record
 
 _process: ContextVar["subprocess.Popen[bytes] | None"] = ContextVar("press", default=None)
 

@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.segments import Segment
 from prefect_parsimony.reports.branding import load_logo
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.page import _branding
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
-from prefect_parsimony.segments.names import id_of, option_for
-from prefect_parsimony.spec import ReportSpec
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.segments import Segment
+from prefect_parsimony.schema.segment_names import id_of, option_for
+from prefect_parsimony.schema.spec import ReportSpec
 
 _MOST_LISTED = 100
 _MOST_ON_SCREEN = 2_000

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Score
-from prefect_parsimony.record.choice import OneSeStep
 from prefect_parsimony.reports.digits import number, percent, rounded
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.record.choice import OneSeStep
 
 
 @dataclass(frozen=True)

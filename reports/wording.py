@@ -10,9 +10,9 @@ from typing import Any, Literal
 from markupsafe import EscapeFormatter, Markup, escape
 from ruamel.yaml import YAML
 
-from prefect_parsimony.record.basics import Fact, Finding, Statement
-from prefect_parsimony.record.messages import catalogue, templates_in
 from prefect_parsimony.reports.digits import clip, number
+from prefect_parsimony.schema.messages import catalogue, templates_in
+from prefect_parsimony.schema.record.basics import Fact, Finding, Statement
 
 Kind = Literal["words", "code", "label"]
 

@@ -8,9 +8,9 @@ from prefect import Task
 from prefect.assets import Asset, AssetProperties, add_asset_metadata, materialize
 from prefect.cache_policies import NO_CACHE
 
-from prefect_parsimony.blocks import without_block
-from prefect_parsimony.history import History, Origin
-from prefect_parsimony.record import Record
+from prefect_parsimony.production.history import History, Origin
+from prefect_parsimony.runtime.blocks import without_block
+from prefect_parsimony.schema.record import Record
 
 TOOL = "prefect-parsimony"
 

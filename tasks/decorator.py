@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeVar
 from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
 
-from prefect_parsimony.core.threads import one_blas_thread
+from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.tasks import privacy
 from prefect_parsimony.tasks.interruption import interruptible
 

@@ -7,26 +7,26 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 import prefect_parsimony
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.pipeline import stages
-from prefect_parsimony.segments import selecting, splitting
-from prefect_parsimony.spec import Spec
+from prefect_parsimony.production import stages
+from prefect_parsimony.production.segments import selecting, splitting
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
     import pandas as pd
     from pandera.pandas import DataFrameSchema
 
-    from prefect_parsimony.assessment.assess import Assessment
-    from prefect_parsimony.assessment.replays import ReplayBatch, Replayed
-    from prefect_parsimony.core.pool import Lineup
-    from prefect_parsimony.decision.choice import Decision
-    from prefect_parsimony.decision.optimism import Flattery, SearchInFold
-    from prefect_parsimony.decision.scoreboard import Scoreboard, SearchOptimism
-    from prefect_parsimony.pipeline.batches import Batch, Scored, Validated
-    from prefect_parsimony.pipeline.study import Study
-    from prefect_parsimony.reading import Table
-    from prefect_parsimony.record import Record
+    from prefect_parsimony.data.reading import Table
+    from prefect_parsimony.engines.pool import Lineup
+    from prefect_parsimony.schema.record import Record
+    from prefect_parsimony.selection.assessment.assess import Assessment
+    from prefect_parsimony.selection.decision.choice import Decision
+    from prefect_parsimony.selection.decision.optimism import Flattery, SearchInFold
+    from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
+    from prefect_parsimony.selection.replays import ReplayBatch, Replayed
+    from prefect_parsimony.selection.study import Study
+    from prefect_parsimony.selection.work.batches import Batch, Scored, Validated
 
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
 

@@ -8,12 +8,12 @@ import logging
 import re
 import traceback
 
-from prefect_parsimony.errors import DataError, ParsimonyError, Refused
-from prefect_parsimony.flows import prefect_internals
-from prefect_parsimony.history import StorageError
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import listing
+from prefect_parsimony.production.history import StorageError
+from prefect_parsimony.runtime import prefect_internals
+from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Finding
 
 _MARK = "_parsimony_saw_data"
 _MOST_FINDINGS = 5

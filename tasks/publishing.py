@@ -8,9 +8,9 @@ from typing import Any
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.versions import named
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.versions import named
 from prefect_parsimony.tasks.decorator import stage_task
 from prefect_parsimony.tasks.privacy import outline
 

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prefect_parsimony import serving
-from prefect_parsimony.history import History, Origin, StoredRun
-from prefect_parsimony.history.documents import encode
-from prefect_parsimony.history.run_folder import DECISION, HTML, PDF
-from prefect_parsimony.record import Record
+from prefect_parsimony.production import models as serving
+from prefect_parsimony.production.history import History, Origin, StoredRun
+from prefect_parsimony.production.history.documents import encode
+from prefect_parsimony.production.history.run_folder import DECISION, HTML, PDF
 from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
 from prefect_parsimony.reports.segments import for_paper
+from prefect_parsimony.schema.record import Record
 from prefect_parsimony.tasks.decorator import stage_task
 
 if TYPE_CHECKING:
-    from prefect_parsimony.decision.choice import Decision
-    from prefect_parsimony.pipeline.study import Study
+    from prefect_parsimony.selection.decision.choice import Decision
+    from prefect_parsimony.selection.study import Study
 
 
 @dataclass(frozen=True)

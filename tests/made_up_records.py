@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from statistics import NormalDist
 from typing import Any
 
-from prefect_parsimony.record import Record
+from prefect_parsimony.schema.record import Record
 
 STARTED = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
 RUN = {"id": "20260302T093000.000Z-ab12", "started": STARTED, "versions": {"python": "3.12.3", "numpy": "2.3.1"}}

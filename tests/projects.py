@@ -40,7 +40,7 @@ class Project:
 
     @property
     def history(self):
-        from prefect_parsimony.history import History
+        from prefect_parsimony.production.history import History
 
         return History.of(self.name, self.out)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.reading import Request, Table, read_table
-from prefect_parsimony.spec import DataSpec
+from prefect_parsimony.data.reading import Request, Table, read_table
+from prefect_parsimony.schema.spec import DataSpec
 
 EVERYTHING = Request((), everything=True)
 MIXED_REQUEST = Request((), everything=True, labels=frozenset({"key", "code", "site"}), dates=frozenset({"day"}))

@@ -10,7 +10,7 @@ from prefect_parsimony import fit
 
 SELECT = """
 import numpy as np, pandas as pd
-import prefect_parsimony.comparison, prefect_parsimony.history, prefect_parsimony.serving
+import prefect_parsimony.selection.comparison, prefect_parsimony.production.history, prefect_parsimony.production.models
 from prefect_parsimony import select
 frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["x", "z", "y"])
 select({"response": "y", "candidates": [{"formula": "y ~ x + z", "search": "subsets"}], "assess": %s}, frame)

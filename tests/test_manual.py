@@ -7,8 +7,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from prefect_parsimony import Spec
-from prefect_parsimony.record import Record
-from prefect_parsimony.validation.checks import CODES
+from prefect_parsimony.schema.checks import CODES
+from prefect_parsimony.schema.record import Record
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -3,8 +3,8 @@
 import pytest
 
 from prefect_parsimony import ParsimonyError
-from prefect_parsimony.core.redaction import redact
 from prefect_parsimony.flows.deployment import storable
+from prefect_parsimony.schema.redaction import redact
 
 ACCOUNT = "account.dfs.core.windows.net"
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony import Spec
-from prefect_parsimony.core.threads import one_blas_thread
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.pipeline.select import selection_for
-from prefect_parsimony.serving import review
+from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.production.models import review
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.procedure import prepare
 
 
 def world(rows=300, seed=0, effects=(1.0, 0.5, 0.0, 0.0)):

@@ -6,14 +6,14 @@ Prefect imports this module whenever a server starts, so the public names load o
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from prefect_parsimony.errors import DataError, ParsimonyError, Refused, SpecError
+from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, SpecError
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison import compare
-    from prefect_parsimony.history import load_model
-    from prefect_parsimony.pipeline.select import fit, select
-    from prefect_parsimony.record import Record
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.production.history import load_model
+    from prefect_parsimony.production.jobs import fit, select
+    from prefect_parsimony.schema.record import Record
+    from prefect_parsimony.schema.spec import Spec
+    from prefect_parsimony.selection.comparison import compare
 
 __all__ = [
     "DataError",
@@ -29,12 +29,12 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Record": "record",
-    "Spec": "spec",
-    "compare": "comparison",
-    "fit": "pipeline.select",
-    "load_model": "history",
-    "select": "pipeline.select",
+    "Record": "schema.record",
+    "Spec": "schema.spec",
+    "compare": "selection.comparison",
+    "fit": "production.jobs",
+    "load_model": "production.history",
+    "select": "production.jobs",
 }
 
 

@@ -10,7 +10,7 @@ from projects import LINE
 
 from prefect_parsimony import Spec
 from prefect_parsimony.cli import build_parser
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.production import stages
 
 DOCS = Path(__file__).parents[2] / "docs"
 AUDITED = """

@@ -9,9 +9,9 @@ from jobs import normal
 
 from prefect_parsimony import DataError, Spec, fit, load_model
 from prefect_parsimony.cli import main
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.spec import DataSpec
-from prefect_parsimony.starter.survey import survey
+from prefect_parsimony.init.survey import survey
+from prefect_parsimony.schema.spec import DataSpec
+from prefect_parsimony.selection.procedure import prepare
 
 MONTHS = pd.date_range("2018-03-01", periods=40, freq="MS")
 QUARTERS = pd.date_range("2012-01-01", periods=40, freq="QS")

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from prefect_parsimony.detectors import find_dependence, gather
-from prefect_parsimony.detectors.copies import find_copies
+from prefect_parsimony.data.detectors import find_dependence, gather
+from prefect_parsimony.data.detectors.copies import find_copies
 
 
 @pytest.fixture

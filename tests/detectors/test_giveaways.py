@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from prefect_parsimony.detectors import gather
-from prefect_parsimony.detectors.giveaways import find_giveaways
+from prefect_parsimony.data.detectors import gather
+from prefect_parsimony.data.detectors.giveaways import find_giveaways
 
 
 @pytest.fixture

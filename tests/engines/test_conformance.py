@@ -11,16 +11,16 @@ from jobs import codes, table, with_classes
 from pytest import approx
 
 from prefect_parsimony import Refused, Spec, fit, load_model, select
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.scores import Losses, OutOfFold
-from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.mixed import fitting as mixed
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.registry import BUILT_IN
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.pipeline.runners import Runner
-from prefect_parsimony.pipeline.scoring import score_candidates
+from prefect_parsimony.evaluation.scores import Losses, OutOfFold
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.procedure import prepare
+from prefect_parsimony.selection.scoring import score_candidates
+from prefect_parsimony.selection.work.runners import Runner
 
 CASES = {
     f"{engine}-{name}": case | {"engine": engine}

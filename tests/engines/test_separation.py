@@ -8,9 +8,9 @@ from pytest import approx
 from scipy import optimize, special
 
 from prefect_parsimony import Spec, fit, load_model
-from prefect_parsimony.core.edition import methods_of
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.schema.formats import methods_of
+from prefect_parsimony.selection.procedure import prepare
 
 GRADES = ["low", "mid", "high"]
 
@@ -165,9 +165,9 @@ def test_criteria_that_cannot_rank_the_best_model_do_not_decide(keys):
 
 
 def test_a_screened_search_cross_validates_its_separated_models(monkeypatch):
-    monkeypatch.setattr("prefect_parsimony.pipeline.batches.is_screened", lambda *_: True)
-    monkeypatch.setattr("prefect_parsimony.decision.screening.is_screened", lambda *_: True)
-    monkeypatch.setattr("prefect_parsimony.decision.screening.ALWAYS_CROSS_VALIDATED", 1)
+    monkeypatch.setattr("prefect_parsimony.selection.work.batches.is_screened", lambda *_: True)
+    monkeypatch.setattr("prefect_parsimony.selection.decision.screening.is_screened", lambda *_: True)
+    monkeypatch.setattr("prefect_parsimony.selection.decision.screening.ALWAYS_CROSS_VALIDATED", 1)
     record = run(plants([0, 1, 1]), {"formula": "y ~ petal + leaf + noise", "search": "subsets"})
     assert record.search.screened and record.chosen == "petal"
 

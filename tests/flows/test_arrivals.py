@@ -5,12 +5,12 @@ import httpx
 import pytest
 from s3_server import s3  # noqa: F401
 
+from prefect_parsimony.data.reading import read_raw
 from prefect_parsimony.flows import watching
 from prefect_parsimony.flows.arrivals import FolderChanged, Inbox, Stack, StackedInbox, settled_source
 from prefect_parsimony.flows.watching import ATTEMPTS, Watcher
-from prefect_parsimony.history import History, Place, StorageError
-from prefect_parsimony.reading import read_raw
-from prefect_parsimony.spec.data import DataSpec
+from prefect_parsimony.production.history import History, Place, StorageError
+from prefect_parsimony.schema.spec.data import DataSpec
 
 
 class Clock:

@@ -10,8 +10,8 @@ import pytest
 from prefect.settings import Settings
 from services import PATIENCE, program, running, wait_for
 
-from prefect_parsimony.flows.server_process import asks_for_usage_reports
-from prefect_parsimony.history import History
+from prefect_parsimony.production.history import History
+from prefect_parsimony.runtime.server_process import asks_for_usage_reports
 
 PYTHON_RUN = "from prefect_parsimony.flows import select_model; select_model('demo/demo.yaml', out='demo')"
 
@@ -61,7 +61,7 @@ def test_four_runs_at_once_on_a_fresh_machine(tmp_path, home):
 
 def test_the_server_stops_when_its_parent_is_killed(home, monkeypatch):
     monkeypatch.setenv("PREFECT_HOME", str(home))
-    script = "from prefect_parsimony.flows.embedded import SERVER; print(SERVER.address({}), flush=True); input()"
+    script = "from prefect_parsimony.runtime.embedded import SERVER; print(SERVER.address({}), flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
         assert parent.stdout.readline().startswith(b"http://127.0.0.1:")
         (child,) = psutil.Process(parent.pid).children()

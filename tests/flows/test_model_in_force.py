@@ -12,8 +12,8 @@ from stores import Stores, rows_of
 
 from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.flows import select_model
-from prefect_parsimony.history import StorageError
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.production import stages
+from prefect_parsimony.production.history import StorageError
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

@@ -11,7 +11,7 @@ from services import wait_for
 
 from prefect_parsimony import DataError, Refused, SpecError, tasks
 from prefect_parsimony.flows import deployment, select_model
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.production import stages
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

@@ -10,7 +10,7 @@ from services import PATIENCE, wait_for
 
 from prefect_parsimony import DataError, Record, Refused, Spec, select
 from prefect_parsimony.flows import progress, select_model
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.production import stages
 from prefect_parsimony.reports import PdfUnavailable
 from prefect_parsimony.tasks import storing
 from prefect_parsimony.tasks.publishing import artifact_key

@@ -14,8 +14,9 @@ from projects import LINE
 from s3_server import s3  # noqa: F401
 from services import wait_for
 
-from prefect_parsimony import DataError, blocks, load_model, select
-from prefect_parsimony.history import Place
+from prefect_parsimony import DataError, load_model, select
+from prefect_parsimony.production.history import Place
+from prefect_parsimony.runtime import blocks
 from prefect_parsimony.tasks.assets import asset_key
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")

@@ -8,8 +8,8 @@ from pytest import approx
 from worlds import listed, search, world
 
 from prefect_parsimony import select
-from prefect_parsimony.assessment import replays
-from prefect_parsimony.pipeline.select import selection_for
+from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.selection import replays
 
 
 @pytest.mark.parametrize("horizon", [2, 3, 5])

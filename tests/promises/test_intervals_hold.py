@@ -6,11 +6,12 @@ from pytest import approx
 from worlds import listed, search, validated, world
 
 from prefect_parsimony import fit
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.explanation import coverage
-from prefect_parsimony.explanation.tested import Tested as OutOfFold
-from prefect_parsimony.horizon import intervals, tested
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.evaluation import backtest as tested
+from prefect_parsimony.evaluation.intervals import forecasts as intervals
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.selection.explanation import coverage
+from prefect_parsimony.selection.explanation.tested import Tested as OutOfFold
 
 
 def width(model, rows):

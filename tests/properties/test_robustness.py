@@ -10,8 +10,8 @@ from jobs import spec_of, table
 
 from prefect_parsimony import ParsimonyError, Record, Refused, Spec, select
 from prefect_parsimony.engines.glm.keys import GlmKeys
-from prefect_parsimony.spec.candidates import CandidateSpec
-from prefect_parsimony.spec.job import CvSpec, LossName
+from prefect_parsimony.schema.spec.candidates import CandidateSpec
+from prefect_parsimony.schema.spec.job import CvSpec, LossName
 
 AWKWARD = table(60).assign(
     constant=1.0,

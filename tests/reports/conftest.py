@@ -6,8 +6,8 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from prefect_parsimony.record import Record
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
+from prefect_parsimony.schema.record import Record
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from PIL import Image
 from prefect_parsimony import SpecError
 from prefect_parsimony.reports import check_branding, render_html
 from prefect_parsimony.reports.branding import load_logo
-from prefect_parsimony.spec import ReportSpec
+from prefect_parsimony.schema.spec import ReportSpec
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1"/></svg>'
 

@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from prefect_parsimony.record.basics import Score, Statement
-from prefect_parsimony.record.messages import catalogue, finding, statement
-from prefect_parsimony.record.production import NewRows
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import phrases
+from prefect_parsimony.schema.messages import catalogue, finding, statement
+from prefect_parsimony.schema.record.basics import Score, Statement
+from prefect_parsimony.schema.record.production import NewRows
 
 
 @pytest.fixture(scope="module")

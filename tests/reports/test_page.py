@@ -8,8 +8,8 @@ import matplotlib
 import pytest
 from bs4 import BeautifulSoup
 
-from prefect_parsimony.record import Record
 from prefect_parsimony.reports import render_html
+from prefect_parsimony.schema.record import Record
 
 HOSTILE = '<script>alert(1)</script>{{ 1 + 1 }}$x$"'
 

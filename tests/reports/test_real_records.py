@@ -7,9 +7,9 @@ import statsmodels.formula.api as smf
 from bs4 import BeautifulSoup
 
 from prefect_parsimony import Refused, Spec, compare, select
-from prefect_parsimony.pipeline.select import selection_for
+from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.production.models import Previous, review
 from prefect_parsimony.reports import render_html
-from prefect_parsimony.serving import Previous, review
 
 LINES = [{"name": "line", "formula": "y ~ x"}, {"name": "curve", "formula": "y ~ poly(x, 2)"}]
 RIDGES = [{"estimator": "Ridge", "formula": "y ~ x + z", "grid": {"alpha": [1, 100]}}]

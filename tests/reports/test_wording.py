@@ -3,11 +3,11 @@ from string import Formatter
 
 import made_up_records as records
 
-from prefect_parsimony.record.basics import Statement
-from prefect_parsimony.record.messages import catalogue, statement
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.wording import Wording, messages, phrases
-from prefect_parsimony.validation.checks import CODES
+from prefect_parsimony.schema.checks import CODES
+from prefect_parsimony.schema.messages import catalogue, statement
+from prefect_parsimony.schema.record.basics import Statement
 
 
 def placeholders(templates, *, with_formats):

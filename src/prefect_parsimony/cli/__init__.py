@@ -26,7 +26,7 @@ from prefect_parsimony.cli import (
 )
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
-from prefect_parsimony.errors import ParsimonyError, Refused
+from prefect_parsimony.schema.errors import ParsimonyError, Refused
 
 COMMANDS = (
     demo,

@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.cli.terminal import complain, say
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 if TYPE_CHECKING:
     from prefect_parsimony.flows.events import Act
-    from prefect_parsimony.history import History, SegmentedHistory, StoredRun
-    from prefect_parsimony.history.ledger import Ledger
+    from prefect_parsimony.production.history import History, SegmentedHistory, StoredRun
+    from prefect_parsimony.production.history.ledger import Ledger
 
 
 def turn(history: "History") -> AbstractContextManager[None]:
@@ -18,8 +18,8 @@ def turn(history: "History") -> AbstractContextManager[None]:
 
 
 def in_force(history: "Ledger", runs: "list[StoredRun]") -> str:
-    from prefect_parsimony.history import History, SegmentedHistory
-    from prefect_parsimony.record.versions import named
+    from prefect_parsimony.production.history import History, SegmentedHistory
+    from prefect_parsimony.schema.record.versions import named
 
     if (tenure := history.in_force(runs)) is None:
         return "In force: no model"
@@ -46,7 +46,7 @@ def as_previous(facts: dict[str, Any]) -> dict[str, Any]:
 
 def segmented(history: "History", named: object) -> "SegmentedHistory | None":
     """The history by segment, if it is one. If it is not, no segment may be `named`."""
-    from prefect_parsimony.history import SegmentedHistory
+    from prefect_parsimony.production.history import SegmentedHistory
 
     if (found := SegmentedHistory.of(history)) is None and named:
         history.require_in_force()

@@ -17,12 +17,12 @@ from prefect_parsimony.cli.options import (
 )
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 if TYPE_CHECKING:
     from prefect_parsimony.flows.events import Act
-    from prefect_parsimony.history import History, SegmentedHistory
-    from prefect_parsimony.history.ledger import Answer
+    from prefect_parsimony.production.history import History, SegmentedHistory
+    from prefect_parsimony.production.history.ledger import Answer
 
 
 def add_parser(commands: Commands) -> None:
@@ -41,9 +41,9 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(verdict: Literal["approved", "rejected"], arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history.ledger import Answer
-    from prefect_parsimony.record.messages import listing
-    from prefect_parsimony.record.versions import named, proposal_of
+    from prefect_parsimony.production.history.ledger import Answer
+    from prefect_parsimony.schema.messages import listing
+    from prefect_parsimony.schema.record.versions import named, proposal_of
 
     by, reason = signature(arguments)
     # The run is fixed before the wait for the lock, so that nobody approves a proposal they have not seen.
@@ -72,9 +72,9 @@ def handle(verdict: Literal["approved", "rejected"], arguments: argparse.Namespa
 
 def _meant(arguments: argparse.Namespace) -> tuple["History", str, bool]:
     """The history, the run whose proposal is answered, and whether the command named it."""
-    from prefect_parsimony.history import History, StoredRun, is_run
-    from prefect_parsimony.history.loading import with_version
-    from prefect_parsimony.record.versions import proposal_of, run_of
+    from prefect_parsimony.production.history import History, StoredRun, is_run
+    from prefect_parsimony.production.history.loading import with_version
+    from prefect_parsimony.schema.record.versions import proposal_of, run_of
 
     place, version = with_version(place_of(arguments.target, arguments.out), arguments.version)
     if is_named := is_run(place):
@@ -92,7 +92,7 @@ def _meant(arguments: argparse.Namespace) -> tuple["History", str, bool]:
 
 def _labels(segments: "SegmentedHistory", arguments: argparse.Namespace, answer: "Answer") -> list[str]:
     """Nobody answers for a segment without saying so, and an approval of all overrides no hold unless it says so."""
-    from prefect_parsimony.record.messages import listing
+    from prefect_parsimony.schema.messages import listing
 
     if arguments.segment:
         return list(arguments.segment)
@@ -105,7 +105,7 @@ def _labels(segments: "SegmentedHistory", arguments: argparse.Namespace, answer:
 
 
 def _show_rest(segments: "SegmentedHistory", answered: list[str]) -> None:
-    from prefect_parsimony.record.messages import listing
+    from prefect_parsimony.schema.messages import listing
 
     left = {label: run.held for label, run in segments.waiting().items() if label not in answered}
     if left:

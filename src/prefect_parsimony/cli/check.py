@@ -8,7 +8,7 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
 
 if TYPE_CHECKING:
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
 
 def add_parser(commands: Commands) -> None:
@@ -18,13 +18,13 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
     spec = Spec.load(arguments.spec)
 
-    from prefect_parsimony.pipeline.cost import roughly, workload
-    from prefect_parsimony.pipeline.procedure import prepare
     from prefect_parsimony.reports import check_branding
+    from prefect_parsimony.selection.procedure import prepare
+    from prefect_parsimony.selection.work.cost import roughly, workload
 
     check_branding(spec.report, spec.folder)
     if spec.by:
@@ -51,12 +51,12 @@ def handle(arguments: argparse.Namespace) -> int:
 
 def _by_segment(spec: "Spec", data: str | None) -> int:
     from prefect_parsimony.cli.segments import show_causes
-    from prefect_parsimony.pipeline.cost import roughly, workload
-    from prefect_parsimony.pipeline.procedure import read
-    from prefect_parsimony.record import Run
-    from prefect_parsimony.segments.selecting import failure, study_of
-    from prefect_parsimony.segments.splitting import split
-    from prefect_parsimony.segments.summary import in_brief
+    from prefect_parsimony.production.segments.selecting import failure, study_of
+    from prefect_parsimony.production.segments.splitting import split
+    from prefect_parsimony.production.segments.summary import in_brief
+    from prefect_parsimony.schema.record import Run
+    from prefect_parsimony.selection.procedure import read
+    from prefect_parsimony.selection.work.cost import roughly, workload
 
     segments, work, failed, first_error = split(spec, read(spec, data)), [], [], None
     for label in segments.rows:

@@ -15,8 +15,8 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import AnotherJob, History, Origin
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.production.history import AnotherJob, History, Origin
+    from prefect_parsimony.schema.spec import Spec
 
     by, reason = signature(arguments)
     spec = Spec.load(arguments.spec)

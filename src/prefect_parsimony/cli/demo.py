@@ -30,7 +30,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import Place
+    from prefect_parsimony.production.history import Place
 
     folder = Place.at(Path(arguments.out))
     for name, text in {"demo.yaml": SPEC, "demo.csv": simulated_data()}.items():

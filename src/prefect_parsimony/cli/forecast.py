@@ -8,8 +8,8 @@ from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
-from prefect_parsimony.core.imports import uncollected
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.runtime.imports import uncollected
+from prefect_parsimony.schema.errors import DataError
 
 
 def add_parser(commands: Commands) -> None:
@@ -24,10 +24,10 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
-        from prefect_parsimony.history import Place, load_model
-        from prefect_parsimony.history.loading import is_behind
-        from prefect_parsimony.record.versions import named
-        from prefect_parsimony.serving.new_data import as_options
+        from prefect_parsimony.production.history import Place, load_model
+        from prefect_parsimony.production.history.loading import is_behind
+        from prefect_parsimony.production.models.new_data import as_options
+        from prefect_parsimony.schema.record.versions import named
 
     out = Place.at(arguments.out)
     place = place_of(arguments.run, DEFAULT_OUT)

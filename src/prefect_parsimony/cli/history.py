@@ -12,9 +12,9 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say, show_table
 
 if TYPE_CHECKING:
-    from prefect_parsimony.history import SegmentedHistory, StoredRun
-    from prefect_parsimony.history.documents import Rollback, SegmentRollback
-    from prefect_parsimony.history.ledger import Ledger
+    from prefect_parsimony.production.history import SegmentedHistory, StoredRun
+    from prefect_parsimony.production.history.documents import Rollback, SegmentRollback
+    from prefect_parsimony.production.history.ledger import Ledger
 
 _COUNTED = ("replaced", "held", "failed", "absent", "unchanged")
 
@@ -28,7 +28,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import History, StorageError
+    from prefect_parsimony.production.history import History, StorageError
 
     place = place_of(arguments.target or arguments.out, arguments.out)
     if place.bucket:
@@ -56,7 +56,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
 def _entries(history: "Ledger", runs: "list[StoredRun]") -> list[dict[str, Any]]:
     """Runs and rollbacks in their order. A handover goes with the entry that it followed."""
-    from prefect_parsimony.history import History, SegmentedHistory
+    from prefect_parsimony.production.history import History, SegmentedHistory
 
     waiting = history.waiting(runs)
     entries = {run.manifest.number: _of_run(history, run, waits=run == waiting) for run in runs}
@@ -76,7 +76,7 @@ def _entries(history: "Ledger", runs: "list[StoredRun]") -> list[dict[str, Any]]
 
 
 def _of_run(history: "Ledger", run: "StoredRun", *, waits: bool) -> dict[str, Any]:
-    from prefect_parsimony.record.versions import proposal_of
+    from prefect_parsimony.schema.record.versions import proposal_of
 
     ruling = history.ruling(run)
     return history.outcome(run).model_dump(mode="json") | {
@@ -122,7 +122,7 @@ def _of_segments(segments: "SegmentedHistory", run: "StoredRun") -> dict[str, An
 
 def _of_segment_rollback(history: "Ledger", rollback: "SegmentRollback") -> dict[str, Any]:
     """As the rollback of its first segment, but with no model's name."""
-    from prefect_parsimony.history.ledger import SEGMENT_ROLLBACKS
+    from prefect_parsimony.production.history.ledger import SEGMENT_ROLLBACKS
 
     entry = _of_rollback(history, next(iter(rollback.segments.values())))
     return entry | {
@@ -161,8 +161,8 @@ def _row(entry: dict[str, Any]) -> list[object]:
 
 
 def _notes(entry: dict[str, Any]) -> Iterator[str]:
-    from prefect_parsimony.record.messages import listing
-    from prefect_parsimony.record.versions import named
+    from prefect_parsimony.schema.messages import listing
+    from prefect_parsimony.schema.record.versions import named
 
     if ruling := entry["ruling"]:
         yield _signed(ruling, f"{ruling['verdict']} {named(ruling['model'], entry['pending_version'])}")

@@ -13,8 +13,8 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import History, Place, StorageError
-    from prefect_parsimony.history.index_files import INDEX, folders_in
+    from prefect_parsimony.production.history import History, Place, StorageError
+    from prefect_parsimony.production.history.index_files import INDEX, folders_in
     from prefect_parsimony.reports.index import refresh_folder_index, refresh_spec_index
 
     out, faults = Place.at(arguments.out), []

@@ -7,8 +7,8 @@ from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.reading_options import add_reading, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
-from prefect_parsimony.core import limits
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
 _ROLES = ("group", "time", "exposure", "weights", "by")
@@ -35,8 +35,8 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.core.redaction import redact
-    from prefect_parsimony.spec.data import DataSpec
+    from prefect_parsimony.schema.redaction import redact
+    from prefect_parsimony.schema.spec.data import DataSpec
 
     out = Path(arguments.out).expanduser()
     if out.exists() and not arguments.force:
@@ -47,10 +47,10 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError("A model of a series takes no weights. Leave --weights or --horizon out.")
     options = DataSpec.checked(reading_keys(arguments))
 
-    from prefect_parsimony.starter.candidates import Wishes
-    from prefect_parsimony.starter.source import source_of
-    from prefect_parsimony.starter.survey import survey
-    from prefect_parsimony.starter.writing import guesses, name_for, spec_text
+    from prefect_parsimony.init.candidates import Wishes
+    from prefect_parsimony.init.source import source_of
+    from prefect_parsimony.init.survey import survey
+    from prefect_parsimony.init.writing import guesses, name_for, spec_text
 
     given = {role: column for role in _ROLES if (column := getattr(arguments, role))}
     found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)

@@ -7,7 +7,7 @@ import re
 from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 KINDS = ("selected", "replaced", "pending", "rejected", "held", "refused", "drift")
 
@@ -23,7 +23,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
     name = Spec.load(arguments.spec).name if arguments.spec else None
     url = os.environ.get(arguments.webhook_env or "", "")

@@ -5,10 +5,10 @@ import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 if TYPE_CHECKING:
-    from prefect_parsimony.history import Place
+    from prefect_parsimony.production.history import Place
 
 DEFAULT_OUT = "runs"
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -59,8 +59,8 @@ def signature(arguments: argparse.Namespace) -> tuple[str, str]:
 
 def place_of(target: str, out: str) -> "Place":
     """The folder that `target` names. A spec's file, or its name, stands for the spec's folder under `out`."""
-    from prefect_parsimony.history import History, Origin, Place
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.production.history import History, Origin, Place
+    from prefect_parsimony.schema.spec import Spec
 
     if target.lower().endswith((".yaml", ".yml")) and not Path(target).is_dir():
         spec = Spec.load(target)

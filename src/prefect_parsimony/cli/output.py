@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.schema.errors import DataError
 
 if TYPE_CHECKING:
     from prefect_parsimony.cli.sheets import Writer
-    from prefect_parsimony.history import Place
+    from prefect_parsimony.production.history import Place
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_out(parser: argparse.ArgumentParser) -> None:
 
 def writer_to(out: "Place") -> "Writer":
     from prefect_parsimony.cli.sheets import writer_for
-    from prefect_parsimony.history.run_folder import DECISION, MANIFEST
+    from prefect_parsimony.production.history.run_folder import DECISION, MANIFEST
 
     write = writer_for(out.name)
     if (out.parent / MANIFEST).exists() and (out.parent / DECISION).exists():

@@ -6,7 +6,7 @@ from pathlib import Path
 from prefect_parsimony.cli.options import Commands, add_command
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.schema.errors import DataError
 
 
 def add_parser(commands: Commands) -> None:
@@ -18,11 +18,11 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import Place, StoredRun
-    from prefect_parsimony.history.documents import decode
-    from prefect_parsimony.history.run_folder import DECISION, HTML, MANIFEST, PDF
-    from prefect_parsimony.record import Record
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.production.history import Place, StoredRun
+    from prefect_parsimony.production.history.documents import decode
+    from prefect_parsimony.production.history.run_folder import DECISION, HTML, MANIFEST, PDF
+    from prefect_parsimony.schema.record import Record
+    from prefect_parsimony.schema.spec import Spec
 
     given, out = Place.at(arguments.run), Place.at(arguments.out)
     file = given if given.name.endswith(".json") else given / DECISION

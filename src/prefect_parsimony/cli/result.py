@@ -5,13 +5,13 @@ from itertools import compress
 
 from prefect_parsimony.cli.segments import show_answers, show_segments
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
-from prefect_parsimony.history import Place
-from prefect_parsimony.history.run_folder import HTML, PDF
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.choice import Candidate
-from prefect_parsimony.record.production import Incumbent
-from prefect_parsimony.record.versions import named
+from prefect_parsimony.production.history import Place
+from prefect_parsimony.production.history.run_folder import HTML, PDF
 from prefect_parsimony.reports.digits import number
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.production import Incumbent
+from prefect_parsimony.schema.record.versions import named
 from prefect_parsimony.tasks.publishing import hold_message, is_held, leaders
 
 ROWS = 8

@@ -16,11 +16,11 @@ from prefect_parsimony.cli.options import (
 )
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 if TYPE_CHECKING:
-    from prefect_parsimony.history import History, SegmentedHistory
-    from prefect_parsimony.history.tenures import Earlier
+    from prefect_parsimony.production.history import History, SegmentedHistory
+    from prefect_parsimony.production.history.tenures import Earlier
 
 
 def add_parser(commands: Commands) -> None:
@@ -38,9 +38,9 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import History, StorageError, StoredRun, is_run
-    from prefect_parsimony.history.loading import with_version
-    from prefect_parsimony.history.tenures import Earlier
+    from prefect_parsimony.production.history import History, StorageError, StoredRun, is_run
+    from prefect_parsimony.production.history.loading import with_version
+    from prefect_parsimony.production.history.tenures import Earlier
 
     by, reason = signature(arguments)
     place, version = with_version(place_of(arguments.target, arguments.out), arguments.version)
@@ -70,7 +70,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
 def _whole(history: "History", to: "Earlier", by: str, reason: str) -> dict[str, Any]:
     """Roll back, and give the facts of the event."""
-    from prefect_parsimony.record.versions import named, proposal_of
+    from prefect_parsimony.schema.record.versions import named, proposal_of
 
     waiting = history.waiting(history.runs())
     rollback = history.roll_back(to, by=by, reason=reason)
@@ -84,8 +84,8 @@ def _whole(history: "History", to: "Earlier", by: str, reason: str) -> dict[str,
 
 
 def _by_segment(segments: "SegmentedHistory", labels: list[str], to: "Earlier", by: str, reason: str) -> dict[str, Any]:
-    from prefect_parsimony.history.ledger import SEGMENT_ROLLBACKS
-    from prefect_parsimony.record.messages import listing
+    from prefect_parsimony.production.history.ledger import SEGMENT_ROLLBACKS
+    from prefect_parsimony.schema.messages import listing
 
     history, before, waiting = segments.history, segments.in_force(), segments.waiting()
     if labels:

@@ -15,12 +15,12 @@ from uuid import UUID
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
-from prefect_parsimony.core.imports import uncollected
-from prefect_parsimony.errors import Refused
+from prefect_parsimony.runtime.imports import uncollected
+from prefect_parsimony.schema.errors import Refused
 
 if TYPE_CHECKING:
     from prefect_parsimony.cli.bar import Bar
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
 STOP_SECONDS = 5
 
@@ -38,8 +38,8 @@ def handle(arguments: argparse.Namespace) -> int:
 
 def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbose: bool = False) -> int:
     from prefect_parsimony.cli.bar import Bar
-    from prefect_parsimony.flows.embedded import SERVER
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.runtime.embedded import SERVER
+    from prefect_parsimony.schema.spec import Spec
 
     spec = Spec.load(path)
     _check_source(spec, data)
@@ -51,9 +51,10 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         bar.begin("Starting")
         with uncollected():
             from prefect_parsimony.cli.result import show_result
-            from prefect_parsimony.flows import prefect_internals, progress, select_model, server
-            from prefect_parsimony.history import History
+            from prefect_parsimony.flows import progress, select_model, server
+            from prefect_parsimony.production.history import History
             from prefect_parsimony.reports import press
+            from prefect_parsimony.runtime import prefect_internals
             from prefect_parsimony.tasks.publishing import is_held, is_partial
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
@@ -123,6 +124,6 @@ def _check_source(spec: "Spec", data: str | None) -> None:
     """Let the reader explain a mistyped path now, before any server starts."""
     location, start = (data, Path.cwd()) if data else (spec.data.source, spec.folder)
     if location and not set(location) & set(":*?[") and not os.path.exists(start / os.path.expanduser(location)):  # noqa: PTH110, PTH111 - these never raise
-        from prefect_parsimony.reading import read_raw
+        from prefect_parsimony.data.reading import read_raw
 
         read_raw(spec.data, spec.folder, data)

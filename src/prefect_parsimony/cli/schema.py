@@ -15,7 +15,7 @@ def add_parser(commands: Commands) -> None:
 def handle(arguments: argparse.Namespace) -> int:
     from pydantic.json_schema import GenerateJsonSchema
 
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
     class AsWritten(GenerateJsonSchema):
         """A spec may give a label without quotes, as in `event: 1`, and one name in place of a list."""

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
-from prefect_parsimony.history import Place
-from prefect_parsimony.record import Record
-from prefect_parsimony.record.messages import listing
-from prefect_parsimony.record.segments import Segment
-from prefect_parsimony.record.versions import named, proposal_of
-from prefect_parsimony.segments.names import option_for
+from prefect_parsimony.production.history import Place
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.segments import Segment
+from prefect_parsimony.schema.record.versions import named, proposal_of
+from prefect_parsimony.schema.segment_names import option_for
 
 SHOWN = 8
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
-from prefect_parsimony.errors import ParsimonyError
+from prefect_parsimony.schema.errors import ParsimonyError
 
 if TYPE_CHECKING:
     from prefect.schedules import Schedule
@@ -43,7 +43,7 @@ def span(text: str) -> timedelta:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
     spec = Spec.load(arguments.spec)
     if (arguments.stack or arguments.poll) and not arguments.watch:
@@ -52,7 +52,7 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.flows import deployment, server
     from prefect_parsimony.flows.arrivals import Inbox, StackedInbox
     from prefect_parsimony.flows.cluster import check_cluster
-    from prefect_parsimony.history import History, Place
+    from prefect_parsimony.production.history import History, Place
 
     schedule = _schedule(arguments)
     given = {"spec": arguments.spec, "out": arguments.out}

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.schema.errors import DataError
 
 Writer = Callable[[pd.DataFrame], bytes]
 # A sign starts a formula only if more than a number follows it.

@@ -14,7 +14,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.spec import Spec
+    from prefect_parsimony.schema.spec import Spec
 
     name = Spec.load(arguments.spec).name
 

@@ -17,8 +17,8 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.history import StoredRun
-    from prefect_parsimony.pipeline.verify import verify
+    from prefect_parsimony.production.history import StoredRun
+    from prefect_parsimony.production.verify import verify
 
     run = StoredRun.open(arguments.run)
     found = verify(run, arguments.data, arguments.segment)

@@ -5,31 +5,31 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import QUASI
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.terms import Formula, blocks_of
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.terms import Formula, blocks_of
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.record.data import Response
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.spec import CandidateSpec, Spec
+from prefect_parsimony.evaluation.likelihood import QUASI
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.record.data import Response
+from prefect_parsimony.schema.spec import CandidateSpec, Spec
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from prefect_parsimony.comparison.contents import Contents
-    from prefect_parsimony.search.base import Search
+    from prefect_parsimony.engines.contents import Contents
+    from prefect_parsimony.engines.search import Search
 
 _ROWS_PER_FIT = 2_000
 TERMS_PER_FIT = 20

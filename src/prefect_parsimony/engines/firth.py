@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.edition import before_format
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.schema.formats import before_format
 
 _STEPS = 400
 _SECANTS = 6

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.likelihood import Likelihood
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample, Stamp
-from prefect_parsimony.diagnostics import residuals
-from prefect_parsimony.diagnostics.bins import binned
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.horizon.blocks import in_blocks
-from prefect_parsimony.record.basics import Finding, Statement
-from prefect_parsimony.record.messages import finding, statement
-from prefect_parsimony.record.trust import ChosenModel, Diagnostics, Errors, Interval
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample, Stamp
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.blocks import in_blocks
+from prefect_parsimony.evaluation.diagnostics import residuals
+from prefect_parsimony.evaluation.diagnostics.bins import binned
+from prefect_parsimony.evaluation.likelihood import Likelihood
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.messages import finding, statement
+from prefect_parsimony.schema.record.basics import Finding, Statement
+from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Errors, Interval
 
 
 class Stored(NamedTuple):

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.schema.failure import Failure
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.fitted import Fitted

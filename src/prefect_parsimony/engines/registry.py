@@ -5,11 +5,11 @@ from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.schema.errors import SpecError
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.engine_keys import EngineKeys
+    from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 ENTRY_POINTS = "prefect_parsimony.engines"
 # An entry goes to the first that claims it, after those of other packages.

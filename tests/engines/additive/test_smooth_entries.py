@@ -7,8 +7,8 @@ from jobs import run, spec_of, table
 from pytest import approx
 
 from prefect_parsimony import Spec, SpecError, select
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.selection.procedure import prepare
 
 
 def study_of(entry, **keys):

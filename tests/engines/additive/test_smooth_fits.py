@@ -12,7 +12,7 @@ from pytest import approx
 from prefect_parsimony import Spec, fit, load_model
 from prefect_parsimony.engines.additive.pirls import Pirls
 from prefect_parsimony.engines.additive.smoothing import Smoother
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 
 @cache

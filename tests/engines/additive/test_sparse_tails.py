@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import special
 
 from prefect_parsimony import fit, load_model
-from prefect_parsimony.core.edition import methods_of
+from prefect_parsimony.schema.formats import methods_of
 
 QUICK = {"folds": 2, "repeats": 1}
 

@@ -15,7 +15,7 @@ from prefect_parsimony import Spec, SpecError, compare, fit
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.categorical import newton
 from prefect_parsimony.engines.categorical.families import FAMILIES
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 GRADES = ["poor", "fair", "good", "best"]
 BOTH = pytest.mark.parametrize("family", FAMILIES)

@@ -7,8 +7,8 @@ from jobs import run, spec_of, table, with_classes
 from pytest import approx
 
 from prefect_parsimony import Spec
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.search.guided.surface import surface_of
+from prefect_parsimony.selection.procedure import prepare
+from prefect_parsimony.selection.search.guided.surface import surface_of
 
 BOTH = pytest.mark.parametrize("family", ["multinomial", "ordinal"])
 GRADES = ["poor", "fair", "good", "best"]

@@ -6,10 +6,10 @@ from jobs import normal, uniform
 from pytest import approx
 from scipy import linalg, signal, stats
 
-from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.engines.forecasting import orders
 from prefect_parsimony.engines.forecasting.arima import Orders, Regression, Terms, with_orders
 from prefect_parsimony.engines.forecasting.arma import Process, differencing
+from prefect_parsimony.schema.failure import Failure
 
 AR, MA = np.convolve([1, -0.6], [1, 0, 0, 0, -0.3]), np.array([1, 0.4, -0.2])
 NO_WAVES = np.zeros((1, 0))

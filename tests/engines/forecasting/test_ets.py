@@ -5,9 +5,9 @@ import pytest
 from jobs import normal
 from pytest import approx
 
-from prefect_parsimony.core.failure import Failure
 from prefect_parsimony.engines.forecasting import ets, theta
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing, Weights
+from prefect_parsimony.schema.failure import Failure
 
 FACTORS = [1.3, 0.9, 0.6, 1.2]
 

@@ -9,9 +9,9 @@ from jobs import normal
 from pytest import approx
 
 from prefect_parsimony import Spec, SpecError, fit, select
-from prefect_parsimony.horizon.blocks import in_blocks
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.starter.series import Series, candidates
+from prefect_parsimony.evaluation.blocks import in_blocks
+from prefect_parsimony.init.series import Series, candidates
+from prefect_parsimony.selection.procedure import prepare
 
 FRAME = pd.DataFrame({"t": np.arange(60), "x": normal(5, 60), "y": np.exp(3 + (normal(3, 60) / 10).cumsum())})
 

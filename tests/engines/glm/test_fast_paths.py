@@ -18,7 +18,7 @@ from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.production import stages
 
 seeds = st.integers(0, 10_000)
 TERMS = ["a", "b", "g", "rare", "twin", "a:g", "a:b", "poly(c, 3)", "ns(c, df = 3)", "bs(b, df = 4)", "I(scale(c)^2)"]

@@ -8,7 +8,7 @@ from pytest import approx
 from prefect_parsimony import Spec
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm import irls
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 D = table(irls.LONG + 1).assign(twin=lambda rows: 2 * rows.x)
 JOBS = {

@@ -6,10 +6,10 @@ from jobs import normal, spec_of, table
 from pytest import approx
 
 from prefect_parsimony import Spec, fit
-from prefect_parsimony.core.levelled import LevelColumns
+from prefect_parsimony.data.formulas import coded
+from prefect_parsimony.data.levelled import LevelColumns
 from prefect_parsimony.engines.glm.fast import many_levels
-from prefect_parsimony.formulas import coded
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 ROWS = 600
 SHOP = np.minimum(np.arange(ROWS) % 25 + (np.arange(ROWS) == 7) * 50, 25)  # one shop has a single row

@@ -7,9 +7,8 @@ import pytest
 from pytest import approx
 from scipy import linalg, stats
 
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import FAMILIES
 from prefect_parsimony.engines.mixed import marginal, system
 from prefect_parsimony.engines.mixed.design import within_limits
@@ -18,6 +17,7 @@ from prefect_parsimony.engines.mixed.estimation import estimate
 from prefect_parsimony.engines.mixed.laplace import Laplace
 from prefect_parsimony.engines.mixed.layout import Grouping, Layout
 from prefect_parsimony.engines.mixed.profiled import Profiled
+from prefect_parsimony.schema.failure import Failure
 
 ROWS = 80
 GAUSSIAN = FAMILIES["gaussian"]("identity")

@@ -11,7 +11,7 @@ from pytest import approx
 from scipy import special, stats
 
 from prefect_parsimony import SpecError, compare, fit, load_model
-from prefect_parsimony.formulas.random_terms import has_bars, split
+from prefect_parsimony.schema.formula.random_terms import has_bars, split
 
 ONCE = {"folds": 3, "repeats": 1}
 

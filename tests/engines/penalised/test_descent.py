@@ -8,9 +8,9 @@ from pytest import approx
 from scipy import special
 
 from prefect_parsimony import Spec, fit
-from prefect_parsimony.core.threads import one_blas_thread
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.procedure import prepare
 
 MEANS = {"gaussian": lambda eta: eta, "binomial": special.expit, "poisson": np.exp}
 

@@ -8,10 +8,10 @@ from pytest import approx
 from sklearn.linear_model import Lasso
 
 from prefect_parsimony import Spec, SpecError, fit
-from prefect_parsimony.pipeline.batches import criteria_batches, cv_batches
-from prefect_parsimony.pipeline.lineup import line_up
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.serving.challenge import find
+from prefect_parsimony.production.review.challenge import find
+from prefect_parsimony.selection.lineup import line_up
+from prefect_parsimony.selection.procedure import prepare
+from prefect_parsimony.selection.work.batches import criteria_batches, cv_batches
 
 LASSO = {"formula": "y ~ v + x + z + g", "penalty": "lasso"}
 PENALTIES = ["lasso", "ridge", "elastic_net"]

@@ -9,7 +9,7 @@ from scipy import special
 from statsmodels.genmod import families
 
 from prefect_parsimony import Spec, SpecError
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.selection.procedure import prepare
 
 D = table()
 D = D.assign(share=special.expit(0.6 * D.x + D.v / 2), rate=D.spread / D["size"])

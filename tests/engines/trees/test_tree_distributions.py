@@ -8,8 +8,8 @@ from pytest import approx
 from scipy import stats
 
 from prefect_parsimony import Spec, fit
-from prefect_parsimony.pipeline.procedure import prepare
-from prefect_parsimony.serving import StoredModel
+from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.selection.procedure import prepare
 
 KINDS = pytest.mark.parametrize("trees", ["boosted", "forest"])
 

@@ -7,12 +7,12 @@ from pytest import approx
 from scipy import special, stats
 
 from prefect_parsimony import Spec
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.mixtures.newton import Problem
 from prefect_parsimony.engines.tweedie.distribution import Tweedie
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.engines.zero_mass.newton import Problem
+from prefect_parsimony.selection.procedure import prepare
 
 
 def amounts(mean, dispersion):

@@ -11,11 +11,11 @@ from statsmodels.discrete.count_model import ZeroInflatedPoisson
 from statsmodels.tools.numdiff import approx_hess
 
 from prefect_parsimony import DataError, Spec, SpecError, fit, load_model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.mixtures.newton import Problem
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflated, ZeroInflatedLikelihood
-from prefect_parsimony.pipeline.procedure import prepare
+from prefect_parsimony.engines.zero_mass.newton import Problem
+from prefect_parsimony.selection.procedure import prepare
 
 D = table(300)
 KEPT = uniform(19, 300) > special.expit(D.z - 0.7)

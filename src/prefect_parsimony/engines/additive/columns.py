@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Conditioned, Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.formulas import smooths
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.expressions import key_of
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Conditioned, Scaling
+from prefect_parsimony.data.formulas import smooths
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formula.expressions import key_of
 
 _FACTORS = 10.0 ** np.arange(-20, 21)
 

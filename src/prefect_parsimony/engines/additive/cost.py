@@ -6,10 +6,10 @@ of two. A smooth's folds are fitted singly, and so cost four times what those of
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.model import Model
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas import smooths
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.formulas import smooths
+from prefect_parsimony.engines.model import Model
 
 ROWS = 2_000
 

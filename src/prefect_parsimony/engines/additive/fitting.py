@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.edition import before_format
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.formulas import gaps, smooths
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.evaluation import Evaluator
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.additive.columns import Columns
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
@@ -19,12 +19,12 @@ from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
 from prefect_parsimony.engines.glm.irls import Problem, Solution, maximise, working_regression
-from prefect_parsimony.formulas import gaps, smooths
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.evaluation import Evaluator
-from prefect_parsimony.formulas.expressions import Call, key_of
-from prefect_parsimony.record.messages import listing, statement
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
+from prefect_parsimony.schema.formula.expressions import Call, key_of
+from prefect_parsimony.schema.messages import listing, statement
 
 _DISPERSION_ROUNDS = 20
 _NEARLY_CERTAIN = 1e-6

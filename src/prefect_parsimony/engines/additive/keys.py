@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from prefect_parsimony.engines.glm.keys import GlmKeys
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.expressions import Call
-from prefect_parsimony.formulas.syntax import scan
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formula.expressions import Call
+from prefect_parsimony.schema.formula.syntax import scan
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class AdditiveKeys(GlmKeys):

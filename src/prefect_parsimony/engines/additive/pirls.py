@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of, weights_and_scores
 

@@ -8,7 +8,7 @@ for each smooth.
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
 from prefect_parsimony.engines.glm.irls import Solution
 

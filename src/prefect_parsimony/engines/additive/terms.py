@@ -4,13 +4,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
+from prefect_parsimony.data.formulas import smooths
+from prefect_parsimony.data.formulas.terms import Block, Formula, Term, gives_labels
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas import smooths
-from prefect_parsimony.formulas.expressions import MANY_COLUMNS, Call, columns_of
-from prefect_parsimony.formulas.syntax import Factor, scan
-from prefect_parsimony.formulas.terms import Block, Formula, Term, gives_labels
-from prefect_parsimony.formulas.tokens import spell, tokenise
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formula.expressions import MANY_COLUMNS, Call, columns_of
+from prefect_parsimony.schema.formula.syntax import Factor, scan
+from prefect_parsimony.schema.formula.tokens import spell, tokenise
 
 FEWEST_VALUES = 8
 _STAND_IN_DF = 3

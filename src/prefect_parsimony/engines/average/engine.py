@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Need, Prediction
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.fitted import Fitted, Stored
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.search.base import Search
-from prefect_parsimony.search.combination import Combination
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.search import Search
+from prefect_parsimony.evaluation.prediction import Need, Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
+from prefect_parsimony.schema.spec import CandidateSpec
 
 
 @dataclass(eq=False)

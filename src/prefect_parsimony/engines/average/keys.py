@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, field_validator
 
-from prefect_parsimony.spec.engine_keys import EngineKeys
-from prefect_parsimony.spec.section import Names
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.schema.spec.section import Names
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class AverageKeys(EngineKeys):

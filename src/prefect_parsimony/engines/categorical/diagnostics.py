@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical import proportional_odds
 from prefect_parsimony.engines.categorical.families import Ordinal
 from prefect_parsimony.engines.categorical.fitting import ClassFit
 from prefect_parsimony.engines.fitted import Examination
 from prefect_parsimony.engines.glm.diagnostics import FEWEST_EVENTS, collinear_terms, variance_inflation
-from prefect_parsimony.record.messages import finding
-from prefect_parsimony.record.trust import Coefficient
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.record.trust import Coefficient
 
 
 def extended(plain: Examination, fit: ClassFit, model: Model, sample: Sample) -> Examination:

@@ -4,14 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags
-from prefect_parsimony.core.likelihood import PROBABILITY
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical import fitting
@@ -19,15 +14,20 @@ from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.folds import out_of_fold
 from prefect_parsimony.engines.categorical.scoring import Scorer
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.working import Lineariser
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.evaluation.likelihood import PROBABILITY
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.spec import CandidateSpec
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.conditioning import Basis, Conditioned, Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import PROBABILITY, Likelihood, LikelihoodBasis
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.conditioning import Basis, Conditioned, Scaling
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES, Family
 from prefect_parsimony.engines.categorical.newton import Solution, estimate
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.likelihood import PROBABILITY, Likelihood, LikelihoodBasis
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
 
 FLOOR = float(np.finfo(float).eps)
 

@@ -8,20 +8,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Basis
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth, refitting
 from prefect_parsimony.engines.categorical.families import FAMILIES, Family, Point
 from prefect_parsimony.engines.categorical.fitting import FLOOR, on_basis
 from prefect_parsimony.engines.categorical.newton import Solution, maximise, penalised, separated
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
-from prefect_parsimony.formulas.irregular import irregular_folds
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.irregular import irregular_folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
 
 _CELLS_AT_ONCE = 2**17
 _STEPS = 25

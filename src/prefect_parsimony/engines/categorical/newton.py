@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 from scipy.linalg import lapack
 
-from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.categorical.families import Family, Point
 from prefect_parsimony.engines.refitting import too_few_rows
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.failure import Failure
 
 _STEPS = 200
 _HALVINGS = 30

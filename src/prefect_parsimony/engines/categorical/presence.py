@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.evaluation.prediction import Prediction
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core import limits
 from prefect_parsimony.engines.categorical.families import Ordinal, Point
 from prefect_parsimony.engines.categorical.fitting import FLOOR
+from prefect_parsimony.schema import limits
 
 _LEVEL = 0.001
 _LEAST_GAIN = 0.005  # in log loss; many rows would show a departure too small to matter

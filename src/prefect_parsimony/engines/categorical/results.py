@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.likelihood import PROBABILITY
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.fitting import on_basis
 from prefect_parsimony.engines.categorical.newton import judged
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.evaluation.likelihood import PROBABILITY
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.messages import finding, listing
 
 _FAMILIES = {"MNLogit": "multinomial", "OrderedModel": "ordinal"}
 

@@ -2,18 +2,18 @@
 
 from functools import cached_property
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.fitting import basis_of, on_basis
 from prefect_parsimony.engines.categorical.newton import Solution, estimate, judged
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.working import WorkingFit
+from prefect_parsimony.evaluation.scores import Fits
+from prefect_parsimony.schema.failure import Failure
 
 
 class Scorer:

@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.conditioning import independent, r_factor_of
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import DENSITY, Likelihood, LikelihoodBasis
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.conditioning import independent, r_factor_of
 from prefect_parsimony.engines.forecasting.arma import Process, differencing, from_partials, with_season
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, Problems, unit_of
 from prefect_parsimony.engines.forecasting.seasons import interpolated
 from prefect_parsimony.engines.forecasting.state import Estimate, Moments, State
+from prefect_parsimony.evaluation.likelihood import DENSITY, Likelihood, LikelihoodBasis
+from prefect_parsimony.schema.failure import Failure
 
 SEARCHED_STEPS = 600
 """Of a longer series, the latest so many choose the orders and the starting values."""

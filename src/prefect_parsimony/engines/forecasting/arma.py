@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 from scipy.linalg import lapack
 
-from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Floats, Ints
 
 # The precision of a gap's interpolated value. It settles those that nothing else does, as when every Sunday is absent.
 _VAGUE = 1e-6

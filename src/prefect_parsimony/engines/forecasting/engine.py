@@ -7,19 +7,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
 from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
 from prefect_parsimony.engines.forecasting.state import Estimate, State
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.spec import CandidateSpec
 
 
 class SeriesEngine(Engine):

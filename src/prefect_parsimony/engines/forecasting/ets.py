@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import Likelihood, LikelihoodBasis
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.forecasting import seasons
 from prefect_parsimony.engines.forecasting.keys import ETS_CODE, LONGEST_ETS_SEASON
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, Problems, unit_of
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing, Weights, smooth
 from prefect_parsimony.engines.forecasting.state import Estimate, Moments, aicc
+from prefect_parsimony.evaluation.likelihood import Likelihood, LikelihoodBasis
+from prefect_parsimony.schema.failure import Failure
 
 KIND = "exponential smoothing"
 _LEAST = 1e-4

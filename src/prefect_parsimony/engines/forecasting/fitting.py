@@ -5,19 +5,19 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.diagnostics import residuals
-from prefect_parsimony.diagnostics.bins import binned
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.forecasting.state import Estimate, Moments, State
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.record.messages import statement
-from prefect_parsimony.record.trust import ChosenModel, Coefficient, Diagnostics
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.diagnostics import residuals
+from prefect_parsimony.evaluation.diagnostics.bins import binned
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import statement
+from prefect_parsimony.schema.record.trust import ChosenModel, Coefficient, Diagnostics
 
 _FEWEST_TO_CHECK = 20
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 LONGEST_ETS_SEASON = 400
 ETS_CODE = re.compile("([AMZ])(N|Ad|A|Z)([NAMZ])")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 
 LEAST_VARIANCE = 1e-20
 """Of a series scaled to steps of about one. It gives an exact fit a finite likelihood, equal for all models."""

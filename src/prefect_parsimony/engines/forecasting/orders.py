@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting import seasons
 from prefect_parsimony.engines.forecasting.arima import SEARCHED_STEPS, Orders, Regression, Terms
 from prefect_parsimony.engines.forecasting.arma import from_partials

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 from scipy import ndimage
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 
 LONGEST_FULL_SEASON = 24
 """A longer season is described by its clear harmonics, and not by a value for each step."""

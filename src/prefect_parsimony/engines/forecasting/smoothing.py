@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import scipy
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting.state import Moments, State
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.likelihood import Likelihood
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.evaluation.likelihood import Likelihood
 
 
 class Moments(NamedTuple):

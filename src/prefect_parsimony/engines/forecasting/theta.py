@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting import ets, seasons
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
 from prefect_parsimony.engines.forecasting.state import Estimate

@@ -10,15 +10,15 @@ from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Basis, r_factor_of
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.levelled import LevelColumns
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Basis, r_factor_of
+from prefect_parsimony.data.levelled import LevelColumns
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.fitting import Prepared
 from prefect_parsimony.engines.glm.irls import maximise
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.failure import Failure
 
 _MANY_CELLS = 2**18
 _ROWS_AT_ONCE = 2**14

@@ -4,18 +4,18 @@ from collections import Counter
 
 import numpy as np
 
-from prefect_parsimony.core.conditioning import r_factor_of
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.diagnostics import residuals
-from prefect_parsimony.diagnostics.bins import binned
+from prefect_parsimony.data.conditioning import r_factor_of
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of, pearson_residuals
-from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.diagnostics import residuals
+from prefect_parsimony.evaluation.diagnostics.bins import binned
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
 
 _COOK_LIMIT = 0.5
 _MOST_INFLATION = 10

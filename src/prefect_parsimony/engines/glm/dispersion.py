@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 
 _MOST = 1e6
 

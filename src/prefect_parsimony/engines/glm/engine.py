@@ -6,15 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from prefect_parsimony.core import limits
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import QUASI
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
@@ -27,16 +21,22 @@ from prefect_parsimony.engines.glm.fast import (
     many_levels,
     out_of_fold,
 )
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.evaluation.likelihood import QUASI
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.spec import CandidateSpec
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 # Fits that are made together share their overhead, which is worth about this many rows each.
 _SHARED_ROWS = 2_000

@@ -6,21 +6,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.conditioning import Basis, Conditioned, Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.levelled import LevelBasis, LevelColumns
-from prefect_parsimony.core.likelihood import DENSITY, PROBABILITY, Likelihood, LikelihoodBasis
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.conditioning import Basis, Conditioned, Scaling
+from prefect_parsimony.data.formulas.coded import Coded
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.levelled import LevelBasis, LevelColumns
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution, information_of, leverage_of, means_of, working_regression
 from prefect_parsimony.engines.glm.separation import estimate
-from prefect_parsimony.formulas.coded import Coded
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.likelihood import DENSITY, PROBABILITY, Likelihood, LikelihoodBasis
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
 
 # A fit that drifts pushes predictions to zero or one. They stop here, so that a miss costs much but not all.
 DRIFT_FLOOR = 1e-8

@@ -6,16 +6,16 @@ import numpy as np
 import scipy
 from statsmodels.regression.linear_model import OLS
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints, ranks_of
-from prefect_parsimony.core.conditioning import Basis, Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints, ranks_of
+from prefect_parsimony.data.conditioning import Basis, Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Intervals
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.fitting import LinearPredictor
 from prefect_parsimony.engines.glm.irls import maximise, working_regression
-from prefect_parsimony.record.messages import listing, statement
-from prefect_parsimony.record.trust import LEVEL, Errors, Interval
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import listing, statement
+from prefect_parsimony.schema.record.trust import LEVEL, Errors, Interval
 
 FEWEST_GROUPS = 5
 FEWEST_TIMES = 3

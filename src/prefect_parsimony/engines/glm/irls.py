@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Basis
-from prefect_parsimony.core.edition import before_format
-from prefect_parsimony.core.levelled import LevelColumns
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.levelled import LevelColumns
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.schema.formats import before_format
 
 _CAREFUL_STEPS = 200
 _FISHER_STEPS = 8

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Basis
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution
 from prefect_parsimony.engines.glm.separation import has_no_maximum
 from prefect_parsimony.engines.refitting import too_few_rows
-from prefect_parsimony.record.basics import Facts
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.record.basics import Facts
 
 
 def require_support(family: Family, sample: Sample) -> None:

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class GlmKeys(EngineKeys):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 
 _EPSILON = float(np.finfo(float).eps)
 

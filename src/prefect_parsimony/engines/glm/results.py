@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Basis, Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.decision.assumptions import overdispersion
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Basis, Conditioned
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.selection.decision.assumptions import overdispersion
 
 _PLAIN = {
     "OLS": FAMILIES["gaussian"]("identity"),

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Basis
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.levelled import LevelColumns
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.levelled import LevelColumns
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.families.base import fractional
 from prefect_parsimony.engines.glm.irls import Problem, Solution, leverage_of, maximise
+from prefect_parsimony.schema.failure import Failure
 
 _DISPERSION_ROUNDS = 30
 _WIDTH = 1e-4

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints, Labels
-from prefect_parsimony.core.conditioning import Conditioned, Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats, Ints, Labels
+from prefect_parsimony.data.conditioning import Conditioned, Scaling
+from prefect_parsimony.data.formulas.design import Design, levels_of
+from prefect_parsimony.data.formulas.evaluation import Evaluator
+from prefect_parsimony.data.formulas.terms import Term
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.mixed.layout import Grouping, Layout
 from prefect_parsimony.engines.mixed.terms import RandomTerm
-from prefect_parsimony.formulas.design import Design, levels_of
-from prefect_parsimony.formulas.evaluation import Evaluator
-from prefect_parsimony.formulas.terms import Term
+from prefect_parsimony.schema.failure import Failure
 
 MOST_COEFFICIENTS = 12
 MOST_BORDER = 2_000

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.diagnostics import residuals
-from prefect_parsimony.diagnostics.bins import binned
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm import diagnostics as glm
 from prefect_parsimony.engines.glm.fitting import GlmFit
 from prefect_parsimony.engines.mixed.estimation import Estimate
 from prefect_parsimony.engines.mixed.fitting import MixedFit
-from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.record.trust import ChosenModel, Diagnostics, Influence, VarianceComponent
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.diagnostics import residuals
+from prefect_parsimony.evaluation.diagnostics.bins import binned
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Influence, VarianceComponent
 
 
 def drawn_residuals(estimate: Estimate, seed: int) -> tuple[Floats, Floats]:

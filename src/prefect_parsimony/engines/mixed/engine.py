@@ -5,13 +5,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from prefect_parsimony.core.arrays import Flags
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, OutOfFold
+from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.terms import gives_labels
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -20,14 +17,17 @@ from prefect_parsimony.engines.glm.engine import GlmEngine, family_for, two_valu
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.mixed import fitting, terms
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.terms import gives_labels
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, OutOfFold
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.spec import CandidateSpec
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 _GLM = GlmEngine()
 

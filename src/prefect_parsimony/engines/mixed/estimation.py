@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Basis
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm import judgement, separation
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise, weights_and_scores
@@ -18,6 +17,7 @@ from prefect_parsimony.engines.mixed.layout import Layout
 from prefect_parsimony.engines.mixed.newton import Deviance, Point, minimise
 from prefect_parsimony.engines.mixed.profiled import Profiled
 from prefect_parsimony.engines.refitting import too_few_rows
+from prefect_parsimony.schema.failure import Failure
 
 # The gain in deviance that may be left. A fold's leaves each parameter within 0.001 of its standard error.
 _TOLERANCE, _FOLD_TOLERANCE, _ROUGH_TOLERANCE = 1e-8, 3e-7, 1e-3

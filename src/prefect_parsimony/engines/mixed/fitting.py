@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.likelihood import Likelihood
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Intervals
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
@@ -18,8 +17,9 @@ from prefect_parsimony.engines.mixed import design as random_design
 from prefect_parsimony.engines.mixed.estimation import Estimate, Start, estimate, require_identified
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.mixed.terms import RandomTerm, terms_of
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.likelihood import Likelihood
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 
 @dataclass(eq=False)

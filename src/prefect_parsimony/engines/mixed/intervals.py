@@ -5,17 +5,17 @@ import scipy
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Intervals
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, estimable_columns
 from prefect_parsimony.engines.mixed import design as random_design
 from prefect_parsimony.engines.mixed.estimation import Estimate, estimate, require_identified
 from prefect_parsimony.engines.mixed.fitting import MixedFit
-from prefect_parsimony.record.messages import listing, statement
-from prefect_parsimony.record.trust import LEVEL, Interval
+from prefect_parsimony.schema.messages import listing, statement
+from prefect_parsimony.schema.record.trust import LEVEL, Interval
 
 
 def intervals(fit: MixedFit, held: Sample) -> Intervals:

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.formulas.random_terms import has_bars, split
-from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.schema.formula.random_terms import has_bars, split
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class MixedKeys(EngineKeys):

@@ -8,8 +8,8 @@ gradient is exact: it follows the weights as the modes move, by implicit differe
 import numpy as np
 from scipy.linalg import block_diag
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import weights_and_scores
 from prefect_parsimony.engines.mixed.layout import Layout

@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from scipy import sparse
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

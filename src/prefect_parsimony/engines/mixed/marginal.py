@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import weights_and_scores
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.mixed.layout import Layout, positive_part
 from prefect_parsimony.engines.mixed.system import System
 

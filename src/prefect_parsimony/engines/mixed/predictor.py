@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR, LinearPredictor
@@ -21,7 +21,7 @@ from prefect_parsimony.engines.mixed.design import Groups, known_part
 from prefect_parsimony.engines.mixed.layout import Layout
 from prefect_parsimony.engines.mixed.system import Conditional
 from prefect_parsimony.engines.mixed.terms import RandomTerm
-from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.evaluation.prediction import Prediction
 
 _LABELS, _EFFECTS = "groups.json", "effects.npz"
 

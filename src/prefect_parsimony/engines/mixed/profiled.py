@@ -7,11 +7,11 @@ are formed, no step looks at a row.
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.mixed.layout import Layout
 from prefect_parsimony.engines.mixed.newton import Derivatives, Deviance, Point
 from prefect_parsimony.engines.mixed.system import Products, System
+from prefect_parsimony.schema.failure import Failure
 
 _ONLY_ROUNDING = 1e-11
 

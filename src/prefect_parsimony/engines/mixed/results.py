@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.arrays import Floats, Ints, ranks_of
-from prefect_parsimony.core.conditioning import Basis, Conditioned
-from prefect_parsimony.core.likelihood import DENSITY
-from prefect_parsimony.core.sample import Sample, digest
+from prefect_parsimony.data.arrays import Floats, Ints, ranks_of
+from prefect_parsimony.data.conditioning import Basis, Conditioned
+from prefect_parsimony.data.sample import Sample, digest
+from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm.families import FAMILIES
 from prefect_parsimony.engines.mixed.design import within_limits
 from prefect_parsimony.engines.mixed.estimation import estimate, require_identified
 from prefect_parsimony.engines.mixed.layout import Grouping, Layout
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.record.messages import finding, listing
+from prefect_parsimony.evaluation.likelihood import DENSITY
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.messages import finding, listing
 
 _FAMILY = FAMILIES["gaussian"]("identity")
 

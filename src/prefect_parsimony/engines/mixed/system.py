@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.mixed.layout import Layout
 
 _MOST_DENSE_CELLS = 40_000

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from prefect_parsimony.core.model import Model
+from prefect_parsimony.data.formulas.terms import Block, Formula, Term, blocks_of
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.random_terms import split
-from prefect_parsimony.formulas.syntax import Factor, scan
-from prefect_parsimony.formulas.terms import Block, Formula, Term, blocks_of
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formula.random_terms import split
+from prefect_parsimony.schema.formula.syntax import Factor, scan
 
 
 @dataclass(frozen=True)

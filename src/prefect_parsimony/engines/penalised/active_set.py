@@ -8,9 +8,9 @@ coordinate descent, it is not slowed by collinear columns.
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.penalised.curvature import Curvature
+from prefect_parsimony.schema.failure import Failure
 
 _SLACK = 1 + 1e-9
 _MOVES_PER_COLUMN = 50

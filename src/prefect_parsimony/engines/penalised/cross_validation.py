@@ -5,25 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Losses, OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.terms import columns_in
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.judgement import require_support
+from prefect_parsimony.engines.irregular import relearns
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.curvature import is_tall
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquares
 from prefect_parsimony.engines.penalised.model import alpha_of, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.moments import Totals
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
 from prefect_parsimony.engines.penalised.stack import Stack
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.irregular import relearns
-from prefect_parsimony.formulas.terms import columns_in
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Losses, OutOfFold
+from prefect_parsimony.schema.failure import Failure
 
 _CELLS_AT_ONCE = 2**21
 

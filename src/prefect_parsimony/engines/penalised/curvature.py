@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.linalg import lapack
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 
 _SOLVED_TOGETHER, _FEWEST_TOGETHER = 24, 4  # with few columns and many fits, one call is quicker than one each
 

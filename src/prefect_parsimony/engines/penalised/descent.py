@@ -9,13 +9,13 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.penalised.active_set import minimise
 from prefect_parsimony.engines.penalised.curvature import Curvature
 from prefect_parsimony.engines.penalised.moments import Moments
 from prefect_parsimony.engines.penalised.stack import Stack
 from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
+from prefect_parsimony.schema.failure import Failure
 
 EXACT = 1e-12
 """Newton's method stops after a step that gains less than this share of the objective."""

@@ -5,27 +5,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
-from prefect_parsimony.core.keeping import carriers
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.engine import family_for, two_values_as
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import LinearPredictor
+from prefect_parsimony.engines.keeping import carriers
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised import cross_validation
 from prefect_parsimony.engines.penalised.fitting import PenalisedFit, Regression, shrunk_on
 from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, strength_of
 from prefect_parsimony.engines.penalised.path import Path
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.search.base import Search
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.search import Search
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.spec import CandidateSpec
 
 _DEFAULT_ALPHA = 0.5
 

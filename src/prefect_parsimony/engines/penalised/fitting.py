@@ -4,23 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Scaling
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Intervals
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import LinearPredictor
 from prefect_parsimony.engines.glm.judgement import require_support
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent
 from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.stack import Stack
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.record.messages import statement
-from prefect_parsimony.record.trust import Coefficient
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import statement
+from prefect_parsimony.schema.record.trust import Coefficient
 
 
 @dataclass(eq=False)

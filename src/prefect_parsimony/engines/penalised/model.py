@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Stamp
-from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Stamp
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.failure import Failure
 
 
 @dataclass(frozen=True, eq=False)

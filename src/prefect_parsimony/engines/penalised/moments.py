@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
+from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.penalised.curvature import Curvature, Tall
 from prefect_parsimony.engines.penalised.stack import Stack
 from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
+from prefect_parsimony.schema.failure import Failure
 
 _LEAST_LEFT = 0.01  # of a column's sum of squares; a subtraction that leaves less has lost too many digits
 

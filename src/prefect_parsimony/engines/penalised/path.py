@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.judgement import perfect_below
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.fitting import Regression
 from prefect_parsimony.engines.penalised.model import Shrunk, strength_of, unpenalised_terms
-from prefect_parsimony.search.base import Evaluator, Search
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.schema.failure import Failure
 
 PATH_TOLERANCE = 1e-5
 """For Newton's method along a path, where every step starts near its minimum."""

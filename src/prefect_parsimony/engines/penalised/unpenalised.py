@@ -7,7 +7,7 @@ on them, and their own coefficients follow by substitution (Frisch and Waugh, 19
 import numpy as np
 from scipy import linalg
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 
 _ALIASED = 1e-12
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination
 from prefect_parsimony.engines.glm import diagnostics
 from prefect_parsimony.engines.glm.fitting import GlmFit
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 _OF_COUNTS = {"residual-shape", "few-events"}
 

@@ -5,25 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.likelihood import QUASI, LikelihoodBasis
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.formulas.design import Design, levels_of
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import GlmEngine
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.quasi.dispersion import floored, of_the_largest
 from prefect_parsimony.engines.quasi.fitting import QuasiFit
 from prefect_parsimony.engines.quasi.keys import QuasiKeys
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design, levels_of
+from prefect_parsimony.evaluation.likelihood import QUASI, LikelihoodBasis
+from prefect_parsimony.evaluation.scores import Fits
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.failure import Failure
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 
 class QuasiEngine(GlmEngine):

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.likelihood import QUASI, Likelihood, LikelihoodBasis
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination
 from prefect_parsimony.engines.glm.fitting import GlmFit, loglik_of
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
 from prefect_parsimony.engines.quasi.dispersion import floored, pearson_dispersion
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.evaluation.likelihood import QUASI, Likelihood, LikelihoodBasis
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 
 @dataclass(eq=False)

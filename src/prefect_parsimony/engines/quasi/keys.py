@@ -6,7 +6,7 @@ from prefect_parsimony.engines.glm.keys import GlmKeys
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.spec.candidates import CandidateSpec
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class QuasiKeys(GlmKeys):

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.likelihood import QUASI
+from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm import fitting, results
 from prefect_parsimony.engines.glm.families import FAMILIES, Family
 from prefect_parsimony.engines.quasi.dispersion import floored, pearson_dispersion
+from prefect_parsimony.evaluation.likelihood import QUASI
 
 _FAMILIES = {"Poisson": "quasi_poisson", "Binomial": "quasi_binomial"}
 

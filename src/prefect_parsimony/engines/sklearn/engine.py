@@ -3,25 +3,25 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Scaling
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Need, Prediction
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Scaling
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.terms import Block
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.sklearn import estimators
 from prefect_parsimony.engines.sklearn.workers import WORKERS
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.formulas.terms import Block
-from prefect_parsimony.record.data import Response
-from prefect_parsimony.record.messages import listing
-from prefect_parsimony.resampling.folds import Folds
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.evaluation.prediction import Need, Prediction
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record.data import Response
+from prefect_parsimony.schema.spec import CandidateSpec
 
 _QUICK = ("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")
 

@@ -11,13 +11,13 @@ from sklearn.utils.discovery import all_estimators
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.presence import Presence
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.sklearn.workers import WORKERS
-from prefect_parsimony.errors import SpecError, suggestion
+from prefect_parsimony.schema.errors import SpecError, suggestion
+from prefect_parsimony.schema.failure import Failure
 
 ENTRY_POINTS = "prefect_parsimony.estimators"
 _USUAL_MODULES, _USUAL_ENDINGS = ("linear_model", "ensemble"), ("Regressor", "Classifier", "Regression")

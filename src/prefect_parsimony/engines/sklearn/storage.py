@@ -11,11 +11,11 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 import skops.io
 
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.sklearn import estimators
-from prefect_parsimony.errors import DataError, SpecError
-from prefect_parsimony.record.messages import listing
+from prefect_parsimony.schema.errors import DataError, SpecError
+from prefect_parsimony.schema.messages import listing
 
 # Parts of fitted models that skops does not list as safe by itself.
 _PARTS = (

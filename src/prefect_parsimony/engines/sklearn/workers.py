@@ -15,9 +15,9 @@ from typing import Any
 
 from joblib.externals.loky import ProcessPoolExecutor
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.imports import uncollected
-from prefect_parsimony.core.threads import cores
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.runtime.imports import uncollected
+from prefect_parsimony.runtime.threads import cores
 
 _WORTH_SENDING = 0.03  # seconds of one fit
 _WORTH_STARTING = 4.0  # seconds of such fits, done and due. A worker takes one or two to import scikit-learn

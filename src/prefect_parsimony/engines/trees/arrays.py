@@ -8,8 +8,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats, Ints
-from prefect_parsimony.errors import DataError
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.schema.errors import DataError
 
 _CELLS_AT_ONCE = 2**20
 

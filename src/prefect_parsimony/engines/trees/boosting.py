@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.keys import TreeKeys
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.resampling.subsampling import draw, stretch
+from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
+from prefect_parsimony.schema.errors import SpecError
 
 _OBJECTIVES = {
     "gaussian": "l2",

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys
-from prefect_parsimony.errors import SpecError
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.spec import CandidateSpec
 
 _NAMES = {"boosted": "boosted trees", "forest": "forest"}
 

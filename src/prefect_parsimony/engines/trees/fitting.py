@@ -6,22 +6,22 @@ from functools import partial
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.prediction import Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Scaling
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.fitting import FLOOR
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import FAMILIES
 from prefect_parsimony.engines.glm.links import LINKS
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown
 from prefect_parsimony.engines.trees.keys import TreeKeys
-from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.schema.failure import Failure
 
 FILE = "trees.npz"
 COUNTS = ("poisson", "negative_binomial")

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
-from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.keys import TreeKeys
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, model_validator
 
-from prefect_parsimony.spec.engine_keys import EngineKeys
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine

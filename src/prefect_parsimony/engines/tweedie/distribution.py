@@ -6,9 +6,9 @@ import numpy as np
 from scipy import special
 from scipy.optimize.elementwise import find_root
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.engines.mixtures.likelihood import Distribution
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.tweedie.series import series, stride_at
+from prefect_parsimony.engines.zero_mass.likelihood import Distribution
 
 
 @dataclass(eq=False)

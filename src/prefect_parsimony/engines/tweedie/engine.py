@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from prefect_parsimony.core.likelihood import MIXTURE
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.mixtures.engine import MixtureEngine
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.tweedie.fitting import TweedieFit
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
+from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
+from prefect_parsimony.evaluation.likelihood import MIXTURE
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 
 class TweedieEngine(MixtureEngine):

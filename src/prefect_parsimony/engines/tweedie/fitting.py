@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Intervals
 from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, solve
-from prefect_parsimony.engines.mixtures.diagnostics import with_shape
-from prefect_parsimony.engines.mixtures.fitting import MixtureFit
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
 from prefect_parsimony.engines.tweedie.likelihood import NEAR_ONE, NEAR_TWO, KnownPower, TweedieLikelihood
-from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import finding
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.zero_mass.diagnostics import with_shape
+from prefect_parsimony.engines.zero_mass.fitting import MixtureFit
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.record.basics import Finding
 
 
 class TweedieFit(MixtureFit):

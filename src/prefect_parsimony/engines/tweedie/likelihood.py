@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
-from prefect_parsimony.engines.mixtures.likelihood import (
+from prefect_parsimony.engines.tweedie.distribution import Tweedie
+from prefect_parsimony.engines.tweedie.series import series
+from prefect_parsimony.engines.zero_mass.likelihood import (
     Derivatives,
     Estimate,
     RowLikelihood,
@@ -20,8 +21,7 @@ from prefect_parsimony.engines.mixtures.likelihood import (
     log_mean_start,
     regressed,
 )
-from prefect_parsimony.engines.tweedie.distribution import Tweedie
-from prefect_parsimony.engines.tweedie.series import series
+from prefect_parsimony.schema.failure import Failure
 
 _MIDDLE, _HALF_RANGE = 1.5, 0.49
 NEAR_ONE, NEAR_TWO = 1.011, 1.989

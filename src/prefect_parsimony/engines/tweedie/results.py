@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.likelihood import MIXTURE
+from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm import results
-from prefect_parsimony.engines.mixtures.fitting import Maximum
 from prefect_parsimony.engines.tweedie.distribution import Tweedie
 from prefect_parsimony.engines.tweedie.fitting import boundaries
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.engines.zero_mass.fitting import Maximum
+from prefect_parsimony.evaluation.likelihood import MIXTURE
+from prefect_parsimony.schema.errors import SpecError
 
 
 def contents_of(name: str | None, fit: Any) -> Contents | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Floats, Ints
 
 _TERMS_PER_GROUP = 6
 _CELLS_AT_ONCE = 2**15

@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.diagnostics import residuals
-from prefect_parsimony.diagnostics.bins import binned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm.engine import GlmEngine
-from prefect_parsimony.engines.mixtures.diagnostics import with_shape
-from prefect_parsimony.engines.mixtures.fitting import Maximum, MixtureFit
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.influence import influence_on
 from prefect_parsimony.engines.zero_inflated.likelihood import CERTAIN
-from prefect_parsimony.record.basics import Finding
-from prefect_parsimony.record.messages import finding, listing
-from prefect_parsimony.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.zero_mass.diagnostics import with_shape
+from prefect_parsimony.engines.zero_mass.fitting import Maximum, MixtureFit
+from prefect_parsimony.evaluation.diagnostics import residuals
+from prefect_parsimony.evaluation.diagnostics.bins import binned
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
 
 _COOK_LIMIT = 0.5
 _OF_THE_DESIGN = {"collinearity", "few-events"}

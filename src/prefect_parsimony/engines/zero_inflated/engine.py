@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from prefect_parsimony.core.likelihood import PROBABILITY
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.mixtures.engine import MixtureEngine
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.fitting import ZeroInflatedFit
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
-from prefect_parsimony.spec import CandidateSpec
+from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
+from prefect_parsimony.evaluation.likelihood import PROBABILITY
+from prefect_parsimony.schema.spec import CandidateSpec
 
 if TYPE_CHECKING:
-    from prefect_parsimony.comparison.contents import Contents
+    from prefect_parsimony.engines.contents import Contents
 
 
 class ZeroInflatedEngine(MixtureEngine):

@@ -1,11 +1,11 @@
 """A fitted zero-inflated model."""
 
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Examination, Intervals
-from prefect_parsimony.engines.mixtures.fitting import MixtureFit
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.zero_mass.fitting import MixtureFit
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 
 class ZeroInflatedFit(MixtureFit):

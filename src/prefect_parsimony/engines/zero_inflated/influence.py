@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.engines.mixtures.fitting import Maximum
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.engines.zero_mass.fitting import Maximum
 
 _NO_INFORMATION = 1e-4
 

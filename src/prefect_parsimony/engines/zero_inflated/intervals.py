@@ -4,16 +4,16 @@ import numpy as np
 import scipy
 from statsmodels.regression.linear_model import OLS
 
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Intervals
 from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, FEWEST_TIMES, estimable_columns, sandwich_variances
-from prefect_parsimony.engines.mixtures.fitting import Maximum, MixtureFit
 from prefect_parsimony.engines.zero_inflated.influence import influence_on
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
-from prefect_parsimony.record.messages import listing, statement
-from prefect_parsimony.record.trust import LEVEL, Errors, Interval
+from prefect_parsimony.engines.zero_mass.fitting import Maximum, MixtureFit
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import listing, statement
+from prefect_parsimony.schema.record.trust import LEVEL, Errors, Interval
 
 
 def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:

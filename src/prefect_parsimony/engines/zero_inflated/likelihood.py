@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.counts import NegativeBinomial, Poisson
-from prefect_parsimony.engines.mixtures.likelihood import (
+from prefect_parsimony.engines.zero_mass.likelihood import (
     Derivatives,
     Distribution,
     Estimate,

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.comparison.contents import Contents, Measurement
-from prefect_parsimony.core.likelihood import PROBABILITY
-from prefect_parsimony.decision.assumptions import overdispersion
+from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm import results
-from prefect_parsimony.engines.mixtures.fitting import ZERO_PART, Maximum
 from prefect_parsimony.engines.zero_inflated.diagnostics import boundaries
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
-from prefect_parsimony.errors import SpecError
+from prefect_parsimony.engines.zero_mass.fitting import ZERO_PART, Maximum
+from prefect_parsimony.evaluation.likelihood import PROBABILITY
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.selection.decision.assumptions import overdispersion
 
 _FAMILIES = {"ZeroInflatedPoisson": "poisson", "ZeroInflatedNegativeBinomialP": "negative_binomial"}
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.firth import Slope
 from prefect_parsimony.engines.working import WorkingFit
 

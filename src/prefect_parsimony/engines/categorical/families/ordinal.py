@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse, special
 
-from prefect_parsimony.core.arrays import Floats
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.categorical.families.base import Family, Place, Point
 from prefect_parsimony.engines.firth import Slope, inverted
 from prefect_parsimony.engines.working import WorkingFit

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.edition import before_format
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.links import LINKS, Link
+from prefect_parsimony.schema.formats import before_format
 
 
 @dataclass(frozen=True)

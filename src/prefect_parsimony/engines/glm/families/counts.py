@@ -6,8 +6,8 @@ import numpy as np
 import scipy
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.base import Family, fractional, relative_entropy
 
 

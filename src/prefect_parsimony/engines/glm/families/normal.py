@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import scipy
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.base import Family
 
 

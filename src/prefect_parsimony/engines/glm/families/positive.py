@@ -6,10 +6,10 @@ import numpy as np
 import scipy
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.edition import before_format
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.base import Family
+from prefect_parsimony.schema.formats import before_format
 
 
 class _Positive(Family):

@@ -9,8 +9,8 @@ from typing import ClassVar
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.binomial import Binomial
 from prefect_parsimony.engines.glm.families.counts import Poisson
 

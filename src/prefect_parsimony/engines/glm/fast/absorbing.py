@@ -6,13 +6,13 @@ beside its dummies (Frisch and Waugh, 1933; Lovell, 1963). The work then does no
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints, is_missing
-from prefect_parsimony.core.conditioning import MARGIN
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints, is_missing
+from prefect_parsimony.data.conditioning import MARGIN
+from prefect_parsimony.data.formulas.design import label_factors
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors, irregular_folds
-from prefect_parsimony.formulas.design import label_factors
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 _MANY_LEVELS = 20
 

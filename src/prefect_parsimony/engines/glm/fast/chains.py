@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import MARGIN
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import MARGIN
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags
 from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Losses
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
 from prefect_parsimony.engines.glm.fast.many_levels import dear_factor
 from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
 from prefect_parsimony.engines.glm.judgement import require_support
-from prefect_parsimony.losses.base import Loss
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import Losses
+from prefect_parsimony.schema.failure import Failure
 
 _CELLS_AT_ONCE = 2**22
 _FEW = 16

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import independent, r_factor_of
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import independent, r_factor_of
 from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 _CELLS_AT_ONCE = 2**21

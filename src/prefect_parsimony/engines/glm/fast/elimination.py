@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 
 _CELLS_AT_ONCE = 2**20

@@ -5,12 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Scaling
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need, Prediction
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Scaling
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.fast.decomposition import coefficients_of
@@ -19,8 +17,10 @@ from prefect_parsimony.engines.glm.fast.maxima import peaks_of
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.engines.glm.fast.stacks import stacks_of
 from prefect_parsimony.engines.glm.judgement import require_support
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.horizon.blocks import fed_back, steps_ahead
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.blocks import fed_back, steps_ahead
+from prefect_parsimony.evaluation.prediction import Need, Prediction
+from prefect_parsimony.schema.failure import Failure
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.fast.absorbing import Absorber
 from prefect_parsimony.engines.glm.fast.chains import of_a_chain
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.elimination import eliminate
 from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer, RFactors
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 _FEW = 8
 

@@ -5,13 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats
-from prefect_parsimony.core.conditioning import Basis, Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Basis, Conditioned
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.families.normal import Gaussian
@@ -22,8 +19,11 @@ from prefect_parsimony.engines.glm.fast.maxima import Maximiser
 from prefect_parsimony.engines.glm.fast.r_factors import widths_of
 from prefect_parsimony.engines.glm.fast.stacks import stacks_of
 from prefect_parsimony.engines.glm.fitting import basis_of
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.refitting import too_few_rows
-from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.evaluation.scores import Fits
+from prefect_parsimony.schema.failure import Failure
 
 
 class SharedDesign:

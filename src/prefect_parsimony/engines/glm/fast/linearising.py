@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Floats
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import loglik_of
 from prefect_parsimony.engines.glm.irls import working_regression
 from prefect_parsimony.engines.glm.separation import estimate, with_pseudo_responses
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
+from prefect_parsimony.schema.failure import Failure
 
 
 def lineariser_for(model: Model, sample: Sample) -> Lineariser:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Fits
+from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.formulas.coded import widest_factor
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import Prepared, loglik_of
 from prefect_parsimony.engines.glm.separation import estimate
-from prefect_parsimony.formulas.coded import widest_factor
-from prefect_parsimony.formulas.design import Design
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.scores import Fits
+from prefect_parsimony.schema.failure import Failure
 
 _MANY_CELLS = 2**19  # of its dummies. Fewer are quicker to share among all candidates and folds
 

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Conditioned
-from prefect_parsimony.core.failure import Failure
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import Failures
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Conditioned
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.dispersion import first_alpha
@@ -18,6 +16,8 @@ from prefect_parsimony.engines.glm.fast.together import Peaks, climb
 from prefect_parsimony.engines.glm.irls import LONG, THINNING, flat_predictor, maximise
 from prefect_parsimony.engines.glm.separation import Penalised, has_no_maximum
 from prefect_parsimony.engines.refitting import too_few_rows
+from prefect_parsimony.evaluation.scores import Failures
+from prefect_parsimony.schema.failure import Failure
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import MARGIN
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import MARGIN
 from prefect_parsimony.engines.glm.fast.decomposition import column_flags, decompose
 from prefect_parsimony.engines.glm.fast.r_factors import RFactors
 

@@ -5,14 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Basis, rows_of
-from prefect_parsimony.core.likelihood import QUASI
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.pool import Pool
-from prefect_parsimony.core.prediction import Need
-from prefect_parsimony.core.sample import Sample
-from prefect_parsimony.core.scores import OutOfFold
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Basis, rows_of
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth, refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast import many_levels
@@ -25,7 +20,12 @@ from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
 from prefect_parsimony.engines.glm.fast.together import climb
 from prefect_parsimony.engines.glm.irls import LONG
 from prefect_parsimony.engines.glm.separation import Penalised
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.likelihood import QUASI
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
 
 _FOLDS_AT_ONCE = 64
 _FEW_FOLDS, _ROWS_AT_ONCE = 10, 2**12

@@ -10,14 +10,14 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Scaling, independent, r_factor_of, rows_of
-from prefect_parsimony.core.model import Model
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Scaling, independent, r_factor_of, rows_of
+from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines import irregular
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.formulas import irregular
-from prefect_parsimony.formulas.design import Design
-from prefect_parsimony.resampling.folds import Folds
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.resampling.folds import Folds
 
 _CELLS_AT_ONCE = 2**23
 

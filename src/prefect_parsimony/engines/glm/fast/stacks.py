@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.conditioning import Conditioned, independent
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import Conditioned, independent
 
 _CELLS_AT_ONCE = 2**18
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.core.arrays import Flags, Floats, Ints
-from prefect_parsimony.core.sample import Sample
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts, row_derivatives
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fast.stacks import Stack

@@ -1,5 +1,0 @@
-"""Ranking statsmodels fits that users already have."""
-
-from prefect_parsimony.comparison.ranking import compare
-
-__all__ = ["compare"]

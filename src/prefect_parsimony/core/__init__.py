@@ -1,1 +1,0 @@
-"""The values that every part shares. Importing the package itself loads nothing numerical."""

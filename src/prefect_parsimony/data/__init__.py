@@ -1,0 +1,1 @@
+"""From a source to the rows that models see: reading, times, formulas, samples and targets."""

@@ -1,0 +1,41 @@
+"""Rows counted by group and by outcome, which shows the groups that would separate a model of a discrete response."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.data.arrays import Flags, Ints, ranks_of
+from prefect_parsimony.data.sample import Sample
+
+LEAST, BETWEEN, MOST, FIRST_CLASS = range(4)
+
+
+class Cells(NamedTuple):
+    places: Ints
+    """Per row, in a flattened tally."""
+    outcomes: int
+
+
+def outcomes_of(sample: Sample) -> Ints:
+    """Per row, its class, or whether its response is the least that it can be, the most, or between the two."""
+    if sample.classes:
+        return FIRST_CLASS + ranks_of(sample.y.astype(int))
+    bounded = sample.binary or sample.trials is not None
+    return np.where(sample.target == 0, LEAST, np.where(bounded & (sample.target == 1), MOST, BETWEEN))
+
+
+def cells_of(groups: Ints | Flags, outcomes: Ints | None) -> Cells:
+    """Without `outcomes`, no group can separate."""
+    count = FIRST_CLASS if outcomes is None else int(outcomes.max(initial=MOST)) + 1
+    return Cells(groups.astype(np.int64) * count + (BETWEEN if outcomes is None else outcomes), count)
+
+
+def tally(cells: Cells, groups: int) -> Ints:
+    """Shaped (group, outcome)."""
+    return np.bincount(cells.places, minlength=groups * cells.outcomes).reshape(groups, cells.outcomes)
+
+
+def one_sided(counts: Ints) -> Flags:
+    """The groups that are empty, that lack a class, or whose rows all lie at one end of the response's range."""
+    at_one_end = np.maximum(counts[..., LEAST], counts[..., MOST]) == counts.sum(axis=-1)
+    return np.asarray(at_one_end | (counts[..., FIRST_CLASS:] == 0).any(axis=-1))

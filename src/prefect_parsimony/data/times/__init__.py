@@ -1,0 +1,1 @@
+"""Times as steps on a calendar."""

@@ -1,0 +1,32 @@
+"""The range that predictions are kept in, so that one unusual row cannot get an absurd one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.sample import Sample
+
+_MARGIN = 0.25
+
+
+class Cap(NamedTuple):
+    """With an exposure it bounds the rate."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, training: Sample) -> "Cap":
+        """The responses' range, and a quarter of it on each side, short of a sign that no response has."""
+        rates = training.target / _exposure(training)
+        low, high, margin = float(rates.min()), float(rates.max()), _MARGIN * float(np.ptp(rates))
+        # Half the least response, and not zero, since a deviance is infinite there.
+        return cls(max(low - margin, low / 2) if low >= 0 else low - margin, high + margin)
+
+    def applied(self, means: Floats, rows: Sample) -> Floats:
+        return np.asarray(np.clip(means, self.low * _exposure(rows), self.high * _exposure(rows)))
+
+
+def _exposure(rows: Sample) -> Floats | float:
+    return 1.0 if rows.exposure is None else rows.exposure

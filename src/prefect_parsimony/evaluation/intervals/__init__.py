@@ -1,0 +1,1 @@
+"""Prediction intervals, learned from errors on rows outside the fit."""

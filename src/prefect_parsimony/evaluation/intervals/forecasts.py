@@ -1,0 +1,125 @@
+"""Forecast intervals: a shape over the steps ahead, scaled so that it fits the errors of the folds."""
+
+import numpy as np
+import scipy
+from scipy import special
+
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.evaluation.backtest import Tested
+from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
+from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.schema.record.basics import Part
+
+_PRIOR_ERRORS = 4.0
+"""The errors' worth of trust in a model's own standard deviation, or in exponents of one half."""
+_LARGEST_RATIO = 8.0
+"""Of an error to a model's own standard deviation. A later fit has seen that surprise, and is wider for it already."""
+
+
+class Spread(Part):
+    factor: float
+    """On the model's own standard deviation or, without one, on steps ** growth * size ** power."""
+    freedom: float
+    is_own: bool
+    growth: float = 0.0
+    power: float = 0.0
+    floor: float = 1.0
+    """The least size."""
+    least: float | None = None
+    """Zero, if no response was below it."""
+    precision: Precision | None = None
+    by_weight: "Spread | None" = None
+    """For rows whose weight is known."""
+    weights: WeightColumn | None = None
+    """Where new rows have their weights, if those matter."""
+    new_groups: "Spread | None" = None
+    """If it is set, all the rest describes the rows of a mixed model's known groups."""
+
+
+def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Spread:
+    """From the tested rows, or from those `among` them. `training` has all the responses."""
+    among = np.ones(len(tested.rows), dtype=bool) if among is None else among
+    errors, weights = (tested.rows.y - tested.prediction.mean)[among], tested.rows.weights
+    spread = _learn(tested, training, among, errors)
+    if weights is None or not can_follow(weights := weights[among]):
+        return spread
+    misses = np.abs(errors) / _scale(spread, tested.prediction, tested.ahead)[among]
+    if (precision := Precision.learn(misses, weights, np.zeros(len(misses), dtype=int))) is None:
+        return spread
+    own = _learn(tested, training, among, errors / precision.factors(weights))
+    return spread.model_copy(update={"by_weight": own.model_copy(update={"precision": precision})})
+
+
+def _learn(tested: Tested, training: Floats, among: Flags, errors: Floats) -> Spread:
+    prediction = tested.prediction
+    spread = Spread(
+        factor=1.0, freedom=1.0, is_own=bool(prediction.quantile), least=0.0 if training.min() >= 0 else None
+    )
+    # The errors of one block are correlated, so it counts as the square root of its rows.
+    count, prior = float(np.sqrt(np.bincount(tested.fold[among])).sum()), _PRIOR_ERRORS if spread.is_own else 0.0
+    if not spread.is_own:
+        spread = _with_shape(spread, errors, prediction.mean[among], tested.ahead[among], count)
+    scale = np.maximum(_scale(spread, prediction, tested.ahead)[among], 1e-300)
+    ratios = errors / (np.maximum(scale, np.abs(errors) / _LARGEST_RATIO) if spread.is_own else scale)
+    factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
+    return spread.model_copy(update={"factor": factor, "freedom": count + prior})
+
+
+def bounds(
+    spread: Spread, prediction: Prediction, ahead: Ints, level: float, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """A row whose weight is not known gets the interval that holds on average over the training weights."""
+    low, high = _bounds(spread, prediction, ahead, level, 1.0)
+    if (own := spread.by_weight) and own.precision and weights is not None:
+        known = are_known(weights)
+        factors = own.precision.factors(np.where(known, weights, 1.0))
+        low, high = np.where(known, _bounds(own, prediction, ahead, level, factors), (low, high))
+    return low, high
+
+
+def _bounds(
+    spread: Spread, prediction: Prediction, ahead: Ints, level: float, factors: Floats | float
+) -> tuple[Floats, Floats]:
+    """A model's own interval is stretched about its median, and so keeps its skew."""
+    upper, mean = (1 + level) / 2, prediction.mean
+    reach = factors * spread.factor * special.stdtrit(spread.freedom, upper)
+    if spread.is_own and prediction.quantile:
+        median, stretch = prediction.quantile(0.5), reach / special.ndtri(upper)
+        low, high = (median + stretch * (prediction.quantile(tail) - median) for tail in (1 - upper, upper))
+    else:
+        half = reach * _scale(spread, prediction, ahead)
+        low, high = mean - half, mean + half
+    return (low if spread.least is None else np.maximum(low, np.minimum(mean, spread.least))), high
+
+
+def coverage(tested: Tested, training: Floats, level: float) -> float:
+    """Each fold's intervals are learned from the other folds."""
+    inside = np.zeros(len(tested.rows), dtype=bool)
+    for fold in np.unique(tested.fold):
+        spread = learn(tested, training, tested.fold != fold)
+        low, high = bounds(spread, tested.prediction, tested.ahead, level, tested.rows.weights)
+        inside |= (tested.fold == fold) & (low <= tested.rows.y) & (tested.rows.y <= high)
+    return float(inside.mean())
+
+
+def _scale(spread: Spread, prediction: Prediction, ahead: Ints) -> Floats:
+    if spread.is_own and prediction.quantile:
+        return (prediction.quantile(special.ndtr(1)) - prediction.quantile(special.ndtr(-1))) / 2
+    return np.asarray(ahead**spread.growth * np.maximum(prediction.mean, spread.floor) ** spread.power)
+
+
+def _with_shape(spread: Spread, errors: Floats, means: Floats, ahead: Ints, count: float) -> Spread:
+    """The likeliest exponents between 0 and 1 for `count` Laplace errors, drawn towards one half."""
+    floor = float(np.quantile(np.abs(means), 0.05)) or float(np.abs(means).mean()) or 1.0
+    logs = np.log([ahead, np.maximum(means, floor)])
+    logs -= logs.mean(axis=1, keepdims=True)
+    misses = np.log(np.abs(errors) + 1e-300)
+    limits = [(0, 1), (0, 0 if spread.least is None else 1)]
+
+    def misfit(exponents: Floats) -> float:
+        return float(
+            special.logsumexp(misses - exponents @ logs) + _PRIOR_ERRORS / count * np.sum((exponents - 0.5) ** 2)
+        )
+
+    growth, power = scipy.optimize.minimize(misfit, [0.5, 0], bounds=limits).x
+    return spread.model_copy(update={"growth": float(growth), "power": float(power), "floor": floor})

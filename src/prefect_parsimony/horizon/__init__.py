@@ -1,1 +1,0 @@
-"""Forecasts of several steps from one origin."""

@@ -1,1 +1,0 @@
-"""The procedure, from a spec to a record, written once."""

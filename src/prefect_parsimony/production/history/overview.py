@@ -1,0 +1,217 @@
+"""What an index page says of a history. It opens the latest record, and no other but those of earlier formats."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Literal
+
+from prefect_parsimony.production.history.documents import Readings, Rollback, SegmentRollback
+from prefect_parsimony.production.history.place import StorageError
+from prefect_parsimony.production.history.run_folder import StoredRun
+from prefect_parsimony.production.history.segmented import SegmentedHistory
+from prefect_parsimony.production.history.spec_folder import History
+from prefect_parsimony.production.history.tenures import Tenure
+from prefect_parsimony.schema.record import FORMAT_VERSION, Record
+from prefect_parsimony.schema.record.basics import Part, Statement
+from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.segments import Tally
+from prefect_parsimony.schema.record.versions import proposal_of, run_of
+
+RUNS_IN_DETAIL = 60
+_MOST_PROPOSALS = 25
+State = Literal["selected", "partial", "held", "refused"]
+
+
+class Proposal(Part):
+    segment: str | None
+    model: str
+    held: bool
+    why: Statement | None
+    measure: str | None = None
+    """The loss that `why` speaks of."""
+
+
+class Point(Part):
+    run: str
+    started: datetime
+    state: State
+    suspect: bool
+    """The run was held, or a rollback undid it."""
+    error: Quality | None
+    """Of the model that the run left in force, which is its proposal only if that was approved."""
+    expected: Quality | None
+    on_new_rows: Quality | None
+    """These two are of the model in force before the run."""
+    drift: Quality | None
+    drifted: list[str]
+
+
+class Card(Part):
+    """All that the index of a folder of specs needs of one, so that it reads one file for each."""
+
+    format_version: int = FORMAT_VERSION
+    has_page: bool = True
+    title: str | None
+    language: Literal["en", "zh"]
+    response: str
+    points: list[Point]
+    """The latest runs, oldest first."""
+    serving: str | None
+    version: str | None
+    serving_run: str | None
+    """The run that fitted the model in force, unless its folder is gone."""
+    error: Quality | None
+    rolled_back: bool
+    segments: Tally | None
+    segment_key: str | None
+    waiting_run: str | None
+    waiting_version: str | None
+    waiting: int
+    proposals: list[Proposal]
+    """The first of them, the held ones leading."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A run or a rollback."""
+
+    run: StoredRun | None = None
+    point: Point | None = None
+    version: str | None = None
+    """Of the model in force when the run ended, or that the rollback put back."""
+    proposed: str | None = None
+    proposal_error: Quality | None = None
+    rulings: tuple[tuple[str, str, str, int], ...] = ()
+    """Who, the verdict, why, and for how many segments."""
+    rollback: Rollback | SegmentRollback | None = None
+
+
+@dataclass(frozen=True)
+class Overview:
+    card: Card
+    steps: list[Step]
+    """The latest first."""
+    earlier: list[str]
+    """The ids of the other runs, the latest first."""
+
+    @classmethod
+    def of(cls, history: History) -> "Overview | None":
+        """None for a folder that holds no run."""
+        if not (runs := history.runs()):
+            return None
+        recent, tenure, tenures = runs[-RUNS_IN_DETAIL:], history.in_force(runs), history.tenures(runs)
+        segmented, latest = SegmentedHistory.of(history, runs), runs[-1].record()
+        waiting, proposals = _proposals(history, runs, segmented, latest)
+        report, facts = (latest.spec or {}).get("report", {}), _Facts(history, runs, tenures)
+        version = segmented.version_in_force() if segmented else tenure.version if tenure else None
+        card = Card(
+            title=report.get("title"),
+            language=report.get("language", "en"),
+            response=latest.response.name,
+            points=list(map(facts.point, recent)),
+            serving=tenure.name if tenure and not segmented else None,
+            version=version,
+            serving_run=next((run.id for run in runs if version and run.id == run_of(version)), None),
+            error=facts.error(version) if version else None,
+            rolled_back=bool(tenure and not segmented and history.standing_rollback(tenure)),
+            segments=segmented.latest.manifest.segments if segmented else None,
+            segment_key=segmented.key if segmented else None,
+            waiting_run=waiting.id if waiting else None,
+            waiting_version=proposal_of(waiting.id) if waiting else None,
+            waiting=len(proposals),
+            proposals=sorted(proposals, key=lambda proposal: not proposal.held)[:_MOST_PROPOSALS],
+        )
+        versions = {each.number: each.version for each in tenures if each.rollback or not each.approved}
+        steps = {}
+        for run, point in zip(recent, card.points, strict=True):
+            number, proposed = run.manifest.number, proposal_of(run.id) if run.manifest.pending else None
+            error = facts.error(proposed) if proposed else None
+            steps[number] = Step(run, point, versions.get(number), proposed, error, _rulings(history, segmented, run))
+        for each in facts.rollbacks:
+            if each.number > recent[0].manifest.number:
+                steps[each.number] = Step(version=versions.get(each.number), rollback=each)
+        earlier = [run.id for run in reversed(runs[:-RUNS_IN_DETAIL])]
+        return cls(card, [steps[number] for number in sorted(steps, reverse=True)], earlier)
+
+
+def _proposals(
+    history: History, runs: list[StoredRun], segmented: SegmentedHistory | None, latest: Record
+) -> tuple[StoredRun | None, list[Proposal]]:
+    labels = segmented.waiting() if segmented else {}
+    if (run := segmented.latest if segmented and labels else history.waiting(runs)) is None:
+        return None, []
+    record = latest if run.id == latest.run.id else run.record()
+    if record.segments:
+        entries = [entry for entry in record.segments.entries if entry.label in labels]
+        return run, [
+            Proposal(segment=each.label, model=str(each.pending), held=each.action == "hold", why=each.cause)
+            for each in entries
+        ]
+    why = next(iter([*record.incumbent.holds, record.incumbent.reason])) if record.incumbent else None
+    measure = record.incumbent.new_rows.measure if record.incumbent and record.incumbent.new_rows else None
+    return run, [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why, measure=measure)]
+
+
+def _rulings(
+    history: History, segmented: SegmentedHistory | None, run: StoredRun
+) -> tuple[tuple[str, str, str, int], ...]:
+    if run.manifest.segments and segmented:
+        said = [(each.by, each.verdict, each.reason) for each in segmented.rulings(run.id).values()]
+        return tuple((*each, said.count(each)) for each in dict.fromkeys(said))
+    ruling = history.ruling(run)
+    return ((ruling.by, ruling.verdict, ruling.reason, 0),) if ruling else ()
+
+
+class _Facts:
+    """The figures of a history's runs and models."""
+
+    def __init__(self, history: History, runs: list[StoredRun], tenures: list[Tenure]) -> None:
+        self.rollbacks: list[Rollback | SegmentRollback] = [*history.rollbacks(), *history.segment_rollbacks()]
+        self._undone = {inputs for each in history.rollbacks() for inputs in each.withdrawn}
+        self._runs = {run.id: run for run in (*(each.run for each in tenures), *runs)}
+        self._left = {each.run.id: each.version for each in tenures if not each.rollback}
+        self._readings = cache(lambda run_id: _readings(self._runs[run_id]))
+
+    def error(self, version: str) -> Quality | None:
+        if (run_id := run_of(version)) not in self._runs:
+            return None
+        readings = self._readings(run_id)
+        is_proposal = version == proposal_of(run_id) and not self._runs[run_id].manifest.segments
+        return readings.pending if is_proposal else readings.serving
+
+    def point(self, run: StoredRun) -> Point:
+        readings, state = self._readings(run.id), _state(run)
+
+        def figure(measure: str | None, value: float | None) -> Quality | None:
+            return Quality(measure=measure, value=value) if measure and value is not None else None
+
+        return Point(
+            run=run.id,
+            started=run.manifest.summary.started,
+            state=state,
+            suspect=run.held or run.inputs in self._undone,
+            error=self.error(self._left[run.id]) if run.id in self._left else None,
+            expected=figure(readings.loss, readings.expected),
+            on_new_rows=figure(readings.loss, readings.on_new_rows),
+            drift=figure("share" if run.manifest.segments else "index", readings.drift),
+            drifted=readings.drifted,
+        )
+
+
+def _readings(run: StoredRun) -> Readings:
+    """The manifests of formats 1 and 2 have only the chosen model's loss, whichever model came into force."""
+    if run.manifest.readings and run.manifest.format_version >= 3:
+        return run.manifest.readings
+    with suppress(StorageError):
+        return Readings.of(run.record()) if run.selected else Readings()
+    return Readings()
+
+
+def _state(run: StoredRun) -> State:
+    tally = run.manifest.segments
+    if not run.selected:
+        return "refused"
+    if run.held or (tally and tally.held):
+        return "held"
+    return "partial" if tally and tally.failed else "selected"

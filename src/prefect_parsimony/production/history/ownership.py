@@ -1,0 +1,142 @@
+"""Whose history a folder is. Specs of one name meet in one folder, and only one job may use it."""
+
+import filecmp
+import subprocess
+from pathlib import Path, PurePosixPath
+
+from prefect_parsimony.production.history.origin import Origin, files_of, local_data, specs_in
+from prefect_parsimony.production.history.place import Place
+from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Part
+from prefect_parsimony.schema.spec import Spec
+
+_SAME_EVENTS = {"1": None, "true": None, "yes": None, "false": "0", "no": "0"}
+
+
+class AnotherJob(ParsimonyError):
+    """The history of a spec's name belongs to another job."""
+
+
+class Target(Part):
+    """What a job predicts."""
+
+    response: str
+    event: str | None = None
+    exposure: str | None = None
+    trials: str | None = None
+    by: str | None = None
+
+    @classmethod
+    def of(cls, holder: object) -> "Target":
+        return cls.model_validate(holder, from_attributes=True, extra="ignore")
+
+    def difference(self, other: "Target") -> str | None:
+        """The first key that differs, in words. Letter case is no difference, nor is spelling out the default event."""
+        for key, own in self:
+            theirs = getattr(other, key)
+            if _plain(key, own) != _plain(key, theirs):
+                return f"its `{key}` is {_shown(own)}, not {_shown(theirs)}"
+        return None
+
+
+class Owner(Part):
+    """The job that a history belongs to."""
+
+    target: Target
+    origin: Origin
+    spec_fingerprint: str | None
+    source: str | None
+    """The spec's `data.source`."""
+
+    @classmethod
+    def of(cls, spec: Spec, origin: Origin) -> "Owner":
+        source = spec.data.without_credentials().source
+        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=spec.fingerprint(), source=source)
+
+    @classmethod
+    def of_record(cls, record: Record, origin: Origin) -> "Owner":
+        spec = record.spec or {"response": record.response.name}
+        source = spec.get("data", {}).get("source")
+        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=record.spec_fingerprint, source=source)
+
+    def admit(self, spec: Spec, origin: Origin, history: Place) -> None:
+        if why := self.target.difference(Target.of(spec)) or self._other_file(spec, origin):
+            raise AnotherJob(
+                f"{history} is the history of another job: {why}. Give this spec a `name` of its own, or another "
+                "--out. To hand the history and its model in force to this spec, use `parsimony claim`."
+            )
+
+    def _other_file(self, spec: Spec, origin: Origin) -> str | None:
+        """A spec may move, so its path alone says nothing. It has not moved if its earlier file is still there."""
+        folder, own = Path(origin.folder), files_of(spec)
+        in_place = folder == Path(self.origin.folder)
+        earlier = self._files(folder, spec.name) if own else {}  # a spec from Python has no file to go by
+        if in_place and not self.origin.file:  # of the files here, the owner's is known only by what it says
+            earlier = {file: other for file, other in earlier.items() if other.fingerprint() == self.spec_fingerprint}
+        if any(file.samefile(mine) or _is_copy(file, earlier[file], mine, spec) for file in earlier for mine in own):
+            return None
+        if earlier:
+            return f"its spec is {next(iter(earlier))}"
+        asker = Owner.of(spec, origin)
+        if in_place or asker.spec_fingerprint == self.spec_fingerprint or not (self.source and asker.source):
+            return None
+        if PurePosixPath(self.source).name != PurePosixPath(asker.source).name:
+            return f"its spec was in {self.origin.folder}, with other settings and another `data.source`"
+        return None
+
+    def _files(self, folder: Path, name: str) -> dict[Path, Spec]:
+        """The owner's file where it was or, under another mount path, where it would be as seen from `folder`."""
+        was = Path(self.origin.folder)
+
+        def found(place: Path) -> dict[Path, Spec]:
+            return {file: spec for file, spec in specs_in(place, name).items() if self.origin.file in (None, file.name)}
+
+        if (in_place := found(was)) or was == folder:
+            return in_place
+        depths = range(1, min(len(was.parts), len(folder.parts)))
+        moved = {folder.parents[depth - 1].joinpath(*was.parts[-depth:]) for depth in depths} - {folder}
+        return {file: spec for place in sorted(moved) for file, spec in found(place).items()}
+
+
+def same_column(one: str | None, other: str | None) -> bool:
+    return _plain("by", one) == _plain("by", other)
+
+
+def _plain(key: str, value: str | None) -> str | None:
+    if value is None:
+        return None
+    if key != "event":
+        return value.casefold()
+    label = value.strip().casefold().removesuffix(".0")
+    return _SAME_EVENTS.get(label, label)
+
+
+def _shown(value: str | None) -> str:
+    return "unset" if value is None else repr(value)
+
+
+def _is_copy(file: Path, spec: Spec, other_file: Path, other: Spec) -> bool:
+    """The same file in two clones of a repository, or the same spec over the same data."""
+    if file.name == other_file.name and _in_repository(file) & _in_repository(other_file):
+        return True
+    if spec.for_record() != other.for_record() or not (spec.data.source or spec.data.query):
+        return False
+    ours, theirs = local_data(spec), local_data(other)
+    return len(ours) == len(theirs) and all(
+        one.samefile(two) or filecmp.cmp(one, two, shallow=False) for one, two in zip(ours, theirs, strict=True)
+    )
+
+
+def _in_repository(file: Path) -> set[tuple[str, str]]:
+    """The file's folder within its git repository, under each name of that: its own path, and its remote's."""
+
+    def git(*arguments: str) -> str:
+        try:
+            return subprocess.run(["git", *arguments], cwd=file.parent, capture_output=True, text=True).stdout.strip()
+        except (OSError, ValueError):
+            return ""
+
+    names = git("rev-parse", "--show-toplevel"), git("config", "--local", "remote.origin.url")
+    within = git("rev-parse", "--show-prefix")
+    return {(name.removesuffix(".git").rstrip("/."), within) for name in names if name}

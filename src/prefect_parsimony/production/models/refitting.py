@@ -1,0 +1,110 @@
+"""A candidate refitted on all of a study's usable rows, with all that its files must say."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.data.arrays import Floats, Labels
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.backtest import tested
+from prefect_parsimony.evaluation.intervals.conformal import calibration_of
+from prefect_parsimony.production.models import drift
+from prefect_parsimony.production.models.calibrating import spread_of
+from prefect_parsimony.production.models.document import Component, Document, Expectation, Job
+from prefect_parsimony.production.models.origin import Outset, outset_of
+from prefect_parsimony.production.models.stored import StoredModel, files_of
+from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import statement
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.spec import DataSpec
+from prefect_parsimony.selection.deployed import deployed_fit
+from prefect_parsimony.selection.study import Study
+
+# New data share the training data's conventions, but not their address or the layout of their file.
+_READING_KEYS = ("time", "group", "missing", "encoding", "decimal", "thousands", "date_format")
+
+
+def job_of(study: Study) -> Job:
+    spec, response = study.spec, study.response
+    sizes = {"exposure": spec.exposure, "trials": spec.trials}
+    return Job(response=spec.response, event=response.event, classes=response.classes, **sizes)
+
+
+def refit(study: Study, model: Model, name: str, expected: Score | None = None, flattery: float = 1.0) -> StoredModel:
+    """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
+    fitted, sample = deployed_fit(study, model)
+    document = _describe(study, model, name, fitted, sample, expected, flattery)
+    unstored = statement("stand-in.none", chosen=name).message
+    if not fitted.keeps_rows:
+        with suppress(DataError):
+            stored = StoredModel.from_files(files_of(document, fitted.store()))
+            if stored.can_predict:
+                return stored
+    document = document.model_copy(update={"unstored": unstored})
+    return StoredModel(document, fitted, files_of(document, Stored({})))
+
+
+def _describe(
+    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None, flattery: float
+) -> Document:
+    spec, data = study.spec, study.spec.data
+    needed = {column.name for column in model.columns} | {spec.exposure}
+    needed |= {spec.roles[f"data.{key}"] for key in model.predicts_from}
+    if sample.outlook:
+        needed |= {spec.response}
+    if sample.outlook or any(column.lag for column in model.columns):
+        needed |= {data.time, data.group}
+    read = [column for column in study.source.columns if column.name in needed]
+    numbers = {c.name: values for c in model.columns if not isinstance(values := sample.columns[c], Labels)}
+    if spec.exposure and sample.exposure is not None:
+        numbers[spec.exposure] = sample.exposure
+    frequency = study.timeline.frequency if study.timeline else None
+    return Document(
+        **dict(Component.of(replace(model, name=name))),
+        identity=model.identity,
+        job=job_of(study),
+        reading=DataSpec(frequency=frequency, **{key: getattr(data, key) for key in _READING_KEYS}),
+        kinds={column.name: column.kind for column in read},
+        predicts_from=sorted(model.predicts_from),
+        how={column.name: column.how for column in read if column.how},
+        ranges={column: _range_of(values[np.isfinite(values)]) for column, values in numbers.items()},
+        profiles=drift.profiles(study),
+        seen=drift.seen(study, [*(column.name for column in read), spec.response]),
+        expected=_expectation(study, expected, fitted, sample) if expected else None,
+        calibration=None if sample.outlook else calibration_of(study, model, flattery),
+        outset=_outset(study, model, [column.name for column in read]) if sample.outlook else None,
+        cap=study.cap(sample),
+        learned=fitted.design.learned,
+        levels=fitted.design.levels,
+        coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},
+    )
+
+
+def _range_of(values: Floats) -> tuple[float, float]:
+    return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+
+
+def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
+    outset = outset_of(study, model, columns)
+    if study.response.kind != "number":
+        return outset
+    try:
+        found = tested(model, study.sample, study.folds)
+    except Failure:
+        return outset
+    misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
+    return outset.model_copy(update={"spread": spread_of(study, model, found), "misses": misses.to_dict()})
+
+
+def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
+    if sample.outlook:  # its loss on its own rows is for one step ahead, and so no yardstick
+        return Expectation(mean=expected.mean, se=expected.se, loss=study.loss.name)
+    training = study.loss.mean(sample, study.as_served(fitted.predict(sample).values(study.loss.needs), sample, sample))
+    return Expectation(
+        mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None
+    )

@@ -1,0 +1,315 @@
+"""A fitted model that can leave the process: its files, and its predictions for new rows."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.reading.cells import Cells
+from prefect_parsimony.data.reading.sources import read_every_row
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models.ahead import Piece, Series
+from prefect_parsimony.production.models.bounds import ends_of, read_weights, weights_ahead
+from prefect_parsimony.production.models.document import Document
+from prefect_parsimony.production.models.inputs import Inputs
+from prefect_parsimony.schema.errors import DataError, ParsimonyError, SpecError
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.messages import finding, listing, statement
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.spec import DataSpec
+
+DOCUMENT = "model.json"
+Source: TypeAlias = pd.DataFrame | str | PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: pd.DataFrame
+    """`prediction`, with any `low` and `high` or `p_<label>`. A row is blank where a predictor or a lag is missing."""
+    outside: dict[str, int]
+    """Per column, the rows far outside the training range."""
+    findings: tuple[Finding, ...]
+    """The reader's warnings, which name any row that it left out."""
+    rows: pd.DataFrame
+    """The cells as found, a row for each value."""
+    paths: tuple[str, ...]
+    """The files that were read."""
+
+    @property
+    def values(self) -> pd.Series:
+        return self.table["prediction"]
+
+
+def check_level(level: float | None) -> None:
+    if level is not None and not 0 < level < 1:
+        raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
+
+
+def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
+    """For callers in Python: findings become warnings, and advice names keyword arguments."""
+    try:
+        predictions = apply()
+    except DataError as error:
+        raise DataError(new_data.as_options(str(error), "{}=".format)) from None
+    for found in predictions.findings:
+        warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=3)
+    if predictions.outside:
+        counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
+        warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
+    return predictions
+
+
+def _as_written(classes: list[str]) -> pd.Series:
+    """Classes that are numbers stay numbers."""
+    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})", label) for label in classes):
+        return pd.Series(map(int, classes), dtype="Int64")
+    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,9})(\.[0-9]{0,4}[1-9])?", label) for label in classes):
+        return pd.Series(map(float, classes), dtype="float64")
+    return pd.Series(classes, dtype="str")
+
+
+def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
+    whole = Document(**dict(document), **stored.state)
+    return {DOCUMENT: whole.model_dump_json(indent=1).encode(), **stored.files}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StoredModel:
+    document: Document
+    fitted: Fitted | None
+    contents: Mapping[str, bytes]
+    """Its files."""
+    fault: str | None = None
+    """Why its files do not load here, as after an upgrade of a library."""
+    find_record: Callable[[], Record] | None = None
+    version: str = ""
+    """The id of the run that fitted it, with `-proposal` after it if it had to wait for approval."""
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> "StoredModel":
+        """A model that does not load is no error until a prediction is asked for, so that it blocks no run."""
+        try:
+            document = Document.model_validate_json(files[DOCUMENT])
+            others = {name: content for name, content in files.items() if name != DOCUMENT}
+            # Format 1 marked an estimator that was not stored only by the absence of its file.
+            if document.unstored or (document.format_version == 1 and document.estimator and not others):
+                return cls(document, None, dict(files))
+            try:
+                model = document.model()
+                fitted = model.engine.restore(model, document.design(), Stored(document.model_extra or {}, others))
+            except ParsimonyError as error:
+                return cls(document, None, dict(files), str(error))
+        except (KeyError, ValueError, TypeError) as error:
+            cause = str(error).partition("\n")[0]
+            raise DataError(f"The stored model is damaged, or comes from a newer release: {cause}") from None
+        return cls(document, fitted, dict(files))
+
+    def files(self) -> dict[str, bytes]:
+        return dict(self.contents)
+
+    @property
+    def can_predict(self) -> bool:
+        """From its files."""
+        return self.fitted is not None and not self.document.unstored
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    @property
+    def identity(self) -> str:
+        return self.document.identity
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self.document, self.document.design())
+
+    @cached_property
+    def series(self) -> Series | None:
+        return Series(self.document, self.inputs, self.document.outset) if self.document.outset else None
+
+    def sample_of(self, frame: pd.DataFrame) -> Sample:
+        """Every row of a typed table, as the model sees it."""
+        return (self.series or self.inputs).sample_of(frame)
+
+    @cached_property
+    def record(self) -> Record:
+        """Of the selection that it came from."""
+        if self.find_record is None:
+            raise DataError(f"{self.name} was loaded without its record.")
+        return self.find_record()
+
+    def with_record(self, record: Record) -> "StoredModel":
+        return replace(self, find_record=record.model_copy, version=self.version or record.run.id)
+
+    def __repr__(self) -> str:
+        return f"<StoredModel {self.name}>"
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the model and its record to a folder or fsspec URL, for `load_model`."""
+        from prefect_parsimony.production.history.saved import save
+
+        if not self.can_predict:
+            raise DataError(self._why_not())
+        save(self, folder)
+
+    def predict(self, data: Source, **reading: Any) -> pd.Series:
+        """The mean response of each row, the probability of the event, or the likeliest class.
+
+        `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
+        """
+        return with_warnings(lambda: self.apply(data, **reading)).values
+
+    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`."""
+        return with_warnings(lambda: self.apply(data, level, **reading)).table
+
+    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
+        return with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+
+    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+        """Raises `DataError` without a horizon, or without a future value that the model needs."""
+        check_level(level)
+        if self.series is None:
+            raise DataError(f"{self.name} was selected without a horizon. Set `horizon` in its spec, and run that.")
+        frame, weights, findings = None, None, tuple[Finding, ...]()
+        if future is not None:
+            options = new_data.options_for(self.document, reading)
+            cells = read_every_row(options, Path.cwd(), future)[0]
+            cells = cells.less(cells.blank + cells.footer)
+            read, weights = new_data.typed(self.document, cells, options), read_weights(self.document, cells, options)
+            frame, findings = read.frame, tuple(new_data.warnings_of(self.document, read))
+        rows = self.series.next_rows(frame)
+        sample, surprises = self._checked(self.series.sample_of(rows))
+        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.series.keys]))
+        more = [found for found in more if found.key != "beyond-horizon"]  # an hour that the clock skips is a step too
+        if blank := int(table["prediction"].isna().sum()):
+            more.append(finding("warning", "no-forecast", count=blank))
+        if ended := self.series.outset.ended:
+            more.append(finding("warning", "no-forecast.ended", count=ended))
+        table = self.series.on_the_clock(pd.concat([rows[self.series.keys], table], axis=1))
+        return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
+
+    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+        """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
+        check_level(level)
+        options = new_data.options_for(self.document, reading)
+        cells = read_every_row(options, Path.cwd(), data)[0]
+        # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
+        # So is a blank row, if the model fills gaps.
+        aside = () if any(block.fills for block in self.document.blocks()) else cells.blank
+        try:
+            sample, findings = self._usable(cells.less(aside), options)
+        except DataError:
+            if aside == cells.blank + cells.footer:
+                raise
+            aside = cells.blank + cells.footer
+            sample, findings = self._usable(cells.less(aside), options)
+        every_row = cells.frame.index
+        weights = read_weights(self.document, cells.less(aside), options) if level else None
+        table, more = self._table(sample, level, weights)
+        asked = every_row.drop(list(aside))
+        table = table[: len(asked)].set_axis(asked).reindex(every_row)
+        if isinstance(data, pd.DataFrame):
+            table = table.set_axis(data.index)
+        return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
+
+    def _table(self, sample: Sample, level: float | None, weights: Floats | None) -> tuple[pd.DataFrame, list[Finding]]:
+        document, findings = self.document, list[Finding]()
+        pieces = self.pieces(sample)
+        free = self._gathered(sample, pieces, "mean")
+        means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        if classes := document.job.classes:
+            likeliest = (
+                _as_written(classes)[means.argmax(axis=1)].reset_index(drop=True).where(np.isfinite(means).all(axis=1))
+            )
+            shares = {f"p_{label}": column for label, column in zip(classes, means.T, strict=True)}
+            return pd.DataFrame({"prediction": likeliest, **shares}), findings
+        if capped := int((np.abs(means - free) > 0).sum()):
+            findings.append(finding("warning", "capped", count=capped))
+        if len(new := self._in_new_groups(sample, pieces)):
+            findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
+        table = pd.DataFrame({"prediction": means})
+        outset, furthest = document.outset, max((int(piece.ahead.max()) for piece in pieces), default=0)
+        if outset and furthest > outset.horizon:
+            findings.append(finding("warning", "beyond-horizon", steps=furthest, horizon=outset.horizon))
+        if carried := sum(piece.carried for piece in pieces):
+            findings.append(finding("warning", "series-gaps.carried", count=carried))
+        if outset and outset.unused and self.fitted and self.fitted.has_memory:
+            findings.append(finding("warning", "series-gaps.unused", count=outset.unused))
+        if level:
+            ends, more = ends_of(document, sample, pieces, means, level, new, weights)
+            table, findings = table.assign(**ends), findings + more
+        return table, findings
+
+    def _in_new_groups(self, sample: Sample, pieces: list[Piece]) -> Ints:
+        rows = np.concatenate([np.zeros(0, dtype=int), *(piece.positions for piece in pieces)])
+        return rows[self.fitted.in_new_groups(sample.take(rows))] if self.fitted and len(rows) else rows
+
+    def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
+        table = new_data.typed(self.document, cells, options)
+        frame = self.series.with_steps_between(table.frame) if self.series else table.frame
+        sample, surprises = self._checked(self.sample_of(frame))
+        return sample, (*new_data.warnings_of(self.document, table), *surprises)
+
+    def _checked(self, sample: Sample) -> tuple[Sample, list[Finding]]:
+        if unseen := self.inputs.unseen(sample)[1]:
+            raise DataError(f"The model never saw {'; '.join(unseen)}. Correct the labels, or select again with them.")
+        return sample, list(self.inputs.surprises(sample))
+
+    def values(self, sample: Sample, need: Need = "mean") -> Floats:
+        """NaN for a row without all its predictors, and infinite where the model has no finite value.
+
+        With a horizon, the rows after the origin are forecast in blocks, as the folds were.
+        """
+        values = self._gathered(sample, self.pieces(sample, sample.outlook.horizon if sample.outlook else 1), need)
+        return self._capped(values, sample) if need == "mean" else values
+
+    def pieces(self, sample: Sample, block: int = 1) -> list[Piece]:
+        """The predictions for the rows that have all that the model needs."""
+        if self.fitted is None:
+            raise DataError(self._why_not())
+        with self._failing_clearly():
+            if self.series and sample.outlook:
+                return list(self.series.pieces(self.fitted, sample, block))
+            rows = np.flatnonzero(self.inputs.complete(sample))
+            return [Piece(rows, self.fitted.predict(sample.take(rows)), np.ones_like(rows))] if len(rows) else []
+
+    def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
+        classes = self.document.job.classes
+        values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
+        for rows, prediction, *_ in pieces:
+            with self._failing_clearly():
+                own = prediction.values(need)
+            # A model of the series no longer has the times before its origin.
+            forgets = self.fitted is not None and self.fitted.has_memory
+            values[rows] = own if forgets else np.where(np.isnan(own), np.inf, own)
+        return values
+
+    def _capped(self, means: Floats, sample: Sample) -> Floats:
+        return self.document.cap.applied(means, sample) if self.document.cap else means
+
+    @contextmanager
+    def _failing_clearly(self) -> Iterator[None]:
+        try:
+            with np.errstate(divide="ignore"):
+                yield
+        except Failure as failure:
+            raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
+
+    def _why_not(self) -> str:
+        return self.fault or statement("stand-in.none", chosen=self.name).message

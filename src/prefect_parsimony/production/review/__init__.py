@@ -1,0 +1,1 @@
+"""Whether a run's choice replaces the model in force."""

@@ -1,0 +1,186 @@
+"""Whether a run's data are too suspect to change the model in force without a person's approval."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from prefect_parsimony.data.arrays import Floats, Labels
+from prefect_parsimony.data.formulas.gaps import gaps_in
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.evaluation.blocks import steps_ahead
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.evaluation.resampling.splitting import unit_of
+from prefect_parsimony.production.models import drift
+from prefect_parsimony.production.models.document import Document, Expectation, Job
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.messages import statement
+from prefect_parsimony.schema.record.basics import Statement
+from prefect_parsimony.selection.study import Study
+
+_LEVEL = 0.01
+_CHEBYSHEV = _LEVEL**-0.5  # standard deviations that chance passes that rarely, whatever the distribution
+_ABSENT_BY_CHANCE = 0.001
+_MOST_NEW_GAPS = 0.25  # `max_dropped` may have been raised for the response's gaps alone
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A stored model's loss on some rows."""
+
+    rows: int
+    loss: float
+    margin: float
+    """How far below `loss` its true value may lie, by the rows' own spread."""
+
+    def of_share(self, share: float, on_the_rest: float) -> "Performance":
+        """What the loss must be on a share of the rows, given that on the rest."""
+        loss = on_the_rest + (self.loss - on_the_rest) / share
+        return Performance(int(np.ceil(self.rows * share)), loss, self.margin / share)
+
+
+def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, int] | None:
+    """For the study's complete rows, NaN where the model has none; and how many have a level that it never saw."""
+    try:
+        table = study.complete
+        own = replace(model.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
+        own = replace(own, weights=table.weights, binary=table.binary, classes=table.classes)
+        unseen = model.inputs.unseen(own)[0]
+        return np.where(unseen, np.nan, model.values(own, loss.needs).T).T, int(unseen.sum())
+    except ParsimonyError:
+        return None
+
+
+def performance(
+    study: Study, loss: Loss, rows: Sample, predicted: Floats, expected: Expectation | None
+) -> Performance | None:
+    """None if no row can be scored."""
+    scored = ~np.isnan(predicted if predicted.ndim == 1 else predicted[:, 0])
+    rows, predicted = rows.only(()).take(scored), predicted[scored]
+    if not len(rows):
+        return None
+    if not loss.by_row:
+        return _ranking_performance(loss, rows, predicted)
+    losses = loss.rows(rows, predicted)
+    if not (finite := np.isfinite(losses)).all():
+        if expected is None:
+            return None
+        # One impossible outcome must not decide alone, so it counts as a very bad row and not as an infinite one.
+        very_bad = expected.mean + _CHEBYSHEV * max(expected.se * np.sqrt(len(study.sample)), expected.mean)
+        losses = np.where(finite, losses, losses[finite].max(initial=very_bad))
+    keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
+    if rows.outlook:  # the errors of one block share their origin's luck
+        keys = np.asarray(rows.step) - steps_ahead(rows)
+    units = np.unique(np.asarray(keys), return_inverse=True)[1]
+    sizes = np.bincount(units, rows.prior_weights).astype(float)
+    spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)
+    margin = spread.se * float(scipy.stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
+    return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
+
+
+def _ranking_performance(auc: Loss, rows: Sample, predicted: Floats) -> Performance | None:
+    """The variance of an AUC is at most a quarter over the size of the smaller class."""
+    if not np.isfinite(loss := auc.mean(rows, np.nan_to_num(predicted))):
+        return None
+    smaller = min(np.count_nonzero(rows.target), np.count_nonzero(1 - rows.target))
+    return Performance(len(rows), loss, float(scipy.stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
+
+
+def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitted_on: int) -> bool:
+    """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
+    by_own_spread = np.hypot(found.margin, factor * expected.se * scipy.stats.norm.isf(_LEVEL))
+    by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
+    tolerated = LOSSES[expected.loss].tolerated(expected.mean, factor)
+    return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
+
+
+def changed_classes(before: Job, after: Job) -> list[Statement]:
+    """One stray label, or an extract that lacks one, would otherwise turn the job into another."""
+    old, new = ({label.casefold() for label in job.classes} for job in (before, after))
+    if old == new or before.response.casefold() != after.response.casefold() or not (before.event or old):
+        return []
+    return [statement("held.classes", column=after.response, before=len(old) or 2, now=len(new) or 2)]
+
+
+def too_few_rows(study: Study, document: Document) -> Iterator[Statement]:
+    if len(study.complete) < study.spec.hold.rows * document.rows:
+        yield statement("held.rows", rows=len(study.complete), before=document.rows)
+
+
+def gone_levels(study: Study, document: Document) -> dict[str, tuple[list[str], float]]:
+    """By column of the model, the levels whose absence is beyond chance, and their share of the training rows."""
+    gone = {}
+    for name, values in drift.watched(study, study.complete).items():
+        profile = document.profiles.get(name)
+        if name not in document.kinds or not (profile and profile.labels and isinstance(values, Labels)):
+            continue
+        present = {values.names[code].casefold() for code in np.unique(values.codes) if code >= 0}
+        shares = np.array(profile.counts) / sum(profile.counts)
+        absent = {
+            label: share
+            for label, share in zip(profile.labels, shares.tolist(), strict=False)
+            if label.casefold() not in present and (1 - share) ** len(values.codes) < _ABSENT_BY_CHANCE
+        }
+        if 0 < study.spec.hold.levels <= sum(absent.values()):
+            gone[name] = list(absent), sum(absent.values())
+    return gone
+
+
+def changed_columns(study: Study, document: Document) -> Iterator[Statement]:
+    """Predictors that have gone missing, hold another kind of value, no longer vary, or seem to be in other units."""
+    limits, table = study.spec.hold, study.complete
+    if limits.levels:
+        yield from _new_gaps(study, document)
+    drifted = {found.column for found in drift.drifts(study, document, table) if found.drifted}
+    for name, values in drift.watched(study, table).items():
+        profile = document.profiles.get(name)
+        if name not in document.kinds or name == document.job.response or profile is None:
+            continue
+        if isinstance(values, Labels) != (profile.labels is not None):
+            if limits.levels and name not in study.spec.data.categorical:
+                yield statement("held.kind", column=name)
+        elif not isinstance(values, Labels) and name in drifted:
+            values = values[np.isfinite(values)]
+            if not len(values):
+                continue
+            if limits.levels and not np.ptp(values):
+                yield statement("held.constant", column=name)
+            elif limits.scale and (factor := _rescaling(profile.edges, profile.counts, values)) > limits.scale:
+                yield statement("held.scale", column=name, factor=factor)
+
+
+def _new_gaps(study: Study, document: Document) -> Iterator[Statement]:
+    """Filled gaps cost no rows, so `max_dropped` bounds instead the rise in their share, in the new rows or in all."""
+    is_new, trained = drift.new_rows(study, document)[0], document.rows
+    allowed, turnover = min(study.spec.data.max_dropped, _MOST_NEW_GAPS), drift.turnover(study, document)
+    for name, values in drift.watched(study, study.complete).items():
+        if name not in document.kinds or name not in document.profiles:
+            continue
+        missing, before = gaps_in(values), drift.gaps_in_training(document, name)
+        if not missing.any():
+            continue
+        # New rows may stand among the earlier ones, and then a rise in the whole table is charged to their share.
+        for rows, share in ((missing[is_new], 1.0), (missing, turnover)):
+            now = int(rows.sum())
+            if not now or now / len(rows) - before / trained <= allowed * share:
+                continue
+            table = [[now, len(rows) - now], [before, trained - before]]
+            if scipy.stats.fisher_exact(table, alternative="greater").pvalue < _ABSENT_BY_CHANCE:
+                yield statement(
+                    "held.gaps", column=name, share=now / len(rows), rows=len(rows), before=before / trained
+                )
+                break
+
+
+def _rescaling(edges: list[float], counts: list[int], values: Floats) -> float:
+    """By what factor the range between the training data's outer quantiles has grown or shrunk."""
+    if len(edges) < 2:
+        return 1.0
+    middles = (np.cumsum(counts) - np.array(counts) / 2) / sum(counts)
+    low, high = np.quantile(values, [middles[1], middles[-2]])
+    ratio = float(high - low) / (edges[-1] - edges[0])
+    return max(ratio, 1 / ratio) if ratio else 1.0

@@ -1,0 +1,274 @@
+"""A model for each segment, used as one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.data.reading.cells import Cells, match_headers
+from prefect_parsimony.data.reading.labels import read_labels
+from prefect_parsimony.data.reading.sources import read_every_row
+from prefect_parsimony.data.times.timeline import spell_time
+from prefect_parsimony.production.models import Predictions, StoredModel, new_data
+from prefect_parsimony.production.models.bounds import weight_cells, weight_column
+from prefect_parsimony.production.models.stored import Source, check_level, with_warnings
+from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.messages import finding, listing, statement
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.versions import joint_version, run_of
+from prefect_parsimony.schema.segment_names import label_among
+from prefect_parsimony.schema.spec import DataSpec
+
+_MOST_FINDINGS = 20
+_SHARED_KEYS = ("time", "group", "missing", "encoding")
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """A new table, shared out among the models that it needs."""
+
+    cells: Cells
+    frames: dict[str, pd.DataFrame]
+    """Each segment's typed rows, indexed as in `cells`."""
+    findings: list[Finding]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SegmentedModel:
+    by: str
+    loaders: Mapping[str, Callable[[], StoredModel]]
+    """By label. A model is loaded when a row first needs it."""
+    find_record: Callable[[], Record]
+    known_versions: Mapping[str, str]
+    """By label, so that no model need be loaded for its version."""
+    _loaded: dict[str, StoredModel] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, record: Record, models: Mapping[str, StoredModel]) -> "SegmentedModel":
+        """From the summary of a selection, and the models that it fitted."""
+        assert record.segments is not None
+        find, version = record.segments.record, record.run.id
+        own = {
+            label: partial(replace, model, find_record=partial(find, label), version=version)
+            for label, model in models.items()
+        }
+        return cls(record.segments.by, own, record.model_copy, dict.fromkeys(own, version))
+
+    @property
+    def name(self) -> str:
+        return f"the models of {len(self.loaders):,} segments of {self.by}"
+
+    @cached_property
+    def version(self) -> str:
+        """Of these models together. Each has one of its own too."""
+        return joint_version({label: self._version_of(label) for label in self.loaders})
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.loaders)
+
+    @cached_property
+    def record(self) -> Record:
+        """The summary of the run that it came from."""
+        return self.find_record()
+
+    def segment(self, label: object) -> StoredModel:
+        if not (isinstance(label, str) and label in self.loaders):
+            label = label_among(
+                self.loaders, label, self.by, self.record.segments.key if self.record.segments else None
+            )
+        if label not in self._loaded:
+            self._loaded[label] = self.loaders[label]()
+        return self._loaded[label]
+
+    def __repr__(self) -> str:
+        return f"<SegmentedModel: {self.name}>"
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the models and their records to a folder or fsspec URL, for `load_model`."""
+        from prefect_parsimony.production.history.saved import save_segments
+
+        save_segments(self, folder)
+
+    def predict(self, data: Source, **reading: Any) -> pd.Series:
+        """Each row's prediction by its segment's model. A row whose segment has none is blank, with a warning."""
+        return with_warnings(lambda: self.apply(data, **reading)).values
+
+    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        return with_warnings(lambda: self.apply(data, level, **reading)).table
+
+    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+        """Raises `DataError` as a segment's model would, and if no row has a model."""
+        check_level(level)
+        rows = self._share_out(data, reading)
+        tables, outside = self._each(rows.frames, lambda model, frame: model.apply(frame, level), rows.findings)
+        order = np.concatenate([frame.index for frame in rows.frames.values()])
+        table = _stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
+        if isinstance(data, pd.DataFrame):
+            table = table.set_axis(data.index)
+        return Predictions(table, outside, tuple(rows.findings), rows.cells.frame, rows.cells.paths)
+
+    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """The next times of every segment or, given `future`, of the segments that it has."""
+        return with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+
+    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+        check_level(level)
+        frames: Mapping[str, pd.DataFrame | None]
+        if future is None:
+            usable, findings = self._usable(self.loaders)
+            frames = dict.fromkeys(usable)
+        else:
+            rows = self._share_out(future, reading)
+            frames, findings = rows.frames, rows.findings
+        if not frames:
+            raise DataError(findings[0].message)
+        findings += self._not_renewed(frames, everyone=future is None)
+        parts, outside = self._each(frames, lambda model, frame: model.look_ahead(frame, level), findings)
+        parts = self._still_ahead(parts, findings)
+        table = _stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
+        table = table[[self.by, *table.columns.drop(self.by)]]
+        return Predictions(table, outside, tuple(findings), table, ())
+
+    def _still_ahead(self, parts: dict[str, pd.DataFrame], findings: list[Finding]) -> dict[str, pd.DataFrame]:
+        """The forecasts without the dates that other segments' data have passed. It adds to `findings`.
+
+        A segment one step behind is only late, and times that are numbers may count from each series' own start. Those
+        keep their forecasts, with a warning.
+        """
+        series = {label: own for label in self.loaders if (own := self.segment(label).series)}
+        present, ahead, ended, behind = max(own.origin for own in series.values()), {}, [], []
+        for label, part in parts.items():
+            times = part[series[label].keys[-1]]
+            has_ended = isinstance(present, pd.Timestamp) and (times < present).any()
+            ahead[label] = part[times > present] if has_ended else part
+            if (times <= present).any():
+                (ended if has_ended else behind).append(label)
+        for key, labels in (("ended", ended), ("behind", behind)):
+            if labels:
+                facts = {"column": self.by, "labels": listing(labels), "time": spell_time(present)}
+                findings.append(finding("warning", f"segment-failed.{key}", **facts))
+        return ahead
+
+    def _each(
+        self, frames: Mapping[str, Any], apply: Callable[[StoredModel, Any], Predictions], findings: list[Finding]
+    ) -> tuple[dict[str, pd.DataFrame], dict[str, int]]:
+        """Each segment's table, and the rows outside the training range by column. It adds to `findings`."""
+        tables, outside, remarks = {}, Counter[str](), []
+        for label, frame in frames.items():
+            try:
+                own = apply(self.segment(label), frame)
+            except DataError as error:
+                said = statement("segment-failed.remark", column=self.by, labels=listing([label]), remark=str(error))
+                raise DataError(said.message) from None
+            tables[label] = own.table
+            outside.update(own.outside)
+            remarks += [(label, found.message) for found in own.findings if found not in findings]
+        findings += self._grouped(remarks)
+        return tables, dict(outside)
+
+    def _version_of(self, label: str) -> str:
+        return self.known_versions.get(label) or self.segment(label).version
+
+    def _usable(self, labels: Iterable[str]) -> tuple[dict[str, StoredModel], list[Finding]]:
+        """The models that can predict, and why the others cannot."""
+        models = {label: self.segment(label) for label in labels}
+        faults = [(label, _fault_of(model)) for label, model in models.items() if model.fitted is None]
+        return {label: model for label, model in models.items() if model.fitted is not None}, [*self._grouped(faults)]
+
+    def _share_out(self, data: Source, reading: Mapping[str, Any]) -> _Rows:
+        """The table is typed once, as a whole, since one segment's few cells may leave its conventions open."""
+        options = self._options(reading)
+        cells = read_every_row(options, Path.cwd(), data)[0]
+        labels = self._labels_in(cells, options)
+        models, findings = self._usable(label for label in labels.dropna().unique() if label in self.loaders)
+        served = labels.isin(list(models))
+        findings += self._without_model(labels[~served].drop(list(cells.blank), errors="ignore"))
+        if not models:
+            raise DataError(" ".join(found.message for found in findings) or "The data have no rows.")
+        documents = [model.document for model in models.values()]
+        kinds = {name: kind for document in documents for name, kind in document.kinds.items()}
+        how = {name: way for document in documents for name, way in document.how.items()}
+        together = documents[0].model_copy(update={"kinds": kinds, "how": how})
+        try:
+            table = new_data.typed(together, cells.less(served.index[~served].tolist()), options)
+        except DataError:
+            if not served.iloc[list(cells.footer)].any():
+                raise
+            served.iloc[list(cells.footer)] = False
+            table = new_data.typed(together, cells.less(served.index[~served].tolist()), options)
+        typed = table.frame.set_axis(served.index[served]).assign(**{self.by: labels})
+        weights = next((weight_cells(each, cells) for each in documents if weight_column(each)), {})
+        typed = typed.assign(**{name: own for name, own in weights.items() if name not in typed})  # for any intervals
+        frames = {str(label): frame for label, frame in typed.groupby(self.by, sort=False)}
+        return _Rows(cells, frames, [*findings, *new_data.warnings_of(together, table)])
+
+    def _options(self, reading: Mapping[str, Any]) -> DataSpec:
+        """From the spec, since it is the source that tells which models to load."""
+        data = (self.record.spec or {}).get("data", {})
+        shared: Any = SimpleNamespace(reading=DataSpec(**{key: data[key] for key in _SHARED_KEYS if key in data}))
+        return new_data.options_for(shared, reading)
+
+    def _labels_in(self, cells: Cells, options: DataSpec) -> pd.Series:
+        """A label that differs from just one segment's, and only in letter case, is that one."""
+        if not (places := match_headers([self.by], list(cells.frame.columns)).get(self.by)):
+            raise DataError(f"The model needs the column {self.by}, which the data lack. It says whose model to use.")
+        column = cells.frame.iloc[:, places[0]]
+        labels = read_labels(column.astype(object), options.missing)
+        known = [*self.loaders, *(self.record.segments.labels if self.record.segments else ())]
+        alike: dict[str, set[str]] = {}
+        for label in known:
+            alike.setdefault(label.casefold(), set()).add(label)
+        sole = {fold: min(same) for fold, same in alike.items() if len(same) == 1}
+        return labels.astype(object).map({label: sole.get(label.casefold(), label) for label in labels.cat.categories})
+
+    def _without_model(self, labels: pd.Series) -> Iterator[Finding]:
+        for key, lost in (("no-model", labels.dropna()), ("no-label", labels[labels.isna()])):
+            if len(lost):
+                yield finding(
+                    "warning",
+                    f"segment-failed.{key}",
+                    column=self.by,
+                    count=len(lost),
+                    labels=listing(map(repr, lost.unique())),
+                    where=listing(np.asarray(lost.index[:6]) + 1, total=len(lost)),
+                )
+
+    def _not_renewed(self, frames: Mapping[str, object], *, everyone: bool) -> Iterator[Finding]:
+        entries = self.record.segments.entries if self.record.segments else []
+        tried = (entry.label for entry in entries if entry.status != "unchanged" and entry.label in frames)
+        if old := [label for label in tried if run_of(self._version_of(label)) != self.record.run.id]:
+            yield finding("warning", "segment-failed.earlier-model", column=self.by, labels=listing(old))
+        if everyone and (none := [entry.label for entry in entries if entry.label not in self.loaders]):
+            yield finding("warning", "segment-failed.no-forecast", column=self.by, labels=listing(none))
+
+    def _grouped(self, remarks: list[tuple[str, str]]) -> Iterator[Finding]:
+        """Each remark once, with the segments that it is about."""
+        about: dict[str, list[str]] = {}
+        for label, remark in remarks:
+            about.setdefault(remark, []).append(label)
+        for remark, labels in list(about.items())[:_MOST_FINDINGS]:
+            yield finding("warning", "segment-failed.remark", column=self.by, labels=listing(labels), remark=remark)
+        if rest := [label for labels in list(about.values())[_MOST_FINDINGS:] for label in labels]:
+            yield finding("warning", "segment-failed.more-remarks", column=self.by, labels=listing(rest))
+
+
+def _fault_of(model: StoredModel) -> str:
+    return model.fault or statement("stand-in.none", chosen=model.name).message
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """A class that a segment never had has no probability in it."""
+    table = pd.concat(tables, ignore_index=True)
+    for name in table.columns[table.columns.get_loc("prediction") :]:
+        if name.startswith("p_"):
+            table[name] = table[name].mask(table[name].isna() & table["prediction"].notna(), 0.0)
+    return table

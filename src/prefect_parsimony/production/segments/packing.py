@@ -1,0 +1,41 @@
+"""Files that wait in memory, compressed, so that thousands of records take a few megabytes."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+
+from prefect_parsimony.schema.record import Record
+
+
+class Packed(Mapping[str, bytes]):
+    def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
+        self._contents: dict[str, bytes] = {}
+        self.add(files or {})
+
+    def add(self, files: Mapping[str, bytes], under: str = "") -> None:
+        """`under` leads each name."""
+        if isinstance(files, Packed):
+            self._contents |= {under + name: content for name, content in files._contents.items()}
+        else:
+            self._contents |= {under + name: zlib.compress(content) for name, content in files.items()}
+
+    def within(self, folder: str) -> dict[str, bytes]:
+        return {name.partition("/")[2]: self[name] for name in self if name.startswith(f"{folder}/")}
+
+    def __getitem__(self, name: str) -> bytes:
+        return zlib.decompress(self._contents[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._contents)
+
+    def __len__(self) -> int:
+        return len(self._contents)
+
+
+class PackedRecords:
+    """Finds a segment's record among its files."""
+
+    def __init__(self, files: Mapping[str, Packed]) -> None:
+        self._files = files
+
+    def __call__(self, label: str) -> Record:
+        return Record.model_validate_json(self._files[label]["decision.json"])

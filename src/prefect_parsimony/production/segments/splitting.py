@@ -1,0 +1,127 @@
+"""A table that was read once, as a table for each value of `by`."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefect_parsimony.data.arrays import Ints
+from prefect_parsimony.data.reading import Table
+from prefect_parsimony.data.reading.fingerprint import fingerprint
+from prefect_parsimony.schema import limits
+from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.data import ColumnReading, LostRows, Response, Rows
+from prefect_parsimony.schema.segment_names import natural_order
+from prefect_parsimony.schema.spec import DataSpec, Spec
+from prefect_parsimony.selection.study import Preamble
+from prefect_parsimony.selection.validation import contract
+from prefect_parsimony.selection.validation.outcome import refuse
+from prefect_parsimony.selection.validation.plan import FEWEST_ROWS
+from prefect_parsimony.selection.validation.request import factors_of, names_in, request_for
+from prefect_parsimony.selection.validation.validate import validate
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split:
+    spec: Spec
+    table: Table
+    rows: dict[str, Ints]
+    """Each segment's, in the natural order of the labels."""
+    findings: tuple[Finding, ...]
+    """About the table as a whole."""
+
+    @property
+    def by(self) -> str:
+        return str(self.spec.by)
+
+    @cached_property
+    def has_many_numbers(self) -> bool:
+        """Whether the response holds more than two. It is then a number in a segment that happens to have just two."""
+        response = self.table.frame[self.spec.response]
+        return response.dtype.kind == "f" and response.nunique() > 2
+
+    @property
+    def unlabelled(self) -> int:
+        return len(self.table.frame) - sum(map(len, self.rows.values()))
+
+    @property
+    def lost(self) -> list[LostRows]:
+        count = self.unlabelled
+        return [LostRows(column=self.by, cause="missing", count=count, first=count)] if count else []
+
+    @property
+    def fingerprint(self) -> str:
+        parts = (self.spec.fingerprint(), self.table.source.fingerprint, version("prefect-parsimony"))
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+    def table_of(self, label: str) -> Table:
+        """As the reader would give the segment's rows alone, but with the kinds and conventions of the whole table."""
+        rows, whole = self.rows[label], self.table
+        frame = pd.DataFrame({name: _taken(values, rows) for name, values in whole.frame.items()}, copy=False)
+        strays = {name: cells.reindex(rows).reset_index(drop=True).dropna() for name, cells in whole.strays.items()}
+        columns = [_reading(each, frame[each.name], len(strays.get(each.name, ()))) for each in whole.source.columns]
+        source = whole.source.model_copy(update={"fingerprint": fingerprint(frame), "columns": columns})
+        strays = {name: cells for name, cells in strays.items() if len(cells)}
+        unused = None if whole.unused is None else whole.unused.take(rows).reset_index(drop=True)
+        return replace(whole, frame=frame, source=source, strays=strays, unused=unused, skipped={})
+
+    def __repr__(self) -> str:
+        return f"<Split {self.spec.name}: {len(self.rows):,} segments>"
+
+
+def split(spec: Spec, table: Table, schema: Any = None) -> Split:
+    """Raises `Refused` or `SpecError` for a fault that every segment shares. `schema` applies to the whole table."""
+    _check_column(spec)
+    frame, by = table.frame, str(spec.by)
+    unreadable = any(found.level == "refusal" for found in table.findings)
+    if frame.empty or unreadable or not set(request_for(spec).columns) <= set(frame):
+        validate(spec, table, schema)
+    labels = frame[by].cat.categories
+    if len(labels) > limits.SEGMENTS:
+        raise SpecError(f"by: {by} has {len(labels):,} values; the limit is {limits.SEGMENTS:,} segments.")
+    positions = frame.groupby(by, observed=True, sort=False).indices
+    rows = {label: positions[label] for label in sorted(labels, key=natural_order)}
+    if rows and max(map(len, rows.values())) < FEWEST_ROWS:
+        raise SpecError(f"by: no value of {by} has {FEWEST_ROWS} rows, so no segment can have a model.")
+    whole = Split(spec, table, rows, ())
+    findings = [*table.findings, *contract.breaches(table, DataSpec(), schema)]
+    if count := whole.unlabelled:
+        facts: dict[str, Any] = {"column": by, "count": count, "read": len(frame)}
+        if rows and count <= spec.data.max_dropped * len(frame):
+            findings.append(finding("warning", "same-rows.no-segment", **facts))
+        else:
+            findings.append(finding("refusal", "same-rows.too-many-without-segment", **facts))
+    if any(found.level == "refusal" for found in findings):
+        counts = Rows(read=len(frame), used=0, lost=whole.lost, skipped=table.skipped)
+        response = Response(name=spec.response, kind="number")
+        refuse(Preamble(spec, table.source, counts, response, tuple(findings), frozenset({"same-rows"})))
+    return replace(whole, findings=tuple(findings))
+
+
+def _check_column(spec: Spec) -> None:
+    if spec.by in names_in(factors_of(spec)):
+        raise SpecError(f"by: {spec.by} has one value in each segment, so take it out of the formulas.")
+    for key in ("exposure", "trials", "weights", "data.time", "data.id", "cv.column"):
+        if spec.roles.get(key) == spec.by:
+            raise SpecError(f"by: {spec.by} has one value in each segment, so it cannot also be the `{key}`.")
+
+
+def _taken(values: pd.Series, rows: Ints) -> Any:
+    """Labels are those of the rows, in the order in which they first appear."""
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return values.to_numpy()[rows]
+    codes = values.array.codes[rows]
+    present = pd.unique(codes[codes >= 0])
+    renumbered = pd.Index(present).get_indexer(codes).astype(np.int32)
+    return pd.Categorical.from_codes(renumbered, values.dtype.categories[present], validate=False)
+
+
+def _reading(column: ColumnReading, values: pd.Series, strays: int) -> ColumnReading:
+    levels = len(values.dtype.categories) if column.kind == "label" else None
+    return column.model_copy(update={"missing": int(pd.isna(values.array).sum()) - strays, "levels": levels})

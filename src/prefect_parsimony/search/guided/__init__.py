@@ -1,5 +1,0 @@
-"""The guided search: climbs from several starts, a proof where one is affordable, and proposed interactions."""
-
-from prefect_parsimony.search.guided.search import Guided
-
-__all__ = ["Guided"]

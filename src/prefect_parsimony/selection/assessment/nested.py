@@ -1,0 +1,110 @@
+"""The nested estimate, from the replays of the outer folds."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.evaluation.losses.naive import last_values
+from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.record.trust import Estimate
+from prefect_parsimony.selection.assessment.signal import global_p_value
+from prefect_parsimony.selection.decision.choice import Decision
+from prefect_parsimony.selection.nesting import outer_folds
+from prefect_parsimony.selection.replays import Replayed, ReplayPlan
+from prefect_parsimony.selection.study import Study
+
+_LEVEL = 0.01
+_SHUFFLES = 5
+
+
+class OuterScores:
+    """Fold losses of the procedure and its yardsticks.
+
+    A fold too small to split again is left out. One in which every candidate fails is often the hardest, so it stays,
+    with the predictions that cross-validation gave it for the chosen model.
+    """
+
+    def __init__(self, study: Study, decision: Decision, replays: Sequence[Replayed]) -> None:
+        outer = [each for each in replays if each.plan.kind == "outer"]
+        self.study, self.decision, self.plan = study, decision, outer[0].plan
+        self.folds = outer_folds(study, self.plan.count, 1 + max(each.plan.shuffle for each in outer))
+        self.constant_predictions = study.loss.baseline_out_of_fold(study.sample, self.folds)
+        self.decided = sorted(set(range(self.plan.count)) - {each.plan.index for each in outer if not each.splittable})
+        chosen = np.full(self.constant_predictions.shape, np.nan)
+        if any(each.splittable and each.predicted is None for each in outer):
+            with suppress(Failure):
+                chosen = decision.model.out_of_fold(study.sample, self.folds, study.loss.needs).predicted
+        averaged = chosen.copy()
+        for each in outer:
+            if each.predicted is not None:
+                place = each.plan.shuffle, self.folds.testing(each.plan.shuffle, each.plan.index)
+                chosen[place] = each.predicted
+                averaged[place] = each.predicted if each.averaged is None else each.averaged
+        self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
+
+    def _losses(self, predicted: Floats) -> Floats:
+        return self.folds.losses(self.study.loss, self.study.sample, predicted)
+
+    def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
+        if len(self.decided) < 2:
+            return None
+        with np.errstate(invalid="ignore"):
+            return score_of((losses - less)[:, self.decided], self.folds.sizes[:, self.decided])
+
+    def estimate(self) -> Estimate | None:
+        if (own := self._score(self.chosen)) is None:
+            return None
+        constant = self._losses(self.constant_predictions)
+        gain, last_value = self._score(constant, self.chosen), None
+        if self.folds.train_before is not None and self.study.loss.needs == "mean" and not self.study.sample.classes:
+            last = last_values(self.study.sample, self.folds)
+            last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
+        return Estimate(
+            mean=own.mean,
+            se=own.se,
+            outer_folds=len(self.decided),
+            inner_repeats=self.plan.repeats,
+            inner_folds=self.plan.inner_folds,
+            shuffles=self.folds.repeats,
+            p_value=global_p_value(self.study, self.decision),
+            constant=self._score(constant),
+            gain=gain,
+            last_value=last_value,
+            beats_constant=gain is None or _clear(gain, own),
+        )
+
+    def averaging(self) -> tuple[Score | None, Score | None, bool | None]:
+        """The average's loss, its gain over the single model, and whether that gain is clear."""
+        estimate, gain = self._score(self.averaged), self._score(self.chosen, self.averaged)
+        return estimate, gain, _clear(gain, estimate) if gain and estimate else None
+
+
+def needed_gain(estimate: Estimate, gain: Score) -> float:
+    """The gain over a constant under which the predictors have not been shown to help.
+
+    Outer folds have little power. Where the likelihood ratio test finds a signal, they need only not contradict it.
+    """
+    return -2 * gain.se if estimate.p_value is not None and estimate.p_value < _LEVEL else gain.se
+
+
+def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
+    """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
+    if not replays or study.as_format_1 or study.folds.repeats == 1 or decision.model.is_constant:
+        return []
+    estimate = OuterScores(study, decision, replays).estimate()
+    if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:
+        return []
+    outer = [each.plan for each in replays if each.plan.kind == "outer"]
+    return [
+        replace(plan, shuffle=shuffle) for shuffle in range(1, min(study.folds.repeats, _SHUFFLES)) for plan in outer
+    ]
+
+
+def _clear(gain: Score, loss: Score) -> bool:
+    """Whether a gain is above its standard error, and above rounding."""
+    return gain.mean > max(gain.se, 1e-9 * abs(loss.mean))

@@ -1,0 +1,17 @@
+"""The fit that predicts, which is also the one that a record describes."""
+
+from contextlib import suppress
+
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.selection.study import Study
+
+
+def deployed_fit(study: Study, model: Model) -> tuple[Fitted, Sample]:
+    """The holdout has done its job by now, and joins the other rows if the model can take it. Raises `Failure`."""
+    if study.holdout is not None:
+        with suppress(Failure):
+            return model.engine.final_fit(model, study.complete), study.complete
+    return model.engine.final_fit(model, study.sample), study.sample

@@ -1,0 +1,46 @@
+"""The chosen model as it is deployed: its coefficients, its other estimates and its diagnostics."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from prefect_parsimony.engines.fitted import Examination, Fitted
+from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.evaluation.resampling.splitting import make_folds
+from prefect_parsimony.selection.assessment.curves import curves
+from prefect_parsimony.selection.decision.choice import Decision
+from prefect_parsimony.selection.deployed import deployed_fit
+from prefect_parsimony.selection.study import Study
+
+
+class Described(NamedTuple):
+    study: Study
+    """Its sample has the rows of the fit, and so any holdout too."""
+    model: Model
+    """With the terms that a penalty leaves on those rows."""
+    fitted: Fitted
+    examined: Examination
+
+
+def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Described:
+    """Raises `Failure`."""
+    model = decision.model
+    # A record of an earlier format describes the fit without the holdout.
+    is_earlier = study.recorded is not None and study.recorded.format_version < 3
+    fitted, sample = deployed_fit(replace(study, holdout=None) if is_earlier else study, model)
+    if sample is not study.sample:
+        scheme = "kfold" if study.folds.scheme == "loo" else study.folds.scheme  # the rows may now pass its limit
+        folds = make_folds(scheme, study.spec.cv.model_copy(update={"repeats": 1}), sample)
+        study = replace(study, sample=sample, holdout=None, folds=folds)
+        model = model.engine.on_rows(Pool(model, np.ones((1, len(model.blocks)), bool), (model,)), sample).model(0)
+    examined = fitted.examine(model, sample, study.folds, study.spec.cv.seed)
+    more = {
+        "rows": len(sample),
+        "right_side": None if model.right_side == decision.model.right_side else model.right_side,
+        "curves": curves(sample, decision, fitted, names),
+        "forms": fitted.forms(model),
+    }
+    return Described(study, model, fitted, examined._replace(model=examined.model.model_copy(update=more)))

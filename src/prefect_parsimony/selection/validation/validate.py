@@ -1,0 +1,128 @@
+"""The validate stage: from a spec and a table to a study, or to a refusal that names every violation."""
+
+from dataclasses import replace
+from typing import Any
+
+from prefect_parsimony.data.formulas.terms import Block
+from prefect_parsimony.data.reading.table import Table
+from prefect_parsimony.engines.search import settled
+from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds
+from prefect_parsimony.schema import checks
+from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.record.data import LostRows, Rows
+from prefect_parsimony.schema.spec import Spec
+from prefect_parsimony.schema.spec.checks import Checks
+from prefect_parsimony.selection.study import Preamble, Study
+from prefect_parsimony.selection.validation import cautions, contract, incomplete, inspection, series
+from prefect_parsimony.selection.validation.entries import Entry, check_width, gather, resolve
+from prefect_parsimony.selection.validation.outcome import refuse
+from prefect_parsimony.selection.validation.overlapping_gaps import without_separating_marks
+from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, choose_loss, set_aside
+from prefect_parsimony.selection.validation.response import code_response, inspect_classes, summarised
+from prefect_parsimony.selection.validation.rows import AllRows
+from prefect_parsimony.selection.validation.series_rows import in_time
+from prefect_parsimony.selection.validation.structure import inspect_structure
+from prefect_parsimony.selection.validation.ties import copied_rows, with_ties
+from prefect_parsimony.selection.work.cost import check_size
+
+
+def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
+    """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
+    frame, timeline, set_aside_rows, checked_in_time = in_time(spec, table)
+    coded = code_response(spec, frame.get(spec.response), is_number)
+    entries = resolve(spec, table, coded.response, timeline)
+    findings = [
+        *inspection.inspect_candidates(spec, table, entries),
+        *inspection.inspect_columns(spec, table, entries),
+        *contract.breaches(table, spec.data, schema),
+        *set_aside_rows,
+        *([coded.refusal] if coded.refusal else []),
+    ]
+    declared = {
+        **dict.fromkeys(("encoding-guessed", "ragged-rows"), "separator" in table.source.how),
+        "rows-skipped": "header_row" in table.source.how,
+        "files-differ": "files" in table.source.how,
+        "date-serial": spec.data.time,
+        "duplicate-id": spec.data.id,
+        "negative-size": spec.exposure or spec.trials or spec.weights,
+        "data-contract": spec.data.checks != Checks() or schema is not None,
+    }
+    checked = {
+        "unusable-data",
+        *checks.FORMULA_CHECKS,
+        *checks.COLUMN_CHECKS,
+        *checked_in_time,
+        *(code for code, given in declared.items() if given),
+    }
+
+    def so_far(rows: Rows) -> Preamble:
+        rows = rows.model_copy(update={"skipped": table.skipped})
+        return Preamble(spec, table.source, rows, coded.response, tuple(findings), frozenset(checked))
+
+    if coded.values is None or any(name not in frame for key, name in spec.roles.items() if key != "data.id"):
+        refuse(so_far(Rows(read=len(frame), used=0)))
+
+    blocks = _readable_blocks(entries, table)
+    everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
+    lost, classes = everything.account(), tuple(coded.response.classes)
+    complete = replace(everything.complete(), binary=coded.response.kind == "binary", classes=classes)
+    findings += inspection.inspect_lost_rows(spec, lost, len(frame))
+    findings += incomplete.compare_lost_rows(spec, everything, complete)
+    checked |= {"same-rows", "lost-rows-differ"}
+    if timeline and complete.outlook:
+        series.require_even_steps(str(spec.data.time), timeline)
+    if timeline and (complete.outlook or any(column.lag for column in complete.columns)):
+        findings += inspection.inspect_times(spec, table, timeline)
+        checked.add("duplicate-time")
+    if len(complete) < FEWEST_ROWS:
+        findings += [finding("refusal", "too-few-rows.table", rows=len(complete)), finding("refusal", "no-candidate")]
+    else:
+        findings += inspection.inspect_predictors(spec, blocks, complete)
+        findings += inspect_classes(coded.response, complete) if classes else []
+    if any(found.level == "refusal" for found in findings):
+        refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
+
+    check_width(entries, complete)
+    complete = with_ties(spec, table, complete)
+    sample, holdout = set_aside(spec, complete)
+    entries = without_separating_marks(entries, sample)
+    held_out = len(holdout) if holdout else 0
+    if between := len(complete) - len(sample) - held_out:
+        lost.append(LostRows(column=str(spec.data.time), cause="holdout_gap", count=between, first=between))
+    loss = choose_loss(spec, entries, sample)
+    folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
+    findings += cautions.cautions(entries, blocks, sample, folds)
+    structure = inspect_structure(spec, table, entries, sample, folds)
+    findings += [*structure.giveaways, *copied_rows(complete)]
+    checked.update(cautions.CHECKS, ["copied-rows"])
+    if timeline and sample.outlook:
+        findings += series.inspect_series(spec, coded.response, sample, folds, loss, int(timeline.replaced.sum()))
+        checked.update(series.CHECKS)
+    if spec.data.incomplete == "fill" or spec.data.rare_labels:
+        findings += incomplete.what_is_filled(
+            tuple(b for b in _readable_blocks(entries, table) if not b.grouping), complete
+        )
+        checked.add("filled")
+    known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
+    known["response"] = summarised(coded.response, sample)
+    searches = gather(entries)
+    study = Study(
+        **known,
+        sample=settled(searches, sample),
+        holdout=holdout,
+        complete=complete,
+        folds=folds,
+        loss=loss,
+        searches=searches,
+        timeline=timeline,
+        frame=frame,
+        suggestions=structure.suggestions,
+    )
+    check_size(study)
+    return study
+
+
+def _readable_blocks(entries: list[Entry], table: Table) -> tuple[Block, ...]:
+    """Terms with an absent column are refused already; the others can still show further violations."""
+    blocks = dict.fromkeys(block for entry in entries for block in entry.model.all_blocks)
+    return tuple(block for block in blocks if all(column.name in table.frame for column in block.term.columns))

@@ -1,0 +1,1 @@
+"""How the work is sized, cut into batches and run."""

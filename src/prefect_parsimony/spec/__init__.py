@@ -1,7 +1,0 @@
-"""The spec: what to model, with which candidates, and by which rules. Nothing here imports a numerical library."""
-
-from prefect_parsimony.spec.candidates import CandidateSpec
-from prefect_parsimony.spec.data import DataSpec
-from prefect_parsimony.spec.job import CvSpec, HoldSpec, IncumbentSpec, ReportSpec, RulesSpec, Spec
-
-__all__ = ["CandidateSpec", "CvSpec", "DataSpec", "HoldSpec", "IncumbentSpec", "ReportSpec", "RulesSpec", "Spec"]

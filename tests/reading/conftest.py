@@ -1,8 +1,0 @@
-import pytest
-
-from prefect_parsimony.reading import remote
-
-
-@pytest.fixture(autouse=True)
-def no_wait_between_retries(monkeypatch):
-    monkeypatch.setattr(remote, "FIRST_WAIT_SECONDS", 0)
