@@ -11,6 +11,7 @@ import statsmodels.api as sm
 from settings import SETTINGS, Setting, decide, print_table
 
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.production import stages
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.selection.assessment.nested import OuterScores, further_replays
@@ -45,10 +46,14 @@ def intervals(setting: Setting, seed: int) -> list[dict]:
     if not (terms := decision.model.terms):
         return []
     honest = {each.term: each for each in stages.assess(study, decision, []).holdout.coefficients}
-    family = sm.families.Binomial() if study.sample.binary else sm.families.Gaussian()
+    family = sm.families.Binomial() if isinstance(study.sample.target, Event) else sm.families.Gaussian()
     population, chose = setting.draw(generator, FRESH_ROWS), table.iloc[study.sample.rows]
     target = sm.GLM(population["mean"], sm.add_constant(population[terms]), family).fit(scale=1.0).params
-    naive = sm.GLM(chose["y"], sm.add_constant(chose[terms]), family).fit(use_t=not study.sample.binary).conf_int()
+    naive = (
+        sm.GLM(chose["y"], sm.add_constant(chose[terms]), family)
+        .fit(use_t=not isinstance(study.sample.target, Event))
+        .conf_int()
+    )
     return [
         {
             "holdout": honest[term].low <= target[term] <= honest[term].high,

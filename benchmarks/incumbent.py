@@ -14,8 +14,8 @@ from settings import Draw, decide, linear, print_table, subsets
 
 from prefect_parsimony import Spec
 from prefect_parsimony.production.jobs import selection_for
-from prefect_parsimony.production.models import Previous, review
 from prefect_parsimony.production.review.challenge import challenge
+from prefect_parsimony.production.review.reviewing import Previous, review
 from prefect_parsimony.runtime.threads import one_blas_thread
 
 ROWS_PER_MONTH = 50

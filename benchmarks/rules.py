@@ -16,11 +16,12 @@ from scipy.special import rel_entr
 from settings import SETTINGS, Setting, decide, print_table
 
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.pool import Lineup
 from prefect_parsimony.engines.search import Evaluator
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.runtime.threads import one_blas_thread
-from prefect_parsimony.selection.assessment.averaging import predict_averaged
+from prefect_parsimony.selection.averaging import predict_averaged
 from prefect_parsimony.selection.decision.optimism import pick_by_criterion
 from prefect_parsimony.selection.procedure import prepare
 from prefect_parsimony.selection.study import Study
@@ -29,14 +30,14 @@ FRESH_ROWS = 5_000
 
 
 def excess(study: Study, fresh: Sample, predicted: np.ndarray) -> float:
-    if study.sample.binary:
+    if isinstance(study.sample.target, Event):
         return float(np.mean(rel_entr(fresh.y, predicted) + rel_entr(1 - fresh.y, 1 - predicted)))
     return float(np.mean((fresh.y - predicted) ** 2))
 
 
 def every_excess(study: Study, lineup: Lineup, fresh: Sample) -> np.ndarray:
     train = study.sample
-    if train.binary:
+    if isinstance(train.target, Event):
         return np.array(
             [excess(study, fresh, lineup.model(n).fit(train).predict(fresh).mean) for n in range(len(lineup))]
         )

@@ -22,10 +22,11 @@ from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
 from prefect_parsimony.production.history import History, Origin, StoredRun
 from prefect_parsimony.production.history.origin import last_changed
 from prefect_parsimony.production.history.turns import joined
-from prefect_parsimony.production.models import Review
+from prefect_parsimony.production.review.reviewing import Review
 from prefect_parsimony.production.segments.selecting import seconds_for, select_all
 from prefect_parsimony.production.segments.splitting import Split
 from prefect_parsimony.production.segments.succession import Succession
+from prefect_parsimony.production.selecting import run_procedure
 from prefect_parsimony.reports import check_branding
 from prefect_parsimony.reports.index import refresh_index
 from prefect_parsimony.runtime.threads import cores, one_blas_thread
@@ -33,7 +34,6 @@ from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, 
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.spec import Spec
-from prefect_parsimony.selection.procedure import run_procedure
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.unusable import refusal_for
 from prefect_parsimony.selection.work.cost import roughly, workload

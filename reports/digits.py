@@ -6,7 +6,7 @@ import unicodedata
 from itertools import accumulate
 
 from prefect_parsimony.schema.record.basics import Score
-from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.explanation import Quality
 
 ABSENT = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

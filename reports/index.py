@@ -15,7 +15,7 @@ from prefect_parsimony.reports import digits
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.errors import ParsimonyError
-from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.explanation import Quality
 from prefect_parsimony.schema.segment_names import option_for
 
 _HEADROOM = 2  # a suspect run may stretch a chart's scale by this factor

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from ruamel.yaml import YAML
 
+from prefect_parsimony.data.targets import target_of
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.names import event_name
 from prefect_parsimony.reports.standing import Standing
@@ -16,9 +17,8 @@ from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding, Statement
 from prefect_parsimony.schema.record.choice import Candidate
-from prefect_parsimony.schema.record.explanation import Accuracy, Ranking
+from prefect_parsimony.schema.record.explanation import Accuracy, Quality, Ranking
 from prefect_parsimony.schema.record.headline import stated_accuracy
-from prefect_parsimony.schema.record.quality import Quality
 from prefect_parsimony.schema.record.trust import Coefficient
 from prefect_parsimony.schema.record.whole import merit
 from prefect_parsimony.schema.spec import Spec
@@ -120,7 +120,7 @@ class Outline:
         compared = sum(entry.delta is not None for entry in scored)
         is_ranked = chosen is not None and chosen.delta is not None and compared >= min(len(scored), 2)
         stated, accuracy = stated_accuracy(record), record.explanation.accuracy if record.explanation else None
-        quality, usual = (Quality.of(record.response.kind, each) if each else None for each in (stated, accuracy))
+        quality, usual = (target_of(record.response).headline(each) if each else None for each in (stated, accuracy))
         return cls(
             sections=_sections(record),
             chosen=chosen,

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.schema.record import Record
     from prefect_parsimony.selection.assessment.assess import Assessment
     from prefect_parsimony.selection.decision.choice import Decision
-    from prefect_parsimony.selection.decision.optimism import Flattery, SearchInFold
+    from prefect_parsimony.selection.decision.optimism import FoldOptimism, SearchInFold
     from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
     from prefect_parsimony.selection.replays import ReplayBatch, Replayed
     from prefect_parsimony.selection.study import Study
@@ -79,7 +79,7 @@ def cross_validate(study: Study, batch: Batch) -> Validated:
 
 
 @stage_task
-def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
+def repeat_search(study: Study, plan: SearchInFold) -> FoldOptimism:
     """Repeat a search on one fold's training rows, to see how far its pick is flattered."""
     return stages.repeat_search(study, plan)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.production import models as serving
 from prefect_parsimony.production.history import History, Origin, StoredRun
 from prefect_parsimony.production.history.documents import encode
 from prefect_parsimony.production.history.run_folder import DECISION, HTML, PDF
+from prefect_parsimony.production.review import reviewing
 from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
 from prefect_parsimony.reports.segments import for_paper
 from prefect_parsimony.schema.record import Record
@@ -30,9 +30,9 @@ class Rendering:
 
 
 @stage_task
-def review(study: Study, decision: Decision, record: Record, history: History) -> serving.Review:
+def review(study: Study, decision: Decision, record: Record, history: History) -> reviewing.Review:
     """Keep or replace the model in force, and refit whichever serves."""
-    return serving.review(study, decision, record, history.previous())
+    return reviewing.review(study, decision, record, history.previous())
 
 
 @stage_task
@@ -51,7 +51,7 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
 
 @stage_task
 def store(
-    record: Record, files: Mapping[str, bytes], reviewed: serving.Review | None, history: History, origin: Origin
+    record: Record, files: Mapping[str, bytes], reviewed: reviewing.Review | None, history: History, origin: Origin
 ) -> StoredRun:
     """Add the run's folder to the history, whole or not at all."""
     models = {"serving": reviewed.serving, "pending": reviewed.pending} if reviewed else {}

@@ -5,7 +5,7 @@ import pandas as pd
 
 from prefect_parsimony import Spec
 from prefect_parsimony.production.jobs import selection_for
-from prefect_parsimony.production.models import review
+from prefect_parsimony.production.review.reviewing import review
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.selection.procedure import prepare
 

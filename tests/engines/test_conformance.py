@@ -11,6 +11,7 @@ from jobs import codes, table, with_classes
 from pytest import approx
 
 from prefect_parsimony import Refused, Spec, fit, load_model, select
+from prefect_parsimony.data.targets.classes import indicators
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.mixed import fitting as mixed
@@ -97,7 +98,7 @@ def test_the_fast_path_equals_refitting(name, lined_up):
     np.testing.assert_allclose([fast.k, fast.loglik], [plain.k, plain.loglik], rtol=tolerance)
     assert fast.bases == plain.bases
     predicted = refitting.out_of_fold(pool.model(0), study.sample, study.folds).predicted
-    losses = study.folds.losses(study.loss, study.sample, predicted)
+    losses = study.loss.by_fold(study.folds, study.sample, predicted)
     np.testing.assert_allclose(study.evaluator.fold_losses(pool).folds[0], losses, rtol=tolerance)
     own = pool.engine.out_of_fold(pool.model(0), study.sample, study.folds).predicted
     np.testing.assert_allclose(own, predicted, rtol=10 * tolerance)
@@ -179,7 +180,7 @@ def test_a_fold_loop_whose_fit_drops_a_row_is_refused(name, lined_up, monkeypatc
 def test_an_engine_s_own_fold_loop_that_bears_no_stamp_does_not_count(name, lined_up, monkeypatch, path):
     study, pool = lined_up
     honest, shape = study.evaluator.fold_losses(pool), study.folds.sizes.shape
-    leaked = OutOfFold(study.sample.indicators[None] if study.sample.classes else study.sample.target[None])
+    leaked = OutOfFold(indicators(study.sample)[None] if study.sample.target.classes else study.sample.observed[None])
     flawless = replace(Losses.empty(len(pool), shape), folds=np.zeros((len(pool), *shape)))
     monkeypatch.setattr(type(pool.engine), "out_of_fold", lambda *_: leaked)
     own = Engine.fold_losses if path == "out_of_fold" else lambda *_: flawless

@@ -9,11 +9,16 @@ from bs4 import BeautifulSoup
 from jobs import codes
 
 from prefect_parsimony import DataError, Refused, Spec, SpecError, fit, load_model, select
-from prefect_parsimony.engines import registry
 from prefect_parsimony.reports import render_html
+from prefect_parsimony.schema import plugins
 
 SHRUNK = {"name": "shrunk $shrink", "formula": "y ~ 1", "grid": {"shrink": [0.5, 3, 300]}}
 SPEC = {"response": "y", "data": {"group": "shop", "time": "t"}, "candidates": [{"formula": "y ~ x"}, SHRUNK]}
+
+
+def forget():
+    plugins.registered.cache_clear()
+    plugins.load.cache_clear()
 
 
 @pytest.fixture(autouse=True)
@@ -24,9 +29,9 @@ def installed(tmp_path, monkeypatch):
     (info / "entry_points.txt").write_text("[prefect_parsimony.engines]\nshrunk = toy_engine:ShrunkKeys\n")
     monkeypatch.syspath_prepend(info.parent)
     monkeypatch.syspath_prepend(Path(__file__).parent)
-    registry.registered.cache_clear()
+    forget()
     yield info
-    registry.registered.cache_clear()
+    forget()
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +121,6 @@ def test_its_keys_join_the_schema():
 def test_without_its_package_a_stored_model_says_what_is_missing(shops, tmp_path, installed):
     fit(SPEC | {"assess": False}, shops).save(tmp_path / "model")
     (installed / "entry_points.txt").unlink()
-    registry.registered.cache_clear()
+    forget()
     with pytest.raises(DataError, match="registers the engine shrunk"):
         load_model(tmp_path / "model").predict(shops)

@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 from worlds import listed, search, world
 
 from prefect_parsimony import DataError, ParsimonyError, SpecError, fit, load_model, select
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.record.data import Rows
 from prefect_parsimony.selection.work import progress
 

@@ -7,11 +7,11 @@ from worlds import listed, search, validated, world
 
 from prefect_parsimony import fit
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.evaluation import backtest as tested
+from prefect_parsimony.evaluation.backtest import Backtest
 from prefect_parsimony.evaluation.intervals import forecasts as intervals
 from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.evaluation.tested import Tested as OutOfFold
 from prefect_parsimony.selection.explanation import coverage
-from prefect_parsimony.selection.explanation.tested import Tested as OutOfFold
 
 
 def width(model, rows):
@@ -41,7 +41,7 @@ def test_the_errors_of_a_wild_origin_do_not_widen_their_own_intervals():
     errors = np.random.default_rng(0).normal(size=(5, 8)) / 2
     errors[0] = 50
     rows, ahead = Sample(np.arange(40), errors.ravel(), {}), np.tile(np.arange(1, 9), 5)
-    found = tested.Tested(rows, Prediction(np.zeros(40)), ahead, np.arange(5).repeat(8))
+    found = Backtest(rows, Prediction(np.zeros(40)), ahead, np.arange(5).repeat(8))
     assert intervals.coverage(found, rows.y, 0.99) == 0.8
 
 

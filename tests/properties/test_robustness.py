@@ -1,7 +1,5 @@
 """Whatever the spec or the formula, the answer is a sound record or a ParsimonyError."""
 
-from typing import get_args
-
 import numpy as np
 import pandas as pd
 from hypothesis import given, settings
@@ -10,8 +8,9 @@ from jobs import spec_of, table
 
 from prefect_parsimony import ParsimonyError, Record, Refused, Spec, select
 from prefect_parsimony.engines.glm.keys import GlmKeys
+from prefect_parsimony.schema import plugins
 from prefect_parsimony.schema.spec.candidates import CandidateSpec
-from prefect_parsimony.schema.spec.job import CvSpec, LossName
+from prefect_parsimony.schema.spec.job import CvSpec
 
 AWKWARD = table(60).assign(
     constant=1.0,
@@ -120,7 +119,11 @@ def jobs(draw):
         *entries,
         **draw(one_of([{}, {}, {"weights": "size"}, {"exposure": "size"}, {"holdout": 0.3}, {"goal": "explain"}])),
         data=draw(one_of([{}, {"time": "t"}, {"group": "site"}, {"time": "day", "group": "site"}])),
-        cv={"folds": draw(one_of([2, 3])), "repeats": 1, "loss": draw(st.none() | one_of(get_args(LossName)))},
+        cv={
+            "folds": draw(one_of([2, 3])),
+            "repeats": 1,
+            "loss": draw(st.none() | one_of(list(plugins.registered("losses")))),
+        },
     )
 
 

@@ -14,7 +14,7 @@ from worlds import listed, succeed, world
 from prefect_parsimony import fit, select
 from prefect_parsimony.cli.result import show_result
 from prefect_parsimony.production.history import Place
-from prefect_parsimony.production.models import Previous
+from prefect_parsimony.production.review.reviewing import Previous
 from prefect_parsimony.reports import effects, plots, render_html
 from prefect_parsimony.reports.digits import number
 from prefect_parsimony.schema.record import Record

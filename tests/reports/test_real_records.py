@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from prefect_parsimony import Refused, Spec, compare, select
 from prefect_parsimony.production.jobs import selection_for
-from prefect_parsimony.production.models import Previous, review
+from prefect_parsimony.production.review.reviewing import Previous, review
 from prefect_parsimony.reports import render_html
 
 LINES = [{"name": "line", "formula": "y ~ x"}, {"name": "curve", "formula": "y ~ poly(x, 2)"}]

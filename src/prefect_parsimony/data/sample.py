@@ -4,16 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints, Values
 from prefect_parsimony.data.responses import Responses
+from prefect_parsimony.data.targets import Number, Target
 from prefect_parsimony.schema.formula.expressions import Column
-
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.fitted import Fitted
 
 
 class Stamp(NamedTuple):
@@ -24,7 +22,7 @@ class Stamp(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class ForecastContext:
     """How far ahead the rows of a series are predicted."""
 
     response: str
@@ -37,7 +35,7 @@ class Outlook:
     """The spec has a horizon, so each fold is one block."""
     responses: Responses | None = field(default=None, repr=False)
     """Of the whole table. Only those up to a block's origin are ever asked for."""
-    fits: dict[tuple[str, Stamp], "Fitted"] = field(default_factory=dict, repr=False)
+    fits: dict[tuple[str, Stamp], Any] = field(default_factory=dict, repr=False)
     """Of the models of a series, by identity and rows. Folds, replays and averages return to the same origins."""
 
     def feeds_back(self, column: Column) -> bool:
@@ -53,6 +51,7 @@ class Sample:
     """Positions in the source."""
     y: Floats
     columns: dict[Column, Values]
+    target: Target = field(default_factory=Number)
     weights: Floats | None = None
     trials: Floats | None = None
     exposure: Floats | None = None
@@ -63,7 +62,7 @@ class Sample:
     """The times themselves, dates in days, which mean the same in another table."""
     step: Ints | None = None
     """The times in whole steps, so with any gaps. A stored model's new rows go on counting from its training rows."""
-    outlook: Outlook | None = None
+    context: ForecastContext | None = None
     """Set, with `step`, where the spec has a horizon or a model of the series."""
     group_names: tuple[str, ...] = ()
     """The labels that the codes in `group` stand for."""
@@ -72,10 +71,6 @@ class Sample:
     groups_are_copies: bool = False
     """No group was declared, and copies are so many that they stand for one."""
     fold: Ints | None = None
-    binary: bool = False
-    """The response is an event, coded 1, or its absence."""
-    classes: tuple[str, ...] = ()
-    """For a response of classes, their labels in order. `y` holds positions among them."""
     dispersion: float | None = None
     """What quasi-likelihoods are divided by, which `Engine.settle` learns from these rows."""
 
@@ -91,8 +86,8 @@ class Sample:
 
     def seen_from(self, origin: int, horizon: int | None = None) -> "Sample":
         """The same rows, as blocks that begin after this step."""
-        assert self.outlook
-        return replace(self, outlook=replace(self.outlook, origin=origin, horizon=horizon or self.outlook.horizon))
+        assert self.context
+        return replace(self, context=replace(self.context, origin=origin, horizon=horizon or self.context.horizon))
 
     def only(self, columns: Iterable[Column]) -> "Sample":
         fewer = replace(self, columns={column: self.columns[column] for column in columns})
@@ -100,7 +95,7 @@ class Sample:
         return fewer
 
     @cached_property
-    def target(self) -> Floats:
+    def observed(self) -> Floats:
         """What a predicted mean is compared with: the response, or the share of successes."""
         return self.y if self.trials is None else self.y / self.trials
 
@@ -129,19 +124,9 @@ class Sample:
         _, firsts, places = np.unique(np.asarray(self.original), return_index=True, return_inverse=True)
         return replace(self.only(()).take(firsts), original=None), places
 
-    @property
-    def is_labelled(self) -> bool:
-        """Whether the response is an event or a class, by which folds are stratified."""
-        return self.binary or bool(self.classes)
-
-    @property
-    def indicators(self) -> Floats:
-        """For classes, a column for each that is 1 in its own rows."""
-        return np.eye(len(self.classes))[self.y.astype(int)]
-
     def stamp(self) -> Stamp:
         if not self._stamps:
-            self._stamps.append(Stamp(digest(self.rows), digest(self.y)))
+            self._stamps.append(Stamp(digest(self.rows), digest(self.target.values(self))))
         return self._stamps[0]
 
     @cached_property

@@ -9,6 +9,7 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Formula, blocks_of
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
@@ -22,7 +23,6 @@ from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.spec import CandidateSpec, Spec
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Definition:
     spec: Spec
     position: int
     entry: CandidateSpec
-    response: Response
+    target: Target
     formulas: tuple[Formula, ...]
     """Of the fixed terms, and then of any others."""
     label_columns: Collection[str]
@@ -65,7 +65,7 @@ class Engine(ABC):
     fits_smooths: ClassVar[bool] = False
     """Whether it penalises the columns of `s()`. For any other engine that term is an error."""
     models_a_series: ClassVar[bool] = False
-    """Whether it learns from the order of one series' responses. Its samples then have a `step` and an `outlook`."""
+    """Whether it learns from the order of one series' responses. Its samples then have a `step` and a `context`."""
     feeds_back: ClassVar[bool] = False
     """Whether its `fold_losses` turns lags of the response into forecasts itself. Otherwise each fold is refitted."""
     keeps_codes: ClassVar[bool] = False

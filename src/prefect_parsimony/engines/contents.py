@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.registry import registered
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.spec.engine_keys import all_keys
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Contents:
 
 def contents_of(name: str | None, result: Any) -> Contents:
     """From the first engine that knows such results."""
-    for keys in registered().values():
+    for keys in all_keys():
         if contents := keys.engine().adopt(name, result):
             return contents
     raise SpecError(f"{name or type(result).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")

@@ -84,8 +84,8 @@ class Fitted(ABC):
         return self
 
     def forecast(self, rows: Sample) -> Prediction:
-        """For rows that took no part in the fit. With an outlook, each block of them is predicted from its origin."""
-        return in_blocks(self, rows) if rows.outlook else self.predict(rows)
+        """For rows that took no part in the fit. In a forecast, each block of them is predicted from its origin."""
+        return in_blocks(self, rows) if rows.context else self.predict(rows)
 
     def in_new_groups(self, sample: Sample) -> Flags:
         """The rows of a group that a random term has no effect for."""
@@ -110,10 +110,10 @@ class Fitted(ABC):
     def pearson_residuals(self, sample: Sample) -> Floats:
         """On the rows that it was fitted to, up to a constant factor unless the engine fixes the variance."""
         mean = self.predict(sample).mean
-        if sample.classes:  # those of the commonest class against the rest
+        if sample.target.classes:  # those of the commonest class against the rest
             event = int(np.bincount(sample.y.astype(int)).argmax())
             return ((sample.y == event) - mean[:, event]) * np.sqrt(sample.prior_weights)
-        return (sample.target - mean) * np.sqrt(sample.prior_weights)
+        return (sample.observed - mean) * np.sqrt(sample.prior_weights)
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
         """For the coefficients, from rows that took no part in the choice. Raises `Failure`."""
@@ -122,13 +122,11 @@ class Fitted(ABC):
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         """A flexible model can fit its own rows exactly, so by default only out-of-fold predictions are used."""
         predicted, rows = tested_once(model, sample, folds)
-        observed, weights = rows.target, rows.prior_weights
-        if rows.classes:  # each row's probability of each class, against whether it had that class
-            predicted, observed, weights = predicted.ravel(), rows.indicators.ravel(), weights.repeat(len(rows.classes))
+        predicted, observed, weights = rows.target.paired(rows, predicted)
         errors = (observed - predicted) * np.sqrt(weights)
         errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
         calibration = binned(predicted, observed, weights, 10)
-        in_blocks = bool(sample.outlook and sample.outlook.horizon > 1)  # whose errors are far from independent
+        in_blocks = bool(sample.context and sample.context.horizon > 1)  # whose errors are far from independent
         found = [] if in_blocks else list(residuals.calibration(predicted, errors))
         if self.keeps_rows:
             found.append(finding("warning", "keeps-rows", name=model.name))

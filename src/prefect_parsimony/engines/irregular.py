@@ -5,7 +5,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.data.formulas import gaps, levels
 from prefect_parsimony.data.formulas.design import label_factors, users_of
-from prefect_parsimony.data.formulas.tallies import Cells, cells_of, outcomes_of, tally
+from prefect_parsimony.data.formulas.tallies import Cells, cells_of, tally
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -21,7 +21,7 @@ def irregular_folds(blocks: tuple[Block, ...], sample: Sample, folds: Folds) -> 
     if irregular.all():
         return irregular
     labels = label_factors(blocks, sample.columns)
-    outcomes = outcomes_of(sample) if any(block.can_separate for block in blocks) else None
+    outcomes = sample.target.outcomes(sample) if any(block.can_separate for block in blocks) else None
     users = users_of(blocks)
     for expression, values in labels.items():
         own = gaps.outcomes_for(users[expression], expression, values, outcomes)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.data.formulas.terms import Block, columns_in
+from prefect_parsimony.engines.refitting import remembering
 from prefect_parsimony.schema.formula.expressions import Column
 
 if TYPE_CHECKING:
@@ -95,20 +96,18 @@ class Model:
         return replace(self, blocks=self.blocks[:term] + self.blocks[term + 1 :])
 
     def fit(self, sample: "Sample") -> "Fitted":
-        if not (self.engine.models_a_series and sample.outlook):
+        if not (self.engine.models_a_series and sample.context):
             return self.engine.fit(self, sample)
-        fits, key = sample.outlook.fits, (self.identity, sample.stamp())
+        fits, key = sample.context.fits, (self.identity, sample.stamp())
         if key not in fits:
             fits[key] = self.engine.fit(self, sample)
         return fits[key]
 
     def out_of_fold(self, sample: "Sample", folds: "Folds", need: "Need" = "mean") -> "OutOfFold":
         """By the engine's own path, unless lags of the response must become forecasts. Raises `Failure`."""
-        from prefect_parsimony.engines.refitting import remembering
-
         if self.is_recursive(sample):
             return remembering(self, sample, folds, need)
         return self.engine.out_of_fold(self, sample, folds, need)
 
     def is_recursive(self, sample: "Sample") -> bool:
-        return bool(sample.outlook and not self.parts and any(map(sample.outlook.feeds_back, self.columns)))
+        return bool(sample.context and not self.parts and any(map(sample.context.feeds_back, self.columns)))

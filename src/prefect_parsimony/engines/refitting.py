@@ -8,8 +8,6 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -18,6 +16,8 @@ from prefect_parsimony.schema.failure import Failure
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.fitted import Fitted
+    from prefect_parsimony.engines.model import Model
+    from prefect_parsimony.engines.pool import Pool
 
 _MOST_REMEMBERED_CELLS = 2**24
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -31,7 +31,7 @@ def too_few_rows(k: Floats | float, rows: int) -> Flags:
     return np.asarray(rows <= k + 1)
 
 
-def score(pool: Pool, sample: Sample) -> Fits:
+def score(pool: "Pool", sample: Sample) -> Fits:
     fits = Fits.empty(len(pool))
     for member in range(len(pool)):
         try:
@@ -51,12 +51,12 @@ def score(pool: Pool, sample: Sample) -> Fits:
     return fits
 
 
-def forecasts(pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
+def forecasts(pool: "Pool", train: Sample, test: Sample, need: Need) -> Floats:
     return np.array([pool.model(member).fit(train).forecast(test).values(need) for member in range(len(pool))])
 
 
 def out_of_fold(
-    model: Model,
+    model: "Model",
     sample: Sample,
     folds: Folds,
     need: Need = "mean",
@@ -92,8 +92,8 @@ def out_of_fold(
     return OutOfFold(predicted, separated, stray or sample.stamp())
 
 
-def remembering(model: Model, sample: Sample, folds: Folds, need: Need, each: Mapper = map) -> OutOfFold:
-    """`out_of_fold`, done once for a dear model however many stages ask. Fewer repeats are the first of more."""
+def remembering(model: "Model", sample: Sample, folds: Folds, need: Need, each: Mapper = map) -> OutOfFold:
+    """`out_of_fold`, done once for a costly model however many stages ask. Fewer repeats are the first of more."""
     key = model.identity, model.seed, need, sample.stamp()
     return remembered(folds, key, lambda: out_of_fold(model, sample, folds, need, each=each))
 
@@ -107,7 +107,7 @@ def remembered(folds: Folds, key: Hashable, predict: Callable[[], OutOfFold]) ->
     return result
 
 
-def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss, predict: Callable[[int], OutOfFold]) -> Losses:
+def fold_losses(pool: "Pool", sample: Sample, folds: Folds, loss: Loss, predict: Callable[[int], OutOfFold]) -> Losses:
     """`predict` gives a member's out-of-fold predictions. If they do not say which rows they used, it is refitted."""
     losses = Losses.empty(len(pool), folds.sizes.shape)
     for member in range(len(pool)):
@@ -119,7 +119,7 @@ def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss, predict: C
         except Failure as failure:
             losses.failures.mark(member, failure)
         else:
-            losses.folds[member] = folds.losses(loss, sample, result.predicted)
+            losses.folds[member] = loss.by_fold(folds, sample, result.predicted)
             losses.separated[member] = result.separated
             losses.stamps.setdefault(result.stamp, member)
     return losses

@@ -1,17 +1,13 @@
 """Every kind of model, by name. A package adds one under the entry point `prefect_parsimony.engines`."""
 
-from functools import cache
-from importlib.metadata import entry_points
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema import plugins
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-    from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+    from prefect_parsimony.schema.spec import CandidateSpec
 
-ENTRY_POINTS = "prefect_parsimony.engines"
 # An entry goes to the first that claims it, after those of other packages.
 BUILT_IN = {
     "sklearn": "prefect_parsimony.engines.sklearn.keys:EstimatorKeys",
@@ -31,18 +27,9 @@ BUILT_IN = {
 }
 
 
-@cache
-def registered() -> dict[str, type["EngineKeys"]]:
-    found = {}
-    for name, target in ({point.name: point.value for point in entry_points(group=ENTRY_POINTS)} | BUILT_IN).items():
-        try:
-            found[name] = resolve_name(target)
-        except (ImportError, AttributeError) as error:
-            raise SpecError(f"The engine {name} is registered, but its package does not load: {error}.") from None
-    return found
-
-
 def engine_named(name: str) -> "Engine":
-    if name not in registered():
-        raise SpecError(f"No installed package registers the engine {name}.")
-    return registered()[name].engine()
+    return plugins.load("engines", name).engine()
+
+
+def engine_for(entry: "CandidateSpec") -> "Engine":
+    return entry.keys_type.engine()

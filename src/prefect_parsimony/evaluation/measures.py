@@ -1,28 +1,32 @@
-"""How good predictions are, in the terms that each kind of response is usually judged by."""
+"""How good predictions are, in the terms that their field uses. A target names the measures that suit it."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, ranks_of
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets.classes import indicators
+from prefect_parsimony.data.targets.events import LEAST_PROBABILITY
 from prefect_parsimony.evaluation.diagnostics.bins import binned, bins_of
-from prefect_parsimony.evaluation.losses.baseline import mean_for
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.catalogue import Auc
 from prefect_parsimony.evaluation.losses.naive import last_seasons, last_values
+from prefect_parsimony.evaluation.losses.registry import loss_named
+from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.record.explanation import Band, Classification, Misfit, Ranking
-from prefect_parsimony.selection.explanation.tested import Tested
 
 _ROC_POINTS = 50
 _ROWS_FOR_TENTHS = 400
-_LEAST_PROBABILITY = 1e-15
 
 
-def misfit(tested: Tested, sample: Sample) -> Misfit:
-    y = tested.rows.target
+def misfit(tested: Tested) -> Misfit:
+    y = tested.rows.observed
     own, constant = np.abs(y - tested.predicted), np.abs(y - tested.constant)
     rmse, constant_rmse = (_root_mean_square(tested, each) for each in (own, constant))
     baselines = {
         name: tested.mean(np.where(np.isnan(values[tested.where]), constant, np.abs(y - values[tested.where])))
-        for name, values in _baselines(tested, sample).items()
+        for name, values in _baselines(tested).items()
     }
     return Misfit(
         mae=tested.mean(own),
@@ -40,12 +44,12 @@ def _root_mean_square(tested: Tested, misses: Floats) -> float:
     return unit * float(np.sqrt(tested.mean((misses / unit) ** 2)))
 
 
-def _baselines(tested: Tested, sample: Sample) -> dict[str, Floats]:
-    folds = tested.folds
+def _baselines(tested: Tested) -> dict[str, Floats]:
+    sample, folds = tested.sample, tested.folds
     if folds.train_before is None:
         return {}
     found = {"last_value_mae": last_values(sample, folds)}
-    if folds.origins is not None and sample.outlook and sample.outlook.season > 1:
+    if folds.origins is not None and sample.context and sample.context.season > 1:
         found["last_season_mae"] = last_seasons(sample, folds.origins[folds.assignment[0]])
     return found
 
@@ -57,7 +61,7 @@ def bands(tested: Tested, most: int | None = None) -> list[Band]:
     bins = bins_of(_rates(tested), most or (10 if len(rows) >= _ROWS_FOR_TENTHS else 5))
     sizes, actual, expected, usual = (
         np.bincount(bins, rows.prior_weights * each)
-        for each in (exposure, rows.target, tested.predicted, mean_for(rows, rows))
+        for each in (exposure, rows.observed, tested.predicted, rows.target.baseline(rows, rows))
     )
     lifts = np.divide(actual, usual, out=np.zeros(len(usual)), where=usual > 0)
     return [
@@ -67,29 +71,22 @@ def bands(tested: Tested, most: int | None = None) -> list[Band]:
 
 
 def _rates(tested: Tested) -> Floats:
-    """The predictions per unit of exposure. For an event that is its hazard."""
+    """The predictions per unit of exposure."""
     rows, predicted = tested.rows, tested.predicted
     if rows.exposure is None:
         return predicted
-    amounts = -np.log(np.maximum(1 - predicted, _LEAST_PROBABILITY)) if rows.binary else predicted
     # Rounding keeps equal rates tied, where the last bits of the division would sort them by exposure.
-    return (amounts / rows.exposure).astype(np.float32).astype(float)
+    return rows.target.rates(rows, predicted).astype(np.float32).astype(float)
 
 
 def auc_of(rows: Sample, predicted: Floats) -> float | None:
     """None unless both outcomes occur."""
-    wrong_pairs = LOSSES["auc"].mean(rows, predicted)
+    wrong_pairs = Auc().mean(rows, predicted)
     return 1 - wrong_pairs if np.isfinite(wrong_pairs) else None
 
 
-def brier_scores(rows: Sample, predicted: Floats) -> Floats:
-    """Per row. With trials it is that of one trial."""
-    squares = LOSSES["brier"].rows(rows, predicted)
-    return squares if rows.classes else squares + rows.target * (1 - rows.target)
-
-
 def ranking(tested: Tested) -> Ranking | None:
-    rows, y = tested.rows, tested.rows.target
+    rows, y = tested.rows, tested.rows.observed
     if (auc := auc_of(rows, tested.predicted)) is None:
         return None
     ranks = ranks_of(-tested.predicted.astype(np.float32))  # type: ignore[arg-type]
@@ -100,27 +97,45 @@ def ranking(tested: Tested) -> Ranking | None:
         auc=auc,
         gini=2 * auc - 1,
         constant_auc=0.5 if rows.exposure is None else auc_of(rows, rows.exposure),
-        brier=tested.mean(brier_scores(rows, tested.predicted)),
-        constant_brier=tested.mean(brier_scores(rows, tested.constant)),
+        brier=tested.mean(rows.target.errors(rows, tested.predicted)),
+        constant_brier=tested.mean(rows.target.errors(rows, tested.constant)),
         wrong=tested.mean(np.where(tested.predicted > 0.5, 1 - y, y)),
-        constant_wrong=tested.mean(np.where(mean_for(rows, rows) > 0.5, 1 - y, y)),
+        constant_wrong=tested.mean(np.where(rows.target.baseline(rows, rows) > 0.5, 1 - y, y)),
         roc=list(zip(*(np.interp(along, others + events, each).tolist() for each in (others, events)), strict=True)),
     )
 
 
 def classification(tested: Tested) -> Classification:
-    rows, count = tested.rows, len(tested.rows.classes)
-    actual, likeliest, indicators = rows.y.astype(int), tested.predicted.argmax(axis=1), rows.indicators
+    rows, count = tested.rows, len(tested.rows.target.classes)
+    actual, likeliest, happened = rows.y.astype(int), tested.predicted.argmax(axis=1), indicators(rows).T
+    log_loss = loss_named("log_loss", rows)
     return Classification(
         wrong=tested.mean(likeliest != actual),
-        constant_wrong=1 - max(tested.mean(column) for column in indicators.T),
-        log_loss=LOSSES["log_loss"].mean(rows, np.maximum(tested.predicted, _LEAST_PROBABILITY)),
-        constant_log_loss=LOSSES["log_loss"].mean(rows, tested.constant),
-        brier=tested.mean(brier_scores(rows, tested.predicted)),
-        constant_brier=tested.mean(brier_scores(rows, tested.constant)),
+        constant_wrong=1 - max(tested.mean(column) for column in happened),
+        log_loss=log_loss.mean(rows, np.maximum(tested.predicted, LEAST_PROBABILITY)),
+        constant_log_loss=log_loss.mean(rows, tested.constant),
+        brier=tested.mean(rows.target.errors(rows, tested.predicted)),
+        constant_brier=tested.mean(rows.target.errors(rows, tested.constant)),
         confusion=np.bincount(actual * count + likeliest, minlength=count**2).reshape(count, count).tolist(),
         calibration=[
-            binned(probability, happened, rows.prior_weights, 8)
-            for probability, happened in zip(tested.predicted.T, indicators.T, strict=True)
+            binned(probability, own, rows.prior_weights, 8)
+            for probability, own in zip(tested.predicted.T, happened, strict=True)
         ],
     )
+
+
+MEASURES: dict[str, Callable[[Tested], Any]] = {
+    "actual": lambda tested: tested.mean(tested.rows.observed),
+    "predicted": lambda tested: tested.mean(tested.predicted),
+    "calibration": lambda tested: binned(*tested.rows.target.paired(tested.rows, tested.predicted), 10),
+    "misfit": misfit,
+    "ranking": ranking,
+    "classification": classification,
+}
+"""By the field of `Accuracy` that each one fills."""
+
+
+def measure(tested: Tested, *, adds_up: bool) -> dict[str, Any]:
+    """The target's measures and, where its values add up, their totals by band."""
+    found = {name: MEASURES[name](tested) for name in tested.rows.target.measures}
+    return found | ({"bands": bands(tested), "total": bands(tested, 1)[0]} if adds_up else {})

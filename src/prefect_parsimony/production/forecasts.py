@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,49 +10,41 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.evaluation.backtest import tested
 from prefect_parsimony.evaluation.intervals import forecasts as intervals
 from prefect_parsimony.evaluation.losses.naive import known_at, last_seasons
+from prefect_parsimony.production.models.calibrating import backtest
+from prefect_parsimony.production.models.refitting import refit
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.forecast import Ahead, Forecast, LastForecast, Misses, Observed
 from prefect_parsimony.schema.record.trust import LEVEL
+from prefect_parsimony.selection.recording import ForecastAccount
 from prefect_parsimony.selection.study import Study
-
-if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
 
 _TIMES_SHOWN = (100, 400)
 _MOST_LAGS = 60
 
 
-class Account(NamedTuple):
-    forecast: Forecast | None = None
-    findings: tuple[Finding, ...] = ()
-    checked: frozenset[str] = frozenset()
-
-
-def forecast_account(study: Study, model: Model, name: str, found: Iterable[Finding]) -> Account:
+def forecast_account(study: Study, model: Model, name: str, found: Iterable[Finding]) -> ForecastAccount:
     """`found` are the findings so far. A response that is no number has no account."""
-    from prefect_parsimony.production.models.refitting import refit
-
-    sample, outlook = study.sample, study.sample.outlook
-    if outlook is None or study.response.kind != "number":
-        return Account()
+    sample, context = study.sample, study.sample.context
+    if context is None or not study.sample.target.has_intervals:
+        return ForecastAccount()
     try:
-        folds, stored = tested(model, sample, study.folds), refit(study, model, name)
+        folds, stored = backtest(model, sample, study.folds), refit(study, model, name)
         residuals = model.engine.final_fit(model, sample).pearson_residuals(sample)
     except Failure:
-        return Account()
+        return ForecastAccount()
     is_tested, origins = study.folds.assignment[0] >= 0, np.zeros(len(sample), dtype=int)
     origins[is_tested] = np.asarray(folds.rows.step) - folds.ahead
     errors = _errors(sample, origins)[is_tested].assign(model=np.abs(folds.rows.y - folds.prediction.mean))
     firsts = _times(study, folds.rows)[np.unique(folds.fold, return_index=True)[1]]
     forecast = Forecast(
-        horizon=outlook.horizon,
-        season=outlook.season,
+        horizon=context.horizon,
+        season=context.season,
         level=LEVEL,
         series=_observed(study),
         groups=None if sample.group is None else len(np.unique(sample.group)),
@@ -67,7 +58,9 @@ def forecast_account(study: Study, model: Model, name: str, found: Iterable[Find
         autocorrelation_limit=1.96 / np.sqrt(len(sample)),
     )
     findings = tuple(_findings(forecast, {each.code for each in found}))
-    return Account(forecast, findings, frozenset({"known-in-advance", "narrow-intervals", "no-better-than-last-value"}))
+    return ForecastAccount(
+        forecast, findings, frozenset({"known-in-advance", "narrow-intervals", "no-better-than-last-value"})
+    )
 
 
 def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
@@ -86,10 +79,10 @@ def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
         yield finding("note", "known-in-advance", columns=listing(forecast.known_in_advance), horizon=forecast.horizon)
 
 
-def last_forecast(study: Study, model: "StoredModel") -> LastForecast | None:
+def last_forecast(study: Study, model: StoredModel) -> LastForecast | None:
     """The model's first block against this run's rows, which also give any predictors that it needs."""
-    outset, outlook = model.document.outset, study.complete.outlook
-    if not (outset and outlook and study.timeline and study.response.kind == "number"):
+    outset, context = model.document.outset, study.complete.context
+    if not (outset and context and study.timeline and study.sample.target.has_intervals):
         return None
     with suppress(ParsimonyError):
         every_row = model.sample_of(study.frame)
@@ -119,9 +112,9 @@ def last_forecast(study: Study, model: "StoredModel") -> LastForecast | None:
 
 def _errors(sample: Sample, origins: np.ndarray) -> pd.DataFrame:
     """The baselines' absolute errors. Where a season has no earlier value, the last value stands in."""
-    assert sample.step is not None and sample.outlook
+    assert sample.step is not None and sample.context
     last = known_at(sample, sample.step, origins)
-    seasonal = last_seasons(sample, origins) if sample.outlook.season > 1 else np.full(len(sample), np.nan)
+    seasonal = last_seasons(sample, origins) if sample.context.season > 1 else np.full(len(sample), np.nan)
     if np.isfinite(seasonal).any():
         seasonal = np.where(np.isnan(seasonal), last, seasonal)
     return pd.DataFrame({"last_value": np.abs(sample.y - last), "last_season": np.abs(sample.y - seasonal)})
@@ -143,21 +136,21 @@ def _times(study: Study, rows: Sample) -> pd.Index:
 
 def _observed(study: Study) -> list[Observed]:
     """With the rows that start the series, which lags cost the models."""
-    timeline, outlook = study.timeline, study.sample.outlook
-    assert timeline and outlook
+    timeline, context = study.timeline, study.sample.context
+    assert timeline and context
     y = study.frame[study.spec.response].to_numpy()
     known = timeline.known & np.isfinite(y)
     if study.spec.data.group is None:  # a total over several series keeps the stand-in, or it would dip
         known &= ~timeline.replaced
     totals = pd.Series(y[known]).groupby(timeline.position[known]).sum()
-    shown = int(np.clip(max(8 * outlook.horizon, 4 * outlook.season), *_TIMES_SHOWN))
+    shown = int(np.clip(max(8 * context.horizon, 4 * context.season), *_TIMES_SHOWN))
     return [
         Observed(time=spell_time(timeline.distinct[position]), step=round(timeline.steps[position]), value=value)
         for position, value in totals[-shown:].items()
     ]
 
 
-def _ahead(stored: "StoredModel") -> list[Ahead]:
+def _ahead(stored: StoredModel) -> list[Ahead]:
     assert stored.series
     try:
         table = stored.look_ahead(None, LEVEL).table
@@ -182,8 +175,8 @@ def _points(table: pd.DataFrame, times: np.ndarray) -> list[Ahead]:
 
 def _autocorrelation(residuals: Floats, sample: Sample) -> list[float]:
     """Pairs lie in one series, and exactly so many steps apart."""
-    assert sample.step is not None and sample.outlook
-    lags, known = min(max(2 * sample.outlook.season, 10), _MOST_LAGS, len(sample) // 3), np.isfinite(residuals)
+    assert sample.step is not None and sample.context
+    lags, known = min(max(2 * sample.context.season, 10), _MOST_LAGS, len(sample) // 3), np.isfinite(residuals)
     groups = sample.series.astype(np.int64)
     keys = pd.Index((groups * (sample.step[-1] + lags + 1) + sample.step)[known])
     centred = np.append(residuals[known] - residuals[known].mean(), 0.0)

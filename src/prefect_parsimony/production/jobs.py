@@ -7,16 +7,17 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from prefect_parsimony.production.selecting import Selection, run_procedure
 from prefect_parsimony.runtime.threads import cores, one_blas_thread
 from prefect_parsimony.schema.errors import Refused
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.spec import Spec
-from prefect_parsimony.selection.procedure import Data, Selection, prepare, read, run_procedure
+from prefect_parsimony.selection.procedure import Data, prepare, read
 from prefect_parsimony.selection.work.progress import QuietBar
 from prefect_parsimony.selection.work.runners import Runner, ThreadRunner
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
     from prefect_parsimony.production.segments.model import SegmentedModel
     from prefect_parsimony.production.segments.selecting import Outcome, Purpose
 

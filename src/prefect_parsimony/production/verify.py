@@ -13,15 +13,14 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.reading import Table, as_recorded
 from prefect_parsimony.production.history.run_folder import StoredRun
 from prefect_parsimony.production.jobs import in_threads, selection_for
-from prefect_parsimony.production.models import StoredModel
 from prefect_parsimony.production.models.refitting import refit
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.challenge import find
 from prefect_parsimony.production.segments.selecting import failure, selection_of
 from prefect_parsimony.production.segments.splitting import split
 from prefect_parsimony.production.segments.summary import in_brief
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.schema.errors import DataError, Refused
-from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record, Run
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.procedure import Data, read
@@ -65,7 +64,7 @@ def verify(run: StoredRun, data: Data = None, segments: Collection[str] = ()) ->
     spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
     if segments and not stored.segments:
         raise DataError("The run has no segments, so leave --segment out.")
-    with as_recorded(stored.format_version, stored.data.how), methods_of(stored.format_version):
+    with as_recorded(stored.format_version, stored.data.how):
         return _recompute(run, stored, spec, data, read(spec, data), segments)
 
 

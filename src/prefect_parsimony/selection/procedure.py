@@ -1,19 +1,17 @@
-"""The procedure, from a spec to a record. `select`, `fit`, `verify` and the flow all run it, each with its runner."""
+"""The procedure, from a spec to an assessed choice. `select`, `fit`, `verify` and the flow each give it a runner."""
 
 from itertools import chain
 from os import PathLike
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from prefect_parsimony.data.reading import Table, read_table
-from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.spec import Spec
-from prefect_parsimony.selection.assessment.assess import assess
+from prefect_parsimony.selection.assessment.assess import Assessment, assess
 from prefect_parsimony.selection.assessment.nested import further_replays
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.confirmation import confirm, decide
-from prefect_parsimony.selection.recording import build_record
 from prefect_parsimony.selection.replays import Replayed, ReplayPlan, in_batches, plan_replays, replay
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.study import Study
@@ -22,12 +20,6 @@ from prefect_parsimony.selection.validation.validate import validate
 from prefect_parsimony.selection.work.runners import Runner
 
 Data: TypeAlias = pd.DataFrame | str | PathLike[str] | None
-
-
-class Selection(NamedTuple):
-    study: Study
-    decision: Decision
-    record: Record
 
 
 def read(spec: Spec, data: Data = None, schema: Any = None) -> Table:
@@ -47,8 +39,7 @@ def choose_model(study: Study, runner: Runner) -> Decision:
     return runner.call(decide, study, runner.call(confirm, study, *scores))
 
 
-def run_procedure(study: Study, runner: Runner, run: Run) -> Selection:
-    decision = choose_model(study, runner)
+def assess_choice(study: Study, decision: Decision, runner: Runner) -> Assessment:
     lineup = decision.board.lineup
 
     def replayed(step: str, plans: list[ReplayPlan]) -> list[Replayed]:
@@ -60,5 +51,4 @@ def run_procedure(study: Study, runner: Runner, run: Run) -> Selection:
     )
     replays += replayed("Repeating it on other shuffles", further_replays(study, decision, replays))
     runner.begin("Assessing the choice")
-    record = runner.call(build_record, study, decision, runner.call(assess, study, decision, replays))
-    return Selection(study, decision, record.model_copy(update={"run": run}))
+    return runner.call(assess, study, decision, replays)

@@ -1,6 +1,7 @@
 """The record stage: everything that the other stages found, as one frozen value."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.engines.groups import whose_error
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.losses.summary import score_of
-from prefect_parsimony.production.forecasts import forecast_account
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.choice import CrossValidation, Picks
 from prefect_parsimony.schema.record.data import FoldLayout
+from prefect_parsimony.schema.record.forecast import Forecast
 from prefect_parsimony.selection.assessment.assess import Assessment
 from prefect_parsimony.selection.assessment.stricter import optimistic_folds, under_stricter_folds
 from prefect_parsimony.selection.decision import account, listing
@@ -25,7 +26,15 @@ from prefect_parsimony.selection.study import Study
 _FOLDS_SHOWN = 50
 
 
-def build_record(study: Study, decision: Decision, assessment: Assessment) -> Record:
+class ForecastAccount(NamedTuple):
+    """It comes from the stored model, so that a record shows the very forecasts that users get."""
+
+    forecast: Forecast | None = None
+    findings: tuple[Finding, ...] = ()
+    checked: frozenset[str] = frozenset()
+
+
+def record_of(study: Study, decision: Decision, assessment: Assessment, ahead: ForecastAccount) -> Record:
     names = listing.shown_candidates(decision.board, decision)
     steps = account.steps(study, decision, names, assessment.confidence_set)
     search, chosen = account.search(decision), names[decision.chosen]
@@ -33,7 +42,6 @@ def build_record(study: Study, decision: Decision, assessment: Assessment) -> Re
     benchmarks = int((board.benchmark & ~board.fits.failures.any).sum())
     usual = assessment.estimate.mean if assessment.estimate else float(board.cv_mean[decision.chosen])
     stricter = under_stricter_folds(study, decision.model, usual)
-    ahead = forecast_account(study, decision.model, chosen, assessment.findings)
     findings = (
         *study.findings,
         *account.findings(study, decision, names),
@@ -88,7 +96,7 @@ def _singular(decision: Decision) -> Iterator[Finding]:
 
 def _cross_validation(study: Study, chosen: Model) -> CrossValidation:
     folds, sample, loss = study.folds, study.sample, study.loss
-    constant = folds.losses(loss, sample, loss.baseline_out_of_fold(sample, folds))
+    constant = loss.by_fold(folds, sample, loss.baseline_out_of_fold(sample, folds))
     shown = 0 if folds.one_row_each else min(folds.count, _FOLDS_SHOWN)
     return CrossValidation(
         scheme=folds.scheme,

@@ -16,7 +16,7 @@ from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
 from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.selection.assessment.averaging import predict_averaged
+from prefect_parsimony.selection.averaging import predict_averaged
 from prefect_parsimony.selection.decision.choice import Decision, choose
 from prefect_parsimony.selection.decision.optimism import with_optimism
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism

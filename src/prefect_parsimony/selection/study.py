@@ -8,9 +8,9 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample, digest
+from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.engines.search import Evaluator, Search
-from prefect_parsimony.evaluation.cap import Cap
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.suggestions import Suggestion
@@ -52,11 +52,6 @@ class Study(Preamble):
     """The run that is being verified. It is assessed as fully as it was then, whatever that would cost today."""
 
     @property
-    def as_format_1(self) -> bool:
-        """A run of format 1 made one shuffle of the outer folds, and allowed for no optimism."""
-        return self.recorded is not None and self.recorded.format_version == 1
-
-    @property
     def giveaways(self) -> tuple[str, ...]:
         """The predictors that seem to give the answer away."""
         return tuple(str(found.facts["column"]) for found in self.findings if found.code == "response-leak")
@@ -66,8 +61,7 @@ class Study(Preamble):
         return Evaluator(self.sample, self.folds, self.loss)
 
     def cap(self, training: Sample) -> Cap | None:
-        """Probabilities need none."""
-        return Cap.of(training) if self.spec.cap_predictions and self.response.kind == "number" else None
+        return self.sample.target.cap(training) if self.spec.cap_predictions else None
 
     def as_served(self, predicted: Floats, training: Sample, rows: Sample) -> Floats:
         """What the loss needs, as a stored model would give it."""

@@ -204,7 +204,7 @@ def test_the_fast_paths_equal_refitting(seed, terms, keys, kind, fewest):
     study = prepare(Spec.load(spec_of(entry, **keys | {"data": data})), frame)
     pool = study.searches[0].explore(study.evaluator)
     plain = refitting.out_of_fold(pool.model(0), study.sample, study.folds)
-    expected = study.folds.losses(study.loss, study.sample, plain.predicted)
+    expected = study.loss.by_fold(study.folds, study.sample, plain.predicted)
     if not plain.separated:
         np.testing.assert_allclose(study.evaluator.fold_losses(pool).folds[0], expected, rtol=1e-4, atol=1e-7)
     assert np.isfinite(expected).all()
@@ -215,7 +215,7 @@ def test_a_flag_that_only_the_training_rows_alias_is_scored_with_their_median():
     study = prepare(Spec.load(spec_of("y ~ x + w", data=FILL)), frame)
     pool = study.searches[0].pool
     plain = refitting.out_of_fold(pool.model(0), study.sample, study.folds).predicted
-    expected = study.folds.losses(study.loss, study.sample, plain)
+    expected = study.loss.by_fold(study.folds, study.sample, plain)
     np.testing.assert_allclose(study.evaluator.fold_losses(pool).folds[0], expected, rtol=1e-9)
 
 

@@ -66,7 +66,7 @@ def study_of(frame, response, terms, keys, **entry):
 
 def plain_losses(study, model):
     predicted = refitting.out_of_fold(model, study.sample, study.folds, study.loss.needs).predicted
-    return study.folds.losses(study.loss, study.sample, predicted)
+    return study.loss.by_fold(study.folds, study.sample, predicted)
 
 
 def assert_as_plain(study, pool, members):

@@ -84,7 +84,7 @@ def test_every_step_s_fold_losses_are_those_of_refitting(formula, family, keys):
         assert len(pool) > 5
         for step in range(0, len(pool), 3):
             predicted = refitting.out_of_fold(pool.model(step), study.sample, study.folds).predicted
-            plain = study.folds.losses(study.loss, study.sample, predicted)
+            plain = study.loss.by_fold(study.folds, study.sample, predicted)
             np.testing.assert_allclose(losses.folds[step], plain, rtol=1e-7 if family == "gaussian" else 1e-3)
             assert sizes[step] == approx(pool.model(step).fit(study.sample).df, rel=1e-3)
 

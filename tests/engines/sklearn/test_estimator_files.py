@@ -15,7 +15,8 @@ from worlds import listed, succeed, world
 
 from prefect_parsimony import DataError
 from prefect_parsimony.engines.sklearn import estimators
-from prefect_parsimony.production.models import Previous, StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.review.reviewing import Previous
 from prefect_parsimony.reports import render_html
 
 WAVES = world(400).assign(y=lambda rows: np.sin(3 * rows.a) + 0.1 * rows.b)

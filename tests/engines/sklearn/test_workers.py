@@ -1,4 +1,4 @@
-"""Folds of dear estimators in worker processes."""
+"""Folds of costly estimators in worker processes."""
 
 import os
 import subprocess

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from prefect_parsimony import Spec, fit
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.selection.procedure import prepare
 
 KINDS = pytest.mark.parametrize("trees", ["boosted", "forest"])

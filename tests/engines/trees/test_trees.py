@@ -10,7 +10,7 @@ from worlds import listed, world
 from prefect_parsimony import DataError, SpecError, fit
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 
 KINDS = pytest.mark.parametrize("trees", ["boosted", "forest"])
 CV = {"folds": 3, "repeats": 1}

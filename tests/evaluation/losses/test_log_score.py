@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 
 from prefect_parsimony import SpecError
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.log_score import LogScore
 
 FAMILIES = [{"name": name, "formula": "spread ~ x", "family": name} for name in ("poisson", "negative_binomial")]
 
@@ -39,7 +39,7 @@ def test_units_shift_it_and_change_neither_the_choice_nor_what_holds_a_run():
     usual, tiny = (run(table().eval(f"y = y * {unit}"), "y ~ x", "y ~ x + z", "y ~ v", **keys) for unit in (1, 1e-6))
     assert (tiny.chosen, tiny.verdict) == (usual.chosen, usual.verdict)
     assert tiny.candidates[0].cv.mean == approx(usual.candidates[0].cv.mean + np.log(1e-6))
-    assert LOSSES["log_score"].tolerated(-12.0, 2) == -11.5
+    assert LogScore().tolerated(-12.0, 2) == -11.5
 
 
 def test_a_candidate_without_a_distribution_is_an_error():

@@ -7,6 +7,7 @@ from jobs import run, spec_of, table
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from prefect_parsimony import Spec, SpecError
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.evaluation.resampling.splitting import quantile_bins
 from prefect_parsimony.production import stages
 
@@ -64,7 +65,7 @@ def test_each_repeat_tests_every_row_once_in_a_new_shuffle(scheme):
 def test_a_seed_gives_the_folds_of_scikit_learn(formula, scheme):
     study = study_of(table(113), formula, cv={"scheme": scheme, "folds": 7, "repeats": 3, "seed": 5})
     sample, shuffles = study.sample, np.random.RandomState(5)
-    classes = sample.y if sample.binary else quantile_bins(sample, 10)
+    classes = sample.y if isinstance(sample.target, Event) else quantile_bins(sample, 10)
     for assignment in study.folds.assignment:
         splitter = (KFold if scheme == "kfold" else StratifiedKFold)(7, shuffle=True, random_state=shuffles)
         for fold, (_, test) in enumerate(splitter.split(classes, classes)):

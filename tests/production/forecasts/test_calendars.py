@@ -93,8 +93,8 @@ def test_a_day_with_blank_rows_is_closed_and_one_that_has_lately_opened_is_not()
 
 def test_stated_steps_and_seasons_hold():
     frame = table(DAYS[DAYS.day_of_week < 6])
-    assert studied(frame, frequency="day").sample.outlook.season == 7
-    assert studied(frame, season=7).sample.outlook.season == 6
+    assert studied(frame, frequency="day").sample.context.season == 7
+    assert studied(frame, season=7).sample.context.season == 6
     assert lost(studied(frame, frequency="day, Tue-Sat")) == {"closed": 20}
     for frequency in ("day, monday", "month, mon-fri", "day, mon 09:00", "hour, mon 25:00", "day, ,"):
         with pytest.raises(SpecError, match=r"data\.frequency"):

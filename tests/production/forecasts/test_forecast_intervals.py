@@ -5,7 +5,7 @@ import pytest
 from scipy import special
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.evaluation import backtest as tested
+from prefect_parsimony.evaluation.backtest import Backtest
 from prefect_parsimony.evaluation.intervals import forecasts as intervals
 from prefect_parsimony.evaluation.prediction import Prediction
 
@@ -20,7 +20,7 @@ def predicted(ahead, sd, mean=0.0):
 def learned(errors, sd):
     ahead, fold = np.tile(AHEAD, len(errors)), np.arange(len(errors)).repeat(len(AHEAD))
     rows = Sample(np.arange(errors.size), errors.ravel(), {})
-    return intervals.learn(tested.Tested(rows, predicted(ahead, sd), ahead, fold), rows.y)
+    return intervals.learn(Backtest(rows, predicted(ahead, sd), ahead, fold), rows.y)
 
 
 @pytest.mark.parametrize("sd", [1.0, 0.6, None], ids=["own", "too narrow", "none"])

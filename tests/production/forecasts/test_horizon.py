@@ -9,7 +9,7 @@ from pytest import approx
 from prefect_parsimony import DataError, Spec, SpecError, fit, load_model, select
 from prefect_parsimony.cli import main
 from prefect_parsimony.production.jobs import selection_for
-from prefect_parsimony.production.models import Previous, review
+from prefect_parsimony.production.review.reviewing import Previous, review
 from prefect_parsimony.selection.procedure import prepare
 
 H = 6

@@ -6,7 +6,7 @@ import pytest
 from worlds import listed, succeed
 
 from prefect_parsimony import DataError, SpecError
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 
 X = np.linspace(500.25, 9000.75, 60).round(2)
 NOISE = np.random.default_rng(0).normal(size=60) / 100

@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 from worlds import codes, listed, succeed, world
 
 from prefect_parsimony import DataError
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 
 
 def stored(spec, frame):

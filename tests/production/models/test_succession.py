@@ -4,7 +4,8 @@ import pytest
 import statsmodels.formula.api as smf
 from worlds import listed, search, succeed, world
 
-from prefect_parsimony.production.models import Previous, StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.review.reviewing import Previous
 
 PAIR = listed("y ~ a", "y ~ a + b", rules={"small_sample_ratio": 0})
 

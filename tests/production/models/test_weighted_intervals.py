@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from prefect_parsimony import DataError, fit
-from prefect_parsimony.production.models import StoredModel
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.formats import methods_of
 
 QUICK = {"folds": 3, "repeats": 1}

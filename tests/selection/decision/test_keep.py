@@ -7,7 +7,7 @@ from pytest import approx
 from worlds import succeed
 
 from prefect_parsimony import SpecError, fit
-from prefect_parsimony.production.models import Previous
+from prefect_parsimony.production.review.reviewing import Previous
 
 ALL = "y ~ x + z + v + g"
 

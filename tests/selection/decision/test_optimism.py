@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from worlds import listed, succeed, world
 
 from prefect_parsimony import Spec, SpecError, fit, load_model, select
-from prefect_parsimony.production.models import Previous
+from prefect_parsimony.production.review.reviewing import Previous
 from prefect_parsimony.reports import render_html
 
 RIDGE = {"name": "ridge", "formula": "y ~ .", "estimator": "Ridge", "params": {"alpha": 150}}

@@ -6,8 +6,9 @@ from pytest import approx
 from sklearn import metrics
 
 from prefect_parsimony import select
+from prefect_parsimony.data.targets import Number
 from prefect_parsimony.reports import render_html
-from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.explanation import Quality
 
 
 def policies(rows=3000):
@@ -66,6 +67,6 @@ def test_pure_premium_leads_with_lift(response, family, keys):
     record = chosen_for(response, {"formula": f"{response} ~ risk", "family": family}, **keys)
     accuracy = record.explanation.accuracy
     assert accuracy.actual < accuracy.misfit.mae  # predicting zero would win
-    assert Quality.of("number", accuracy) == Quality(measure="lift", value=accuracy.bands[-1].lift)
+    assert Number().headline(accuracy) == Quality(measure="lift", value=accuracy.bands[-1].lift)
     assert f"rates highest have {accuracy.bands[-1].lift:.1f} times the average" in text(record, ".headline")
     assert "miss" not in text(record, ".verdict")

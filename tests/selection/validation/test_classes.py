@@ -7,9 +7,9 @@ from pytest import approx
 from sklearn.metrics import brier_score_loss, log_loss
 
 from prefect_parsimony import Spec, SpecError, fit
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.registry import loss_named
 from prefect_parsimony.production.jobs import selection_for
-from prefect_parsimony.production.models import Previous, review
+from prefect_parsimony.production.review.reviewing import Previous, review
 from prefect_parsimony.selection.procedure import prepare
 
 LABELS = np.array(["low", "mid", "high"])
@@ -32,8 +32,8 @@ def test_text_with_three_labels_is_multinomial_under_log_loss_in_stratified_fold
 def test_the_losses_are_scikit_learn_s():
     sample = prepare(Spec.load(spec_of("c ~ x")), graded()).sample
     predicted = np.random.default_rng(0).dirichlet([1, 1, 1], len(sample))
-    assert LOSSES["log_loss"].mean(sample, predicted) == approx(log_loss(sample.y, predicted))
-    assert LOSSES["brier"].mean(sample, predicted) == approx(brier_score_loss(sample.y, predicted))
+    assert loss_named("log_loss", sample).mean(sample, predicted) == approx(log_loss(sample.y, predicted))
+    assert loss_named("brier", sample).mean(sample, predicted) == approx(brier_score_loss(sample.y, predicted))
     with pytest.raises(SpecError, match="Choose log_loss, brier"):
         run(graded(), "c ~ x", cv={"loss": "squared_error"})
 

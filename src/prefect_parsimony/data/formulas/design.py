@@ -11,7 +11,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Floats, Ints, Labels, Values
 from prefect_parsimony.data.formulas import bases, calendar, gaps, levels
 from prefect_parsimony.data.formulas.evaluation import Evaluator
-from prefect_parsimony.data.formulas.tallies import outcomes_of, tally
+from prefect_parsimony.data.formulas.tallies import tally
 from prefect_parsimony.data.formulas.terms import Block, columns_in, gives_labels
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.schema.formula.expressions import (
@@ -53,7 +53,7 @@ class Design:
     @classmethod
     def with_levels(cls, blocks: tuple[Block, ...], intercept: bool, sample: Sample, *, sort: bool = False) -> "Design":
         """The first half of `learn`, which builds no matrix."""
-        outcomes = outcomes_of(sample) if any(block.can_separate for block in blocks) else None
+        outcomes = sample.target.outcomes(sample) if any(block.can_separate for block in blocks) else None
         return cls(blocks, intercept, *_learn_levels(blocks, sample.columns, outcomes, sort))
 
     def with_means(self, sample: Sample) -> tuple["Design", Floats]:
@@ -119,7 +119,7 @@ class Design:
     @staticmethod
     def marked(blocks: tuple[Block, ...], sample: Sample) -> list[Expression]:
         """The columns whose gaps get a flag, and the factors whose gaps get a level."""
-        found = _learn_levels(blocks, sample.columns, outcomes_of(sample), sort=False)[1]
+        found = _learn_levels(blocks, sample.columns, sample.target.outcomes(sample), sort=False)[1]
         columns = [column for column in columns_in(blocks) if gaps.flag_key(column) in found]
         return [*columns, *(each for each in users_of(blocks) if levels.MISSING in found.get(key_of(each), ()))]
 

@@ -21,6 +21,7 @@ from prefect_parsimony.schema.formula.expressions import (
     key_of,
     walk,
 )
+from prefect_parsimony.schema.labels import spelled
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in ELEMENTWISE},
@@ -176,7 +177,7 @@ class Evaluator:
 
 def _as_labels(values: Floats) -> Labels:
     distinct, codes = np.unique(values, return_inverse=True)
-    names = tuple(repr(float(value) + 0.0).removesuffix(".0") for value in distinct)
+    names = tuple(map(spelled, distinct))
     return Labels(np.where(np.isfinite(values), codes, -1), names)
 
 
@@ -191,7 +192,7 @@ def _name_of(expression: Expression) -> str:
 
 
 def _equal(subject: str, labels: Labels, value: float | str, strict: bool) -> Floats:
-    spellings = {value} if isinstance(value, str) else {repr(value).removesuffix(".0")}
+    spellings = {value if isinstance(value, str) else spelled(value)}
     spellings |= {word for word, number in _TRUTH.items() if number == value}
     matches = [name in spellings for name in labels.names]
     if not any(matches):

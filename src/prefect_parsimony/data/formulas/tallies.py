@@ -4,24 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags, Ints, ranks_of
-from prefect_parsimony.data.sample import Sample
-
-LEAST, BETWEEN, MOST, FIRST_CLASS = range(4)
+from prefect_parsimony.data.arrays import Flags, Ints
+from prefect_parsimony.data.targets.base import BETWEEN, FIRST_CLASS, LEAST, MOST
 
 
 class Cells(NamedTuple):
     places: Ints
     """Per row, in a flattened tally."""
     outcomes: int
-
-
-def outcomes_of(sample: Sample) -> Ints:
-    """Per row, its class, or whether its response is the least that it can be, the most, or between the two."""
-    if sample.classes:
-        return FIRST_CLASS + ranks_of(sample.y.astype(int))
-    bounded = sample.binary or sample.trials is not None
-    return np.where(sample.target == 0, LEAST, np.where(bounded & (sample.target == 1), MOST, BETWEEN))
 
 
 def cells_of(groups: Ints | Flags, outcomes: Ints | None) -> Cells:

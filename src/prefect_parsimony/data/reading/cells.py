@@ -15,6 +15,7 @@ import pandas as pd
 
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.schema.messages import finding, statement
 from prefect_parsimony.schema.record import FORMAT_VERSION
 from prefect_parsimony.schema.record.basics import Fact, Finding
@@ -24,7 +25,6 @@ MISSING_WORDS = ("na", "n/a", "#n/a", "nan", "null", "-", "–", "—")
 MISSING_MARKS = r"[-–—.…:*?]+"
 """What agencies print for a figure that is absent or withheld. Among labels, such as stars, these are labels."""
 _NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
-RECORDED_FORMAT: ContextVar[int] = ContextVar("recorded_format", default=FORMAT_VERSION)
 RECORDED_ENCODING: ContextVar[str | None] = ContextVar("recorded_encoding", default=None)
 
 _PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
@@ -61,15 +61,15 @@ class Cells:
 
 @contextmanager
 def as_recorded(format_version: int, how: Mapping[str, str]) -> Iterator[None]:
-    """To verify a run: read in its encoding, and keep the rows and cells that the reader of its format kept."""
+    """To verify a run: read in its encoding, and use the methods of its format."""
     encoding = how.get("encoding", "")  # a list, if the files of a glob differed
     is_known = format_version < FORMAT_VERSION and "," not in encoding
-    tokens = RECORDED_FORMAT.set(format_version), RECORDED_ENCODING.set(encoding if is_known else None)
+    token = RECORDED_ENCODING.set(encoding if is_known else None)
     try:
-        yield
+        with methods_of(format_version):
+            yield
     finally:
-        RECORDED_FORMAT.reset(tokens[0])
-        RECORDED_ENCODING.reset(tokens[1])
+        RECORDED_ENCODING.reset(token)
 
 
 def reworded(found: Finding, key: str, **facts: Fact) -> Finding:

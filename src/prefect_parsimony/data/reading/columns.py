@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.reading import dates, periods
-from prefect_parsimony.data.reading.cells import MISSING_WORDS, RECORDED_FORMAT, Cells, as_text, without
+from prefect_parsimony.data.reading.cells import MISSING_WORDS, Cells, as_text, without
 from prefect_parsimony.data.reading.date_order import YEAR_MONTH, may_be_year_months, year_months
 from prefect_parsimony.data.reading.labels import label_findings, read_labels
 from prefect_parsimony.data.reading.numbers import NumberReader
 from prefect_parsimony.data.reading.stacked_dates import compare_files
 from prefect_parsimony.data.reading.table import Column, Request
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.spec.data import DataSpec, parts_of
 
@@ -72,12 +73,7 @@ class ColumnReader:
         """A column that an earlier table had as dates of another kind does not turn into weeks."""
         settled = self._request.settled.get(name, {})
         unit = None if name == self._options.time and parts_of(self._options.time) else settled.get("periods")
-        if (
-            cells.dtype.kind == "M"
-            or RECORDED_FORMAT.get() < 3
-            or unit == "year"
-            or ("timezone" in settled and not unit)
-        ):
+        if cells.dtype.kind == "M" or before_format(3) or unit == "year" or ("timezone" in settled and not unit):
             return None
         return periods.from_one_column(self._text(cells), self._options.date_format, unit)
 

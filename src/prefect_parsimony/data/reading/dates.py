@@ -5,11 +5,12 @@ import re
 import pandas as pd
 
 from prefect_parsimony.data.reading.calendar_words import MONTHS, in_english
-from prefect_parsimony.data.reading.cells import RECORDED_FORMAT, normalize
+from prefect_parsimony.data.reading.cells import normalize
 from prefect_parsimony.data.reading.date_order import are_steadier, lack_years, order_of, year_cannot_lead
 from prefect_parsimony.data.reading.table import Column
 from prefect_parsimony.data.times import zones
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.formats import before_format
 
 UNIT = "datetime64[us]"
 ISO = "ISO 8601"
@@ -66,7 +67,7 @@ def from_stored(times: pd.Series, zone: str | None) -> Column:
 def _in_zone(clock: pd.Series, offsets: pd.Series, zone: str | None, stated: str | None = None) -> Column:
     if not offsets[clock.notna()].count():
         return Column("date", clock)
-    if RECORDED_FORMAT.get() < 3:
+    if before_format(3):
         zone = zones.zone_without_rule(clock)
     zone = zone or zones.zone_of(clock, offsets, stated)
     return Column("date", zones.on_one_clock(clock, offsets, zone).astype(UNIT), {"timezone": zone})
@@ -84,7 +85,7 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
     patterns += [p for p, unit in _DIGITS.items() if known.between(1800 * unit, 2200 * unit).all()]
     for pattern in patterns:
         values = _parse(known.astype("int64").astype("str"), pattern)
-        if values.notna().all() and (pattern == declared or "%H" not in pattern or RECORDED_FORMAT.get() > 2):
+        if values.notna().all() and (pattern == declared or "%H" not in pattern or not before_format(3)):
             return Column("date", values.reindex(numbers.index), {"date_format": pattern})
     return None
 

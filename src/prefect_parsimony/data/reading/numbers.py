@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from prefect_parsimony.data.reading.cells import (
     MISSING_MARKS,
     MISSING_WORDS,
-    RECORDED_FORMAT,
     Cells,
     as_text,
     fold,
@@ -23,6 +22,7 @@ from prefect_parsimony.data.reading.cells import (
 )
 from prefect_parsimony.data.reading.table import Column
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec.data import DataSpec
 
 _SAMPLE_ROWS = 1_000
@@ -101,7 +101,7 @@ class NumberReader:
         figures = _Figures(text)
         unit = figures.units[figures.valid].mode().get(0, "")
         is_format = re.fullmatch(_CURRENCY, unit) or (unit == "%" and stored.abs().max() <= 1)
-        if stored.count() and not is_format and RECORDED_FORMAT.get() > 1:
+        if stored.count() and not is_format and not before_format(2):
             unit = ""  # a stored number has none, so "1 year" beside it is no 1
         has_unit = figures.units.isin([unit, ""] if re.fullmatch(_CURRENCY, unit) else [unit])
         if not required and not _are_numbers(text, figures.valid & has_unit, stored, unit):
@@ -190,7 +190,7 @@ def _stored_numbers(cells: pd.Series) -> pd.Series:
     spans = {row: cell for row, cell in cells[values.isna()].items() if isinstance(cell, dt.timedelta | dt.time)}
     # A spreadsheet stores a duration under a day as a time of day. A few of those, such as shifts, are labels.
     is_duration = len({*spans.values()}) > _MANY_VALUES or not all(isinstance(s, dt.time) for s in spans.values())
-    if is_duration and RECORDED_FORMAT.get() > 1:
+    if is_duration and not before_format(2):
         spelled = (str(span.replace(tzinfo=None)) if isinstance(span, dt.time) else span for span in spans.values())
         values.loc[list(spans)] = pd.to_timedelta(list(spelled)) / pd.Timedelta(days=1)
     return values

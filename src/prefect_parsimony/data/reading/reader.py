@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from prefect_parsimony.data.reading.cells import RECORDED_FORMAT, Cells, match_headers, reworded
+from prefect_parsimony.data.reading.cells import Cells, match_headers, reworded
 from prefect_parsimony.data.reading.columns import ColumnReader
 from prefect_parsimony.data.reading.fingerprint import fingerprint
 from prefect_parsimony.data.reading.layout import lacks_header
 from prefect_parsimony.data.reading.sources import Data, read_cells
 from prefect_parsimony.data.reading.table import Column, Request, Table
 from prefect_parsimony.schema.errors import DataError, suggestion
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.data import ColumnReading, Source
@@ -55,10 +56,9 @@ def type_cells(cells: Cells, location: str, options: DataSpec, request: Request)
     strays = {name: column.strays for name, column in columns.items() if len(column.strays)}
     findings = chain(_with_examples(cells, columns, options), *(column.findings for column in columns.values()))
     others = sorted(set(range(cells.frame.shape[1])) - {*places.values(), *parts.values()})
-    is_early = RECORDED_FORMAT.get() < 3
-    unused = None if is_early else cells.frame.iloc[:, others]
+    unused = None if before_format(3) else cells.frame.iloc[:, others]
     headers = tuple(filter(None, cells.frame.columns))
-    return Table(frame, headers, source, strays, tuple(findings), dict(cells.skipped), unused, is_early)
+    return Table(frame, headers, source, strays, tuple(findings), dict(cells.skipped), unused)
 
 
 def with_dates_named(cells: Cells, options: DataSpec) -> Cells:

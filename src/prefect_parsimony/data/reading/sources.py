@@ -9,12 +9,13 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from prefect_parsimony.data.reading.cells import MISSING_WORDS, RECORDED_FORMAT, Cells, as_text, match_headers, without
+from prefect_parsimony.data.reading.cells import MISSING_WORDS, Cells, as_text, match_headers, without
 from prefect_parsimony.data.reading.files import read_files
 from prefect_parsimony.data.reading.formats import from_frame
 from prefect_parsimony.data.reading.totals import with_totals
 from prefect_parsimony.data.reading.wide import reshaping_advice
 from prefect_parsimony.schema.errors import DataError, suggestion
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec.data import DataSpec
 
@@ -30,7 +31,7 @@ def read_cells(options: DataSpec, folder: Path, data: Data = None, response: str
     if response and not match_headers([response], headers) and (advice := reshaping_advice(headers)):
         raise DataError(f"There is no column {response!r}.{suggestion(response, headers)} {advice}")
     empty = set(cells.blank)
-    if RECORDED_FORMAT.get() > 1:
+    if not before_format(2):
         empty.update(_empty_rows(cells.frame))
     if empty:
         skipped = cells.skipped + Counter({"empty": len(empty - set(cells.footer))})

@@ -61,8 +61,6 @@ class Table:
     """How many rows under the header are no observations, and so not in `frame`."""
     unused: pd.DataFrame | None = None
     """The other columns, with their cells as found. None for a run of format 1 or 2, which sought no copies."""
-    before_format_3: bool = False
-    """It was read to repeat a run of format 1 or 2, which set no row of a series aside."""
 
 
 def stray_facts(column: str, cells: pd.Series) -> Facts:

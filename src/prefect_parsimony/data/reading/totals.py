@@ -8,10 +8,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.reading.cells import RECORDED_FORMAT, Cells, as_text, drop_rows, match_headers
+from prefect_parsimony.data.reading.cells import Cells, as_text, drop_rows, match_headers
 from prefect_parsimony.data.reading.layout import TOTALS, UNSPACED_TOTALS
 from prefect_parsimony.data.reading.numbers import NumberReader
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.spec.data import DataSpec
 
@@ -39,7 +40,7 @@ def with_totals(cells: Cells, options: DataSpec, response: str | None) -> Cells:
             totals = sorted({*totals, *unmarked})
         elif unmarked:
             findings.append(finding("warning", "totals-row", column=str(response), rows=listing(unmarked)))
-    totals = totals if RECORDED_FORMAT.get() > 1 else []
+    totals = totals if not before_format(2) else []
     if totals:
         findings.append(finding("warning", "rows-skipped.subtotal", rows=listing(totals)))
     if kept := sorted(labelled.keys() - set(totals)):

@@ -1,6 +1,6 @@
 """Penalised maximum likelihood for given smoothing parameters, by Newton's method with step halving.
 
-It minimises the deviance plus b'Sb, where S is diagonal. Forming X'WX is the dear part, so steps reuse the last one for
+It minimises the deviance plus b'Sb, where S is diagonal. Forming X'WX is costly, so steps reuse the last one for
 as long as they converge quickly (the chord method), and least squares forms it only once.
 """
 
@@ -19,7 +19,7 @@ from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of
 _STEPS = 200
 _HALVINGS = 30
 _SLOW = 0.2  # a step that leaves more than this share of the decrement calls for a new X'WX
-# Newton decrements, as shares of the deviance: where cheap steps stop, where dear ones do, and what rounding may leave.
+# Newton decrements, as shares of the deviance: where cheap steps stop, where full ones do, and what rounding may leave.
 _POLISHED, _SETTLED, _STALLED = 1e-13, 1e-10, 1e-8
 _RIDGE = 1e-13  # keeps the Hessian positive definite where separated rows have lost their weight
 

@@ -100,7 +100,7 @@ class AverageEngine(Engine):
         return OutOfFold(_mixed([result.predicted for result in each], need), stamp=stamp)
 
     def effort(self, model: Model) -> float:
-        """The dear parts' out-of-fold predictions are remembered."""
+        """The costly parts' out-of-fold predictions are remembered."""
         return 10
 
 

@@ -48,23 +48,23 @@ class CategoricalEngine(Engine):
         return fitting.ClassPredictor.restored(model, design, stored)
 
     def define(self, definition: Definition) -> Model:
-        model, entry, response = super().define(definition), definition.entry, definition.response
+        model, entry, target = super().define(definition), definition.entry, definition.target
         family = entry.family or "multinomial"
         if entry.link not in (None, "logit"):
             raise SpecError(f"{family} has no {entry.link} link. Choose logit.")
-        if family == "ordinal" and not response.ordered:
+        if family == "ordinal" and not target.ordered:
             raise SpecError(
                 f"the ordinal family needs the order of the classes of {definition.spec.response}. List them from the "
                 "lowest to the highest under `order`, or use `family: multinomial`."
             )
         if family == "ordinal" and not model.intercept:
             raise SpecError("the thresholds of an ordinal model are its intercept. Remove `0 +` or `- 1`.")
-        if (k := FAMILIES[family].size_of(len(model.blocks) + 1, len(response.classes))) > limits.DESIGN_COLUMNS:
+        if (k := FAMILIES[family].size_of(len(model.blocks) + 1, len(target.classes))) > limits.DESIGN_COLUMNS:
             raise SpecError(
                 f"its terms and classes make at least {k:,} parameters, and the limit is {limits.DESIGN_COLUMNS:,}. "
                 "Use fewer terms, merge classes, or use `trees`."
             )
-        return replace(model, family=family, link="logit", engine=replace(self, classes=len(response.classes)))
+        return replace(model, family=family, link="logit", engine=replace(self, classes=len(target.classes)))
 
     def for_classes(self, entry: CandidateSpec) -> Engine:
         return self

@@ -36,9 +36,9 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need, basis: B
     basis = basis or SharedDesign(model, sample).basis(np.ones(len(model.blocks), dtype=bool))[0]
     start = maximise(on_basis(FAMILIES[str(model.family)], basis, sample))
     is_separated = not start.converged and firth.is_used() and separated(start)
-    if not (start.converged or is_separated) or len(Presence.of(sample)) < len(sample.classes):
+    if not (start.converged or is_separated) or len(Presence.of(sample)) < len(sample.target.classes):
         return refitting.remembering(model, sample, folds, need)
-    probabilities = np.full((*folds.assignment.shape, len(sample.classes)), np.nan)
+    probabilities = np.full((*folds.assignment.shape, len(sample.target.classes)), np.nan)
     with np.errstate(all="ignore"):
         pending = (_penalised if is_separated else _together)(start, folds, pending, probabilities)
     predicted = np.maximum(probabilities, FLOOR)

@@ -20,7 +20,7 @@ class Presence:
 
     @classmethod
     def of(cls, sample: Sample) -> "Presence":
-        return cls(sample.classes, np.flatnonzero(np.bincount(sample.y.astype(int))), len(sample))
+        return cls(sample.target.classes, np.flatnonzero(np.bincount(sample.y.astype(int))), len(sample))
 
     @classmethod
     def restored(cls, state: Mapping[str, Any]) -> "Presence | None":

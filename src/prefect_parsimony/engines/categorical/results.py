@@ -8,6 +8,7 @@ import pandas as pd
 
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Classes
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.fitting import on_basis
 from prefect_parsimony.engines.categorical.newton import judged
@@ -35,7 +36,7 @@ def contents_of(name: str | None, fit: Any) -> Contents | None:
     # Fits may number the same classes in different orders, so the rows are compared by their labels.
     classes, places = np.unique(labels, return_inverse=True)
     codes = np.asarray(model.endog, dtype=int)
-    sample = Sample(np.arange(len(codes)), places[codes].astype(float), {}, classes=tuple(classes.tolist()))
+    sample = Sample(np.arange(len(codes)), places[codes].astype(float), {}, Classes(classes=tuple(classes.tolist())))
     is_penalised = type(getattr(fit, "_results", fit)).__name__.startswith("L1")
     return Contents(
         name=name or formula,

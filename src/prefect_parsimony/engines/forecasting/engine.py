@@ -10,6 +10,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
@@ -39,7 +40,7 @@ class SeriesEngine(Engine):
         return False
 
     def fit(self, model: Model, sample: Sample) -> SeriesFit:
-        assert sample.step is not None and sample.outlook
+        assert sample.step is not None and sample.context
         in_logs = model.family == "lognormal"
         if in_logs and (outside := sample.y <= 0).any():
             count, row = int(outside.sum()), int(sample.rows[outside][0]) + 1
@@ -53,7 +54,7 @@ class SeriesEngine(Engine):
         regressors = on_steps(matrix[:, model.intercept :], places)
         try:
             with np.errstate(all="ignore"):
-                found = self.estimate(model, on_steps(y, places), regressors, sample.outlook.season)
+                found = self.estimate(model, on_steps(y, places), regressors, sample.context.season)
         except np.linalg.LinAlgError:
             raise Failure("not-converged.series") from None
         effects, origin = np.nan_to_num(found.effects).tolist(), int(sample.step[-1])
@@ -72,7 +73,7 @@ class SeriesEngine(Engine):
 
     def define(self, definition: Definition) -> Model:
         model, entry, response = super().define(definition), definition.entry, definition.spec.response
-        if definition.response.kind != "number":
+        if not isinstance(definition.target, Number):
             raise SpecError(f"{entry.keys_type.called} forecasts a number, and {response} has two outcomes.")
         if any(column.name == response for column in model.columns):
             raise SpecError(
@@ -82,8 +83,8 @@ class SeriesEngine(Engine):
         return replace(model, name=name, family=entry.family or "gaussian", link="identity")
 
     def settle(self, models: Sequence[Model], sample: Sample) -> Sample:
-        assert sample.outlook
-        if sample.outlook.season == 1 and (model := next(filter(self.needs_a_season, models), None)):
+        assert sample.context
+        if sample.context.season == 1 and (model := next(filter(self.needs_a_season, models), None)):
             raise SpecError(f"{model.name} is seasonal, and the series has no season. Set `data.season` to its steps.")
         return sample
 

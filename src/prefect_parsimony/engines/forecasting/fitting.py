@@ -63,7 +63,7 @@ class SeriesFit(Fitted):
         """One step ahead, a stretch without gaps is a single pass of the filter."""
         steps = np.asarray(rows.step)
         is_plain = np.isfinite(self._modelled(rows)).all() and steps[0] > self.origin
-        if not (rows.outlook and rows.outlook.horizon == 1 and is_plain):
+        if not (rows.context and rows.context.horizon == 1 and is_plain):
             return super().forecast(rows)
         fitted, predictions = self, []
         for stretch in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(steps) > 1) + 1):

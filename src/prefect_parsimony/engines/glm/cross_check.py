@@ -129,7 +129,7 @@ def _with_the_levels_in_one(columns: LevelColumns, coefficients: Floats) -> Floa
 
 
 def _is_level(general: GLM, coefficients: Floats) -> bool:
-    """Whether its own first step would gain nothing but rounding, which spares its far dearer fit."""
+    """Whether its own first step would gain nothing but rounding, which spares its far costlier fit."""
     slope = general.score(coefficients, scale=1.0)
     step = np.linalg.solve(-general.hessian(coefficients, scale=1.0, observed=False), slope)
     return bool(0 <= slope @ step <= 1e-12 * general.family.deviance(general.endog, general.predict(coefficients)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from prefect_parsimony.data.conditioning import r_factor_of
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of, pearson_residuals
@@ -39,7 +40,7 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     worst = largest[np.argsort(-cook[largest], kind="stable")[:5]]
     inflation = variance_inflation(fit)
     found, checked = list[Finding](), {"influential-rows", "collinearity"}
-    if not sample.outlook:  # the test needs independent errors, and those of a series are not
+    if not sample.context:  # the test needs independent errors, and those of a series are not
         found += residuals.calibration(means, standardised)
         checked.add("miscalibrated")
     found += collinear_terms(model, inflation)
@@ -47,7 +48,7 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     if (count := int((cook > _COOK_LIMIT).sum())) > 0:
         found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
     quantiles, events, penalty = [], None, None
-    if not sample.binary:
+    if not isinstance(sample.target, Event):
         some = slice(None, None, -(-len(sample) // _MOST_QUANTILE_ROWS))
         normal = family.quantile_residuals(sample.only(()).take(some), solution.mean[some], dispersion, seed)
         quantiles = residuals.quantile_pairs(normal)
@@ -72,7 +73,7 @@ def examine(fit: GlmFit, model: Model, folds: Folds, seed: int) -> Examination:
     diagnostics = Diagnostics(
         residuals=binned(means, standardised),
         quantiles=quantiles,
-        calibration=binned(predicted, rows.target, rows.prior_weights, 10),
+        calibration=binned(predicted, rows.observed, rows.prior_weights, 10),
         influence=[Influence(row=sample.rows[row] + 1, cook=cook[row]) for row in worst],
         influence_limit=_COOK_LIMIT,
         inflation=inflation,

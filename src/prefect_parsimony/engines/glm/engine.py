@@ -9,6 +9,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm import fitting, judgement
@@ -171,7 +172,7 @@ def two_values_as(entry: CandidateSpec) -> Literal["binary", "count", "number"]:
 def family_for(definition: Definition) -> Family:
     """The entry's family and link, or their defaults. Raises `SpecError` if they do not suit the job."""
     spec, entry = definition.spec, definition.entry
-    name = entry.family or ("gaussian" if definition.response.kind == "number" else "binomial")
+    name = entry.family or ("gaussian" if isinstance(definition.target, Number) else "binomial")
     links = entry.keys_type.links[name]
     if entry.link and entry.link not in links:
         raise SpecError(f"{name} has no {entry.link} link. Choose {', '.join(links)}, or set `family`.")

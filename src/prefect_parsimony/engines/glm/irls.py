@@ -13,6 +13,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.levelled import LevelColumns
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.schema.formats import before_format
@@ -67,7 +68,7 @@ class Problem:
         self.family, self.columns, self.sample = family, columns, sample
         self.y, self.prior_weights, self.offset = family.modelled(sample), sample.prior_weights, sample.offset
         # With a 0/1 response the deviance needs one logarithm a row and not two, which is most of a step's work.
-        self.misses = 1 - self.y if sample.binary and family.largest_mean == 1 else None
+        self.misses = 1 - self.y if isinstance(sample.target, Event) and family.largest_mean == 1 else None
 
     def at(self, coefficients: Floats, alpha: float) -> Solution:
         eta = self.columns @ coefficients + self.offset

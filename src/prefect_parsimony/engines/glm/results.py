@@ -10,15 +10,16 @@ import pandas as pd
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Basis, Conditioned
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event, Successes
 from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise
+from prefect_parsimony.evaluation.diagnostics.residuals import overdispersion
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
-from prefect_parsimony.selection.decision.assumptions import overdispersion
 
 _PLAIN = {
     "OLS": FAMILIES["gaussian"]("identity"),
@@ -149,7 +150,7 @@ def _measure(family: Family, own_mean: Floats, own_alpha: float, converged: bool
     if not (converged or family.has_alpha):
         raise Failure("not-converged")
     loglik, doubts = fitting.loglik_of(family, sample, solution), []
-    deviance = float(sample.prior_weights @ family.deviances(sample.target, own_mean))
+    deviance = float(sample.prior_weights @ family.deviances(sample.observed, own_mean))
     own = fitting.loglik_of(family, sample, replace(solution, mean=own_mean, deviance=deviance, alpha=own_alpha))
     if fitting.fixed_variance(family, sample):
         doubts = overdispersion(fit.name, "fits", fitting.pearson_residuals(family, sample, solution), basis.rank)
@@ -214,8 +215,7 @@ def _as_successes(sample: Sample, trials: Any) -> Sample:
     if (trials == 1).all() and sample.weights is not None and ((sample.y > 0) & (sample.y < 1)).any():
         trials, sample = sample.weights, replace(sample, weights=None)
     if (trials == 1).all():
-        return replace(sample, binary=True)
+        return replace(sample, target=Event())
     successes = sample.y * trials
-    return replace(
-        sample, y=np.where(np.isclose(successes, successes.round()), successes.round(), successes), trials=trials
-    )
+    y = np.where(np.isclose(successes, successes.round()), successes.round(), successes)
+    return replace(sample, y=y, trials=trials, target=Successes())

@@ -14,6 +14,7 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.levelled import LevelColumns
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Successes
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
@@ -31,7 +32,7 @@ def separated(family: Family, columns: Floats, sample: Sample, near: Solution | 
     The next step from a fit that has levelled off, `near`, nearly always shows one. Otherwise the linear programme of
     Konis (2007) looks for b with x'b >= 0 for events and <= 0 for the rest, not all zero.
     """
-    y = sample.target
+    y = sample.observed
     falls = y == 0
     rises = (y == 1) & (family.largest_mean == 1 and family.link_name != "log")
     free, signs = falls | rises, np.where(rises, 1.0, -1.0)
@@ -86,12 +87,12 @@ def with_pseudo_responses(family: Family, columns: Floats, sample: Sample, solut
 
     No longer separated, they carry the penalty into a model that has more than these columns.
     """
-    weights = family.fisher_terms(sample.target, sample.prior_weights, solution.eta, solution.mean, solution.alpha)[0]
+    weights = family.fisher_terms(sample.observed, sample.prior_weights, solution.eta, solution.mean, solution.alpha)[0]
     added = leverage_of(columns, weights) * _unit(family, sample) / (1 if sample.weights is None else sample.weights)
     if family.largest_mean > 1:
         return replace(sample, y=sample.y + added / 2)
     trials = added + (1 if sample.trials is None else sample.trials)
-    return replace(sample, y=sample.y + added / 2, trials=trials, binary=False)
+    return replace(sample, y=sample.y + added / 2, trials=trials, target=Successes())
 
 
 def _unit(family: Family, sample: Sample, rows: Flags | slice = slice(None)) -> float:
@@ -144,7 +145,7 @@ class Penalised:
     def _start(self) -> Floats:
         """A constant, with half an event more than the fold has."""
         sample, ones = self.sample, np.ones(len(self.sample))
-        levels = (self.weights @ sample.target + 0.5) / (self.weights.sum(axis=1) + 1)
+        levels = (self.weights @ sample.observed + 0.5) / (self.weights.sum(axis=1) + 1)
         flat = self.family.link.of(levels) - np.log(np.exp(sample.offset).mean())
         totals = (ones @ self.columns)[None] if self._has_levels else self.columns @ ones
         return np.asarray(totals[:, None] * flat[:, None] / len(sample)).reshape(len(self.alphas), -1)
@@ -161,7 +162,7 @@ class Penalised:
         return Counts(self.sample.only(()).take(rows)).best_alpha(self.family.link.mean(eta[0, rows]))
 
     def _slope(self, coefficients: Floats, fits: Ints) -> firth.Slope:
-        family, y, alphas = self.family, self.sample.target, self.alphas[fits]
+        family, y, alphas = self.family, self.sample.observed, self.alphas[fits]
         (columns, eta), prior_weights = self._linear(coefficients, fits), self.weights[fits % self.shape[1]]
         mean = family.link.mean(eta)
         weights, scores = family.fisher_terms(y, prior_weights, eta, mean, alphas[:, None])
@@ -185,7 +186,7 @@ class Penalised:
 
     def _rise(self, eta: Floats, mean: Floats, alphas: Floats) -> Floats:
         """d ln W / d eta."""
-        family, y = self.family, self.sample.target
+        family, y = self.family, self.sample.observed
         if family.canonical:
             return 1 - 2 * mean / family.largest_mean
         below, above = (

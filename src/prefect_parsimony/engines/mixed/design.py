@@ -1,6 +1,5 @@
 """Random terms together with what their training rows taught them: the groups, and the slopes' columns."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -16,6 +15,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.mixed.layout import Grouping, Layout
 from prefect_parsimony.engines.mixed.terms import RandomTerm
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.labels import folded, matched
 
 MOST_COEFFICIENTS = 12
 MOST_BORDER = 2_000
@@ -149,14 +149,11 @@ def known_part(grouping: Grouping) -> Grouping:
 
 
 def _positions(labels: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
-    """A label that differs from just one name, and only in letter case or leading zeros, is that one."""
+    """A label that is a spelling of just one name, also with other leading zeros, is that one."""
     known = {name: position for position, name in enumerate(names)}
     if all(label in known for label in labels):
         return [known[label] for label in labels]
-    plain = [name.casefold().lstrip("0") for name in names]
-    alike = Counter(plain)
-    sole = {name: position for position, name in enumerate(plain) if alike[name] == 1}
-    return [known.get(label, sole.get(label.casefold().lstrip("0"), -1)) for label in labels]
+    return [known.get(label, -1) for label in matched(labels, names, lambda label: folded(label).lstrip("0"))]
 
 
 def _labels(term: Term, sample: Sample) -> list[Labels]:

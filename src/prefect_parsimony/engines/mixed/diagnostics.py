@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.fitted import Examination, tested_once
 from prefect_parsimony.engines.glm import diagnostics as glm
 from prefect_parsimony.engines.glm.fitting import GlmFit
@@ -52,7 +53,7 @@ def examine(fit: MixedFit, model: Model, folds: Folds, seed: int) -> Examination
     if (count := int((cook > glm._COOK_LIMIT).sum())) > 0:
         found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
     quantiles, events = [], None
-    if not sample.binary:
+    if not isinstance(sample.target, Event):
         some = slice(None, None, -(-len(sample) // glm._MOST_QUANTILE_ROWS))
         normal = family.quantile_residuals(sample.only(()).take(some), modelled[some], estimate.dispersion, seed)
         quantiles = residuals.quantile_pairs(normal)
@@ -70,7 +71,7 @@ def examine(fit: MixedFit, model: Model, folds: Folds, seed: int) -> Examination
     diagnostics = Diagnostics(
         residuals=binned(means, standardised),
         quantiles=quantiles,
-        calibration=binned(predicted, rows.target, rows.prior_weights, 10),
+        calibration=binned(predicted, rows.observed, rows.prior_weights, 10),
         influence=[Influence(row=sample.rows[row] + 1, cook=cook[row]) for row in worst],
         influence_limit=glm._COOK_LIMIT,
         inflation=inflation,

@@ -10,6 +10,7 @@ from scipy.linalg import block_diag
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import weights_and_scores
 from prefect_parsimony.engines.mixed.layout import Layout
@@ -104,7 +105,7 @@ class Laplace(Deviance):
 
     def _fisher(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
         family, sample = self.family, self.sample
-        return weights_and_scores(family, sample.target, sample.prior_weights, eta, family.link.mean(eta), alpha)
+        return weights_and_scores(family, sample.observed, sample.prior_weights, eta, family.link.mean(eta), alpha)
 
     def _newton(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
         """Each row's observed information and score."""
@@ -117,9 +118,9 @@ class Laplace(Deviance):
     def _deviance(self, eta: Floats, alpha: float) -> float:
         family, sample = self.family, self.sample
         mean = family.link.mean(eta)
-        if sample.binary and family.largest_mean == 1:
+        if isinstance(sample.target, Event) and family.largest_mean == 1:
             return -2 * float(np.log(np.abs(1 - sample.y - mean)).sum())
-        deviance = float(sample.prior_weights @ family.deviances(sample.target, mean, alpha))
+        deviance = float(sample.prior_weights @ family.deviances(sample.observed, mean, alpha))
         return deviance if np.isfinite(deviance) else np.inf
 
     def _minus_twice_loglik(self, eta: Floats, alpha: float) -> float:

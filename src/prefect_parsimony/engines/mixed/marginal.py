@@ -5,6 +5,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import weights_and_scores
 
@@ -32,13 +33,13 @@ def mean(family: Family, eta: Floats, variance: Floats) -> Floats:
 
 def log_density(family: Family, sample: Sample, eta: Floats, variance: Floats, alpha: float) -> Floats:
     """By Gauss-Hermite quadrature about the mode of each row's integrand (Liu and Pierce, 1994)."""
-    if sample.binary and family.largest_mean == 1:
+    if isinstance(sample.target, Event) and family.largest_mean == 1:
         return family.logliks(sample, mean(family, eta, variance), alpha)
     sd, mode = np.sqrt(variance), np.zeros(len(eta))
     for _ in range(100):
         at = eta + sd * mode
         weights, scores = weights_and_scores(
-            family, sample.target, sample.prior_weights, at, family.link.mean(at), alpha
+            family, sample.observed, sample.prior_weights, at, family.link.mean(at), alpha
         )
         curvature = 1 + variance * weights
         step = (sd * scores - mode) / curvature

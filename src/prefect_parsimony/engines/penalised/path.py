@@ -8,6 +8,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.judgement import perfect_below
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.fitting import Regression
@@ -108,7 +109,9 @@ class _End:
             return True
         to_gain = regression.descent.deviance_to_gain()[0] * sample.prior_weights.sum()
         if rows > 2 * width + _SPARE_ROWS and deviance > to_gain:
-            dispersion = (deviance - to_gain) / (rows - width - 1) / (_EVEN_ODDS if sample.binary else 1)
+            dispersion = (
+                (deviance - to_gain) / (rows - width - 1) / (_EVEN_ODDS if isinstance(sample.target, Event) else 1)
+            )
             # By Mallows's Cp, a step must gain two dispersions for each degree of freedom that it adds to this one.
             self._largest = min(self._largest, size + _SPARE_SIZE + to_gain / dispersion / _LEAST_PRICE)
         return bool(to_gain < _NEGLIGIBLE * size * deviance / (rows - size))

@@ -46,7 +46,7 @@ class QuasiEngine(GlmEngine):
                 break
             with suppress(Failure):
                 fit = self._fit(model, sample.only(model.columns), sort=False)
-                misses = sample.prior_weights @ (sample.target - fit.solution.mean) ** 2
+                misses = sample.prior_weights @ (sample.observed - fit.solution.mean) ** 2
                 if not too_few_rows(fit.rank + 1, len(sample)) and misses > judgement.perfect_below(fit.family, sample):
                     fits.append((fit.rank, floored(fit.own_dispersion, sample)))
         return replace(sample, dispersion=of_the_largest(fits))

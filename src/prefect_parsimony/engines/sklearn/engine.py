@@ -8,6 +8,7 @@ from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Number, Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
@@ -20,7 +21,6 @@ from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import OutOfFold
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.messages import listing
-from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.spec import CandidateSpec
 
 _QUICK = ("sklearn.linear_model", "sklearn.tree", "sklearn.neighbors")
@@ -67,7 +67,7 @@ class EstimatorEngine(Engine):
         design, matrix = Design.learn(model.blocks, model.intercept, sample)
         scaling = Scaling.standardising(matrix)
         estimator = estimators.fit(model, scaling.apply_in_place(matrix), sample)
-        presence = Presence.of(sample) if sample.classes else None
+        presence = Presence.of(sample) if sample.target.classes else None
         fitted = FittedEstimator(str(model.estimator), design, scaling, estimator, presence)
         fitted.stamp = sample.stamp()
         return fitted, matrix
@@ -87,7 +87,7 @@ class EstimatorEngine(Engine):
         if not terms:
             raise SpecError("an estimator needs at least one predictor.")
         estimators.build(name, entry.params)
-        _require_suited(name, entry.params, definition.response)
+        _require_suited(name, entry.params, definition.target)
         blocks = tuple(Block(term, (False,) * len(term.factors)) for term in terms)
         model = super().define(definition)
         return replace(model, name=entry.name or name, blocks=blocks, intercept=False, estimator=name)
@@ -116,20 +116,20 @@ class EstimatorEngine(Engine):
         return 2 * rounds if isinstance(rounds, int) and 0 < rounds <= 10_000 else 200
 
 
-def _require_suited(name: str, params: dict[str, Any], response: Response) -> None:
-    if estimators.classifies(name) and response.kind == "number":
+def _require_suited(name: str, params: dict[str, Any], target: Target) -> None:
+    if estimators.classifies(name) and isinstance(target, Number):
         raise SpecError(
-            f"{name} is a classifier, and {response.name} does not have two values. If its numbers are classes, list "
+            f"{name} is a classifier, and {target.name} does not have two values. If its numbers are classes, list "
             "them under `order`."
         )
-    if not response.classes:
+    if not target.classes:
         return
     if not estimators.classifies(name):
         raise SpecError(
-            f"{name} is a regressor, and {response.name} is a response of classes. Use a classifier, such as "
+            f"{name} is a regressor, and {target.name} is a response of classes. Use a classifier, such as "
             "LogisticRegression."
         )
-    if isinstance(by_label := params.get("class_weight"), dict) and (strays := set(by_label) - set(response.classes)):
+    if isinstance(by_label := params.get("class_weight"), dict) and (strays := set(by_label) - set(target.classes)):
         raise SpecError(
-            f"class_weight has {listing(sorted(strays))}, and the classes are {listing(response.classes, 12)}."
+            f"class_weight has {listing(sorted(strays))}, and the classes are {listing(target.classes, 12)}."
         )

@@ -84,8 +84,8 @@ def classifies(name: str) -> bool:
 
 def fit(model: Model, matrix: Floats, sample: Sample) -> Any:
     estimator = build(str(model.estimator), model.params, model.seed)
-    y, weights = sample.target, sample.prior_weights
-    if sample.classes:
+    y, weights = sample.observed, sample.prior_weights
+    if sample.target.classes:
         presence = Presence.of(sample)
         y = presence.codes(sample).astype(float)
         if isinstance(by_label := model.params.get("class_weight"), dict):

@@ -1,4 +1,4 @@
-"""Worker processes for the folds of dear estimators, which hold the interpreter's lock for much of each fit.
+"""Worker processes for the folds of costly estimators, which hold the interpreter's lock for much of each fit.
 
 A seeded fit is the same wherever it is made, so the clock may decide where. Whatever a worker cannot do is done here.
 """

@@ -37,14 +37,14 @@ class TreeEngine(Engine):
         if not model.blocks:
             raise SpecError("a tree ensemble needs at least one predictor.")
         for_numbers = "poisson" if spec.exposure else "gaussian"
-        usual = {"number": for_numbers, "classes": "multinomial"}.get(definition.response.kind, "binomial")
+        usual = {"number": for_numbers, "classes": "multinomial"}.get(definition.target.kind, "binomial")
         if (family := entry.family or usual) == "binomial" and spec.exposure:
             raise SpecError("a tree ensemble cannot allow for the exposure of an event. Set `family: poisson`.")
         if (kind := model.params["trees"]) == "boosted":
             boosting.library()
         # Every level gets a column, so that one split can set any of them apart.
         blocks = tuple(replace(block, margins=(False,) * len(block.margins)) for block in model.blocks)
-        name, engine = entry.name or _NAMES[kind], replace(self, classes=len(definition.response.classes))
+        name, engine = entry.name or _NAMES[kind], replace(self, classes=len(definition.target.classes))
         return replace(
             model, name=name, blocks=blocks, intercept=False, family=family, estimator=_NAMES[kind], engine=engine
         )

@@ -96,7 +96,7 @@ def restore(model: Model, design: Design, stored: Stored) -> Fitted:
 def fit(model: Model, sample: Sample) -> Fitted:
     design, matrix = Design.learn(model.blocks, model.intercept, sample)
     scaling = Scaling.standardising(matrix)
-    fitted = (_of_classes if sample.classes else _of_numbers)(
+    fitted = (_of_classes if sample.target.classes else _of_numbers)(
         model, sample, design, scaling, _single(scaling.apply_in_place(matrix))
     )
     fitted.stamp = sample.stamp()
@@ -106,7 +106,7 @@ def fit(model: Model, sample: Sample) -> Fitted:
 def _of_numbers(model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats) -> Fitted:
     """With an exposure it fits the rate, weighted by the exposure."""
     keys, family = TreeKeys(**model.params), str(model.family)
-    y, weights = sample.target, sample.prior_weights
+    y, weights = sample.observed, sample.prior_weights
     if sample.exposure is not None:
         y, weights = y / sample.exposure, weights * sample.exposure
     if family == "negative_binomial":

@@ -42,7 +42,7 @@ def examine(fit: MixtureFit, model: Model, folds: Folds, seed: int) -> Examinati
         found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
     diagnostics = Diagnostics(
         residuals=binned(means, pearson),
-        calibration=binned(predicted, rows.target, rows.prior_weights, 10),
+        calibration=binned(predicted, rows.observed, rows.prior_weights, 10),
         influence=[Influence(row=sample.rows[row] + 1, cook=cook[row]) for row in worst],
         influence_limit=_COOK_LIMIT,
         inflation=plain.model.diagnostics.inflation,

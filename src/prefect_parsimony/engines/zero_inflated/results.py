@@ -12,9 +12,9 @@ from prefect_parsimony.engines.glm import results
 from prefect_parsimony.engines.zero_inflated.diagnostics import boundaries
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
 from prefect_parsimony.engines.zero_mass.fitting import ZERO_PART, Maximum
+from prefect_parsimony.evaluation.diagnostics.residuals import overdispersion
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.selection.decision.assumptions import overdispersion
 
 _FAMILIES = {"ZeroInflatedPoisson": "poisson", "ZeroInflatedNegativeBinomialP": "negative_binomial"}
 

@@ -16,6 +16,7 @@ from prefect_parsimony.schema.record.basics import Finding
 
 _LEVEL = 0.01
 _QUANTILES = 40
+_MOST_DISPERSION = 1.5
 
 
 def quantile_pairs(residuals: Floats) -> list[tuple[float, float]]:
@@ -47,3 +48,11 @@ def calibration(fitted: Floats, residuals: Floats) -> Iterator[Finding]:
     share = float(sizes @ means**2 / sizes.sum() / overall) if overall else 0.0
     if share > 0.01 and scipy.stats.chi2.sf((sizes * means**2 / variances).sum(), len(sizes)) < _LEVEL:
         yield finding("warning", "miscalibrated", share=share)
+
+
+def overdispersion(name: str, variant: str, pearson: Floats, df: float) -> list[Finding]:
+    """By Pearson's chi-square over its degrees of freedom."""
+    chi_square, freedom = float(pearson @ pearson), len(pearson) - df
+    if chi_square / freedom <= _MOST_DISPERSION or scipy.stats.chi2.sf(chi_square, freedom) >= _LEVEL:
+        return []
+    return [finding("warning", f"overdispersion.{variant}", name=name, ratio=chi_square / freedom)]

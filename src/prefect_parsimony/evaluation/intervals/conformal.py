@@ -6,9 +6,7 @@ Wasserman (2018), on cross-validation's residuals. Where many responses are zero
 chance of a zero is learned beside it. With weights it is done twice: for rows of known weight, and for any other.
 """
 
-from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
@@ -16,17 +14,10 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.diagnostics.bins import bins_of
 from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.evaluation.intervals.widening import Widening, left_out, widenings
-from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.record.basics import Part
-from prefect_parsimony.selection.explanation.predictors import predictor_columns
-
-if TYPE_CHECKING:
-    from prefect_parsimony.selection.study import Study
 
 _ROWS_PER_ZERO_SHARE = 20
 _MOST_BINS = 12
@@ -84,47 +75,23 @@ class Calibration(Part):
     """All the rest describes the response times its weight to this power. At 1 that makes totals of rates."""
 
 
-def calibration_of(study: "Study", model: Model, flattery: float = 1.0) -> Calibration | None:
-    """A mixed model misses a new group by far more than a known one, so each kind has its own folds."""
-    # These come with the whole procedure, which a prediction skips.
-    from prefect_parsimony.engines.groups import folds_for, whose_error
-    from prefect_parsimony.selection.explanation.tested import own_means
-
-    def calibrated(on: "Study") -> Calibration | None:
-        with suppress(Failure):
-            return calibrate(own_means(on, model), study.sample.only(predictor_columns(model)), flattery)
-        return None
-
-    own = calibrated(study) if study.response.kind == "number" else None
-    if own and (whose := whose_error(model, study.sample, study.folds)):
-        other = None
-        with suppress(SpecError):
-            folds = folds_for("known" if whose == "new" else "new", model, study.sample, study.spec.cv.seed)
-            other = calibrated(replace(study, folds=folds))
-        known, new = (other, own) if whose == "new" else (own, other)
-        own = known.model_copy(update={"new_groups": new}) if known else new
-    if own and (own.by_weight or (own.new_groups and own.new_groups.by_weight)):
-        return own.model_copy(update={"weights": WeightColumn.among(study.source.columns, study.spec.weights)})
-    return own
-
-
-def calibrate(predicted: Floats, rows: Sample, flattery: float = 1.0) -> Calibration | None:
-    """The spread may depend on any column that the rows have. New residuals are `flattery` times as large as these."""
+def calibrate(predicted: Floats, rows: Sample, optimism_ratio: float = 1.0) -> Calibration | None:
+    """The spread may depend on any column of the rows. New residuals are `optimism_ratio` times as large as these."""
     rows, predicted = rows.take(np.isfinite(predicted)), predicted[np.isfinite(predicted)]
     if len(rows) < _FEWEST_ROWS:
         return None
-    plain = _calibrate(predicted, replace(rows, weights=None), flattery)
+    plain = _calibrate(predicted, replace(rows, weights=None), optimism_ratio)
     if rows.weights is None or not can_follow(rows.weights):
         return plain
     exponent = _exponent_for_zeros(predicted, rows.y == 0, rows.weights) if plain.zeros else 0.0
     sizes = rows.weights**exponent
-    own = _calibrate(predicted * sizes, replace(rows, y=rows.y * sizes), flattery)
+    own = _calibrate(predicted * sizes, replace(rows, y=rows.y * sizes), optimism_ratio)
     if not (exponent or own.precision):
         return plain
     return plain.model_copy(update={"by_weight": own.model_copy(update={"exponent": exponent})})
 
 
-def _calibrate(predicted: Floats, rows: Sample, flattery: float) -> Calibration:
+def _calibrate(predicted: Floats, rows: Sample, optimism_ratio: float) -> Calibration:
     count, least, is_zero = len(rows), 0.0 if rows.y.min() >= 0 else None, rows.y == 0
     has_zeros = least is not None and max(_MANY_ZEROS * count, 2) <= is_zero.sum() <= count - _FEWEST_ROWS
     zero_means, zero_shares = _zero_shares(predicted, is_zero) if has_zeros else ([], [])
@@ -151,7 +118,7 @@ def _calibrate(predicted: Floats, rows: Sample, flattery: float) -> Calibration:
     return Calibration(
         rows=count,
         means=means.tolist(),
-        scales=(flattery * scales).tolist(),
+        scales=(optimism_ratio * scales).tolist(),
         probabilities=probabilities,
         quantiles=quantiles,
         least=least,

@@ -5,7 +5,7 @@ import scipy
 from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
-from prefect_parsimony.evaluation.backtest import Tested
+from prefect_parsimony.evaluation.backtest import Backtest
 from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.record.basics import Part
@@ -36,30 +36,30 @@ class Spread(Part):
     """If it is set, all the rest describes the rows of a mixed model's known groups."""
 
 
-def learn(tested: Tested, training: Floats, among: Flags | None = None) -> Spread:
+def learn(backtest: Backtest, training: Floats, among: Flags | None = None) -> Spread:
     """From the tested rows, or from those `among` them. `training` has all the responses."""
-    among = np.ones(len(tested.rows), dtype=bool) if among is None else among
-    errors, weights = (tested.rows.y - tested.prediction.mean)[among], tested.rows.weights
-    spread = _learn(tested, training, among, errors)
+    among = np.ones(len(backtest.rows), dtype=bool) if among is None else among
+    errors, weights = (backtest.rows.y - backtest.prediction.mean)[among], backtest.rows.weights
+    spread = _learn(backtest, training, among, errors)
     if weights is None or not can_follow(weights := weights[among]):
         return spread
-    misses = np.abs(errors) / _scale(spread, tested.prediction, tested.ahead)[among]
+    misses = np.abs(errors) / _scale(spread, backtest.prediction, backtest.ahead)[among]
     if (precision := Precision.learn(misses, weights, np.zeros(len(misses), dtype=int))) is None:
         return spread
-    own = _learn(tested, training, among, errors / precision.factors(weights))
+    own = _learn(backtest, training, among, errors / precision.factors(weights))
     return spread.model_copy(update={"by_weight": own.model_copy(update={"precision": precision})})
 
 
-def _learn(tested: Tested, training: Floats, among: Flags, errors: Floats) -> Spread:
-    prediction = tested.prediction
+def _learn(backtest: Backtest, training: Floats, among: Flags, errors: Floats) -> Spread:
+    prediction = backtest.prediction
     spread = Spread(
         factor=1.0, freedom=1.0, is_own=bool(prediction.quantile), least=0.0 if training.min() >= 0 else None
     )
     # The errors of one block are correlated, so it counts as the square root of its rows.
-    count, prior = float(np.sqrt(np.bincount(tested.fold[among])).sum()), _PRIOR_ERRORS if spread.is_own else 0.0
+    count, prior = float(np.sqrt(np.bincount(backtest.fold[among])).sum()), _PRIOR_ERRORS if spread.is_own else 0.0
     if not spread.is_own:
-        spread = _with_shape(spread, errors, prediction.mean[among], tested.ahead[among], count)
-    scale = np.maximum(_scale(spread, prediction, tested.ahead)[among], 1e-300)
+        spread = _with_shape(spread, errors, prediction.mean[among], backtest.ahead[among], count)
+    scale = np.maximum(_scale(spread, prediction, backtest.ahead)[among], 1e-300)
     ratios = errors / (np.maximum(scale, np.abs(errors) / _LARGEST_RATIO) if spread.is_own else scale)
     factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
     return spread.model_copy(update={"factor": factor, "freedom": count + prior})
@@ -92,13 +92,13 @@ def _bounds(
     return (low if spread.least is None else np.maximum(low, np.minimum(mean, spread.least))), high
 
 
-def coverage(tested: Tested, training: Floats, level: float) -> float:
+def coverage(backtest: Backtest, training: Floats, level: float) -> float:
     """Each fold's intervals are learned from the other folds."""
-    inside = np.zeros(len(tested.rows), dtype=bool)
-    for fold in np.unique(tested.fold):
-        spread = learn(tested, training, tested.fold != fold)
-        low, high = bounds(spread, tested.prediction, tested.ahead, level, tested.rows.weights)
-        inside |= (tested.fold == fold) & (low <= tested.rows.y) & (tested.rows.y <= high)
+    inside = np.zeros(len(backtest.rows), dtype=bool)
+    for fold in np.unique(backtest.fold):
+        spread = learn(backtest, training, backtest.fold != fold)
+        low, high = bounds(spread, backtest.prediction, backtest.ahead, level, backtest.rows.weights)
+        inside |= (backtest.fold == fold) & (low <= backtest.rows.y) & (backtest.rows.y <= high)
     return float(inside.mean())
 
 

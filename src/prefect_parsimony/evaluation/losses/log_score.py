@@ -2,23 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.protocols import ModelLike
+from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
-
-if TYPE_CHECKING:
-    from prefect_parsimony.evaluation.resampling.folds import Folds
 
 
 @dataclass(frozen=True)
 class LogScore(Loss):
-    constants: tuple[Model, ...] = ()
+    constants: tuple[ModelLike, ...] = ()
     """The candidates' distributions without predictors. The best is the baseline, so that shape alone beats nothing."""
 
     name, needs, safer = "log_score", "log_density", "squared_error"
@@ -43,11 +40,11 @@ class LogScore(Loss):
                     best, lowest = fitted.predict(test).values(self.needs), loss
         return best
 
-    def baseline_out_of_fold(self, sample: Sample, folds: "Folds") -> Floats:
+    def baseline_out_of_fold(self, sample: Sample, folds: Folds) -> Floats:
         best, lowest = np.full(folds.assignment.shape, np.nan), np.inf
         for model in self.constants:
             with suppress(Failure):
                 predicted = model.out_of_fold(sample, folds, self.needs).predicted
-                if (loss := float(np.average(folds.losses(self, sample, predicted), weights=folds.sizes))) < lowest:
+                if (loss := float(np.average(self.by_fold(folds, sample, predicted), weights=folds.sizes))) < lowest:
                     best, lowest = predicted, loss
         return best

@@ -17,8 +17,8 @@ def last_values(sample: Sample, folds: Folds) -> Floats:
 
 def last_seasons(sample: Sample, origins: Ints) -> Floats:
     """Per row, the latest response at its place in the season that was known at its origin."""
-    assert sample.step is not None and sample.outlook
-    season = sample.outlook.season
+    assert sample.step is not None and sample.context
+    season = sample.context.season
     return known_at(sample, sample.step, origins, sample.step % season)
 
 
@@ -26,4 +26,4 @@ def known_at(sample: Sample, times: Ints, origins: Ints, places: Ints | int = 0)
     """The latest response of the same group and place, carried over per unit of exposure; NaN without one."""
     exposure = 1.0 if sample.exposure is None else sample.exposure
     series = sample.series.astype(np.int64) * (np.max(places) + 1) + places
-    return Responses.of(series, times, sample.target / exposure).latest(series, origins)[0] * exposure
+    return Responses.of(series, times, sample.observed / exposure).latest(series, origins)[0] * exposure

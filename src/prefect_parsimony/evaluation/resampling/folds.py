@@ -7,7 +7,6 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints, Labels
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.scores import OutOfFold
 from prefect_parsimony.schema.record.choice import Scheme
 
@@ -24,7 +23,7 @@ class Folds:
     origins: Ints | None = None
     """With a horizon, the last step before each fold."""
     remembered: dict[Hashable, OutOfFold] = field(default_factory=dict, repr=False)
-    """The predictions of dear models on these folds, which several stages ask for."""
+    """The predictions of costly models on these folds, which several stages ask for."""
 
     @classmethod
     def of(
@@ -69,16 +68,6 @@ class Folds:
         """The training rows and the test rows."""
         train, test = sample.take(self.training(repeat, fold)), sample.take(self.testing(repeat, fold))
         return train, test if self.origins is None else test.seen_from(int(self.origins[fold]))
-
-    def losses(self, loss: Loss, sample: Sample, predicted: Floats) -> Floats:
-        """Per repeat and fold, from out-of-fold predictions per repeat and row."""
-        if not loss.by_row:
-            tests = ((repeat, self.testing(repeat, fold)) for repeat, fold in self)
-            each = [loss.mean(sample.only(()).take(test), predicted[repeat, test]) for repeat, test in tests]
-            return np.reshape(each, self.sizes.shape)
-        weighted = loss.rows(sample, predicted) * sample.prior_weights
-        totals = [np.bincount(folds + 1, row)[1:] for folds, row in zip(self.assignment, weighted, strict=True)]
-        return np.array(totals) / self.sizes
 
     def unseen(self, labels: Labels) -> tuple[Flags, Flags]:
         """Which folds test a level that their training rows lack, and which levels those are."""

@@ -14,15 +14,15 @@ _FEWEST_TRAINING_STEPS = 4
 
 def blocks_ahead(cv: CvSpec, sample: Sample) -> Folds:
     """Raises `SpecError` for a series that is too short."""
-    assert sample.step is not None and sample.outlook
-    horizon, last = sample.outlook.horizon, int(sample.step[-1])
+    assert sample.step is not None and sample.context
+    horizon, last = sample.context.horizon, int(sample.step[-1])
     span = last - int(sample.step[0]) + 1
     if span < _FEWEST_TRAINING_STEPS + 2 or span <= horizon:
         raise SpecError(
             f"horizon: the usable rows span {span:,} steps, too few to forecast {horizon:,}. Shorten the horizon or "
             "the lags, or give a longer series."
         )
-    count, length = (cv.folds, horizon) if cv.folds else _layout(span, horizon, sample.outlook.season)
+    count, length = (cv.folds, horizon) if cv.folds else _layout(span, horizon, sample.context.season)
     if count * length + 2 > span:
         raise SpecError(
             f"cv.folds: {count} blocks of {horizon} steps leave nothing to train on, since the usable rows span "

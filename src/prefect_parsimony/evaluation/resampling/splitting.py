@@ -25,7 +25,7 @@ def choose_scheme(cv: CvSpec, goal: str, sample: Sample) -> Scheme:
         return cv.scheme
     if sample.fold is not None:
         return "column"
-    if sample.outlook:
+    if sample.context:
         return "time"
     group = None if sample.groups_are_copies else sample.group
     if group is not None and (sample.time is None or (goal == "explain" and np.ptp(group))):
@@ -34,7 +34,7 @@ def choose_scheme(cv: CvSpec, goal: str, sample: Sample) -> Scheme:
         return "time"
     if len(sample) < LOO_BELOW and cv.loss != "auc":
         return "loo"
-    return "stratified" if sample.is_labelled else "kfold"
+    return "kfold" if sample.target.stratum_sizes(sample) is None else "stratified"
 
 
 def unit_of(folds: Folds, sample: Sample) -> Unit:
@@ -48,7 +48,7 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
     if scheme == "column":
         return _ready_made(cv, sample)
     if scheme == "time":
-        return blocks_ahead(cv, sample) if sample.outlook and sample.outlook.sets_folds else _rolling(cv, sample)
+        return blocks_ahead(cv, sample) if sample.context and sample.context.sets_folds else _rolling(cv, sample)
     if scheme != "group" and sample.original is not None:
         originals, places = sample.without_copies()
         return Folds.of(scheme, make_folds(scheme, cv, originals).assignment[:, places], sample)
@@ -65,9 +65,8 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
     elif scheme == "kfold":
         count = _count(cv, rows, "rows")
         assignment = [_by_rows(rows, count, shuffles) for _ in range(1 if count == rows else repeats)]
-    elif sample.is_labelled:
-        classes = sample.y.astype(int)
-        rarest = int(np.bincount(classes, minlength=len(sample.classes) or 2).min())
+    elif (sizes := sample.target.stratum_sizes(sample)) is not None:
+        classes, rarest = sample.y.astype(int), int(sizes.min())
         if rarest < 2 or (cv.folds or 0) > rarest:
             return _deal_by_class(cv, sample, _count(cv, rows, "rows"))
         assignment = _by_classes(classes, _count(cv, rarest, "rows of the rarest class"), repeats, shuffles)
@@ -105,7 +104,7 @@ def _by_classes(classes: Ints, count: int, repeats: int, shuffles: np.random.Ran
 
 
 def quantile_bins(sample: Sample, bins: int) -> Ints:
-    return np.asarray(np.argsort(np.argsort(sample.target, kind="stable")) * bins // len(sample))
+    return np.asarray(np.argsort(np.argsort(sample.observed, kind="stable")) * bins // len(sample))
 
 
 def _deal_by_class(cv: CvSpec, sample: Sample, count: int) -> Folds:

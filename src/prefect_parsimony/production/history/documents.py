@@ -9,14 +9,15 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, StringConstraints
 
+from prefect_parsimony.data.targets import target_of
 from prefect_parsimony.production.history.origin import Origin
 from prefect_parsimony.production.history.ownership import Owner
 from prefect_parsimony.production.history.place import Place, StorageError
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part
+from prefect_parsimony.schema.record.explanation import Quality
 from prefect_parsimony.schema.record.headline import stated_accuracy
 from prefect_parsimony.schema.record.production import PastRun
-from prefect_parsimony.schema.record.quality import Quality
 from prefect_parsimony.schema.record.segments import Tally
 
 Document = TypeVar("Document", bound=BaseModel)
@@ -68,7 +69,7 @@ def _error_of(record: Record, name: str | None) -> Quality | None:
         return None
     is_chosen, others = name == record.chosen, record.incumbent.accuracy if record.incumbent else {}
     accuracy = stated_accuracy(record) if is_chosen else others.get(name)
-    if accuracy and (quality := Quality.of(record.response.kind, accuracy)):
+    if accuracy and (quality := target_of(record.response).headline(accuracy)):
         return quality
     cv = next((each.compared for each in record.candidates if each.name == name), None)
     score = record.estimate if is_chosen and record.estimate else cv

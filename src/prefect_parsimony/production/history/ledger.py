@@ -25,7 +25,8 @@ from prefect_parsimony.schema.record.production import PastRun
 from prefect_parsimony.schema.record.versions import RUN_ID, proposal_of, run_of
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import Previous, StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
+    from prefect_parsimony.production.review.reviewing import Previous
 
 INTERVENTION_ID = re.compile(r"\d+-[0-9a-f]+")
 APPROVALS, ROLLBACKS, HANDOVERS = "approvals", "rollbacks", "handovers"
@@ -149,7 +150,7 @@ class Ledger:
 
     def previous(self) -> "Previous | None":
         """What the next run has to be compared with."""
-        from prefect_parsimony.production.models import Previous
+        from prefect_parsimony.production.review.reviewing import Previous
 
         runs = self.runs()
         if (tenure := self.in_force(runs)) is None or tenure.run.manifest.segments:

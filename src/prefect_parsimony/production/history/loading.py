@@ -14,7 +14,7 @@ from prefect_parsimony.production.history.tenures import Tenure
 from prefect_parsimony.schema.record.versions import SUFFIXED, proposal_of, run_of
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
     from prefect_parsimony.production.segments.model import SegmentedModel
 
 

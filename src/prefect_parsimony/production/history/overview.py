@@ -14,7 +14,7 @@ from prefect_parsimony.production.history.spec_folder import History
 from prefect_parsimony.production.history.tenures import Tenure
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part, Statement
-from prefect_parsimony.schema.record.quality import Quality
+from prefect_parsimony.schema.record.explanation import Quality
 from prefect_parsimony.schema.record.segments import Tally
 from prefect_parsimony.schema.record.versions import proposal_of, run_of
 

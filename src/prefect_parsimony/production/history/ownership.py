@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from prefect_parsimony.production.history.origin import Origin, files_of, local_data, specs_in
 from prefect_parsimony.production.history.place import Place
 from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.labels import folded
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Part
 from prefect_parsimony.schema.spec import Spec
@@ -108,8 +109,7 @@ def _plain(key: str, value: str | None) -> str | None:
         return None
     if key != "event":
         return value.casefold()
-    label = value.strip().casefold().removesuffix(".0")
-    return _SAME_EVENTS.get(label, label)
+    return _SAME_EVENTS.get(folded(value), folded(value))
 
 
 def _shown(value: str | None) -> str:

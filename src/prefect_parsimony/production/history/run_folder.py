@@ -14,7 +14,7 @@ from prefect_parsimony.schema.record.versions import proposal_of
 from prefect_parsimony.schema.segment_names import id_of
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
 
 MANIFEST, DECISION, HTML, PDF = "manifest.json", "decision.json", "report.html", "report.pdf"
 SEGMENTS, SEGMENTS_INDEX, KEPT = "segments", "segments.json", "kept"
@@ -84,7 +84,7 @@ class StoredRun:
         return found
 
     def model(self, role: Role = "serving") -> "StoredModel":
-        from prefect_parsimony.production.models import StoredModel
+        from prefect_parsimony.production.models.stored import StoredModel
 
         names = [name for name in self.manifest.files if name.startswith(f"{role}/")]
         if not names:

@@ -17,7 +17,7 @@ from prefect_parsimony.schema.record.versions import proposal_of
 from prefect_parsimony.schema.segment_names import id_of, label_among
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
     from prefect_parsimony.production.segments.model import SegmentedModel
 
 CONTENTS = "saved.json"
@@ -106,7 +106,7 @@ def _read(place: Place, expected: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def _model(place: Place, expected: Mapping[str, str], version: str | None) -> "StoredModel":
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
 
     files = _read(place, expected)
     record = decode(Record, files.pop(DECISION, b""), place / DECISION)

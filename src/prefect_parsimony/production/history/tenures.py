@@ -10,7 +10,7 @@ from prefect_parsimony.production.history.run_folder import DECISION, Role, Stor
 from prefect_parsimony.schema.record.versions import proposal_of
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.models import StoredModel
+    from prefect_parsimony.production.models.stored import StoredModel
 
 
 @dataclass(frozen=True)

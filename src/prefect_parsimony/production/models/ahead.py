@@ -9,7 +9,7 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Flags, Ints, Labels
 from prefect_parsimony.data.responses import Responses, key_of
-from prefect_parsimony.data.sample import Outlook, Sample
+from prefect_parsimony.data.sample import ForecastContext, Sample
 from prefect_parsimony.data.times import zones
 from prefect_parsimony.data.times.steps import on_steps_from
 from prefect_parsimony.data.times.timeline import Timeline, span_of, spell_time
@@ -79,8 +79,8 @@ class Series:
         known, steps = both[response], timeline.whole_steps + shift
         y = known.to_numpy() if known.dtype.kind == "f" else np.where(known.isna(), np.nan, 0.0)
         responses = Responses.of(sample.series, steps, np.where(timeline.known, y, np.nan))
-        outlook = Outlook(response, outset.horizon, outset.season, responses=responses)
-        return replace(sample, y=y, step=steps, outlook=outlook).take(slice(len(frame)))
+        context = ForecastContext(response, outset.horizon, outset.season, responses=responses)
+        return replace(sample, y=y, step=steps, context=context).take(slice(len(frame)))
 
     def with_steps_between(self, frame: pd.DataFrame) -> pd.DataFrame:
         """After the frame's rows, the next times that it skips, if the model can forecast them from the time alone."""
@@ -108,8 +108,8 @@ class Series:
             yield Piece(rows, fitted.forecast(seen), steps_ahead(seen))
             fitted = fitted.after(seen.take(known[rows])) if known[rows].any() else fitted
         # Beyond a series' last response, that response stands for its lags until a forecast takes their place.
-        assert sample.outlook and sample.outlook.responses
-        latest, until = sample.outlook.responses.latest(sample.series, last)
+        assert sample.context and sample.context.responses
+        latest, until = sample.context.responses.latest(sample.series, last)
         awaited = {
             column: np.where(steps - column.lag > until, latest, values)
             for column, values in sample.columns.items()

@@ -77,8 +77,7 @@ def ends_of(
         if len(new) and calibration.new_groups and (document.format_version > 2 or not document.parts):
             ends[:, new] = interval(calibration.new_groups, means[new], level, sample.take(new))
     else:
-        has_no_ends = document.job.event is not None or document.job.trials is not None
-        return {}, [] if has_no_ends else [finding("warning", "no-intervals")]
+        return {}, [finding("warning", "no-intervals")] if document.job.target.has_intervals else []
     named = {"low": ends[0], "high": ends[1]}
     if (column := weight_column(document)) and (count := int((np.isfinite(means) & ~are_known(weights)).sum())):
         return named, [finding("warning", "no-intervals.weights", column=column.name, count=count)]

@@ -8,9 +8,10 @@ from pydantic import ConfigDict, model_validator
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block, Term, columns_in
+from prefect_parsimony.data.targets import Classes, Event, Number, Successes, Target
+from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.registry import engine_named
-from prefect_parsimony.evaluation.cap import Cap
 from prefect_parsimony.evaluation.intervals.conformal import Calibration
 from prefect_parsimony.production.models.origin import Outset
 from prefect_parsimony.schema.formula.expressions import Call, Column, Constant, Expression
@@ -57,6 +58,11 @@ class Job(Part):
     exposure: str | None
     trials: str | None
     classes: list[str] = []
+
+    @property
+    def target(self) -> Target:
+        kind = Classes if self.classes else Successes if self.trials else Number if self.event is None else Event
+        return kind(self.response, self.event, tuple(self.classes))
 
 
 class Expectation(Score):

@@ -31,7 +31,7 @@ def watched(study: Study, sample: Sample) -> dict[str, Values]:
     fixed = {column.name for block in blocks if not block.grouping for column in block.term.columns}
     names -= {column.name for block in blocks if block.grouping for column in block.term.columns} - fixed
     predictors = {name: values_of(study.frame[name])[sample.rows] for name in sorted(names)}
-    return {study.spec.response: sample.target, **predictors}
+    return {study.spec.response: sample.observed, **predictors}
 
 
 def profiles(study: Study) -> dict[str, Profile]:
@@ -73,7 +73,7 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
     shifts = {}
     for name, values in watched(study, rows).items():
         profile = document.profiles.get(name)
-        if rows.outlook and name == study.spec.response:  # a series moves by its nature, and its forecasts are scored
+        if rows.context and name == study.spec.response:  # a series moves by its nature, and its forecasts are scored
             continue
         if profile is None or (profile.labels is None) == isinstance(values, Labels):
             continue

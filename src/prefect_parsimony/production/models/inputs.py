@@ -1,6 +1,5 @@
 """The rows of a new table as a stored model sees them."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,6 +27,7 @@ from prefect_parsimony.schema.formula.expressions import (
     unguarded_columns,
 )
 from prefect_parsimony.schema.formula.syntax import Factor
+from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.selection.validation.rows import build_columns, codes_of, with_group_and_time
@@ -104,16 +104,14 @@ class Inputs:
                 )
         rows, columns = np.arange(len(frame)), build_columns(wanted, frame, timeline)[0]
         columns = {column: self._respelled(column, values) for column, values in columns.items()}
-        sample = Sample(rows, np.zeros(len(rows)), columns, exposure=exposure)
+        sample = Sample(rows, np.zeros(len(rows)), columns, document.job.target, exposure=exposure)
         return with_group_and_time(sample, frame, group, options.time, timeline)
 
     def _respelled(self, column: Column, values: Values) -> Values:
         """A label that differs from one training label only in letter case, or as 1.0 does from 1, is that label."""
-        known = self._training_labels(column)
-        by_fold = {_folded(label): label for label in known}
-        if not isinstance(values, Labels) or len(by_fold) < len(known):
+        if not isinstance(values, Labels):
             return values
-        respelled = [by_fold.get(_folded(label), label) for label in values.names]
+        respelled = matched(values.names, self._training_labels(column))
         places = {label: at for at, label in enumerate(dict.fromkeys(respelled))}
         return Labels(np.array([*map(places.get, respelled), -1])[values.codes], tuple(places))
 
@@ -194,10 +192,6 @@ class Inputs:
             for column in needed_columns(expression):
                 usable &= ~is_missing(sample.columns[column])
         return usable
-
-
-def _folded(label: str) -> str:
-    return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", label.casefold())
 
 
 def _quoted(labels: Labels, rows: Flags) -> str:

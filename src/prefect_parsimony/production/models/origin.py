@@ -37,28 +37,28 @@ class Outset(Part):
 
 
 def outset_of(study: "Study", model: Model, columns: list[str]) -> Outset:
-    timeline, outlook, frame = study.timeline, study.sample.outlook, study.frame
-    assert timeline and outlook
+    timeline, context, frame = study.timeline, study.sample.context, study.frame
+    assert timeline and context
     known = frame[study.spec.response].notna().to_numpy() & timeline.known
     steps, last = timeline.whole_steps, int(timeline.position[known].max())
     origin, reach = int(steps[known].max()), max([1, *(column.lag for column in model.columns)])
     ends = pd.Series(np.where(known, steps, np.nan)).groupby(timeline.groups).transform("max").to_numpy()
-    has_ended = ends <= origin - max(outlook.horizon, reach)
+    has_ended = ends <= origin - max(context.horizon, reach)
     since = np.where(has_ended | np.isnan(ends), origin, ends) - reach
     skips = timeline.zone and timeline.is_hourly_or_finer
     spare = math.ceil(3_600 / timeline.span[0]) if skips else 0  # for an hour that the clock skips
-    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, outlook.horizon + spare)))
+    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, context.horizon + spare)))
     listed = pd.Series(timeline.distinct, np.round(timeline.steps).astype(int) - origin)
     times.update(listed[~listed.index.duplicated()])  # the table's own future rows may spell their times otherwise
     if skips:
-        times = times[~zones.are_skipped(pd.DatetimeIndex(times), timeline.zone)][: outlook.horizon + 1]
+        times = times[~zones.are_skipped(pd.DatetimeIndex(times), timeline.zone)][: context.horizon + 1]
     recent = frame.loc[
-        timeline.known & (steps > since) & (steps <= origin + max(outlook.horizon, times.index[-1])), columns
+        timeline.known & (steps > since) & (steps <= origin + max(context.horizon, times.index[-1])), columns
     ]
     reached = max(np.max(np.asarray(study.complete.step)), steps[timeline.replaced].max(initial=0))
     return Outset(
-        horizon=outlook.horizon,
-        season=outlook.season,
+        horizon=context.horizon,
+        season=context.season,
         origin=origin,
         times=_plain(times),
         ended=len(np.unique(timeline.groups[has_ended & known])),

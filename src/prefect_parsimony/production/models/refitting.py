@@ -10,10 +10,8 @@ from prefect_parsimony.data.arrays import Floats, Labels
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.evaluation.backtest import tested
-from prefect_parsimony.evaluation.intervals.conformal import calibration_of
 from prefect_parsimony.production.models import drift
-from prefect_parsimony.production.models.calibrating import spread_of
+from prefect_parsimony.production.models.calibrating import backtest, calibration_of, spread_of
 from prefect_parsimony.production.models.document import Component, Document, Expectation, Job
 from prefect_parsimony.production.models.origin import Outset, outset_of
 from prefect_parsimony.production.models.stored import StoredModel, files_of
@@ -35,10 +33,12 @@ def job_of(study: Study) -> Job:
     return Job(response=spec.response, event=response.event, classes=response.classes, **sizes)
 
 
-def refit(study: Study, model: Model, name: str, expected: Score | None = None, flattery: float = 1.0) -> StoredModel:
+def refit(
+    study: Study, model: Model, name: str, expected: Score | None = None, optimism_ratio: float = 1.0
+) -> StoredModel:
     """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
     fitted, sample = deployed_fit(study, model)
-    document = _describe(study, model, name, fitted, sample, expected, flattery)
+    document = _describe(study, model, name, fitted, sample, expected, optimism_ratio)
     unstored = statement("stand-in.none", chosen=name).message
     if not fitted.keeps_rows:
         with suppress(DataError):
@@ -50,14 +50,14 @@ def refit(study: Study, model: Model, name: str, expected: Score | None = None, 
 
 
 def _describe(
-    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None, flattery: float
+    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None, optimism_ratio: float
 ) -> Document:
     spec, data = study.spec, study.spec.data
     needed = {column.name for column in model.columns} | {spec.exposure}
     needed |= {spec.roles[f"data.{key}"] for key in model.predicts_from}
-    if sample.outlook:
+    if sample.context:
         needed |= {spec.response}
-    if sample.outlook or any(column.lag for column in model.columns):
+    if sample.context or any(column.lag for column in model.columns):
         needed |= {data.time, data.group}
     read = [column for column in study.source.columns if column.name in needed]
     numbers = {c.name: values for c in model.columns if not isinstance(values := sample.columns[c], Labels)}
@@ -76,8 +76,8 @@ def _describe(
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
-        calibration=None if sample.outlook else calibration_of(study, model, flattery),
-        outset=_outset(study, model, [column.name for column in read]) if sample.outlook else None,
+        calibration=None if sample.context else calibration_of(study, model, optimism_ratio),
+        outset=_outset(study, model, [column.name for column in read]) if sample.context else None,
         cap=study.cap(sample),
         learned=fitted.design.learned,
         levels=fitted.design.levels,
@@ -91,10 +91,10 @@ def _range_of(values: Floats) -> tuple[float, float]:
 
 def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
     outset = outset_of(study, model, columns)
-    if study.response.kind != "number":
+    if not study.sample.target.has_intervals:
         return outset
     try:
-        found = tested(model, study.sample, study.folds)
+        found = backtest(model, study.sample, study.folds)
     except Failure:
         return outset
     misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
@@ -102,7 +102,7 @@ def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
-    if sample.outlook:  # its loss on its own rows is for one step ahead, and so no yardstick
+    if sample.context:  # its loss on its own rows is for one step ahead, and so no yardstick
         return Expectation(mean=expected.mean, se=expected.se, loss=study.loss.name)
     training = study.loss.mean(sample, study.as_served(fitted.predict(sample).values(study.loss.needs), sample, sample))
     return Expectation(

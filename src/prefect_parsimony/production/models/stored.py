@@ -1,6 +1,5 @@
 """A fitted model that can leave the process: its files, and its predictions for new rows."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -70,15 +69,6 @@ def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
         counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
         warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
     return predictions
-
-
-def _as_written(classes: list[str]) -> pd.Series:
-    """Classes that are numbers stay numbers."""
-    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})", label) for label in classes):
-        return pd.Series(map(int, classes), dtype="Int64")
-    if all(re.fullmatch(r"-?(0|[1-9][0-9]{0,9})(\.[0-9]{0,4}[1-9])?", label) for label in classes):
-        return pd.Series(map(float, classes), dtype="float64")
-    return pd.Series(classes, dtype="str")
 
 
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
@@ -233,17 +223,11 @@ class StoredModel:
         pieces = self.pieces(sample)
         free = self._gathered(sample, pieces, "mean")
         means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
-        if classes := document.job.classes:
-            likeliest = (
-                _as_written(classes)[means.argmax(axis=1)].reset_index(drop=True).where(np.isfinite(means).all(axis=1))
-            )
-            shares = {f"p_{label}": column for label, column in zip(classes, means.T, strict=True)}
-            return pd.DataFrame({"prediction": likeliest, **shares}), findings
         if capped := int((np.abs(means - free) > 0).sum()):
             findings.append(finding("warning", "capped", count=capped))
         if len(new := self._in_new_groups(sample, pieces)):
             findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
-        table = pd.DataFrame({"prediction": means})
+        table = document.job.target.columns(means)
         outset, furthest = document.outset, max((int(piece.ahead.max()) for piece in pieces), default=0)
         if outset and furthest > outset.horizon:
             findings.append(finding("warning", "beyond-horizon", steps=furthest, horizon=outset.horizon))
@@ -276,7 +260,7 @@ class StoredModel:
 
         With a horizon, the rows after the origin are forecast in blocks, as the folds were.
         """
-        values = self._gathered(sample, self.pieces(sample, sample.outlook.horizon if sample.outlook else 1), need)
+        values = self._gathered(sample, self.pieces(sample, sample.context.horizon if sample.context else 1), need)
         return self._capped(values, sample) if need == "mean" else values
 
     def pieces(self, sample: Sample, block: int = 1) -> list[Piece]:
@@ -284,14 +268,13 @@ class StoredModel:
         if self.fitted is None:
             raise DataError(self._why_not())
         with self._failing_clearly():
-            if self.series and sample.outlook:
+            if self.series and sample.context:
                 return list(self.series.pieces(self.fitted, sample, block))
             rows = np.flatnonzero(self.inputs.complete(sample))
             return [Piece(rows, self.fitted.predict(sample.take(rows)), np.ones_like(rows))] if len(rows) else []
 
     def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
-        classes = self.document.job.classes
-        values = np.full((len(sample), len(classes)) if classes and need == "mean" else len(sample), np.nan)
+        values = np.full((len(sample), *(self.document.job.target.shape if need == "mean" else ())), np.nan)
         for rows, prediction, *_ in pieces:
             with self._failing_clearly():
                 own = prediction.values(need)

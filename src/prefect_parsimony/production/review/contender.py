@@ -22,8 +22,8 @@ class Contender(NamedTuple):
 
 
 def chosen_model(study: Study, decision: Decision, record: Record) -> StoredModel:
-    flattery = record.explanation.flattery if record.explanation else 1.0
-    return refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision), flattery)
+    optimism_ratio = record.explanation.flattery if record.explanation else 1.0
+    return refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision), optimism_ratio)
 
 
 def contender(study: Study, decision: Decision, record: Record) -> Contender:

@@ -11,7 +11,6 @@ from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.blocks import steps_ahead
 from prefect_parsimony.evaluation.losses.base import Loss
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.production.models import drift
@@ -32,6 +31,7 @@ _MOST_NEW_GAPS = 0.25  # `max_dropped` may have been raised for the response's g
 class Performance:
     """A stored model's loss on some rows."""
 
+    by: Loss
     rows: int
     loss: float
     margin: float
@@ -40,7 +40,7 @@ class Performance:
     def of_share(self, share: float, on_the_rest: float) -> "Performance":
         """What the loss must be on a share of the rows, given that on the rest."""
         loss = on_the_rest + (self.loss - on_the_rest) / share
-        return Performance(int(np.ceil(self.rows * share)), loss, self.margin / share)
+        return Performance(self.by, int(np.ceil(self.rows * share)), loss, self.margin / share)
 
 
 def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, int] | None:
@@ -48,7 +48,7 @@ def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, i
     try:
         table = study.complete
         own = replace(model.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
-        own = replace(own, weights=table.weights, binary=table.binary, classes=table.classes)
+        own = replace(own, weights=table.weights, target=table.target)
         unseen = model.inputs.unseen(own)[0]
         return np.where(unseen, np.nan, model.values(own, loss.needs).T).T, int(unseen.sum())
     except ParsimonyError:
@@ -73,28 +73,28 @@ def performance(
         very_bad = expected.mean + _CHEBYSHEV * max(expected.se * np.sqrt(len(study.sample)), expected.mean)
         losses = np.where(finite, losses, losses[finite].max(initial=very_bad))
     keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
-    if rows.outlook:  # the errors of one block share their origin's luck
+    if rows.context:  # the errors of one block share their origin's luck
         keys = np.asarray(rows.step) - steps_ahead(rows)
     units = np.unique(np.asarray(keys), return_inverse=True)[1]
     sizes = np.bincount(units, rows.prior_weights).astype(float)
     spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)
     margin = spread.se * float(scipy.stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
-    return Performance(len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
+    return Performance(loss, len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
 
 
 def _ranking_performance(auc: Loss, rows: Sample, predicted: Floats) -> Performance | None:
     """The variance of an AUC is at most a quarter over the size of the smaller class."""
     if not np.isfinite(loss := auc.mean(rows, np.nan_to_num(predicted))):
         return None
-    smaller = min(np.count_nonzero(rows.target), np.count_nonzero(1 - rows.target))
-    return Performance(len(rows), loss, float(scipy.stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
+    smaller = min(np.count_nonzero(rows.observed), np.count_nonzero(1 - rows.observed))
+    return Performance(auc, len(rows), loss, float(scipy.stats.norm.isf(_LEVEL) * np.sqrt(0.25 / smaller)))
 
 
 def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitted_on: int) -> bool:
     """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
     by_own_spread = np.hypot(found.margin, factor * expected.se * scipy.stats.norm.isf(_LEVEL))
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
-    tolerated = LOSSES[expected.loss].tolerated(expected.mean, factor)
+    tolerated = found.by.tolerated(expected.mean, factor)
     return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.registry import loss_named
 from prefect_parsimony.production.forecasts import last_forecast
 from prefect_parsimony.production.models import drift
 from prefect_parsimony.production.models.document import Expectation, Job
@@ -203,7 +203,7 @@ def _same_job(before: Job, after: Job) -> bool:
 
 def _inspect(study: Study, previous: Previous) -> _Inspection:
     document, expected, table = previous.model.document, previous.expected, study.complete
-    loss = LOSSES[expected.loss] if expected else study.loss
+    loss = loss_named(expected.loss, study.complete) if expected else study.loss
     is_new, basis = drift.new_rows(study, document)
     rows = table.take(is_new)
     predicted, unseen = holds.predictions(study, previous.model, loss) or (np.full(len(table), np.nan), 0)
@@ -250,13 +250,15 @@ def _lossy(
     usual = expected.model_copy(update={"mean": max(expected.mean, expected.training or 0.0)})
     parts = [*reversed(parts), ("held.restated", ~is_new, usual)]
     for key, rows, yardstick in parts:
-        found = holds.performance(study, LOSSES[expected.loss], study.complete.take(rows), predicted[rows], expected)
+        found = holds.performance(
+            study, loss_named(expected.loss, study.complete), study.complete.take(rows), predicted[rows], expected
+        )
         if found and holds.is_too_lossy(found, yardstick, study.spec.hold.loss, previous.model.document.rows):
             yield statement(key, rows=found.rows, loss=found.loss, expected=yardstick.mean)
     # New rows may stand among the earlier ones, on which the model's loss is known.
     document = previous.model.document
     if expected.training is not None and (share := drift.turnover(study, document)) < 1:
-        found = holds.performance(study, LOSSES[expected.loss], study.complete, predicted, expected)
+        found = holds.performance(study, loss_named(expected.loss, study.complete), study.complete, predicted, expected)
         found = found and found.of_share(share, expected.training)
         if found and holds.is_too_lossy(found, expected, study.spec.hold.loss, document.rows):
             yield statement("held.scattered", rows=found.rows, loss=found.loss, expected=expected.mean)

@@ -16,10 +16,11 @@ from prefect_parsimony.data.reading.cells import Cells, match_headers
 from prefect_parsimony.data.reading.labels import read_labels
 from prefect_parsimony.data.reading.sources import read_every_row
 from prefect_parsimony.data.times.timeline import spell_time
-from prefect_parsimony.production.models import Predictions, StoredModel, new_data
+from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.bounds import weight_cells, weight_column
-from prefect_parsimony.production.models.stored import Source, check_level, with_warnings
+from prefect_parsimony.production.models.stored import Predictions, Source, StoredModel, check_level, with_warnings
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
@@ -224,11 +225,8 @@ class SegmentedModel:
         column = cells.frame.iloc[:, places[0]]
         labels = read_labels(column.astype(object), options.missing)
         known = [*self.loaders, *(self.record.segments.labels if self.record.segments else ())]
-        alike: dict[str, set[str]] = {}
-        for label in known:
-            alike.setdefault(label.casefold(), set()).add(label)
-        sole = {fold: min(same) for fold, same in alike.items() if len(same) == 1}
-        return labels.astype(object).map({label: sole.get(label.casefold(), label) for label in labels.cat.categories})
+        given = list(labels.cat.categories)
+        return labels.astype(object).map(dict(zip(given, matched(given, known), strict=True)))
 
     def _without_model(self, labels: pd.Series) -> Iterator[Finding]:
         for key, lost in (("no-model", labels.dropna()), ("no-label", labels[labels.isna()])):

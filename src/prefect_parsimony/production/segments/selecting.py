@@ -10,18 +10,19 @@ import pandas as pd
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.production.history.documents import encode
 from prefect_parsimony.production.history.run_folder import DECISION
-from prefect_parsimony.production.models import Previous, StoredModel, review
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.contender import chosen_model
+from prefect_parsimony.production.review.reviewing import Previous, review
 from prefect_parsimony.production.segments.packing import Packed
 from prefect_parsimony.production.segments.splitting import Split
 from prefect_parsimony.production.segments.summary import CRASH, UNUSABLE, in_brief
+from prefect_parsimony.production.selecting import Selection, run_procedure
 from prefect_parsimony.schema.errors import ParsimonyError, Refused, SpecError
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.record.basics import Part
 from prefect_parsimony.schema.record.production import PastRun
 from prefect_parsimony.schema.record.segments import Segment
-from prefect_parsimony.selection.procedure import Selection, run_procedure
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.unusable import refusal_for
 from prefect_parsimony.selection.validation.validate import validate
@@ -94,7 +95,7 @@ def study_of(split: Split, table: Table) -> Study:
     """With just two of its classes, a response would be taken for an event, and predicted as another kind of thing."""
     study = validate(split.spec, table, is_number=split.has_many_numbers)
     whole = split.table.frame[split.spec.response]
-    if study.response.kind == "binary" and isinstance(whole.dtype, pd.CategoricalDtype):
+    if study.sample.target.event and isinstance(whole.dtype, pd.CategoricalDtype):
         classes = {label.casefold() for label in whole.dtype.categories}
         if len(classes) > 2 and not split.spec.event:
             raise SpecError(f"The segment has only 2 of the {len(classes):,} labels of {split.spec.response}.")

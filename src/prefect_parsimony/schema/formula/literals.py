@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from prefect_parsimony.schema import limits
+from prefect_parsimony.schema import labels, limits
 from prefect_parsimony.schema.errors import SpecError
 
 Plain = float | str
@@ -17,7 +17,7 @@ def checked(name: str, values: Sequence[Plain]) -> Any:
     if len(values) > limits.BASIS_COLUMNS + (name == "breaks"):
         raise SpecError(f"the limit is {limits.BASIS_COLUMNS} {'intervals' if name == 'breaks' else name}")
     if name == "labels":
-        spelled = tuple(each if isinstance(each, str) else repr(each).removesuffix(".0") for each in values)
+        spelled = tuple(each if isinstance(each, str) else labels.spelled(each) for each in values)
         return False if list(values) == [0] else spelled
     if name == "ref" and len(values) == 1 and isinstance(values[0], str):
         return values[0]

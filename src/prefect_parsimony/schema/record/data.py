@@ -63,7 +63,8 @@ class Rows(Part):
 
 class Response(Part):
     name: str
-    kind: Literal["number", "binary", "successes", "classes"]
+    kind: str
+    """Of its target: `number`, `binary`, `successes` or `classes`."""
     event: str | None = None
     mean: float | None = None
     classes: list[str] = []

@@ -216,3 +216,11 @@ class Explanation(Part):
     references: list[Reference] = []
     intervals: PlainIntervals | None = None
     runner_up: RunnerUp | None = None
+
+
+class Quality(Part):
+    """The one figure by which a model is introduced, on page one and in the index."""
+
+    measure: str
+    """`mae`, `points` of a share, `auc`, `right` for the share of classes, `lift`, or else the name of a loss."""
+    value: float

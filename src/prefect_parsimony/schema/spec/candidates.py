@@ -20,11 +20,10 @@ from pydantic import (
     model_validator,
 )
 
-from prefect_parsimony.engines.registry import registered
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
-from prefect_parsimony.schema.spec.section import Names, Section, explain
+from prefect_parsimony.schema.spec.engine_keys import EngineKeys, all_keys
+from prefect_parsimony.schema.spec.section import Names, Section, explain, one_of
 
 # Keys that several engines may take. Each engine says which of them it does.
 _SHARED = {"family", "link", "estimator", "params", "simplest_first", "search"}
@@ -33,12 +32,12 @@ DEFAULT_TRIALS = 20
 
 def _choices(key: str) -> list[str]:
     """The families or the links of all engines."""
-    pairs = [pair for keys in registered().values() for pair in keys.links.items()]
+    pairs = [pair for keys in all_keys() for pair in keys.links.items()]
     return list(dict.fromkeys(name for family, links in pairs for name in ([family] if key == "family" else links)))
 
 
 def _with_engine_keys(schema: dict[str, Any]) -> None:
-    for keys in registered().values():
+    for keys in all_keys():
         schema["properties"] |= keys.model_json_schema()["properties"]
     for key in ("family", "link"):
         schema["properties"][key]["anyOf"][0] = {"enum": _choices(key), "type": "string"}
@@ -108,18 +107,12 @@ class CandidateSpec(Section):
 
     @classmethod
     def known_keys(cls) -> list[str]:
-        return list(
-            dict.fromkeys([*cls.model_fields, *(key for keys in registered().values() for key in keys.known_keys())])
-        )
+        return list(dict.fromkeys([*cls.model_fields, *(key for keys in all_keys() for key in keys.known_keys())]))
 
     @field_validator("family", "link")
     @classmethod
     def _is_known(cls, name: str | None, info: ValidationInfo) -> str | None:
-        if name is not None and name not in (choices := _choices(str(info.field_name))):
-            raise ValueError(
-                f"{name[:60]!r} is not valid. Choose {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}."
-            )
-        return name
+        return one_of(name, _choices(str(info.field_name)))
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -157,7 +150,7 @@ class CandidateSpec(Section):
     @property
     def keys_type(self) -> type[EngineKeys]:
         """Of the first engine that claims the entry."""
-        return next(keys for keys in registered().values() if keys.claims(self))
+        return next(keys for keys in all_keys() if keys.claims(self))
 
     @property
     def own_keys(self) -> EngineKeys:

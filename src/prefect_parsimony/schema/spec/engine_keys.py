@@ -1,11 +1,11 @@
 """The part of an engine that a spec needs: its keys, and which entries are its own."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from prefect_parsimony.schema import plugins
 from prefect_parsimony.schema.spec.section import Section
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
@@ -24,7 +24,8 @@ class EngineKeys(Section):
     """Its families, each with its links, the default first."""
 
     @classmethod
-    def engine(cls) -> "Engine":
+    def engine(cls) -> Any:
+        """Its `Engine`, which is imported here because that loads the numerical libraries."""
         raise NotImplementedError
 
     @classmethod
@@ -39,3 +40,8 @@ class EngineKeys(Section):
     def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
         """The formula of the fixed terms, and then those of any other terms that the model uses."""
         return (entry.formula,)
+
+
+def all_keys() -> list[type[EngineKeys]]:
+    """Of every engine, in the order in which they may claim an entry."""
+    return [plugins.load("engines", name) for name in plugins.registered("engines")]

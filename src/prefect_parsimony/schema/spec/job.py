@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 
-from prefect_parsimony.schema import limits
+from prefect_parsimony.schema import limits, plugins
 from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.syntax import scan
 from prefect_parsimony.schema.spec.candidates import CandidateSpec
@@ -19,12 +19,13 @@ from prefect_parsimony.schema.spec.checks import Spellings
 from prefect_parsimony.schema.spec.data import DataSpec
 from prefect_parsimony.schema.spec.document import read_document
 from prefect_parsimony.schema.spec.fingerprint import without_later_defaults
-from prefect_parsimony.schema.spec.section import Names, Section, explain
+from prefect_parsimony.schema.spec.section import Names, Section, explain, one_of
 
-LossName = Literal[
-    "squared_error", "absolute_error", "log_loss", "brier", "poisson_deviance", "gamma_deviance", "auc", "log_score"
-]
 RuleName = Literal["delta", "one_se", "paired_se", "bic"]
+
+
+def _with_losses(schema: dict[str, Any]) -> None:
+    schema["anyOf"][0] = {"enum": list(plugins.registered("losses")), "type": "string"}
 
 
 class CvSpec(Section):
@@ -44,8 +45,13 @@ class CvSpec(Section):
     """Distinct times per test block. By default the blocks cover the later half."""
     gap: int = Field(0, ge=0)
     """Distinct times left out before each test block."""
-    loss: LossName | None = None
+    loss: str | None = Field(None, json_schema_extra=_with_losses)
     """By default log_loss for a binomial response, poisson_deviance for counts, else squared_error."""
+
+    @field_validator("loss")
+    @classmethod
+    def _is_registered(cls, name: str | None) -> str | None:
+        return one_of(name, list(plugins.registered("losses")))
 
 
 class RulesSpec(Section):

@@ -86,3 +86,10 @@ def explain(error: ValidationError) -> str:
                 text = mistake["msg"].replace("Input should", "the value should").replace("Tuple", "the list") + "."
         lines.append(f"{place}: {text}" if place else text)
     return "\n".join(lines)
+
+
+def one_of(name: str | None, choices: list[str]) -> str | None:
+    """For a validator of a key whose values are registered."""
+    if name is not None and name not in choices:
+        raise ValueError(f"{name[:60]!r} is not valid. Choose {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}.")
+    return name

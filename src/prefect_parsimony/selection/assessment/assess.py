@@ -19,10 +19,10 @@ from prefect_parsimony.schema.record.trust import (
     Stability,
 )
 from prefect_parsimony.selection.assessment import nested
-from prefect_parsimony.selection.assessment.averaging import averaged_coefficients, averaged_models, averaged_weights
 from prefect_parsimony.selection.assessment.confidence import confidence_set
 from prefect_parsimony.selection.assessment.holdout import score_holdout
 from prefect_parsimony.selection.assessment.stability import stability
+from prefect_parsimony.selection.averaging import averaged_coefficients, averaged_models, averaged_weights
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.listing import shown_candidates
 from prefect_parsimony.selection.explanation.description import describe

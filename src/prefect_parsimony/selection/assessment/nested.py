@@ -10,6 +10,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.evaluation.losses.naive import last_values
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.record.trust import Estimate
 from prefect_parsimony.selection.assessment.signal import global_p_value
@@ -48,7 +49,7 @@ class OuterScores:
         self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
 
     def _losses(self, predicted: Floats) -> Floats:
-        return self.folds.losses(self.study.loss, self.study.sample, predicted)
+        return self.study.loss.by_fold(self.folds, self.study.sample, predicted)
 
     def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
         if len(self.decided) < 2:
@@ -61,7 +62,11 @@ class OuterScores:
             return None
         constant = self._losses(self.constant_predictions)
         gain, last_value = self._score(constant, self.chosen), None
-        if self.folds.train_before is not None and self.study.loss.needs == "mean" and not self.study.sample.classes:
+        if (
+            self.folds.train_before is not None
+            and self.study.loss.needs == "mean"
+            and not self.study.sample.target.shape
+        ):
             last = last_values(self.study.sample, self.folds)
             last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
         return Estimate(
@@ -94,7 +99,7 @@ def needed_gain(estimate: Estimate, gain: Score) -> float:
 
 def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
     """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
-    if not replays or study.as_format_1 or study.folds.repeats == 1 or decision.model.is_constant:
+    if not replays or before_format(2) or study.folds.repeats == 1 or decision.model.is_constant:
         return []
     estimate = OuterScores(study, decision, replays).estimate()
     if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:

@@ -52,8 +52,8 @@ def _tested(study: Study, model: Model, suggestion: Suggestion, usual: float) ->
     """The gap is taken on the same rows, since folds in time test only the later ones."""
     rows, sample, folds = suggestion.applied(study.sample, study.spec.cv.seed)
     strict, loss = replace(study, sample=sample, folds=folds), study.loss
-    own = folds.losses(loss, sample, _predicted(strict, model)[None])
-    kind = folds.losses(loss, sample, _predicted(study, model)[rows][None])
+    own = loss.by_fold(folds, sample, _predicted(strict, model)[None])
+    kind = loss.by_fold(folds, sample, _predicted(study, model)[rows][None])
     score, gap = score_of(own, folds.sizes), score_of(own - kind, folds.sizes)
     if not (score and gap):
         return None

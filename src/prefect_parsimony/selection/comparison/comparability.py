@@ -10,6 +10,7 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample, Stamp
+from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.evaluation.likelihood import DENSITY, PROBABILITY, QUASI
 from prefect_parsimony.schema.messages import finding, listing
@@ -105,14 +106,14 @@ def _relation(first: Contents, fit: Contents) -> str:
 
 def _as_numbers(sample: Sample) -> Sample:
     """Classes that are numbers stand for themselves, so that a fit of classes can be held against one of counts."""
-    numbers = pd.to_numeric(pd.Series(sample.classes, dtype=object), errors="coerce").to_numpy(dtype=float)
-    if not sample.classes or np.isnan(numbers).any():
+    numbers = pd.to_numeric(pd.Series(sample.target.classes, dtype=object), errors="coerce").to_numpy(dtype=float)
+    if not len(numbers) or np.isnan(numbers).any():
         return sample
-    return replace(sample, y=numbers[sample.y.astype(int)], classes=())
+    return replace(sample, y=numbers[sample.y.astype(int)], target=Number())
 
 
 def _equal_responses(one: Sample, other: Sample) -> bool:
-    return _equal(one.y, other.y) and _equal(one.target, other.target)
+    return _equal(one.y, other.y) and _equal(one.observed, other.observed)
 
 
 def _equal(one: np.ndarray, other: np.ndarray) -> bool:

@@ -19,7 +19,7 @@ from prefect_parsimony.schema.messages import finding, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding, Statement
 from prefect_parsimony.schema.record.choice import Candidate, ChoiceStep, Picks, Verdict
-from prefect_parsimony.schema.record.data import Response, Rows
+from prefect_parsimony.schema.record.data import Rows
 from prefect_parsimony.schema.spec import RulesSpec
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.comparison.comparability import reference, suspects, violations
@@ -172,10 +172,6 @@ def _record(
     candidates: list[Candidate],
 ) -> Record:
     sample = first.sample
-    kind: Any = "binary" if sample.binary else "number" if sample.trials is None else "successes"
-    response = Response(name=first.response, kind=kind)
-    if sample.classes:
-        response = Response(name=first.response, kind="classes", classes=list(sample.classes))
     return Record(
         status="refused" if verdict == "refused" else "selected",
         name=name,
@@ -184,6 +180,6 @@ def _record(
         findings=checks.worst_first(findings),
         checks=checks.states(findings, checked),
         rows=Rows(read=len(sample), used=len(sample)),
-        response=response,
+        response=replace(sample.target, name=first.response).described(),
         candidates=candidates,
     )

@@ -6,13 +6,13 @@ import scipy
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.evaluation.diagnostics.residuals import overdispersion
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.selection.study import Study
 
 _LEVEL = 0.01
 _LAGS = 10
-_MOST_DISPERSION = 1.5
 
 
 def doubts(best: Model, study: Study) -> list[Finding]:
@@ -46,14 +46,6 @@ def overdispersion_of(chosen: Model, name: str, sample: Sample) -> list[Finding]
         return []
     fitted = chosen.engine.final_fit(chosen, sample)
     return overdispersion(name, "chosen", fitted.pearson_residuals(sample), fitted.df or 0)
-
-
-def overdispersion(name: str, variant: str, pearson: Floats, df: float) -> list[Finding]:
-    """By Pearson's chi-square over its degrees of freedom."""
-    chi_square, freedom = float(pearson @ pearson), len(pearson) - df
-    if chi_square / freedom <= _MOST_DISPERSION or scipy.stats.chi2.sf(chi_square, freedom) >= _LEVEL:
-        return []
-    return [finding("warning", f"overdispersion.{variant}", name=name, ratio=chi_square / freedom)]
 
 
 def ljung_box(residuals: Floats, groups: Ints) -> float:

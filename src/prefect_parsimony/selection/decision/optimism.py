@@ -14,6 +14,7 @@ from prefect_parsimony.engines.pool import Lineup, Pool
 from prefect_parsimony.engines.search import Evaluator
 from prefect_parsimony.evaluation.scores import Fits
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision import rules
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
@@ -42,7 +43,7 @@ class SearchInFold:
 
 
 @dataclass(frozen=True)
-class Flattery:
+class FoldOptimism:
     """On one fold's test rows, the loss of the fold's own models above that of the models from all rows."""
 
     entry: int
@@ -76,7 +77,7 @@ def pick_of(study: Study, board: Scoreboard, among: Flags) -> int | None:
 def has_challengers(study: Study, lineup: Lineup) -> bool:
     """Whether a search meets models that are flattered less than its own."""
     several = len(study.spec.candidates) > 1
-    return several and not study.as_format_1 and not all(_is_searched(study, pool) for pool in lineup.pools)
+    return several and not before_format(2) and not all(_is_searched(study, pool) for pool in lineup.pools)
 
 
 def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
@@ -91,11 +92,11 @@ def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
     return plans
 
 
-def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
+def repeat_search(study: Study, plan: SearchInFold) -> FoldOptimism:
     """A fold in which one of the models cannot be scored has no weight."""
     folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
     train, test = folds.split(study.sample, 0, plan.fold)
-    nothing = Flattery(plan.pick.entry, SearchOptimism(), 0.0)
+    nothing = FoldOptimism(plan.pick.entry, SearchOptimism(), 0.0)
     evaluator = Evaluator(train, inner_folds(study, train, 1) or folds, loss)
     pool = study.searches[plan.search].explore(evaluator)
     fits = evaluator.score(pool)
@@ -119,10 +120,10 @@ def repeat_search(study: Study, plan: SearchInFold) -> Flattery:
     except Failure:
         return nothing
     gaps = SearchOptimism(of_pick, of_leader)
-    return Flattery(plan.pick.entry, gaps, float(test.prior_weights.sum())) if np.isfinite(gaps).all() else nothing
+    return FoldOptimism(plan.pick.entry, gaps, float(test.prior_weights.sum())) if np.isfinite(gaps).all() else nothing
 
 
-def by_entry(results: Sequence[Flattery]) -> dict[int, SearchOptimism]:
+def by_entry(results: Sequence[FoldOptimism]) -> dict[int, SearchOptimism]:
     found = {}
     for entry in dict.fromkeys(each.entry for each in results if each.weight):
         gaps, weights = zip(*((each.gaps, each.weight) for each in results if each.entry == entry), strict=True)

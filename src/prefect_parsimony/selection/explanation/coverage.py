@@ -8,26 +8,26 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats, ranks_of
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.intervals.conformal import calibrate, interval
+from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.explanation import Coverage
 from prefect_parsimony.selection.explanation.probing import some_of
-from prefect_parsimony.selection.explanation.tested import Tested
 
 LEVEL = 0.9
 _PARTS = 5
 _MOST_CALIBRATING_ROWS = 5_000
 _MOST_ROWS = 20_000
-_MOST_FLATTERY = 3
+_MOST_OPTIMISM = 3
 _SHORTFALL = 0.05
 _SIGNIFICANCE = 0.01
 
 
-def flattery_of(y: Floats, nested: Floats, own: Floats) -> float:
+def ratio_of_misses(y: Floats, nested: Floats, own: Floats) -> float:
     """The nested predictions' mean miss over that of the model's own. It never narrows an interval."""
     known = np.isfinite(own)
     honest, flattered = np.abs(y - nested)[known].sum(), np.abs(y - own)[known].sum()
-    return float(np.clip(honest / flattered, 1, _MOST_FLATTERY)) if flattered else 1.0
+    return float(np.clip(honest / flattered, 1, _MOST_OPTIMISM)) if flattered else 1.0
 
 
 def measured(tested: Tested, own: Floats, sample: Sample, seed: int) -> tuple[Coverage | None, Floats]:
@@ -46,8 +46,8 @@ def measured(tested: Tested, own: Floats, sample: Sample, seed: int) -> tuple[Co
         others[places[parts == part]] = False
         rest = np.flatnonzero(others)[some_of(int(others.sum()), _MOST_CALIBRATING_ROWS, generator)]
         other = some[parts[some] != part]
-        flattery = flattery_of(tested.rows.y[other], tested.predicted[other], own[places[other]])
-        if calibration := calibrate(own[rest], sample.take(rest), flattery):
+        optimism_ratio = ratio_of_misses(tested.rows.y[other], tested.predicted[other], own[places[other]])
+        if calibration := calibrate(own[rest], sample.take(rest), optimism_ratio):
             rows = sample.take(places[testing])
             low, high = interval(calibration, tested.predicted[testing], LEVEL, rows)
             held[testing], widths[testing] = (low <= rows.y) & (rows.y <= high), high - low

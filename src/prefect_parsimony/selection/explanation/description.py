@@ -10,9 +10,10 @@ from prefect_parsimony.engines.fitted import Examination, Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.evaluation.resampling.splitting import make_folds
-from prefect_parsimony.selection.assessment.curves import curves
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.deployed import deployed_fit
+from prefect_parsimony.selection.explanation.curves import curves
 from prefect_parsimony.selection.study import Study
 
 
@@ -29,8 +30,7 @@ def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Desc
     """Raises `Failure`."""
     model = decision.model
     # A record of an earlier format describes the fit without the holdout.
-    is_earlier = study.recorded is not None and study.recorded.format_version < 3
-    fitted, sample = deployed_fit(replace(study, holdout=None) if is_earlier else study, model)
+    fitted, sample = deployed_fit(replace(study, holdout=None) if before_format(3) else study, model)
     if sample is not study.sample:
         scheme = "kfold" if study.folds.scheme == "loo" else study.folds.scheme  # the rows may now pass its limit
         folds = make_folds(scheme, study.spec.cv.model_copy(update={"repeats": 1}), sample)

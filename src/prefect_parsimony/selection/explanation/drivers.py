@@ -1,7 +1,6 @@
 """What drives the prediction: Breiman's (2001) permutation importance of each column, and the leading ones' effects."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.losses.base import Loss
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
+from prefect_parsimony.evaluation.losses.registry import suitable_losses
 from prefect_parsimony.schema.record.explanation import Driver, Drivers
 from prefect_parsimony.selection.explanation.effects import effects_of
 from prefect_parsimony.selection.explanation.predictors import Predictor, predictors_of
@@ -36,7 +35,8 @@ def drivers(study: Study, model: Model, fitted: Fitted, counted: bool) -> Driver
     rows = int(np.clip(most * _COLUMNS_ON_ALL_ROWS // len(predictors), _FEWEST_ROWS, most)) // len(found)
     drawn = [probe.drawn(rows, generator) for probe in found]
     means = [_shuffled(probe, predictors, generator) for probe in drawn]
-    for loss in _losses(study, counted):
+    suitable = suitable_losses(study.sample)
+    for loss in filter(None, map(suitable.get, study.sample.target.deviances(study.loss.name, counted))):
         each = [
             [loss.mean(probe.rows, mean) if out_of_fold else _expected(loss, probe.rows, own[0], mean) for mean in own]
             for probe, own in zip(drawn, means, strict=True)
@@ -70,22 +70,10 @@ def _shuffled(probe: Probe, predictors: Sequence[Predictor], generator: np.rando
     return probe.means([{}, *({column: columns[column][order] for column in each.columns} for each in predictors)])
 
 
-def _losses(study: Study, counted: bool) -> list[Loss]:
-    """A deviance that suits the response, whatever the run's own loss, and one that is finite for any prediction."""
-    if study.response.kind != "number":
-        return [LOSSES["log_loss"], LOSSES["brier"]]
-    squared, poisson = LOSSES["squared_error"], LOSSES["poisson_deviance"]
-    if study.loss.name == "gamma_deviance":
-        return [study.loss, squared]
-    return [poisson, squared] if counted and poisson.suits(study.sample) else [squared]
-
-
 def _expected(loss: Loss, rows: Sample, own: Floats, shuffled: Floats) -> float:
     """The loss if the model's `own` predictions are right, up to a constant.
 
     The responses would only add their noise to it, in which a weak effect is lost on a few thousand rows.
     """
-    if not rows.classes:
-        return loss.mean(replace(rows, y=own if rows.trials is None else own * rows.trials), shuffled)
-    each = [loss.rows(replace(rows, y=np.full(len(rows), code)), shuffled) for code in range(len(rows.classes))]
-    return float(np.average((own * np.transpose(each)).sum(axis=1), weights=rows.prior_weights))
+    losses = rows.target.expected(rows, own, lambda each: loss.rows(each, shuffled))
+    return float(np.average(losses, weights=rows.prior_weights))

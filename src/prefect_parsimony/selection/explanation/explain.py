@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
+from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.explanation import Explanation, PlainIntervals
 from prefect_parsimony.selection.decision import assumptions
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.explanation import coefficients
-from prefect_parsimony.selection.explanation.accuracy import accuracy, flattery, is_counted
+from prefect_parsimony.selection.explanation.accuracy import accuracy, is_counted, optimism_ratio
 from prefect_parsimony.selection.explanation.coverage import narrow_intervals
 from prefect_parsimony.selection.explanation.description import Described
 from prefect_parsimony.selection.explanation.drivers import drivers
 from prefect_parsimony.selection.explanation.runner_up import runner_up
 from prefect_parsimony.selection.explanation.subgroups import biased_segments
-from prefect_parsimony.selection.explanation.tested import Tested
 from prefect_parsimony.selection.study import Study
 
 _DOUBTS = ("dependent-rows", "overdispersion", "residual-spread", "misspecified", "miscalibrated")
@@ -46,14 +46,14 @@ def explain(
     with suppress(Failure), np.errstate(all="ignore"):
         leading = drivers(described.study, described.model, fitted, counted)
     with suppress(Failure):
-        measured, flattered = accuracy(study, model, nested), flattery(study, decision, nested)
+        measured, flattered = accuracy(study, model, nested), optimism_ratio(study, decision, nested)
     references, findings = coefficients.references(fitted.design, described.study.sample) if estimates else ([], [])
     checked = {"rare-reference"} if references else set()
     if measured and (coverage := measured.coverage):
         findings += narrow_intervals(coverage.level, coverage.share, coverage.rows)
         checked.add("narrow-intervals")
     for part in measured.segments if measured else []:
-        findings += biased_segments(part, of_classes=bool(study.sample.classes))
+        findings += biased_segments(part, of_classes=bool(study.sample.target.classes))
         if part.cells:
             checked.add("biased-segment")
     scale = model.engine.scale(model) if estimates else None
@@ -62,7 +62,7 @@ def explain(
         accuracy=measured,
         flattery=flattered,
         scale=scale,
-        ratios=coefficients.ratios(scale, counted, fitted.design, estimates, study.sample.classes),
+        ratios=coefficients.ratios(scale, counted, fitted.design, estimates, study.sample.target.classes),
         references=references,
         intervals=_intervals(decision, described),
         runner_up=runner_up(decision, names),

@@ -7,9 +7,9 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, Ints, Labels, Values
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.evaluation.cap import Cap
 from prefect_parsimony.schema.formula.expressions import Column
 from prefect_parsimony.selection.nesting import outer_folds
 from prefect_parsimony.selection.study import Study

@@ -8,11 +8,11 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.formulas.levels import MISSING
-from prefect_parsimony.evaluation.measures import auc_of, brier_scores
+from prefect_parsimony.evaluation.measures import auc_of
+from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.explanation import Breakdown, Cell
-from prefect_parsimony.selection.explanation.tested import Tested
 
 FEWEST_ROWS = 10
 _MOST_CELLS = 25
@@ -63,21 +63,11 @@ def _spelled(value: object, digits: int) -> str:
 
 def _cell(label: str, tested: Tested, members: Flags, held: Floats | None, counted: bool) -> Cell:
     rows, predicted = tested.rows.take(members), tested.predicted[members]
-    weights, is_share = rows.prior_weights, rows.binary or rows.trials is not None
-    errors = brier_scores(rows, predicted) if is_share or rows.classes else np.abs(rows.y - predicted)
-    actual, expected = rows.target, predicted
-    if rows.classes:
-        actual, expected = (predicted.argmax(axis=1) == rows.y).astype(float), predicted.max(axis=1)
-    size = weights.sum() if rows.exposure is None or is_share else weights @ rows.exposure
+    weights, (actual, expected, variance, sizes) = rows.prior_weights, rows.target.claims(rows, predicted, counted)
+    size = weights @ sizes
     gaps = weights * (actual - expected) / size
     # A cell without events has residuals that are all alike, so its SE is at least the binomial or Poisson one.
-    least: Floats = np.zeros(len(rows))
-    if is_share or rows.classes:
-        least = expected * (1 - expected)
-    elif counted and not (rows.y % 1).any():
-        least = expected
-    trials = 1.0 if rows.trials is None else rows.trials
-    se = max(np.hypot.reduce(gaps - gaps.mean()), np.sqrt(np.maximum(least, 0) / trials @ weights**2) / size)
+    se = max(np.hypot.reduce(gaps - gaps.mean()), np.sqrt(np.maximum(variance, 0) @ weights**2) / size)
     intervals = np.array([]) if held is None else held[members][np.isfinite(held[members])]
     return Cell(
         label=label,
@@ -86,7 +76,7 @@ def _cell(label: str, tested: Tested, members: Flags, held: Floats | None, count
         predicted=weights @ expected / size,
         se=se,
         is_off=abs(gaps.sum()) > max(3 * se, np.abs(gaps).sum() / 10),
-        error=np.average(errors, weights=weights),
-        auc=auc_of(rows, predicted) if is_share else None,
+        error=np.average(rows.target.errors(rows, predicted), weights=weights),
+        auc=auc_of(rows, predicted) if "ranking" in rows.target.measures else None,
         coverage=intervals.mean() if len(intervals) >= FEWEST_ROWS else None,
     )

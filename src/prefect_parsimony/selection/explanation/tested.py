@@ -1,42 +1,18 @@
-"""Predictions for rows that their model had not seen, from which every measure of accuracy comes."""
+"""A study's predictions for rows outside the fit: the chosen model's own, and those of the whole procedure."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags, Floats
-from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.fitted import tested_once
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.evaluation.losses.baseline import means_out_of_fold
-from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.selection.nesting import outer_folds
 from prefect_parsimony.selection.replays import Replayed
 from prefect_parsimony.selection.study import Study
-
-
-@dataclass(frozen=True, eq=False)
-class Tested:
-    folds: Folds
-    where: Flags
-    """Which of the study's rows have a prediction."""
-    rows: Sample
-    predicted: Floats
-    constant: Floats
-    """The mean of the same training rows."""
-
-    @classmethod
-    def of(cls, sample: Sample, folds: Folds, predicted: Floats) -> "Tested":
-        """`predicted` is NaN for a row that the first repeat does not test."""
-        where = np.asarray(np.isfinite(predicted).reshape(len(sample), -1).all(axis=1))
-        constant = means_out_of_fold(sample, folds.first())[0]
-        return cls(folds, where, sample.only(()).take(where), predicted[where], constant[where])
-
-    def mean(self, values: Floats | Flags) -> float:
-        return float(np.average(values, weights=self.rows.prior_weights))
 
 
 def own_means(study: Study, model: Model) -> Floats:
@@ -53,7 +29,7 @@ def nested_means(study: Study, model: Model, replays: Sequence[Replayed]) -> Tes
     if not outer:
         return None
     sample, folds = study.sample, outer_folds(study, outer[0].plan.count)
-    means = np.full((len(sample), len(sample.classes)) if sample.classes else len(sample), np.nan)
+    means = np.full((len(sample), *sample.target.shape), np.nan)
     for each in outer:
         with suppress(Failure):
             testing = folds.testing(0, each.plan.index)

@@ -13,24 +13,27 @@ from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.data.formulas.terms import Block, Term, expand
 from prefect_parsimony.data.reading.table import Table
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Target
+from prefect_parsimony.data.targets.coding import Demands
 from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.keeping import carriers, lacking
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool, pools_of
+from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.engines.search import Fixed, Search
 from prefect_parsimony.evaluation.likelihood import MIXTURE, PROBABILITY, QUASI
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.expressions import NOT_AVAILABLE, Constant, Expression, walk
 from prefect_parsimony.schema.formula.syntax import scan
-from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.spec import CandidateSpec, DataSpec, Spec
 from prefect_parsimony.schema.spec.job import RulesSpec
 from prefect_parsimony.selection.search.guided import Guided
 from prefect_parsimony.selection.search.space import Space
 from prefect_parsimony.selection.search.stepwise import Stepwise
 from prefect_parsimony.selection.search.tuned import Tuned
+from prefect_parsimony.selection.validation.rows import forecasts
 from prefect_parsimony.selection.validation.time_terms import on_the_calendar
 
 
@@ -67,7 +70,17 @@ def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
     return tuple(name for name, header in headers.items() if header not in taken)
 
 
-def resolve(spec: Spec, table: Table, response: Response, timeline: Timeline | None) -> list[Entry]:
+def demands_of(spec: Spec) -> Demands:
+    engines = [(engine_for(entry), entry) for entry in spec.candidates]
+    return Demands(
+        needs_classes=any(engine.asks_for_classes(entry) for engine, entry in engines),
+        allows_classes=all(engine.for_classes(entry) for engine, entry in engines),
+        two_values_as=frozenset(engine.takes_two_values_as(entry) for engine, entry in engines),
+        is_forecast=forecasts(spec),
+    )
+
+
+def resolve(spec: Spec, table: Table, target: Target, timeline: Timeline | None) -> list[Entry]:
     dot = _dot(spec, table)
     labels = {name for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
     too_many = SpecError(f"Together the formulas expand to more than {limits.SPEC_TERMS:,} terms.")
@@ -84,7 +97,7 @@ def resolve(spec: Spec, table: Table, response: Response, timeline: Timeline | N
                         f"{word} could be the value or the column. Write the column `{word}`, or rename it."
                     )
             formulas = tuple(on_the_calendar(expand(formula, dot), spec, table, timeline) for formula in entry.formulas)
-            model = _model(Definition(spec, position, entry, response, formulas, labels, table.frame))
+            model = _model(Definition(spec, position, entry, target, formulas, labels, table.frame))
             entries.append(Entry(position, entry, model, spec.rules))
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
             raise too_many
@@ -132,8 +145,8 @@ def _told_apart(entry: Entry, repeated: bool, usual: str | None) -> Entry:
 
 def _model(definition: Definition) -> Model:
     spec, entry = definition.spec, definition.entry
-    engine = entry.keys_type.engine()
-    if definition.response.classes:
+    engine = engine_for(entry)
+    if definition.target.classes:
         if (own := engine.for_classes(entry)) is None:
             raise SpecError(
                 f"{spec.response} is a response of classes, which {entry.keys_type.called} cannot model"

@@ -1,15 +1,12 @@
 """Findings about incomplete rows: whether those that were dropped differ from the rest, and what was filled."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
-import scipy
 
-from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.formulas import gaps, levels
 from prefect_parsimony.data.formulas.design import label_factors, users_of
-from prefect_parsimony.data.formulas.tallies import outcomes_of, tally
+from prefect_parsimony.data.formulas.tallies import tally
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.schema.formula.expressions import unguarded_columns
@@ -19,61 +16,35 @@ from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.validation.rows import AllRows
 
 _LEVEL = 0.01
-_SMALL_EFFECT = 0.2  # standard deviations, as Cohen has it
-_LARGE_RATIO = 2.0  # of two rates of a rare event, whose gap is small beside its standard deviation
 
 
 def compare_lost_rows(spec: Spec, everything: AllRows, kept: Sample) -> Iterator[Finding]:
-    """By Fisher's exact test for two outcomes, and otherwise by Mann and Whitney's, which wild rows cannot sway."""
     lost, causes = everything.lost_with_a_response(spec)
     if not len(lost) or not len(kept):
         return
-    name = f"{spec.response} / {per}" if (per := spec.trials or spec.exposure) else spec.response
-    level = _LEVEL / max(len(kept.classes), 1)
-    if kept.classes:  # the class whose share differs most stands as the event
-        shares = (np.bincount(rows.y.astype(int), minlength=len(kept.classes)) / len(rows) for rows in (lost, kept))
-        event = int(np.abs(np.subtract(*shares)).argmax())
-        name = f"{spec.response} = {kept.classes[event]}"
-        lost, kept = (replace(rows, y=(rows.y == event).astype(float), binary=True) for rows in (lost, kept))
-    (theirs, their_mean), (ours, our_mean) = _rates(lost), _rates(kept)
-    with np.errstate(all="ignore"):
-        matters = abs(their_mean - our_mean) > _SMALL_EFFECT * np.concatenate([theirs, ours]).std()
-    if kept.binary or kept.trials is not None:
-        low, high = sorted((their_mean, our_mean))
-        matters = matters or high * (1 - low) > _LARGE_RATIO * low * (1 - high)
-    if not matters:
-        return
-    if kept.binary:
-        test = scipy.stats.fisher_exact([np.bincount(rows.y.astype(int), minlength=2) for rows in (lost, kept)])
-    else:
-        test = scipy.stats.mannwhitneyu(theirs, ours, method="asymptotic")
-    if test.pvalue < level:
+    name, (their_mean, our_mean), p_value = kept.target.difference(lost, kept)
+    if p_value < _LEVEL:
         roles = set(spec.roles.values()) - {spec.response}  # the response is among the causes only for a lag of it
         fillable = any(cause != "not_finite" and column not in roles for column, cause, _ in causes)
         yield finding(
             "warning" if len(lost) > 0.01 * len(everything.sample) else "note",
             "lost-rows-differ" if fillable else "lost-rows-differ.unfillable",
             count=len(lost),
-            response=name,
+            response=f"{name} / {per}" if (per := spec.trials or spec.exposure) else name,
             lost=their_mean,
             kept=our_mean,
             columns=listing(column for column, _, _ in causes),
         )
 
 
-def _rates(rows: Sample) -> tuple[Floats, float]:
-    """The response per trial or per unit of exposure, and its mean."""
-    exposure = 1.0 if rows.exposure is None or rows.trials is not None else rows.exposure
-    with np.errstate(all="ignore"):
-        rates = rows.target / exposure
-        return rates, float(np.average(rates, weights=rows.prior_weights * exposure))
-
-
 def what_is_filled(blocks: tuple[Block, ...], sample: Sample) -> Iterator[Finding]:
     """On all usable rows. A fold's training rows may have fewer gaps, and more rare labels."""
     labels = label_factors(blocks, sample.columns)
     names = {factor.expression: factor.label for block in blocks for factor in block.term.factors}
-    separable, outcomes = users_of(tuple(block for block in blocks if block.can_separate)), outcomes_of(sample)
+    separable, outcomes = (
+        users_of(tuple(block for block in blocks if block.can_separate)),
+        sample.target.outcomes(sample),
+    )
     filled, pooled, separated = dict[str, int](), dict[str, int](), list[str]()
     for expression, block in (users_of(blocks) | separable).items():
         if (own := labels.get(expression)) is not None:

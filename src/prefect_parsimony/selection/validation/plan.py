@@ -5,8 +5,8 @@ import numpy as np
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.losses.base import Loss
-from prefect_parsimony.evaluation.losses.catalogue import LOSSES
 from prefect_parsimony.evaluation.losses.log_score import LogScore
+from prefect_parsimony.evaluation.losses.registry import loss_named, suitable_losses
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds, unit_of
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
 from prefect_parsimony.schema.errors import SpecError
@@ -38,7 +38,7 @@ def set_aside(spec: Spec, sample: Sample) -> tuple[Sample, Sample | None]:
 
 def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
     """The spec's, or the first of the engines' defaults that suits the response."""
-    suitable = {name: loss for name, loss in LOSSES.items() if loss.suits(sample)}
+    suitable = suitable_losses(sample)
     if name := spec.cv.loss:
         if name not in suitable:
             valid = ", ".join(suitable)
@@ -49,7 +49,7 @@ def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
             )
         return _log_score(entries) if suitable[name].needs == "log_density" else suitable[name]
     wanted = {entry.model.engine.default_loss(entry.model) for entry in entries} - {None} or {"log_loss"}
-    usual = LOSSES["log_loss" if sample.classes else "squared_error"]
+    usual = loss_named(sample.target.default_loss, sample)
     return next((loss for name, loss in suitable.items() if name in wanted), usual)
 
 

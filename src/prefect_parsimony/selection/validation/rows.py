@@ -12,9 +12,11 @@ from prefect_parsimony.data.formulas.evaluation import Evaluator
 from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.reading.cells import spell
 from prefect_parsimony.data.responses import Responses
-from prefect_parsimony.data.sample import Outlook, Sample
+from prefect_parsimony.data.sample import ForecastContext, Sample
+from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times.steps import are_weekdays
 from prefect_parsimony.data.times.timeline import Timeline
+from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formula.expressions import Call, Column, columns_of, needed_columns
@@ -51,7 +53,7 @@ def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
 
 def forecasts(spec: Spec) -> bool:
     """Whether it has a horizon, or a model of the series, whose horizon is then one step."""
-    return bool(spec.horizon) or any(entry.keys_type.engine().models_a_series for entry in spec.candidates)
+    return bool(spec.horizon) or any(engine_for(entry).models_a_series for entry in spec.candidates)
 
 
 def with_group_and_time(
@@ -99,7 +101,13 @@ class AllRows:
 
     @classmethod
     def of(
-        cls, spec: Spec, frame: pd.DataFrame, y: Floats, factors: Iterable[Factor], timeline: Timeline | None
+        cls,
+        spec: Spec,
+        frame: pd.DataFrame,
+        target: Target,
+        y: Floats,
+        factors: Iterable[Factor],
+        timeline: Timeline | None,
     ) -> "AllRows":
         """Raises `SpecError` for an expression that does not suit its columns."""
         factors = list(dict.fromkeys(factors))
@@ -114,15 +122,15 @@ class AllRows:
         columns, exclusions = build_columns(wanted, frame, timeline, needed)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
-        sample = Sample(np.arange(len(frame)), y, columns, fold=codes_of(frame, spec.cv.column), **arrays)
+        sample = Sample(np.arange(len(frame)), y, columns, target, fold=codes_of(frame, spec.cv.column), **arrays)
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
         if timeline and forecasts(spec):
             season = timeline.season_given(spec.data.season)
             responses = Responses.of(sample.series, timeline.whole_steps, np.where(timeline.known, y, np.nan))
-            outlook = Outlook(
+            context = ForecastContext(
                 spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon), responses=responses
             )
-            sample = replace(sample, step=timeline.whole_steps, outlook=outlook)
+            sample = replace(sample, step=timeline.whole_steps, context=context)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
         exclusions = _with_set_aside(spec, sample, timeline, exclusions) if timeline else exclusions
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])

@@ -13,7 +13,6 @@ from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
-from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.spec import Spec
 
 CHECKS = ("series-gaps", "short-series")
@@ -38,17 +37,16 @@ def require_even_steps(name: str, timeline: Timeline) -> None:
         )
 
 
-def inspect_series(
-    spec: Spec, response: Response, sample: Sample, folds: Folds, loss: Loss, set_aside: int = 0
-) -> Iterator[Finding]:
+def inspect_series(spec: Spec, sample: Sample, folds: Folds, loss: Loss, set_aside: int = 0) -> Iterator[Finding]:
     """Raises `SpecError` where earlier forecasts cannot stand in for the response's lags.
 
     `set_aside` counts the rows that another finding names, and which are no gaps.
     """
-    assert sample.step is not None and sample.outlook
-    horizon = sample.outlook.horizon
-    if fed_back(sample) and (response.kind != "number" or loss.needs != "mean"):
-        cause = f"give {loss.name} no distribution" if response.kind == "number" else "cannot stand in for an outcome"
+    assert sample.step is not None and sample.context
+    horizon = sample.context.horizon
+    has_values = sample.target.has_intervals
+    if fed_back(sample) and not (has_values and loss.needs == "mean"):
+        cause = f"give {loss.name} no distribution" if has_values else "cannot stand in for an outcome"
         raise SpecError(
             f"horizon: inside a block, lags of {spec.response} become forecast means, which {cause}. Use lags of "
             f"{horizon} or more."

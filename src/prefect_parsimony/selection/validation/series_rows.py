@@ -11,6 +11,7 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.reading.table import Table
 from prefect_parsimony.data.times.steps import regular, with_open_times
 from prefect_parsimony.data.times.timeline import Timeline, spell_time
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.syntax import scan
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
@@ -35,7 +36,7 @@ def in_time(spec: Spec, table: Table) -> InTime:
     if data.time is None or any(name not in frame for name in (spec.response, data.time, data.group) if name):
         return InTime(frame, None)
     times, groups, is_forecast = frame[data.time], codes_of(frame, data.group), forecasts(spec)
-    if table.before_format_3 or not (is_forecast or any(scan(formula).has_lags for formula in spec.formulas())):
+    if before_format(3) or not (is_forecast or any(scan(formula).has_lags for formula in spec.formulas())):
         return InTime(frame, timeline_of(spec, frame))
     zone = next(column.how.get("timezone") for column in table.source.columns if column.name == data.time)
     has_response = frame[spec.response].notna().to_numpy()

@@ -1,7 +1,6 @@
 """What the table's values say against a spec: predictors that give the answer away, and folds that may be too kind."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ def inspect_structure(spec: Spec, table: Table, entries: list[Entry], sample: Sa
     unused = Unused.of(table, spec.data)
     evidence = _evidence(spec, table, sample, used, None if follows_time else unused)
     suspects = used - _known_in_advance(spec, table) - {spec.data.time}
-    giveaways = find_giveaways(evidence.only(suspects), of_series=bool(sample.outlook))
+    giveaways = find_giveaways(evidence.only(suspects), of_series=bool(sample.context))
     findings = [finding("warning", f"response-leak.{each.sign}", column=each.column) for each in giveaways]
     if follows_time or giveaways:
         return Inspected(findings, ())
@@ -80,8 +79,8 @@ def _evidence(spec: Spec, table: Table, sample: Sample, used: set[str], unused: 
     if unused and unused.names:
         others = unused.take(rows.rows).typed()
         frame = pd.concat([frame, others.loc[:, ~others.columns.isin(table.frame.columns)]], axis=1)
-    sizes: Iterator = (pd.Series(each) for each in (rows.exposure, rows.trials) if each is not None)
-    evidence = Evidence.of(frame, pd.Series(rows.y), sample.is_labelled, None if sample.binary else next(sizes, None))
+    sizes, has_strata = rows.target.sizes(rows), rows.target.stratum_sizes(rows) is not None
+    evidence = Evidence.of(frame, pd.Series(rows.y), has_strata, None if sizes is None else pd.Series(sizes))
     return replace(evidence, share=evidence.share * len(chosen) / len(distinct))
 
 

@@ -1,10 +1,10 @@
 """The validate stage: from a spec and a table to a study, or to a refusal that names every violation."""
 
-from dataclasses import replace
 from typing import Any
 
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.reading.table import Table
+from prefect_parsimony.data.targets.coding import code_response
 from prefect_parsimony.engines.search import settled
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds
 from prefect_parsimony.schema import checks
@@ -14,11 +14,10 @@ from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.schema.spec.checks import Checks
 from prefect_parsimony.selection.study import Preamble, Study
 from prefect_parsimony.selection.validation import cautions, contract, incomplete, inspection, series
-from prefect_parsimony.selection.validation.entries import Entry, check_width, gather, resolve
+from prefect_parsimony.selection.validation.entries import Entry, check_width, demands_of, gather, resolve
 from prefect_parsimony.selection.validation.outcome import refuse
 from prefect_parsimony.selection.validation.overlapping_gaps import without_separating_marks
 from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, choose_loss, set_aside
-from prefect_parsimony.selection.validation.response import code_response, inspect_classes, summarised
 from prefect_parsimony.selection.validation.rows import AllRows
 from prefect_parsimony.selection.validation.series_rows import in_time
 from prefect_parsimony.selection.validation.structure import inspect_structure
@@ -29,8 +28,8 @@ from prefect_parsimony.selection.work.cost import check_size
 def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
     frame, timeline, set_aside_rows, checked_in_time = in_time(spec, table)
-    coded = code_response(spec, frame.get(spec.response), is_number)
-    entries = resolve(spec, table, coded.response, timeline)
+    coded = code_response(spec, frame.get(spec.response), demands_of(spec), is_number)
+    entries = resolve(spec, table, coded.target, timeline)
     findings = [
         *inspection.inspect_candidates(spec, table, entries),
         *inspection.inspect_columns(spec, table, entries),
@@ -57,28 +56,28 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
 
     def so_far(rows: Rows) -> Preamble:
         rows = rows.model_copy(update={"skipped": table.skipped})
-        return Preamble(spec, table.source, rows, coded.response, tuple(findings), frozenset(checked))
+        return Preamble(spec, table.source, rows, coded.target.described(), tuple(findings), frozenset(checked))
 
     if coded.values is None or any(name not in frame for key, name in spec.roles.items() if key != "data.id"):
         refuse(so_far(Rows(read=len(frame), used=0)))
 
     blocks = _readable_blocks(entries, table)
-    everything = AllRows.of(spec, frame, coded.values, (f for block in blocks for f in block.term.factors), timeline)
-    lost, classes = everything.account(), tuple(coded.response.classes)
-    complete = replace(everything.complete(), binary=coded.response.kind == "binary", classes=classes)
+    factors = (factor for block in blocks for factor in block.term.factors)
+    everything = AllRows.of(spec, frame, coded.target, coded.values, factors, timeline)
+    lost, complete = everything.account(), everything.complete()
     findings += inspection.inspect_lost_rows(spec, lost, len(frame))
     findings += incomplete.compare_lost_rows(spec, everything, complete)
     checked |= {"same-rows", "lost-rows-differ"}
-    if timeline and complete.outlook:
+    if timeline and complete.context:
         series.require_even_steps(str(spec.data.time), timeline)
-    if timeline and (complete.outlook or any(column.lag for column in complete.columns)):
+    if timeline and (complete.context or any(column.lag for column in complete.columns)):
         findings += inspection.inspect_times(spec, table, timeline)
         checked.add("duplicate-time")
     if len(complete) < FEWEST_ROWS:
         findings += [finding("refusal", "too-few-rows.table", rows=len(complete)), finding("refusal", "no-candidate")]
     else:
         findings += inspection.inspect_predictors(spec, blocks, complete)
-        findings += inspect_classes(coded.response, complete) if classes else []
+        findings += coded.target.inspect(complete)
     if any(found.level == "refusal" for found in findings):
         refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
 
@@ -95,8 +94,8 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     structure = inspect_structure(spec, table, entries, sample, folds)
     findings += [*structure.giveaways, *copied_rows(complete)]
     checked.update(cautions.CHECKS, ["copied-rows"])
-    if timeline and sample.outlook:
-        findings += series.inspect_series(spec, coded.response, sample, folds, loss, int(timeline.replaced.sum()))
+    if timeline and sample.context:
+        findings += series.inspect_series(spec, sample, folds, loss, int(timeline.replaced.sum()))
         checked.update(series.CHECKS)
     if spec.data.incomplete == "fill" or spec.data.rare_labels:
         findings += incomplete.what_is_filled(
@@ -104,7 +103,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         )
         checked.add("filled")
     known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
-    known["response"] = summarised(coded.response, sample)
+    known["response"] = coded.target.described(sample)
     searches = gather(entries)
     study = Study(
         **known,

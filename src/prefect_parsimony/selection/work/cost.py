@@ -16,6 +16,7 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.expressions import key_of
 from prefect_parsimony.selection.study import Study
 
@@ -121,7 +122,7 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
             break
     if study.recorded and (estimate := study.recorded.estimate):
         return effort_at(*level, estimate.inner_folds)
-    is_last = effort.half_samples == _LEVELS[-1][1] and not study.as_format_1
+    is_last = effort.half_samples == _LEVELS[-1][1] and not before_format(2)
     is_free = study.spec.cv.folds is None and study.folds.scheme in ("kfold", "stratified", "group")
     has_more = study.folds.count > _FEWEST_INNER_FOLDS
     return effort_at(*level, _FEWEST_INNER_FOLDS) if is_last and is_free and has_more else effort
@@ -213,10 +214,10 @@ def _cost_of_choosing(
 
 
 def _fold_cost(study: Study, pool: Pool, rows: int) -> float:
-    candidates, outlook = _validated(study, pool), study.sample.outlook
-    if not (outlook and pool.whole.is_recursive(study.sample)):
+    candidates, context = _validated(study, pool), study.sample.context
+    if not (context and pool.whole.is_recursive(study.sample)):
         return pool.engine.fold_cost(pool, rows, study.loss, candidates)
-    one = 3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + outlook.horizon / 2  # and a prediction for each step
+    one = 3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + context.horizon / 2  # and a prediction for each step
     if pool.engine.feeds_back:
-        return 2 * one + pool.engine.fold_cost(pool, rows, study.loss, candidates) + candidates * outlook.horizon / 100
+        return 2 * one + pool.engine.fold_cost(pool, rows, study.loss, candidates) + candidates * context.horizon / 100
     return candidates * one

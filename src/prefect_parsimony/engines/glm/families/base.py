@@ -82,7 +82,7 @@ class Family(ABC):
         return not weighted or (self.is_normal if before_format(3) else not self.discrete)
 
     def modelled(self, sample: Sample) -> Floats:
-        return sample.target
+        return sample.observed
 
     def log_variance(self, sample: Sample, mean: Floats, training: Flags | bool = True) -> Floats:
         """What `response_mean` needs of the training rows, for each row of `mean`."""

@@ -36,7 +36,7 @@ class QuasiBinomial(Binomial):
         return True
 
     def outside_support(self, sample: Sample) -> Flags:
-        return (sample.target < 0) | (sample.target > 1)
+        return (sample.observed < 0) | (sample.observed > 1)
 
     def logliks(self, sample: Sample, mean: Floats, dispersion: float) -> Floats:
         if sample.trials is None:

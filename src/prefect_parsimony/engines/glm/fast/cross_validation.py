@@ -70,5 +70,5 @@ def _from_predictions(pool: Pool, first: int, sample: Sample, folds: Folds, loss
     if len(sound := np.flatnonzero(~losses.failures.any[first : first + len(pool)])):
         assignment, sizes = np.tile(folds.assignment, (len(sound), 1)), np.tile(folds.sizes, (len(sound), 1))
         as_repeats = replace(folds, assignment=assignment, sizes=sizes)
-        found_losses = as_repeats.losses(loss, sample, found.values[sound].reshape(assignment.shape))
+        found_losses = loss.by_fold(as_repeats, sample, found.values[sound].reshape(assignment.shape))
         losses.folds[first + sound] = found_losses.reshape(-1, *folds.sizes.shape)

@@ -1,11 +1,13 @@
 """The range that predictions are kept in, so that one unusual row cannot get an absurd one."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.data.sample import Sample
+
+if TYPE_CHECKING:
+    from prefect_parsimony.data.sample import Sample
 
 _MARGIN = 0.25
 
@@ -17,16 +19,16 @@ class Cap(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, training: Sample) -> "Cap":
+    def of(cls, training: "Sample") -> "Cap":
         """The responses' range, and a quarter of it on each side, short of a sign that no response has."""
-        rates = training.target / _exposure(training)
+        rates = training.observed / _exposure(training)
         low, high, margin = float(rates.min()), float(rates.max()), _MARGIN * float(np.ptp(rates))
         # Half the least response, and not zero, since a deviance is infinite there.
         return cls(max(low - margin, low / 2) if low >= 0 else low - margin, high + margin)
 
-    def applied(self, means: Floats, rows: Sample) -> Floats:
+    def applied(self, means: Floats, rows: "Sample") -> Floats:
         return np.asarray(np.clip(means, self.low * _exposure(rows), self.high * _exposure(rows)))
 
 
-def _exposure(rows: Sample) -> Floats | float:
+def _exposure(rows: "Sample") -> Floats | float:
     return 1.0 if rows.exposure is None else rows.exposure

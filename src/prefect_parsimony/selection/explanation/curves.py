@@ -21,7 +21,7 @@ _POINTS = 81
 
 def curves(sample: Sample, decision: Decision, chosen: Fitted, names: Mapping[int, str]) -> Curves | None:
     """The chosen model and the other picks, when all candidates use the same single column of numbers."""
-    if len(sample.columns) != 1 or sample.classes or sample.outlook:
+    if len(sample.columns) != 1 or sample.target.shape or sample.context:
         return None
     ((column, x),) = sample.columns.items()
     if isinstance(x, Labels):
@@ -49,6 +49,6 @@ def curves(sample: Sample, decision: Decision, chosen: Fitted, names: Mapping[in
     return Curves(
         predictor=f"lag({column.name}, {column.lag})" if column.lag else column.name,
         x=grid.tolist(),
-        observed=binned(x, (sample.target / exposure)[known], (sample.prior_weights * exposure)[known]),
+        observed=binned(x, (sample.observed / exposure)[known], (sample.prior_weights * exposure)[known]),
         fitted=fitted,
     )
