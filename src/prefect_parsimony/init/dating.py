@@ -7,7 +7,7 @@ import pandas as pd
 
 from prefect_parsimony.data.reading import periods
 from prefect_parsimony.data.reading.calendar_words import MONTHS
-from prefect_parsimony.data.reading.columns import Column, ColumnReader
+from prefect_parsimony.data.reading.columns import ColumnReader, TypedColumn
 from prefect_parsimony.init import names
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.spec.data import JoinedName
@@ -19,7 +19,7 @@ _FEWEST = 6  # distinct values, below which digits may spell dates by chance
 _CYCLES = (12, 52, 53, 365, 366)
 
 
-def may_be_dates(column: Column, *, is_sought: bool) -> bool:
+def may_be_dates(column: TypedColumn, *, is_sought: bool) -> bool:
     """A quick look, which spares nearly all columns a second reading."""
     if column.kind == "label":
         return bool(
@@ -31,7 +31,7 @@ def may_be_dates(column: Column, *, is_sought: bool) -> bool:
     return column.kind == "number" and scale >= 1 and not is_year and 1800 * scale <= low < high < 2200 * scale
 
 
-def are_dates(name: str, plain: Column, dated: Column, *, is_sought: bool) -> bool:
+def are_dates(name: str, plain: TypedColumn, dated: TypedColumn, *, is_sought: bool) -> bool:
     """Whether a column is what it gives when read as times. Serial numbers also begin with a year, as 2023001 does."""
     if dated.kind != "date" or len(dated.strays) > 0.05 * dated.values.count():
         return False
@@ -44,8 +44,8 @@ def are_dates(name: str, plain: Column, dated: Column, *, is_sought: bool) -> bo
 
 
 def joined_time(
-    columns: Mapping[str, Column], cells: pd.DataFrame, reader: ColumnReader, *, is_sought: bool
-) -> tuple[JoinedName, Column] | None:
+    columns: Mapping[str, TypedColumn], cells: pd.DataFrame, reader: ColumnReader, *, is_sought: bool
+) -> tuple[JoinedName, TypedColumn] | None:
     """The finest time that several columns make, if no single one is as fine."""
     finest, found = max((each.values.nunique() for each in columns.values() if each.kind == "date"), default=0), None
     for parts in _combinations(columns, is_sought):
@@ -62,7 +62,7 @@ def joined_time(
     return found
 
 
-def _combinations(columns: Mapping[str, Column], is_sought: bool) -> Iterator[list[str]]:
+def _combinations(columns: Mapping[str, TypedColumn], is_sought: bool) -> Iterator[list[str]]:
     units = _by_unit(columns, is_sought)
     clock = [units[unit] for unit in ("hour", "minute")[: 1 + is_sought] if unit in units and "hour" in units]
     if year := units.get("year"):
@@ -75,7 +75,7 @@ def _combinations(columns: Mapping[str, Column], is_sought: bool) -> Iterator[li
         yield from ([name, *clock] for name, column in columns.items() if column.kind == "date")
 
 
-def _by_unit(columns: Mapping[str, Column], is_sought: bool) -> dict[str, str]:
+def _by_unit(columns: Mapping[str, TypedColumn], is_sought: bool) -> dict[str, str]:
     """For each unit of time, the first column whose numbers suit it, and whose cells or name suggest it."""
     units: dict[str, str] = {}
     for name, column in columns.items():
@@ -105,7 +105,7 @@ def _by_unit(columns: Mapping[str, Column], is_sought: bool) -> dict[str, str]:
     return units
 
 
-def _dates_the_rows(parts: list[str], time: Column) -> bool:
+def _dates_the_rows(parts: list[str], time: TypedColumn) -> bool:
     """A year and a month of birth describe a row. Those that order the table, or have no other name, date it."""
     known = time.values.dropna()
     are_bare = all(len(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", part)) == 1 for part in parts)

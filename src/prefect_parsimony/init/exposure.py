@@ -28,7 +28,7 @@ def find_exposure(columns: dict[str, pd.Series], y: pd.Series, evidence: Evidenc
     named = [each for each in sizes if names.is_exposure(each.name)]
     unnamed = [] if by_name else [each for each in sizes if each not in named and _is_wide(each)]
     tried = [each for some in (named, unnamed) for each in _strongest(some, evidence.response.values)]
-    powers = {each: power for each in tried if (power := _power(each, evidence))}
+    powers = {each: found for each in tried if (found := _power(each, evidence))}
     for each, (power, error, bend) in sorted(powers.items(), key=lambda pair: pair[1].error):
         if each in named:
             is_shown = power > 2.5 * error and abs(power - 1) < max(3 * error, _NEAR_ONE) and bend < 4

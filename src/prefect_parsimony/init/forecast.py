@@ -3,7 +3,7 @@
 import numpy as np
 
 from prefect_parsimony.data.reading import periods
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.init import timing
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import take_predictors
@@ -12,7 +12,7 @@ from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.spec.data import DataSpec
 
 
-def plan_forecast(found: Survey, columns: dict[str, Column], outcome: Column, horizon: int) -> None:
+def plan_forecast(found: Survey, columns: dict[str, TypedColumn], outcome: TypedColumn, horizon: int) -> None:
     if outcome.kind != "number" or "exposure" in found.roles:
         raise DataError(f"`init` forecasts a number without an exposure. Leave --horizon out for {found.response}.")
     found.guess = ResponseGuess(("gaussian",), "gaussian", f"is forecast {horizon:,} steps ahead")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from prefect_parsimony.init.response import ResponseGuess
-from prefect_parsimony.init.series import Series
+from prefect_parsimony.init.series import SeriesPlan
 
 
 @dataclass
@@ -51,6 +51,6 @@ class Survey:
     """A predictor along which each group's rows follow one another."""
     calendar: list[str] = field(default_factory=list)
     """Terms for the cycles of the dates."""
-    series: Series | None = None
+    series: SeriesPlan | None = None
     date_format: str | None = None
     season: int | None = None

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import DataError
@@ -15,7 +15,7 @@ _MOST_SPELLINGS = 3
 _CALENDAR_COLUMNS = 60
 
 
-def take_predictors(found: Survey, columns: dict[str, Column], known: pd.Series) -> None:
+def take_predictors(found: Survey, columns: dict[str, TypedColumn], known: pd.Series) -> None:
     taken = {name for role, name in found.roles.items() if role != "time"}  # a time is also a trend
     usable = {name: column for name, column in columns.items() if name not in taken and name not in found.left_out}
     counts = {name: column.values[known].value_counts() for name, column in usable.items() if column.kind == "label"}
@@ -77,7 +77,7 @@ def _suits_only_a_random_term(counts: pd.Series, rare: int) -> bool:
     return bool(counts.max() < rare and MOST_LEVELS < levels <= counts.sum() / 2)
 
 
-def _flaw(column: Column, known: pd.Series, counts: pd.Series | None, rare: int) -> str | None:
+def _flaw(column: TypedColumn, known: pd.Series, counts: pd.Series | None, rare: int) -> str | None:
     """A few words without digits among numbers, such as ? or unknown, are gaps. Any other text needs a person."""
     words = pd.Series(column.strays.unique(), dtype=str)
     if len(words) > _MOST_SPELLINGS or words.str.contains(r"\d").any():

@@ -8,7 +8,7 @@ import scipy
 
 from prefect_parsimony.data.detectors.evidence import Evidence
 from prefect_parsimony.data.reading.cells import spell
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.init import names
 from prefect_parsimony.init.scales import order_of
 from prefect_parsimony.schema import limits
@@ -43,7 +43,7 @@ def is_whole(values: pd.Series) -> bool:
     return values.dtype.kind == "f" and not (values[np.isfinite(values)] % 1).any()
 
 
-def check_response(name: str, column: Column) -> None:
+def check_response(name: str, column: TypedColumn) -> None:
     if len(column.strays):
         raise DataError(
             f"{name} holds text among its values ({listing(column.strays)}). Correct those cells, or name the words "
@@ -55,13 +55,13 @@ def check_response(name: str, column: Column) -> None:
         raise DataError(f"{name} holds {count:,} dates. A response is a number or a label.")
 
 
-def as_classes(name: str, column: Column) -> ResponseGuess:
+def as_classes(name: str, column: TypedColumn) -> ResponseGuess:
     if (known := _known(column)).nunique() == 2:
         return ResponseGuess(("binomial",), "binomial", "has two values", _event(column, known))
     return _classes(name, known)
 
 
-def guess_response(name: str, column: Column) -> ResponseGuess:
+def guess_response(name: str, column: TypedColumn) -> ResponseGuess:
     known = _known(column)
     if column.kind == "label" or known.nunique() == 2:
         return as_classes(name, column)
@@ -96,7 +96,7 @@ def lacks_order(evidence: Evidence) -> bool:
     return bool(gain > by_chance and abs(scipy.stats.spearmanr(scores, ranks)[0]) < 0.75)
 
 
-def _known(column: Column) -> pd.Series:
+def _known(column: TypedColumn) -> pd.Series:
     return column.values[np.isfinite(column.values)] if column.kind == "number" else column.values.dropna()
 
 
@@ -114,7 +114,7 @@ def _number(known: pd.Series, is_tally: bool) -> ResponseGuess:
     return ResponseGuess(("gaussian",), "gaussian", "is a measurement")
 
 
-def with_exposure(name: str, column: Column, exposure: pd.Series) -> ResponseGuess:
+def with_exposure(name: str, column: TypedColumn, exposure: pd.Series) -> ResponseGuess:
     if column.kind != "number" or column.values.min() < 0:
         raise DataError(f"`init` takes an exposure for counts and amounts, and {name} is not a number from zero up.")
     usable = np.isfinite(column.values) & np.isfinite(exposure) & (exposure > 0)
@@ -126,7 +126,7 @@ def with_exposure(name: str, column: Column, exposure: pd.Series) -> ResponseGue
     return ResponseGuess(("tweedie" if known.min() == 0 else "gamma",), "poisson", "is an amount")
 
 
-def _event(column: Column, known: pd.Series) -> str | None:
+def _event(column: TypedColumn, known: pd.Series) -> str | None:
     """None where the spec's default finds it."""
     distinct = set(known.unique())
     if distinct == {0, 1} or any(str(value).lower() in ("yes", "true") for value in distinct):

@@ -8,7 +8,7 @@ import pandas as pd
 from prefect_parsimony.data.detectors import Units, find_dependence, gather
 from prefect_parsimony.data.detectors.evidence import Evidence, Variable
 from prefect_parsimony.data.detectors.giveaways import find_giveaways
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.init import keys, names
 from prefect_parsimony.init.exposure import find_exposure
 from prefect_parsimony.init.found import Survey
@@ -19,7 +19,7 @@ _MOST_ROWS_OF_A_UNIT = 20
 _MOST_TESTED = 30  # of the columns that look like keys, each of which costs a fit
 
 
-def assign_roles(found: Survey, columns: dict[str, Column], outcome: Column) -> None:
+def assign_roles(found: Survey, columns: dict[str, TypedColumn], outcome: TypedColumn) -> None:
     """Fills in the roles that the user has not given, the codes, and the columns that must be left out."""
     known = outcome.values.notna()
     values = {name: column.values[known] for name, column in columns.items()}
@@ -90,7 +90,7 @@ def _take_id(found: Survey, column: Variable) -> None:
         found.roles["id"] = column.name
 
 
-def _find_exposure(found: Survey, table: _Table, outcome: Column) -> None:
+def _find_exposure(found: Survey, table: _Table, outcome: TypedColumn) -> None:
     """A measurement may be proportional to a predictor too, and loses nothing if that stays a predictor."""
     guess = found.guess
     if not guess.is_number or guess.is_doubtful or table.y.min() < 0 or "weights" in found.roles:
@@ -147,7 +147,7 @@ def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:
                 continue
             is_suspect = is_nested or (names.is_code(name) and 3 <= len(column.distinct) <= column.known.sum() / 5)
             is_key = is_key or (is_suspect and not keys.follows_order(name, evidence))
-            if is_key and is_trait and len(column.distinct) == len(unit.distinct) and not names.is_code(name):
+            if is_key and unit and is_trait and len(column.distinct) == len(unit.distinct) and not names.is_code(name):
                 continue  # it may as well measure the groups
             if not (is_key or (not is_trait and not found.together and keys.is_scattered(seen[name], evidence))):
                 continue

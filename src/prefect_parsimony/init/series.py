@@ -12,7 +12,7 @@ _LONG_IN_STEPS, _LONG_IN_HORIZONS = 300, 20
 
 
 @dataclass(frozen=True)
-class Series:
+class SeriesPlan:
     """Names are as a formula spells them."""
 
     response: str
@@ -35,7 +35,7 @@ class Series:
     """Its times keep no step, so each counts as one."""
 
 
-def candidates(series: Series) -> Iterator[dict[str, object]]:
+def candidates(series: SeriesPlan) -> Iterator[dict[str, object]]:
     """Entries of a spec, in order. A `#` key is a comment.
 
     A few origins cannot tell the methods apart, so on a short series they are only scored beside their average. Theta
@@ -58,7 +58,7 @@ def candidates(series: Series) -> Iterator[dict[str, object]]:
         yield {"name": "regression", "arima": "auto", "formula": f"{series.response} ~ {terms}"}
 
 
-def _longer_season(series: Series) -> list[str]:
+def _longer_season(series: SeriesPlan) -> list[str]:
     """The year of a daily series, or the week of one whose season is a day, if there are enough rounds of it."""
     if series.is_daily and series.shortest >= 2 * 52 * series.season:
         return [f'fourier({series.time}, "year", K = 4)']

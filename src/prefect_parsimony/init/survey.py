@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.init import keys, names, timing
 from prefect_parsimony.init.forecast import plan_forecast
 from prefect_parsimony.init.found import Survey
@@ -66,7 +66,7 @@ def _check_given(table: Reading) -> None:
             raise DataError(f"{name} has too few values to be the {role} column. Leave --{role} out.")
 
 
-def _is_padded(column: Column) -> bool:
+def _is_padded(column: TypedColumn) -> bool:
     return any(found.code == "zero-padded" for found in column.findings)
 
 

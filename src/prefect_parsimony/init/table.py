@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from prefect_parsimony.data.reading.cells import Cells, match_headers
-from prefect_parsimony.data.reading.columns import Column, ColumnReader
+from prefect_parsimony.data.reading.columns import ColumnReader, TypedColumn
 from prefect_parsimony.data.reading.layout import lacks_header
 from prefect_parsimony.data.reading.reader import with_dates_named
 from prefect_parsimony.data.reading.sources import read_cells
@@ -19,14 +19,14 @@ from prefect_parsimony.schema.spec.data import DataSpec, JoinedName, parts_of
 @dataclass(frozen=True)
 class Reading:
     response: str
-    outcome: Column
+    outcome: TypedColumn
     given: dict[str, str]
     """The columns that the user named, by role, as the table spells them; and a time that several columns make."""
-    columns: dict[str, Column]
+    columns: dict[str, TypedColumn]
     """Every other column that can be read and named, in the table's order."""
     unusable: dict[str, str]
     """Why each of the rest cannot."""
-    as_labels: Callable[[str], Column]
+    as_labels: Callable[[str], TypedColumn]
     """A column as `data.categorical` would have it read."""
     dates: list[str]
     """The dates that a run takes for such only as its time, or under `data.dates`."""
@@ -62,7 +62,7 @@ def read(data: str, response: str, options: DataSpec, given: dict[str, str], for
                 if name not in columns or (forecasts and dating.may_be_dates(plain, is_sought=False)):
                     columns.pop(name, None)
                     unusable[name] = str(error).rstrip(".")
-    joined: tuple[str, Column] | None
+    joined: tuple[str, TypedColumn] | None
     if time and (parts := parts_of(time)):
         joined = time, reader.joined(time, {part: cells.frame[part] for part in parts})
     else:

@@ -8,11 +8,11 @@ import pandas as pd
 import scipy
 
 from prefect_parsimony.data.reading import dates, periods
-from prefect_parsimony.data.reading.columns import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.data.reading.wide import reshaping_advice
 from prefect_parsimony.data.times.timeline import SLACK, Timeline
 from prefect_parsimony.init import names
-from prefect_parsimony.init.series import Series
+from prefect_parsimony.init.series import SeriesPlan
 from prefect_parsimony.schema.errors import DataError, SpecError
 from prefect_parsimony.schema.formula.tokens import quote
 from prefect_parsimony.schema.messages import listing
@@ -23,7 +23,7 @@ _MOST_PREDICTORS = 8
 _LONGEST_SEASON = 366
 
 
-def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
+def find_time(columns: dict[str, TypedColumn], unusable: dict[str, str]) -> str:
     """The column with most values among the dates, else the years, else the numbers that count or name times."""
     dated = [name for name, column in columns.items() if column.kind == "date"]
     if not dated and (unread := [why for why in unusable.values() if "date" in why or "months" in why]):
@@ -41,7 +41,7 @@ def find_time(columns: dict[str, Column], unusable: dict[str, str]) -> str:
     return max(found, key=lambda name: (columns[name].values.nunique(), _is_calendar(name)))
 
 
-def _is_whole_time(columns: dict[str, Column], name: str) -> bool:
+def _is_whole_time(columns: dict[str, TypedColumn], name: str) -> bool:
     """Whether it gives each row of a series a time of its own."""
     try:
         find_series(columns, name)
@@ -50,13 +50,13 @@ def _is_whole_time(columns: dict[str, Column], name: str) -> bool:
     return True
 
 
-def are_years(name: str, column: Column) -> bool:
+def are_years(name: str, column: TypedColumn) -> bool:
     """Whole ones, or with the months as their fractions."""
     is_possible = column.kind == "number" and periods.unit_in(name) in (None, "year", "quarter", "month")
     return is_possible and periods.from_years(column.values) is not None
 
 
-def hidden_dates(name: str, column: Column) -> Column | None:
+def hidden_dates(name: str, column: TypedColumn) -> TypedColumn | None:
     """Numbers that are dates only under a `date_format`: days such as 800102, or a spreadsheet's day numbers."""
     if column.kind != "number" or not _is_calendar(name):
         return None
@@ -76,7 +76,7 @@ def _is_calendar(name: str) -> bool:
     return names.is_calendar(name) or periods.unit_in(name) is not None
 
 
-def find_series(columns: dict[str, Column], time: str) -> str | None:
+def find_series(columns: dict[str, TypedColumn], time: str) -> str | None:
     """The column that tells the series apart, where times repeat."""
     times = columns[time].values.dropna()
     if times.is_unique or not Timeline(times, None, None, columns[time].how.get("timezone")).has_repeats:
@@ -95,8 +95,13 @@ def find_series(columns: dict[str, Column], time: str) -> str | None:
 
 
 def describe(
-    response: str, y: pd.Series, columns: dict[str, Column], named: dict[str, str], predictors: list[str], horizon: int
-) -> tuple[Series, int | None]:
+    response: str,
+    y: pd.Series,
+    columns: dict[str, TypedColumn],
+    named: dict[str, str],
+    predictors: list[str],
+    horizon: int,
+) -> tuple[SeriesPlan, int | None]:
     """With the season, where the spec must state it. `named` has the `time` column, and any `by`."""
     times = columns[named["time"]].values
     groups = pd.factorize(columns[named["by"]].values)[0] if "by" in named else np.zeros(len(y), dtype=int)
@@ -124,7 +129,7 @@ def describe(
             terms.append(quote(name))
         elif columns[name].kind == "number" and len(values) > 5 * horizon:
             terms.append(f"lag({quote(name)}, {horizon})")
-    series = Series(
+    series = SeriesPlan(
         response=quote(response),
         time=quote(named["time"]),
         horizon=horizon,

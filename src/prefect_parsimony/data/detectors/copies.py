@@ -39,7 +39,7 @@ def _witnesses(columns: list[pd.Series], first: Ints, others: list[pd.Series]) -
     """The fewest other columns with which equal rows are beyond chance, as a sample of the rows shows."""
     rows = np.random.default_rng(0).choice(len(first), min(len(first), _MOST_ROWS), replace=False)
     needed = max(_FEWEST_COPIED, _LEAST_WITNESSED * len(rows) ** 2 / len(first))
-    sampled, equal, taken = [column.take(rows) for column in columns], first[rows], []
+    sampled, equal, taken = [column.take(rows) for column in columns], first[rows], list[pd.Series]()
     for column in others:
         finer = first_equal([own := column.take(rows), pd.Series(equal)], len(rows))
         if _recurring(finer) >= needed:  # an id parts all copies, and a column that a join brought in parts most
@@ -51,7 +51,8 @@ def _witnesses(columns: list[pd.Series], first: Ints, others: list[pd.Series]) -
 
 def first_equal(columns: Iterable[pd.Series], count: int) -> Ints:
     """For each row the position of the first that agrees with it in every column. A gap agrees with a gap."""
-    first, rows, cells = np.arange(count), np.arange(count), np.zeros(count, dtype=np.int64)
+    first, rows = np.arange(count), np.arange(count)
+    cells: Ints = np.zeros(count, dtype=np.int64)
     for column in columns:
         cells = _split(cells, _codes(column.take(rows)))
         has_equal = np.bincount(cells)[cells] > 1
@@ -78,7 +79,8 @@ def _ties_by_splitting(columns: list[pd.Series]) -> float:
     """The columns split the rows, the coarsest first, until no two agree. The ties to expect are the pairs that the
     last had to part, times its chance of a tie. Columns that follow from the others never get a turn.
     """
-    cells, expected = np.zeros(len(columns[0]), dtype=np.int64), 0.0
+    cells: Ints = np.zeros(len(columns[0]), dtype=np.int64)
+    expected = 0.0
     for column in columns:
         if not (pairs := _pairs(cells)):
             break

@@ -86,7 +86,7 @@ class _Partition:
         if rest or not (first.kind == "label" or (first.is_whole and not first.is_time)):
             return False
         count = len(first.distinct)
-        if first.kind == "label" or count > max(_COUNTED_UNITS, 0.9 * np.ptp(first.distinct)):
+        if first.kind == "label" or count > max(_COUNTED_UNITS, 0.9 * float(np.ptp(first.distinct))):
             return True
         ranks = pd.DataFrame(self.means(self.evidence.outcomes)[:count]).rank().to_numpy() - (count + 1) / 2
         places = np.arange(count) - (count - 1) / 2
@@ -118,7 +118,7 @@ def _likeness(codes: Ints, residuals: Floats) -> _Likeness:
     for each in residuals.T:
         squares = np.bincount(codes, each**2)
         products += np.square(np.bincount(codes, each)).sum() - squares.sum()
-        scale += (sizes - 1) @ squares
+        scale += float((sizes - 1) @ squares)
         variance += np.sqrt(max(2 * (squares @ squares - np.sum(each**4)), 0))
     return _Likeness(products / scale, products / variance) if scale and variance else _Likeness(0.0, 0.0)
 

@@ -13,7 +13,7 @@ from prefect_parsimony.data.reading.date_order import YEAR_MONTH, may_be_year_mo
 from prefect_parsimony.data.reading.labels import label_findings, read_labels
 from prefect_parsimony.data.reading.numbers import NumberReader
 from prefect_parsimony.data.reading.stacked_dates import compare_files
-from prefect_parsimony.data.reading.table import Column, Request
+from prefect_parsimony.data.reading.table import Request, TypedColumn
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.spec.data import DataSpec, parts_of
@@ -29,14 +29,14 @@ class ColumnReader:
         self._numbers = NumberReader(cells, options, request.settled)
         self._missing = (*MISSING_WORDS, *options.missing)
 
-    def read(self, name: str, cells: pd.Series) -> Column:
+    def read(self, name: str, cells: pd.Series) -> TypedColumn:
         return self._with_zone(self._read(name, cells, self._wanted(name, cells)))
 
-    def time(self, name: str, cells: pd.Series) -> Column:
+    def time(self, name: str, cells: pd.Series) -> TypedColumn:
         """As `data.time` is read: dates in any of their spellings, or else numbers."""
         return self._with_zone(self._read(name, cells, "date"))
 
-    def joined(self, name: str, parts: Mapping[str, pd.Series]) -> Column:
+    def joined(self, name: str, parts: Mapping[str, pd.Series]) -> TypedColumn:
         """The time that several columns make. A date comes first among them."""
         parts = {part: _plain_dtype(cells) for part, cells in parts.items()}
         (_, first), *rest = parts.items()
@@ -54,7 +54,7 @@ class ColumnReader:
         strays = pd.Series([" ".join(row) for row in text.to_numpy()], text.index, "str")
         return self._with_zone(replace(read, how=(day.how if day else {}) | read.how, strays=strays))
 
-    def _read(self, name: str, cells: pd.Series, wanted: str | None) -> Column:
+    def _read(self, name: str, cells: pd.Series, wanted: str | None) -> TypedColumn:
         cells = _plain_dtype(cells)
         if wanted == "label":
             return self.labels(name, cells)
@@ -69,7 +69,7 @@ class ColumnReader:
             return self._from_text(name, text, self._options.date_format)
         return self.labels(name, cells)
 
-    def _period(self, name: str, cells: pd.Series) -> Column | None:
+    def _period(self, name: str, cells: pd.Series) -> TypedColumn | None:
         """A column that an earlier table had as dates of another kind does not turn into weeks."""
         settled = self._request.settled.get(name, {})
         unit = None if name == self._options.time and parts_of(self._options.time) else settled.get("periods")
@@ -77,7 +77,7 @@ class ColumnReader:
             return None
         return periods.from_one_column(self._text(cells), self._options.date_format, unit)
 
-    def _dates(self, name: str, cells: pd.Series, declared: str | None) -> Column:
+    def _dates(self, name: str, cells: pd.Series, declared: str | None) -> TypedColumn:
         if cells.dtype.kind == "M":
             return dates.from_stored(cells, self._zone(name))
         pattern, settled = self._pattern(name), self._request.settled.get(name, {})
@@ -98,7 +98,7 @@ class ColumnReader:
     def _zone(self, name: str) -> str | None:
         return self._options.timezone or self._request.settled.get(name, {}).get("timezone")
 
-    def _with_zone(self, column: Column) -> Column:
+    def _with_zone(self, column: TypedColumn) -> TypedColumn:
         """Times without an offset are in the declared zone already."""
         zone = self._options.timezone
         return replace(column, how=column.how | {"timezone": zone}) if zone and column.kind == "date" else column
@@ -110,7 +110,7 @@ class ColumnReader:
     def _text(self, cells: pd.Series) -> pd.Series:
         return without(as_text(cells), self._missing)
 
-    def _from_text(self, name: str, text: pd.Series, declared: str | None) -> Column:
+    def _from_text(self, name: str, text: pd.Series, declared: str | None) -> TypedColumn:
         is_open = self._files is not None and declared in (None, "excel")
         findings = compare_files(name, text, self._files, self._pattern(name)) if is_open else ()
         return replace(dates.from_text(name, text, declared, self._pattern(name), self._zone(name)), findings=findings)
@@ -128,11 +128,11 @@ class ColumnReader:
             return checks.kind
         return "label" if isinstance(cells.dtype, pd.CategoricalDtype) and name != request.response else None
 
-    def labels(self, name: str, cells: pd.Series) -> Column:
+    def labels(self, name: str, cells: pd.Series) -> TypedColumn:
         values = read_labels(cells, self._missing if name == self._request.response else self._options.missing)
-        return Column("label", values, findings=tuple(label_findings(name, values, name in self._request.private)))
+        return TypedColumn("label", values, findings=tuple(label_findings(name, values, name in self._request.private)))
 
-    def _from_numbers(self, name: str, cells: pd.Series, numbers: Column, *, is_time: bool) -> Column:
+    def _from_numbers(self, name: str, cells: pd.Series, numbers: TypedColumn, *, is_time: bool) -> TypedColumn:
         values = numbers.values
         for word in self._options.missing:
             with suppress(ValueError):  # only a word such as -999 can stand for a number

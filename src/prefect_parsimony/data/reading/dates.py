@@ -7,7 +7,7 @@ import pandas as pd
 from prefect_parsimony.data.reading.calendar_words import MONTHS, in_english
 from prefect_parsimony.data.reading.cells import normalize
 from prefect_parsimony.data.reading.date_order import are_steadier, lack_years, order_of, year_cannot_lead
-from prefect_parsimony.data.reading.table import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.data.times import zones
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.formats import before_format
@@ -56,29 +56,29 @@ _SHORT_MONTHS = ("%b %y", "%y %b", "%m %y", "%y %m")
 _AMBIGUOUS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y", "%b %d %y", *_SHORT_MONTHS)
 
 
-def from_stored(times: pd.Series, zone: str | None) -> Column:
+def from_stored(times: pd.Series, zone: str | None) -> TypedColumn:
     """`zone` is the one whose clock the times must follow; by default their own."""
     if (own := times.dt.tz) is None:
-        return Column("date", times.astype(UNIT))
+        return TypedColumn("date", times.astype(UNIT))
     clock = times.dt.tz_localize(None).astype(UNIT)
     return _in_zone(clock, clock - times.dt.tz_convert(None), zone, getattr(own, "key", getattr(own, "zone", None)))
 
 
-def _in_zone(clock: pd.Series, offsets: pd.Series, zone: str | None, stated: str | None = None) -> Column:
+def _in_zone(clock: pd.Series, offsets: pd.Series, zone: str | None, stated: str | None = None) -> TypedColumn:
     if not offsets[clock.notna()].count():
-        return Column("date", clock)
+        return TypedColumn("date", clock)
     if before_format(3):
         zone = zones.zone_without_rule(clock)
     zone = zone or zones.zone_of(clock, offsets, stated)
-    return Column("date", zones.on_one_clock(clock, offsets, zone).astype(UNIT), {"timezone": zone})
+    return TypedColumn("date", zones.on_one_clock(clock, offsets, zone).astype(UNIT), {"timezone": zone})
 
 
-def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
+def from_numbers(numbers: pd.Series, declared: str | None) -> TypedColumn | None:
     """Dates such as 20240131 and 202401, or spreadsheet day numbers if declared. Other numbers stay numbers."""
     known = numbers.dropna()
     if declared == "excel" and known.between(0, 100_000).all():
         days = pd.to_timedelta((numbers * 86_400).round(), unit="s")
-        return Column("date", (pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
+        return TypedColumn("date", (pd.Timestamp("1899-12-30") + days).astype(UNIT), {"date_format": declared})
     if known.empty or not (known.between(0, 1e14) & (known % 1 == 0)).all():
         return None
     patterns = [declared] if declared and declared not in ("excel", *_DIGITS) else []
@@ -86,7 +86,7 @@ def from_numbers(numbers: pd.Series, declared: str | None) -> Column | None:
     for pattern in patterns:
         values = _parse(known.astype("int64").astype("str"), pattern)
         if values.notna().all() and (pattern == declared or "%H" not in pattern or not before_format(3)):
-            return Column("date", values.reindex(numbers.index), {"date_format": pattern})
+            return TypedColumn("date", values.reindex(numbers.index), {"date_format": pattern})
     return None
 
 
@@ -106,7 +106,7 @@ def only_seem_numbers(text: pd.Series, declared: str | None) -> bool:
 
 def from_text(
     name: str, text: pd.Series, declared: str | None, usual: str | None = None, zone: str | None = None
-) -> Column:
+) -> TypedColumn:
     """Cells that are no date are strays. The `usual` pattern yields to cells that show another."""
     codes, distinct = pd.factorize(text)
     spelled, offsets = _without_offsets(normalize(pd.Series(distinct, dtype="str"), "NFKC"))
@@ -118,7 +118,7 @@ def from_text(
         values = _timestamps(iso)
     read = _in_zone(values, offsets, zone)
     values = read.values.reindex(codes).set_axis(text.index)
-    return Column("date", values, {"date_format": pattern} | read.how, text[text.notna() & values.isna()])
+    return TypedColumn("date", values, {"date_format": pattern} | read.how, text[text.notna() & values.isna()])
 
 
 def _parse(text: pd.Series, pattern: str) -> pd.Series:

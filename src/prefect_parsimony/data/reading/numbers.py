@@ -20,7 +20,7 @@ from prefect_parsimony.data.reading.cells import (
     normalize,
     without,
 )
-from prefect_parsimony.data.reading.table import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec.data import DataSpec
@@ -86,14 +86,14 @@ class NumberReader:
         self._options = options
         self._missing = (*MISSING_WORDS, *options.missing)
 
-    def read(self, name: str, cells: pd.Series, *, required: bool) -> Column | None:
+    def read(self, name: str, cells: pd.Series, *, required: bool) -> TypedColumn | None:
         """The column as numbers; None if it is mostly something else and not `required` to be numbers."""
         if cells.dtype.kind in "iuf":
-            return Column("number", cells if cells.dtype == "float64" else cells.astype("float64"))
+            return TypedColumn("number", cells if cells.dtype == "float64" else cells.astype("float64"))
         stored = _stored_numbers(cells)
         rest = cells[stored.isna()] if cells.dtype == object else cells
         if (plain := self._plain(name, rest)) is not None:
-            return Column("number", stored.fillna(plain) if len(rest) < len(cells) else plain)
+            return TypedColumn("number", stored.fillna(plain) if len(rest) < len(cells) else plain)
         if not required and not stored.count() and _has_no_number(rest, self._missing):
             return None
         text = without(as_text(rest), self._missing).dropna()
@@ -109,7 +109,7 @@ class NumberReader:
         decimal = self._options.decimal_mark or figures.shown_mark or self._settle(name, figures.text[figures.valid])
         good = figures.text[figures.fits[decimal] & has_unit]
         values, how = _convert(good, decimal, unit)
-        return Column("number", stored.fillna(values), how, text.drop(good.index))
+        return TypedColumn("number", stored.fillna(values), how, text.drop(good.index))
 
     def _plain(self, name: str, cells: pd.Series) -> pd.Series | None:
         """The usual case in one exact pass: numbers as a program prints them, and missing values."""

@@ -9,7 +9,7 @@ import pandas as pd
 from prefect_parsimony.data.reading.calendar_words import MONTHS, in_english
 from prefect_parsimony.data.reading.cells import as_text, fold, normalize
 from prefect_parsimony.data.reading.dates import UNIT
-from prefect_parsimony.data.reading.table import Column
+from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.schema.errors import DataError
 
 YEARS = (1600, 2200)
@@ -64,7 +64,7 @@ def are_years(numbers: pd.Series) -> bool:
     return bool(2 * numbers.between(*YEARS).sum() > numbers.count())
 
 
-def joined(name: str, parts: Mapping[str, pd.Series], days: pd.Series | None, settled: str | None) -> Column:
+def joined(name: str, parts: Mapping[str, pd.Series], days: pd.Series | None, settled: str | None) -> TypedColumn:
     """One time from a year, or from `days`, and finer parts. `settled` has their units in an earlier table."""
     read = {part: numbers_in(cells) for part, cells in parts.items()}
     units = settled.split() if settled else _units(name, read, has_days=days is not None)
@@ -78,10 +78,10 @@ def joined(name: str, parts: Mapping[str, pd.Series], days: pd.Series | None, se
         if unit in numbers:
             valid = numbers[unit].where(numbers[unit].between(0, 24 if unit == "hour" else 59))
             times = times + pd.to_timedelta((valid * seconds).round(), unit="s")
-    return Column("date", times.astype(UNIT), {"periods": " ".join(units)})
+    return TypedColumn("date", times.astype(UNIT), {"periods": " ".join(units)})
 
 
-def from_one_column(text: pd.Series, declared: str | None, settled: str | None) -> Column | None:
+def from_one_column(text: pd.Series, declared: str | None, settled: str | None) -> TypedColumn | None:
     """Times such as 202350, 2023-50, 20234, 2023.4 and 2023365. None for months, and for whatever is no such time."""
     unit = settled or _DECLARED.get(declared or "")
     pattern = r"^((?:19|20|21)[0-9]{2})([-/_:. ]?)([0-9]{1,4})$"
@@ -94,10 +94,10 @@ def from_one_column(text: pd.Series, declared: str | None, settled: str | None) 
     if unit is None or years.hasnans or (unit != "quarter" and (spelled[1] == ".").any()):  # 2023.50 is a number
         return None
     times = _first_days({"year": years, unit: numbers})
-    return None if times.hasnans else Column("date", times.reindex(codes).set_axis(text.index), {"periods": unit})
+    return None if times.hasnans else TypedColumn("date", times.reindex(codes).set_axis(text.index), {"periods": unit})
 
 
-def from_years(numbers: pd.Series) -> Column | None:
+def from_years(numbers: pd.Series) -> TypedColumn | None:
     """Years, with any fraction in twelfths, as R writes the times of a series. None for other numbers."""
     months = (numbers * 12).round()
     if (
@@ -105,7 +105,7 @@ def from_years(numbers: pd.Series) -> Column | None:
         or not (numbers.between(*YEARS) & ((numbers * 12 - months).abs() < 0.1))[numbers.notna()].all()
     ):
         return None
-    return Column("date", _first_days({"year": months // 12, "month": months % 12 + 1}), {"periods": "year"})
+    return TypedColumn("date", _first_days({"year": months // 12, "month": months % 12 + 1}), {"periods": "year"})
 
 
 def _unit_of(word: str) -> str | None:

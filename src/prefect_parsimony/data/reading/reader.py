@@ -13,7 +13,7 @@ from prefect_parsimony.data.reading.columns import ColumnReader
 from prefect_parsimony.data.reading.fingerprint import fingerprint
 from prefect_parsimony.data.reading.layout import lacks_header
 from prefect_parsimony.data.reading.sources import Data, read_cells
-from prefect_parsimony.data.reading.table import Column, Request, Table
+from prefect_parsimony.data.reading.table import Request, Table, TypedColumn
 from prefect_parsimony.schema.errors import DataError, suggestion
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
@@ -105,13 +105,13 @@ def _places(cells: Cells, request: Request, joined: dict[str, list[int]]) -> dic
     return dict(sorted(((name, places[0]) for name, places in matches.items()), key=lambda pair: pair[1]))
 
 
-def _reading(name: str, header: str, column: Column) -> ColumnReading:
+def _reading(name: str, header: str, column: TypedColumn) -> ColumnReading:
     missing = int(pd.isna(column.values.array).sum()) - len(column.strays)
     levels = len(column.values.cat.categories) if column.kind == "label" else None
     return ColumnReading(name=name, header=header, kind=column.kind, missing=missing, levels=levels, how=column.how)
 
 
-def _with_examples(cells: Cells, columns: dict[str, Column], options: DataSpec) -> Iterator[Finding]:
+def _with_examples(cells: Cells, columns: dict[str, TypedColumn], options: DataSpec) -> Iterator[Finding]:
     """A guessed encoding is shown on headers and on the labels in use, but for those that name a row or a group."""
     for found in cells.findings:
         if found.code == "encoding-guessed":

@@ -16,6 +16,7 @@ from prefect_parsimony.data.reading.totals import with_totals
 from prefect_parsimony.data.reading.wide import reshaping_advice
 from prefect_parsimony.schema.errors import DataError, suggestion
 from prefect_parsimony.schema.formats import before_format
+from prefect_parsimony.schema.record.data import SkipCause
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec.data import DataSpec
 
@@ -34,7 +35,7 @@ def read_cells(options: DataSpec, folder: Path, data: Data = None, response: str
     if not before_format(2):
         empty.update(_empty_rows(cells.frame))
     if empty:
-        skipped = cells.skipped + Counter({"empty": len(empty - set(cells.footer))})
+        skipped = cells.skipped + Counter[SkipCause]({"empty": len(empty - set(cells.footer))})
         cells = replace(cells, how=cells.how | {"empty_rows": str(len(empty))}, skipped=skipped)
     return cells.less(sorted({*empty, *cells.footer})), location
 

@@ -35,7 +35,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Column:
+class TypedColumn:
     kind: Literal["number", "label", "date"]
     values: pd.Series
     how: dict[str, str] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from prefect_parsimony.data.reading.numbers import NumberReader
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.data import SkipCause
 from prefect_parsimony.schema.spec.data import DataSpec
 
 _WORD = f"(?i)(?:^|[^a-z])(?:{TOTALS})(?:$|[^a-z])|{UNSPACED_TOTALS}"
@@ -49,7 +50,7 @@ def with_totals(cells: Cells, options: DataSpec, response: str | None) -> Cells:
     blank = tuple(map(cells.frame.index.get_loc, cells.blank))
     footer = tuple(map(cells.frame.index.get_loc, (*cells.footer, *totals)))
     frame = cells.frame.reset_index(drop=True)
-    skipped = cells.skipped + Counter({"total": len(totals)})
+    skipped = cells.skipped + Counter[SkipCause]({"total": len(totals)})
     return replace(cells, frame=frame, findings=tuple(findings), blank=blank, footer=footer, skipped=skipped)
 
 
