@@ -2,44 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 from string import Formatter
 from typing import Any, Literal
 
 from markupsafe import EscapeFormatter, Markup, escape
-from ruamel.yaml import YAML
 
 from prefect_parsimony.reports.digits import clip, number
-from prefect_parsimony.schema.messages import catalogue, templates_in
+from prefect_parsimony.schema.messages import catalogue
 from prefect_parsimony.schema.record.basics import Fact, Finding, Statement
 
 Kind = Literal["words", "code", "label"]
 
 
-@cache
-def phrases(language: str) -> dict[str, str]:
-    """The files of a folder under locales/, their nested keys joined by dots."""
-    folder = files(__package__).joinpath(f"locales/{language}")
-    return dict(pair for file in folder.iterdir() for pair in _flattened(YAML(typ="safe").load(file.read_bytes())))
-
-
-@cache
-def messages(language: str) -> dict[str, str]:
-    """The templates of findings and statements."""
-    return catalogue() if language == "en" else templates_in(files(__package__) / f"locales/{language}-messages")
-
-
 class Wording:
-    """Phrases are trusted markup; the facts that fill them are escaped."""
+    """Phrases are trusted markup, and may hold inline HTML. The facts that fill them are escaped."""
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._phrases = phrases(language)
-        self._messages = messages(language)
+        self._phrases = catalogue(language, "report")
+        self._messages = catalogue(language)
 
     def __call__(self, key: str, /, **facts: object) -> Markup:
         return Markup(_Counting(escape=escape).format(self._phrases[key], **facts))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._phrases
 
     def name(self, kind: str, code: str) -> str:
         """The plain name of a code, or the code itself if it comes from another version."""
@@ -58,7 +45,7 @@ class Wording:
     def pieces(self, statement: Statement, width: int = 400) -> list[tuple[Kind, str]]:
         """A statement in this language, in pieces that the page sets differently. Labels are clipped to `width`."""
         with suppress(LookupError, ValueError):  # a record from another version may have other keys and facts
-            english = catalogue()[statement.key].format(**statement.facts)
+            english = catalogue("en")[statement.key].format(**statement.facts)
             if (is_current := statement.message.endswith(english)) or self.language != "en":
                 lead = statement.message.removesuffix(english) if is_current else ""  # the name of one of several files
                 pieces = list(_pieces(self._messages[statement.key], statement.facts, width))
@@ -92,11 +79,3 @@ class _Counting(EscapeFormatter):
             return super().format_field(value, format_spec)
         one, _, many = format_spec.partition("|")
         return f"{value:,} {one if value == 1 else many}".rstrip()
-
-
-def _flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in tree.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

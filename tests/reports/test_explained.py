@@ -11,7 +11,6 @@ from bs4 import BeautifulSoup
 
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.outline import Outline
-from prefect_parsimony.reports.wording import phrases
 from prefect_parsimony.schema.messages import catalogue, finding, statement
 from prefect_parsimony.schema.record.basics import Score, Statement
 from prefect_parsimony.schema.record.production import NewRows
@@ -145,9 +144,10 @@ def test_page_one_words_a_worry_plainly_and_the_findings_keep_the_statistics():
 
 
 def test_a_plain_wording_takes_only_facts_that_its_finding_has():
-    plain = {key.removeprefix("plain."): text for key, text in phrases("en").items() if key.startswith("plain.")}
+    phrases = catalogue("en", "report")
+    plain = {key.removeprefix("plain."): text for key, text in phrases.items() if key.startswith("plain.")}
     for key, text in plain.items():
-        assert set(re.findall(r"{\w+", text)) <= set(re.findall(r"{\w+", catalogue()[key]))
+        assert set(re.findall(r"{\w+", text)) <= set(re.findall(r"{\w+", catalogue("en")[key]))
 
 
 def test_a_forecast_has_one_error_on_page_one(page):

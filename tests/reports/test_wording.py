@@ -1,10 +1,13 @@
 import re
+from importlib.resources import files
 from string import Formatter
 
 import made_up_records as records
+import pytest
+from ruamel.yaml import YAML
 
 from prefect_parsimony.reports import render_html
-from prefect_parsimony.reports.wording import Wording, messages, phrases
+from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.checks import CODES
 from prefect_parsimony.schema.messages import catalogue, statement
 from prefect_parsimony.schema.record.basics import Statement
@@ -17,16 +20,28 @@ def placeholders(templates, *, with_formats):
     }
 
 
+@pytest.mark.parametrize("part", ["messages", "report"])
+def test_a_key_stands_in_one_file_and_in_the_same_for_each_language(part):
+    def places(language):
+        folder = files("prefect_parsimony.schema") / "wording" / language / part
+        return sorted((key, file.name) for file in folder.iterdir() for key in YAML(typ="safe").load(file.read_bytes()))
+
+    english = places("en")
+    assert places("zh") == english
+    assert [key for key, _ in english] == sorted(catalogue("en", part))
+
+
 def test_both_languages_have_the_same_phrases():
-    assert placeholders(phrases("zh"), with_formats=False) == placeholders(phrases("en"), with_formats=False)
+    english, chinese = (placeholders(catalogue(language, "report"), with_formats=False) for language in ("en", "zh"))
+    assert chinese == english
 
 
 def test_every_message_has_a_chinese_wording_with_the_same_facts():
-    assert placeholders(messages("zh"), with_formats=True) == placeholders(catalogue(), with_formats=True)
+    assert placeholders(catalogue("zh"), with_formats=True) == placeholders(catalogue("en"), with_formats=True)
 
 
 def test_every_check_has_a_title():
-    assert {key.removeprefix("check.") for key in phrases("en") if key.startswith("check.")} == set(CODES)
+    assert {key.removeprefix("check.") for key in catalogue("en", "report") if key.startswith("check.")} == set(CODES)
 
 
 def test_a_chinese_report_has_no_english_sentence(text_of):
@@ -52,7 +67,7 @@ def test_a_finding_about_one_of_several_files_keeps_the_files_name():
 
 
 def test_a_plain_wording_is_that_of_a_check():
-    assert {key.removeprefix("worry.") for key in phrases("en") if key.startswith("worry.")} <= set(CODES)
+    assert {key.removeprefix("worry.") for key in catalogue("en", "report") if key.startswith("worry.")} <= set(CODES)
 
 
 def test_a_statement_from_another_version_keeps_its_english():

@@ -1,9 +1,13 @@
-"""Statements and findings, worded by the catalogue in wording/."""
+"""Statements and findings, and the loading of all wording.
+
+The wording lies in wording/LANGUAGE/, where each language has the same files with the same keys. `messages/` words
+what a record holds, and `report/` has the report's own phrases. A new subject may bring a file of its own.
+"""
 
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
+from typing import Literal
 
 from ruamel.yaml import YAML
 
@@ -11,18 +15,15 @@ from prefect_parsimony.schema.record.basics import Fact, Finding, Level, Stateme
 
 
 @cache
-def catalogue() -> dict[str, str]:
-    """English `str.format` templates by key. A finding's key is its code, or `code.variant`."""
-    return templates_in(files(__package__) / "wording")
-
-
-def templates_in(folder: Traversable) -> dict[str, str]:
-    """The entries of all the YAML files in a folder."""
-    return {key: text for file in folder.iterdir() for key, text in YAML(typ="safe").load(file.read_bytes()).items()}
+def catalogue(language: str, part: Literal["messages", "report"] = "messages") -> dict[str, str]:
+    """`str.format` templates by key. A finding's key is its code, or `code.variant`."""
+    folder, yaml = files(__package__) / "wording" / language / part, YAML(typ="safe")
+    loaded = (yaml.load(file.read_bytes()) for file in folder.iterdir() if file.name.endswith(".yaml"))
+    return {key: text for entries in loaded for key, text in entries.items()}
 
 
 def statement(key: str, /, **facts: Fact) -> Statement:
-    template = catalogue()[key]
+    template = catalogue("en")[key]
     used = {name: fact for name, fact in facts.items() if f"{{{name}" in template}
     return Statement(key=key, facts=used, message=template.format(**used))
 

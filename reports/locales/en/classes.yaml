@@ -1,3 +1,0 @@
-family:
-  multinomial: multinomial
-  ordinal: ordinal

@@ -1,2 +1,0 @@
-lost:
-  future: Times after the last value of “{column}”, kept for the forecast

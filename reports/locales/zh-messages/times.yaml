@@ -1,7 +1,0 @@
-closed-times: "{column} 有 {count:,} 行落在序列通常不营业的钟点或日子，已被搁置：{times}。若这些时间也要建模，请在 `data.frequency` 中写明步长。"
-closed-times.repeated-hour: "调整时钟使 {column} 的一个小时重复出现，第二次出现的 {count:,} 行已被搁置：{times}。"
-closed-times.predict: "有 {count:,} 行落在序列不营业的钟点或日子，因此没有预测值。"
-outlier: "{column} 在 {times} 的取值远离所有可比的值，预测及其检验都没有使用它。若是错误，请更正；若这类取值还会出现，请设置 `data.outliers: keep`。"
-outlier.rows: "{column} 在 {times}（数据第 {rows} 行）的取值远离所有可比的值，预测及其检验都没有使用它。若是错误，请更正；若这类取值还会出现，请设置 `data.outliers: keep`。"
-incomplete-period: "最后一期（{times}）似乎不完整：{column} 远低于按序列应有的水平，预测没有使用它。若下降属实，预测就会偏高，请设置 `data.outliers: keep`。"
-incomplete-period.rows: "数据第 {rows} 行的最后一期（{times}）似乎不完整：{column} 远低于按序列应有的水平，预测没有使用它。若下降属实，预测就会偏高，请设置 `data.outliers: keep`。"

@@ -1,3 +1,0 @@
-family:
-  multinomial: 多项分布
-  ordinal: 有序多分类

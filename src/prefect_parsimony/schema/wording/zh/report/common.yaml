@@ -1,0 +1,162 @@
+# Words that several parts of a report share.
+
+# Small words and punctuation
+language: zh-Hans
+kicker: 模型选择报告
+contents: 目录
+chosen: 入选
+term: 项
+quoted: “{name}”
+comma: 、
+stop: 。
+and_more: 及其他 {count} 个
+omitted: 另有 {count} 条见 decision.json。
+off_scale: 箭头表示数值超出刻度范围。
+family_and_link: "{family}，{link} 连接函数"
+names.as_chosen: 入选模型的各项
+names.benchmark: 基准
+names.no_predictors: 无预测变量
+names.column: "{name}"
+names.lagged: "{name} 此前的值"
+names.others: 另 {count} 项
+names.terms: "{count} 项"
+
+# The names of codes
+criterion.aic: AIC
+criterion.aicc: AICc
+criterion.bic: BIC
+criterion.qaic: QAIC
+criterion.qaicc: QAICc
+family.gaussian: 正态分布
+family.lognormal: 对数正态分布
+family.gamma: 伽马分布
+family.inverse_gaussian: 逆高斯分布
+family.binomial: 二项分布
+family.poisson: 泊松分布
+family.negative_binomial: 负二项分布
+family.multinomial: 多项分布
+family.ordinal: 有序多分类
+family.tweedie: Tweedie 分布
+family.quasi_poisson: 拟泊松
+family.quasi_binomial: 拟二项
+parameter.alpha: alpha（水平）
+parameter.beta: beta（趋势）
+parameter.gamma: gamma（季节）
+parameter.phi: phi（阻尼）
+parameter.power: Tweedie 幂参数
+parameter.extra_zeros: 额外零值的平均概率
+loss.squared_error: 均方误差
+loss.absolute_error: 平均绝对误差
+loss.log_loss: 对数损失
+loss.brier: 布里尔分数
+loss.poisson_deviance: 泊松偏差
+loss.gamma_deviance: 伽马偏差
+loss.auc: 1 − AUC
+loss.rmse: 均方根误差
+loss.log_score: 对数得分
+loss_is.squared_error: 均方误差的单位是响应变量单位的平方。其平方根即均方根误差（RMSE），大的误差在其中分量更重，因此在相同的行上它大于平均误差。
+loss_is.absolute_error: 平均绝对误差是误差的平均大小，单位与响应变量相同。
+loss_is.log_loss: 对数损失评价预测的概率，对自信的错误惩罚最重。均等地猜测，两种结果时得分为 0.69，三种时为 1.10，结果越多得分越高。
+loss_is.brier: 布里尔分数是预测概率的均方误差。对二值的响应变量，抛硬币的得分为 0.25。
+loss_is.poisson_deviance: 泊松偏差适用于计数，期望计数越大，容许的误差也越大。
+loss_is.gamma_deviance: 伽马偏差按误差相对于预测值的比例来评价。
+loss_is.auc: 1 − AUC 是事件被排在非事件之后的频率。随机猜测的得分为 0.5。
+loss_is.log_score: 对数得分评价整个预测分布。它可以为负，只有模型之间的差值才有意义。
+headline.mae: 平均误差
+headline.points: 平均误差（百分点）
+headline.auc: AUC
+headline.lift: 评分最高各行的提升度
+headline.right: 判对的比例
+unit.rows: 单行
+unit.groups: 整组
+unit.time: 连续时段
+
+# Figures: axes, rows, keys and captions
+axis.delta: "{criterion} 高出最优者"
+axis.delta_compressed: "{criterion} 高出最优者（10 以上的刻度经压缩）"
+axis.cv: 交叉验证损失
+axis.cv_of: 交叉验证{loss}
+axis.k: 参数个数 k
+axis.k_or_estimator: 参数个数 k（没有 k 的模型位于最右侧）
+axis.position: 在候选模型列表中的位置
+axis.folds: 训练行数 / 测试行数
+axis.weight: Akaike 权重
+axis.bic_weight: BIC 权重
+axis.importance: 该项所得的支持
+axis.gap: 损失高出最优者
+axis.chosen_in: 占半样本的比例
+axis.estimate: 估计值
+axis.averaged: 平均估计值
+axis.standardised: 每个标准差的效应
+axis.low: "{level} 下限"
+axis.high: "{level} 上限"
+axis.p_value: p 值
+axis.drift: 群体稳定性指数
+axis.rows: 行数
+axis.predicted: 预测值
+axis.observed: 观测值
+axis.fitted: 拟合值
+axis.residual: 标准化残差
+axis.normal: 正态分位数
+axis.quantile_residual: 分位数残差
+axis.holdout_estimate: 留出数据上的估计
+axis.cv_rmse: 交叉验证均方根误差
+axis.rise: 损失的增量
+axis.driver_share: 份额
+axis.of_rows: 占行数
+axis.actual: 实际
+axis.expected: 预期
+axis.actual_expected: 实际 / 预期
+axis.lift: 提升度
+axis.false_alarms: 被误报的非事件
+axis.caught: 被检出的事件
+axis.step: 提前的步数
+axis.origin: 预报的起始时间
+axis.miss: 平均误差
+axis.lag: 滞后阶数
+axis.autocorrelation: 残差的自相关
+axis.excess: 误差高出最优者（%）
+series.own: 入选模型自身的得分
+series.nested: 整个流程，在未见过的行上
+series.averaged: 模型平均，在未见过的行上
+series.holdout: 入选模型，在留出数据上
+series.last_value: 沿用上一期的值
+series.constant: 常数预测
+key.others: 其他
+key.delta_band: Δ 区间
+key.one_se_band: 一倍标准误区间
+key.beyond: 超出刻度
+key.observed: 观测值（分箱）
+key.actual: 实际值
+key.forecast: 预报值
+key.interval: "{level} 区间"
+key.model: 模型
+key.last_value: 上一期的值
+key.last_season: 上一季节周期的值
+key.chance: 偶然波动的范围
+plot.criteria: <b>信息准则与复杂度；越低越好。</b>区间内是该准则难以区分的模型。
+plot.losses: <b>交叉验证损失与复杂度；越低越好。</b>竖线（如有）向两侧各延伸一个标准误。
+plot.curves: <b>拟合曲线，入选模型列在最前、线条最粗。</b>好的曲线顺应各点的走势，而不追逐每一个点。
+plot.calibration: <b>观测值与预测值（按行分箱）。</b>各点靠近对角线为好。
+plot.residuals: <b>残差的均值与离散程度（按行分箱）。</b>各点靠近零、竖线长短均匀为好。
+plot.quantiles: <b>残差的形状与该分布族的预期相对照。</b>各点靠近对角线为好。
+plot.roc: <b>ROC 曲线：每个阈值能检出多少，代价又是多少。</b>越靠近左上角越好；对角线相当于随机排序。
+plot.by_class: <b>各类别的校准：实际出现的频率与预测的概率，</b>最多画出六类。各线靠近对角线为好。
+plot.series: 序列及其预报和区间。
+plot.by_step: <b>按提前步数的误差；越低越好。</b>有用的模型应低于各基线。
+plot.by_origin: <b>各起点的误差；越低越好。</b>末端上升表示序列变得更难预报。
+plot.autocorrelation: <b>每个一步预报误差与此前误差的相似程度。</b>竖线落在阴影内为好；很长的竖线表示还有模型未利用的规律。
+plot.last_forecast: <b>预报值与实际结果。</b>各点靠近曲线并落在区间内为好。
+
+# The report does not use these, but users' templates may
+quality.rare_miss: 评分最低的 {low_share} 为 {bottom} 倍。对单独一行，平均误差为 {miss}。
+distance.relative: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
+distance.lowest_after_optimism: 在同一批行上搜索得到的模型得分偏于乐观，因此“{other}”等模型的得分已被调高；调整后，其交叉验证{loss}最低。
+model.caption.unselected: <b>唯一候选模型的估计值。</b>
+index.from_run: 来自运行
+index.as_of: 除此后的批准与回滚外，均来自运行
+distance.leader: 其交叉验证{loss}为 {own}，是所有候选模型中最低的。
+distance.leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
+distance.level_constant: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同；常数预测为 {constant}。
+distance.behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
+distance.optimism: 该模型是由搜索在同一批行上找到的，因此在比较时给这一损失加上了 {amount}。
