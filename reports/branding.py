@@ -2,13 +2,17 @@
 
 import base64
 import io
+import logging
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 from xml.etree import ElementTree
 
 from jinja2 import Template, TemplateSyntaxError, meta, nodes
 
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.schema.errors import SpecError, suggestion
+from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.spec import ReportSpec
 
 BASE = "report.html"
@@ -17,6 +21,8 @@ _IMAGE_PIXELS = 50_000_000
 _EMBEDDED_BYTES = 300_000  # of an SVG logo or a template, which enter the page as they are
 _LOGO_BOX = (600, 160)
 _VARIABLES = {"record", "report", "t", "super", "self"}
+_logger = logging.getLogger(__name__)
+Loaded = TypeVar("Loaded")
 
 
 def check_branding(report: ReportSpec, folder: Path) -> None:
@@ -25,6 +31,24 @@ def check_branding(report: ReportSpec, folder: Path) -> None:
         load_logo(folder / report.logo)
     if report.template:
         load_template(folder / report.template)
+
+
+def report_spec(record: Record) -> ReportSpec:
+    return ReportSpec(**(record.spec or {}).get("report", {}))
+
+
+def if_usable(load: Callable[[Path], Loaded], name: str | None, folder: Path | None) -> Loaded | None:
+    """A logo or template, or None with a warning, since a finished run must get its report."""
+    if not name:
+        return None
+    if folder is None:
+        _logger.warning("The report is made without %s, because the spec's folder is not known.", name)
+        return None
+    try:
+        return load(folder / name)
+    except SpecError as error:
+        _logger.warning("The report is made without %s. %s", name, error)
+        return None
 
 
 def load_logo(path: Path) -> str:
@@ -102,7 +126,7 @@ def _drawing(path: Path) -> bytes:
 
 
 def _bitmap(path: Path) -> bytes:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps  # slow to load, and few specs have a logo
 
     content = _read("logo", path, _IMAGE_BYTES)
     try:

@@ -9,10 +9,11 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from prefect_parsimony.reports.canvas import BAND_EDGE, DASHES, LINES, THIRD, image, in_percent
+from prefect_parsimony.reports.charts.geometry import Chart, Row, Scale, Value, bars, column
 from prefect_parsimony.reports.digits import amount, clip, percent, share
 from prefect_parsimony.reports.names import driver_name, event_name
+from prefect_parsimony.reports.outline import predicts_share
 from prefect_parsimony.reports.plots import Plot, line_key
-from prefect_parsimony.reports.row_charts import Cell, Chart, Panel, Row, Scale, Value, bars
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.explanation import Driver, Effect
@@ -71,14 +72,13 @@ class _Drawing:
 
     @property
     def kind(self) -> str:
-        response = self.record.response
-        if response.kind == "number":
-            return "rate" if (self.record.spec or {}).get("exposure") else "number"
-        return response.kind
+        """By which phrases are picked."""
+        is_rate = (self.record.spec or {}).get("exposure") and not self.is_share
+        return "rate" if is_rate else self.record.response.kind
 
     @property
     def is_share(self) -> bool:
-        return self.record.response.kind != "number"
+        return predicts_share(self.record.response)
 
     @property
     def unit(self) -> Markup:
@@ -157,10 +157,10 @@ class _Drawing:
             [Row(clip(effect.levels[at], 60)) for at in order],
             [[own[at] for at in order] for own in effect.means],
         )
-        panels = [Panel(self.t("axis.of_rows"), [Cell(share(effect.shares[at])) for at in order])]
+        panels = [column(self.t("axis.of_rows"), [share(effect.shares[at]) for at in order])]
         if classes := self.record.response.classes:
             for label, curve in zip(classes[: len(LINES) - 1], curves, strict=False):
-                panels.append(Panel(clip(label, 24), [Cell(percent(mean)) for mean in curve]))
+                panels.append(column(clip(label, 24), [percent(mean) for mean in curve]))
         else:
             curve, unit = curves[0], 100 if self.is_share else 1
             values = [Value(unit * mean, self._mean(mean, max(curve) - min(curve))) for mean in curve]

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from prefect_parsimony.reports.segments import for_paper
 from prefect_parsimony.schema.errors import ParsimonyError
 
 _INSTALL_PANGO = """\
@@ -34,6 +35,7 @@ class PdfUnavailable(ParsimonyError):
 
 def render_pdf(html: str, decision_json: bytes) -> bytes:
     """The page as a PDF with bookmarks, and with the record attached as decision.json."""
+    html = for_paper(html)
     with _LAYOUT:
         weasyprint = _import_weasyprint()
         fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
@@ -47,7 +49,7 @@ def render_pdf(html: str, decision_json: bytes) -> bytes:
 
 def _fonts(weasyprint: ModuleType) -> Any:
     """The machine's fonts, and the DejaVu that matplotlib ships, so that Latin text is set alike everywhere."""
-    import matplotlib
+    import matplotlib  # slow to load
 
     folder, fonts = Path(matplotlib.get_data_path(), "fonts", "ttf"), weasyprint.text.fonts.FontConfiguration()
     faces = "".join(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
+from prefect_parsimony.data.targets import target_of
 from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, INK, LINES, image, in_percent
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.outline import Outline
@@ -31,9 +32,8 @@ class Plot:
 def draw(record: Record, outline: Outline, t: Wording) -> dict[str, Plot | None]:
     diagnostics = record.model.diagnostics if record.model else Diagnostics()
     curves = record.model.curves if record.model else None
-    residuals = (
-        [] if record.response.kind in ("binary", "classes") and diagnostics.calibration else diagnostics.residuals
-    )
+    has_misses = "misfit" in target_of(record.response).measures  # otherwise calibration says more than residuals do
+    residuals = diagnostics.residuals if has_misses or not diagnostics.calibration else []
     ranking, classes = (outline.accuracy.ranking, outline.accuracy.classification) if outline.accuracy else (None, None)
     calibration = outline.accuracy.calibration if outline.accuracy else diagnostics.calibration
     return {

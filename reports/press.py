@@ -1,62 +1,6 @@
-"""A process that gets ready to make a report while the statistics run, since that takes as long as making one.
+"""The former name of `render_worker`."""
 
-It is only a head start: a report that it does not deliver is made by the caller, where any error then shows.
-"""
+from prefect_parsimony.reports.render_worker import rendered as printed
+from prefect_parsimony.reports.render_worker import warming
 
-import gc
-import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from pathlib import Path
-
-from prefect_parsimony.reports.page import load_templates, render_html
-from prefect_parsimony.reports.pdf import render_pdf
-from prefect_parsimony.reports.segments import for_paper
-from prefect_parsimony.schema.record import Record
-
-_process: ContextVar["subprocess.Popen[bytes] | None"] = ContextVar("press", default=None)
-
-
-@contextmanager
-def warming(language: str) -> Iterator[None]:
-    """Within the block, one call of `printed` finds the libraries, the templates and the wording loaded."""
-    command = [sys.executable, "-P", "-m", __name__, language]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as process:
-        token = _process.set(process)
-        try:
-            yield
-        finally:
-            _process.reset(token)
-            process.kill()
-
-
-def printed(record: Record, decision_json: bytes, folder: Path | None) -> tuple[str, bytes] | None:
-    """The HTML and the PDF, if a process is waiting to make them and does."""
-    process = _process.get()
-    if process is None or process.poll() is not None:
-        return None
-    answer, _ = process.communicate(pickle.dumps((record, decision_json, folder)))
-    return pickle.loads(answer) if process.returncode == 0 else None
-
-
-def _serve(language: str) -> None:
-    gc.disable()
-    answer = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints stays out of the answer
-    load_templates(language)
-    render_pdf("", b"")
-    record, decision_json, folder = pickle.load(sys.stdin.buffer)
-    html = render_html(record, folder=folder)
-    pickle.dump((html, render_pdf(for_paper(html), decision_json)), answer)
-    answer.flush()
-    os._exit(0)  # without taking the layout apart
-
-
-if __name__ == "__main__":
-    with suppress(Exception):
-        _serve(sys.argv[1])
-    os._exit(1)
+__all__ = ["printed", "warming"]

@@ -8,15 +8,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from prefect_parsimony.reports.branding import load_logo
+from prefect_parsimony.reports.branding import if_usable, load_logo, report_spec
 from prefect_parsimony.reports.digits import clip
-from prefect_parsimony.reports.page import _branding
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.segments import Segment
 from prefect_parsimony.schema.segment_names import id_of, option_for
-from prefect_parsimony.schema.spec import ReportSpec
 
 _MOST_LISTED = 100
 _MOST_ON_SCREEN = 2_000
@@ -37,14 +35,14 @@ class Group:
 
 def render_summary(record: Record, folder: Path | None = None) -> str:
     assert record.segments is not None
-    report, entries = ReportSpec(**(record.spec or {}).get("report", {})), record.segments.entries
+    report, entries = report_spec(record), record.segments.entries
     ratios = {entry.label: entry.ratio for entry in entries if entry.ratio is not None}
     bins = Counter(min(int(10 * ratio), _BINS - 1) for ratio in ratios.values())
     context = {
         "record": record,
         "report": report,
         "t": Wording(report.language),
-        "logo": _branding(load_logo, report.logo, folder),
+        "logo": if_usable(load_logo, report.logo, folder),
         "tally": record.segments.tally(),
         "entries": entries,
         "ratios": ratios,

@@ -11,7 +11,7 @@ from prefect_parsimony.schema.record.choice import OneSeStep
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standings:
     step: OneSeStep
     loss: str
     is_relative: bool

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prefect_parsimony.reports.charts.geometry import Value, dots
 from prefect_parsimony.reports.digits import amount, change, clip, columns, number, percent, ratio, score, share, tick
-from prefect_parsimony.reports.row_charts import Value, dots
 from prefect_parsimony.schema.record.basics import Score
 
 FINITE = st.floats(-1e300, 1e300, allow_subnormal=False)

@@ -9,10 +9,12 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+from prefect_parsimony.data.targets import target_of
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.schema.messages import catalogue, finding, statement
 from prefect_parsimony.schema.record.basics import Score, Statement
+from prefect_parsimony.schema.record.explanation import Quality
 from prefect_parsimony.schema.record.production import NewRows
 
 
@@ -141,6 +143,14 @@ def test_page_one_words_a_worry_plainly_and_the_findings_keep_the_statistics():
     assert "Do not judge the worst case from the average miss" in words(page, ".worries")
     assert "kurtosis" not in words(page, "#summary")
     assert "kurtosis 4.9" in words(page, "#checks")
+
+
+def test_a_new_headline_measure_needs_only_its_phrase(monkeypatch):
+    record = records.explained()
+    figure = Quality(measure="concordance", value=0.71)
+    monkeypatch.setattr(type(target_of(record.response)), "headline", lambda self, accuracy: figure)
+    monkeypatch.setitem(catalogue("en", "report"), "quality.concordance", "It orders pairs rightly: {figure}")
+    assert "It orders pairs rightly: 0.71" in words(page_of(record), ".headline")
 
 
 def test_a_plain_wording_takes_only_facts_that_its_finding_has():

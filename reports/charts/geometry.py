@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 
 from matplotlib.ticker import MaxNLocator
 
-from prefect_parsimony.reports.digits import ABSENT, columns, tick
+from prefect_parsimony.reports.digits import ABSENT, columns, share, tick
+from prefect_parsimony.schema.record.basics import Score
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class Cell:
+class PanelCell:
     text: str = ABSENT
     shapes: list[Shape] = field(default_factory=list)
 
@@ -38,7 +39,7 @@ class Cell:
 @dataclass(frozen=True)
 class Panel:
     title: str
-    cells: list[Cell]
+    cells: list[PanelCell]
     ticks: list[tuple[float, str]] = field(default_factory=list)
     band: float | None = None
     """Shaded from the left edge to here."""
@@ -128,13 +129,13 @@ def dots(
         reach.append(min(ceiling, max(reach) + (max(reach) - min(reach)) / 4))
     scale = Scale.around(reach)
 
-    def cell(value: Value) -> Cell:
+    def cell(value: Value) -> PanelCell:
         if value.at > scale.high:
-            return Cell(value.text, [Shape("beyond", 100)])
+            return PanelCell(value.text, [Shape("beyond", 100)])
         whisker = [] if value.low is None or value.high is None else [scale.stretch("whisker", value.low, value.high)]
-        return Cell(value.text, [*whisker, Shape("dot", scale.place(value.at))])
+        return PanelCell(value.text, [*whisker, Shape("dot", scale.place(value.at))])
 
-    cells = [cell(value) if value else Cell() for value in values]
+    cells = [cell(value) if value else PanelCell() for value in values]
     return Panel(title, cells, scale.ticks(), _placed(scale, band), _placed(scale, line))
 
 
@@ -143,8 +144,23 @@ def bars(title: str, values: Sequence[Value | None], *, full: float | None = Non
     reach = [0, line or 0, *(value.at for value in values if value)]
     scale = Scale(0, full) if full else Scale.around(reach)
     track = [Shape("whole", 0, 100)] if full else []
-    cells = [Cell(value.text, [*track, scale.stretch("bar", 0, value.at)]) if value else Cell() for value in values]
+    cells = [
+        PanelCell(value.text, [*track, scale.stretch("bar", 0, value.at)]) if value else PanelCell() for value in values
+    ]
     return Panel(title, cells, [] if full else scale.ticks(), line=_placed(scale, line))
+
+
+def shares(title: str, values: Sequence[float | None]) -> Panel:
+    return bars(title, [None if value is None else Value(value, share(value)) for value in values], full=1)
+
+
+def column(title: str, texts: Sequence[str]) -> Panel:
+    return Panel(title, [PanelCell(text) for text in texts])
+
+
+def spread(value: Score, text: str) -> Value:
+    """A mean with one standard error on each side."""
+    return Value(value.mean, text, value.mean - value.se, value.mean + value.se)
 
 
 def _placed(scale: Scale, value: float | None) -> float | None:

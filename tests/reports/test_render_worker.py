@@ -3,7 +3,7 @@
 import pytest
 from jobs import run, table
 
-from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
+from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf, render_worker
 
 
 @pytest.fixture(scope="module")
@@ -16,14 +16,14 @@ def test_it_makes_the_same_page_once(record):
         render_pdf("", b"")
     except PdfUnavailable as error:
         pytest.skip(str(error))
-    with press.warming("en"):
-        html, pdf = press.printed(record, b"{}", None)
-        assert press.printed(record, b"{}", None) is None
+    with render_worker.warming("en"):
+        html, pdf = render_worker.rendered(record, b"{}", None)
+        assert render_worker.rendered(record, b"{}", None) is None
     assert (html, pdf[:5]) == (render_html(record), b"%PDF-")
 
 
 def test_the_report_is_left_to_the_caller_without_a_process_or_if_that_fails(record, capfd):
-    assert press.printed(record, b"{}", None) is None
-    with press.warming("no such language"):
-        assert press.printed(record, b"{}", None) is None
+    assert render_worker.rendered(record, b"{}", None) is None
+    with render_worker.warming("no such language"):
+        assert render_worker.rendered(record, b"{}", None) is None
     assert capfd.readouterr().err == ""

@@ -1,0 +1,94 @@
+"""Page one's verdict and its cautions."""
+
+import math
+
+from prefect_parsimony.reports.shortlist import rivals
+from prefect_parsimony.schema.record import Record
+from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.choice import Candidate
+
+_OF_THE_CONTEST = (
+    "rules-disagree",
+    "unstable-choice",
+    "separation",
+    "response-support",
+    "too-few-rows",
+    "cv-failed",
+    "overdispersion",
+    "dependent-rows.groups",
+)
+"""The codes or keys of warnings that matter less to someone who uses the predictions, and come last on page one."""
+_OF_THE_RESIDUALS = ("residual-shape", "residual-spread", "misspecified", "influential-rows", "collinearity")
+"""Diagnostics of the fit, which follow whatever was measured on unseen rows."""
+
+
+def headline(record: Record, chosen: Candidate | None) -> str:
+    """The verdict, qualified where its plain wording would mislead."""
+    if record.verdict == "not_separable":
+        return _not_separable(record, chosen)
+    if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
+        return "not_shown_better"
+    if record.summary.key == "verdict.easy_folds":
+        return "easy_folds"
+    if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
+        return "clear_lead_unsteady"
+    return record.verdict
+
+
+def has_ties(record: Record) -> bool:
+    return any(entry.reason and entry.reason.key.startswith("lost.tie") for entry in record.candidates)
+
+
+def serious_findings(record: Record) -> list[Finding]:
+    """The warnings, first those that bear most on the use of the chosen model, or the causes of a refusal."""
+    serious = [found for found in record.findings if found.level != "note"]
+    return sorted(serious, key=_remoteness) if record.chosen else serious
+
+
+def biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:
+    accuracy = record.explanation and record.explanation.accuracy
+    return [(part.column, part.biased) for part in (accuracy.segments if accuracy else []) if part.biased]
+
+
+def new_group_ratio(record: Record) -> float | None:
+    """Giving a row another group's effects adds twice the squared error that giving it none does."""
+    found = record.explanation
+    if not found or not found.drivers or found.drivers.loss != "squared_error":
+        return None
+    rises = [driver.rise for driver in found.drivers.columns if driver.grouping]
+    misfit = found.accuracy and found.accuracy.misfit
+    if len(rises) != 1 or not misfit or not misfit.rmse:
+        return None
+    return math.sqrt(1 + max(rises[0], 0) / 2 / misfit.rmse / misfit.rmse)
+
+
+def weakest_class(record: Record) -> tuple[str, float] | None:
+    found = record.explanation and record.explanation.accuracy and record.explanation.accuracy.classification
+    rows = found.confusion if found else []
+    shares = [(counts[place] / sum(counts), place) for place, counts in enumerate(rows) if sum(counts)]
+    right, place = min(shares, default=(1, 0))
+    return (record.response.classes[place], right) if right < 0.5 else None
+
+
+def _not_separable(record: Record, chosen: Candidate | None) -> str:
+    if any(found.code == "outside-confidence-set" for found in record.findings):
+        return "outscored"
+    if chosen and chosen.k is None:
+        return "not_separable_from_rivals"
+    if record.steps and record.steps.choice.rule == "bic":
+        return "not_separable_by_bic"
+    if chosen and _has_simpler_rival(record, chosen):
+        return "not_separable_from_rivals"
+    return "not_separable_tie" if has_ties(record) else "not_separable"
+
+
+def _has_simpler_rival(record: Record, chosen: Candidate) -> bool:
+    """Where the record names no rival, any candidate inside a band may be one."""
+    close = rivals(record, record.candidates) or [e for e in record.candidates if e.in_delta_band or e.in_one_se_band]
+    return any(entry.k is not None and round(entry.k) < round(chosen.k or 0) for entry in close)
+
+
+def _remoteness(finding: Finding) -> tuple[bool, bool]:
+    """From the use of the chosen model."""
+    is_of_contest = not {finding.code, finding.key}.isdisjoint(_OF_THE_CONTEST) and not finding.key.endswith(".chosen")
+    return is_of_contest, finding.code in _OF_THE_RESIDUALS
