@@ -8,7 +8,6 @@ from jinja2 import Template
 
 from prefect_parsimony.reports.branding import BASE, if_usable, load_logo, load_template, report_spec
 from prefect_parsimony.reports.names import ShortNames
-from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.segments import render_summary
 from prefect_parsimony.reports.wording import Wording
@@ -24,7 +23,9 @@ def render_html(record: Record, folder: Path | None = None) -> str:
     if record.segments:
         return render_summary(record, folder)
 
-    from prefect_parsimony.reports import charts, effects, forecasts, plots  # matplotlib is slow to load
+    # matplotlib and pandas are slow to load, and the commands that only renew an index need neither.
+    from prefect_parsimony.reports import charts, effects, forecasts, plots
+    from prefect_parsimony.reports.outline import Outline
 
     report = report_spec(record)
     wording, outline = Wording(report.language), Outline.of(record)

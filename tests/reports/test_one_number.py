@@ -104,7 +104,7 @@ def test_words_figure_and_table_agree_on_generated_records(seed):
     assert_one_set_of_numbers(generated(seed))
 
 
-@pytest.mark.parametrize("seed", [1, 2, 4])
+@pytest.mark.parametrize("seed", [1, 2, 5])
 def test_they_agree_where_a_search_meets_a_lasso(seed):
     searched = {"name": "s", "formula": "y ~ a + b + c + d", "search": "both"}
     spec = listed(searched, {"formula": "y ~ a + b + c + d", "penalty": "lasso"})
