@@ -16,6 +16,9 @@ from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.mixed import fitting as mixed
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    FitsSeries,
+)
 from prefect_parsimony.engines.registry import BUILT_IN
 from prefect_parsimony.evaluation.scores import Losses, OutOfFold
 from prefect_parsimony.runtime.threads import one_blas_thread
@@ -128,7 +131,7 @@ def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(nam
     study, pool = lined_up
     model, sample = pool.model(0).fit(study.sample), study.sample
     assert (model.likelihood is None) == (pool.engine.likelihood_kind(pool.whole, weighted=False) is None)
-    if pool.engine.models_a_series:  # it predicts only what follows its rows
+    if isinstance(pool.engine, FitsSeries):  # it predicts only what follows its rows
         return
     prediction = model.predict(sample)
     are_independent = not any(block.grouping for block in pool.whole.other_blocks)

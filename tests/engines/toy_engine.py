@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from prefect_parsimony.data.formulas.design import Design
-from prefect_parsimony.engines.base import Engine
-from prefect_parsimony.engines.fitted import Fitted, Stored
-from prefect_parsimony.evaluation.likelihood import Likelihood, LikelihoodBasis
-from prefect_parsimony.evaluation.prediction import Prediction
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines import (
+    Design,
+    Engine,
+    EngineKeys,
+    Fitted,
+    Likelihood,
+    LikelihoodBasis,
+    Prediction,
+    Stored,
+)
 
 
 class ShrunkKeys(EngineKeys):

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.record.basics import Finding
-from prefect_parsimony.schema.spec.engine_keys import all_keys
 
 
 @dataclass(frozen=True)
@@ -47,11 +44,3 @@ class Contents:
     def kind(self) -> bytes:
         """Equal for fits that differ in nothing but `design`."""
         return f"{self.family} {self.link}".encode() + self.other_part
-
-
-def contents_of(name: str | None, result: Any) -> Contents:
-    """From the first engine that knows such results."""
-    for keys in all_keys():
-        if contents := keys.engine().adopt(name, result):
-            return contents
-    raise SpecError(f"{name or type(result).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")

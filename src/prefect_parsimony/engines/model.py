@@ -7,16 +7,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from prefect_parsimony.data.formulas.terms import Block, columns_in
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.refitting import remembering
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
 from prefect_parsimony.schema.formula.expressions import Column
 
 if TYPE_CHECKING:
-    from prefect_parsimony.data.sample import Sample
     from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.engines.fitted import Fitted
-    from prefect_parsimony.evaluation.prediction import Need
-    from prefect_parsimony.evaluation.resampling.folds import Folds
-    from prefect_parsimony.evaluation.scores import OutOfFold
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,10 @@ class Model:
 
     @property
     def is_constant(self) -> bool:
-        return self.engine.is_constant(self)
+        """Whether it predicts the same for every row. One that learns from time or groups does not, without terms."""
+        if self.parts:
+            return all(part.is_constant for part in self.parts)
+        return not (self.terms or self.other_blocks or self.engine.predicts_from)
 
     @cached_property
     def kind(self) -> str:
@@ -82,10 +85,6 @@ class Model:
         essence = [sorted(block.term.key for block in self.blocks), self.intercept, self.engine.signature(self)]
         return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:16]
 
-    @property
-    def likeness(self) -> str:
-        return self.engine.likeness(self)
-
     def extends(self, other: "Model") -> bool:
         """Whether this model has all of the other's terms, or a curve of higher degree in place of one."""
         alike = self.kind == other.kind and self.intercept >= other.intercept
@@ -95,19 +94,14 @@ class Model:
         """Less the fixed term at that place."""
         return replace(self, blocks=self.blocks[:term] + self.blocks[term + 1 :])
 
-    def fit(self, sample: "Sample") -> "Fitted":
-        if not (self.engine.models_a_series and sample.context):
-            return self.engine.fit(self, sample)
-        fits, key = sample.context.fits, (self.identity, sample.stamp())
-        if key not in fits:
-            fits[key] = self.engine.fit(self, sample)
-        return fits[key]
+    def fit(self, sample: Sample) -> "Fitted":
+        return self.engine.fit(self, sample)
 
-    def out_of_fold(self, sample: "Sample", folds: "Folds", need: "Need" = "mean") -> "OutOfFold":
+    def out_of_fold(self, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         """By the engine's own path, unless lags of the response must become forecasts. Raises `Failure`."""
         if self.is_recursive(sample):
             return remembering(self, sample, folds, need)
         return self.engine.out_of_fold(self, sample, folds, need)
 
-    def is_recursive(self, sample: "Sample") -> bool:
+    def is_recursive(self, sample: Sample) -> bool:
         return bool(sample.context and not self.parts and any(map(sample.context.feeds_back, self.columns)))

@@ -10,14 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Ints
-from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.record.basics import Statement
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.base import Engine
-
-_MOST_SHARED_TERMS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +41,6 @@ class Pool:
     @property
     def engine(self) -> "Engine":
         return self.whole.engine
-
-    @property
-    def searched(self) -> Model:
-        """The model whose subsets its search scored."""
-        return self.engine.proxy(self.whole) if self.search == "guided" else self.whole
 
     @property
     def narrowed(self) -> "Pool":
@@ -83,29 +75,6 @@ class Pool:
     def part(self, members: Ints | slice) -> "Pool":
         listed = tuple(self.listed[member] for member in np.arange(len(self))[members]) if self.listed else ()
         return replace(self, members=self.members[members], listed=listed)
-
-
-def pools_of(models: list[Model]) -> Iterator[Pool]:
-    """Gather neighbours that can share a design. The pool keeps each one's order of terms, which settles aliasing."""
-    run: list[Model] = []
-    blocks: dict[Block, int] = {}
-    for model in models:
-        merged = {block: place for place, block in enumerate(dict.fromkeys([*blocks, *model.blocks]))}
-        places = [merged[block] for block in model.blocks]
-        alike = run and model.engine.can_pool(model, run[0])
-        compact = len(merged) <= max(_MOST_SHARED_TERMS, len(blocks), len(places))
-        if run and not (alike and compact and places == sorted(places)):
-            yield _pool(run, tuple(blocks))
-            run, merged = [], {block: place for place, block in enumerate(model.blocks)}
-        run.append(model)
-        blocks = merged
-    if run:
-        yield _pool(run, tuple(blocks))
-
-
-def _pool(models: list[Model], blocks: tuple[Block, ...]) -> Pool:
-    members = np.array([[block in own for block in blocks] for own in (set(model.blocks) for model in models)], bool)
-    return Pool(replace(models[0], blocks=blocks), members, tuple(models))
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,11 +31,11 @@ def too_few_rows(k: Floats | float, rows: int) -> Flags:
     return np.asarray(rows <= k + 1)
 
 
-def score(pool: "Pool", sample: Sample) -> Fits:
+def score(pool: "Pool", sample: Sample, fit: Callable[["Model"], "Fitted"] | None = None) -> Fits:
     fits = Fits.empty(len(pool))
     for member in range(len(pool)):
         try:
-            fitted = pool.model(member).fit(sample)
+            fitted = fit(pool.model(member)) if fit else pool.model(member).fit(sample)
         except Failure as failure:
             fits.failures.mark(member, failure)
             continue

@@ -1,21 +1,29 @@
 """A search: what turns an entry of a spec into the candidates that compete."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    DropsTerms,
+    ScoresInBulk,
+    Settles,
+)
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, Losses
 from prefect_parsimony.schema.failure import Failure
+
+_MOST_SHARED_TERMS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +36,7 @@ class Evaluator:
 
     def scorer(self, whole: Model) -> Callable[[Flags], Fits]:
         """For subsets of the model's terms."""
-        return whole.engine.scorer(whole, self.sample.only(whole.columns))
+        return ScoresInBulk.of(whole.engine).scorer(whole, self.sample.only(whole.columns))
 
     def score(self, pool: Pool) -> Fits:
         pool = pool.narrowed
@@ -38,7 +46,7 @@ class Evaluator:
         """A candidate whose loss is not finite in some fold fails. Losses that bear no stamp are made again."""
         pool, loss = pool.narrowed, self.loss
         sample = self.sample.only(pool.whole.columns)
-        has_own_path = pool.engine.feeds_back or not pool.whole.is_recursive(sample)
+        has_own_path = ScoresInBulk.of(pool.engine).feeds_back or not pool.whole.is_recursive(sample)
         losses = pool.engine.fold_losses(pool, sample, self.folds, loss) if has_own_path else None
         if losses is None or not (losses.stamps or losses.failures.any.all()):
             losses = refitting.fold_losses(
@@ -114,7 +122,7 @@ class Fixed(Search):
         return True
 
     def explore(self, evaluator: Evaluator) -> Pool:
-        return self.pool.engine.on_rows(self.pool, evaluator.sample)
+        return DropsTerms.of(self.pool.engine).on_rows(self.pool, evaluator.sample)
 
     def guess(self) -> Pool:
         return self.pool
@@ -132,5 +140,29 @@ def settled(searches: Sequence[Search], sample: Sample) -> Sample:
         listed = search.pool.listed if isinstance(search, Fixed) else ()
         models.setdefault(search.whole.engine, []).extend(listed or [search.whole])
     for engine, own in models.items():
-        sample = engine.settle(own, sample)
+        if isinstance(engine, Settles):
+            sample = engine.settle(own, sample)
     return sample
+
+
+def pools_of(models: list[Model]) -> Iterator[Pool]:
+    """Gather neighbours that can share a design. The pool keeps each one's order of terms, which settles aliasing."""
+    run: list[Model] = []
+    blocks: dict[Block, int] = {}
+    for model in models:
+        merged = {block: place for place, block in enumerate(dict.fromkeys([*blocks, *model.blocks]))}
+        places = [merged[block] for block in model.blocks]
+        alike = run and isinstance(model.engine, ScoresInBulk) and model.engine.can_pool(model, run[0])
+        compact = len(merged) <= max(_MOST_SHARED_TERMS, len(blocks), len(places))
+        if run and not (alike and compact and places == sorted(places)):
+            yield _pool(run, tuple(blocks))
+            run, merged = [], {block: place for place, block in enumerate(model.blocks)}
+        run.append(model)
+        blocks = merged
+    if run:
+        yield _pool(run, tuple(blocks))
+
+
+def _pool(models: list[Model], blocks: tuple[Block, ...]) -> Pool:
+    members = np.array([[block in own for block in blocks] for own in (set(model.blocks) for model in models)], bool)
+    return Pool(replace(models[0], blocks=blocks), members, tuple(models))

@@ -9,6 +9,9 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+)
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.schema.formula.expressions import SPLINES, Call, columns_of, without_degree
 from prefect_parsimony.schema.record.trust import Coefficient
@@ -41,7 +44,7 @@ def predict_averaged(decision: Decision, train: Sample, test: Sample, need: Need
         return None
     found = {decision.chosen: of_chosen}
     for pool, numbers in decision.board.lineup.parts(by_number.keys() - found.keys()):
-        found.update(zip(numbers, pool.engine.forecasts(pool, train, test, need), strict=True))
+        found.update(zip(numbers, ScoresInBulk.of(pool.engine).forecasts(pool, train, test, need), strict=True))
     values, weights = np.array([found[number] for number in by_number]), np.array(list(by_number.values()))
     weights /= weights.sum()
     if need == "log_density":

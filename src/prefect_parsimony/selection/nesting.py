@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +9,10 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds, unit_of
 from prefect_parsimony.schema.errors import SpecError
-
-if TYPE_CHECKING:
-    from prefect_parsimony.selection.study import Study
+from prefect_parsimony.selection.study import Study
 
 
-def outer_folds(study: "Study", count: int, shuffles: int = 1) -> Folds:
+def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:
     """The first repeats of the study's folds, merged down to `count`, so they respect the same groups and times."""
     folds = study.folds.first(shuffles)
     if folds.origins is not None and folds.train_before is not None:  # merged blocks would outrun the horizon
@@ -30,7 +27,7 @@ def outer_folds(study: "Study", count: int, shuffles: int = 1) -> Folds:
     return Folds.of(folds.scheme, np.append(merged, -1)[folds.assignment], study.sample, before)
 
 
-def inner_folds(study: "Study", sample: Sample, repeats: int, count: int | None = None) -> Folds | None:
+def inner_folds(study: Study, sample: Sample, repeats: int, count: int | None = None) -> Folds | None:
     """The spec's folds where the fewer rows allow them, else the default ones of the same kind."""
     cv = study.spec.cv.model_copy(update={"repeats": repeats, "folds": count or study.spec.cv.folds})
     if cv.test_size:

@@ -11,6 +11,9 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Lineup
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+)
 from prefect_parsimony.engines.search import Search, settled
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
@@ -113,7 +116,7 @@ def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
 
 def _few_rows(search: Search) -> int:
     """A stepwise search by least squares reduces the rows once, and then only takes many small steps."""
-    is_stepping = isinstance(search, Stepwise) and search.whole.engine.scores_in_bulk(search.guess())
+    is_stepping = isinstance(search, Stepwise) and ScoresInBulk.of(search.whole.engine).scores_in_bulk(search.guess())
     return 5 * _FEW_ROWS if is_stepping else _FEW_ROWS
 
 

@@ -93,7 +93,7 @@ def test_a_pool_costs_what_its_members_do():
     model = study.searches[0].guess().whole
     pool = Pool(model, np.array([[0, 1, 0, 0, 0, 0], [0, 1, 0, 1, 0, 1]], dtype=bool))
     one, three = (model.engine.fit_cost(pool.model(member), 2_000) for member in range(2))
-    assert 1 < one < three == approx(model.engine.effort(pool.model(1)))
+    assert 1 < one < three
     assert model.engine.fold_cost(pool, 2_000, study.loss, 2) == approx(one + three)
 
 

@@ -11,7 +11,7 @@ from prefect_parsimony.data.formulas import smooths
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.model import Model
 
-ROWS = 2_000
+_ROWS = 2_000
 
 
 def fit_costs(whole: Model, members: Flags, rows: int) -> Floats:
@@ -20,6 +20,6 @@ def fit_costs(whole: Model, members: Flags, rows: int) -> Floats:
     is_smooth = np.array([block.term.smoothed is not None for block in whole.blocks])
     widths = [smooths.width(block.term.factors[0].expression) if block.term.smoothed else 1 for block in whole.blocks]
     count, columns = members[:, is_smooth].sum(axis=1), members @ np.array(widths)
-    one_pass = rows / ROWS * (0.5 + columns / 27 + columns**2 / 2_700)
+    one_pass = rows / _ROWS * (0.5 + columns / 27 + columns**2 / 2_700)
     passes = 1 if family.least_squares else 2 if family.canonical else 2.5
     return np.asarray(4 * (0.5 * (1 + count) + passes * one_pass) * (2.2 if family.has_alpha else 1))

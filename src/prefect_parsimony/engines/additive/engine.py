@@ -1,42 +1,37 @@
 """The engine of generalised additive models. A candidate without a smooth is a GLM, and takes the GLM's paths."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from itertools import compress
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.additive import cost, fitting, terms
-from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.glm import judgement
-from prefect_parsimony.engines.glm.engine import GlmEngine
+from prefect_parsimony.engines.glm.engine import GlmEngine, PlainGlm
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import GlmFit, basis_of
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    FitsSmooths,
+)
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.schema.failure import Failure
 
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
-
 _GLM = GlmEngine()
 
 
-class AdditiveEngine(GlmEngine):
+class AdditiveEngine(FitsSmooths, PlainGlm):
     name = "additive"
-    fits_smooths = True
-    is_cross_checked = False
-    feeds_back = False
-    keeps_codes = False
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> GlmFit:
         if not _smooths(model).any():
@@ -62,9 +57,6 @@ class AdditiveEngine(GlmEngine):
         """A GLM with the same blocks in the same order, in which each smooth is a small natural spline."""
         return replace(model, blocks=tuple(map(terms.stand_in, model.blocks)), engine=_GLM)
 
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        return None
-
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         smooth, basis = _smooths(whole), basis_of(family_of(whole), sample)
         plain_scorer = cache(lambda: _GLM.scorer(_without_smooths(whole), sample))
@@ -84,43 +76,29 @@ class AdditiveEngine(GlmEngine):
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         if _smooths(model).any():
-            return refitting.remembering(model, sample, folds, need)
-        return super().out_of_fold(model, sample, folds, need)
+            return super().out_of_fold(model, sample, folds, need)
+        return _GLM.out_of_fold(model, sample, folds, need)
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
         losses, curved = Losses.empty(len(pool), folds.sizes.shape), _curved(pool)
         if len(some := np.flatnonzero(~curved)):
             _merge(losses, some, _GLM.fold_losses(_plain(pool), sample, folds, loss))
         if len(some := np.flatnonzero(curved)):
-            _merge(losses, some, Engine.fold_losses(self, pool.part(some), sample, folds, loss))
+            _merge(losses, some, super().fold_losses(pool.part(some), sample, folds, loss))
         return losses
-
-    def each_out_of_fold(self, pool: Pool, sample: Sample, folds: Folds, need: Need) -> Iterator[OutOfFold]:
-        return Engine.each_out_of_fold(self, pool, sample, folds, need)
-
-    def forecasts(self, pool: Pool, train: Sample, test: Sample, need: Need) -> Floats:
-        return Engine.forecasts(self, pool, train, test, need)
 
     def can_pool(self, model: Model, other: Model) -> bool:
         return False
 
-    def most_subsets(self, model: Model) -> int:
-        return Engine.most_subsets(self, model)
-
     def scores_in_bulk(self, pool: Pool) -> bool:
-        return not _curved(pool).any() and super().scores_in_bulk(pool)
+        return not _curved(pool).any() and _GLM.scores_in_bulk(pool)
 
     def validates_in_bulk(self, pool: Pool, loss: Loss) -> bool:
-        return not _curved(pool).any() and super().validates_in_bulk(pool, loss)
-
-    def effort(self, model: Model) -> float:
-        if not _smooths(model).any():
-            return super().effort(model)
-        return self.fit_cost(model, cost.ROWS) / _GLM.fit_cost(_without_smooths(model), cost.ROWS)
+        return not _curved(pool).any() and _GLM.validates_in_bulk(pool, loss)
 
     def fit_cost(self, model: Model, rows: int) -> float:
         if not _smooths(model).any():
-            return super().fit_cost(model, rows)
+            return _GLM.fit_cost(model, rows)
         return cost.fit_costs(model, np.ones((1, len(model.blocks)), dtype=bool), rows).item()
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:

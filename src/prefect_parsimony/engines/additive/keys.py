@@ -8,12 +8,12 @@ from prefect_parsimony.schema.formula.expressions import Call
 from prefect_parsimony.schema.formula.syntax import scan
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class AdditiveKeys(GlmKeys):
     called = "an additive model"
+    engine_path = "additive.engine:AdditiveEngine"
 
     curves: bool = False
     """Give each numeric term a smooth. A search then takes the column as a line or as a curve."""
@@ -27,9 +27,3 @@ class AdditiveKeys(GlmKeys):
         except SpecError:  # the formula awaits its grid, or its fault is reported later
             return False
         return any(isinstance(each, Call) and each.function == "s" for each in expressions)
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.additive.engine import AdditiveEngine
-
-        return AdditiveEngine()

@@ -13,6 +13,11 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    HasOwnSearch,
+    ReadsResponse,
+    StatesCost,
+)
 from prefect_parsimony.engines.search import Search
 from prefect_parsimony.evaluation.prediction import Need, Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -54,7 +59,7 @@ class Average(Fitted):
         return Stored({"states": states}, files)
 
 
-class AverageEngine(Engine):
+class AverageEngine(ReadsResponse, HasOwnSearch, StatesCost, Engine):
     name = "average"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False
@@ -90,9 +95,6 @@ class AverageEngine(Engine):
 
     def right_side(self, model: Model) -> str:
         return " + ".join(dict.fromkeys(column.name for column in model.columns)) or "1"
-
-    def is_constant(self, model: Model) -> bool:
-        return all(part.is_constant for part in model.parts)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         each = [part.out_of_fold(sample, folds, need) for part in model.parts]

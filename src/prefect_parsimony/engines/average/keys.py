@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, field_validator
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 from prefect_parsimony.schema.spec.section import Names
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class AverageKeys(EngineKeys):
+class AverageKeys(BuiltInKeys):
     called = "an average"
+    engine_path = "average.engine:AverageEngine"
     has_formula = False
 
     average: Names = Field(max_length=50)
@@ -25,12 +25,6 @@ class AverageKeys(EngineKeys):
         if len(set(names)) < max(len(names), 2):
             raise ValueError("name two or more entries, each once.")
         return names
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.average.engine import AverageEngine
-
-        return AverageEngine()
 
     def references(self) -> tuple[str, ...]:
         return self.average

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
-from prefect_parsimony.engines.categorical import fitting
+from prefect_parsimony.engines.categorical import fitting, results
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.folds import out_of_fold
 from prefect_parsimony.engines.categorical.scoring import Scorer
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+    Guides,
+    HasFamily,
+    ReadsResponse,
+    ScoresInBulk,
+    StatesCost,
+)
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.evaluation.losses.base import Loss
@@ -26,12 +35,9 @@ from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.spec import CandidateSpec
 
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
-
 
 @dataclass(frozen=True)
-class CategoricalEngine(Engine):
+class CategoricalEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, Adopts, Engine):
     name = "categorical"
     honours = frozenset({"weights"})
 
@@ -93,10 +99,8 @@ class CategoricalEngine(Engine):
     def lineariser(self, model: Model, sample: Sample) -> Lineariser | None:
         return Scorer(model, sample).linearise
 
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.categorical.results import contents_of
-
-        return contents_of(name, result)
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         return out_of_fold(model, sample, folds, need)
@@ -109,9 +113,6 @@ class CategoricalEngine(Engine):
             return out_of_fold(pool.model(member), sample, folds, loss.needs, basis)
 
         return refitting.fold_losses(pool, sample, folds, loss, predict)
-
-    def can_pool(self, model: Model, other: Model) -> bool:
-        return (model.kind, model.intercept) == (other.kind, other.intercept)
 
     def effort(self, model: Model) -> float:
         logits = self.classes - 1

@@ -2,24 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class CategoricalKeys(EngineKeys):
+class CategoricalKeys(BuiltInKeys):
     called = "a model of classes"
+    engine_path = "categorical.engine:CategoricalEngine"
     takes = frozenset({"family", "link", "search"})
     links = {"multinomial": ("logit",), "ordinal": ("logit",)}
 
     @classmethod
     def claims(cls, entry: "CandidateSpec") -> bool:
         return entry.family in cls.links
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.categorical.engine import CategoricalEngine
-
-        return CategoricalEngine()

@@ -20,7 +20,7 @@ from prefect_parsimony.schema.messages import finding, listing
 _FAMILIES = {"MNLogit": "multinomial", "OrderedModel": "ordinal"}
 
 
-def contents_of(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> Contents | None:
     model: Any = getattr(fit, "model", None)
     family = _FAMILIES.get(type(model).__name__)
     if family is None or not hasattr(fit, "params"):

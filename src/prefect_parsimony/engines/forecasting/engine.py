@@ -11,20 +11,26 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
-from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
 from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
 from prefect_parsimony.engines.forecasting.state import Estimate, State
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    FitsSeries,
+    HasFamily,
+    Settles,
+    StatesCost,
+)
+from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.spec import CandidateSpec
 
 
-class SeriesEngine(Engine):
-    models_a_series = True
+class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
     predicts_from = frozenset({"time"})
     state_type: ClassVar[type[State]] = Smoothing
 
@@ -39,7 +45,7 @@ class SeriesEngine(Engine):
     def needs_a_season(self, model: Model) -> bool:
         return False
 
-    def fit(self, model: Model, sample: Sample) -> SeriesFit:
+    def fit_series(self, model: Model, sample: Sample) -> SeriesFit:
         assert sample.step is not None and sample.context
         in_logs = model.family == "lognormal"
         if in_logs and (outside := sample.y <= 0).any():
@@ -87,6 +93,9 @@ class SeriesEngine(Engine):
         if sample.context.season == 1 and (model := next(filter(self.needs_a_season, models), None)):
             raise SpecError(f"{model.name} is seasonal, and the series has no season. Set `data.season` to its steps.")
         return sample
+
+    def constant(self, model: Model) -> Model:
+        return Model("1", (), True, engine_named("glm"), "gaussian", "identity")
 
     def qualifier(self, model: Model, entry: CandidateSpec) -> str:
         return str(model.family)

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 LONGEST_ETS_SEASON = 400
@@ -23,7 +22,7 @@ def _checked_orders(given: Any, usage: str, most: tuple[int, int, int]) -> Any:
     return given
 
 
-class SeriesKeys(EngineKeys):
+class SeriesKeys(BuiltInKeys):
     takes = frozenset({"family"})
     has_formula: ClassVar[bool | None] = False
     links = {"gaussian": ("identity",), "lognormal": ("identity",)}
@@ -34,6 +33,7 @@ class SeriesKeys(EngineKeys):
 
 class ArimaKeys(SeriesKeys):
     called = "an ARIMA model"
+    engine_path = "forecasting.engine:ArimaEngine"
     has_formula = None
 
     arima: Literal["auto"] | tuple[int, int, int]
@@ -65,15 +65,10 @@ class ArimaKeys(SeriesKeys):
             raise ValueError("two differences remove a drift. Difference once, or leave `drift` out.")
         return self
 
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.forecasting.engine import ArimaEngine
-
-        return ArimaEngine()
-
 
 class EtsKeys(SeriesKeys):
     called = "exponential smoothing"
+    engine_path = "forecasting.engine:EtsEngine"
 
     ets: str
     """auto, or the error (A, M), trend (N, A, Ad) and season (N, A, M), as in AAdN. Z leaves one to the search."""
@@ -90,21 +85,10 @@ class EtsKeys(SeriesKeys):
             raise ValueError(f"a multiplicative season is unstable with additive errors. Write M{code[1:]}.")
         return code
 
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.forecasting.engine import EtsEngine
-
-        return EtsEngine()
-
 
 class ThetaKeys(SeriesKeys):
     called = "the theta method"
+    engine_path = "forecasting.engine:ThetaEngine"
 
     theta: Literal[True]
     """Exponential smoothing with half the linear trend, on the seasonally adjusted series."""
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.forecasting.engine import ThetaEngine
-
-        return ThetaEngine()

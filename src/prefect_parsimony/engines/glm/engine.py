@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
-from prefect_parsimony.engines.glm import fitting, judgement
+from prefect_parsimony.engines.glm import fitting, judgement, results
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
 from prefect_parsimony.engines.glm.fast import (
     cross_validation,
@@ -24,6 +25,15 @@ from prefect_parsimony.engines.glm.fast import (
 )
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+    CrossChecks,
+    Guides,
+    HasFamily,
+    ReadsResponse,
+    ScoresInBulk,
+    StatesCost,
+)
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.evaluation.likelihood import QUASI
@@ -36,19 +46,40 @@ from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.spec import CandidateSpec
 
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
-
 # Fits that are made together share their overhead, which is worth about this many rows each.
 _SHARED_ROWS = 2_000
 
 
-class GlmEngine(Engine):
-    name = "glm"
+class GlmFamilies(ReadsResponse, HasFamily):
+    """For any engine whose models have a GLM's family and link."""
+
+    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
+        family = FAMILIES[entry.family or "binomial"]
+        if not family.discrete:
+            return "number"
+        return "binary" if family.largest_mean == 1 else "count"
+
+    def default_loss(self, model: Model) -> str | None:
+        return family_of(model).default_loss or "squared_error"
+
+
+class GlmLikelihood(GlmFamilies, Engine):
+    """For one that has the family's likelihood too."""
+
     honours = frozenset({"exposure", "trials", "weights"})
-    is_cross_checked = True
-    feeds_back = True
-    keeps_codes = True
+
+    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
+        return f"{model.family}, {entry.link}" if entry.link else str(model.family)
+
+    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
+        return fitting.likelihood_kind(family_of(model), weighted)
+
+    def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
+        return fitting.fixed_variance(family_of(model), sample)
+
+
+class PlainGlm(ScoresInBulk, Guides, StatesCost, GlmLikelihood):
+    """For one whose fits are a GLM's linear predictor. A subclass gives the `scorer`."""
 
     def fit(self, model: Model, sample: Sample) -> fitting.GlmFit:
         return self._fit(model, sample, sort=False)
@@ -67,48 +98,26 @@ class GlmEngine(Engine):
         family = family_for(definition)
         return replace(super().define(definition), family=family.name, link=family.link_name)
 
-    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
-        return two_values_as(entry)
-
-    def for_classes(self, entry: CandidateSpec) -> Engine | None:
-        is_plain = self.name == GlmEngine.name and not (entry.family or entry.link)
-        return engine_named("categorical") if is_plain else None
-
-    def default_loss(self, model: Model) -> str | None:
-        return family_of(model).default_loss or "squared_error"
-
     def signature(self, model: Model) -> list[Any]:
         return [model.family, model.link]
-
-    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
-        return f"{model.family}, {entry.link}" if entry.link else str(model.family)
-
-    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
-        return fitting.likelihood_kind(family_of(model), weighted)
-
-    def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
-        return fitting.fixed_variance(family_of(model), sample)
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
         if self.likelihood_kind(pool.whole, weighted=False) != QUASI:  # whose dispersion may come from all the terms
             pool = pool.without_idle_terms
         return self.scorer(pool.whole, sample)(pool.members)
 
+
+class FastGlm(PlainGlm):
+    """With the paths that fit many candidates and folds together."""
+
+    feeds_back = True
+    keeps_codes = True
+
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         return likelihoods.scorer_for(whole, sample)
 
     def lineariser(self, model: Model, sample: Sample) -> Lineariser:
         return linearising.lineariser_for(model, sample)
-
-    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
-        from prefect_parsimony.engines.glm.cross_check import disagreement  # statsmodels is slow to import
-
-        return disagreement(model, sample, int(k), loglik)
-
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.glm.results import contents_of
-
-        return contents_of(name, result)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         return out_of_fold.out_of_fold(model, sample, folds, need)
@@ -128,9 +137,6 @@ class GlmEngine(Engine):
         if not settled.all():
             values[~settled] = super().forecasts(pool.part(np.flatnonzero(~settled)), train, test, need)
         return values
-
-    def can_pool(self, model: Model, other: Model) -> bool:
-        return (model.kind, model.intercept) == (other.kind, other.intercept)
 
     def most_subsets(self, model: Model) -> int:
         return limits.LEAST_SQUARES_SUBSETS if family_of(model).least_squares else limits.OTHER_SUBSETS
@@ -162,11 +168,19 @@ class GlmEngine(Engine):
         return self.fit_cost(pool.whole, rows - _SHARED_ROWS) + len(pool) / (2_000 if dense else 50)
 
 
-def two_values_as(entry: CandidateSpec) -> Literal["binary", "count", "number"]:
-    family = FAMILIES[entry.family or "binomial"]
-    if not family.discrete:
-        return "number"
-    return "binary" if family.largest_mean == 1 else "count"
+class GlmEngine(CrossChecks, Adopts, FastGlm):
+    name = "glm"
+
+    def for_classes(self, entry: CandidateSpec) -> Engine | None:
+        return None if entry.family or entry.link else engine_named("categorical")
+
+    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
+        from prefect_parsimony.engines.glm.cross_check import disagreement  # statsmodels is slow to import
+
+        return disagreement(model, sample, int(k), loglik)
+
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
 
 def family_for(definition: Definition) -> Family:

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class GlmKeys(EngineKeys):
+class GlmKeys(BuiltInKeys):
     called = "a formula model"
+    engine_path = "glm.engine:GlmEngine"
     takes = frozenset({"family", "link", "search"})
     links = {
         "gaussian": ("identity", "log", "inverse"),
@@ -25,9 +25,3 @@ class GlmKeys(EngineKeys):
     @classmethod
     def claims(cls, entry: "CandidateSpec") -> bool:
         return True
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.glm.engine import GlmEngine
-
-        return GlmEngine()

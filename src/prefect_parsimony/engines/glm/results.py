@@ -55,7 +55,7 @@ class _Shifted(Sample):
         return np.zeros(len(self)) if self.shift is None else self.shift
 
 
-def contents_of(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> Contents | None:
     if not hasattr(fit, "params") or not hasattr(getattr(fit, "model", None), "exog"):
         return None
     plain, model = regression_of(name, fit), fit.model

@@ -1,7 +1,7 @@
 """The engine of linear and generalised linear mixed models."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 import pandas as pd
 
@@ -10,32 +10,29 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import gives_labels
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
-from prefect_parsimony.engines.glm import fitting as glm
-from prefect_parsimony.engines.glm.engine import GlmEngine, family_for, two_values_as
+from prefect_parsimony.engines.glm.engine import GlmEngine, GlmLikelihood, family_for
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.mixed import fitting, terms
+from prefect_parsimony.engines.mixed import fitting, results, terms
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+    ModelsGroups,
+    StatesCost,
+)
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, OutOfFold
 from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.schema.spec import CandidateSpec
-
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
-
-_GLM = GlmEngine()
 
 
 @dataclass(frozen=True)
-class MixedEngine(Engine):
+class MixedEngine(ModelsGroups, StatesCost, Adopts, GlmLikelihood):
     name = "mixed"
-    honours = frozenset({"exposure", "trials", "weights"})
 
     models_the_groups: bool = field(default=False, compare=False)
     """In the table that defined the model, a random term gives each of the declared groups a level of its own."""
@@ -62,51 +59,21 @@ class MixedEngine(Engine):
         engine = MixedEngine(any(_is_declared(term, definition) for term in random), _border(random, definition.frame))
         return terms.with_terms(replace(model, family=family.name, link=family.link_name, engine=engine), random)
 
-    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
-        return two_values_as(entry)
-
     def constant(self, model: Model) -> Model:
-        return replace(model, blocks=(), other_blocks=(), intercept=True, params={}, engine=_GLM)
-
-    def default_loss(self, model: Model) -> str | None:
-        return _GLM.default_loss(model)
-
-    def qualifier(self, model: Model, entry: CandidateSpec) -> str:
-        return _GLM.qualifier(model, entry)
+        return replace(model, blocks=(), other_blocks=(), intercept=True, params={}, engine=GlmEngine())
 
     def right_side(self, model: Model) -> str:
         fixed = [super().right_side(model)] if model.blocks or not model.intercept else []
         return " + ".join([*fixed, *(term.label for term in terms.terms_of(model))])
 
-    def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
-        return glm.likelihood_kind(family_of(model), weighted)
-
-    def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
-        return glm.fixed_variance(family_of(model), sample)
-
-    def allows_for_groups(self, model: Model, group: str) -> bool:
+    def allows_for_groups(self, model: Model) -> bool:
         return self.models_the_groups
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
-        fits = Fits.empty(len(pool))
-        for member in range(len(pool)):
-            try:
-                fit = fitting.solve(pool.model(member), sample, judged=True)
-            except Failure as failure:
-                fits.failures.mark(member, failure)
-                continue
-            assert fit.stamp and fit.likelihood
-            fits.stamps.setdefault(fit.stamp, member)
-            fits.k[member], fits.loglik[member] = fit.df, fit.likelihood.loglik
-            fits.aliased[member], fits.singular[member] = bool(fit.aliased()), fit.is_singular
-            fits.separated[member] = fit.separated
-            fits.set_basis(member, fit.likelihood.basis)
-        return fits
+        return refitting.score(pool, sample, lambda model: fitting.solve(model, sample, judged=True))
 
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.mixed.results import contents_of
-
-        return contents_of(name, result)
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
         """Each fold learns everything anew, but its search sets out from the estimate on all the rows."""

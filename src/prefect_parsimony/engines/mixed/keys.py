@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
+from prefect_parsimony.engines.keys import BuiltInKeys
 from prefect_parsimony.schema.formula.random_terms import has_bars, split
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class MixedKeys(EngineKeys):
+class MixedKeys(BuiltInKeys):
     called = "a mixed model"
+    engine_path = "mixed.engine:MixedEngine"
     takes = frozenset({"family", "link", "search"})
     links = {
         "gaussian": ("identity",),
@@ -24,12 +24,6 @@ class MixedKeys(EngineKeys):
     @classmethod
     def claims(cls, entry: "CandidateSpec") -> bool:
         return has_bars(entry.formula)
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.mixed.engine import MixedEngine
-
-        return MixedEngine()
 
     def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
         """After the fixed terms, each random term's slopes and then its groups."""

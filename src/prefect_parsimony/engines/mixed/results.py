@@ -21,7 +21,7 @@ from prefect_parsimony.schema.messages import finding, listing
 _FAMILY = FAMILIES["gaussian"]("identity")
 
 
-def contents_of(name: str | None, result: Any) -> Contents | None:
+def adopt(name: str | None, result: Any) -> Contents | None:
     model: Any = getattr(result, "model", None)
     kinds, called = {parent.__name__ for parent in type(model).__mro__}, name or "A fit"
     if "_BayesMixedGLM" in kinds:

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
-from prefect_parsimony.engines.glm.engine import family_for, two_values_as
+from prefect_parsimony.engines.glm.engine import GlmFamilies, family_for
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import LinearPredictor
 from prefect_parsimony.engines.keeping import carriers
@@ -19,6 +19,12 @@ from prefect_parsimony.engines.penalised.fitting import PenalisedFit, Regression
 from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, strength_of
 from prefect_parsimony.engines.penalised.path import Path
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    DropsTerms,
+    HasOwnSearch,
+    ScoresInBulk,
+    StatesCost,
+)
 from prefect_parsimony.engines.search import Search
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
@@ -30,7 +36,7 @@ from prefect_parsimony.schema.spec import CandidateSpec
 _DEFAULT_ALPHA = 0.5
 
 
-class PenalisedEngine(Engine):
+class PenalisedEngine(GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, StatesCost, Engine):
     name = "penalised"
     honours = frozenset({"exposure", "trials", "weights"})
 
@@ -65,12 +71,6 @@ class PenalisedEngine(Engine):
     def on_rows(self, pool: Pool, sample: Sample) -> Pool:
         return shrunk_on(pool, sample)
 
-    def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
-        return two_values_as(entry)
-
-    def default_loss(self, model: Model) -> str | None:
-        return family_of(model).default_loss or "squared_error"
-
     def signature(self, model: Model) -> list[Any]:
         return [self.name, *penalty_of(model), model.params.get("lambda")]
 
@@ -85,9 +85,6 @@ class PenalisedEngine(Engine):
 
     def qualifier(self, model: Model, entry: CandidateSpec) -> str:
         return f"{' '.join(entry.formula.split())}, {model.family}"
-
-    def is_constant(self, model: Model) -> bool:
-        return not model.terms
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
         fits = Fits.empty(len(pool))

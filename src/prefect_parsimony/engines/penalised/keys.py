@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, model_validator
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class PenalisedKeys(EngineKeys):
+class PenalisedKeys(BuiltInKeys):
     called = "a penalised model"
+    engine_path = "penalised.engine:PenalisedEngine"
     takes = frozenset({"family", "link"})
     links = {"gaussian": ("identity",), "lognormal": ("identity",), "binomial": ("logit",), "poisson": ("log",)}
 
@@ -35,9 +35,3 @@ class PenalisedKeys(EngineKeys):
         """A grid's key may have any of these names and be only a placeholder in a formula."""
         in_grid = "penalty" in entry.grid and "penalty" not in Template(entry.formula).get_identifiers()
         return in_grid or bool({"penalty", "lambda"} & set(entry.model_extra or {}))
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.penalised.engine import PenalisedEngine
-
-        return PenalisedEngine()

@@ -3,18 +3,23 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.glm import judgement
-from prefect_parsimony.engines.glm.engine import GlmEngine
+from prefect_parsimony.engines.glm.engine import FastGlm
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+    Settles,
+)
+from prefect_parsimony.engines.quasi import results
 from prefect_parsimony.engines.quasi.dispersion import floored, of_the_largest
 from prefect_parsimony.engines.quasi.fitting import QuasiFit
-from prefect_parsimony.engines.quasi.keys import QuasiKeys
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.evaluation.likelihood import QUASI, LikelihoodBasis
@@ -22,19 +27,15 @@ from prefect_parsimony.evaluation.scores import Fits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
 
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
 
-
-class QuasiEngine(GlmEngine):
+class QuasiEngine(Settles, Adopts, FastGlm):
     name = "quasi"
-    is_cross_checked = False
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> QuasiFit:
         return QuasiFit.of(super()._fit(model, sample, sort=sort))
 
     def define(self, definition: Definition) -> Model:
-        if {entry.family for entry in definition.spec.candidates} >= set(QuasiKeys.links):
+        if {entry.family for entry in definition.spec.candidates} >= set(definition.entry.keys_type.links):
             raise SpecError("quasi_poisson and quasi_binomial cannot share one dispersion. Keep one of them.")
         return super().define(definition)
 
@@ -87,13 +88,8 @@ class QuasiEngine(GlmEngine):
 
         return fit
 
-    def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
-        return None
-
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.quasi.results import contents_of
-
-        return contents_of(name, result)
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
 
 def _width(model: Model, sample: Sample) -> int:

@@ -13,7 +13,7 @@ from prefect_parsimony.evaluation.likelihood import QUASI
 _FAMILIES = {"Poisson": "quasi_poisson", "Binomial": "quasi_binomial"}
 
 
-def contents_of(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> Contents | None:
     family_name = _FAMILIES.get(results.glm_family_name(fit) or "")
     if not family_name or getattr(fit, "scale", 1) == 1 or not (link := results.link_name(fit.model)):
         return None

@@ -14,6 +14,10 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    ReadsResponse,
+    StatesCost,
+)
 from prefect_parsimony.engines.sklearn import estimators
 from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.evaluation.prediction import Need, Prediction
@@ -49,7 +53,7 @@ class FittedEstimator(Fitted):
         return Stored(self.scaling.state() | stored.state | classes, stored.files)
 
 
-class EstimatorEngine(Engine):
+class EstimatorEngine(ReadsResponse, StatesCost, Engine):
     name = "sklearn"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False
@@ -73,7 +77,7 @@ class EstimatorEngine(Engine):
         return fitted, matrix
 
     def restore(self, model: Model, design: Design, stored: Stored) -> FittedEstimator:
-        from prefect_parsimony.engines.sklearn import storage
+        from prefect_parsimony.engines.sklearn import storage  # skops is slow to import
 
         name, presence = str(model.estimator), Presence.restored(stored.state)
         return FittedEstimator(name, design, Scaling.restored(stored.state), storage.restore(stored, name), presence)

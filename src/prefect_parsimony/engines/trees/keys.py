@@ -1,17 +1,15 @@
 """A tree ensemble's part of a spec."""
 
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
-
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 
-class TreeKeys(EngineKeys):
+class TreeKeys(BuiltInKeys):
     called = "a tree ensemble"
+    engine_path = "trees.engine:TreeEngine"
     is_tunable = True
     takes = frozenset({"family", "simplest_first"})
     links = {
@@ -42,9 +40,3 @@ class TreeKeys(EngineKeys):
         if self.rate and self.trees == "forest":
             raise ValueError("`rate` applies only to boosted trees.")
         return self
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.trees.engine import TreeEngine
-
-        return TreeEngine()

@@ -1,18 +1,17 @@
 """The engine of Tweedie models, with a log link. Weights are precisions, so a weighted fit has a likelihood."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.tweedie import results
 from prefect_parsimony.engines.tweedie.fitting import TweedieFit
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
 from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
 from prefect_parsimony.evaluation.likelihood import MIXTURE
-
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
 
 
 class TweedieEngine(MixtureEngine):
@@ -28,10 +27,8 @@ class TweedieEngine(MixtureEngine):
     def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
         return MIXTURE
 
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.tweedie.results import contents_of
-
-        return contents_of(name, result)
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
     def effort(self, model: Model) -> float:
         return 10

@@ -2,24 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class TweedieKeys(EngineKeys):
+class TweedieKeys(BuiltInKeys):
     called = "a Tweedie model"
+    engine_path = "tweedie.engine:TweedieEngine"
     takes = frozenset({"family", "link", "search"})
     links = {"tweedie": ("log",)}
 
     @classmethod
     def claims(cls, entry: "CandidateSpec") -> bool:
         return entry.family in cls.links
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.tweedie.engine import TweedieEngine
-
-        return TweedieEngine()

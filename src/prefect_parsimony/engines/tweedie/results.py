@@ -14,7 +14,7 @@ from prefect_parsimony.evaluation.likelihood import MIXTURE
 from prefect_parsimony.schema.errors import SpecError
 
 
-def contents_of(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> Contents | None:
     if results.glm_family_name(fit) != "Tweedie":
         return None
     plain, power = results.regression_of(name, fit), float(fit.model.family.var_power)

@@ -1,19 +1,18 @@
 """The engine of zero-inflated counts. A search varies the count part, and keeps the zero part as it is written."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.zero_inflated import results
 from prefect_parsimony.engines.zero_inflated.fitting import ZeroInflatedFit
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
 from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.spec import CandidateSpec
-
-if TYPE_CHECKING:
-    from prefect_parsimony.engines.contents import Contents
 
 
 class ZeroInflatedEngine(MixtureEngine):
@@ -49,10 +48,8 @@ class ZeroInflatedEngine(MixtureEngine):
     def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
         return "poisson" if model.family == "poisson" and sample.weights is None else None
 
-    def adopt(self, name: str | None, result: Any) -> "Contents | None":
-        from prefect_parsimony.engines.zero_inflated.results import contents_of
-
-        return contents_of(name, result)
+    def adopt(self, name: str | None, result: Any) -> Contents | None:
+        return results.adopt(name, result)
 
     def effort(self, model: Model) -> float:
         return 4 if model.family == "poisson" else 8

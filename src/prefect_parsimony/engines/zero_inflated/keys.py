@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import field_validator
 
-from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+from prefect_parsimony.engines.keys import BuiltInKeys
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.base import Engine
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
-class ZeroInflatedKeys(EngineKeys):
+class ZeroInflatedKeys(BuiltInKeys):
     called = "a zero-inflated model"
+    engine_path = "zero_inflated.engine:ZeroInflatedEngine"
     takes = frozenset({"family", "link", "search"})
     links = {"poisson": ("log",), "negative_binomial": ("log",)}
 
@@ -28,9 +28,3 @@ class ZeroInflatedKeys(EngineKeys):
 
     def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
         return entry.formula, self.zero
-
-    @classmethod
-    def engine(cls) -> "Engine":
-        from prefect_parsimony.engines.zero_inflated.engine import ZeroInflatedEngine
-
-        return ZeroInflatedEngine()

@@ -19,7 +19,7 @@ from prefect_parsimony.schema.errors import SpecError
 _FAMILIES = {"ZeroInflatedPoisson": "poisson", "ZeroInflatedNegativeBinomialP": "negative_binomial"}
 
 
-def contents_of(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> Contents | None:
     model: Any = getattr(fit, "model", None)
     family = _FAMILIES.get(type(model).__name__)
     if family is None or not hasattr(fit, "params"):

@@ -19,6 +19,14 @@ from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.irregular import irregular_folds
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+    Guides,
+    HasFamily,
+    ReadsResponse,
+    ScoresInBulk,
+    StatesCost,
+)
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.engines.zero_mass.fitting import LinearPart, Maximum, MixtureFit
 from prefect_parsimony.engines.zero_mass.folds import fill_in
@@ -31,7 +39,7 @@ from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.spec import CandidateSpec
 
 
-class MixtureEngine(Engine):
+class MixtureEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, Adopts, Engine):
     honours = frozenset({"exposure", "weights"})
     fit_type: ClassVar[type[MixtureFit]]
 
@@ -164,9 +172,6 @@ class MixtureEngine(Engine):
             drifts = fill_in(whole, folds, need, pending, predicted)
         result = refitting.out_of_fold(model, sample, folds, need, pending, predicted)
         return replace(result, separated=result.separated or drifts)
-
-    def can_pool(self, model: Model, other: Model) -> bool:
-        return (model.kind, model.intercept) == (other.kind, other.intercept)
 
 
 def _basis_of(part: Model, sample: Sample) -> tuple[Basis, bool]:

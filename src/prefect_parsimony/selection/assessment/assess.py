@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.engines.protocols import (
+    likeness,
+)
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, statement
@@ -81,7 +84,7 @@ def _with_replays(
     names: dict[int, str],
 ) -> Assessment:
     lineup, outer = decision.board.lineup, nested.OuterScores(study, decision, replays)
-    by_likeness = {lineup.model(number).likeness: names[number] for number in [*reversed(names), decision.chosen]}
+    by_likeness = {likeness(lineup.model(number)): names[number] for number in [*reversed(names), decision.chosen]}
     return replace(
         assessment,
         estimate=outer.estimate(),

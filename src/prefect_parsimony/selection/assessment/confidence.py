@@ -5,6 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+    fit_cost,
+)
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.record.trust import ConfidenceSet
@@ -32,12 +36,12 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
         return None
     if (count := len(distinct)) > _MOST_UNITS:  # sums of units resample as the units do, and faster
         units = units * _MOST_UNITS // count if unit == "time" else units % _MOST_UNITS
-    if sum(model.engine.fit_cost(model, len(sample)) for model in models) * folds.sizes.size > ASSESSMENT_BUDGET / 5:
+    if sum(fit_cost(model, len(sample)) for model in models) * folds.sizes.size > ASSESSMENT_BUDGET / 5:
         folds = folds.first()
     totals = []
     try:
         for pool, _ in board.lineup.parts(numbers):
-            for result in pool.engine.each_out_of_fold(pool, sample, folds, study.loss.needs):
+            for result in ScoresInBulk.of(pool.engine).each_out_of_fold(pool, sample, folds, study.loss.needs):
                 losses = study.loss.rows(sample, result.predicted).mean(axis=0)
                 totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
     except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit

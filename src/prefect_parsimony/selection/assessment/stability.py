@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    likeness,
+)
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.schema.record.trust import Stability
 from prefect_parsimony.selection.decision.choice import Decision
@@ -15,7 +18,7 @@ def stability(study: Study, decision: Decision, halves: Sequence[Replayed], name
     """`names` gives the record's name for a model's likeness."""
     chosen = [each.chosen for each in halves if each.chosen]
     # An average is the same choice whatever its entries picked in that half.
-    models = Counter(model.name if model.parts else names.get(model.likeness, model.name) for model in chosen)
+    models = Counter(model.name if model.parts else names.get(likeness(model), model.name) for model in chosen)
     terms = Counter(dict.fromkeys((term for pool in decision.board.lineup.pools for term in pool.whole.terms), 0))
     terms.update(term for model in chosen for term in model.terms)
     return Stability(
@@ -28,4 +31,4 @@ def stability(study: Study, decision: Decision, halves: Sequence[Replayed], name
 
 
 def _is_same_choice(one: Model, other: Model) -> bool:
-    return one.entry == other.entry if one.parts else one.likeness == other.likeness
+    return one.entry == other.entry if one.parts else likeness(one) == likeness(other)

@@ -8,7 +8,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from prefect_parsimony.data.conditioning import Conditioned
-from prefect_parsimony.engines.contents import Contents, contents_of
+from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.protocols import (
+    Adopts,
+)
 from prefect_parsimony.engines.quasi.dispersion import of_the_largest
 from prefect_parsimony.evaluation.scores import as_number
 from prefect_parsimony.runtime.threads import one_blas_thread
@@ -21,6 +24,7 @@ from prefect_parsimony.schema.record.basics import Finding, Statement
 from prefect_parsimony.schema.record.choice import Candidate, ChoiceStep, Picks, Verdict
 from prefect_parsimony.schema.record.data import Rows
 from prefect_parsimony.schema.spec import RulesSpec
+from prefect_parsimony.schema.spec.engine_keys import all_keys
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.comparison.comparability import reference, suspects, violations
 from prefect_parsimony.selection.decision import reasons, rules
@@ -59,13 +63,21 @@ def compare(
     ):
         raise SpecError("compare() takes a list or a dict of fitted statsmodels results.")
     with one_blas_thread(), np.errstate(all="ignore"):
-        contents = [contents_of(str(key) if isinstance(fits, Mapping) else None, fit) for key, fit in given]
+        contents = [_adopted(str(key) if isinstance(fits, Mapping) else None, fit) for key, fit in given]
         contents = [
             replace(fit, name=own) for fit, own in zip(contents, unique(fit.name for fit in contents), strict=True)
         ]
         if broken := list(violations(contents)):
             raise Refused(_refusal(name, reference(contents), broken, _CHECKED, []))
         return _rank(name, goal, contents, [_measure(fit) for fit in contents])
+
+
+def _adopted(name: str | None, result: Any) -> Contents:
+    """From the first engine that knows such results."""
+    for engine in (keys.engine() for keys in all_keys()):
+        if isinstance(engine, Adopts) and (adopted := engine.adopt(name, result)):
+            return adopted
+    raise SpecError(f"{name or type(result).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")
 
 
 def _measure(fit: Contents) -> _Measured:

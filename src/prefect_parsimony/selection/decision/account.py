@@ -7,6 +7,9 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.keeping import lacking
+from prefect_parsimony.engines.protocols import (
+    HasFamily,
+)
 from prefect_parsimony.schema import messages
 from prefect_parsimony.schema.checks import FIT_CHECKS
 from prefect_parsimony.schema.messages import finding
@@ -190,6 +193,6 @@ def checked(study: Study, decision: Decision) -> set[str]:
         if study.sample.time is not None:
             codes.add("dependent-rows")
     tested = [decision.model, *([decision.board.lineup.model(ranking.best)] if ranking else [])]
-    if any(model.engine.fixed_variance(model, study.sample) for model in tested):
+    if any(HasFamily.of(model.engine).fixed_variance(model, study.sample) for model in tested):
         codes.add("overdispersion")
     return codes

@@ -6,6 +6,10 @@ import scipy
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    HasFamily,
+    ModelsGroups,
+)
 from prefect_parsimony.evaluation.diagnostics.residuals import overdispersion
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
@@ -18,12 +22,12 @@ _LAGS = 10
 def doubts(best: Model, study: Study) -> list[Finding]:
     """Judged on the criterion's best model. Any finding means that the criteria are not valid."""
     sample, found = study.sample, []
-    groups = None if best.engine.allows_for_groups(best, str(study.spec.data.group)) else sample.group
+    groups = None if isinstance(best.engine, ModelsGroups) and best.engine.allows_for_groups(best) else sample.group
     if sample.has_many_copies:
         found.append(finding("warning", "dependent-rows.copies", rows=len(np.unique(np.asarray(sample.original)))))
     elif groups is not None and sample.time is None and not sample.groups_are_copies:
         found.append(finding("warning", "dependent-rows.groups", groups=len(np.unique(groups))))
-    law = best.engine.fixed_variance(best, sample)
+    law = HasFamily.of(best.engine).fixed_variance(best, sample)
     if sample.time is None and law is None:
         return found
     fitted = best.engine.final_fit(best, sample)
@@ -42,7 +46,7 @@ def doubts(best: Model, study: Study) -> list[Finding]:
 
 def overdispersion_of(chosen: Model, name: str, sample: Sample) -> list[Finding]:
     """Cross-validation scores only the mean, so it may choose a model whose spread is far too small."""
-    if chosen.engine.fixed_variance(chosen, sample) is None:
+    if HasFamily.of(chosen.engine).fixed_variance(chosen, sample) is None:
         return []
     fitted = chosen.engine.final_fit(chosen, sample)
     return overdispersion(name, "chosen", fitted.pearson_residuals(sample), fitted.df or 0)

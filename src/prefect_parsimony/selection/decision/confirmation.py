@@ -6,6 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from prefect_parsimony.engines.pool import Lineup
+from prefect_parsimony.engines.protocols import (
+    CrossChecks,
+)
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.selection.decision.choice import Decision, choose
@@ -50,20 +53,16 @@ def decide(study: Study, board: Scoreboard) -> Decision:
     while True:
         decision, ranked = choose(study, board), board.ranked
         wanted = {decision.chosen, *decision.picks.values(), *(listed if affordable else [])}
-        for number in sorted(
-            number for number in wanted - checked if ranked[number] and _is_cross_checked(board, number)
-        ):
-            checked.add(number)
+        for number in sorted(number for number in wanted - checked if ranked[number]):
             model, k, loglik = board.lineup.model(number), board.fits.k[number], float(board.fits.loglik[number])
+            if not isinstance(model.engine, CrossChecks):
+                continue
+            checked.add(number)
             if failure := model.engine.cross_check(model, study.sample.only(model.columns), k, loglik):
                 board = board.without(np.arange(len(ranked)) == number, failure)
         if board is decision.board:
             return replace(decision, refitted=frozenset(checked))
         _require_a_candidate(study, board)
-
-
-def _is_cross_checked(board: Scoreboard, number: int) -> bool:
-    return board.lineup.model(number).engine.is_cross_checked
 
 
 def _require_a_candidate(study: Study, board: Scoreboard) -> None:

@@ -9,6 +9,9 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    searched,
+)
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.rules import ByCriteria
@@ -115,7 +118,7 @@ def _off_the_path(study: Study, decision: Decision) -> Iterator[str]:
 def _gaps_to_the_first(study: Study, pool: Pool, criterion: str) -> Floats:
     """NaN for a model that fails. A guided search's are scored as it scored them, by their quicker proxies."""
     pool = pool.narrowed
-    fits = study.evaluator.scorer(pool.searched)(pool.members)
+    fits = study.evaluator.scorer(searched(pool))(pool.members)
     if fits.failures.any[0]:
         return np.full(len(pool), np.nan)
     values = criteria.values(fits.k, fits.loglik, fits.bases[fits.basis[0]].rows)[criterion]

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.engines.protocols import (
+    DropsTerms,
+)
 from prefect_parsimony.selection.criteria import Criteria
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard
 
@@ -77,7 +80,7 @@ def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
         smallest = counted & (size == size[counted].min())
         model = board.lineup.model(best := lowest(smallest, board.compared, tie, board.redundant))
         equals = ((int(number), board.lineup.model(int(number))) for number in np.flatnonzero(smallest))
-        return best if (simpler := model.engine.simplest_like(model, equals)) is None else simpler
+        return best if (simpler := DropsTerms.of(model.engine).simplest_like(model, equals)) is None else simpler
     # Only models without a size are left. A grid that runs from the simplest fields its first one here.
     among = among.copy()
     for sequence in np.unique(board.sequence[among & (board.sequence >= 0)]):

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prefect_parsimony.engines.protocols import (
+    HasFamily,
+)
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure
@@ -56,7 +59,7 @@ def explain(
         findings += biased_segments(part, of_classes=bool(study.sample.target.classes))
         if part.cells:
             checked.add("biased-segment")
-    scale = model.engine.scale(model) if estimates else None
+    scale = HasFamily.of(model.engine).scale(model) if estimates else None
     explanation = Explanation(
         drivers=leading,
         accuracy=measured,

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    likeness,
+)
 from prefect_parsimony.schema.record.explanation import RunnerUp
 from prefect_parsimony.selection.decision.choice import Decision
 
@@ -20,7 +23,7 @@ def runner_up(decision: Decision, names: Mapping[int, str]) -> RunnerUp | None:
     numbers = np.array(others, dtype=int)
     for number in numbers[np.lexsort((board.compared[numbers], scores[numbers]))]:
         model = board.lineup.model(int(number))
-        if np.isfinite([scores[number], board.compared[number]]).any() and model.likeness != chosen.likeness:
+        if np.isfinite([scores[number], board.compared[number]]).any() and likeness(model) != likeness(chosen):
             own, theirs = _terms(chosen), _terms(model)
             return RunnerUp(
                 name=names[number],

@@ -10,6 +10,9 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.formulas.terms import expand
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+)
 from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.expressions import Expression
 from prefect_parsimony.schema.spec import CandidateSpec
@@ -154,7 +157,7 @@ class Space:
     def subsets(self) -> Flags:
         """Every allowed set, those with earlier terms first. Raises `SpecError` at once if there are too many."""
         terms = len(self.kept)
-        limit = min(self.whole.engine.most_subsets(self.whole), _MOST_FLAGS // max(terms, 1))
+        limit = min(ScoresInBulk.of(self.whole.engine).most_subsets(self.whole), _MOST_FLAGS // max(terms, 1))
         unbound = ~(self.kept | self.needs.any(axis=1) | self.clashes.any(axis=1))
         if self._choices(int(unbound.sum())) > limit:
             raise self._too_large(limit, exact=bool((unbound | self.kept).all()))

@@ -19,9 +19,15 @@ from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.keeping import carriers, lacking
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.pool import Pool, pools_of
+from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    FitsSeries,
+    FitsSmooths,
+    HasOwnSearch,
+    ReadsResponse,
+)
 from prefect_parsimony.engines.registry import engine_for
-from prefect_parsimony.engines.search import Fixed, Search
+from prefect_parsimony.engines.search import Fixed, Search, pools_of
 from prefect_parsimony.evaluation.likelihood import MIXTURE, PROBABILITY, QUASI
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError, suggestion
@@ -73,9 +79,9 @@ def _dot(spec: Spec, table: Table) -> tuple[str, ...]:
 def demands_of(spec: Spec) -> Demands:
     engines = [(engine_for(entry), entry) for entry in spec.candidates]
     return Demands(
-        needs_classes=any(engine.asks_for_classes(entry) for engine, entry in engines),
-        allows_classes=all(engine.for_classes(entry) for engine, entry in engines),
-        two_values_as=frozenset(engine.takes_two_values_as(entry) for engine, entry in engines),
+        needs_classes=any(ReadsResponse.of(engine).asks_for_classes(entry) for engine, entry in engines),
+        allows_classes=all(ReadsResponse.of(engine).for_classes(entry) for engine, entry in engines),
+        two_values_as=frozenset(ReadsResponse.of(engine).takes_two_values_as(entry) for engine, entry in engines),
         is_forecast=forecasts(spec),
     )
 
@@ -147,7 +153,7 @@ def _model(definition: Definition) -> Model:
     spec, entry = definition.spec, definition.entry
     engine = engine_for(entry)
     if definition.target.classes:
-        if (own := engine.for_classes(entry)) is None:
+        if (own := ReadsResponse.of(engine).for_classes(entry)) is None:
             raise SpecError(
                 f"{spec.response} is a response of classes, which {entry.keys_type.called} cannot model"
                 f"{f' with the {entry.family} family' if entry.family else ''}. Use a formula alone, with "
@@ -160,13 +166,14 @@ def _model(definition: Definition) -> Model:
     for key in engine.predicts_from:
         if f"data.{key}" not in spec.roles:
             raise SpecError(f"{entry.keys_type.called} needs `data.{key}`.")
-    if engine.models_a_series and spec.data.group:
+    if isinstance(engine, FitsSeries) and spec.data.group:
         raise SpecError(
             f"{entry.keys_type.called} takes one series, and `data.group` makes several. Write `by: {spec.data.group}` "
             "in its place, for a model of each."
         )
     factors = (factor for formula in definition.formulas for term in formula.terms for factor in term.factors)
-    if not engine.fits_smooths and (smooth := next((each for each in factors if Term((each,)).smoothed), None)):
+    smooth = next((each for each in factors if Term((each,)).smoothed), None)
+    if smooth and not isinstance(engine, FitsSmooths):
         raise SpecError(
             f"{smooth.label} is a smooth, which {entry.keys_type.called} cannot fit. "
             "Write the plain column, or a spline of fixed size such as ns(x, df = 4)."
@@ -236,7 +243,8 @@ def _search_for(entry: Entry) -> Search | None:
     model, keys = entry.model, entry.spec
     if keys.is_tuned:
         return Tuned.of(model, keys)
-    if (own := model.engine.own_search(model, keys)) or not keys.search:
+    own = model.engine.own_search(model, keys) if isinstance(model.engine, HasOwnSearch) else None
+    if own or not keys.search:
         return own
     space = Space.of(model, keys)
     if keys.search == "subsets":

@@ -11,6 +11,10 @@ from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.formulas.terms import Block, Term
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    HasFamily,
+    ScoresInBulk,
+)
 from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.schema.formula.expressions import Column, key_of
 from prefect_parsimony.schema.formula.syntax import Factor
@@ -44,8 +48,12 @@ def _separating(model: Model, sample: Sample) -> set[str]:
         alike.setdefault(holes[key].tobytes(), []).append(key)
     flags = {Column(f"gap in {key}"): holes[key].astype(float) for key, *_ in alike.values()}
     blocks = tuple(Block(Term((Factor(flag, flag.name),)), (True,)) for flag in flags)
-    alone = (model.other_blocks and model.engine.constant(model)) or model  # without random terms or a zero part's
-    scorer = alone.engine.scorer(replace(alone, blocks=blocks, intercept=True), replace(sample, columns=flags))
+    alone = (
+        model.other_blocks and HasFamily.of(model.engine).constant(model)
+    ) or model  # without random terms or a zero part's
+    scorer = ScoresInBulk.of(alone.engine).scorer(
+        replace(alone, blocks=blocks, intercept=True), replace(sample, columns=flags)
+    )
 
     def separates(member: Flags) -> bool:
         with methods_of(2):  # these fail on separation at once, and spare the costly penalised fit

@@ -4,6 +4,9 @@ import numpy as np
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    HasFamily,
+)
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.losses.log_score import LogScore
 from prefect_parsimony.evaluation.losses.registry import loss_named, suitable_losses
@@ -48,7 +51,7 @@ def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
                 f"cv.loss: {name} needs both outcomes in each fold, which loo cannot give. Choose log_loss."
             )
         return _log_score(entries) if suitable[name].needs == "log_density" else suitable[name]
-    wanted = {entry.model.engine.default_loss(entry.model) for entry in entries} - {None} or {"log_loss"}
+    wanted = {HasFamily.of(entry.model.engine).default_loss(entry.model) for entry in entries} - {None} or {"log_loss"}
     usual = loss_named(sample.target.default_loss, sample)
     return next((loss for name, loss in suitable.items() if name in wanted), usual)
 
@@ -57,7 +60,7 @@ def _log_score(entries: list[Entry]) -> LogScore:
     """An average has a distribution if its parts have."""
     constants: dict[str, Model] = {}
     for entry in entries:
-        if constant := entry.model.engine.constant(entry.model):
+        if constant := HasFamily.of(entry.model.engine).constant(entry.model):
             constants.setdefault(constant.identity, constant)
         elif not entry.spec.own_keys.references():
             raise SpecError(

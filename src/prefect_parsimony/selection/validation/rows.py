@@ -16,6 +16,9 @@ from prefect_parsimony.data.sample import ForecastContext, Sample
 from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times.steps import are_weekdays
 from prefect_parsimony.data.times.timeline import Timeline
+from prefect_parsimony.engines.protocols import (
+    FitsSeries,
+)
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
@@ -53,7 +56,7 @@ def timeline_of(spec: Spec, frame: pd.DataFrame) -> Timeline | None:
 
 def forecasts(spec: Spec) -> bool:
     """Whether it has a horizon, or a model of the series, whose horizon is then one step."""
-    return bool(spec.horizon) or any(engine_for(entry).models_a_series for entry in spec.candidates)
+    return bool(spec.horizon) or any(isinstance(engine_for(entry), FitsSeries) for entry in spec.candidates)
 
 
 def with_group_and_time(

@@ -8,6 +8,10 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.engines.pool import Lineup, Pool
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+    fit_cost,
+)
 from prefect_parsimony.evaluation.scores import Fits, Losses
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import is_screened, validates_in_bulk
@@ -50,10 +54,10 @@ class Validated:
 
 def cut(study: Study, pool: Pool, start: int, members: Ints, *, folds: int) -> Iterator[Batch]:
     """The cuts depend on the job alone, so that any task runner gives the same record."""
-    if pool.engine.scores_in_bulk(pool) if folds == 1 else validates_in_bulk(study, pool):
+    if ScoresInBulk.of(pool.engine).scores_in_bulk(pool) if folds == 1 else validates_in_bulk(study, pool):
         size = _SUBSETS_PER_BATCH * max(len(study.sample) // 50_000, 1)
     else:
-        each = folds * max(pool.engine.fit_cost(pool.narrowed.whole, len(study.sample)), 1)
+        each = folds * max(fit_cost(pool.narrowed.whole, len(study.sample)), 1)
         size = max(int(_FITS_PER_BATCH // each), -(-len(members) // _MOST_BATCHES), 1)
         if pool.search == "subsets" and any(block.learns_its_span for block in pool.whole.blocks):
             size = max(size, min(len(members) // 2, _SHARING_SPLINES))

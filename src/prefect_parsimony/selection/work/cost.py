@@ -10,10 +10,16 @@ import numpy as np
 
 from prefect_parsimony.data.formulas.coded import MANY_LEVELS
 from prefect_parsimony.data.formulas.design import Design, levels_of
-from prefect_parsimony.engines.base import TERMS_PER_FIT
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    TERMS_PER_FIT,
+    FitsSeries,
+    ScoresInBulk,
+    StatesCost,
+    fit_cost,
+)
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
@@ -69,7 +75,9 @@ def has_criteria(study: Study, pool: Pool) -> bool:
 
 
 def validates_in_bulk(study: Study, pool: Pool) -> bool:
-    return pool.engine.validates_in_bulk(pool, study.loss) and not pool.whole.is_recursive(study.sample)
+    return ScoresInBulk.of(pool.engine).validates_in_bulk(pool, study.loss) and not pool.whole.is_recursive(
+        study.sample
+    )
 
 
 def is_screened(study: Study, pool: Pool) -> bool:
@@ -105,15 +113,18 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
-    fits = (each.engine.fit_cost(each.whole, rows) * _breadth_of(study, each, plain=True) for each in ranked)
-    dearest = max(fits, default=0)
+    fits = (fit_cost(each.whole, rows) * _breadth_of(study, each, plain=True) for each in ranked)
+    costliest = max(fits, default=0)
     weighted = [(pool, _breadth_of(study, pool)) for pool in pools]
     # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
     shares_fits = study.folds.origins is not None
 
     def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None) -> Effort:
-        own = [(pool, each / outer if shares_fits and pool.engine.models_a_series else each) for pool, each in weighted]
-        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * dearest)
+        own = [
+            (pool, each / outer if shares_fits and isinstance(pool.engine, FitsSeries) else each)
+            for pool, each in weighted
+        ]
+        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest)
         cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats, inner)
         return Effort(outer, halves, repeats, round(cost), inner)
 
@@ -157,12 +168,14 @@ def _breadth(model: Model, dummies: Sequence[int]) -> float:
 
 
 def _breadth_of(study: Study, pool: Pool, *, plain: bool = False) -> float:
-    """A widest factor that stays codes at most doubles the work of least squares, and quadruples a `plain` fit's."""
+    """`_breadth`, with a cap on the widest factor's part in it where an engine keeps that factor as codes."""
     model = pool.narrowed.whole
     dummies = sorted(_dummies(study, model))
-    if not plain and pool.engine.scores_in_bulk(pool) and validates_in_bulk(study, pool):
+    if not plain and ScoresInBulk.of(pool.engine).scores_in_bulk(pool) and validates_in_bulk(study, pool):
         most = 2
-    elif pool.engine.keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS:
+    elif (
+        ScoresInBulk.of(pool.engine).keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS
+    ):
         most = 4
     else:
         return _breadth(model, dummies)
@@ -207,7 +220,7 @@ def _cost_of_choosing(
     rows = round(share * len(study.sample))
     folds = rows if study.folds.one_row_each else (inner or study.folds.count) * repeats
     costs = (
-        breadth * (pool.engine.scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows))
+        breadth * (StatesCost.of(pool.engine).scoring_cost(pool, rows) + folds * _fold_cost(study, pool, rows))
         for pool, breadth in pools
     )
     return _OVERHEAD + rows // _ROWS_SPLIT_PER_FIT + sum(costs)
@@ -216,8 +229,12 @@ def _cost_of_choosing(
 def _fold_cost(study: Study, pool: Pool, rows: int) -> float:
     candidates, context = _validated(study, pool), study.sample.context
     if not (context and pool.whole.is_recursive(study.sample)):
-        return pool.engine.fold_cost(pool, rows, study.loss, candidates)
-    one = 3 * pool.engine.fit_cost(pool.narrowed.whole, rows) + context.horizon / 2  # and a prediction for each step
-    if pool.engine.feeds_back:
-        return 2 * one + pool.engine.fold_cost(pool, rows, study.loss, candidates) + candidates * context.horizon / 100
+        return StatesCost.of(pool.engine).fold_cost(pool, rows, study.loss, candidates)
+    one = 3 * fit_cost(pool.narrowed.whole, rows) + context.horizon / 2  # and a prediction for each step
+    if ScoresInBulk.of(pool.engine).feeds_back:
+        return (
+            2 * one
+            + StatesCost.of(pool.engine).fold_cost(pool, rows, study.loss, candidates)
+            + candidates * context.horizon / 100
+        )
     return candidates * one

@@ -9,6 +9,9 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import (
+    ScoresInBulk,
+)
 from prefect_parsimony.engines.search import Evaluator
 from prefect_parsimony.schema.messages import listing, statement
 from prefect_parsimony.schema.record.basics import Statement
@@ -61,7 +64,7 @@ class Exploration:
             return Pool(self.space.whole, np.array(self.climber.failures), search="guided")
         self._search_the_written_terms()
         whole, climber = self.space.whole, self.climber
-        is_cheap = not self.surface.is_rough and whole.engine.validates_in_bulk(
+        is_cheap = not self.surface.is_rough and ScoresInBulk.of(whole.engine).validates_in_bulk(
             Pool(whole, self.space.kept[None], search="guided"), self.evaluator.loss
         )
         # A plainer model competes too, so that cross-validation can overrule the curves and the proposals.

@@ -8,6 +8,10 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import (
+    Guides,
+    proxy,
+)
 from prefect_parsimony.engines.search import Evaluator
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
@@ -29,7 +33,7 @@ class Surface:
     """For any engine. It estimates a move by fitting it."""
 
     def __init__(self, whole: Model, evaluator: Evaluator) -> None:
-        self.whole, self.evaluator, self.rows = whole.engine.proxy(whole), evaluator, len(evaluator.sample)
+        self.whole, self.evaluator, self.rows = proxy(whole), evaluator, len(evaluator.sample)
         self.is_rough = self.whole is not whole
         """It scores a proxy, so the last decimal of a likelihood is not worth a fit."""
         self.scores: dict[tuple[int, ...], tuple[float, float]] = {}
@@ -40,7 +44,7 @@ class Surface:
 
     def extend(self, whole: Model) -> None:
         """To a model with further terms after the present ones."""
-        self.whole, self._scorer = whole.engine.proxy(whole), None
+        self.whole, self._scorer = proxy(whole), None
 
     def widths(self) -> Ints:
         """Each term's number of columns."""
@@ -135,8 +139,8 @@ class Linearised(Surface):
 
 def surface_of(whole: Model, evaluator: Evaluator) -> Surface:
     """Of the model's proxy."""
-    proxy = whole.engine.proxy(whole)
-    if lineariser := proxy.engine.lineariser(proxy, evaluator.sample.only(proxy.columns)):
+    scored = proxy(whole)
+    if lineariser := Guides.of(scored.engine).lineariser(scored, evaluator.sample.only(scored.columns)):
         with suppress(Failure):  # the scorer then gives the cause for each model that it touches
             return Linearised(whole, evaluator, lineariser)
     return Surface(whole, evaluator)
