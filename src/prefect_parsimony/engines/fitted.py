@@ -1,7 +1,6 @@
 """A fitted model: what every engine's `fit` and `restore` give."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,16 +8,14 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample, Stamp
+from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.blocks import in_blocks
-from prefect_parsimony.evaluation.diagnostics import residuals
-from prefect_parsimony.evaluation.diagnostics.bins import binned
 from prefect_parsimony.evaluation.likelihood import Likelihood
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.messages import finding, statement
-from prefect_parsimony.schema.record.basics import Finding, Statement
-from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Errors, Interval
 
 
 class Stored(NamedTuple):
@@ -29,25 +26,11 @@ class Stored(NamedTuple):
     files: dict[str, bytes] = {}
 
 
-class Examination(NamedTuple):
-    model: ChosenModel
-    findings: list[Finding]
-    checked: set[str]
-    """The codes of the checks that ran."""
-
-
 class NamedEstimate(NamedTuple):
     key: frozenset[str]
     """What the coefficient's column is, whatever the model."""
     name: str
     value: float
-
-
-@dataclass(frozen=True)
-class Intervals:
-    errors: Errors | None = None
-    coefficients: list[Interval] = field(default_factory=list)
-    caveat: Statement | None = None
 
 
 class Fitted(ABC):
@@ -121,25 +104,9 @@ class Fitted(ABC):
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         """A flexible model can fit its own rows exactly, so by default only out-of-fold predictions are used."""
-        predicted, rows = tested_once(model, sample, folds)
-        predicted, observed, weights = rows.target.paired(rows, predicted)
-        errors = (observed - predicted) * np.sqrt(weights)
-        errors = errors / (np.sqrt(np.mean(errors**2)) or 1.0)
-        calibration = binned(predicted, observed, weights, 10)
-        in_blocks = bool(sample.context and sample.context.horizon > 1)  # whose errors are far from independent
-        found = [] if in_blocks else list(residuals.calibration(predicted, errors))
-        if self.keeps_rows:
-            found.append(finding("warning", "keeps-rows", name=model.name))
-        plots = Diagnostics(residuals=binned(predicted, errors), calibration=calibration)
-        return Examination(
-            ChosenModel(diagnostics=plots), found, {"keeps-rows", *([] if in_blocks else ["miscalibrated"])}
-        )
-
-
-def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sample]:
-    """The out-of-fold means of the first repeat, and the rows that have one."""
-    key = "once", model.identity, model.seed, sample.stamp()
-    if key not in folds.remembered:
-        folds.remembered[key] = model.out_of_fold(sample, folds.first())
-    predicted, tested = folds.remembered[key].predicted[0], folds.assignment[0] >= 0
-    return predicted[tested], sample.only(()).take(tested)
+        predicted, observed, weights = curve = calibration_curve(model, sample, folds)
+        errors, checks = (observed - predicted) * np.sqrt(weights), Checks()
+        in_blocks = bool(sample.context and sample.context.horizon > 1)
+        checks.calibration(predicted, errors / (np.sqrt(np.mean(errors**2)) or 1.0), curve, test=not in_blocks)
+        checks.note("keeps-rows", [finding("warning", "keeps-rows", name=model.name)] if self.keeps_rows else [])
+        return checks.examination()

@@ -13,12 +13,14 @@ from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.additive.columns import Columns
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
 from prefect_parsimony.engines.additive.smoothing import Smoother
-from prefect_parsimony.engines.fitted import Examination, Intervals, Stored
+from prefect_parsimony.engines.examination import Examination
+from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.glm import separation
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.fitting import GlmFit, dispersion_of
 from prefect_parsimony.engines.glm.irls import Problem, Solution, maximise, working_regression
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
@@ -59,8 +61,7 @@ class AdditiveFit(GlmFit):
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         examined, splines = super().examine(model, sample, folds, seed), self._spline_names()
         others = [each for each in examined.model.coefficients if each.term not in splines]
-        update = {"coefficients": others, "smooths": self.smooth_freedoms()}
-        return examined._replace(model=examined.model.model_copy(update=update))
+        return examined.stating(coefficients=others, smooths=self.smooth_freedoms())
 
     def _spline_names(self) -> set[str]:
         names = self.design.names()

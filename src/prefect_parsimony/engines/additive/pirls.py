@@ -14,10 +14,10 @@ from scipy.linalg import lapack
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of, weights_and_scores
+from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of
+from prefect_parsimony.engines.halving import HALVINGS, halve
 
 _STEPS = 200
-_HALVINGS = 30
 _SLOW = 0.2  # a step that leaves more than this share of the decrement calls for a new X'WX
 # Newton decrements, as shares of the deviance: where cheap steps stop, where full ones do, and what rounding may leave.
 _POLISHED, _SETTLED, _STALLED = 1e-13, 1e-10, 1e-8
@@ -69,7 +69,7 @@ class Pirls(Problem):
             decrement, unit = float(gradient @ step), current.deviance + self.unit_weight
             following = None
             if decrement > _SETTLED * unit if is_fresh else _POLISHED * unit < decrement < _SLOW * last:
-                following = self._lower(current, penalty, step, decrement, _HALVINGS if is_fresh else 2)
+                following = self._lower(current, penalty, step, decrement, HALVINGS if is_fresh else 2)
             if following is not None:
                 current, is_fresh, last = following, False, decrement
             elif not is_fresh:
@@ -108,7 +108,7 @@ class Pirls(Problem):
         return Peak(solution, penalty, self._fixed_information, inverse, inverse)
 
     def _rows(self, eta: Floats, mean: Floats, alpha: float) -> tuple[Floats, Floats]:
-        return weights_and_scores(self.family, self.y, self.prior_weights, eta, mean, alpha)
+        return self.family.fisher_terms(self.y, self.prior_weights, eta, mean, alpha)
 
     def _beside(self, at: Solution) -> tuple[Floats | float, tuple[Floats, Floats]]:
         """A small distance in the linear predictor, and the weights and scores so far below and above it."""
@@ -137,12 +137,11 @@ class Pirls(Problem):
 
     def _lower(self, current: Solution, penalty: Floats, step: Floats, decrement: float, tries: int) -> Solution | None:
         height = _objective(current, penalty)
-        for halvings in range(tries):
-            share = 0.5**halvings
-            trial = self.at(current.coefficients + share * step, current.alpha)
-            if _objective(trial, penalty) < height * (1 + 1e-14) - share * decrement / 4:
-                return trial
-        return None
+        return halve(
+            lambda share: self.at(current.coefficients + share * step, current.alpha),
+            lambda trial, share: _objective(trial, penalty) < height * (1 + 1e-14) - share * decrement / 4,
+            tries,
+        )
 
 
 def _objective(solution: Solution, penalty: Floats) -> float:

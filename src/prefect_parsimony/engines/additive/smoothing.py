@@ -11,6 +11,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.additive.pirls import Peak, Pirls
 from prefect_parsimony.engines.glm.irls import Solution
+from prefect_parsimony.engines.halving import halve
 
 _STEPS = 100
 _HALVINGS = 8
@@ -113,14 +114,9 @@ class Smoother:
             step *= min(_LONGEST_STEP / np.abs(step).max(), 1)
         # On the way to a straight line the score decays exponentially, where Newton's steps are all of length one.
         step[(self._freedoms(peak) < _STRAIGHT) & (step > 0.8) & (gradient < 0)] = _LONGEST_STEP
-        height = self.score(peak)
-        for _ in range(_HALVINGS):
-            trial = self._moved(peak, step)
-            if trial is not None and self.score(trial) < height:
-                return trial
-            if -gradient @ (step := step / 2) < self.flat**2:
-                break
-        return None
+        height, gains = self.score(peak), -gradient @ step * 0.5 ** np.arange(1, _HALVINGS)
+        tries = 1 + int((gains >= self.flat**2).sum())  # no shorter step could gain more than what counts as zero
+        return halve(lambda share: self._moved(peak, share * step), lambda trial, _: self.score(trial) < height, tries)
 
     def _beyond_ridges(self, peak: Peak, gradient: Floats) -> Peak:
         """Stride on in each smoothing parameter for as long as the score falls, as mgcv does for least squares."""

@@ -12,6 +12,7 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical import fitting, results
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.folds import out_of_fold
+from prefect_parsimony.engines.categorical.predictor import ClassPredictor
 from prefect_parsimony.engines.categorical.scoring import Scorer
 from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -51,7 +52,7 @@ class CategoricalEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCo
         return fitting.fit(model, sample, sort=True)
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
-        return fitting.ClassPredictor.restored(model, design, stored)
+        return ClassPredictor.restored(model, design, stored)
 
     def define(self, definition: Definition) -> Model:
         model, entry, target = super().define(definition), definition.entry, definition.target

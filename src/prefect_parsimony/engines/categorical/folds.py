@@ -13,8 +13,8 @@ from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth, refitting
 from prefect_parsimony.engines.categorical.families import FAMILIES, Family, Point
-from prefect_parsimony.engines.categorical.fitting import FLOOR, on_basis
-from prefect_parsimony.engines.categorical.newton import Solution, maximise, penalised, separated
+from prefect_parsimony.engines.categorical.newton import Solution, maximise, on_basis, penalised, separated
+from prefect_parsimony.engines.categorical.predictor import FLOOR
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.irregular import irregular_folds

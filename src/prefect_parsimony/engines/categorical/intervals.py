@@ -1,20 +1,14 @@
 """Intervals and p-values, from refitting the chosen model of classes on the held-out rows."""
 
 import numpy as np
-import scipy
-from statsmodels.regression.linear_model import OLS
 
-from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.categorical.fitting import ClassPredictor, on_basis
-from prefect_parsimony.engines.categorical.newton import Solution, judged
+from prefect_parsimony.engines.categorical.newton import judged, on_basis
+from prefect_parsimony.engines.categorical.predictor import ClassPredictor
 from prefect_parsimony.engines.categorical.presence import Presence
-from prefect_parsimony.engines.fitted import Intervals
-from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, FEWEST_TIMES, estimable_columns, sandwich_variances
-from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.engines.intervals import Intervals, Sandwich, estimable_columns, t_intervals
 from prefect_parsimony.schema.messages import listing, statement
-from prefect_parsimony.schema.record.trust import LEVEL, Errors, Interval
 
 
 def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
@@ -22,12 +16,9 @@ def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
     design, presence = fitted.design, Presence.of(held)
     if absent := sorted(set(presence.names) ^ set(fitted.presence.names)):
         return Intervals(caveat=statement("holdout.classes", classes=listing(absent)))
-    groups, times = (0 if keys is None else len(np.unique(keys)) for keys in (held.group, held.time))
-    if unit == "groups" and groups < FEWEST_GROUPS:
-        return Intervals(caveat=statement("holdout.groups", groups=groups, needed=FEWEST_GROUPS))
-    if unit == "time" and groups < FEWEST_GROUPS and times < FEWEST_TIMES:
-        raise Failure("too-few-rows")
-    errors: Errors = "clustered" if groups >= FEWEST_GROUPS else "serial" if unit == "time" else "robust"
+    sandwich = Sandwich(held, unit)
+    if refusal := sandwich.refusal():
+        return refusal
 
     conditioned = Conditioned(design.matrix(held), design.intercept)
     basis = conditioned.basis(fitted.kept)
@@ -37,36 +28,13 @@ def intervals(fitted: ClassPredictor, held: Sample, unit: str) -> Intervals:
         fitted.family, design, conditioned.scaling, basis.kept, to_scaled @ solution.point.parameters, presence
     )
     to_raw = fitted.family.mapping(conditioned.scaling.to_raw()[np.ix_(basis.kept, basis.kept)], len(presence))
-    ses, freedoms = _errors(solution, to_raw @ to_scaled, held, groups >= FEWEST_GROUPS, times >= FEWEST_TIMES)
-    estimable, places = (
-        estimable_columns(conditioned, basis, fitted.kept),
-        fitted.family.places(basis.rank, presence.names),
-    )
-    rows = []
-    for (_, term, estimate), place, se, freedom in zip(refitted.estimates(), places, ses, freedoms, strict=True):
-        if estimable[place.column or 0] and 0 < se < np.inf:
-            reach, p_value = (
-                se * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom),
-                2 * scipy.stats.t.sf(abs(estimate / se), freedom),
-            )
-            low, high = estimate - reach, estimate + reach
-            rows.append(Interval(term=term, estimate=estimate, se=se, low=low, high=high, p_value=p_value))
-    shown = {row.term for row in rows}
-    lacking = [estimate.name for estimate in fitted.estimates() if estimate.name not in shown]
-    return Intervals(errors, rows, statement("holdout.terms", terms=listing(lacking)) if lacking else None)
-
-
-def _errors(solution: Solution, to_raw: Floats, held: Sample, by_group: bool, by_time: bool) -> tuple[Floats, Floats]:
-    """Sandwich errors with their degrees of freedom, and never less than the model's own.
-
-    An estimate's error is the mean of the rows' influences, so the errors of a regression on a constant apply to it.
-    """
-    family, rows = solution.family, len(held)
-    solver = np.linalg.solve(family.information(solution.point), to_raw.T).T
-    influences = solver @ family.scores(solution.point) * rows
-    found = [
-        sandwich_variances(OLS(each, np.ones(rows)), np.ones((1, 1)), held, by_group, by_time) for each in influences
-    ]
-    variances, freedoms = np.array(found)[:, :, 0].T
-    own = np.vecdot(solver, to_raw) * family.weights.mean()
-    return np.sqrt(np.maximum(variances, own)), freedoms
+    family = solution.family
+    solver = np.linalg.solve(family.information(solution.point), (to_raw @ to_scaled).T).T
+    variances, freedoms = sandwich.of_means(solver @ family.scores(solution.point) * len(held))
+    # No variance is taken to be less than the model's own.
+    variances = np.maximum(variances, np.vecdot(solver, to_raw @ to_scaled) * family.weights.mean())
+    columns = [place.column or 0 for place in family.places(basis.rank, presence.names)]
+    ses = np.sqrt(np.where(estimable_columns(conditioned, basis, fitted.kept)[columns], variances, 0))
+    _, names, estimates = zip(*refitted.estimates(), strict=True)
+    rows = t_intervals(names, np.array(estimates), ses, freedoms)
+    return Intervals.of(sandwich.errors, rows, (each.name for each in fitted.estimates()))

@@ -7,14 +7,17 @@ import scipy
 from scipy.linalg import lapack
 
 from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.conditioning import Basis
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.categorical.families import Family, Point
+from prefect_parsimony.engines.categorical.presence import Presence
+from prefect_parsimony.engines.halving import halve
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.failure import Failure
 
 _STEPS = 200
-_HALVINGS = 30
 _LAST_STEP = 1e-3  # in any logit; the error that is left is about its square
 _DRIFT = 0.1  # a logit without an estimate moves by about 1 at every step
 _SINGULAR = 1e-13
@@ -34,6 +37,11 @@ class Solution:
     @property
     def loglik(self) -> float:
         return -self.point.deviance / 2
+
+
+def on_basis(family: type[Family], basis: Basis, sample: Sample) -> Family:
+    presence = Presence.of(sample)
+    return family(np.ascontiguousarray(basis.columns.T), presence.codes(sample), sample.prior_weights, len(presence))
 
 
 def maximise(family: Family, near: Solution | None = None) -> Solution:
@@ -79,12 +87,10 @@ def _solved(information: Floats, gradient: Floats) -> tuple[Floats, bool]:
 
 
 def _descend(family: Family, point: Point, step: Floats, decrement: float) -> Point | None:
-    for halvings in range(_HALVINGS):
-        share = 0.5**halvings
-        trial = family.at(point.parameters + share * step)
-        if trial.deviance < point.deviance - share * decrement / 4:
-            return trial
-    return None
+    return halve(
+        lambda share: family.at(point.parameters + share * step),
+        lambda trial, share: trial.deviance < point.deviance - share * decrement / 4,
+    )
 
 
 def separated(solution: Solution) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from prefect_parsimony.engines.categorical.families import Ordinal, Point
-from prefect_parsimony.engines.categorical.fitting import FLOOR
+from prefect_parsimony.engines.categorical.predictor import FLOOR
 from prefect_parsimony.schema import limits
 
 _LEVEL = 0.001

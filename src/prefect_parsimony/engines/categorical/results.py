@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Classes
 from prefect_parsimony.engines.categorical.families import FAMILIES
-from prefect_parsimony.engines.categorical.fitting import on_basis
-from prefect_parsimony.engines.categorical.newton import judged
+from prefect_parsimony.engines.categorical.newton import judged, on_basis
 from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.glm.results import basis_of
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.messages import finding
 
 _FAMILIES = {"MNLogit": "multinomial", "OrderedModel": "ordinal"}
 
@@ -65,13 +64,8 @@ def _measure(sample: Sample, own: float, fit: Contents) -> Measurement:
     design = fit.design
     if fit.family == "ordinal":
         design = pd.concat([pd.Series(1.0, design.index, name="thresholds"), design], axis=1)
-    constant = ((design == design.iloc[0]).all() & (design.iloc[0] != 0)).to_numpy()
-    order = np.argsort(~constant, kind="stable")
-    basis = Conditioned(design.to_numpy()[:, order].copy(), bool(constant.any())).basis()
+    basis, aliased = basis_of(fit.name, design)
     solution, found = judged(on_basis(FAMILIES[str(fit.family)], basis, sample)), []
     if not own >= solution.loglik - 0.01:
         found.append(finding("warning", "refitted", name=fit.name, loglik=solution.loglik, own=own))
-    if basis.rank < len(order):
-        columns = listing(np.delete(design.columns[order], basis.kept))
-        found.append(finding("note", "aliased", names=fit.name, example=fit.name, columns=columns))
-    return Measurement(solution.family.size, solution.loglik, found)
+    return Measurement(solution.family.size, solution.loglik, found + aliased)

@@ -6,8 +6,8 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES
-from prefect_parsimony.engines.categorical.fitting import basis_of, on_basis
-from prefect_parsimony.engines.categorical.newton import Solution, estimate, judged
+from prefect_parsimony.engines.categorical.fitting import basis_of
+from prefect_parsimony.engines.categorical.newton import Solution, estimate, judged, on_basis
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.refitting import too_few_rows

@@ -8,8 +8,10 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
+from prefect_parsimony.engines.examination import Examination
+from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.forecasting.state import Estimate, Moments, State
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.diagnostics import residuals
 from prefect_parsimony.evaluation.diagnostics.bins import binned

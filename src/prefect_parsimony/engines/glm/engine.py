@@ -23,6 +23,7 @@ from prefect_parsimony.engines.glm.fast import (
     many_levels,
     out_of_fold,
 )
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import (
@@ -92,7 +93,7 @@ class PlainGlm(ScoresInBulk, Guides, StatesCost, GlmLikelihood):
         return fitting.solve(family, fitting.Prepared.learn(model, sample, sort=sort), sample)
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
-        return fitting.LinearPredictor.restored(family_of(model), design, stored)
+        return LinearPredictor.restored(family_of(model), design, stored)
 
     def define(self, definition: Definition) -> Model:
         family = family_for(definition)

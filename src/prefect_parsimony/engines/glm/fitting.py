@@ -1,4 +1,4 @@
-"""One GLM fitted to one set of rows, the plain way, and its predictions."""
+"""One GLM fitted to one set of rows, the plain way."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,90 +6,26 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Basis, Conditioned, Scaling
 from prefect_parsimony.data.formulas.coded import Coded
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.levelled import LevelBasis, LevelColumns
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, Fitted, Intervals, NamedEstimate, Stored
+from prefect_parsimony.data.targets import Event
+from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.glm import diagnostics
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Solution, information_of, leverage_of, means_of, working_regression
+from prefect_parsimony.engines.glm.intervals import intervals
+from prefect_parsimony.engines.glm.irls import Solution, information_of, leverage_of, working_regression
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.glm.separation import estimate
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.likelihood import DENSITY, PROBABILITY, Likelihood, LikelihoodBasis
-from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
-
-# A fit that drifts pushes predictions to zero or one. They stop here, so that a miss costs much but not all.
-DRIFT_FLOOR = 1e-8
-
-
-@dataclass(eq=False)
-class LinearPredictor(Fitted):
-    """All that a GLM needs to predict."""
-
-    family: Family
-    design: Design
-    scaling: Scaling
-    kept: Ints
-    coefficients: Floats
-    """Of the scaled design's kept columns."""
-    log_variance: float
-    """For a lognormal model, the variance of ln y about its fit."""
-    dispersion: float | None
-
-    @classmethod
-    def restored(cls, family: Family, design: Design, stored: Stored) -> "LinearPredictor":
-        state = stored.state
-        kept, coefficients = np.array(state["kept"], dtype=int), np.array(state["scaled_coefficients"], dtype=float)
-        return LinearPredictor(
-            family, design, Scaling.restored(state), kept, coefficients, state["log_variance"], state.get("dispersion")
-        )
-
-    def store(self) -> Stored:
-        state = {"kept": self.kept.tolist(), "scaled_coefficients": self.coefficients.tolist()}
-        return Stored(self.scaling.state() | state | {"log_variance": self.log_variance, "dispersion": self.dispersion})
-
-    def predict(self, sample: Sample) -> Prediction:
-        family, dispersion = self.family, self.dispersion
-        with np.errstate(all="ignore"):
-            mean = family.link.mean(self._linear(sample) + sample.offset)
-        if self.drifts:
-            mean = np.clip(mean, DRIFT_FLOOR, family.largest_mean - DRIFT_FLOOR)
-        if dispersion is None:
-            return Prediction(family.response_mean(mean, self.log_variance))
-        return Prediction(
-            family.response_mean(mean, self.log_variance),
-            lambda: family.logliks(sample, mean, dispersion),
-            lambda probability: family.distribution(sample, mean, dispersion).ppf(probability),
-        )
-
-    def _linear(self, sample: Sample) -> Floats:
-        def spelled_out(rows: Sample) -> Floats:
-            return self.scaling.apply_in_place(self.design.matrix(rows))[:, self.kept] @ self.coefficients
-
-        if (coded := Coded.of(self.design, sample)) is None:
-            return spelled_out(sample)
-        centre, slopes = self.scaling.centre, np.zeros(len(self.scaling.centre))
-        slopes[self.kept] = self.coefficients / self.scaling.spread[self.kept]
-        effects = np.append(0, slopes[coded.span]) - slopes[coded.span] @ centre[coded.span]
-        linear = (coded.others - np.delete(centre, coded.span)) @ np.delete(slopes, coded.span) + effects[coded.codes]
-        if len(unplaced := np.flatnonzero(coded.codes < 0)):
-            linear[unplaced] = spelled_out(sample.take(unplaced))
-        return np.asarray(linear)
-
-    def aliased(self) -> list[str]:
-        return [str(name) for name in np.delete(self.design.names(), self.kept)]
-
-    def estimates(self) -> list[NamedEstimate]:
-        names, keys = self.design.names(), self.design.keys()
-        raw = self.scaling.to_raw()[np.ix_(self.kept, self.kept)] @ self.coefficients
-        return [
-            NamedEstimate(keys[column], names[column], float(value))
-            for column, value in zip(self.kept, raw, strict=True)
-        ]
+from prefect_parsimony.schema.messages import finding
 
 
 @dataclass(eq=False)
@@ -127,9 +63,7 @@ class GlmFit(LinearPredictor):
         return np.asarray(np.sqrt(dispersion * ((to_raw @ inverse) * to_raw).sum(axis=1)))
 
     def column_variances(self) -> Floats:
-        """Of the scaled design's kept columns."""
-        loadings = np.linalg.inv(self.basis.transform)
-        return np.asarray((loadings**2).sum(axis=0) - (means_of(self.basis.columns) @ loadings) ** 2)
+        return diagnostics.column_variances(self.basis)
 
     @cached_property
     def likelihood(self) -> Likelihood | None:  # type: ignore[override]
@@ -141,13 +75,29 @@ class GlmFit(LinearPredictor):
         return pearson_residuals(self.family, sample, self.solution)
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-        from prefect_parsimony.engines.glm.diagnostics import examine
-
-        return examine(self, model, folds, seed)
+        sample, family, solution, checks = self.sample, self.family, self.solution, Checks()
+        dispersion, pearson = dispersion_of(family, solution), self.pearson_residuals(sample)
+        standardised = pearson if family.discrete else pearson / np.sqrt(np.mean(pearson**2))
+        means, leverage = family.response_mean(solution.mean, self.log_variance), self.leverage()
+        curve = sample.target.paired(sample, means) if family.least_squares else calibration_curve(model, sample, folds)
+        checks.calibration(means, standardised, curve, test=not sample.context)
+        checks.collinearity(self.design, self.basis)
+        checks.influence(sample, diagnostics.cook_distances(standardised, leverage, self.rank))
+        if not isinstance(sample.target, Event):
+            checks.shape(diagnostics.quantile_residuals(family, sample, solution.mean, dispersion, seed))
+            if not family.discrete:
+                checks.spread(means, standardised)
+        if family.discrete:
+            checks.events(diagnostics.events(family, sample), self.rank - model.intercept)
+        if self.likelihood and not self.separated:
+            k = self.rank + family.extra_parameters
+            penalty = diagnostics.takeuchi_penalty(family, sample, solution.mean, dispersion, pearson, leverage)
+            found = [finding("warning", "misspecified", penalty=penalty, k=k)] if penalty > max(1.5 * k, k + 2) else []
+            checks.note("misspecified", found, takeuchi=penalty)
+        coefficients = self.reported(self.column_variances())
+        return checks.examination(coefficients=coefficients, dispersion=dispersion if family.extra_parameters else None)
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
-        from prefect_parsimony.engines.glm.intervals import intervals
-
         return intervals(self, held, unit)
 
 

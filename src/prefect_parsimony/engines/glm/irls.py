@@ -16,11 +16,11 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.dispersion import Counts
 from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.halving import HALVINGS, halve
 from prefect_parsimony.schema.formats import before_format
 
 _CAREFUL_STEPS = 200
 _FISHER_STEPS = 8
-_HALVINGS = 30
 _DISPERSION_ROUNDS = 50
 _ROWS_AT_ONCE = 2**14
 LONG, THINNING = 2**15, 17
@@ -118,9 +118,7 @@ class Problem:
     def climb(self, current: Solution) -> Solution:
         family = self.family
         for count in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
-            weights, scores = weights_and_scores(
-                family, self.y, self.prior_weights, current.eta, current.mean, current.alpha
-            )
+            weights, scores = family.fisher_terms(self.y, self.prior_weights, current.eta, current.mean, current.alpha)
             gradient = scores @ self.columns
             newton = self._newton_step(current, gradient) if count >= _FISHER_STEPS else None
             step = _step(self.columns, weights, gradient) if newton is None else newton
@@ -150,7 +148,7 @@ class Problem:
             return None
         width = 1e-5 * (1.0 if family.link.unitless else np.abs(current.eta))
         below, above = (
-            weights_and_scores(family, self.y, self.prior_weights, eta, family.link.mean(eta), current.alpha)[1]
+            family.fisher_terms(self.y, self.prior_weights, eta, family.link.mean(eta), current.alpha)[1]
             for eta in (current.eta - width, current.eta + width)
         )
         weights = (below - above) / (2 * width)
@@ -161,11 +159,11 @@ class Problem:
         return _solve(hessian, gradient) if np.isfinite(hessian).all() and np.linalg.eigvalsh(hessian)[0] > 0 else None
 
     def _descend(self, current: Solution, step: Floats, decrement: float) -> Solution | None:
-        for share in 0.5 ** np.arange(_HALVINGS if decrement > 1e-11 * current.deviance else 1):
-            trial = self.at(current.coefficients + share * step, current.alpha)
-            if trial.deviance < current.deviance - share * decrement / 4:
-                return trial
-        return None
+        return halve(
+            lambda share: self.at(current.coefficients + share * step, current.alpha),
+            lambda trial, share: trial.deviance < current.deviance - share * decrement / 4,
+            HALVINGS if decrement > 1e-11 * current.deviance else 1,
+        )
 
 
 def flat_predictor(family: Family, sample: Sample) -> float:
@@ -177,17 +175,10 @@ def flat_predictor(family: Family, sample: Sample) -> float:
     return float(family.link.of(np.array([level]))[0] - np.log(exposure))
 
 
-def weights_and_scores(
-    family: Family, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats, alpha: float | Floats
-) -> tuple[Floats, Floats]:
-    """Each row's weight in the information, and its part in the gradient."""
-    return family.fisher_terms(y, prior_weights, eta, mean, alpha)
-
-
 def working_regression(family: Family, sample: Sample, solution: Solution) -> tuple[Floats, Floats]:
     """The weights and residuals of the least-squares problem that the solution also solves."""
     y = family.modelled(sample)
-    weights, _ = weights_and_scores(family, y, sample.prior_weights, solution.eta, solution.mean, solution.alpha)
+    weights, _ = family.fisher_terms(y, sample.prior_weights, solution.eta, solution.mean, solution.alpha)
     return weights, (y - solution.mean) / family.link.slope(solution.eta, solution.mean)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.conditioning import Basis, Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event, Successes
@@ -120,11 +120,16 @@ def own_means(plain: Contents, family: Family, fit: Any) -> Floats:
     return family.link.mean(design @ np.asarray(fit.params)[: design.shape[1]] + plain.sample.offset)
 
 
+def orthonormal(matrix: Floats) -> tuple[Basis, Ints]:
+    """A basis, and the order of the columns that it took: a constant one first."""
+    constant = (matrix == matrix[0]).all(axis=0) & (matrix[0] != 0)
+    order = np.argsort(~constant, kind="stable")
+    return Conditioned(matrix[:, order].copy(), bool(constant.any())).basis(), order
+
+
 def basis_of(name: str, design: pd.DataFrame) -> tuple[Basis, list[Finding]]:
     """With a note of any aliased columns."""
-    constant = ((design == design.iloc[0]).all() & (design.iloc[0] != 0)).to_numpy()
-    order = np.argsort(~constant, kind="stable")
-    basis = Conditioned(design.to_numpy()[:, order].copy(), bool(constant.any())).basis()
+    basis, order = orthonormal(design.to_numpy())
     if basis.rank == len(order):
         return basis, []
     columns = listing(np.delete(design.columns[order], basis.kept))

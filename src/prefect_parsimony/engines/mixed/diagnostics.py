@@ -6,17 +6,14 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.targets import Event
-from prefect_parsimony.engines.fitted import Examination, tested_once
+from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
 from prefect_parsimony.engines.glm import diagnostics as glm
-from prefect_parsimony.engines.glm.fitting import GlmFit
 from prefect_parsimony.engines.mixed.estimation import Estimate
-from prefect_parsimony.engines.mixed.fitting import MixedFit
+from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.evaluation.diagnostics import residuals
-from prefect_parsimony.evaluation.diagnostics.bins import binned
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.messages import finding, listing
-from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Influence, VarianceComponent
+from prefect_parsimony.schema.record.trust import VarianceComponent
 
 
 def drawn_residuals(estimate: Estimate, seed: int) -> tuple[Floats, Floats]:
@@ -34,56 +31,28 @@ def drawn_residuals(estimate: Estimate, seed: int) -> tuple[Floats, Floats]:
     return estimate.eta + shift, pearson / np.sqrt(estimate.unit)
 
 
-def examine(fit: MixedFit, model: Model, folds: Folds, seed: int) -> Examination:
-    estimate, family, sample = fit.estimate, fit.fixed.family, fit.estimate.sample
+def examine(fit: MixedPredictor, estimate: Estimate, model: Model, folds: Folds, seed: int) -> Examination:
+    family, sample, checks = estimate.family, estimate.sample, Checks()
     eta, standardised = drawn_residuals(estimate, seed)
     modelled = family.link.mean(eta)
     means = family.response_mean(modelled, fit.fixed.log_variance)
-    predicted, rows = tested_once(model, sample, folds)
-    # The fixed part as a GLM, for what depends on its columns and coefficients alone.
-    fixed = GlmFit(**vars(fit.fixed), sample=sample, basis=estimate.basis, solution=estimate.pooled)
-    inflation, cook = glm.variance_inflation(fixed), _cook(estimate)
-    worst = np.argsort(-cook, kind="stable")[:5]
-    found = [*residuals.calibration(means, standardised), *glm.collinear_terms(model, inflation)]
-    checked = {"miscalibrated", "influential-rows", "collinearity", "singular-fit"}
-
-    if estimate.singular:
-        groups = listing(fit.groups[at].term.label for at in estimate.singular)
-        found.append(finding("warning", "singular-fit.random", name=model.name, groups=groups))
-    if (count := int((cook > glm._COOK_LIMIT).sum())) > 0:
-        found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
-    quantiles, events = [], None
+    checks.calibration(means, standardised, calibration_curve(model, sample, folds))
+    checks.collinearity(fit.design, estimate.basis)
+    groups = listing(fit.groups[at].term.label for at in estimate.singular)
+    found = [finding("warning", "singular-fit.random", name=model.name, groups=groups)] if estimate.singular else []
+    checks.note("singular-fit", found)
+    checks.influence(sample, _cook(estimate))
     if not isinstance(sample.target, Event):
-        some = slice(None, None, -(-len(sample) // glm._MOST_QUANTILE_ROWS))
-        normal = family.quantile_residuals(sample.only(()).take(some), modelled[some], estimate.dispersion, seed)
-        quantiles = residuals.quantile_pairs(normal)
-        found += residuals.shape(normal)
-        checked.add("residual-shape")
+        checks.shape(glm.quantile_residuals(family, sample, modelled, estimate.dispersion, seed))
     if family.discrete:
-        events = glm._events(family, sample) / max(estimate.k - model.intercept, 1)
-        if events < glm.FEWEST_EVENTS:
-            found.append(finding("warning", "few-events", ratio=events, needed=glm.FEWEST_EVENTS))
-        checked.add("few-events")
+        checks.events(glm.events(family, sample), estimate.k - model.intercept)
     else:
-        found += residuals.spread(means, standardised)
-        checked.add("residual-spread")
-
-    diagnostics = Diagnostics(
-        residuals=binned(means, standardised),
-        quantiles=quantiles,
-        calibration=binned(predicted, rows.observed, rows.prior_weights, 10),
-        influence=[Influence(row=sample.rows[row] + 1, cook=cook[row]) for row in worst],
-        influence_limit=glm._COOK_LIMIT,
-        inflation=inflation,
-        events_per_parameter=events,
-    )
-    chosen = ChosenModel(
-        coefficients=glm._coefficients(fixed),
+        checks.spread(means, standardised)
+    return checks.examination(
+        coefficients=fit.fixed.reported(glm.column_variances(estimate.basis)),
         dispersion=estimate.dispersion if family.extra_parameters else None,
-        variance_components=list(variance_components(fit)),
-        diagnostics=diagnostics,
+        variance_components=list(_variance_components(fit, estimate)),
     )
-    return Examination(chosen, found, checked)
 
 
 def _cook(estimate: Estimate) -> Floats:
@@ -97,9 +66,9 @@ def _cook(estimate: Estimate) -> Floats:
     return np.where(precision > 1e-8 * weights, cook, 0)
 
 
-def variance_components(fit: MixedFit) -> Iterator[VarianceComponent]:
+def _variance_components(fit: MixedPredictor, estimate: Estimate) -> Iterator[VarianceComponent]:
     """In the columns' own units."""
-    for groups, grouping, factor in zip(fit.groups, fit.estimate.layout.groupings, fit.factors, strict=True):
+    for groups, grouping, factor in zip(fit.groups, estimate.layout.groupings, fit.factors, strict=True):
         for slopes, span in zip(groups.slopes, grouping.spans, strict=True):
             root = np.sqrt(fit.unit) * slopes.to_raw() @ factor[span, span]
             names, sds = [slopes.design.names()[column] for column in slopes.kept], np.linalg.norm(root, axis=1)

@@ -11,7 +11,7 @@ from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm import judgement, separation
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import Solution, maximise, weights_and_scores
+from prefect_parsimony.engines.glm.irls import Solution, maximise
 from prefect_parsimony.engines.mixed.laplace import Laplace
 from prefect_parsimony.engines.mixed.layout import Layout
 from prefect_parsimony.engines.mixed.newton import Deviance, Point, minimise
@@ -80,9 +80,7 @@ class Estimate:
         """On the scale of the system's weights."""
         family, sample, eta = self.family, self.sample, self.eta
         weights = sample.prior_weights if family.discrete else self.point.system.products.weights
-        return weights_and_scores(
-            family, family.modelled(sample), weights, eta, family.link.mean(eta), self.dispersion
-        )[1]
+        return family.fisher_terms(family.modelled(sample), weights, eta, family.link.mean(eta), self.dispersion)[1]
 
     def whitened(self) -> Floats:
         """V^-1 X."""

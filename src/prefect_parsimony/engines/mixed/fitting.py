@@ -9,12 +9,16 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, Intervals
+from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.glm.fitting import LinearPredictor, basis_of
+from prefect_parsimony.engines.glm.fitting import basis_of
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.mixed import design as random_design
+from prefect_parsimony.engines.mixed.diagnostics import drawn_residuals, examine
 from prefect_parsimony.engines.mixed.estimation import Estimate, Start, estimate, require_identified
+from prefect_parsimony.engines.mixed.intervals import intervals
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.mixed.terms import RandomTerm, terms_of
 from prefect_parsimony.engines.model import Model
@@ -49,19 +53,13 @@ class MixedFit(MixedPredictor):
         return np.asarray(np.sqrt(((to_raw @ self.estimate.covariance()) * to_raw).sum(axis=1)))
 
     def pearson_residuals(self, sample: Sample) -> Floats:
-        from prefect_parsimony.engines.mixed.diagnostics import drawn_residuals
-
         return drawn_residuals(self.estimate, seed=0)[1]
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-        from prefect_parsimony.engines.mixed.diagnostics import examine
-
-        return examine(self, model, folds, seed)
+        return examine(self, self.estimate, model, folds, seed)
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
-        from prefect_parsimony.engines.mixed.intervals import intervals
-
-        return intervals(self, held)
+        return intervals(self.fixed, self.terms, held)
 
 
 def solve(

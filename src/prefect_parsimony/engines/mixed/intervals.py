@@ -1,32 +1,30 @@
 """Intervals for the fixed coefficients, from refitting the chosen mixed model on the held-out rows."""
 
 import numpy as np
-import scipy
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Intervals
 from prefect_parsimony.engines.glm import judgement
-from prefect_parsimony.engines.glm.intervals import FEWEST_GROUPS, estimable_columns
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
+from prefect_parsimony.engines.intervals import FEWEST_GROUPS, Intervals, estimable_columns, t_intervals
 from prefect_parsimony.engines.mixed import design as random_design
 from prefect_parsimony.engines.mixed.estimation import Estimate, estimate, require_identified
-from prefect_parsimony.engines.mixed.fitting import MixedFit
-from prefect_parsimony.schema.messages import listing, statement
-from prefect_parsimony.schema.record.trust import LEVEL, Interval
+from prefect_parsimony.engines.mixed.terms import RandomTerm
+from prefect_parsimony.schema.messages import statement
 
 
-def intervals(fit: MixedFit, held: Sample) -> Intervals:
+def intervals(fixed: LinearPredictor, terms: list[RandomTerm], held: Sample) -> Intervals:
     """Clustered by the sets of rows that share no group. Crossed groups leave one set; then the model is trusted."""
-    family, design, kept = fit.fixed.family, fit.design, fit.fixed.kept
+    family, design, kept = fixed.family, fixed.design, fixed.kept
     judgement.require_support(family, held)
-    groups, layout = random_design.learn(fit.terms, held, sort=False)
+    groups, layout = random_design.learn(terms, held, sort=False)
     declared = [] if held.group is None else [held.group]
     counts = [len(np.unique(codes)) for codes in [*(each.codes for each in layout.groupings), *declared]]
     if max(counts[: len(groups)]) < FEWEST_GROUPS or min(counts[len(groups) :], default=np.inf) < FEWEST_GROUPS:
-        return Intervals(caveat=statement("holdout.groups", groups=min(counts), needed=FEWEST_GROUPS))
+        return Intervals.too_few_groups(min(counts))
     require_identified(family, layout, [each.term.label for each in groups])
     conditioned = Conditioned(design.matrix(held), design.intercept)
     refit = estimate(family, basis := conditioned.basis(kept), layout, held)
@@ -42,24 +40,16 @@ def intervals(fit: MixedFit, held: Sample) -> Intervals:
         variances, freedom = np.maximum(jackknifed, modelled), clusters.max()
     else:
         variances, freedom = modelled, min(counts) - 1
-    estimates, ses = to_raw @ refit.coefficients, np.sqrt(variances)
-    usable = estimable_columns(conditioned, basis, kept) & (ses > 0) & np.isfinite(ses)
-    names, reaches = design.names(), ses * scipy.stats.t.ppf((1 + LEVEL) / 2, freedom)
-    rows = [
-        Interval(
-            term=names[basis.kept[place]],
-            estimate=estimates[place],
-            se=ses[place],
-            low=estimates[place] - reaches[place],
-            high=estimates[place] + reaches[place],
-            p_value=2 * scipy.stats.t.sf(abs(estimates[place] / ses[place]), freedom),
-        )
-        for place in np.flatnonzero(usable)
-    ]
-    absent = listing(names[column] for column in np.setdiff1d(kept, basis.kept[usable]))
+    ses = np.sqrt(np.where(estimable_columns(conditioned, basis, kept) & (variances > 0), variances, 0))
+    names = design.names()
+    rows = t_intervals([names[column] for column in basis.kept], to_raw @ refit.coefficients, ses, freedom)
+    found = Intervals.of("clustered", rows, (names[column] for column in kept))
     if clustered:
-        return Intervals("clustered", rows, statement("holdout.terms", terms=absent) if absent else None)
-    return Intervals(None, rows, statement("holdout.crossed-and-terms" if absent else "holdout.crossed", terms=absent))
+        return found
+    key, absent = (
+        ("holdout.crossed-and-terms", found.caveat.facts["terms"]) if found.caveat else ("holdout.crossed", "")
+    )
+    return Intervals(None, rows, statement(key, terms=absent))
 
 
 def _clusters(factors: list[Ints]) -> Ints:

@@ -5,6 +5,8 @@ Fisher scoring. The parameters are theta, the coefficients, and for the negative
 gradient is exact: it follows the weights as the modes move, by implicit differentiation.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import block_diag
 
@@ -12,7 +14,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import weights_and_scores
+from prefect_parsimony.engines.halving import HALVINGS, halve
 from prefect_parsimony.engines.mixed.layout import Layout
 from prefect_parsimony.engines.mixed.newton import Derivatives, Deviance, Point
 from prefect_parsimony.engines.mixed.profiled import profiled_information
@@ -21,6 +23,15 @@ from prefect_parsimony.engines.mixed.system import Products, System
 _STEPS = 60
 _SETTLED = 1e-5  # Newton's method squares the error, so a step this small leaves next to none
 _WIDTH = 1e-4
+
+
+class _Modes(NamedTuple):
+    eta: Floats
+    effects: Floats
+    scores: Floats
+    penalised: float
+    """The rows' deviance plus |u|^2."""
+    settled: bool = False
 
 
 class Laplace(Deviance):
@@ -33,35 +44,40 @@ class Laplace(Deviance):
         layout, coefficients = self.layout, parameters[self.fixed]
         alpha = float(parameters[-1] ** 2) if self.family.has_alpha else 0.0
         factors, base = layout.factors(parameters), self.columns @ coefficients + self.sample.offset
-        eta = self.predictor(near) if near else self.guess
         effects, scores = np.zeros((2, layout.size))
-        least, system = self._deviance(base, alpha), None
-        for count in range(_STEPS):
-            weights, residuals = self._newton(eta, alpha)
-            system = System(Products(layout, weights), factors)
-            sums = layout.transposed @ (weights * (eta - base) + residuals)
-            modes = system.conditional.times(sums)
-            step, turn = modes - effects, sums - system.products.times(modes) - scores
-            for share in 0.5 ** np.arange(30 if count else 1):
-                trial, trial_scores = effects + share * step, scores + share * turn
-                following = base + layout.matrix @ trial
-                settled = share == 1 and np.abs(following - eta).max() < _SETTLED
-                penalised = self._deviance(following, alpha) + trial @ trial_scores
-                if settled or penalised <= least + 1e-11 * abs(least):
-                    eta, effects, scores, least = following, trial, trial_scores, penalised
-                    break
-            else:
-                if count:
-                    return None
-                eta = base
-            if settled:
+        modes = _Modes(self.predictor(near) if near else self.guess, effects, scores, self._deviance(base, alpha))
+        # The first step sets out from a guess. If it gains nothing, the search starts again without effects.
+        modes = self._step(modes, base, factors, alpha, tries=1) or modes._replace(eta=base)
+        for _ in range(_STEPS - 1):
+            if modes.settled or (following := self._step(modes, base, factors, alpha)) is None:
                 break
-        else:
+            modes = following
+        eta, effects, scores, least, settled = modes
+        if not settled:
             return None
         system = System(Products(layout, self._fisher(eta, alpha)[0]), factors)
         if self.family.has_alpha:
             least = self._minus_twice_loglik(eta, alpha) + effects @ scores
         return Point(parameters, least + system.log_determinant, system, coefficients, effects, scores, alpha)
+
+    def _step(
+        self, now: _Modes, base: Floats, factors: list[Floats], alpha: float, tries: int = HALVINGS
+    ) -> _Modes | None:
+        """Newton's, toward the conditional modes. `base` is the linear predictor without the effects."""
+        layout, (weights, residuals) = self.layout, self._newton(now.eta, alpha)
+        system = System(Products(layout, weights), factors)
+        sums = layout.transposed @ (weights * (now.eta - base) + residuals)
+        target = system.conditional.times(sums)
+        step, turn = target - now.effects, sums - system.products.times(target) - now.scores
+
+        def at(share: float) -> _Modes:
+            effects, scores = now.effects + share * step, now.scores + share * turn
+            eta = base + layout.matrix @ effects
+            settled = share == 1 and np.abs(eta - now.eta).max() < _SETTLED
+            return _Modes(eta, effects, scores, self._deviance(eta, alpha) + effects @ scores, settled)
+
+        most = now.penalised + 1e-11 * abs(now.penalised)
+        return halve(at, lambda trial, _: trial.settled or trial.penalised <= most, tries)
 
     def predictor(self, point: Point) -> Floats:
         return np.asarray(self.columns @ point.coefficients + self.sample.offset + self.layout.matrix @ point.effects)
@@ -105,7 +121,7 @@ class Laplace(Deviance):
 
     def _fisher(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
         family, sample = self.family, self.sample
-        return weights_and_scores(family, sample.observed, sample.prior_weights, eta, family.link.mean(eta), alpha)
+        return family.fisher_terms(sample.observed, sample.prior_weights, eta, family.link.mean(eta), alpha)
 
     def _newton(self, eta: Floats, alpha: float) -> tuple[Floats, Floats]:
         """Each row's observed information and score."""

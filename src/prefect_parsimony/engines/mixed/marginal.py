@@ -7,7 +7,6 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.irls import weights_and_scores
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(25)
 _LARGEST_COUNT = 2.0**52
@@ -38,9 +37,7 @@ def log_density(family: Family, sample: Sample, eta: Floats, variance: Floats, a
     sd, mode = np.sqrt(variance), np.zeros(len(eta))
     for _ in range(100):
         at = eta + sd * mode
-        weights, scores = weights_and_scores(
-            family, sample.observed, sample.prior_weights, at, family.link.mean(at), alpha
-        )
+        weights, scores = family.fisher_terms(sample.observed, sample.prior_weights, at, family.link.mean(at), alpha)
         curvature = 1 + variance * weights
         step = (sd * scores - mode) / curvature
         mode += step / np.maximum(np.abs(sd * step), 1)

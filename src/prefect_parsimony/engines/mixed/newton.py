@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.engines.halving import halve
 from prefect_parsimony.engines.mixed.layout import Layout, positive_part
 from prefect_parsimony.engines.mixed.system import System
 
@@ -103,12 +104,11 @@ def _descend(deviance: Deviance, point: Point, step: Floats, gradient: Floats) -
     step = step / max(1.0, np.abs(step).max() / (1 + 2 * np.abs(point.parameters).max()))
     if (expected := -float(gradient @ step)) <= 0:
         return None
-    for halvings in range(_HALVINGS):
-        share = 0.5**halvings
-        trial = deviance.at(point.parameters + share * step, point)
-        if trial and trial.deviance < point.deviance - share * expected / 10:
-            return trial
-    return None
+    return halve(
+        lambda share: deviance.at(point.parameters + share * step, point),
+        lambda trial, share: trial.deviance < point.deviance - share * expected / 10,
+        _HALVINGS,
+    )
 
 
 def _is_inside(point: Point) -> bool:

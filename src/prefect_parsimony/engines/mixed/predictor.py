@@ -15,7 +15,7 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR, LinearPredictor
+from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR, LinearPredictor
 from prefect_parsimony.engines.mixed import marginal
 from prefect_parsimony.engines.mixed.design import Groups, known_part
 from prefect_parsimony.engines.mixed.layout import Layout

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Floats, Ints, ranks_of
-from prefect_parsimony.data.conditioning import Basis, Conditioned
+from prefect_parsimony.data.arrays import ranks_of
 from prefect_parsimony.data.sample import Sample, digest
 from prefect_parsimony.engines.contents import Contents, Measurement
 from prefect_parsimony.engines.glm.families import FAMILIES
+from prefect_parsimony.engines.glm.results import basis_of, orthonormal
 from prefect_parsimony.engines.mixed.design import within_limits
 from prefect_parsimony.engines.mixed.estimation import estimate, require_identified
 from prefect_parsimony.engines.mixed.layout import Grouping, Layout
 from prefect_parsimony.evaluation.likelihood import DENSITY
 from prefect_parsimony.schema.errors import SpecError
-from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.messages import finding
 
 _FAMILY = FAMILIES["gaussian"]("identity")
 
@@ -71,7 +71,7 @@ def _groupings(name: str, model: Any, free: Any) -> list[Grouping]:
         raise SpecError(f"{name} was fitted under constraints. Build them into its terms, and fit it again.")
     if model.k_re:
         slopes = np.asarray(model.exog_re, dtype=float)
-        terms = [_orthonormal(part)[0] for part in (np.hsplit(slopes, model.k_re) if is_diagonal else [slopes])]
+        terms = [orthonormal(part)[0] for part in (np.hsplit(slopes, model.k_re) if is_diagonal else [slopes])]
         widths = tuple(term.columns.shape[1] for term in terms)
         found.append(Grouping(codes, len(members), np.hstack([term.columns for term in terms]), widths))
     for component, matrices in zip(model.exog_vc.names, model.exog_vc.mats, strict=True):
@@ -89,16 +89,9 @@ def _groupings(name: str, model: Any, free: Any) -> list[Grouping]:
     return sorted(found, key=lambda each: -each.levels * each.width)
 
 
-def _orthonormal(matrix: Floats) -> tuple[Basis, Ints]:
-    """A basis, and the order of the columns that it took: a constant one first."""
-    constant = (matrix == matrix[0]).all(axis=0) & (matrix[0] != 0)
-    order = np.argsort(~constant, kind="stable")
-    return Conditioned(matrix[:, order].copy(), bool(constant.any())).basis(), order
-
-
 def _measure(groupings: list[Grouping], result: Any, fit: Contents) -> Measurement:
     """Refit by maximum likelihood from the result's own designs, since it may be REML or short of the maximum."""
-    layout, (basis, order) = within_limits(Layout(groupings)), _orthonormal(fit.design.to_numpy())
+    layout, (basis, aliased) = within_limits(Layout(groupings)), basis_of(fit.name, fit.design)
     require_identified(_FAMILY, layout, ["`groups`"] * len(groupings))
     refit = estimate(_FAMILY, basis, layout, fit.sample)
     refit.judge()
@@ -109,7 +102,4 @@ def _measure(groupings: list[Grouping], result: Any, fit: Contents) -> Measureme
         found.append(finding("warning", "refitted.mixed", name=fit.name, loglik=refit.loglik))
     if refit.singular:
         found.append(finding("note", "singular-fit.candidates", names=fit.name))
-    if basis.rank < len(order):
-        columns = listing(np.delete(fit.design.columns[order], basis.kept))
-        found.append(finding("note", "aliased", names=fit.name, example=fit.name, columns=columns))
-    return Measurement(refit.k, refit.loglik, found)
+    return Measurement(refit.k, refit.loglik, found + aliased)

@@ -11,7 +11,7 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.engine import GlmFamilies, family_for
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.glm.fitting import LinearPredictor
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.keeping import carriers
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised import cross_validation

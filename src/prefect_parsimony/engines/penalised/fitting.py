@@ -8,10 +8,11 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, Intervals
+from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.glm.fitting import LinearPredictor
 from prefect_parsimony.engines.glm.judgement import require_support
+from prefect_parsimony.engines.glm.predictor import LinearPredictor
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent
 from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of, unpenalised_columns

@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
+from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR
 from prefect_parsimony.schema.failure import Failure
 
 _ROUNDING = 1e-14  # a column that varies by less than this share of its mean is constant

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination
+from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.glm.fitting import GlmFit, loglik_of
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
@@ -39,4 +39,4 @@ class QuasiFit(GlmFit):
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         examined = examine(replace(self, sample=over_dispersion(self.sample, self.own_dispersion)), model, folds, seed)
-        return examined._replace(model=examined.model.model_copy(update={"dispersion": self.own_dispersion}))
+        return examined.stating(dispersion=self.own_dispersion)

@@ -10,7 +10,7 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.categorical.fitting import FLOOR
+from prefect_parsimony.engines.categorical.predictor import FLOOR
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.dispersion import Counts

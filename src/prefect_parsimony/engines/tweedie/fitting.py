@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, Intervals
+from prefect_parsimony.engines.examination import Checks, Examination
 from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, solve
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.quasi.diagnostics import examine, over_dispersion
 from prefect_parsimony.engines.tweedie.likelihood import NEAR_ONE, NEAR_TWO, KnownPower, TweedieLikelihood
-from prefect_parsimony.engines.zero_mass.diagnostics import with_shape
 from prefect_parsimony.engines.zero_mass.fitting import MixtureFit
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.messages import finding
@@ -25,11 +25,10 @@ class TweedieFit(MixtureFit):
         return solve(KnownPower("log", self.parameters["power"]), prepared, sample)
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-        plain, power = examine(self._as_glm(), model, folds, seed), self.parameters["power"]
-        update = {"dispersion": self.parameters["dispersion"], "parameters": {"power": power}}
-        found = [*plain.findings, *boundaries(model.name, power)]
-        examined = Examination(plain.model.model_copy(update=update), found, plain.checked | {"singular-fit"})
-        return with_shape(examined, self, sample, seed)
+        checks, power = Checks(examine(self._as_glm(), model, folds, seed)), self.parameters["power"]
+        checks.note("singular-fit", boundaries(model.name, power))
+        checks.shape(self.quantile_residuals(sample, seed))
+        return checks.examination(dispersion=self.parameters["dispersion"], parameters={"power": power})
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
         return self._as_glm().intervals(held, unit)

@@ -1,62 +1,39 @@
 """The chosen zero-inflated model: the coefficients of both parts, and how well it meets its own assumptions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy import special
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Examination, tested_once
-from prefect_parsimony.engines.glm.engine import GlmEngine
+from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.influence import influence_on
 from prefect_parsimony.engines.zero_inflated.likelihood import CERTAIN
-from prefect_parsimony.engines.zero_mass.diagnostics import with_shape
 from prefect_parsimony.engines.zero_mass.fitting import Maximum, MixtureFit
-from prefect_parsimony.evaluation.diagnostics import residuals
-from prefect_parsimony.evaluation.diagnostics.bins import binned
 from prefect_parsimony.evaluation.resampling.folds import Folds
-from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
-from prefect_parsimony.schema.record.trust import ChosenModel, Coefficient, Diagnostics, Influence
-
-_COOK_LIMIT = 0.5
-_OF_THE_DESIGN = {"collinearity", "few-events"}
+from prefect_parsimony.schema.record.trust import Coefficient
 
 
 def examine(fit: MixtureFit, model: Model, folds: Folds, seed: int) -> Examination:
-    maximum = fit.maximum
+    maximum, checks = fit.maximum, Checks()
     assert maximum
-    sample = maximum.sample
-    means, pearson = fit.predict(sample).mean, fit.pearson_residuals(sample)
-    predicted, rows = tested_once(model, sample, folds)
-    influence = influence_on(maximum)
+    sample, basis, influence = maximum.sample, maximum.bases[0], influence_on(maximum)
+    checks.calibration(fit.predict(sample).mean, fit.pearson_residuals(sample), calibration_curve(model, sample, folds))
+    checks.note("singular-fit", boundaries(model.name, maximum))
+    checks.collinearity(fit.design, basis)
+    checks.events(float(sample.y.sum()), basis.rank - model.intercept)
     distances = (influence.scores * influence.moves).sum(axis=1)
-    cook = distances / (1 - influence.leverage) ** 2 / maximum.k
-    worst = np.argsort(-cook, kind="stable")[:5]
-    plain = _of_the_design(model, sample, folds, seed)
-    found = [*residuals.calibration(means, pearson), *boundaries(model.name, maximum), *plain.findings]
-    if (count := int((cook > _COOK_LIMIT).sum())) > 0:
-        found.append(finding("warning", "influential-rows", count=count, rows=listing(sample.rows[worst[:count]] + 1)))
-    diagnostics = Diagnostics(
-        residuals=binned(means, pearson),
-        calibration=binned(predicted, rows.observed, rows.prior_weights, 10),
-        influence=[Influence(row=sample.rows[row] + 1, cook=cook[row]) for row in worst],
-        influence_limit=_COOK_LIMIT,
-        inflation=plain.model.diagnostics.inflation,
-        events_per_parameter=plain.model.diagnostics.events_per_parameter,
-    )
+    checks.influence(sample, distances / (1 - influence.leverage) ** 2 / maximum.k)
+    checks.shape(fit.quantile_residuals(sample, seed))
     extra = float(np.average(special.expit(maximum.predictors[1]), weights=sample.prior_weights))
-    chosen = ChosenModel(
+    return checks.examination(
         coefficients=list(_coefficients(fit, sample)),
         dispersion=fit.parameters["alpha"] if maximum.likelihood.scalars else None,
         parameters={"extra_zeros": extra},
-        diagnostics=diagnostics,
     )
-    checked = {"miscalibrated", "influential-rows", "singular-fit", *plain.checked}
-    return with_shape(Examination(chosen, found, checked), fit, sample, seed)
 
 
 def boundaries(name: str, maximum: Maximum) -> Iterator[Finding]:
@@ -72,18 +49,6 @@ def boundaries(name: str, maximum: Maximum) -> Iterator[Finding]:
         yield finding("warning", "singular-fit.zero-vanishes", name=name)
     elif absent := int((chance < CERTAIN).sum()):
         yield finding("note", "singular-fit.zero-absent", name=name, count=absent)
-
-
-def _of_the_design(model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-    """The checks that depend on the count part's columns and not on the distribution, from a Poisson model."""
-    plain = replace(model, engine=GlmEngine(), family="poisson", params={}, other_blocks=())
-    try:
-        examined = plain.engine.final_fit(plain, sample).examine(plain, sample, folds, seed)
-    except Failure:
-        return Examination(ChosenModel(), [], set())
-    return Examination(
-        examined.model, [each for each in examined.findings if each.code in _OF_THE_DESIGN], _OF_THE_DESIGN
-    )
 
 
 def _coefficients(fit: MixtureFit, sample: Sample) -> Iterator[Coefficient]:

@@ -11,6 +11,7 @@ from prefect_parsimony.data.conditioning import Basis, Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
+from prefect_parsimony.engines.examination import thinned
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm import irls, judgement, separation
 from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
@@ -23,6 +24,7 @@ from prefect_parsimony.schema.failure import Failure
 ZERO_PART = "zero: "
 """Begins the name of each column of a second linear part."""
 _POISSON = QuasiPoisson("log")
+_MOST_QUANTILE_ROWS = 20_000
 
 
 class Maximum:
@@ -182,3 +184,7 @@ class MixtureFit(Fitted):
     def pearson_residuals(self, sample: Sample) -> Floats:
         found = self.distribution(sample)
         return (sample.y - found.mean) / np.sqrt(found.variance())
+
+    def quantile_residuals(self, sample: Sample, seed: int) -> Floats:
+        some = sample.take(thinned(sample, _MOST_QUANTILE_ROWS))
+        return self.distribution(some).quantile_residuals(some.y, seed)

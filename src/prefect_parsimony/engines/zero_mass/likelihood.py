@@ -13,7 +13,7 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fitting import DRIFT_FLOOR
+from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR
 
 
 class Derivatives(NamedTuple):

@@ -46,7 +46,7 @@ def confidence_set(study: Study, decision: Decision, names: Mapping[int, str]) -
                 totals.append(np.bincount(units, (losses * sample.prior_weights)[tested]))
     except Failure:  # a fold whose design is all zeros has a sum of squares, but no fit
         return None
-    measured = np.column_stack(totals)
+    measured = np.column_stack(totals).astype(float)
     p_values = _p_values(measured, unit == "time", study.spec.cv.seed)
     # The optimism is itself an estimate, whose error no resample shows. So a model is out only with it and without.
     if board.optimism is not None and np.ptp(optimism := board.optimism[numbers]):

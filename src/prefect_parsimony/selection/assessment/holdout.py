@@ -8,7 +8,8 @@ import numpy as np
 from prefect_parsimony.data.arrays import Ints, ranks_of
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.fitted import Fitted, Intervals
+from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.evaluation.resampling.splitting import unit_of

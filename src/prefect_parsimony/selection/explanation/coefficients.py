@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
-from scipy import special
 
 from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.data.formulas import levels
 from prefect_parsimony.data.formulas.design import Design, label_factors
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.engines.intervals import t_intervals
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.formula.expressions import CONDITIONS, MANY_COLUMNS, Call, key_of
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Facts, Finding
 from prefect_parsimony.schema.record.explanation import PlainIntervals, Ratios, Reference
-from prefect_parsimony.schema.record.trust import LEVEL, Coefficient, Interval
+from prefect_parsimony.schema.record.trust import Coefficient
 
 _ENOUGH_REFERENCE_ROWS = 30
 _LARGEST_EXPONENT = 700
@@ -89,19 +89,10 @@ def plain_intervals(fitted: Fitted, sample: Sample, unit: str, is_sound: bool) -
     """The model's own, as R's `summary` gives them, if its assumptions are sound; otherwise a sandwich's."""
     if is_sound and fitted.likelihood and (ses := fitted.standard_errors()) is not None:
         freedom = np.inf if fitted.likelihood.basis.kind == PROBABILITY else max(len(sample) - len(ses), 1)
-        reaches = -special.stdtrit(freedom, (1 - LEVEL) / 2) * ses
-        rows = [
-            Interval(
-                term=name,
-                estimate=value,
-                se=se,
-                low=value - reach,
-                high=value + reach,
-                p_value=2 * special.stdtr(freedom, -abs(value / se)),
-            )
-            for (_, name, value), se, reach in zip(fitted.estimates(), ses, reaches, strict=True)
-            if 0 < se < np.inf
-        ]
+        estimates = fitted.estimates()
+        rows = t_intervals(
+            [each.name for each in estimates], np.array([each.value for each in estimates]), ses, freedom
+        )
         return PlainIntervals(errors="model", coefficients=rows)
     with suppress(Failure):
         if (sandwich := fitted.intervals(sample, unit)).errors:

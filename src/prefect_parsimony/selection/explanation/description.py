@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.engines.fitted import Examination, Fitted
+from prefect_parsimony.engines.examination import Examination
+from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import (
@@ -50,4 +51,4 @@ def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Desc
         "curves": curves(sample, decision, fitted, names),
         "forms": fitted.forms(model),
     }
-    return Described(study, model, fitted, examined._replace(model=examined.model.model_copy(update=more)))
+    return Described(study, model, fitted, examined.stating(**more))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.engines.fitted import tested_once
+from prefect_parsimony.engines.examination import tested_once
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure

@@ -48,12 +48,10 @@ def _separating(model: Model, sample: Sample) -> set[str]:
         alike.setdefault(holes[key].tobytes(), []).append(key)
     flags = {Column(f"gap in {key}"): holes[key].astype(float) for key, *_ in alike.values()}
     blocks = tuple(Block(Term((Factor(flag, flag.name),)), (True,)) for flag in flags)
-    alone = (
-        model.other_blocks and HasFamily.of(model.engine).constant(model)
-    ) or model  # without random terms or a zero part's
-    scorer = ScoresInBulk.of(alone.engine).scorer(
-        replace(alone, blocks=blocks, intercept=True), replace(sample, columns=flags)
-    )
+    # Without random terms or a zero part's.
+    alone = (model.other_blocks and HasFamily.of(model.engine).constant(model)) or model
+    whole = replace(alone, blocks=blocks, intercept=True)
+    scorer = ScoresInBulk.of(whole.engine).scorer(whole, replace(sample, columns={**flags}))
 
     def separates(member: Flags) -> bool:
         with methods_of(2):  # these fail on separation at once, and spare the costly penalised fit
