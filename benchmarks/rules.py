@@ -18,7 +18,7 @@ from settings import SETTINGS, Setting, decide, print_table
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.pool import Lineup
-from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.selection.averaging import predict_averaged
@@ -45,7 +45,9 @@ def every_excess(study: Study, lineup: Lineup, fresh: Sample) -> np.ndarray:
     columns = {column: np.append(values, fresh.columns[column]) for column, values in train.columns.items()}
     both = Sample(np.arange(len(train) + len(fresh)), np.append(train.y, fresh.y), columns)
     fold = Folds.of("time", np.where(both.rows < len(train), -1, 0)[None], both, np.array([len(train)]))
-    return np.concatenate([Evaluator(both, fold, study.loss).fold_losses(pool).folds.ravel() for pool in lineup.pools])
+    return np.concatenate(
+        [PoolEvaluator(both, fold, study.loss).fold_losses(pool).folds.ravel() for pool in lineup.pools]
+    )
 
 
 def one_data_set(setting: Setting, seed: int) -> list[dict]:

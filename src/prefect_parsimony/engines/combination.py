@@ -6,11 +6,11 @@ import numpy as np
 
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator
 
 
 @dataclass(frozen=True, eq=False)
-class Combination(Search):
+class Combination(CandidateSearch):
     model: Model
     """Without its parts."""
     names: tuple[str, ...]
@@ -20,7 +20,7 @@ class Combination(Search):
     def whole(self) -> Model:
         return self.model
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         return self.guess().part(slice(0))
 
     def guess(self) -> Pool:

@@ -34,7 +34,7 @@ class Examination(NamedTuple):
         return self._replace(model=self.model.model_copy(update=facts))
 
 
-class Checks:
+class Checklist:
     """Each method runs one check, and notes its code, its findings and its part of the record's diagnostics."""
 
     def __init__(self, earlier: Examination | None = None) -> None:

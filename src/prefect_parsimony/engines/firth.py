@@ -2,7 +2,7 @@
 
 The information vanishes along any direction that separates, so the penalised likelihood has a finite maximum
 (Kosmidis and Firth, 2021). The penalty's own curvature is costly, so each step takes the information, and corrects it
-by the last few gradients (Nocedal and Wright, Numerical Optimization, algorithm 7.4). Many fits climb together.
+by the last few gradients (Nocedal and Wright, Numerical Optimization, algorithm 7.4). Many fits step together.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from prefect_parsimony.schema.formats import before_format
 
 _STEPS = 400
 _SECANTS = 6
-_SETTLED, _STALLED = 1e-13, 1e-7  # Newton decrements: where a climb stops, and what rounding may leave
+_SETTLED, _STALLED = 1e-13, 1e-7  # Newton decrements: where a fit stops, and what rounding may leave
 _CELLS_AT_ONCE = 2**20
 
 
@@ -62,11 +62,11 @@ def maximise(objective: Objective, start: Floats, cells: int) -> tuple[Floats, F
     """Each fit's parameters, and whether they are a maximum. One fit's largest array has about so many cells."""
     found, settled, step = start.copy(), np.zeros(len(start), dtype=bool), max(_CELLS_AT_ONCE // cells, 1)
     for fits in np.split(np.arange(len(start)), range(step, len(start), step)):
-        found[fits], settled[fits] = _climb(objective, start[fits], fits)
+        found[fits], settled[fits] = _maximise_from(objective, start[fits], fits)
     return found, settled
 
 
-def _climb(objective: Objective, at: Floats, fits: Ints) -> tuple[Floats, Flags]:
+def _maximise_from(objective: Objective, at: Floats, fits: Ints) -> tuple[Floats, Flags]:
     count = len(at)
     heights, decrements, shares = np.full(count, -np.inf), np.full(count, np.inf), np.ones(count)
     gradients, steps = np.zeros((2, *at.shape))

@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample, Stamp
-from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.examination import Checklist, Examination, calibration_curve
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.blocks import in_blocks
@@ -105,7 +105,7 @@ class Fitted(ABC):
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         """A flexible model can fit its own rows exactly, so by default only out-of-fold predictions are used."""
         predicted, observed, weights = curve = calibration_curve(model, sample, folds)
-        errors, checks = (observed - predicted) * np.sqrt(weights), Checks()
+        errors, checks = (observed - predicted) * np.sqrt(weights), Checklist()
         in_blocks = bool(sample.context and sample.context.horizon > 1)
         checks.calibration(predicted, errors / (np.sqrt(np.mean(errors**2)) or 1.0), curve, test=not in_blocks)
         checks.note("keeps-rows", [finding("warning", "keeps-rows", name=model.name)] if self.keeps_rows else [])

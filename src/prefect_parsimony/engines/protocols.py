@@ -12,8 +12,8 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
-from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.working import Lineariser
@@ -27,7 +27,7 @@ from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.spec import CandidateSpec
 
 if TYPE_CHECKING:
-    from prefect_parsimony.engines.search import Search
+    from prefect_parsimony.engines.search import CandidateSearch
 
 _ROWS_PER_FIT = 2_000
 TERMS_PER_FIT = 20
@@ -113,7 +113,7 @@ class ModelsGroups(ABC):
 
 class HasOwnSearch(ABC):
     @abstractmethod
-    def own_search(self, model: Model, entry: CandidateSpec) -> "Search | None":
+    def own_search(self, model: Model, entry: CandidateSpec) -> "CandidateSearch | None":
         """For an entry that stands for several models of the engine's own finding, as a path does."""
 
 
@@ -221,7 +221,7 @@ class CrossChecks(ABC):
 
 class Adopts(ABC):
     @abstractmethod
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         """For `compare`: what a result of another library holds, if it is of this engine's kind."""
 
 

@@ -21,7 +21,7 @@ from prefect_parsimony.engines.protocols import (
     Settles,
     StatesCost,
 )
-from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator
 from prefect_parsimony.evaluation.likelihood import Likelihood, LikelihoodBasis
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Prediction
@@ -30,13 +30,13 @@ from prefect_parsimony.schema.spec.engine_keys import EngineKeys
 
 __all__ = [
     "Adopts",
+    "CandidateSearch",
     "CrossChecks",
     "Definition",
     "Design",
     "DropsTerms",
     "Engine",
     "EngineKeys",
-    "Evaluator",
     "Failure",
     "FitsSeries",
     "FitsSmooths",
@@ -51,11 +51,11 @@ __all__ = [
     "ModelsGroups",
     "NamedEstimate",
     "Pool",
+    "PoolEvaluator",
     "Prediction",
     "ReadsResponse",
     "Sample",
     "ScoresInBulk",
-    "Search",
     "Settles",
     "StatesCost",
     "Stored",

@@ -27,7 +27,7 @@ _MOST_SHARED_TERMS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluator:
+class PoolEvaluator:
     """Scores candidates on one set of rows: all of a study's, an outer fold's or a half-sample's."""
 
     sample: Sample
@@ -65,14 +65,14 @@ class Evaluator:
         return losses
 
 
-class Search(ABC):
+class CandidateSearch(ABC):
     @property
     @abstractmethod
     def whole(self) -> Model:
         """Has every term that the search may use, but for those that it proposes itself."""
 
     @abstractmethod
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         """The candidates that compete on the evaluator's rows."""
 
     @abstractmethod
@@ -96,7 +96,7 @@ class Search(ABC):
     def gave(self, pool: Pool) -> bool:
         return pool.whole is self.whole
 
-    def neighbours(self, model: Model, pool: Pool, evaluator: Evaluator) -> Flags:
+    def neighbours(self, model: Model, pool: Pool, evaluator: PoolEvaluator) -> Flags:
         """Sets of the terms of a pool that it gave, which lie one move from the model and may not have been scored."""
         return np.zeros((0, len(pool.whole.blocks)), dtype=bool)
 
@@ -108,7 +108,7 @@ def member_for(model: Model, whole: Model) -> Flags:
 
 
 @dataclass(frozen=True, eq=False)
-class Fixed(Search):
+class Fixed(CandidateSearch):
     """Listed models, or every subset of some terms."""
 
     pool: Pool
@@ -121,7 +121,7 @@ class Fixed(Search):
     def is_fixed(self) -> bool:
         return True
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         return DropsTerms.of(self.pool.engine).on_rows(self.pool, evaluator.sample)
 
     def guess(self) -> Pool:
@@ -133,7 +133,7 @@ class Fixed(Search):
         return self.pool.part(np.array(same[:1])) if same else None
 
 
-def settled(searches: Sequence[Search], sample: Sample) -> Sample:
+def settled(searches: Sequence[CandidateSearch], sample: Sample) -> Sample:
     """The sample, with what each engine's candidates share."""
     models: dict[Engine, list[Model]] = {}
     for search in searches:

@@ -14,7 +14,7 @@ from prefect_parsimony.engines.pool import Lineup
 from prefect_parsimony.engines.protocols import (
     ScoresInBulk,
 )
-from prefect_parsimony.engines.search import Search, settled
+from prefect_parsimony.engines.search import CandidateSearch, settled
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
@@ -114,7 +114,7 @@ def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
     return results
 
 
-def _few_rows(search: Search) -> int:
+def _few_rows(search: CandidateSearch) -> int:
     """A stepwise search by least squares reduces the rows once, and then only takes many small steps."""
     is_stepping = isinstance(search, Stepwise) and ScoresInBulk.of(search.whole.engine).scores_in_bulk(search.guess())
     return 5 * _FEW_ROWS if is_stepping else _FEW_ROWS

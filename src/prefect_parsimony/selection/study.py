@@ -10,7 +10,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample, digest
 from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.data.times.timeline import Timeline
-from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.suggestions import Suggestion
@@ -42,7 +42,7 @@ class Study(Preamble):
     """All usable rows, the held-out ones included."""
     folds: Folds
     loss: Loss
-    searches: tuple[Search, ...]
+    searches: tuple[CandidateSearch, ...]
     timeline: Timeline | None
     frame: pd.DataFrame
     """The table as it was read, from which an earlier run's model builds its own columns."""
@@ -57,8 +57,8 @@ class Study(Preamble):
         return tuple(str(found.facts["column"]) for found in self.findings if found.code == "response-leak")
 
     @property
-    def evaluator(self) -> Evaluator:
-        return Evaluator(self.sample, self.folds, self.loss)
+    def evaluator(self) -> PoolEvaluator:
+        return PoolEvaluator(self.sample, self.folds, self.loss)
 
     def cap(self, training: Sample) -> Cap | None:
         return self.sample.target.cap(training) if self.spec.cap_predictions else None

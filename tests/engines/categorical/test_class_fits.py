@@ -148,7 +148,7 @@ def test_the_linear_programme_agrees_with_the_drift(family):
     for each, expected in ((frame, False), (apart, True)):
         own = likelihood(family, each)
         assert (newton.maximise(own).drift is not None) == expected
-        assert newton.separated(newton.Solution(own, own.at(own.start()), converged=False)) == expected
+        assert newton.separated(newton.ClassSolution(own, own.at(own.start()), converged=False)) == expected
 
 
 @BOTH

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import linalg, signal, stats
 
 from prefect_parsimony.engines.forecasting import orders
-from prefect_parsimony.engines.forecasting.arima import Orders, Regression, Terms, with_orders
+from prefect_parsimony.engines.forecasting.arima import ArimaRegression, Orders, Terms, with_orders
 from prefect_parsimony.engines.forecasting.arma import Process, differencing
 from prefect_parsimony.schema.failure import Failure
 
@@ -22,7 +22,7 @@ def covariance(ar, ma, rows):
 
 def fixed(values, d, own, seasonal_d=0, season=1, regressors=None, **terms):
     regressors = np.zeros((len(values), 0)) if regressors is None else regressors
-    return with_orders(Regression(values, Terms(regressors, NO_WAVES, **terms), d, seasonal_d, season), own)
+    return with_orders(ArimaRegression(values, Terms(regressors, NO_WAVES, **terms), d, seasonal_d, season), own)
 
 
 def automatic(values, season=1):

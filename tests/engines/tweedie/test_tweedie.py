@@ -11,7 +11,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.tweedie.distribution import Tweedie
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
-from prefect_parsimony.engines.zero_mass.newton import Problem
+from prefect_parsimony.engines.zero_mass.newton import MixtureProblem
 from prefect_parsimony.selection.procedure import prepare
 
 
@@ -43,7 +43,7 @@ def test_the_distribution_is_a_poisson_sum_of_gammas(power, dispersion):
 
 def test_the_derivatives_are_those_of_the_likelihood():
     sample = Sample(np.arange(300), D.paid.to_numpy(), {}, weights=D["size"].to_numpy())
-    problem = Problem(TweedieLikelihood(sample), [np.column_stack([np.ones(300), D.x])])
+    problem = MixtureProblem(TweedieLikelihood(sample), [np.column_stack([np.ones(300), D.x])])
     at, nudge = np.array([[1.2, 0.2, 0.5, 0.4]]), 1e-5 * np.eye(4)
     (_, gradient, information), above, below = (
         problem.totals(problem.derivatives(points), np.ones((len(points), 300)))

@@ -14,7 +14,7 @@ from prefect_parsimony import DataError, Spec, SpecError, fit, load_model
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflated, ZeroInflatedLikelihood
-from prefect_parsimony.engines.zero_mass.newton import Problem
+from prefect_parsimony.engines.zero_mass.newton import MixtureProblem
 from prefect_parsimony.selection.procedure import prepare
 
 D = table(300)
@@ -34,7 +34,7 @@ def keys(record):
 def test_the_derivatives_are_those_of_the_likelihood(root):
     columns = [np.column_stack([np.ones(300), D[name]]) for name in "xz"]
     sample = Sample(np.arange(300), D.catch.to_numpy(), {})
-    problem = Problem(ZeroInflatedLikelihood(sample, root is not None), columns)
+    problem = MixtureProblem(ZeroInflatedLikelihood(sample, root is not None), columns)
     at = np.array([[1.2, 0.2, -0.5, 0.8, *([root] if root else [])]])
 
     def totals(points):

@@ -14,7 +14,7 @@ from prefect_parsimony.schema.formula.expressions import key_of
 _FACTORS = 10.0 ** np.arange(-20, 21)
 
 
-class Columns:
+class SmoothColumns:
     """Each smooth is a straight line, which is free, and bends, whose penalty is the sum of their squared coefficients.
 
     Only free columns can be aliased. They are made orthogonal, and the bends orthogonal to them, which changes neither

@@ -10,8 +10,8 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.evaluation import Evaluator
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
-from prefect_parsimony.engines.additive.columns import Columns
-from prefect_parsimony.engines.additive.pirls import Peak, Pirls
+from prefect_parsimony.engines.additive.columns import SmoothColumns
+from prefect_parsimony.engines.additive.pirls import Optimum, Pirls
 from prefect_parsimony.engines.additive.smoothing import Smoother
 from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.fitted import Stored
@@ -36,17 +36,17 @@ _NEARLY_CERTAIN = 1e-6
 class AdditiveFit(GlmFit):
     """`basis` is that of the unpenalised columns."""
 
-    columns: Columns
-    peak: Peak
+    columns: SmoothColumns
+    optimum: Optimum
 
     @property
     def rank(self) -> float:
         """The trace of the hat matrix."""
-        return float(self.peak.freedoms.sum())
+        return float(self.optimum.freedoms.sum())
 
     def smooth_freedoms(self) -> dict[str, float]:
         """Each smooth's effective degrees of freedom, which are 1 for a straight line."""
-        freedoms, first, found = self.peak.freedoms, self.basis.rank, {}
+        freedoms, first, found = self.optimum.freedoms, self.basis.rank, {}
         for label, (at, roughness) in self.columns.smooths.items():
             bends = freedoms[first : (first := first + roughness.bends.shape[1])]
             found[label] = float(bends.sum()) + (at.start in self.basis.kept)
@@ -78,7 +78,7 @@ class AdditiveFit(GlmFit):
         if self.family.discrete and self.sample.weights is not None:
             weights = weights / self.sample.weights.mean()
         matrix = self.columns.matrix
-        return np.asarray(np.einsum("ij,ij->i", matrix @ self.peak.covariance, matrix) * weights)
+        return np.asarray(np.einsum("ij,ij->i", matrix @ self.optimum.covariance, matrix) * weights)
 
     def column_variances(self) -> Floats:
         return self.scaling.apply_in_place(self.design.matrix(self.sample))[:, self.kept].var(axis=0)
@@ -116,17 +116,17 @@ def learn_design(family: Family, model: Model, sample: Sample, *, sort: bool) ->
 
 def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> AdditiveFit:
     """Raises `Failure`."""
-    columns, weighed = Columns(design, matrix), sample
+    columns, weighed = SmoothColumns(design, matrix), sample
     if family.discrete and sample.weights is not None:
         # UBRE would take weights for counts of rows, but they have no scale of their own.
         weighed = replace(sample, weights=sample.weights / sample.weights.mean())
     with np.errstate(all="ignore"):
-        peak = _smoothed(family, columns, matrix, weighed)
-        if firth.is_used() and _has_no_maximum(family, columns, weighed, peak):
-            peak = _penalised(family, columns, matrix, weighed)
-    if peak is None:
+        optimum = _smoothed(family, columns, matrix, weighed)
+        if firth.is_used() and _has_no_maximum(family, columns, weighed, optimum):
+            optimum = _penalised(family, columns, matrix, weighed)
+    if optimum is None:
         raise Failure("not-converged")
-    solution = peak.solution
+    solution = optimum.solution
     if weighed is not sample and sample.weights is not None:
         solution = replace(solution, deviance=solution.deviance * float(sample.weights.mean()))
     kept = np.flatnonzero(columns.transform.any(axis=1))
@@ -142,35 +142,35 @@ def solve(family: Family, design: Design, matrix: Floats, sample: Sample) -> Add
         basis=columns.basis,
         solution=solution,
         columns=columns,
-        peak=peak,
+        optimum=optimum,
     )
 
 
-def _has_no_maximum(family: Family, columns: Columns, sample: Sample, peak: Peak | None) -> bool:
+def _has_no_maximum(family: Family, columns: SmoothColumns, sample: Sample, optimum: Optimum | None) -> bool:
     """Only the columns that no smoothing holds back can separate.
 
     The search for the smoothing drifts on until rounding hides the drift, so a fit without bends has to tell.
     """
     if not (family.discrete and family.link.unitless):
         return False
-    if peak and not peak.solution.drifting:
-        mean = peak.solution.mean
+    if optimum and not optimum.solution.drifting:
+        mean = optimum.solution.mean
         if min(mean.min() / mean.mean(), family.largest_mean - mean.max()) > _NEARLY_CERTAIN:
             return False
     return separation.has_no_maximum(family, columns.basis.columns, sample, maximise(family, columns.basis, sample))
 
 
-def _penalised(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak | None:
+def _penalised(family: Family, columns: SmoothColumns, matrix: Floats, sample: Sample) -> Optimum | None:
     """With the responses that Firth's penalty adds to the model without bends."""
     lines = separation.penalised(family, columns.basis.columns, sample)
     rows = separation.with_pseudo_responses(family, columns.basis.columns, sample, lines)
-    if (peak := _smoothed(family, columns, matrix, rows)) is None:
+    if (optimum := _smoothed(family, columns, matrix, rows)) is None:
         return None
-    solution = Problem(family, columns.matrix, sample).at(peak.solution.coefficients, peak.solution.alpha)
-    return replace(peak, solution=replace(solution, converged=True, separated=True))
+    solution = Problem(family, columns.matrix, sample).at(optimum.solution.coefficients, optimum.solution.alpha)
+    return replace(optimum, solution=replace(solution, converged=True, separated=True))
 
 
-def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) -> Peak | None:
+def _smoothed(family: Family, columns: SmoothColumns, matrix: Floats, sample: Sample) -> Optimum | None:
     problem = Pirls(family, columns.matrix, sample)
     smoother, bends = Smoother(problem, columns.sizes), np.zeros(columns.sizes.sum())
     lambdas = columns.starting_penalties(matrix, _starting_weights(family, sample)) if len(bends) else bends
@@ -183,15 +183,15 @@ def _smoothed(family: Family, columns: Columns, matrix: Floats, sample: Sample) 
     for start in starts:
         solution = problem.at(np.concatenate([start, bends]), 0.0)
         if (
-            peak := _with_alpha(smoother, solution, lambdas, sample)
+            optimum := _with_alpha(smoother, solution, lambdas, sample)
             if family.has_alpha
             else smoother.best(solution, lambdas)
         ):
-            return peak
+            return optimum
     return None
 
 
-def _with_alpha(smoother: Smoother, start: Solution, lambdas: Floats, sample: Sample) -> Peak | None:
+def _with_alpha(smoother: Smoother, start: Solution, lambdas: Floats, sample: Sample) -> Optimum | None:
     """By turns, alpha by maximum likelihood given the means, and the smooths by UBRE given alpha.
 
     A Poisson start would take overdispersion for bends and could stay there, so alpha comes down from that of a fit
@@ -200,15 +200,15 @@ def _with_alpha(smoother: Smoother, start: Solution, lambdas: Floats, sample: Sa
     counts, problem = Counts(sample), smoother.problem
     if not np.isfinite(start.deviance):
         return None
-    peak = smoother.at(problem.at(start.coefficients, counts.best_alpha(start.mean)), lambdas)
+    optimum = smoother.at(problem.at(start.coefficients, counts.best_alpha(start.mean)), lambdas)
     for turn in range(_DISPERSION_ROUNDS):
-        if peak is None:
+        if optimum is None:
             break
-        alpha = counts.best_alpha(peak.solution.mean)
-        if turn and abs(alpha - peak.solution.alpha) <= 1e-4 * alpha:
+        alpha = counts.best_alpha(optimum.solution.mean)
+        if turn and abs(alpha - optimum.solution.alpha) <= 1e-4 * alpha:
             break
-        peak = smoother.best(problem.at(peak.solution.coefficients, alpha), smoother.lambdas(peak))
-    return peak
+        optimum = smoother.best(problem.at(optimum.solution.coefficients, alpha), smoother.lambdas(optimum))
+    return optimum
 
 
 def _starting_weights(family: Family, sample: Sample) -> Floats:

@@ -25,7 +25,7 @@ _RIDGE = 1e-13  # keeps the Hessian positive definite where separated rows have 
 
 
 @dataclass(frozen=True, eq=False)
-class Peak:
+class Optimum:
     """A maximum of the penalised likelihood, with its curvature."""
 
     solution: Solution
@@ -49,7 +49,7 @@ class Pirls(Problem):
         super().__init__(family, columns, sample)
         self.unit_weight = float(self.prior_weights.mean()) if family.discrete else 0.0
 
-    def peak(self, start: Solution, penalty: Floats, information: Floats | None = None) -> Peak | None:
+    def maximise(self, start: Solution, penalty: Floats, information: Floats | None = None) -> Optimum | None:
         """None if there is none to be found. `information` may be that of a point nearby."""
         if self.family.least_squares:
             return self._least_squares(start, penalty)
@@ -77,7 +77,7 @@ class Pirls(Problem):
             elif decrement <= _STALLED * unit:
                 drifting = self.family.link.unitless and bool(np.abs(self.columns @ step).max() > 0.1)
                 solution = replace(current, converged=True, drifting=drifting)
-                return self._peak(solution, penalty, information, factor)
+                return self._optimum(solution, penalty, information, factor)
             else:
                 return None
         return None
@@ -94,7 +94,7 @@ class Pirls(Problem):
     def _fixed_information(self) -> Floats:
         return _gram(self.columns, self.prior_weights)
 
-    def _least_squares(self, start: Solution, penalty: Floats) -> Peak | None:
+    def _least_squares(self, start: Solution, penalty: Floats) -> Optimum | None:
         """One step is exact. Taking it from the residuals also mends the rounding of the step before."""
         if (factor := _cholesky(self._fixed_information, penalty)) is None:
             return None
@@ -105,7 +105,7 @@ class Pirls(Problem):
         if not math.isfinite(deviance):
             return None
         solution = Solution(coefficients, mean, mean, deviance, 0.0, converged=True)
-        return Peak(solution, penalty, self._fixed_information, inverse, inverse)
+        return Optimum(solution, penalty, self._fixed_information, inverse, inverse)
 
     def _rows(self, eta: Floats, mean: Floats, alpha: float) -> tuple[Floats, Floats]:
         return self.family.fisher_terms(self.y, self.prior_weights, eta, mean, alpha)
@@ -130,10 +130,10 @@ class Pirls(Problem):
         information = self._expected(at)
         return information, _cholesky(information, penalty)
 
-    def _peak(self, solution: Solution, penalty: Floats, information: Floats, factor: Floats) -> Peak:
+    def _optimum(self, solution: Solution, penalty: Floats, information: Floats, factor: Floats) -> Optimum:
         inverse = _inverse(factor)
         fisher = None if self.family.canonical else _cholesky(self._expected(solution), penalty)
-        return Peak(solution, penalty, information, inverse, inverse if fisher is None else _inverse(fisher))
+        return Optimum(solution, penalty, information, inverse, inverse if fisher is None else _inverse(fisher))
 
     def _lower(self, current: Solution, penalty: Floats, step: Floats, decrement: float, tries: int) -> Solution | None:
         height = _objective(current, penalty)

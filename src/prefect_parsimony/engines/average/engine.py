@@ -18,7 +18,7 @@ from prefect_parsimony.engines.protocols import (
     ReadsResponse,
     StatesCost,
 )
-from prefect_parsimony.engines.search import Search
+from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.prediction import Need, Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import OutOfFold
@@ -84,7 +84,7 @@ class AverageEngine(ReadsResponse, HasOwnSearch, StatesCost, Engine):
         name = definition.entry.name or f"average of {', '.join(model.params['average'])}"
         return replace(model, name=name, intercept=False, estimator="average")
 
-    def own_search(self, model: Model, entry: CandidateSpec) -> Search:
+    def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch:
         return Combination(model, tuple(model.params["average"]))
 
     def for_classes(self, entry: CandidateSpec) -> Engine:

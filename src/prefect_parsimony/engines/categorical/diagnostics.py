@@ -5,16 +5,18 @@ import numpy as np
 from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical import proportional_odds
-from prefect_parsimony.engines.categorical.families import Family, Ordinal
-from prefect_parsimony.engines.categorical.newton import Solution
+from prefect_parsimony.engines.categorical.families import ClassFamily, Ordinal
+from prefect_parsimony.engines.categorical.newton import ClassSolution
 from prefect_parsimony.engines.categorical.predictor import ClassPredictor
-from prefect_parsimony.engines.examination import Checks, Examination
+from prefect_parsimony.engines.examination import Checklist, Examination
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.trust import Coefficient
 
 
-def extended(plain: Examination, fit: ClassPredictor, basis: Basis, solution: Solution, sample: Sample) -> Examination:
-    family, checks = solution.family, Checks(plain)
+def extended(
+    plain: Examination, fit: ClassPredictor, basis: Basis, solution: ClassSolution, sample: Sample
+) -> Examination:
+    family, checks = solution.family, Checklist(plain)
     checks.collinearity(fit.design, basis)
     checks.events(_events(family), basis.rank - fit.design.intercept)
     is_independent = sample.weights is None and sample.group is None and sample.time is None
@@ -25,7 +27,7 @@ def extended(plain: Examination, fit: ClassPredictor, basis: Basis, solution: So
     return checks.examination(coefficients=_coefficients(fit, basis))
 
 
-def _events(family: Family) -> float:
+def _events(family: ClassFamily) -> float:
     """The rows behind one set of slopes: the rarest class, or the smaller side of an ordinal response's best split."""
     counts = np.bincount(family.y)
     if not isinstance(family, Ordinal):

@@ -14,8 +14,8 @@ from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.folds import out_of_fold
 from prefect_parsimony.engines.categorical.predictor import ClassPredictor
 from prefect_parsimony.engines.categorical.scoring import Scorer
-from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import (
@@ -100,7 +100,7 @@ class CategoricalEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCo
     def lineariser(self, model: Model, sample: Sample) -> Lineariser | None:
         return Scorer(model, sample).linearise
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:

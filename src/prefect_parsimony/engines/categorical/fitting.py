@@ -8,7 +8,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.diagnostics import extended
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.intervals import intervals
-from prefect_parsimony.engines.categorical.newton import Solution, estimate, on_basis
+from prefect_parsimony.engines.categorical.newton import ClassSolution, estimate, on_basis
 from prefect_parsimony.engines.categorical.predictor import ClassPredictor
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.examination import Examination
@@ -24,7 +24,7 @@ class ClassFit(ClassPredictor):
     """As it was just fitted, with the row-sized arrays that its diagnostics need."""
 
     basis: Basis
-    solution: Solution
+    solution: ClassSolution
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
         return extended(super().examine(model, sample, folds, seed), self, self.basis, self.solution, sample)

@@ -12,8 +12,8 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth, refitting
-from prefect_parsimony.engines.categorical.families import FAMILIES, Family, Point
-from prefect_parsimony.engines.categorical.newton import Solution, maximise, on_basis, penalised, separated
+from prefect_parsimony.engines.categorical.families import FAMILIES, ClassFamily, ClassPoint
+from prefect_parsimony.engines.categorical.newton import ClassSolution, maximise, on_basis, penalised, separated
 from prefect_parsimony.engines.categorical.predictor import FLOOR
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
@@ -48,7 +48,7 @@ def out_of_fold(model: Model, sample: Sample, folds: Folds, need: Need, basis: B
     return replace(result, separated=result.separated or is_separated)
 
 
-def _together(start: Solution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
+def _together(start: ClassSolution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
     """Fill in `probabilities`, and return the folds that need the plain fit."""
     family, pending = start.family, np.ones_like(irregular)
     whole, regular = family.information(start.point), np.argwhere(~irregular)
@@ -61,7 +61,7 @@ def _together(start: Solution, folds: Folds, irregular: Flags, probabilities: Fl
     return pending
 
 
-def _penalised(start: Solution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
+def _penalised(start: ClassSolution, folds: Folds, irregular: Flags, probabilities: Floats) -> Flags:
     """Likewise where all the rows are separated. So then is every fold that has all the classes and columns."""
     family, pending, regular = start.family, np.ones_like(irregular), np.argwhere(~irregular)
     step = max(_CELLS_AT_ONCE // len(family.y), 1)
@@ -75,7 +75,7 @@ def _penalised(start: Solution, folds: Folds, irregular: Flags, probabilities: F
 
 
 def _predict(
-    family: Family, folds: Folds, places: Ints, parameters: Floats, probabilities: Floats, pending: Flags
+    family: ClassFamily, folds: Folds, places: Ints, parameters: Floats, probabilities: Floats, pending: Flags
 ) -> None:
     for (repeat, fold), own in zip(places, parameters, strict=True):
         rows = np.flatnonzero(folds.testing(repeat, fold))
@@ -83,12 +83,12 @@ def _predict(
         pending[repeat, fold] = False
 
 
-def _information_of(start: Solution, rows: Ints) -> Floats:
+def _information_of(start: ClassSolution, rows: Ints) -> Floats:
     point = start.point
-    return start.family.take(rows).information(Point(point.parameters, np.nan, point.parts[:, rows]))
+    return start.family.take(rows).information(ClassPoint(point.parameters, np.nan, point.parts[:, rows]))
 
 
-def _refit(start: Solution, weights: Floats, informations: Floats, whole: Floats) -> tuple[Floats, Flags]:
+def _refit(start: ClassSolution, weights: Floats, informations: Floats, whole: Floats) -> tuple[Floats, Flags]:
     """The parameters for each row of weights, with no safeguard, and which of them settled.
 
     Separated rows do not settle, since their steps never shrink.

@@ -10,7 +10,7 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.conditioning import Basis
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
-from prefect_parsimony.engines.categorical.families import Family, Point
+from prefect_parsimony.engines.categorical.families import ClassFamily, ClassPoint
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.halving import halve
 from prefect_parsimony.engines.refitting import too_few_rows
@@ -25,9 +25,9 @@ _LEVEL = 1e-14  # of the deviance
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    family: Family
-    point: Point
+class ClassSolution:
+    family: ClassFamily
+    point: ClassPoint
     converged: bool
     drift: Floats | None = None
     """The next step, if the likelihood has levelled off where the rows no longer fix every parameter."""
@@ -39,25 +39,25 @@ class Solution:
         return -self.point.deviance / 2
 
 
-def on_basis(family: type[Family], basis: Basis, sample: Sample) -> Family:
+def on_basis(family: type[ClassFamily], basis: Basis, sample: Sample) -> ClassFamily:
     presence = Presence.of(sample)
     return family(np.ascontiguousarray(basis.columns.T), presence.codes(sample), sample.prior_weights, len(presence))
 
 
-def maximise(family: Family, near: Solution | None = None) -> Solution:
+def maximise(family: ClassFamily, near: ClassSolution | None = None) -> ClassSolution:
     """It starts from `near`, a fit of the same rows on other columns, if that is better than a constant."""
     if family.size > limits.DESIGN_COLUMNS:
         raise Failure("not-converged.parameters", {"k": family.size, "most": limits.DESIGN_COLUMNS})
     with np.errstate(all="ignore"):
         point = family.at(family.start())
         if family.classes == 1:
-            return Solution(family, point, converged=True)
+            return ClassSolution(family, point, converged=True)
         if near and (warm := family.at(family.projected(near.family, near.point.parameters))).deviance < point.deviance:
             point = warm
-        return _climb(family, point)
+        return _maximise_from(family, point)
 
 
-def _climb(family: Family, point: Point) -> Solution:
+def _maximise_from(family: ClassFamily, point: ClassPoint) -> ClassSolution:
     least = float(family.weights.mean())
     for _ in range(_STEPS):
         gradient = family.gradient(point)
@@ -69,11 +69,11 @@ def _climb(family: Family, point: Point) -> Solution:
         following = None if is_over else _descend(family, point, step, decrement)
         if following is None and movement < _DRIFT and is_sound:
             last = family.at(point.parameters + step)
-            return Solution(family, last if np.isfinite(last.deviance) else point, converged=True)
+            return ClassSolution(family, last if np.isfinite(last.deviance) else point, converged=True)
         if following is None:
-            return Solution(family, point, converged=False, drift=step)
+            return ClassSolution(family, point, converged=False, drift=step)
         point = following
-    return Solution(family, point, converged=False)
+    return ClassSolution(family, point, converged=False)
 
 
 def _solved(information: Floats, gradient: Floats) -> tuple[Floats, bool]:
@@ -86,14 +86,14 @@ def _solved(information: Floats, gradient: Floats) -> tuple[Floats, bool]:
     return np.full(len(gradient), np.nan), False
 
 
-def _descend(family: Family, point: Point, step: Floats, decrement: float) -> Point | None:
+def _descend(family: ClassFamily, point: ClassPoint, step: Floats, decrement: float) -> ClassPoint | None:
     return halve(
         lambda share: family.at(point.parameters + share * step),
         lambda trial, share: trial.deviance < point.deviance - share * decrement / 4,
     )
 
 
-def separated(solution: Solution) -> bool:
+def separated(solution: ClassSolution) -> bool:
     """Whether some direction helps a row and harms none, so that no estimate exists (Albert and Anderson, 1984).
 
     The parameters or their drift nearly always show one. Otherwise a linear programme looks for it.
@@ -107,14 +107,14 @@ def separated(solution: Solution) -> bool:
     return bool(best.status == 0 and (matrix @ best.x).max() > 1e-4)
 
 
-def penalised(family: Family, training: Flags) -> tuple[Floats, Flags]:
+def penalised(family: ClassFamily, training: Flags) -> tuple[Floats, Flags]:
     """Per set of training rows, the parameters under Firth's penalty, and whether they settled."""
     weights = np.array([rows * family.weights / firth.unit_of(family.weights[rows]) for rows in training])
     start, cells = np.tile(family.start(), (len(weights), 1)), family.size * max(family.size, len(family.y))
     return firth.maximise(lambda parameters, fits: family.penalised(parameters, weights[fits]), start, cells)
 
 
-def estimate(family: Family, near: Solution | None = None) -> Solution:
+def estimate(family: ClassFamily, near: ClassSolution | None = None) -> ClassSolution:
     """By maximum likelihood or, if the rows are separated, with the penalty. Raises `Failure`."""
     solution = maximise(family, near)
     if solution.converged or not (firth.is_used() and separated(solution)):
@@ -123,10 +123,10 @@ def estimate(family: Family, near: Solution | None = None) -> Solution:
     if not settled[0]:
         raise Failure("not-converged.classes")
     with np.errstate(all="ignore"):
-        return Solution(family, family.at(parameters[0]), converged=True, separated=True)
+        return ClassSolution(family, family.at(parameters[0]), converged=True, separated=True)
 
 
-def judged(family: Family, near: Solution | None = None, *, penalises: bool = False) -> Solution:
+def judged(family: ClassFamily, near: ClassSolution | None = None, *, penalises: bool = False) -> ClassSolution:
     """The fit to all the rows. Raises `Failure` if it may not compete."""
     if too_few_rows(family.size, len(family.y)):
         raise Failure("too-few-rows", {"rows": len(family.y)})

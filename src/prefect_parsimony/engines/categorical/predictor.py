@@ -8,7 +8,7 @@ from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.categorical.families import FAMILIES, Family
+from prefect_parsimony.engines.categorical.families import FAMILIES, ClassFamily
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR
@@ -20,7 +20,7 @@ FLOOR = float(np.finfo(float).eps)
 
 @dataclass(eq=False)
 class ClassPredictor(Fitted):
-    family: type[Family]
+    family: type[ClassFamily]
     design: Design
     scaling: Scaling
     kept: Ints

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from prefect_parsimony.engines.categorical.families import Ordinal, Point
+from prefect_parsimony.engines.categorical.families import ClassPoint, Ordinal
 from prefect_parsimony.engines.categorical.predictor import FLOOR
 from prefect_parsimony.schema import limits
 
@@ -30,7 +30,7 @@ class ScoreTest:
         return matters and bool(special.chdtrc(self.freedom, self.statistic) < _LEVEL)
 
 
-def test(family: Ordinal, point: Point) -> ScoreTest | None:
+def test(family: Ordinal, point: ClassPoint) -> ScoreTest | None:
     """None where there is nothing to test, or too few rows to test it."""
     columns, cuts, width = family.columns, family.classes - 1, len(family.columns)
     freedom = (cuts - 1) * (width - 1)

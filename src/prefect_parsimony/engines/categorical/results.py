@@ -10,7 +10,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Classes
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.newton import judged, on_basis
-from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.foreign import ForeignFit, Measurement
 from prefect_parsimony.engines.glm.results import basis_of
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.errors import SpecError
@@ -19,7 +19,7 @@ from prefect_parsimony.schema.messages import finding
 _FAMILIES = {"MNLogit": "multinomial", "OrderedModel": "ordinal"}
 
 
-def adopt(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> ForeignFit | None:
     model: Any = getattr(fit, "model", None)
     family = _FAMILIES.get(type(model).__name__)
     if family is None or not hasattr(fit, "params"):
@@ -37,7 +37,7 @@ def adopt(name: str | None, fit: Any) -> Contents | None:
     codes = np.asarray(model.endog, dtype=int)
     sample = Sample(np.arange(len(codes)), places[codes].astype(float), {}, Classes(classes=tuple(classes.tolist())))
     is_penalised = type(getattr(fit, "_results", fit)).__name__.startswith("L1")
-    return Contents(
+    return ForeignFit(
         name=name or formula,
         response=response,
         formula=formula,
@@ -59,7 +59,7 @@ def _response(model: Any, family: str) -> tuple[str, list[str]]:
     return name, [str(label).removeprefix(f"{name}[").removesuffix("]").removesuffix(".0") for label in labels]
 
 
-def _measure(sample: Sample, own: float, fit: Contents) -> Measurement:
+def _measure(sample: Sample, own: float, fit: ForeignFit) -> Measurement:
     """Refit from the result's own design, since OrderedModel often stops far short of the maximum."""
     design = fit.design
     if fit.family == "ordinal":

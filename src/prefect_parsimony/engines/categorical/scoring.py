@@ -7,7 +7,7 @@ from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.fitting import basis_of
-from prefect_parsimony.engines.categorical.newton import Solution, estimate, judged, on_basis
+from prefect_parsimony.engines.categorical.newton import ClassSolution, estimate, judged, on_basis
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.refitting import too_few_rows
@@ -19,7 +19,7 @@ from prefect_parsimony.schema.failure import Failure
 class Scorer:
     def __init__(self, whole: Model, sample: Sample) -> None:
         self.whole, self.sample, self.family = whole, sample, FAMILIES[str(whole.family)]
-        self.best: Solution | None = None
+        self.best: ClassSolution | None = None
 
     @cached_property
     def design(self) -> SharedDesign:
@@ -53,7 +53,7 @@ class Scorer:
             raise Failure("not-converged")
         return family.working_fit(self._noted(solution).point, solution.loglik)
 
-    def _noted(self, solution: Solution) -> Solution:
+    def _noted(self, solution: ClassSolution) -> ClassSolution:
         if not solution.separated and (self.best is None or solution.loglik > self.best.loglik):
             self.best = solution
         return solution

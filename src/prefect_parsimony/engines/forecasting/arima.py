@@ -12,7 +12,7 @@ from prefect_parsimony.data.conditioning import independent, r_factor_of
 from prefect_parsimony.engines.forecasting.arma import Process, differencing, from_partials, with_season
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, Problems, unit_of
 from prefect_parsimony.engines.forecasting.seasons import interpolated
-from prefect_parsimony.engines.forecasting.state import Estimate, Moments, State
+from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate, State
 from prefect_parsimony.evaluation.likelihood import DENSITY, Likelihood, LikelihoodBasis
 from prefect_parsimony.schema.failure import Failure
 
@@ -54,12 +54,12 @@ class Arima(State):
     drift: float
     seasons: list[float]
 
-    def ahead(self, steps: int) -> Moments:
+    def ahead(self, steps: int) -> ForecastMoments:
         errors = _filter(self.ma, self.ar, np.zeros(steps), np.array(self.memory))[0]
         responses = _filter(self.ma, self.ar, np.eye(1, steps)[0], np.zeros(len(self.memory)))[0]
-        return Moments(self._path(steps) + errors, self.sigma * np.sqrt(np.cumsum(responses**2)))
+        return ForecastMoments(self._path(steps) + errors, self.sigma * np.sqrt(np.cumsum(responses**2)))
 
-    def run(self, values: Floats) -> tuple[Moments, Self]:
+    def run(self, values: Floats) -> tuple[ForecastMoments, Self]:
         """By the filter's steady state. A gap has an innovation of zero."""
         steps, memory, surprises = len(values), np.array(self.memory), []
         for stretch in np.split(values - self._path(steps), np.flatnonzero(np.diff(np.isnan(values))) + 1):
@@ -71,7 +71,7 @@ class Arima(State):
                 memory = -inverse
                 surprises.append(innovations)
         after = replace(self.moved(steps), memory=memory.tolist())
-        return Moments(values - np.concatenate(surprises), np.full(steps, self.sigma)), after
+        return ForecastMoments(values - np.concatenate(surprises), np.full(steps, self.sigma)), after
 
     def moved(self, steps: int) -> Self:
         turn = steps % len(self.seasons)
@@ -92,7 +92,7 @@ def kind_of(d: int, seasonal_d: int) -> str:
     return f"density of differences ({d}, {seasonal_d})" if d or seasonal_d else DENSITY
 
 
-class Regression:
+class ArimaRegression:
     """One series with its terms and its differences, to which any orders can be fitted. Raises `Failure`."""
 
     def __init__(self, values: Floats, terms: Terms, d: int, seasonal_d: int, season: int) -> None:
@@ -123,13 +123,13 @@ class Regression:
     def k(self, orders: Orders) -> int:
         return sum(orders) + len(self.kept) + 1
 
-    def latest(self, steps: int = SEARCHED_STEPS) -> "Regression":
+    def latest(self, steps: int = SEARCHED_STEPS) -> "ArimaRegression":
         start = len(self.values) - max(steps, 5 * self.season, 5 * len(self.terms.waves))
         if start <= 0 or np.isfinite(self.values[start:]).mean() < 0.25:
             return self
         waves = np.roll(self.terms.waves, -start, axis=0)
         terms = self.terms._replace(regressors=self.terms.regressors[start:], waves=waves)
-        return Regression(self.values[start:], terms, self.d, self.seasonal_d, self.season)
+        return ArimaRegression(self.values[start:], terms, self.d, self.seasonal_d, self.season)
 
     def solve(self, orders: Orders, starts: Floats, tolerance: float, iterations: int) -> tuple[Floats, float]:
         """The best point that any start leads to, and its deviance up to a constant."""
@@ -155,7 +155,7 @@ class Regression:
     def maximum(self, orders: Orders, start: Floats) -> Floats:
         return self.solve(orders, start[None], 1e-8 * max(self.rows / 100, 1) ** 2, 100)[0]
 
-    def estimate(self, orders: Orders, point: Floats) -> Estimate:
+    def estimate(self, orders: Orders, point: Floats) -> SeriesEstimate:
         if self.rows < (k := self.k(orders)):
             raise Failure("too-few-rows", {"rows": self.rows})
         process, effects = self._processes(orders, point[None])[0], self.effects(orders, point)
@@ -166,7 +166,7 @@ class Regression:
             raise Failure("not-converged.series")
         sigma = self.unit * float(np.sqrt(variance * self.rows / (self.rows - k + 1)))
         starting = np.full(len(self.differences) - 1, np.nan)
-        fitted = Moments(
+        fitted = ForecastMoments(
             self.values - self.unit * np.append(starting, innovations * whitened.sds),
             sigma * np.append(starting, whitened.sds),
         )
@@ -182,7 +182,7 @@ class Regression:
         parameters |= {name: path[at] for at, name in enumerate(("intercept", "drift")) if at in self.kept}
         loglik = float(-deviance / 2 - self.rows * (np.log(2 * np.pi * np.e) / 2 + np.log(self.unit)))
         likelihood = Likelihood(loglik, LikelihoodBasis(kind_of(self.d, self.seasonal_d), self.rows))
-        return Estimate(state, fitted, self._form(orders), k, parameters, likelihood, effects[regressors:])
+        return SeriesEstimate(state, fitted, self._form(orders), k, parameters, likelihood, effects[regressors:])
 
     def _processes(self, orders: Orders, points: Floats) -> list[Process]:
         ar, ma, seasonal_ar, seasonal_ma = map(from_partials, orders.split(points))
@@ -226,7 +226,7 @@ def _regressed(whitened: Floats) -> tuple[Floats, Floats]:
     return coefficients[:, :, 0], response - (coefficients * columns).sum(axis=1)
 
 
-def with_orders(regression: Regression, orders: Orders) -> Estimate:
+def with_orders(regression: ArimaRegression, orders: Orders) -> SeriesEstimate:
     """Several starts are tried, since an autoregression and a moving average that nearly cancel make local maxima."""
     starts = np.zeros((5 if orders.p and orders.q else 1, sum(orders)))
     if len(starts) > 1:

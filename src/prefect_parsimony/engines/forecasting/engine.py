@@ -16,7 +16,7 @@ from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
 from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
-from prefect_parsimony.engines.forecasting.state import Estimate, State
+from prefect_parsimony.engines.forecasting.state import SeriesEstimate, State
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import (
     FitsSeries,
@@ -35,7 +35,7 @@ class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
     state_type: ClassVar[type[State]] = Smoothing
 
     @abstractmethod
-    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> SeriesEstimate:
         """Both have a row for each step, which is NaN at a gap. Raises `Failure`."""
 
     @abstractmethod
@@ -108,13 +108,13 @@ class ArimaEngine(SeriesEngine):
     name = "arima"
     state_type = arima.Arima
 
-    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> SeriesEstimate:
         if model.params["arima"] == "auto":
             return orders.automatic(values, regressors, season, model.intercept, model.params.get("drift", True))
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = model.params["arima"], _seasonal(model)
         mean, drift = model.intercept and not d + seasonal_d, model.params.get("drift", False)
         terms = arima.Terms(regressors, np.zeros((1, 0)), mean, drift)
-        regression = arima.Regression(values, terms, d, seasonal_d, season if self.needs_a_season(model) else 1)
+        regression = arima.ArimaRegression(values, terms, d, seasonal_d, season if self.needs_a_season(model) else 1)
         return arima.with_orders(regression, arima.Orders(p, q, seasonal_p, seasonal_q))
 
     def label(self, model: Model) -> str:
@@ -148,7 +148,7 @@ class EtsEngine(SeriesEngine):
             raise SpecError("`family: lognormal` already makes every part multiplicative. Write A in place of M.")
         return model
 
-    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> SeriesEstimate:
         error, trend, seasonal = ets.parts_of(model.params["ets"])
         if model.family == "lognormal":  # proportions of a logarithm would depend on the units
             error = "A"
@@ -171,7 +171,7 @@ class EtsEngine(SeriesEngine):
 class ThetaEngine(SeriesEngine):
     name = "theta"
 
-    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> Estimate:
+    def estimate(self, model: Model, values: Floats, regressors: Floats, season: int) -> SeriesEstimate:
         return theta.estimate(values, season, may_multiply=model.family != "lognormal")
 
     def label(self, model: Model) -> str:

@@ -11,7 +11,7 @@ from prefect_parsimony.engines.forecasting import seasons
 from prefect_parsimony.engines.forecasting.keys import ETS_CODE, LONGEST_ETS_SEASON
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, Problems, unit_of
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing, Weights, smooth
-from prefect_parsimony.engines.forecasting.state import Estimate, Moments, aicc
+from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate, aicc
 from prefect_parsimony.evaluation.likelihood import Likelihood, LikelihoodBasis
 from prefect_parsimony.schema.failure import Failure
 
@@ -43,7 +43,7 @@ def parts_of(code: str) -> tuple[str, ...]:
     return match.groups()
 
 
-def estimate(values: Floats, season: int, code: str) -> Estimate:
+def estimate(values: Floats, season: int, code: str) -> SeriesEstimate:
     """The form with the lowest AICc among those that the code allows. Raises `Failure`."""
     (error, trend, seasonal), skipped = parts_of(code), max(len(values) - steps_used(season), 0)
     skipped += int(np.isfinite(values[skipped:]).argmax())
@@ -98,7 +98,7 @@ class _Fits:
         points, values = self._problems([form]).solve(point[None], 1e-7, 60)
         return form, points[0], float(values[0])
 
-    def estimate(self, form: Form, point: Floats, value: float, earlier: Floats) -> Estimate:
+    def estimate(self, form: Form, point: Floats, value: float, earlier: Floats) -> SeriesEstimate:
         first, k = self._state(form, point), self.k(form)
         (mean, spread), last = first.run(self.original)
         least = np.sqrt(LEAST_VARIANCE) * (1.0 if first.is_relative else self.unit)
@@ -111,7 +111,9 @@ class _Fits:
         parameters = {name: weight for name, weight, is_free in named if is_free}
         loglik = float(-value - self.rows * (np.log(self.rows) / 2 + np.log(self.unit)))
         likelihood = Likelihood(loglik, LikelihoodBasis(KIND, self.rows))
-        return Estimate(replace(last, sigma=sigma), Moments(mean, sigma * spread), str(form), k, parameters, likelihood)
+        return SeriesEstimate(
+            replace(last, sigma=sigma), ForecastMoments(mean, sigma * spread), str(form), k, parameters, likelihood
+        )
 
     def _free(self, form: Form) -> Flags:
         has_trend, has_season = form.trend != "N", form.season != "N"

@@ -10,7 +10,7 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
-from prefect_parsimony.engines.forecasting.state import Estimate, Moments, State
+from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate, State
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.diagnostics import residuals
@@ -42,7 +42,7 @@ class SeriesFit(Fitted):
     in_logs: bool
     stays_positive: bool
     """No response that it has seen was below zero, and so no forecast is."""
-    estimate: Estimate | None = None
+    estimate: SeriesEstimate | None = None
     """Only a fresh fit has it."""
 
     has_memory = True
@@ -56,7 +56,7 @@ class SeriesFit(Fitted):
         if self.estimate:
             own = ~later & (ahead > -len(self.estimate.fitted.mean))
             mean[own], sd[own] = np.array(self.estimate.fitted)[:, ahead[own] - 1]
-        return self._prediction(Moments(mean, sd), sample.y)
+        return self._prediction(ForecastMoments(mean, sd), sample.y)
 
     def after(self, rows: Sample) -> "SeriesFit":
         return self._run(rows)[1]
@@ -140,18 +140,18 @@ class SeriesFit(Fitted):
         mean, sd = np.array(self.estimate.fitted)[:, np.asarray(sample.step) - self.origin - 1]
         return np.asarray((self._modelled(sample) - mean) / sd)
 
-    def _run(self, rows: Sample) -> tuple[Moments, "SeriesFit"]:
+    def _run(self, rows: Sample) -> tuple[ForecastMoments, "SeriesFit"]:
         """For the rows after the origin."""
         if not len(rows := rows.take(np.asarray(rows.step) > self.origin)):
-            return Moments(np.zeros(0), np.zeros(0)), self
+            return ForecastMoments(np.zeros(0), np.zeros(0)), self
         places, explained = np.asarray(rows.step) - self.origin - 1, self._explained(rows)
         with np.errstate(all="ignore"):
             (mean, sd), state = self.state.run(on_steps(self._modelled(rows) - explained, places))
         origin, stays_positive = self.origin + int(places[-1]) + 1, self.stays_positive and not (rows.y < 0).any()
         after = replace(self, state=state, origin=origin, stays_positive=stays_positive, estimate=None)
-        return Moments(mean[places] + explained, sd[places]), after
+        return ForecastMoments(mean[places] + explained, sd[places]), after
 
-    def _prediction(self, moments: Moments, y: Floats) -> Prediction:
+    def _prediction(self, moments: ForecastMoments, y: Floats) -> Prediction:
         centre, sd = moments
         if self.stays_positive and not self.in_logs:
             centre = np.maximum(centre, 0)

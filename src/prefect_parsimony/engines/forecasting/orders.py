@@ -7,10 +7,10 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting import seasons
-from prefect_parsimony.engines.forecasting.arima import SEARCHED_STEPS, Orders, Regression, Terms
+from prefect_parsimony.engines.forecasting.arima import SEARCHED_STEPS, ArimaRegression, Orders, Terms
 from prefect_parsimony.engines.forecasting.arma import from_partials
 from prefect_parsimony.engines.forecasting.optimiser import unit_of
-from prefect_parsimony.engines.forecasting.state import Estimate, aicc
+from prefect_parsimony.engines.forecasting.state import SeriesEstimate, aicc
 
 _STRONG_SEASON = 0.64
 _KPSS_5_PERCENT = 0.463
@@ -26,7 +26,7 @@ class Choice(NamedTuple):
     """A mean, or after one difference a drift."""
 
 
-def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift: bool) -> Estimate:
+def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift: bool) -> SeriesEstimate:
     """`mean` and `drift` say whether the model may have them. A long season enters as Fourier terms."""
     terms = Terms(regressors, np.zeros((1, 0)))
     if season > seasons.LONGEST_FULL_SEASON:
@@ -35,9 +35,9 @@ def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift
     d, seasonal_d = differences(_unexplained(values, terms), season)
     constants = [True, False] if (mean, drift, False, False)[d + seasonal_d] else [False]
 
-    def regression(values: Floats, terms: Terms, constant: bool) -> Regression:
+    def regression(values: Floats, terms: Terms, constant: bool) -> ArimaRegression:
         terms = terms._replace(mean=constant and not d + seasonal_d, drift=constant and d + seasonal_d == 1)
-        return Regression(values, terms, d, seasonal_d, season)
+        return ArimaRegression(values, terms, d, seasonal_d, season)
 
     # The orders are searched on the series less the other terms, as a pilot fit estimates them.
     adjusted, others = values, 0
@@ -83,11 +83,11 @@ def _unexplained(values: Floats, terms: Terms) -> Floats:
     """The residuals of least squares."""
     if not (columns := _columns(terms, len(values))).size:
         return values
-    effects = Regression(values, terms._replace(mean=True), 0, 0, 1).effects(Orders(), np.zeros(0))[2:]
+    effects = ArimaRegression(values, terms._replace(mean=True), 0, 0, 1).effects(Orders(), np.zeros(0))[2:]
     return np.asarray(values - columns @ np.nan_to_num(effects))
 
 
-def _stepwise(regressions: dict[bool, Regression], others: int) -> tuple[Choice, Floats]:
+def _stepwise(regressions: dict[bool, ArimaRegression], others: int) -> tuple[Choice, Floats]:
     """`regressions` are with and without the constant, and `others` counts the terms already taken out."""
     constant, season, steps = True in regressions, regressions[False].season, len(regressions[False].values)
     seasonal = min(2 if season <= 12 else 1, steps // (3 * season)) if season > 1 else 0

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.engines.forecasting.state import Moments, State
+from prefect_parsimony.engines.forecasting.state import ForecastMoments, State
 
 
 class Weights(NamedTuple):
@@ -52,7 +52,7 @@ class Smoothing(State):
     is_relative: bool
     """The errors are in proportion to the forecast. Otherwise they are in proportion to any seasonal factor."""
 
-    def ahead(self, steps: int) -> Moments:
+    def ahead(self, steps: int) -> ForecastMoments:
         """The variance is exact but for a multiplicative season beyond its first round, where it is of first order."""
         alpha, beta, gamma, phi = self.weights
         lags, seasons = np.arange(1, steps + 1), np.resize(self.seasons, steps)
@@ -66,12 +66,12 @@ class Smoothing(State):
             spread = unit * np.sqrt(squares + np.convolve(np.append(0.0, echoes), squares)[:steps])
         else:
             spread = np.sqrt(np.cumsum(np.append(1.0, echoes)))
-        return Moments(adjusted * factors, self.sigma * spread * np.abs(factors))
+        return ForecastMoments(adjusted * factors, self.sigma * spread * np.abs(factors))
 
-    def run(self, values: Floats) -> tuple[Moments, Self]:
+    def run(self, values: Floats) -> tuple[ForecastMoments, Self]:
         weights, start = Weights(*self.weights), np.float64(self.level)
         mean, level, slope, seasons = smooth(values, weights, start, self.slope, self.seasons, self.multiplies)
         factors = np.resize(self.seasons if self.multiplies else 1.0, len(values))
         spread = np.abs(mean) if self.is_relative else factors
         after = replace(self, level=float(level), slope=float(slope), seasons=list(map(float, seasons)))
-        return Moments(mean, self.sigma * spread), after
+        return ForecastMoments(mean, self.sigma * spread), after

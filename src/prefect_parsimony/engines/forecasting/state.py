@@ -10,7 +10,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.evaluation.likelihood import Likelihood
 
 
-class Moments(NamedTuple):
+class ForecastMoments(NamedTuple):
     mean: Floats
     sd: Floats
 
@@ -23,19 +23,19 @@ class State(ABC):
     """The standard deviation of an innovation."""
 
     @abstractmethod
-    def ahead(self, steps: int) -> Moments:
+    def ahead(self, steps: int) -> ForecastMoments:
         """Of each of the next steps."""
 
     @abstractmethod
-    def run(self, values: Floats) -> tuple[Moments, Self]:
+    def run(self, values: Floats) -> tuple[ForecastMoments, Self]:
         """The one-step forecasts of the next values, which are NaN at gaps, and the state after them."""
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class SeriesEstimate:
     state: State
     """After the last value."""
-    fitted: Moments
+    fitted: ForecastMoments
     """One step ahead. NaN for the values that only start the model."""
     form: str
     k: int

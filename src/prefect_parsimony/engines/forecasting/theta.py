@@ -6,12 +6,12 @@ import scipy
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting import ets, seasons
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
-from prefect_parsimony.engines.forecasting.state import Estimate
+from prefect_parsimony.engines.forecasting.state import SeriesEstimate
 
 _NORMAL_95 = 1.6448536
 
 
-def estimate(values: Floats, season: int, may_multiply: bool = True) -> Estimate:
+def estimate(values: Floats, season: int, may_multiply: bool = True) -> SeriesEstimate:
     """A series with a value of zero or less is adjusted by differences, and any other by factors. Raises `Failure`."""
     figure: Floats = np.zeros(1)
     multiplies = False
@@ -25,7 +25,7 @@ def estimate(values: Floats, season: int, may_multiply: bool = True) -> Estimate
     weights, level = [alpha, 0.0, 0.0, 1.0], float(simple.fitted.mean[0]) - drift
     fitted, last = Smoothing(simple.state.sigma, weights, level, drift, figure.tolist(), multiplies, False).run(values)
     form = "Theta" if len(figure) == 1 else f"Theta[{season}]"
-    return Estimate(last, fitted, form, 3 + len(figure), {"alpha": alpha, "drift": drift})
+    return SeriesEstimate(last, fitted, form, 3 + len(figure), {"alpha": alpha, "drift": drift})
 
 
 def _is_seasonal(values: Floats, season: int) -> bool:

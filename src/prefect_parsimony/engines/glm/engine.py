@@ -11,8 +11,8 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition, Engine
-from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm import fitting, judgement, results
 from prefect_parsimony.engines.glm.families import FAMILIES, Family, family_of
 from prefect_parsimony.engines.glm.fast import (
@@ -180,7 +180,7 @@ class GlmEngine(CrossChecks, Adopts, FastGlm):
 
         return disagreement(model, sample, int(k), loglik)
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
 

@@ -13,7 +13,7 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.levelled import LevelBasis, LevelColumns
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
-from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.examination import Checklist, Examination, calibration_curve
 from prefect_parsimony.engines.glm import diagnostics
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.intervals import intervals
@@ -75,7 +75,7 @@ class GlmFit(LinearPredictor):
         return pearson_residuals(self.family, sample, self.solution)
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-        sample, family, solution, checks = self.sample, self.family, self.solution, Checks()
+        sample, family, solution, checks = self.sample, self.family, self.solution, Checklist()
         dispersion, pearson = dispersion_of(family, solution), self.pearson_residuals(sample)
         standardised = pearson if family.discrete else pearson / np.sqrt(np.mean(pearson**2))
         means, leverage = family.response_mean(solution.mean, self.log_variance), self.leverage()

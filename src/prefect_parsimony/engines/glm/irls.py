@@ -57,8 +57,8 @@ def maximise(family: Family, basis: Basis, sample: Sample) -> Solution:
             if abs(alpha - solution.alpha) <= 1e-5 * alpha:
                 return solution
             drifted = solution.drifting and not before_format(3)
-            solution = problem.climb(problem.at(solution.coefficients, alpha))
-            # Each climb drifts further, until rounding hides the next step.
+            solution = problem.maximise_from(problem.at(solution.coefficients, alpha))
+            # Each round drifts further, until rounding hides the next step.
             solution = replace(solution, drifting=solution.drifting or drifted)
         return replace(solution, converged=False)
 
@@ -88,10 +88,10 @@ class Problem:
         return replace(found, converged=bool(np.isfinite(found.deviance)))
 
     def best(self) -> Solution:
-        """A likelihood that is not concave may have several maxima, so there the climb begins from every start."""
+        """A likelihood that is not concave may have several maxima, so there the fit begins from every start."""
         starts = sorted(self.starts(), key=lambda start: start.deviance)
-        peaks = [self.climb(start) for start in (starts[:1] if self.family.concave else starts)]
-        return min(peaks, key=lambda peak: (not peak.converged, peak.deviance))
+        optima = [self.maximise_from(start) for start in (starts[:1] if self.family.concave else starts)]
+        return min(optima, key=lambda optimum: (not optimum.converged, optimum.deviance))
 
     def from_a_few_rows(self) -> Solution | None:
         """On a long table a fit to a few of the rows comes near, and saves most of the steps."""
@@ -99,7 +99,7 @@ class Problem:
             return None
         few = slice(None, None, THINNING)
         near = Problem(self.family, np.asfortranarray(self.columns[few]), self.sample.only(()).take(few)).best()
-        found = self.climb(self.at(near.coefficients, 0.0)) if near.converged and not near.drifting else None
+        found = self.maximise_from(self.at(near.coefficients, 0.0)) if near.converged and not near.drifting else None
         return found if found and found.converged else None
 
     def starts(self) -> list[Solution]:
@@ -115,7 +115,7 @@ class Problem:
         flat = flat_predictor(family, self.sample)
         return [self.at(each, 0.0) for each in (flat * means_of(self.columns), regression)]
 
-    def climb(self, current: Solution) -> Solution:
+    def maximise_from(self, current: Solution) -> Solution:
         family = self.family
         for count in range(_CAREFUL_STEPS if np.isfinite(current.deviance) else 0):
             weights, scores = family.fisher_terms(self.y, self.prior_weights, current.eta, current.mean, current.alpha)

@@ -11,7 +11,7 @@ from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.conditioning import Basis, Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event, Successes
-from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.foreign import ForeignFit, Measurement
 from prefect_parsimony.engines.glm import fitting, judgement
 from prefect_parsimony.engines.glm.families import FAMILIES, Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise
@@ -55,23 +55,23 @@ class _Shifted(Sample):
         return np.zeros(len(self)) if self.shift is None else self.shift
 
 
-def adopt(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> ForeignFit | None:
     if not hasattr(fit, "params") or not hasattr(getattr(fit, "model", None), "exog"):
         return None
     plain, model = regression_of(name, fit), fit.model
     family = _family(plain.name, fit)
     if family is None:
         return plain
-    contents = with_family(plain, family, model)
-    if not family.has_likelihood(contents.sample.weights is not None) or has_frequencies(model):
+    foreign = with_family(plain, family, model)
+    if not family.has_likelihood(foreign.sample.weights is not None) or has_frequencies(model):
         return plain
     estimated_alpha = np.asarray(fit.params)[-1] if type(model).__name__ == "NegativeBinomial" else 0.0
     own_alpha = float(getattr(getattr(model, "family", None), "alpha", estimated_alpha))
     converged = bool(getattr(fit, "converged", True))
-    return replace(contents, measure=partial(_measure, family, own_means(plain, family, fit), own_alpha, converged))
+    return replace(foreign, measure=partial(_measure, family, own_means(plain, family, fit), own_alpha, converged))
 
 
-def regression_of(name: str | None, fit: Any, skipped_names: int = 0) -> Contents:
+def regression_of(name: str | None, fit: Any, skipped_names: int = 0) -> ForeignFit:
     """The rows and the design of any regression, as yet without a likelihood."""
     model = fit.model
     if model.endog is None:
@@ -85,7 +85,7 @@ def regression_of(name: str | None, fit: Any, skipped_names: int = 0) -> Content
     order = np.flatnonzero(sample.prior_weights > 0)
     if not len(order):
         raise SpecError(f"{name or formula} gives no row any weight.")
-    return Contents(
+    return ForeignFit(
         name=name or formula,
         response=response,
         formula=formula,
@@ -99,11 +99,11 @@ def regression_of(name: str | None, fit: Any, skipped_names: int = 0) -> Content
     )
 
 
-def _unmeasured(fit: Contents) -> Measurement:
+def _unmeasured(fit: ForeignFit) -> Measurement:
     raise TypeError("A fit without a likelihood is refused before it is measured.")
 
 
-def with_family(plain: Contents, family: Family, model: Any) -> Contents:
+def with_family(plain: ForeignFit, family: Family, model: Any) -> ForeignFit:
     sample = plain.sample
     if family.largest_mean == 1:
         sample = _as_successes(sample, np.broadcast_to(getattr(model, "n_trials", 1), len(model.endog))[sample.rows])
@@ -115,7 +115,7 @@ def has_frequencies(model: Any) -> bool:
     return bool(np.any(getattr(model, "freq_weights", 1) != 1))
 
 
-def own_means(plain: Contents, family: Family, fit: Any) -> Floats:
+def own_means(plain: ForeignFit, family: Family, fit: Any) -> Floats:
     design = plain.design.to_numpy()
     return family.link.mean(design @ np.asarray(fit.params)[: design.shape[1]] + plain.sample.offset)
 
@@ -141,7 +141,7 @@ def shortfall(name: str, loglik: float, own: float) -> list[Finding]:
     return [finding("warning", "refitted", name=name, loglik=loglik, own=own)] if own < loglik - 0.01 else []
 
 
-def refitted(family: Family, fit: Contents) -> tuple[Basis, Solution, list[Finding]]:
+def refitted(family: Family, fit: ForeignFit) -> tuple[Basis, Solution, list[Finding]]:
     """From the result's own design, since statsmodels' likelihoods and counts follow other conventions."""
     judgement.require_support(family, fit.sample)
     basis, found = basis_of(fit.name, fit.design)
@@ -150,7 +150,7 @@ def refitted(family: Family, fit: Contents) -> tuple[Basis, Solution, list[Findi
     return basis, solution, found
 
 
-def _measure(family: Family, own_mean: Floats, own_alpha: float, converged: bool, fit: Contents) -> Measurement:
+def _measure(family: Family, own_mean: Floats, own_alpha: float, converged: bool, fit: ForeignFit) -> Measurement:
     sample, (basis, solution, found) = fit.sample, refitted(family, fit)
     if not (converged or family.has_alpha):
         raise Failure("not-converged")

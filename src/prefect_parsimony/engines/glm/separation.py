@@ -59,7 +59,7 @@ def separated(family: Family, columns: Floats, sample: Sample, near: Solution | 
 
 
 def has_no_maximum(family: Family, columns: Floats, sample: Sample, solution: Solution) -> bool:
-    """Only a climb that found none needs the test."""
+    """Only a fit that found none needs the test."""
     return (solution.drifting or not solution.converged) and separated(family, columns, sample, solution)
 
 

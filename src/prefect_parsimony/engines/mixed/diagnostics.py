@@ -6,9 +6,9 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.targets import Event
-from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.examination import Checklist, Examination, calibration_curve
 from prefect_parsimony.engines.glm import diagnostics as glm
-from prefect_parsimony.engines.mixed.estimation import Estimate
+from prefect_parsimony.engines.mixed.estimation import MixedEstimate
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -16,7 +16,7 @@ from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.trust import VarianceComponent
 
 
-def drawn_residuals(estimate: Estimate, seed: int) -> tuple[Floats, Floats]:
+def drawn_residuals(estimate: MixedEstimate, seed: int) -> tuple[Floats, Floats]:
     """The linear predictor and the Pearson residuals, at one draw of the effects from their conditional distribution.
 
     At the modes the residuals of a group are correlated with each other and with the fit, and tests would reject a true
@@ -31,8 +31,8 @@ def drawn_residuals(estimate: Estimate, seed: int) -> tuple[Floats, Floats]:
     return estimate.eta + shift, pearson / np.sqrt(estimate.unit)
 
 
-def examine(fit: MixedPredictor, estimate: Estimate, model: Model, folds: Folds, seed: int) -> Examination:
-    family, sample, checks = estimate.family, estimate.sample, Checks()
+def examine(fit: MixedPredictor, estimate: MixedEstimate, model: Model, folds: Folds, seed: int) -> Examination:
+    family, sample, checks = estimate.family, estimate.sample, Checklist()
     eta, standardised = drawn_residuals(estimate, seed)
     modelled = family.link.mean(eta)
     means = family.response_mean(modelled, fit.fixed.log_variance)
@@ -55,7 +55,7 @@ def examine(fit: MixedPredictor, estimate: Estimate, model: Model, folds: Folds,
     )
 
 
-def _cook(estimate: Estimate) -> Floats:
+def _cook(estimate: MixedEstimate) -> Floats:
     """How far the coefficients move when a row is left out, given the variances (Christensen and others, 1992)."""
     system, whitened = estimate.point.system, estimate.whitened()
     weights = system.products.weights
@@ -66,7 +66,7 @@ def _cook(estimate: Estimate) -> Floats:
     return np.where(precision > 1e-8 * weights, cook, 0)
 
 
-def _variance_components(fit: MixedPredictor, estimate: Estimate) -> Iterator[VarianceComponent]:
+def _variance_components(fit: MixedPredictor, estimate: MixedEstimate) -> Iterator[VarianceComponent]:
     """In the columns' own units."""
     for groups, grouping, factor in zip(fit.groups, estimate.layout.groupings, fit.factors, strict=True):
         for slopes, span in zip(groups.slopes, grouping.spans, strict=True):

@@ -11,8 +11,8 @@ from prefect_parsimony.data.formulas.terms import gives_labels
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.contents import Contents
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm.engine import GlmEngine, GlmLikelihood, family_for
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.mixed import fitting, results, terms
@@ -72,7 +72,7 @@ class MixedEngine(ModelsGroups, StatesCost, Adopts, GlmLikelihood):
     def score(self, pool: Pool, sample: Sample) -> Fits:
         return refitting.score(pool, sample, lambda model: fitting.solve(model, sample, judged=True))
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:

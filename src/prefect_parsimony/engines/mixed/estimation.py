@@ -14,7 +14,7 @@ from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.irls import Solution, maximise
 from prefect_parsimony.engines.mixed.laplace import Laplace
 from prefect_parsimony.engines.mixed.layout import Layout
-from prefect_parsimony.engines.mixed.newton import Deviance, Point, minimise
+from prefect_parsimony.engines.mixed.newton import Deviance, DeviancePoint, minimise
 from prefect_parsimony.engines.mixed.profiled import Profiled
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.schema.failure import Failure
@@ -36,14 +36,14 @@ class Start(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class MixedEstimate:
     family: Family
     sample: Sample
     basis: Basis
     layout: Layout
     pooled: Solution
     """The GLM without the random terms."""
-    point: Point
+    point: DeviancePoint
     coefficients: Floats
     """Of the basis."""
     unit: float
@@ -114,7 +114,7 @@ def require_identified(family: Family, layout: Layout, names: list[str]) -> None
 
 def estimate(
     family: Family, basis: Basis, layout: Layout, sample: Sample, start: Start | None = None, *, penalises: bool = False
-) -> Estimate:
+) -> MixedEstimate:
     """Raises `Failure`. If it `penalises`, separated rows get the responses that Firth's penalty adds to their GLM."""
     pooled = (separation.estimate if penalises else maximise)(family, basis, sample)
     if start and [each.shape for each in start.factors] != [each.free.shape for each in layout.groupings]:
@@ -125,19 +125,19 @@ def estimate(
             if pooled.separated:
                 rows = separation.with_pseudo_responses(family, basis.columns, sample, pooled)
             point = _by_laplace(family, basis, layout, rows, pooled, start)
-            return Estimate(family, sample, basis, layout, pooled, point, point.coefficients, 1.0)
+            return MixedEstimate(family, sample, basis, layout, pooled, point, point.coefficients, 1.0)
         if pooled.deviance <= judgement.perfect_below(family, sample):
             raise Failure("perfect-fit")
         # Residuals in place of the response keep a large mean out of the cross products.
         residuals, weights = family.modelled(sample) - pooled.eta, sample.prior_weights / sample.prior_weights.mean()
         point = _least(Profiled(layout, basis.columns, residuals, weights), np.zeros(0), start)
     coefficients = pooled.coefficients + point.coefficients
-    return Estimate(family, sample, basis, layout, pooled, point, coefficients, point.dispersion)
+    return MixedEstimate(family, sample, basis, layout, pooled, point, coefficients, point.dispersion)
 
 
 def _by_laplace(
     family: Family, basis: Basis, layout: Layout, sample: Sample, pooled: Solution, start: Start | None
-) -> Point:
+) -> DeviancePoint:
     coefficients, eta, alpha = pooled.coefficients, pooled.eta, pooled.alpha / 2
     if start and not pooled.drifting:
         coefficients, eta, alpha = start.fixed @ basis.columns / len(sample), start.eta, start.dispersion
@@ -146,11 +146,11 @@ def _by_laplace(
     return _least(Laplace(layout, basis.columns, family, sample, eta), coefficients, start)
 
 
-def _least(deviance: Deviance, others: Floats, start: Start | None) -> Point:
+def _least(deviance: Deviance, others: Floats, start: Start | None) -> DeviancePoint:
     """With few groups the likelihood can have a maximum on the boundary and another inside, so it tries both sides."""
     layout = deviance.layout
 
-    def search(theta: Floats, tolerance: float) -> Point | None:
+    def search(theta: Floats, tolerance: float) -> DeviancePoint | None:
         point, converged = minimise(deviance, deviance.at(np.concatenate([theta, others])), tolerance)
         return point if converged else None
 
@@ -169,7 +169,7 @@ def _least(deviance: Deviance, others: Floats, start: Start | None) -> Point:
     return best
 
 
-def _singular(point: Point) -> list[int]:
+def _singular(point: DeviancePoint) -> list[int]:
     """A standard deviation counts as zero if it is tiny beside that of a row's own noise."""
     precision = np.sqrt(max(point.system.products.weights.mean(), 1.0))
     least = (np.linalg.svd(factor, compute_uv=False)[-1] for factor in point.system.factors)

@@ -17,7 +17,7 @@ from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.mixed import design as random_design
 from prefect_parsimony.engines.mixed.diagnostics import drawn_residuals, examine
-from prefect_parsimony.engines.mixed.estimation import Estimate, Start, estimate, require_identified
+from prefect_parsimony.engines.mixed.estimation import MixedEstimate, Start, estimate, require_identified
 from prefect_parsimony.engines.mixed.intervals import intervals
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.mixed.terms import RandomTerm, terms_of
@@ -31,7 +31,7 @@ class MixedFit(MixedPredictor):
     """As it was just fitted, with the row-sized arrays that its diagnostics need."""
 
     terms: list[RandomTerm]
-    estimate: Estimate
+    estimate: MixedEstimate
 
     def __post_init__(self) -> None:
         super().__post_init__()

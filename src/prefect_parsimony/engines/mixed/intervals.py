@@ -11,7 +11,7 @@ from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.intervals import FEWEST_GROUPS, Intervals, estimable_columns, t_intervals
 from prefect_parsimony.engines.mixed import design as random_design
-from prefect_parsimony.engines.mixed.estimation import Estimate, estimate, require_identified
+from prefect_parsimony.engines.mixed.estimation import MixedEstimate, estimate, require_identified
 from prefect_parsimony.engines.mixed.terms import RandomTerm
 from prefect_parsimony.schema.messages import statement
 
@@ -63,7 +63,7 @@ def _clusters(factors: list[Ints]) -> Ints:
     return np.unique(connected_components(links, directed=False)[1][:rows], return_inverse=True)[1]
 
 
-def _jackknife(refit: Estimate, clusters: Ints) -> Floats:
+def _jackknife(refit: MixedEstimate, clusters: Ints) -> Floats:
     """Per cluster, how far the coefficients move without it, scaled so that the squares sum to the variance (CR3)."""
     columns, whitened, scores = refit.basis.columns, refit.whitened(), refit.row_scores()
     information = columns.T @ whitened

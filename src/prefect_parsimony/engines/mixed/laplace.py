@@ -16,7 +16,7 @@ from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.halving import HALVINGS, halve
 from prefect_parsimony.engines.mixed.layout import Layout
-from prefect_parsimony.engines.mixed.newton import Derivatives, Deviance, Point
+from prefect_parsimony.engines.mixed.newton import Deviance, DevianceDerivatives, DeviancePoint
 from prefect_parsimony.engines.mixed.profiled import profiled_information
 from prefect_parsimony.engines.mixed.system import Products, System
 
@@ -40,7 +40,7 @@ class Laplace(Deviance):
         self.layout, self.columns, self.family, self.sample, self.guess = layout, columns, family, sample, guess
         self.fixed = slice(layout.parameters[-1].stop, layout.parameters[-1].stop + columns.shape[1])
 
-    def evaluate(self, parameters: Floats, near: Point | None) -> Point | None:
+    def evaluate(self, parameters: Floats, near: DeviancePoint | None) -> DeviancePoint | None:
         layout, coefficients = self.layout, parameters[self.fixed]
         alpha = float(parameters[-1] ** 2) if self.family.has_alpha else 0.0
         factors, base = layout.factors(parameters), self.columns @ coefficients + self.sample.offset
@@ -57,8 +57,8 @@ class Laplace(Deviance):
             return None
         system = System(Products(layout, self._fisher(eta, alpha)[0]), factors)
         if self.family.has_alpha:
-            least = self._minus_twice_loglik(eta, alpha) + effects @ scores
-        return Point(parameters, least + system.log_determinant, system, coefficients, effects, scores, alpha)
+            least = self._minus_twice_loglik(eta, alpha) + float(effects @ scores)
+        return DeviancePoint(parameters, least + system.log_determinant, system, coefficients, effects, scores, alpha)
 
     def _step(
         self, now: _Modes, base: Floats, factors: list[Floats], alpha: float, tries: int = HALVINGS
@@ -79,10 +79,10 @@ class Laplace(Deviance):
         most = now.penalised + 1e-11 * abs(now.penalised)
         return halve(at, lambda trial, _: trial.settled or trial.penalised <= most, tries)
 
-    def predictor(self, point: Point) -> Floats:
+    def predictor(self, point: DeviancePoint) -> Floats:
         return np.asarray(self.columns @ point.coefficients + self.sample.offset + self.layout.matrix @ point.effects)
 
-    def derivatives(self, point: Point) -> Derivatives:
+    def derivatives(self, point: DeviancePoint) -> DevianceDerivatives:
         layout, columns, system, alpha = self.layout, self.columns, point.system, point.dispersion
         eta, variances = self.predictor(point), system.conditional.variances(layout)
         weights, residuals = self._newton(eta, alpha)
@@ -106,13 +106,15 @@ class Laplace(Deviance):
             [[own + curvature + 2 * cross.T @ np.linalg.solve(fixed, cross), 2 * cross.T], [2 * cross, 2 * fixed]]
         )
         if not self.family.has_alpha:
-            return Derivatives(gradient, hessian, slopes)
+            return DevianceDerivatives(gradient, hessian, slopes)
         below, here, above = (
             self._along_alpha(eta, (point.parameters[-1] + shift) ** 2, variances, yielding)
             for shift in (-_WIDTH, 0, _WIDTH)
         )
         bend = max(abs(below - 2 * here + above) / _WIDTH**2, 1.0)
-        return Derivatives(np.append(gradient, (above - below) / (2 * _WIDTH)), block_diag(hessian, bend), slopes)
+        return DevianceDerivatives(
+            np.append(gradient, (above - below) / (2 * _WIDTH)), block_diag(hessian, bend), slopes
+        )
 
     def _along_alpha(self, eta: Floats, alpha: float, variances: Floats, yielding: Floats) -> float:
         """A function with the deviance's derivative in alpha."""

@@ -20,7 +20,7 @@ _ROUNDING = 1e-3  # a gain that no step can realise is let go if it is smaller
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class DeviancePoint:
     parameters: Floats
     """Theta, and then any that the deviance is not profiled over."""
     deviance: float
@@ -34,7 +34,7 @@ class Point:
     """The residual variance or, for a discrete family, alpha."""
 
 
-class Derivatives(NamedTuple):
+class DevianceDerivatives(NamedTuple):
     gradient: Floats
     hessian: Floats
     """Positive semidefinite."""
@@ -46,13 +46,13 @@ class Deviance(ABC):
     layout: Layout
 
     @abstractmethod
-    def evaluate(self, parameters: Floats, near: Point | None) -> Point | None:
+    def evaluate(self, parameters: Floats, near: DeviancePoint | None) -> DeviancePoint | None:
         """None where the deviance is not finite."""
 
     @abstractmethod
-    def derivatives(self, point: Point) -> Derivatives: ...
+    def derivatives(self, point: DeviancePoint) -> DevianceDerivatives: ...
 
-    def at(self, parameters: Floats, near: Point | None = None) -> Point | None:
+    def at(self, parameters: Floats, near: DeviancePoint | None = None) -> DeviancePoint | None:
         try:
             point = self.evaluate(parameters, near)
         except np.linalg.LinAlgError:
@@ -60,7 +60,7 @@ class Deviance(ABC):
         return point if point and np.isfinite(point.deviance) else None
 
 
-def minimise(deviance: Deviance, point: Point | None, tolerance: float) -> tuple[Point | None, bool]:
+def minimise(deviance: Deviance, point: DeviancePoint | None, tolerance: float) -> tuple[DeviancePoint | None, bool]:
     """The last point, and whether it is a minimum."""
     secants: list[tuple[Floats, Floats]] = []
     last = None
@@ -100,7 +100,7 @@ def _step(gradient: Floats, hessian: Floats, secants: list[tuple[Floats, Floats]
     return np.asarray(-np.linalg.solve(hessian + np.diag(ridge), gradient))
 
 
-def _descend(deviance: Deviance, point: Point, step: Floats, gradient: Floats) -> Point | None:
+def _descend(deviance: Deviance, point: DeviancePoint, step: Floats, gradient: Floats) -> DeviancePoint | None:
     step = step / max(1.0, np.abs(step).max() / (1 + 2 * np.abs(point.parameters).max()))
     if (expected := -float(gradient @ step)) <= 0:
         return None
@@ -111,11 +111,13 @@ def _descend(deviance: Deviance, point: Point, step: Floats, gradient: Floats) -
     )
 
 
-def _is_inside(point: Point) -> bool:
+def _is_inside(point: DeviancePoint) -> bool:
     return all(np.linalg.svd(factor, compute_uv=False)[-1] > 1e-2 for factor in point.system.factors)
 
 
-def _off_the_boundary(deviance: Deviance, point: Point, slopes: list[Floats], tolerance: float) -> Point | None:
+def _off_the_boundary(
+    deviance: Deviance, point: DeviancePoint, slopes: list[Floats], tolerance: float
+) -> DeviancePoint | None:
     """Theta's gradient vanishes along with a variance, even where the deviance would fall if that variance grew."""
     layout = deviance.layout
     if _is_inside(point):

@@ -9,7 +9,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.mixed.layout import Layout
-from prefect_parsimony.engines.mixed.newton import Derivatives, Deviance, Point
+from prefect_parsimony.engines.mixed.newton import Deviance, DevianceDerivatives, DeviancePoint
 from prefect_parsimony.engines.mixed.system import Products, System
 from prefect_parsimony.schema.failure import Failure
 
@@ -23,7 +23,7 @@ class Profiled(Deviance):
         self.layout, self.rows, self.products = layout, len(y), Products(layout, weights)
         self.sums, self.squares = layout.transposed @ weighted, both.T @ weighted
 
-    def evaluate(self, parameters: Floats, near: Point | None) -> Point | None:
+    def evaluate(self, parameters: Floats, near: DeviancePoint | None) -> DeviancePoint | None:
         system = System(self.products, self.layout.factors(parameters))
         solved = system.conditional.times(self.sums)
         squares = self.squares - self.sums.T @ solved
@@ -34,9 +34,9 @@ class Profiled(Deviance):
         effects, variance = solved @ residual, remaining / self.rows
         scores = self.sums @ residual - self.products.times(effects)
         deviance = system.log_determinant + self.rows * np.log(variance)
-        return Point(parameters, deviance, system, coefficients, effects, scores, variance)
+        return DeviancePoint(parameters, deviance, system, coefficients, effects, scores, variance)
 
-    def derivatives(self, point: Point) -> Derivatives:
+    def derivatives(self, point: DeviancePoint) -> DevianceDerivatives:
         layout, system, variance = self.layout, point.system, point.dispersion
         pairs = zip(system.traces(), layout.by_level(point.scores), strict=True)
         slopes: list[Floats] = [trace - scores.T @ scores / variance for trace, scores in pairs]
@@ -44,7 +44,9 @@ class Profiled(Deviance):
         directions = layout.directions(system.factors, point.scores)
         information = profiled_information(system, directions, self.sums[:, :-1], self.squares[:-1, :-1])[0]
         shared = point.scores @ directions / variance
-        return Derivatives(gradient, information / variance - shared[:, None] * shared / self.rows + curvature, slopes)
+        return DevianceDerivatives(
+            gradient, information / variance - shared[:, None] * shared / self.rows + curvature, slopes
+        )
 
 
 def profiled_information(system: System, directions: Floats, sums: Floats, squares: Floats) -> tuple[Floats, ...]:

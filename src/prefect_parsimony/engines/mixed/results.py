@@ -8,7 +8,7 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import ranks_of
 from prefect_parsimony.data.sample import Sample, digest
-from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.foreign import ForeignFit, Measurement
 from prefect_parsimony.engines.glm.families import FAMILIES
 from prefect_parsimony.engines.glm.results import basis_of, orthonormal
 from prefect_parsimony.engines.mixed.design import within_limits
@@ -21,7 +21,7 @@ from prefect_parsimony.schema.messages import finding
 _FAMILY = FAMILIES["gaussian"]("identity")
 
 
-def adopt(name: str | None, result: Any) -> Contents | None:
+def adopt(name: str | None, result: Any) -> ForeignFit | None:
     model: Any = getattr(result, "model", None)
     kinds, called = {parent.__name__ for parent in type(model).__mro__}, name or "A fit"
     if "_BayesMixedGLM" in kinds:
@@ -43,7 +43,7 @@ def adopt(name: str | None, result: Any) -> Contents | None:
     labels = model.data.row_labels
     is_penalised = getattr(result, "method", None) == "Regularized" or getattr(model, "cov_pen", None) is not None
     is_penalised = is_penalised or getattr(model, "fe_pen", None) is not None
-    return Contents(
+    return ForeignFit(
         name=name or formula,
         response=response,
         formula=formula,
@@ -89,7 +89,7 @@ def _groupings(name: str, model: Any, free: Any) -> list[Grouping]:
     return sorted(found, key=lambda each: -each.levels * each.width)
 
 
-def _measure(groupings: list[Grouping], result: Any, fit: Contents) -> Measurement:
+def _measure(groupings: list[Grouping], result: Any, fit: ForeignFit) -> Measurement:
     """Refit by maximum likelihood from the result's own designs, since it may be REML or short of the maximum."""
     layout, (basis, aliased) = within_limits(Layout(groupings)), basis_of(fit.name, fit.design)
     require_identified(_FAMILY, layout, ["`groups`"] * len(groupings))

@@ -14,11 +14,11 @@ from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.engines.irregular import relearns
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.curvature import is_tall
-from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquares
+from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquaresDescent
 from prefect_parsimony.engines.penalised.model import alpha_of, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.moments import Totals
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
-from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.stack import FoldStack
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -28,7 +28,7 @@ from prefect_parsimony.schema.failure import Failure
 _CELLS_AT_ONCE = 2**21
 
 
-class Tested(NamedTuple):
+class PathPredictions(NamedTuple):
     repeat: int
     fold: int
     rows: Ints
@@ -98,25 +98,25 @@ def _means(loss: Loss, test: Sample, predicted: Floats) -> Floats:
 
 def _tested_folds(
     model: Model, strengths: Sequence[float], sample: Sample, folds: Folds, tolerance: float
-) -> Iterator[Tested]:
+) -> Iterator[PathPredictions]:
     """`strengths` run from the largest. Raises `Failure` if no fit can start."""
     family, alpha, bare = family_of(model), alpha_of(model), sample.only(())
     require_support(family, sample)
     designs, every, totals = _Designs(model, sample, folds), list(folds), None
     needs_rows = family.is_logged or designs.learning or designs.unpenalised.any()
     if family.least_squares and not needs_rows and is_tall(designs.width, len(sample)):
-        totals = Totals(Stack.of(family, [designs.shared], [bare], [designs.unpenalised]))
+        totals = Totals(FoldStack.of(family, [designs.shared], [bare], [designs.unpenalised]))
     at_once = max(_CELLS_AT_ONCE // (len(sample) * (designs.width + 8)), 1)
     for first in range(0, len(every), at_once):
         some = every[first : first + at_once]
         trainings, testings = [folds.training(*each) for each in some], [folds.testing(*each) for each in some]
         if moments := totals and totals.within(trainings):
-            descent: Descent = LeastSquares(moments, alpha)
+            descent: Descent = LeastSquaresDescent(moments, alpha)
             tests = tuple(designs.shared.compress(testing, axis=1) for testing in testings)
         else:
             trains, tests, unpenalised = zip(*map(designs.split, trainings, testings), strict=True)
             descent = Descent.of(
-                Stack.of(family, trains, list(map(bare.take, trainings)), unpenalised), alpha, tolerance
+                FoldStack.of(family, trains, list(map(bare.take, trainings)), unpenalised), alpha, tolerance
             )
         steps = _follow(descent, strengths)
         for fit, (repeat, fold) in enumerate(some):
@@ -127,7 +127,7 @@ def _tested_folds(
             with np.errstate(all="ignore"):
                 mean = family.link.mean(steps.linear(fit, tests[fit]) + bare.offset[testings[fit]])
             predicted = family.response_mean(mean, log_variance)
-            yield Tested(repeat, fold, np.flatnonzero(testings[fit]), predicted, bool(descent.separated[fit]))
+            yield PathPredictions(repeat, fold, np.flatnonzero(testings[fit]), predicted, bool(descent.separated[fit]))
 
 
 class _Steps(NamedTuple):

@@ -13,7 +13,7 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.engines.penalised.active_set import minimise
 from prefect_parsimony.engines.penalised.curvature import Curvature
 from prefect_parsimony.engines.penalised.moments import Moments
-from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.stack import FoldStack
 from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
 from prefect_parsimony.schema.failure import Failure
 
@@ -38,7 +38,9 @@ class Descent(ABC):
     scale: Floats
     """As in glmnet, a normal response is standardised too, which divides the ridge penalty by its spread."""
 
-    def __init__(self, source: Stack | Moments, curvature: Curvature, unpenalised: Unpenalised, alpha: float) -> None:
+    def __init__(
+        self, source: FoldStack | Moments, curvature: Curvature, unpenalised: Unpenalised, alpha: float
+    ) -> None:
         self.unpenalised = unpenalised
         count, width = source.centre.shape
         self.centre, self.spread, self.curvature, self.alpha = source.centre, source.spread, curvature, alpha
@@ -46,8 +48,12 @@ class Descent(ABC):
         self.diagonal, self.ridge, self.separated = np.ones(count), np.zeros(count), np.zeros(count, dtype=bool)
 
     @staticmethod
-    def of(stack: Stack, alpha: float, tolerance: float) -> "Descent":
-        return LeastSquares(Moments.of(stack), alpha) if stack.family.least_squares else Newton(stack, alpha, tolerance)
+    def of(stack: FoldStack, alpha: float, tolerance: float) -> "Descent":
+        return (
+            LeastSquaresDescent(Moments.of(stack), alpha)
+            if stack.family.least_squares
+            else Newton(stack, alpha, tolerance)
+        )
 
     def move_to(self, strength: float) -> None:
         """Raises `Failure`. An infinite lambda can only come first."""
@@ -96,7 +102,7 @@ class Descent(ABC):
         return minimise(self.curvature, fits, linear, lasso, ridge, start)
 
 
-class LeastSquares(Descent):
+class LeastSquaresDescent(Descent):
     def __init__(self, moments: Moments, alpha: float) -> None:
         super().__init__(moments, moments.curvature, moments.unpenalised, alpha)
         self.intercept, self.scale, self.linear = moments.mean, moments.scale, moments.linear
@@ -113,7 +119,7 @@ class LeastSquares(Descent):
 class Newton(Descent):
     """The intercept is profiled out of each step, by centring the columns under the working weights."""
 
-    def __init__(self, stack: Stack, alpha: float, tolerance: float) -> None:
+    def __init__(self, stack: FoldStack, alpha: float, tolerance: float) -> None:
         super().__init__(stack, Curvature.empty(*stack.columns.shape), Unpenalised(stack.unpenalised), alpha)
         self.stack, self.separated = stack, stack.separated
         self.tolerance, self.scale = tolerance, np.ones(len(self.fits))

@@ -15,7 +15,7 @@ from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.keeping import carriers
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised import cross_validation
-from prefect_parsimony.engines.penalised.fitting import PenalisedFit, Regression, shrunk_on
+from prefect_parsimony.engines.penalised.fitting import PenalisedFit, PenalisedRegression, shrunk_on
 from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, strength_of
 from prefect_parsimony.engines.penalised.path import Path
 from prefect_parsimony.engines.pool import Pool
@@ -25,7 +25,7 @@ from prefect_parsimony.engines.protocols import (
     ScoresInBulk,
     StatesCost,
 )
-from prefect_parsimony.engines.search import Search
+from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -41,7 +41,7 @@ class PenalisedEngine(GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, State
     honours = frozenset({"exposure", "trials", "weights"})
 
     def fit(self, model: Model, sample: Sample) -> PenalisedFit:
-        return Regression(model, sample).fit(strength_of(model))
+        return PenalisedRegression(model, sample).fit(strength_of(model))
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
         return LinearPredictor.restored(family_of(model), design, stored)
@@ -65,7 +65,7 @@ class PenalisedEngine(GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, State
             name += f", lambda {params['lambda']:g}"
         return replace(model, name=entry.name or name, family=family.name, link=family.link_name, params=params)
 
-    def own_search(self, model: Model, entry: CandidateSpec) -> Search | None:
+    def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch | None:
         return None if "lambda" in model.params else Path(model)
 
     def on_rows(self, pool: Pool, sample: Sample) -> Pool:

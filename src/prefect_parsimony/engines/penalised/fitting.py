@@ -16,7 +16,7 @@ from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent
 from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of, unpenalised_columns
-from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.stack import FoldStack
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
@@ -44,7 +44,7 @@ class PenalisedFit(LinearPredictor):
         return examined._replace(model=examined.model.model_copy(update=shown))
 
 
-class Regression:
+class PenalisedRegression:
     """One design on one set of rows, fitted at one lambda after another. Raises `Failure`."""
 
     def __init__(self, model: Model, sample: Sample, tolerance: float = EXACT) -> None:
@@ -52,7 +52,7 @@ class Regression:
         require_support(self.family, sample)
         # A penalty shrinks towards the reference level, so that must not depend on the order of the rows.
         self.design, matrix = Design.learn(model.blocks, True, sample, sort=True)
-        self.stack = Stack.of(self.family, [matrix.T[1:]], [sample], [unpenalised_columns(model, self.design)])
+        self.stack = FoldStack.of(self.family, [matrix.T[1:]], [sample], [unpenalised_columns(model, self.design)])
         self.descent = Descent.of(self.stack, alpha_of(model), tolerance)
         self._terms = np.repeat([block.term.label for block in model.blocks], list(map(len, self.design.spans())))
 
@@ -98,7 +98,7 @@ def shrunk_on(pool: Pool, sample: Sample) -> Pool:
         return pool
     shrunk: dict[Model, Shrunk] = {}
     try:
-        regression = Regression(pool.whole, sample)
+        regression = PenalisedRegression(pool.whole, sample)
         for model in sorted(models, key=strength_of, reverse=True):
             shrunk[model] = regression.shrink(model)
     except Failure as failure:

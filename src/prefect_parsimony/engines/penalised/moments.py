@@ -7,7 +7,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.penalised.curvature import Curvature, Tall
-from prefect_parsimony.engines.penalised.stack import Stack
+from prefect_parsimony.engines.penalised.stack import FoldStack
 from prefect_parsimony.engines.penalised.unpenalised import Unpenalised
 from prefect_parsimony.schema.failure import Failure
 
@@ -30,7 +30,7 @@ class Moments:
     unpenalised: Unpenalised
 
     @classmethod
-    def of(cls, stack: Stack) -> "Moments":
+    def of(cls, stack: FoldStack) -> "Moments":
         y, mean, scale = _centred_response(stack)
         curvature, unpenalised = Curvature.empty(*stack.columns.shape), Unpenalised(stack.unpenalised)
         for fit, (columns, weights) in enumerate(zip(stack.columns, stack.weights, strict=True)):
@@ -41,7 +41,7 @@ class Moments:
 class Totals:
     """The cross-products of all rows. A fold's follow by taking off those of the few rows that it does not train on."""
 
-    def __init__(self, whole: Stack) -> None:
+    def __init__(self, whole: FoldStack) -> None:
         y, mean, scale = _centred_response(whole)
         self._centre, self._spread = np.append(whole.centre, mean), np.append(whole.spread, scale)
         self._roots = np.vstack([whole.columns[0], y / scale, np.ones_like(y)])
@@ -70,7 +70,7 @@ class Totals:
         return Moments(centre[:, :-1], spread[:, :-1], curvature, linear, centre[:, -1], spread[:, -1], none)
 
 
-def _centred_response(stack: Stack) -> tuple[Floats, Floats, Floats]:
+def _centred_response(stack: FoldStack) -> tuple[Floats, Floats, Floats]:
     """With its mean and its scale."""
     y = stack.y - stack.offset
     first = y[:, 0].copy()

@@ -11,10 +11,10 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.judgement import perfect_below
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.penalised.fitting import Regression
+from prefect_parsimony.engines.penalised.fitting import PenalisedRegression
 from prefect_parsimony.engines.penalised.model import Shrunk, strength_of, unpenalised_terms
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator
 from prefect_parsimony.schema.failure import Failure
 
 PATH_TOLERANCE = 1e-5
@@ -33,14 +33,14 @@ _EVEN_ODDS = 2 * math.log(2)  # the most deviance that an event has on average, 
 
 
 @dataclass(frozen=True, eq=False)
-class Path(Search):
+class Path(CandidateSearch):
     model: Model
 
     @property
     def whole(self) -> Model:
         return self.model
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         sample = evaluator.sample
         try:
             return self._pool(list(self._steps(sample)))
@@ -68,7 +68,7 @@ class Path(Search):
         return replace(model, name=f"{model.name}, lambda {strength:.3g}", params=model.params | {"lambda": strength})
 
     def _steps(self, sample: Sample) -> Iterator[Model]:
-        regression = Regression(self.model, sample, PATH_TOLERANCE)
+        regression = PenalisedRegression(self.model, sample, PATH_TOLERANCE)
         end = _End(regression)
         yield regression.shrink(self._step(math.inf))
         for strength in _strengths(regression):
@@ -87,7 +87,7 @@ class Path(Search):
 class _End:
     """Where going on is useless. A flat stretch is no sign of that, since collinear columns have long ones."""
 
-    def __init__(self, regression: Regression) -> None:
+    def __init__(self, regression: PenalisedRegression) -> None:
         sample, self._regression, self._largest = regression.sample, regression, math.inf
         self._perfect = perfect_below(regression.family, sample)
         self._separated, self._least_gcv = 0.0, math.inf
@@ -117,7 +117,7 @@ class _End:
         return bool(to_gain < _NEGLIGIBLE * size * deviance / (rows - size))
 
 
-def _strengths(regression: Regression) -> Floats:
+def _strengths(regression: PenalisedRegression) -> Floats:
     """Down from the lambda that leaves no term, in steps that widen: over 8 decades for a lasso, and 12 for a ridge."""
     descent = regression.descent
     alpha, steepest = descent.alpha, float(np.abs(descent.gradient()).max(initial=0))

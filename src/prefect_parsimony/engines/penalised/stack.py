@@ -15,7 +15,7 @@ _ROUNDING = 1e-14  # a column that varies by less than this share of its mean is
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
+class FoldStack:
     """The first axis runs over the fits. Those with fewer rows or columns are padded with zeros."""
 
     family: Family
@@ -35,7 +35,7 @@ class Stack:
     @classmethod
     def of(
         cls, family: Family, transposed: Sequence[Floats], samples: Sequence[Sample], unpenalised: Sequence[Flags]
-    ) -> "Stack":
+    ) -> "FoldStack":
         """`transposed` has each fit's design, without the intercept and with a row for each column."""
         count, width, rows = len(samples), max(map(len, transposed)), max(map(len, samples))
         columns, separated = np.zeros((count, width, rows)), np.zeros(count, dtype=bool)

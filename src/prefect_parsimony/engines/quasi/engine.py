@@ -9,7 +9,7 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import FastGlm
 from prefect_parsimony.engines.model import Model
@@ -88,7 +88,7 @@ class QuasiEngine(Settles, Adopts, FastGlm):
 
         return fit
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
 

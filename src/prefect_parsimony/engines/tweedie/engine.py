@@ -5,7 +5,7 @@ from typing import Any
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.tweedie import results
 from prefect_parsimony.engines.tweedie.fitting import TweedieFit
@@ -27,7 +27,7 @@ class TweedieEngine(MixtureEngine):
     def likelihood_kind(self, model: Model, weighted: bool) -> str | None:
         return MIXTURE
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
     def effort(self, model: Model) -> float:

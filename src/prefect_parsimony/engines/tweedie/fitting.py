@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.examination import Checks, Examination
+from prefect_parsimony.engines.examination import Checklist, Examination
 from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, solve
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
@@ -25,7 +25,7 @@ class TweedieFit(MixtureFit):
         return solve(KnownPower("log", self.parameters["power"]), prepared, sample)
 
     def examine(self, model: Model, sample: Sample, folds: Folds, seed: int) -> Examination:
-        checks, power = Checks(examine(self._as_glm(), model, folds, seed)), self.parameters["power"]
+        checks, power = Checklist(examine(self._as_glm(), model, folds, seed)), self.parameters["power"]
         checks.note("singular-fit", boundaries(model.name, power))
         checks.shape(self.quantile_residuals(sample, seed))
         return checks.examination(dispersion=self.parameters["dispersion"], parameters={"power": power})

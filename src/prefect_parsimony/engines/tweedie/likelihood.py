@@ -14,8 +14,8 @@ from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
 from prefect_parsimony.engines.tweedie.distribution import Tweedie
 from prefect_parsimony.engines.tweedie.series import series
 from prefect_parsimony.engines.zero_mass.likelihood import (
-    Derivatives,
-    Estimate,
+    MixtureEstimate,
+    RowDerivatives,
     RowLikelihood,
     averaged,
     log_mean_start,
@@ -59,7 +59,7 @@ class TweedieLikelihood(RowLikelihood):
         weights = self.sample.prior_weights
         return np.asarray(np.quantile((self.sample.y * weights)[self.positive], 0.25) / weights)
 
-    def derivatives(self, predictors: list[Floats]) -> Derivatives:
+    def derivatives(self, predictors: list[Floats]) -> RowDerivatives:
         eta, log_phi, angle = predictors[0] - np.log(self.unit), predictors[1] - self.log_weights, predictors[2]
         power = _MIDDLE + _HALF_RANGE * np.sin(angle)
         q, rest, at = power - 1, 2 - power, self.positive
@@ -84,7 +84,7 @@ class TweedieLikelihood(RowLikelihood):
             (1, 2): by_phi_power * slope,
             (2, 2): by_power_power * slope**2 + by_power * (_MIDDLE - power),
         }
-        return Derivatives(logliks, [score, by_phi, by_power * slope], hessian)
+        return RowDerivatives(logliks, [score, by_phi, by_power * slope], hessian)
 
     def starts(self, columns: list[Floats], counts: Floats) -> list[Floats]:
         """A few scoring steps at the middle power, and the dispersion from their deviance."""
@@ -97,11 +97,11 @@ class TweedieLikelihood(RowLikelihood):
         dispersion = averaged(sample.prior_weights * self.support.deviances(self.y, mean), counts)
         return [np.hstack([coefficients, np.log(dispersion), np.zeros_like(dispersion)])]
 
-    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> Estimate:
+    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> MixtureEstimate:
         power = float(_MIDDLE + _HALF_RANGE * np.sin(predictors[2][0]))
         dispersion = float(np.exp(predictors[1][0]) * self.unit ** (2 - power))
         floor = self.mean_floor(predictors[0], counts, interior)
-        return Estimate({"power": power, "dispersion": dispersion, "least_mean": floor}, bool(floor))
+        return MixtureEstimate({"power": power, "dispersion": dispersion, "least_mean": floor}, bool(floor))
 
     @staticmethod
     def distribution(predictors: list[Floats], weights: Floats, parameters: dict[str, float]) -> Tweedie:

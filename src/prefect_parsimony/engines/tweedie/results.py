@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.foreign import ForeignFit, Measurement
 from prefect_parsimony.engines.glm import results
 from prefect_parsimony.engines.tweedie.distribution import Tweedie
 from prefect_parsimony.engines.tweedie.fitting import boundaries
@@ -14,7 +14,7 @@ from prefect_parsimony.evaluation.likelihood import MIXTURE
 from prefect_parsimony.schema.errors import SpecError
 
 
-def adopt(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> ForeignFit | None:
     if results.glm_family_name(fit) != "Tweedie":
         return None
     plain, power = results.regression_of(name, fit), float(fit.model.family.var_power)
@@ -27,7 +27,7 @@ def adopt(name: str | None, fit: Any) -> Contents | None:
     return replace(plain, family="tweedie", link="log", likelihood_kind=MIXTURE, measure=partial(_measure, own))
 
 
-def _measure(own: Tweedie, fit: Contents) -> Measurement:
+def _measure(own: Tweedie, fit: ForeignFit) -> Measurement:
     basis, found = results.basis_of(fit.name, fit.design)
     maximum = Maximum(TweedieLikelihood(fit.sample), [basis])
     maximum.judge()

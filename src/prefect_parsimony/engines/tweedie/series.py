@@ -1,8 +1,8 @@
 """The series in the Tweedie density of an amount above zero (Dunn and Smyth, 2005).
 
 An amount is the sum of a Poisson number j of gamma claims. With q = power - 1 and shape = (1 - q) / q, the series is
-the sum over j of exp(j z) / (j! Gamma(j shape)), where z = shape ln(y / (q phi)) - ln(phi (1 - q)). Its terms peak at
-j = y^(1 - q) / (phi (1 - q)), in a bell of variance j q.
+the sum over j of exp(j z) / (j! Gamma(j shape)), where z = shape ln(y / (q phi)) - ln(phi (1 - q)). Its terms are
+largest at j = y^(1 - q) / (phi (1 - q)), in a bell of variance j q.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 2**15
 _MOST_CLAIMS = 1e13
 
 
-class Series(NamedTuple):
+class SeriesSum(NamedTuple):
     """Its logarithm, and the derivatives of that in ln phi and in the power."""
 
     value: Floats
@@ -28,23 +28,23 @@ class Series(NamedTuple):
     by_power_power: Floats
 
 
-def stride_at(peak: Floats, q: Floats | float) -> Floats:
+def stride_at(mode: Floats, q: Floats | float) -> Floats:
     """A smooth bell is summed to ten digits by terms one standard deviation apart, if it ends above j = 0."""
-    return np.where(peak > 25 * q, np.maximum(np.floor(np.sqrt(peak * q) / 1.1), 1), 1)
+    return np.where(mode > 25 * q, np.maximum(np.floor(np.sqrt(mode * q) / 1.1), 1), 1)
 
 
-def series(log_y: Floats, log_phi: Floats, power: Floats) -> Series:
+def series(log_y: Floats, log_phi: Floats, power: Floats) -> SeriesSum:
     """`log_phi` has a row for each fit and a column for each amount, and `power` has one column."""
     q, rest = power - 1, 2 - power
     shape, slope, bend = rest / q, -1 / q**2, 2 / q**3
     scaled = log_y - np.log(q) - log_phi
     z = shape * scaled - log_phi - np.log(rest)
-    peak = np.exp(rest * log_y - log_phi) / rest
-    value, j, b, c, jj, jb, bb = _moments(z, peak, q)
+    mode = np.exp(rest * log_y - log_phi) / rest
+    value, j, b, c, jj, jb, bb = _moments(z, mode, q)
     z_phi, z_power = -1 / q, slope * scaled - shape / q + 1 / rest
     z_power_power = bend * scaled - 2 * slope / q + shape / q**2 + 1 / rest**2
     with_j = z_power * jj - slope * jb
-    return Series(
+    return SeriesSum(
         value,
         z_phi * j,
         z_power * j - slope * b,
@@ -54,16 +54,16 @@ def series(log_y: Floats, log_phi: Floats, power: Floats) -> Series:
     )
 
 
-def _moments(z: Floats, peak: Floats, q: Floats) -> Floats:
+def _moments(z: Floats, mode: Floats, q: Floats) -> Floats:
     """The log of the sum and, with the terms as weights, the means of j, b and c and the covariances of j and b.
 
     Here b = j digamma(j shape) and c = j^2 trigamma(j shape). Amounts that need as many terms are summed together.
     """
-    is_beyond = ~(peak < _MOST_CLAIMS)
-    peak = np.where(is_beyond, 1.0, peak)
-    reach, stride = 6.3 * np.sqrt(peak * q), stride_at(peak, q)
-    first = np.maximum(np.floor(peak - reach), 1)
-    groups = np.ceil(((peak + reach + 13 * q + 1 - first) / stride + 1) / _TERMS_PER_GROUP).astype(int).ravel()
+    is_beyond = ~(mode < _MOST_CLAIMS)
+    mode = np.where(is_beyond, 1.0, mode)
+    reach, stride = 6.3 * np.sqrt(mode * q), stride_at(mode, q)
+    first = np.maximum(np.floor(mode - reach), 1)
+    groups = np.ceil(((mode + reach + 13 * q + 1 - first) / stride + 1) / _TERMS_PER_GROUP).astype(int).ravel()
     shapes, found = ((1 - q) / q).ravel(), np.empty((7, z.size))
     for group in np.flatnonzero(np.bincount(groups)):
         steps, cells = np.arange(group * _TERMS_PER_GROUP)[:, None], np.flatnonzero(groups == group)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.examination import Checks, Examination, calibration_curve
+from prefect_parsimony.engines.examination import Checklist, Examination, calibration_curve
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.influence import influence_on
 from prefect_parsimony.engines.zero_inflated.likelihood import CERTAIN
@@ -18,7 +18,7 @@ from prefect_parsimony.schema.record.trust import Coefficient
 
 
 def examine(fit: MixtureFit, model: Model, folds: Folds, seed: int) -> Examination:
-    maximum, checks = fit.maximum, Checks()
+    maximum, checks = fit.maximum, Checklist()
     assert maximum
     sample, basis, influence = maximum.sample, maximum.bases[0], influence_on(maximum)
     checks.calibration(fit.predict(sample).mean, fit.pearson_residuals(sample), calibration_curve(model, sample, folds))
@@ -40,7 +40,7 @@ def boundaries(name: str, maximum: Maximum) -> Iterator[Finding]:
     """Estimates at the edge of their range. The likelihood is then a limit, which is ranked like any other."""
     if maximum.likelihood.scalars and not maximum.estimate.parameters["alpha"]:
         yield finding("note", "singular-fit.alpha", name=name)
-    if maximum.peak.interior[0]:
+    if maximum.optimum.interior[0]:
         return
     chance = special.expit(maximum.predictors[1])
     if certain := int((chance > 1 - CERTAIN).sum()):

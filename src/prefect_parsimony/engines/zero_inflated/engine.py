@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition
-from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated import results
 from prefect_parsimony.engines.zero_inflated.fitting import ZeroInflatedFit
@@ -48,7 +48,7 @@ class ZeroInflatedEngine(MixtureEngine):
     def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
         return "poisson" if model.family == "poisson" and sample.weights is None else None
 
-    def adopt(self, name: str | None, result: Any) -> Contents | None:
+    def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)
 
     def effort(self, model: Model) -> float:

@@ -29,7 +29,7 @@ def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
         is_known = np.linalg.norm(to_raw @ unknown, axis=1) < 1e-3 * np.linalg.norm(to_raw, axis=1)
         usable = is_known & estimable_columns(own, basis, fitted.parts[at].kept)
         variances, freedoms = sandwich.of_means(len(held) * to_raw[usable] @ moves[:, span].T)
-        names, estimates = fitted.names(at), to_raw[usable] @ maximum.peak.coefficients[0, span]
+        names, estimates = fitted.names(at), to_raw[usable] @ maximum.optimum.coefficients[0, span]
         ses = np.sqrt(np.maximum(variances, 0))
         rows += t_intervals([names[column] for column in basis.kept[usable]], estimates, ses, freedoms)
     return Intervals.of(sandwich.errors, rows, (each.name for each in fitted.estimates()))

@@ -14,9 +14,9 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.counts import NegativeBinomial, Poisson
 from prefect_parsimony.engines.zero_mass.likelihood import (
-    Derivatives,
     Distribution,
-    Estimate,
+    MixtureEstimate,
+    RowDerivatives,
     RowLikelihood,
     averaged,
     log_mean_start,
@@ -84,7 +84,7 @@ class ZeroInflatedLikelihood(RowLikelihood):
     def on(self, sample: Sample) -> "ZeroInflatedLikelihood":
         return ZeroInflatedLikelihood(sample, bool(self.scalars))
 
-    def derivatives(self, predictors: list[Floats]) -> Derivatives:
+    def derivatives(self, predictors: list[Floats]) -> RowDerivatives:
         """A zero is a mixture, so its Hessian is the mean of the two kinds' plus the variance of their scores."""
         log_rate, logit = predictors[:2]
         logliks, scores, hessian = (
@@ -106,7 +106,7 @@ class ZeroInflatedLikelihood(RowLikelihood):
         scores[1], hessian[1, 1] = -chance, chance * (chance - 1)
         scores[1][:, zeros] += extra
         hessian[1, 1][:, zeros] += doubt
-        return Derivatives(logliks, [scores[part] for part in sorted(scores)], hessian)
+        return RowDerivatives(logliks, [scores[part] for part in sorted(scores)], hessian)
 
     def _poisson(self, log_rate: Floats) -> tuple[Floats, dict[int, Floats], dict[tuple[int, int], Floats]]:
         y, rate = self.sample.y, np.exp(log_rate)
@@ -148,7 +148,7 @@ class ZeroInflatedLikelihood(RowLikelihood):
             found.append(np.hstack(parts))
         return found
 
-    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> Estimate:
+    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> MixtureEstimate:
         """Where m zeros are taken for certain, a new row like them is a count with Jeffreys' chance, 1 / (2m + 2)."""
         alpha = float(predictors[2][0] ** 2 + _LEAST_ALPHA) if self.scalars else 0.0
         if alpha and alpha * self.sample.y.mean() < 1e-6:
@@ -156,7 +156,7 @@ class ZeroInflatedLikelihood(RowLikelihood):
         certain = 0 if interior else int((predictors[1][counts > 0] > -special.logit(CERTAIN)).sum())
         floor = self.mean_floor(predictors[0], counts, interior)
         parameters = {"alpha": alpha, "least_rate": floor, "least_rest": 1 / (2 * certain + 2) if certain else 0.0}
-        return Estimate(parameters, bool(certain or floor))
+        return MixtureEstimate(parameters, bool(certain or floor))
 
     @staticmethod
     def distribution(predictors: list[Floats], weights: Floats, parameters: dict[str, float]) -> ZeroInflated:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.engines.contents import Contents, Measurement
+from prefect_parsimony.engines.foreign import ForeignFit, Measurement
 from prefect_parsimony.engines.glm import results
 from prefect_parsimony.engines.zero_inflated.diagnostics import boundaries
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
@@ -19,7 +19,7 @@ from prefect_parsimony.schema.errors import SpecError
 _FAMILIES = {"ZeroInflatedPoisson": "poisson", "ZeroInflatedNegativeBinomialP": "negative_binomial"}
 
 
-def adopt(name: str | None, fit: Any) -> Contents | None:
+def adopt(name: str | None, fit: Any) -> ForeignFit | None:
     model: Any = getattr(fit, "model", None)
     family = _FAMILIES.get(type(model).__name__)
     if family is None or not hasattr(fit, "params"):
@@ -44,7 +44,7 @@ def adopt(name: str | None, fit: Any) -> Contents | None:
     )
 
 
-def _measure(zero_design: pd.DataFrame, own: float, fit: Contents) -> Measurement:
+def _measure(zero_design: pd.DataFrame, own: float, fit: ForeignFit) -> Measurement:
     (counts, found), (zeros, aliased) = (results.basis_of(fit.name, each) for each in (fit.design, zero_design))
     likelihood, doubts = ZeroInflatedLikelihood(fit.sample, has_alpha=fit.family != "poisson"), []
     maximum = Maximum(likelihood, [counts, zeros])

@@ -16,8 +16,8 @@ from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm import irls, judgement, separation
 from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
 from prefect_parsimony.engines.refitting import too_few_rows
-from prefect_parsimony.engines.zero_mass.likelihood import Derivatives, Distribution, RowLikelihood
-from prefect_parsimony.engines.zero_mass.newton import Peaks, Problem
+from prefect_parsimony.engines.zero_mass.likelihood import Distribution, RowDerivatives, RowLikelihood
+from prefect_parsimony.engines.zero_mass.newton import MixtureOptima, MixtureProblem
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.failure import Failure
 
@@ -38,21 +38,21 @@ class Maximum:
         judgement.require_support(likelihood.support, self.sample)
         if not self.sample.y.any():
             raise Failure("separation")
-        self.problem = Problem(likelihood, [basis.columns for basis in bases])
-        self.peak = self.problem.maximise(likelihood.counts[None])
+        self.problem = MixtureProblem(likelihood, [basis.columns for basis in bases])
+        self.optimum = self.problem.maximise(likelihood.counts[None])
         self.separated = penalises and firth.is_used() and self._has_no_maximum()
         if self.separated:
-            self.peak = self._penalised()
-        if not self.peak.converged[0]:
+            self.optimum = self._penalised()
+        if not self.optimum.converged[0]:
             self._require_rows()
             raise Failure("not-converged")
-        self.k, self.loglik = self.problem.size, float(self.peak.loglik[0])
-        self.predictors = [each[0] for each in self.problem.predictors(self.peak.coefficients)]
-        self.estimate = likelihood.estimate(self.predictors, likelihood.counts, bool(self.peak.interior[0]))
+        self.k, self.loglik = self.problem.size, float(self.optimum.loglik[0])
+        self.predictors = [each[0] for each in self.problem.predictors(self.optimum.coefficients)]
+        self.estimate = likelihood.estimate(self.predictors, likelihood.counts, bool(self.optimum.interior[0]))
 
     @cached_property
-    def rows(self) -> Derivatives:
-        return self.problem.derivatives(self.peak.coefficients)
+    def rows(self) -> RowDerivatives:
+        return self.problem.derivatives(self.optimum.coefficients)
 
     @property
     def information(self) -> Floats:
@@ -65,7 +65,7 @@ class Maximum:
 
     def coefficients(self, part: int) -> Floats:
         """Of the part's scaled columns."""
-        return self.bases[part].transform @ self.peak.coefficients[0, self.problem.spans[part]]
+        return self.bases[part].transform @ self.optimum.coefficients[0, self.problem.spans[part]]
 
     def judge(self) -> None:
         """Raise the failure of a fit to all the rows, if it has one."""
@@ -76,10 +76,10 @@ class Maximum:
 
     def _has_no_maximum(self) -> bool:
         columns, sample = self.bases[0].columns, self.sample
-        is_suspect = not self.peak.interior[0] and may_separate(columns, sample.y)
+        is_suspect = not self.optimum.interior[0] and may_separate(columns, sample.y)
         return is_suspect and separation.separated(self.likelihood.support, columns, sample)
 
-    def _penalised(self) -> Peaks:
+    def _penalised(self) -> MixtureOptima:
         """Each such row comes again with one event, and with half its leverage in Firth's Poisson fit as its count."""
         likelihood, sample, columns = self.likelihood, self.sample.only(()), self.bases[0].columns
         moves = irls.Problem(_POISSON, columns, sample).next_moves(irls.maximise(_POISSON, self.bases[0], sample))
@@ -88,9 +88,9 @@ class Maximum:
         added = irls.leverage_of(columns, weights)[rows] / 2 * firth.unit_of(likelihood.counts)
         both = np.append(np.arange(len(sample)), rows)
         longer = replace(sample.take(both), y=np.append(sample.y, likelihood.one_event()[rows]))
-        problem = Problem(likelihood.on(longer), [basis.columns[both] for basis in self.bases])
-        peak = problem.maximise(np.append(likelihood.counts, added)[None])
-        return replace(peak, loglik=self.problem.derivatives(peak.coefficients).logliks @ likelihood.counts)
+        problem = MixtureProblem(likelihood.on(longer), [basis.columns[both] for basis in self.bases])
+        optimum = problem.maximise(np.append(likelihood.counts, added)[None])
+        return replace(optimum, loglik=self.problem.derivatives(optimum.coefficients).logliks @ likelihood.counts)
 
     def _require_rows(self) -> None:
         if too_few_rows(self.problem.size, len(self.sample)):
@@ -173,7 +173,7 @@ class MixtureFit(Fitted):
     def standard_errors(self) -> Floats | None:
         """From the observed information, which says nothing at a boundary."""
         maximum = self.maximum
-        if maximum is None or maximum.separated or not maximum.peak.interior[0]:
+        if maximum is None or maximum.separated or not maximum.optimum.interior[0]:
             return None
         covariance, variances = np.linalg.inv(maximum.information), []
         for part, basis, span in zip(self.parts, maximum.bases, maximum.problem.spans, strict=False):

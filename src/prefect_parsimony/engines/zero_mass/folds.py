@@ -5,7 +5,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.zero_mass.fitting import Maximum, may_separate
-from prefect_parsimony.engines.zero_mass.newton import COARSE, Peaks
+from prefect_parsimony.engines.zero_mass.newton import COARSE, MixtureOptima
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 
@@ -21,16 +21,16 @@ def fill_in(whole: Maximum, folds: Folds, need: Need, pending: Flags, predicted:
     places, step = np.argwhere(~pending), max(_CELLS_AT_ONCE // len(sample), 1)
     for some in np.split(places, range(step, len(places), step)):
         counts = np.array([folds.training(repeat, fold) for repeat, fold in some]) * likelihood.counts
-        peaks = _refitted(whole, counts)
-        predictors, usable = whole.problem.predictors(peaks.coefficients), peaks.converged.copy()
-        if len(doubtful := np.flatnonzero(~peaks.interior)):
+        optima = _refitted(whole, counts)
+        predictors, usable = whole.problem.predictors(optima.coefficients), optima.converged.copy()
+        if len(doubtful := np.flatnonzero(~optima.interior)):
             usable[doubtful] &= _are_regular(whole, counts[doubtful] > 0)
         for at, (repeat, fold) in enumerate(some):
             if not usable[at]:
                 pending[repeat, fold] = True
                 continue
             own, testing = [each[at] for each in predictors], folds.testing(repeat, fold)
-            estimate = likelihood.estimate(own, counts[at], bool(peaks.interior[at]))
+            estimate = likelihood.estimate(own, counts[at], bool(optima.interior[at]))
             tested = [each[testing] for each in own[: len(whole.bases)]]
             found = likelihood.distribution(tested, sample.prior_weights[testing], estimate.parameters)
             predicted[repeat, testing] = found.mean if need == "mean" else found.log_density(sample.y[testing])
@@ -38,15 +38,15 @@ def fill_in(whole: Maximum, folds: Folds, need: Need, pending: Flags, predicted:
     return drifts
 
 
-def _refitted(whole: Maximum, counts: Floats) -> Peaks:
+def _refitted(whole: Maximum, counts: Floats) -> MixtureOptima:
     """A weak likelihood may have several maxima, and the test rows must have no say in which one a fold takes."""
     problem = whole.problem
-    if not whole.peak.firm[0]:
+    if not whole.optimum.firm[0]:
         return problem.maximise(counts, COARSE)
-    peaks = problem.climb(whole.peak.coefficients, counts, COARSE, whole.rows)
-    if len(weak := np.flatnonzero(~peaks.firm)):
-        peaks.put(weak, problem.maximise(counts[weak], COARSE), np.ones(len(weak), dtype=bool))
-    return peaks
+    optima = problem.maximise_from(whole.optimum.coefficients, counts, COARSE, whole.rows)
+    if len(weak := np.flatnonzero(~optima.firm)):
+        optima.put(weak, problem.maximise(counts[weak], COARSE), np.ones(len(weak), dtype=bool))
+    return optima
 
 
 def _are_regular(whole: Maximum, training: Flags) -> Flags:

@@ -1,7 +1,7 @@
 """A likelihood as Newton's method sees it, and the distribution that its estimates give.
 
 A model has parts. A linear part has a design, and a scalar is one number for all rows. The log mean comes first.
-Arrays have a row for each of several fits, since folds and starts climb together.
+Arrays have a row for each of several fits, since folds and starts are fitted together.
 """
 
 from abc import ABC, abstractmethod
@@ -16,7 +16,7 @@ from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR
 
 
-class Derivatives(NamedTuple):
+class RowDerivatives(NamedTuple):
     """Per fit and row."""
 
     logliks: Floats
@@ -26,7 +26,7 @@ class Derivatives(NamedTuple):
     """In each pair of parts, the earlier first."""
 
 
-class Estimate(NamedTuple):
+class MixtureEstimate(NamedTuple):
     parameters: dict[str, float]
     """What the distribution needs beside its linear predictors."""
     drifts: bool
@@ -85,7 +85,7 @@ class RowLikelihood(ABC):
         return np.ones(len(self.sample))
 
     @abstractmethod
-    def derivatives(self, predictors: list[Floats]) -> Derivatives:
+    def derivatives(self, predictors: list[Floats]) -> RowDerivatives:
         """The first predictor includes the offset. That of a scalar has a single column."""
 
     @abstractmethod
@@ -93,7 +93,7 @@ class RowLikelihood(ABC):
         """Coefficients for each row of `counts`. Later starts are tried where the first ends at no firm maximum."""
 
     @abstractmethod
-    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> Estimate:
+    def estimate(self, predictors: list[Floats], counts: Floats, interior: bool) -> MixtureEstimate:
         """From the predictors of one fit."""
 
     @staticmethod

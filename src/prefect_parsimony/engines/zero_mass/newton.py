@@ -10,19 +10,19 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
-from prefect_parsimony.engines.zero_mass.likelihood import Derivatives, RowLikelihood
+from prefect_parsimony.engines.zero_mass.likelihood import RowDerivatives, RowLikelihood
 
 _STEPS = 200
-# The gain still to be had, below which a climb has levelled off. A zero part that turns into a step between two close
-# rows only crawls toward its limit, so a long climb may stop sooner.
-_LEVELLED, _LONG_CLIMB, _CRAWLING = 1e-7, 50, 1e-4
+# The gain still to be had, below which a fit has levelled off. A zero part that turns into a step between two close
+# rows only crawls toward its limit, so a fit of many steps may stop sooner.
+_LEVELLED, _MANY_STEPS, _CRAWLING = 1e-7, 50, 1e-4
 _FIRM_SE = 0.5
 # The largest last step in any predictor. The error that it leaves is about its square.
 FINE, COARSE = 1e-4, 3e-3
 
 
 @dataclass(eq=False)
-class Peaks:
+class MixtureOptima:
     """Per fit."""
 
     coefficients: Floats
@@ -33,12 +33,12 @@ class Peaks:
     firm: Flags
     """It is interior, and pins down every part but the mean, so that no other start need be tried."""
 
-    def put(self, fits: Ints, other: "Peaks", wanted: Flags) -> None:
+    def put(self, fits: Ints, other: "MixtureOptima", wanted: Flags) -> None:
         for field in fields(self):
             getattr(self, field.name)[fits[wanted]] = getattr(other, field.name)[wanted]
 
 
-class Problem:
+class MixtureProblem:
     """`columns` holds an orthogonal basis for each linear part."""
 
     def __init__(self, likelihood: RowLikelihood, columns: list[Floats]) -> None:
@@ -55,11 +55,11 @@ class Problem:
             found[0] += self.likelihood.sample.offset
         return found
 
-    def derivatives(self, coefficients: Floats) -> Derivatives:
+    def derivatives(self, coefficients: Floats) -> RowDerivatives:
         with np.errstate(all="ignore"):
             return self.likelihood.derivatives(self.predictors(coefficients))
 
-    def totals(self, rows: Derivatives, counts: Floats) -> tuple[Floats, Floats, Floats]:
+    def totals(self, rows: RowDerivatives, counts: Floats) -> tuple[Floats, Floats, Floats]:
         """For each row of `counts`, the log-likelihood, its gradient and the observed information."""
         gradient, information = np.empty((len(counts), self.size)), np.empty((len(counts), self.size, self.size))
         for part, scores in enumerate(rows.scores):
@@ -79,38 +79,40 @@ class Problem:
     def _summed(self, part: int, values: Floats) -> Floats:
         return values @ self.columns[part] if part < len(self.columns) else values.sum(axis=1, keepdims=True)
 
-    def maximise(self, counts: Floats, precision: float = FINE) -> Peaks:
+    def maximise(self, counts: Floats, precision: float = FINE) -> MixtureOptima:
         with np.errstate(all="ignore"):
             first, *others = self.likelihood.starts(self.columns, counts)
-        best = self.climb(first, counts, precision)
+        best = self.maximise_from(first, counts, precision)
         if others and len(weak := np.flatnonzero(~best.firm)):
             for start in others:
-                found = self.climb(start[weak], counts[weak], precision)
+                found = self.maximise_from(start[weak], counts[weak], precision)
                 is_better = ~best.converged[weak] | (found.loglik > best.loglik[weak] + 1e-5)
                 best.put(weak, found, found.converged & is_better)
         return best
 
     @np.errstate(all="ignore")
-    def climb(self, start: Floats, counts: Floats, precision: float, rows: Derivatives | None = None) -> Peaks:
+    def maximise_from(
+        self, start: Floats, counts: Floats, precision: float, rows: RowDerivatives | None = None
+    ) -> MixtureOptima:
         """`start` may be a single one for all the fits. `rows` are its derivatives, if they are known."""
         loglik, gradient, information = self.totals(rows or self.derivatives(start), counts)
         start = np.broadcast_to(start, gradient.shape)
-        peaks = Peaks(start.copy(), loglik, *np.zeros((3, len(counts)), dtype=bool))
-        at, shares, active = peaks.coefficients, np.ones(len(counts)), np.flatnonzero(np.isfinite(loglik))
+        optima = MixtureOptima(start.copy(), loglik, *np.zeros((3, len(counts)), dtype=bool))
+        at, shares, active = optima.coefficients, np.ones(len(counts)), np.flatnonzero(np.isfinite(loglik))
         for count in range(_STEPS):
             if not len(active):
                 break
             radius = 1.5 + np.linalg.norm(at[active] - start[active], axis=1, keepdims=True) / 2
             step, variances = _ascent(gradient[active], information[active], radius)
             decrement = (step * gradient[active]).sum(axis=1)
-            is_stuck, enough = shares[active] < 1e-6, _LEVELLED if count < _LONG_CLIMB else _CRAWLING
+            is_stuck, enough = shares[active] < 1e-6, _LEVELLED if count < _MANY_STEPS else _CRAWLING
             if (done := (decrement < precision) | is_stuck).any():
                 reach = np.hstack(self.predictors(step, offset=False))
                 interior = done & (np.abs(reach).max(axis=1) < precision) & np.isfinite(variances[:, 0])
                 # Rounding can hide a last small gain.
                 levelled = (decrement < enough) | (is_stuck & (decrement < 1e-3))
-                peaks.converged[active], peaks.interior[active] = interior | levelled, interior
-                peaks.firm[active] = interior & (variances[:, self.spans[0].stop :] < _FIRM_SE**2).all(axis=1)
+                optima.converged[active], optima.interior[active] = interior | levelled, interior
+                optima.firm[active] = interior & (variances[:, self.spans[0].stop :] < _FIRM_SE**2).all(axis=1)
                 at[active[interior]] += step[interior]
                 loglik[active[interior]] += decrement[interior] / 2
                 going = ~(interior | levelled | is_stuck)
@@ -123,7 +125,7 @@ class Problem:
             for kept, new in zip((at, loglik, gradient, information), (trial, *found), strict=True):
                 kept[active[gains]] = new[gains]
             shares[active] = np.where(gains, np.minimum(4 * shares[active], 1), shares[active] / 4)
-        return peaks
+        return optima
 
 
 def _ascent(gradient: Floats, information: Floats, radius: Floats) -> tuple[Floats, Floats]:

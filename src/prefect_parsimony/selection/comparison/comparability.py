@@ -11,19 +11,19 @@ import pandas as pd
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample, Stamp
 from prefect_parsimony.data.targets import Number
-from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.evaluation.likelihood import DENSITY, PROBABILITY, QUASI
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.selection.validation import red_lines
 
 
-def reference(fits: Sequence[Contents]) -> Contents:
+def reference(fits: Sequence[ForeignFit]) -> ForeignFit:
     """The fit that the others are held against: the first whose response is a plain name, if any is."""
     return next((fit for fit in fits if fit.response.isidentifier() or fit.response.isdecimal()), fits[0])
 
 
-def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
+def violations(fits: Sequence[ForeignFit]) -> Iterator[Finding]:
     first = reference(fits)
     if unranked := [fit.name for fit in fits if fit.likelihood_kind is None]:
         yield finding("refusal", "not-likelihood.fit", names=listing(unranked))
@@ -51,7 +51,7 @@ def violations(fits: Sequence[Contents]) -> Iterator[Finding]:
     yield from _other_bases(fits)
 
 
-def _other_bases(fits: Sequence[Contents]) -> Iterator[Finding]:
+def _other_bases(fits: Sequence[ForeignFit]) -> Iterator[Finding]:
     """In a spec, cross-validation would decide between them. Densities beside probabilities have their own red line."""
     bases: dict[object, list[str]] = {}
     for fit in fits:
@@ -62,19 +62,19 @@ def _other_bases(fits: Sequence[Contents]) -> Iterator[Finding]:
         yield finding("refusal", "common-support.bases", names=listing(chain(*others)), others=listing(first))
 
 
-def suspects(fit: Contents) -> list[str]:
+def suspects(fit: ForeignFit) -> list[str]:
     """The predictors that order the rows exactly as the response does."""
     return [str(name) for name, column in fit.design.items() if same_order(column.to_numpy(), fit.sample.y)]
 
 
-def _leaks(fit: Contents) -> bool:
+def _leaks(fit: ForeignFit) -> bool:
     """A suspect that is the response, or names it as np.log(y) does. A number is only a column's position."""
     naming = rf"\b{re.escape(fit.response)}\b(?!\.shift)"
     names_it = not fit.response.isdecimal() and any(re.search(naming, name) for name in suspects(fit))
     return names_it or bool(np.ptp(fit.sample.y) and fit.design.eq(fit.sample.y, axis=0).all().any())
 
 
-def _relation(first: Contents, fit: Contents) -> str:
+def _relation(first: ForeignFit, fit: ForeignFit) -> str:
     """`same`; or what differs: the `rows`, or the response as a `function`, another (`other`) or changed `values`."""
     ours, theirs, design = _as_numbers(first.sample), _as_numbers(fit.sample), fit.design
     # A response that varies this often, and is equal row by row, settles it whatever the rows are labelled.

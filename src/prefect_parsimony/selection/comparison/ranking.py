@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from prefect_parsimony.data.conditioning import Conditioned
-from prefect_parsimony.engines.contents import Contents
+from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.protocols import (
     Adopts,
 )
@@ -63,16 +63,16 @@ def compare(
     ):
         raise SpecError("compare() takes a list or a dict of fitted statsmodels results.")
     with one_blas_thread(), np.errstate(all="ignore"):
-        contents = [_adopted(str(key) if isinstance(fits, Mapping) else None, fit) for key, fit in given]
-        contents = [
-            replace(fit, name=own) for fit, own in zip(contents, unique(fit.name for fit in contents), strict=True)
+        foreign = [_adopted(str(key) if isinstance(fits, Mapping) else None, fit) for key, fit in given]
+        foreign = [
+            replace(fit, name=own) for fit, own in zip(foreign, unique(fit.name for fit in foreign), strict=True)
         ]
-        if broken := list(violations(contents)):
-            raise Refused(_refusal(name, reference(contents), broken, _CHECKED, []))
-        return _rank(name, goal, contents, [_measure(fit) for fit in contents])
+        if broken := list(violations(foreign)):
+            raise Refused(_refusal(name, reference(foreign), broken, _CHECKED, []))
+        return _rank(name, goal, foreign, [_measure(fit) for fit in foreign])
 
 
-def _adopted(name: str | None, result: Any) -> Contents:
+def _adopted(name: str | None, result: Any) -> ForeignFit:
     """From the first engine that knows such results."""
     for engine in (keys.engine() for keys in all_keys()):
         if isinstance(engine, Adopts) and (adopted := engine.adopt(name, result)):
@@ -80,7 +80,7 @@ def _adopted(name: str | None, result: Any) -> Contents:
     raise SpecError(f"{name or type(result).__name__} is not a fitted statsmodels result. Pass what `.fit()` returns.")
 
 
-def _measure(fit: Contents) -> _Measured:
+def _measure(fit: ForeignFit) -> _Measured:
     identity = hashlib.sha256(fit.kind + fit.design.to_numpy().tobytes()).hexdigest()[:16]
     known = Candidate(
         name=fit.name, status="ranked", identity=identity, formula=fit.formula, family=fit.family, link=fit.link
@@ -96,7 +96,7 @@ def _measure(fit: Contents) -> _Measured:
     return _Measured(ranked, [*found.findings, *leaks], found.doubts, found.dispersion)
 
 
-def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], measured: list[_Measured]) -> Record:
+def _rank(name: str, goal: Literal["predict", "explain"], fits: list[ForeignFit], measured: list[_Measured]) -> Record:
     first = reference(fits)
     listed, rows, cutoffs = [each.candidate for each in measured], len(first.sample), RulesSpec()
     dispersion = of_the_largest((each.candidate.k or 0, each.dispersion) for each in measured if each.dispersion)
@@ -157,7 +157,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[Contents], 
     )
 
 
-def _spans(larger: Contents, smaller: Contents) -> bool:
+def _spans(larger: ForeignFit, smaller: ForeignFit) -> bool:
     """Whether one fit only adds columns to the other."""
     if larger.kind != smaller.kind or not np.array_equal(larger.sample.y, smaller.sample.y):
         return False
@@ -169,14 +169,14 @@ def _spans(larger: Contents, smaller: Contents) -> bool:
 
 
 def _refusal(
-    name: str, first: Contents, findings: list[Finding], checked: set[str], candidates: list[Candidate]
+    name: str, first: ForeignFit, findings: list[Finding], checked: set[str], candidates: list[Candidate]
 ) -> Record:
     return _record(name, first, "refused", checks.refusal(findings), findings, checked, candidates)
 
 
 def _record(
     name: str,
-    first: Contents,
+    first: ForeignFit,
     verdict: Verdict,
     summary: Statement,
     findings: list[Finding],

@@ -1,4 +1,4 @@
-"""How far a searched or tuned model's own CV loss flatters it, because the same rows chose it.
+"""How far a searched or tuned model's own CV loss is optimistic, because the same rows chose it.
 
 Within one entry the rules compare like with like. Against another entry's models, the optimism is added to the loss.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Lineup, Pool
-from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.evaluation.scores import Fits
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.formats import before_format
@@ -75,7 +75,7 @@ def pick_of(study: Study, board: Scoreboard, among: Flags) -> int | None:
 
 
 def has_challengers(study: Study, lineup: Lineup) -> bool:
-    """Whether a search meets models that are flattered less than its own."""
+    """Whether a search meets models whose losses are less optimistic than its own."""
     several = len(study.spec.candidates) > 1
     return several and not before_format(2) and not all(_is_searched(study, pool) for pool in lineup.pools)
 
@@ -97,17 +97,17 @@ def repeat_search(study: Study, plan: SearchInFold) -> FoldOptimism:
     folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
     train, test = folds.split(study.sample, 0, plan.fold)
     nothing = FoldOptimism(plan.pick.entry, SearchOptimism(), 0.0)
-    evaluator = Evaluator(train, inner_folds(study, train, 1) or folds, loss)
+    evaluator = PoolEvaluator(train, inner_folds(study, train, 1) or folds, loss)
     pool = study.searches[plan.search].explore(evaluator)
     fits = evaluator.score(pool)
     usable = ~fits.failures.any & np.isfinite(fits.loglik)
     if (pick := pick_by_criterion(study, fits, usable)) is None:
         return nothing
 
-    def gap(own: int, flattered: Model) -> float:
-        if (honest := pool.model(own)).identity == flattered.identity:
+    def gap(own: int, optimistic: Model) -> float:
+        if (honest := pool.model(own)).identity == optimistic.identity:
             return 0.0
-        predicted = (model.fit(train).forecast(test).values(loss.needs) for model in (honest, flattered))
+        predicted = (model.fit(train).forecast(test).values(loss.needs) for model in (honest, optimistic))
         fair, too_low = (loss.mean(test, study.as_served(each, train, test)) for each in predicted)
         return fair - too_low
 

@@ -40,7 +40,7 @@ class Scoreboard:
     entry: Ints
     benchmark: Flags
     optimism: Floats | None = None
-    """What each CV loss is flattered by, where that could decide between entries."""
+    """The optimism of each CV loss, where that could decide between entries."""
     searched: Mapping[int, SearchOptimism] = field(default_factory=dict)
     """The part of it that was measured by repeating searches, by entry."""
 

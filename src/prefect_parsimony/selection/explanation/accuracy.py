@@ -14,11 +14,11 @@ from prefect_parsimony.selection.explanation.subgroups import breakdown
 from prefect_parsimony.selection.explanation.tested import own_means
 from prefect_parsimony.selection.study import Study
 
-_TOO_MANY_TO_FLATTER = 20_000
+_TOO_MANY_FOR_OPTIMISM = 20_000
 
 
 def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | None:
-    """From the nested predictions where there are any, since a winner's own folds flatter it. Raises `Failure`."""
+    """From the nested predictions where there are any, since a winner's own folds are optimistic. Raises `Failure`."""
     sample, target = study.sample, study.sample.target
     tested = nested or Tested.of(sample, study.folds, own_means(study, model))
     if not len(tested.rows):
@@ -27,7 +27,7 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
     if target.has_intervals and not study.spec.horizon:  # a forecast's intervals are measured by step ahead
         own = np.full(len(sample), np.nan)
         own[tested.where] = tested.predicted
-        own = own_means(study, model) if _can_flatter(study) else own
+        own = own_means(study, model) if _can_be_optimistic(study) else own
         measured, held = coverage.measured(tested, own, sample.only(predictor_columns(model)), study.spec.cv.seed)
     has_rates = target.adds_up(sample, is_counted(study, model))
     hidden = {name for search in study.searches for name in group_columns(search.guess().whole)} | group_columns(model)
@@ -46,7 +46,7 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
 
 def optimism_ratio(study: Study, decision: Decision, nested: Tested | None) -> float:
     """As the nested folds measure it or, without them, from the optimism of the search. Raises `Failure`."""
-    if not (study.sample.target.has_intervals and _can_flatter(study)):
+    if not (study.sample.target.has_intervals and _can_be_optimistic(study)):
         return 1.0
     if nested:
         return coverage.ratio_of_misses(nested.rows.y, nested.predicted, own_means(study, decision.model)[nested.where])
@@ -56,8 +56,8 @@ def optimism_ratio(study: Study, decision: Decision, nested: Tested | None) -> f
     return float(np.sqrt(compared / own)) if compared > own > 0 else 1.0
 
 
-def _can_flatter(study: Study) -> bool:
-    return len(study.sample) < _TOO_MANY_TO_FLATTER
+def _can_be_optimistic(study: Study) -> bool:
+    return len(study.sample) < _TOO_MANY_FOR_OPTIMISM
 
 
 def is_counted(study: Study, model: Model) -> bool:

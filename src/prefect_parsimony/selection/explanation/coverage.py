@@ -26,8 +26,8 @@ _SIGNIFICANCE = 0.01
 def ratio_of_misses(y: Floats, nested: Floats, own: Floats) -> float:
     """The nested predictions' mean miss over that of the model's own. It never narrows an interval."""
     known = np.isfinite(own)
-    honest, flattered = np.abs(y - nested)[known].sum(), np.abs(y - own)[known].sum()
-    return float(np.clip(honest / flattered, 1, _MOST_OPTIMISM)) if flattered else 1.0
+    honest, optimistic = np.abs(y - nested)[known].sum(), np.abs(y - own)[known].sum()
+    return float(np.clip(honest / optimistic, 1, _MOST_OPTIMISM)) if optimistic else 1.0
 
 
 def measured(tested: Tested, own: Floats, sample: Sample, seed: int) -> tuple[Coverage | None, Floats]:

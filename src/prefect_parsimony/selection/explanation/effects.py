@@ -18,7 +18,7 @@ _POINTS, _TAIL_POINTS = 16, 4
 _MOST_LEVELS = 12
 _FEWEST_PER_LEVEL = 5
 _USUAL_RANGE = (0.025, 0.975)
-_ROWS, _DEAR_ROWS = 400, 90
+_ROWS, _COSTLY_ROWS = 400, 90
 _TURN = 0.15
 """A curve turns if it goes back by this share of its range."""
 
@@ -50,7 +50,7 @@ def effects_of(
     ]
     if not changes:
         return {}
-    rows = (_ROWS if model.engine.has_size else _DEAR_ROWS) // len(probes)
+    rows = (_ROWS if model.engine.has_size else _COSTLY_ROWS) // len(probes)
     means = np.mean([_means(probe.drawn(min(rows, len(probe.rows)), generator), changes) for probe in probes], axis=0)
     curves = np.split(means.reshape(len(changes), -1), np.cumsum([len(grid.shares) for grid in grids.values()])[:-1])
     return {

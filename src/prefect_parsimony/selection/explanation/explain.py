@@ -45,11 +45,11 @@ def explain(
     """A part that needs a fit which fails is left out, since the choice stands without it."""
     model, fitted, estimates = decision.model, described.fitted, described.examined.model.coefficients
     counted = is_counted(study, model)
-    leading, measured, flattered = None, None, 1.0
+    leading, measured, optimism = None, None, 1.0
     with suppress(Failure), np.errstate(all="ignore"):
         leading = drivers(described.study, described.model, fitted, counted)
     with suppress(Failure):
-        measured, flattered = accuracy(study, model, nested), optimism_ratio(study, decision, nested)
+        measured, optimism = accuracy(study, model, nested), optimism_ratio(study, decision, nested)
     references, findings = coefficients.references(fitted.design, described.study.sample) if estimates else ([], [])
     checked = {"rare-reference"} if references else set()
     if measured and (coverage := measured.coverage):
@@ -63,7 +63,7 @@ def explain(
     explanation = Explanation(
         drivers=leading,
         accuracy=measured,
-        flattery=flattered,
+        flattery=optimism,
         scale=scale,
         ratios=coefficients.ratios(scale, counted, fitted.design, estimates, study.sample.target.classes),
         references=references,

@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.search import Evaluator, Search, member_for
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, member_for
 from prefect_parsimony.selection.search.guided.surface import surface_of
 from prefect_parsimony.selection.search.space import Space
 
@@ -20,7 +20,7 @@ _STEPS_GUESSED = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Stepwise(Search):
+class Stepwise(CandidateSearch):
     space: Space
     direction: str
     by: str
@@ -29,7 +29,7 @@ class Stepwise(Search):
     def whole(self) -> Model:
         return self.space.whole
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         """The models on the path. `both` takes two paths: from the smallest model, and from the full one.
 
         Models that it had to pass over because they fail are listed too, so that a leak is seen.
@@ -59,7 +59,7 @@ class Stepwise(Search):
         pool = Pool(self.whole, member[None], search=self.direction)
         return pool if self.space.allows(member) and pool.model(0).identity == model.identity else None
 
-    def neighbours(self, model: Model, pool: Pool, evaluator: Evaluator) -> Flags:
+    def neighbours(self, model: Model, pool: Pool, evaluator: PoolEvaluator) -> Flags:
         """The allowed models that add, drop or swap one of the model's terms, if it is of this search."""
         own = member_for(model, self.whole)
         if not (self.whole.extends(model) and own.sum() == len(model.blocks) and self.space.allows(own)):
@@ -72,12 +72,12 @@ class Stepwise(Search):
         return moves.made(own)[1:]
 
 
-def _penalty(search: Stepwise, evaluator: Evaluator) -> float:
+def _penalty(search: Stepwise, evaluator: PoolEvaluator) -> float:
     return 2.0 if search.by == "aic" else float(np.log(len(evaluator.sample)))
 
 
 class _Walker:
-    def __init__(self, search: Stepwise, evaluator: Evaluator) -> None:
+    def __init__(self, search: Stepwise, evaluator: PoolEvaluator) -> None:
         self.search, self.space = search, search.space
         self.scorer = evaluator.scorer(search.whole)
         self.penalty = _penalty(search, evaluator)

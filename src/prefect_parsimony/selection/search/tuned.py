@@ -8,7 +8,7 @@ import numpy as np
 
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.search import Evaluator, Search
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.spec.candidates import CandidateSpec, Range, Values
@@ -17,7 +17,7 @@ _DIGITS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned(Search):
+class Tuned(CandidateSearch):
     """Every trial is a candidate. The sampler is the tree-structured Parzen estimator of Bergstra et al. (2011)."""
 
     model: Model
@@ -34,7 +34,7 @@ class Tuned(Search):
     def whole(self) -> Model:
         return self.model
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)

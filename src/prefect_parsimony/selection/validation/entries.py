@@ -27,7 +27,7 @@ from prefect_parsimony.engines.protocols import (
     ReadsResponse,
 )
 from prefect_parsimony.engines.registry import engine_for
-from prefect_parsimony.engines.search import Fixed, Search, pools_of
+from prefect_parsimony.engines.search import CandidateSearch, Fixed, pools_of
 from prefect_parsimony.evaluation.likelihood import MIXTURE, PROBABILITY, QUASI
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError, suggestion
@@ -224,9 +224,9 @@ def check_width(entries: list[Entry], sample: Sample) -> None:
                 )
 
 
-def gather(entries: list[Entry]) -> tuple[Search, ...]:
+def gather(entries: list[Entry]) -> tuple[CandidateSearch, ...]:
     """Neighbouring listed models share pools."""
-    searches: list[Search] = []
+    searches: list[CandidateSearch] = []
     listed: list[Model] = []
     for entry in entries:
         with blaming(entry.position, entry.spec):
@@ -239,7 +239,7 @@ def gather(entries: list[Entry]) -> tuple[Search, ...]:
     return (*searches, *map(Fixed, pools_of(listed)))
 
 
-def _search_for(entry: Entry) -> Search | None:
+def _search_for(entry: Entry) -> CandidateSearch | None:
     model, keys = entry.model, entry.spec
     if keys.is_tuned:
         return Tuned.of(model, keys)

@@ -1,9 +1,9 @@
 """The likelihoods of classes, by the family's name."""
 
-from prefect_parsimony.engines.categorical.families.base import Family, Point
+from prefect_parsimony.engines.categorical.families.base import ClassFamily, ClassPoint
 from prefect_parsimony.engines.categorical.families.multinomial import Multinomial
 from prefect_parsimony.engines.categorical.families.ordinal import Ordinal
 
-__all__ = ["FAMILIES", "Family", "Multinomial", "Ordinal", "Point"]
+__all__ = ["FAMILIES", "ClassFamily", "ClassPoint", "Multinomial", "Ordinal"]
 
-FAMILIES: dict[str, type[Family]] = {"multinomial": Multinomial, "ordinal": Ordinal}
+FAMILIES: dict[str, type[ClassFamily]] = {"multinomial": Multinomial, "ordinal": Ordinal}

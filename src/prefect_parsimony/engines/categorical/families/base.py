@@ -12,7 +12,7 @@ from prefect_parsimony.engines.firth import Slope
 from prefect_parsimony.engines.working import WorkingFit
 
 
-class Point(NamedTuple):
+class ClassPoint(NamedTuple):
     parameters: Floats
     deviance: float
     """Infinite where the parameters are not allowed."""
@@ -20,7 +20,7 @@ class Point(NamedTuple):
     """What the family's derivatives reuse, with the rows in the last axis."""
 
 
-class Place(NamedTuple):
+class ParameterRole(NamedTuple):
     """What a parameter belongs to."""
 
     label: str
@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Family(ABC):
+class ClassFamily(ABC):
     """A family's likelihood on some rows. It is concave in the parameters."""
 
     columns: Floats
@@ -63,7 +63,7 @@ class Family(ABC):
 
     @staticmethod
     @abstractmethod
-    def places(columns: int, labels: list[str]) -> list[Place]: ...
+    def places(columns: int, labels: list[str]) -> list[ParameterRole]: ...
 
     @staticmethod
     @abstractmethod
@@ -84,17 +84,17 @@ class Family(ABC):
         """The parameters nearest to those of a fit of the same rows on other columns, likewise."""
 
     @abstractmethod
-    def at(self, parameters: Floats) -> Point: ...
+    def at(self, parameters: Floats) -> ClassPoint: ...
 
     @abstractmethod
-    def gradient(self, point: Point) -> Floats: ...
+    def gradient(self, point: ClassPoint) -> Floats: ...
 
     @abstractmethod
     def gradients(self, parameters: Floats, weights: Floats) -> Floats:
         """For several sets of parameters at once, each with its own weights."""
 
     @abstractmethod
-    def information(self, point: Point) -> Floats:
+    def information(self, point: ClassPoint) -> Floats:
         """Minus the Hessian of the log-likelihood."""
 
     @abstractmethod
@@ -102,7 +102,7 @@ class Family(ABC):
         """With Firth's penalty, for several sets of parameters at once, each with its own weights."""
 
     @abstractmethod
-    def scores(self, point: Point) -> Floats:
+    def scores(self, point: ClassPoint) -> Floats:
         """Per parameter and row, the row's part in the gradient."""
 
     @abstractmethod
@@ -114,4 +114,4 @@ class Family(ABC):
         """`margins` as a sparse matrix."""
 
     @abstractmethod
-    def working_fit(self, point: Point, loglik: float) -> WorkingFit: ...
+    def working_fit(self, point: ClassPoint, loglik: float) -> WorkingFit: ...

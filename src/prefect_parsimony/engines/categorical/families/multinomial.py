@@ -10,21 +10,21 @@ import numpy as np
 from scipy import sparse
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.engines.categorical.families.base import Family, Place, Point
+from prefect_parsimony.engines.categorical.families.base import ClassFamily, ClassPoint, ParameterRole
 from prefect_parsimony.engines.firth import Slope, inverted
 from prefect_parsimony.engines.working import JointFit
 
 _CELLS_AT_ONCE = 2**16
 
 
-class Multinomial(Family):
+class Multinomial(ClassFamily):
     @staticmethod
     def size_of(columns: int, classes: int) -> int:
         return columns * (classes - 1)
 
     @staticmethod
-    def places(columns: int, labels: list[str]) -> list[Place]:
-        return [Place(label, column) for label in labels[1:] for column in range(columns)]
+    def places(columns: int, labels: list[str]) -> list[ParameterRole]:
+        return [ParameterRole(label, column) for label in labels[1:] for column in range(columns)]
 
     @staticmethod
     def mapping(transform: Floats, classes: int) -> Floats:
@@ -41,14 +41,14 @@ class Multinomial(Family):
     def projected(self, other: Self, parameters: Floats) -> Floats:
         return np.asarray(_logits(parameters, other.columns)[1:] @ self.columns.T).ravel() / len(self.y)
 
-    def at(self, parameters: Floats) -> Point:
+    def at(self, parameters: Floats) -> ClassPoint:
         logits = _below_the_largest(_logits(parameters, self.columns))
         odds = np.exp(logits)
         total = odds.sum(axis=0)
         deviance = 2 * float(self.weights @ (np.log(total) - np.einsum("jr,jr->r", logits, self.indicators)))
-        return Point(parameters, deviance if np.isfinite(deviance) else np.inf, odds[1:] / total)
+        return ClassPoint(parameters, deviance if np.isfinite(deviance) else np.inf, odds[1:] / total)
 
-    def gradient(self, point: Point) -> Floats:
+    def gradient(self, point: ClassPoint) -> Floats:
         return np.asarray(self._residuals(point) @ self.columns.T).ravel()
 
     def gradients(self, parameters: Floats, weights: Floats) -> Floats:
@@ -59,7 +59,7 @@ class Multinomial(Family):
         stacked *= weights[:, None]
         return -np.asarray(odds @ self.columns.T).reshape(parameters.shape)
 
-    def information(self, point: Point) -> Floats:
+    def information(self, point: ClassPoint) -> Floats:
         width, size, roots = len(self.columns), self.size, np.sqrt(self.weights)
         information, own = np.zeros((size, size)), np.zeros((size, width))
         step = max(_CELLS_AT_ONCE // size, 256)
@@ -97,7 +97,7 @@ class Multinomial(Family):
         gradient = (residuals @ columns.T).reshape(parameters.shape)
         return Slope(logliks + penalties, gradient, lambda each: np.vecdot(inverses, each[:, None]))
 
-    def scores(self, point: Point) -> Floats:
+    def scores(self, point: ClassPoint) -> Floats:
         return np.asarray(self._residuals(point)[:, None] * self.columns).reshape(self.size, -1)
 
     def margins(self, direction: Floats) -> Floats:
@@ -113,7 +113,7 @@ class Multinomial(Family):
             ]
         )
 
-    def working_fit(self, point: Point, loglik: float) -> JointFit:
+    def working_fit(self, point: ClassPoint, loglik: float) -> JointFit:
         return JointFit(
             k=self.size,
             rank=self.size,
@@ -126,7 +126,7 @@ class Multinomial(Family):
             shares=point.parts,
         )
 
-    def _residuals(self, point: Point) -> Floats:
+    def _residuals(self, point: ClassPoint) -> Floats:
         return (self.indicators[1:] - point.parts) * self.weights
 
 

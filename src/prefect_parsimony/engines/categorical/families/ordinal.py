@@ -13,22 +13,22 @@ import numpy as np
 from scipy import sparse, special
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.engines.categorical.families.base import Family, Place, Point
+from prefect_parsimony.engines.categorical.families.base import ClassFamily, ClassPoint, ParameterRole
 from prefect_parsimony.engines.firth import Slope, inverted
 from prefect_parsimony.engines.working import WorkingFit
 
 _LEAST_WEIGHT = 1e-12
 
 
-class Ordinal(Family):
+class Ordinal(ClassFamily):
     @staticmethod
     def size_of(columns: int, classes: int) -> int:
         return columns + classes - 2
 
     @staticmethod
-    def places(columns: int, labels: list[str]) -> list[Place]:
-        thresholds = [Place(f"{below}|{above}", None) for below, above in pairwise(labels)]
-        return [*thresholds, *(Place("", column) for column in range(1, columns))]
+    def places(columns: int, labels: list[str]) -> list[ParameterRole]:
+        thresholds = [ParameterRole(f"{below}|{above}", None) for below, above in pairwise(labels)]
+        return [*thresholds, *(ParameterRole("", column) for column in range(1, columns))]
 
     @staticmethod
     def mapping(transform: Floats, classes: int) -> Floats:
@@ -56,7 +56,7 @@ class Ordinal(Family):
         thresholds, eta = other.split(parameters)
         return np.append(thresholds, self.columns[1:] @ eta / len(eta))
 
-    def at(self, parameters: Floats) -> Point:
+    def at(self, parameters: Floats) -> ClassPoint:
         """Its parts are F(-a) and F(b): the chances of a higher class than the row's own, and of a lower one."""
         thresholds, eta = self.split(parameters)
         bounds = _bounds(thresholds)
@@ -65,9 +65,9 @@ class Ordinal(Family):
         surprise = (np.maximum(against, 0) + np.log1p(small)).sum(axis=0)
         deviance = 2 * float(self.weights @ surprise - self.totals @ np.log(-np.expm1(-np.diff(bounds))))
         chances = np.where(against > 0, 1.0, small) / (1 + small)
-        return Point(parameters, deviance if np.isfinite(deviance) else np.inf, chances)
+        return ClassPoint(parameters, deviance if np.isfinite(deviance) else np.inf, chances)
 
-    def gradient(self, point: Point) -> Floats:
+    def gradient(self, point: ClassPoint) -> Floats:
         higher, lower = point.parts * self.weights
         return self._gradient(point.parameters, higher, lower, self.totals)
 
@@ -91,7 +91,7 @@ class Ordinal(Family):
         widths = parameters[..., 1 : self.classes - 1] - parameters[..., : max(self.classes - 2, 0)]
         return np.where(widths > 0, 1 / np.expm1(widths), np.nan)
 
-    def information(self, point: Point) -> Floats:
+    def information(self, point: ClassPoint) -> Floats:
         above, below = point.parts * (1 - point.parts) * self.weights
         by_threshold = self.indicators[:-1] * above + self.indicators[1:] * below
         return self._with_barrier(self._of_logits(by_threshold), point.parameters, self.totals)
@@ -131,7 +131,7 @@ class Ordinal(Family):
         inverses = inverted(self._with_barrier(self._of_logits(densities), parameters, totals))[1]
         return Slope(logliks + penalties, gradient, lambda each: np.vecdot(inverses, each[:, None]))
 
-    def scores(self, point: Point) -> Floats:
+    def scores(self, point: ClassPoint) -> Floats:
         higher, lower = point.parts
         pushes = np.pad(self._pushes(point.parameters), 1)[self.y]
         of_thresholds = self.indicators[:-1] * (higher + pushes) - self.indicators[1:] * (lower + pushes)
@@ -147,7 +147,7 @@ class Ordinal(Family):
         below = np.vstack([-self.indicators[1:], self.columns[1:]]).T[self.y > 0]
         return sparse.csr_array(np.vstack([above, below]))
 
-    def working_fit(self, point: Point, loglik: float) -> WorkingFit:
+    def working_fit(self, point: ClassPoint, loglik: float) -> WorkingFit:
         """With the distances between the thresholds held, so that they move as one intercept."""
         higher, lower = point.parts
         curvature = np.maximum(higher * (1 - higher) + lower * (1 - lower), _LEAST_WEIGHT)

@@ -8,7 +8,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fast.least_squares import LeastSquares
-from prefect_parsimony.engines.glm.fast.many_levels import dear_factor
+from prefect_parsimony.engines.glm.fast.many_levels import costly_factor
 from prefect_parsimony.engines.glm.fast.out_of_fold import predictions
 from prefect_parsimony.engines.glm.judgement import require_support
 from prefect_parsimony.engines.pool import Pool
@@ -48,7 +48,7 @@ def fold_losses(pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
 
 def _is_quicker_plain(pool: Pool, sample: Sample) -> bool:
     """R factors spell out the dummies of a factor whose labels may be pooled, and each fold may pool other ones."""
-    if len(pool) > _FEW or (term := dear_factor(pool.whole, sample)) is None:
+    if len(pool) > _FEW or (term := costly_factor(pool.whole, sample)) is None:
         return False
     return bool(pool.whole.blocks[term].fills or pool.whole.blocks[term].rare_labels)
 

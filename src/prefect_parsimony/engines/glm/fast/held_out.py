@@ -13,7 +13,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.families import Family, family_of
 from prefect_parsimony.engines.glm.fast.decomposition import coefficients_of
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign, dispersions_of, logliks_of
-from prefect_parsimony.engines.glm.fast.maxima import peaks_of
+from prefect_parsimony.engines.glm.fast.maxima import optima_of
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
 from prefect_parsimony.engines.glm.fast.stacks import stacks_of
 from prefect_parsimony.engines.glm.judgement import require_support
@@ -95,9 +95,9 @@ def _fitted(
     coefficients, settled = np.zeros((len(pool), conditioned.matrix.shape[1])), np.zeros(len(pool), dtype=bool)
     for stack in stacks_of(conditioned, shared.flags(pool.members)):
         own = stack.subsets
-        peaks = peaks_of(family, stack, train, *(None if each is None else each[own] for each in (guesses, alphas)))
-        coefficients[own] = stack.of_the_design(peaks.coefficients)[:, 0]
-        found[own], settled[own] = peaks.alphas[:, 0], peaks.settled[:, 0]
+        optima = optima_of(family, stack, train, *(None if each is None else each[own] for each in (guesses, alphas)))
+        coefficients[own] = stack.of_the_design(optima.coefficients)[:, 0]
+        found[own], settled[own] = optima.alphas[:, 0], optima.settled[:, 0]
     estimates = Estimates(family, coefficients, found, conditioned.matrix, train, everywhere)
     return shared.design, conditioned.scaling, estimates, settled
 

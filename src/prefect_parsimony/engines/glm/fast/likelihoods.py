@@ -52,7 +52,7 @@ def scorer_for(whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
         judgement.require_support(family, sample)
         if isinstance(family, Gaussian) and family.least_squares:
             score = _BySquares(family, sample, LeastSquares(whole, sample)).score
-        elif (term := many_levels.dear_factor(whole, sample)) is not None:
+        elif (term := many_levels.costly_factor(whole, sample)) is not None:
             score = partial(_apart, whole, sample, term, scorer_for(whole.without(term), sample))
         else:
             score = _Together(family, sample, SharedDesign(whole, sample)).score

@@ -18,7 +18,7 @@ from prefect_parsimony.schema.failure import Failure
 _MANY_CELLS = 2**19  # of its dummies. Fewer are quicker to share among all candidates and folds
 
 
-def dear_factor(whole: Model, sample: Sample) -> int | None:
+def costly_factor(whole: Model, sample: Sample) -> int | None:
     """Its place among the model's terms."""
     design = Design.with_levels(whole.blocks, whole.intercept, sample)
     term = widest_factor(design)
@@ -26,7 +26,7 @@ def dear_factor(whole: Model, sample: Sample) -> int | None:
 
 
 def having_it(pool: Pool, sample: Sample) -> Flags:
-    term = dear_factor(pool.whole, sample)
+    term = costly_factor(pool.whole, sample)
     return np.zeros(len(pool), dtype=bool) if term is None else pool.members[:, term]
 
 

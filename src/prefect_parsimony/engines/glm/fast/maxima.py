@@ -11,8 +11,8 @@ from prefect_parsimony.engines import firth
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.dispersion import first_alpha
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fast.stacks import Stack
-from prefect_parsimony.engines.glm.fast.together import Peaks, climb
+from prefect_parsimony.engines.glm.fast.stacks import SubsetStack
+from prefect_parsimony.engines.glm.fast.together import Optima, maximise_together
 from prefect_parsimony.engines.glm.irls import LONG, THINNING, flat_predictor, maximise
 from prefect_parsimony.engines.glm.separation import Penalised, has_no_maximum
 from prefect_parsimony.engines.refitting import too_few_rows
@@ -33,16 +33,16 @@ class Maxima:
     failures: Failures
 
     @classmethod
-    def projected(cls, stack: Stack, response: Floats) -> "Maxima":
+    def projected(cls, stack: SubsetStack, response: Floats) -> "Maxima":
         """Without weights or judgement, as a start for the folds of least squares. Those take one step from any."""
         count = len(stack.subsets)
         regular, separated = stack.ranks > 0, np.zeros(count, dtype=bool)
         return cls(stack.projected(response), np.zeros(count), np.zeros(0), regular, separated, Failures.none(count))
 
 
-def peaks_of(
-    family: Family, stack: Stack, sample: Sample, guess: Floats | None = None, alphas: Floats | None = None
-) -> Peaks:
+def optima_of(
+    family: Family, stack: SubsetStack, sample: Sample, guess: Floats | None = None, alphas: Floats | None = None
+) -> Optima:
     """From a guess at the linear predictor without its offset, by default a constant, and at alpha."""
     with np.errstate(all="ignore"):
         start = stack.projected(np.full(len(sample), flat_predictor(family, sample)) if guess is None else guess)
@@ -60,8 +60,8 @@ def peaks_of(
     return _on_all_rows(family, stack, sample, start, alphas)
 
 
-def _on_all_rows(family: Family, stack: Stack, sample: Sample, start: Floats, alphas: Floats) -> Peaks:
-    return climb(family, stack, sample, np.ones((1, len(sample)), dtype=bool), start, alphas)
+def _on_all_rows(family: Family, stack: SubsetStack, sample: Sample, start: Floats, alphas: Floats) -> Optima:
+    return maximise_together(family, stack, sample, np.ones((1, len(sample)), dtype=bool), start, alphas)
 
 
 class Maximiser:
@@ -72,13 +72,13 @@ class Maximiser:
         self.perfect_below = judgement.perfect_below(family, sample)
         self.separated: list[set[int]] = []
 
-    def maxima(self, stack: Stack, guess: Floats | None = None) -> Maxima:
+    def maxima(self, stack: SubsetStack, guess: Floats | None = None) -> Maxima:
         family, sample, count = self.family, self.sample, len(stack.subsets)
         if family.concave:
-            peaks = peaks_of(family, stack, sample, guess)
+            optima = optima_of(family, stack, sample, guess)
         else:  # there may be several maxima, and a plain fit tries several starts
-            peaks = Peaks.none(count, 1, stack.places.shape[1])
-        coefficients, alphas, regular = peaks.coefficients[:, 0], peaks.alphas[:, 0], peaks.settled[:, 0]
+            optima = Optima.none(count, 1, stack.places.shape[1])
+        coefficients, alphas, regular = optima.coefficients[:, 0], optima.alphas[:, 0], optima.settled[:, 0]
         with np.errstate(all="ignore"):
             means = family.link.mean((coefficients[:, None] @ stack.columns)[:, 0] + sample.offset)
             sound = regular & (judgement.misses(family, sample, means) > self.perfect_below)
@@ -96,7 +96,7 @@ class Maximiser:
     def _is_too_large(self, ranks: Ints) -> Flags:
         return too_few_rows(ranks + float(self.family.extra_parameters), len(self.sample))
 
-    def _refit(self, stack: Stack, subset: int, found: Maxima) -> None:
+    def _refit(self, stack: SubsetStack, subset: int, found: Maxima) -> None:
         columns, found.regular[subset] = stack.places[subset, : stack.ranks[subset]], False
         if not len(columns):
             raise Failure("not-converged.empty")
@@ -116,7 +116,7 @@ class Maximiser:
         found.regular[subset] = solution.converged and not solution.drifting
         judgement.judge(self.family, basis, self.sample, solution)
 
-    def _penalise(self, stack: Stack, subsets: Ints, found: Maxima) -> None:
+    def _penalise(self, stack: SubsetStack, subsets: Ints, found: Maxima) -> None:
         columns, everywhere = stack.columns[subsets], np.ones((1, len(self.sample)), dtype=bool)
         coefficients, alphas, settled = Penalised(self.family, columns, self.sample, everywhere).maxima()
         found.coefficients[subsets], found.alphas[subsets] = coefficients[:, 0], alphas[:, 0]

@@ -16,8 +16,8 @@ from prefect_parsimony.engines.glm.fast.held_out import Estimates, forecasts
 from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.glm.fast.maxima import Maxima, Maximiser
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer, irregular_folds
-from prefect_parsimony.engines.glm.fast.stacks import Stack, stacks_of
-from prefect_parsimony.engines.glm.fast.together import climb
+from prefect_parsimony.engines.glm.fast.stacks import SubsetStack, stacks_of
+from prefect_parsimony.engines.glm.fast.together import maximise_together
 from prefect_parsimony.engines.glm.irls import LONG
 from prefect_parsimony.engines.glm.separation import Penalised
 from prefect_parsimony.engines.model import Model
@@ -32,7 +32,7 @@ _FEW_FOLDS, _ROWS_AT_ONCE = 10, 2**12
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class FoldPredictions:
     """Per member of a pool."""
 
     values: Floats
@@ -64,10 +64,12 @@ def has_fast_values(model: Model, need: Need) -> bool:
     return need == "mean" or model.engine.likelihood_kind(model, weighted=False) != QUASI
 
 
-def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predictions:
+def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> FoldPredictions:
     """All regular folds come from one design, and each of the others from its own. Raises `Failure`."""
     values = np.full((len(pool), *folds.assignment.shape), np.nan)
-    found = Predictions(values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), np.zeros(len(pool), dtype=bool))
+    found = FoldPredictions(
+        values, np.ones((len(pool), *folds.sizes.shape), dtype=bool), np.zeros(len(pool), dtype=bool)
+    )
     if not has_fast_values(pool.whole, need):
         return found
     family, has = family_of(pool.whole), many_levels.having_it(pool, sample)
@@ -83,7 +85,7 @@ def predictions(pool: Pool, sample: Sample, folds: Folds, need: Need) -> Predict
 
 
 class _Folding:
-    def __init__(self, pool: Pool, sample: Sample, folds: Folds, need: Need, found: Predictions) -> None:
+    def __init__(self, pool: Pool, sample: Sample, folds: Folds, need: Need, found: FoldPredictions) -> None:
         self.pool, self.sample, self.folds, self.need, self.found = pool, sample, folds, need, found
         self.family = family_of(pool.whole)
         self.irregular = irregular_folds(pool.whole, sample, folds) | pool.whole.is_recursive(sample)
@@ -139,7 +141,7 @@ class _Folding:
             start_alphas[own], sound[own] = maxima.alphas, maxima.regular
             for first in range(0, len(regular) if maxima.regular.any() else 0, _FOLDS_AT_ONCE):
                 some = slice(first, first + _FOLDS_AT_ONCE)
-                coefficients[some, own], alphas[some, own] = self._climb(stack, maxima, regular[some])
+                coefficients[some, own], alphas[some, own] = self._maximise(stack, maxima, regular[some])
             for subset in np.flatnonzero(maxima.separated & ~maxima.failures.any).tolist() if len(regular) else ():
                 coefficients[:, own[subset]], alphas[:, own[subset]] = self._penalise(stack, subset, regular)
         self._predict(matrix, regular, coefficients, alphas)
@@ -165,16 +167,16 @@ class _Folding:
             means = estimates.means(rows_of(matrix, rows), test)
             self.found.values[:, repeat, rows] = estimates.values(means, test, self.need)
 
-    def _climb(self, stack: Stack, maxima: Maxima, folds: Ints) -> tuple[Floats, Floats]:
+    def _maximise(self, stack: SubsetStack, maxima: Maxima, folds: Ints) -> tuple[Floats, Floats]:
         """Per fold and subset, the coefficients of the design and alpha."""
         training = np.array([self.folds.training(repeat, fold) for repeat, fold in folds])
         start = np.where(maxima.regular[:, None], maxima.coefficients, np.nan)
-        peaks = climb(self.family, stack, self.sample, training, start, maxima.alphas)
-        self.found.pending[stack.subsets[:, None], folds[:, 0], folds[:, 1]] = ~peaks.settled
-        return stack.of_the_design(peaks.coefficients).swapaxes(0, 1), peaks.alphas.T
+        optima = maximise_together(self.family, stack, self.sample, training, start, maxima.alphas)
+        self.found.pending[stack.subsets[:, None], folds[:, 0], folds[:, 1]] = ~optima.settled
+        return stack.of_the_design(optima.coefficients).swapaxes(0, 1), optima.alphas.T
 
-    def _penalise(self, stack: Stack, subset: int, folds: Ints) -> tuple[Floats, Floats]:
-        """As `_climb`, for a separated subset. A fold in which one of its columns is aliased needs the plain fit."""
+    def _penalise(self, stack: SubsetStack, subset: int, folds: Ints) -> tuple[Floats, Floats]:
+        """As `_maximise`, for a separated subset. A fold in which one of its columns is aliased needs the plain fit."""
         rank = stack.ranks[subset]
         columns, places = stack.columns[subset, :rank], stack.places[subset, :rank]
         coefficients, alphas = np.zeros((len(folds), stack.design_width)), np.zeros(len(folds))

@@ -13,7 +13,7 @@ _CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
+class SubsetStack:
     subsets: Ints
     columns: Floats
     """Shaped (subset, column, row): orthogonal, of unit mean square, and padded to one width with columns of zeros."""
@@ -40,7 +40,7 @@ class Stack:
         return spread[:, :-1].mT
 
 
-def stacks_of(conditioned: Conditioned, flags: Flags, folds: int = 1) -> Iterator[Stack]:
+def stacks_of(conditioned: Conditioned, flags: Flags, folds: int = 1) -> Iterator[SubsetStack]:
     """`flags` has each subset's columns. The narrowest come first, as many at a time as stay in the cache."""
     widths = flags.sum(axis=1)
     order, start = np.argsort(widths, kind="stable"), 0
@@ -52,7 +52,7 @@ def stacks_of(conditioned: Conditioned, flags: Flags, folds: int = 1) -> Iterato
         start += count
 
 
-def _stack(conditioned: Conditioned, subsets: Ints, flags: Flags) -> Stack:
+def _stack(conditioned: Conditioned, subsets: Ints, flags: Flags) -> SubsetStack:
     rows, design_width = conditioned.matrix.shape
     places, padding, r_factors = _factored(conditioned.r_factor, flags)
     aliased = (np.abs(r_factors.diagonal(axis1=1, axis2=2)) <= conditioned.floors[places]) & ~padding
@@ -66,7 +66,9 @@ def _stack(conditioned: Conditioned, subsets: Ints, flags: Flags) -> Stack:
     wanted = slice(None) if flags.all() else places  # all columns need no copy
     for some in (slice(start, start + step) for start in range(0, rows, step)):
         np.matmul(transforms.mT, conditioned.matrix.T[wanted, some], out=columns[..., some])
-    return Stack(subsets, columns, flags.sum(axis=1), np.where(padding, design_width, places), transforms, design_width)
+    return SubsetStack(
+        subsets, columns, flags.sum(axis=1), np.where(padding, design_width, places), transforms, design_width
+    )
 
 
 def _factored(r_factor: Floats, flags: Flags) -> tuple[Ints, Flags, Floats]:

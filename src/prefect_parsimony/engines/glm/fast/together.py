@@ -16,7 +16,7 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.dispersion import Counts, row_derivatives
 from prefect_parsimony.engines.glm.families import Family
-from prefect_parsimony.engines.glm.fast.stacks import Stack
+from prefect_parsimony.engines.glm.fast.stacks import SubsetStack
 from prefect_parsimony.engines.glm.irls import LONG
 
 _STEPS = 30
@@ -35,13 +35,13 @@ _NARROW = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Peaks:
+class Optima:
     coefficients: Floats
     alphas: Floats
     settled: Flags
 
     @classmethod
-    def none(cls, subsets: int, folds: int, width: int) -> "Peaks":
+    def none(cls, subsets: int, folds: int, width: int) -> "Optima":
         return cls(
             np.zeros((subsets, folds, width)), np.zeros((subsets, folds)), np.zeros((subsets, folds), dtype=bool)
         )
@@ -57,27 +57,29 @@ class _Sums(NamedTuple):
     allowed: Flags
 
 
-def climb(family: Family, stack: Stack, sample: Sample, training: Flags, start: Floats, alphas: Floats) -> Peaks:
+def maximise_together(
+    family: Family, stack: SubsetStack, sample: Sample, training: Flags, start: Floats, alphas: Floats
+) -> Optima:
     """Fit each subset to each row of `training`, from the subset's own `start` and alpha."""
-    found = Peaks.none(len(start), len(training), start.shape[1])
+    found = Optima.none(len(start), len(training), start.shape[1])
     with np.errstate(all="ignore"):
-        climbers = _Climbers(family, stack, sample, training, start, alphas)
+        iterates = _Iterates(family, stack, sample, training, start, alphas)
         for _ in range(_STEPS):
-            settled, active = climbers.step(), climbers.active
-            found.coefficients[active], found.alphas[active] = climbers.coefficients, climbers.alphas
+            settled, active = iterates.step(), iterates.active
+            found.coefficients[active], found.alphas[active] = iterates.coefficients, iterates.alphas
             found.settled[active] = settled
-            if not (going := ~(settled | climbers.lost).all(axis=1)).any():
+            if not (going := ~(settled | iterates.lost).all(axis=1)).any():
                 break
             if not going.all():
-                climbers.keep(going)
+                iterates.keep(going)
     return found
 
 
-class _Climbers:
+class _Iterates:
     """The subsets that have a fold still to settle. All folds of one share a start, and so the first evaluation."""
 
     def __init__(
-        self, family: Family, stack: Stack, sample: Sample, training: Flags, start: Floats, alphas: Floats
+        self, family: Family, stack: SubsetStack, sample: Sample, training: Flags, start: Floats, alphas: Floats
     ) -> None:
         self.family, self.sample, self.training, self.y = family, sample, training, family.modelled(sample)
         self.counts = Counts(sample) if family.has_alpha else None
@@ -108,9 +110,9 @@ class _Climbers:
             self._invert(sums.information)
         step: Floats = (self.inverse @ sums.gradient[..., None])[..., 0]
         shift: Floats = np.zeros(1)
-        at_a_peak: Flags = np.ones(1, dtype=bool)
+        at_a_maximum: Flags = np.ones(1, dtype=bool)
         if self.counts:
-            step, shift, at_a_peak = self._with_alpha(self.counts, sums, step)
+            step, shift, at_a_maximum = self._with_alpha(self.counts, sums, step)
         length = np.sqrt(np.einsum("sfp,sfp->sf", step, step) / self.unit**2 + shift**2 / 4)
         self.lost |= ~(np.isfinite(length) & sums.allowed)
         share = np.minimum((np.inf if family.least_squares else _LONGEST_STEP) / length, 1)
@@ -119,7 +121,7 @@ class _Climbers:
         self.drift += self.reach * length
         bound = np.minimum(self.drift, 1) if family.has_newton_terms else self.reach
         error = length * np.fmin(bound, _CAUTION * length / self.length)
-        settled = (family.least_squares | (error <= self.tolerance)) & at_a_peak & ~self.lost
+        settled = (family.least_squares | (error <= self.tolerance)) & at_a_maximum & ~self.lost
         stale = (self.drift > _STALE) & ((length > _SLOW * np.fmin(self.length, 1)) | (not self.is_wide))
         self.is_stale, self.length = bool((stale & ~(settled | self.lost)).any()), length
         return np.asarray(settled)

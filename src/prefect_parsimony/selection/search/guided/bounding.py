@@ -1,8 +1,8 @@
 """Branch and bound over the subsets of a least-squares problem (Furnival and Wilson, 1974).
 
 A node is a model whose free terms may still be dropped. With coefficients b and V = (X'X)^-1, dropping the columns S
-adds b_S' V_SS^-1 b_S to its sum of squares. That is at least what the dearest of those terms adds alone (Hofmann, Gatu
-and Kontoghiorghes, 2007). It is also at least the sum of b_j^2 / D_j for a diagonal D above V, which Gershgorin's
+adds b_S' V_SS^-1 b_S to its sum of squares. That is at least what the costliest of those terms adds alone (Hofmann,
+Gatu and Kontoghiorghes, 2007). It is also at least the sum of b_j^2 / D_j for a diagonal D above V, which Gershgorin's
 theorem supplies. A node is cut off when, by these bounds, no smaller model could be of use to a rule.
 
 Nodes with the same free terms are worked on together, as arrays.
@@ -153,7 +153,7 @@ class Bounding:
             yield from self._roots(member & others, free & others)
 
     def _branch(self, nodes: _Nodes) -> Iterator[_Nodes]:
-        """Cut off what can be, and split the rest on the term that is dearest to drop."""
+        """Cut off what can be, and split the rest on the term that is costliest to drop."""
         self.work += _BATCH + nodes.inverse.size + _NODE * len(nodes.k)
         costs = _costs(nodes)
         alive = np.flatnonzero(self._is_promising(nodes, costs))

@@ -12,7 +12,7 @@ from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import (
     ScoresInBulk,
 )
-from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.schema.messages import listing, statement
 from prefect_parsimony.schema.record.basics import Statement
 from prefect_parsimony.schema.spec import CandidateSpec
@@ -27,19 +27,19 @@ MOST_TERMS_PROVED = 40
 _MOST_COLUMNS_PROVED = 250
 _MOST_ENUMERATED = 2**14
 _MOST_SURVIVORS = 200
-_MOST_IF_DEAR, _SMALLER_IF_DEAR, _SMALLER_IF_CHEAP = 6, 2, 8
+_MOST_IF_COSTLY, _SMALLER_IF_COSTLY, _SMALLER_IF_CHEAP = 6, 2, 8
 _CURVE_LEVEL = 0.05
 _PROPOSAL_ROUNDS = 3
 _PROPOSAL_STARTS = 3
 
 
 class Exploration:
-    def __init__(self, space: Space, entry: CandidateSpec, rules: RulesSpec, evaluator: Evaluator) -> None:
+    def __init__(self, space: Space, entry: CandidateSpec, rules: RulesSpec, evaluator: PoolEvaluator) -> None:
         self.space, self.entry, self.rules, self.evaluator = space, entry, rules, evaluator
         self.rows, self.terms = len(evaluator.sample), len(space.kept)
         self.surface = surface_of(space.whole, evaluator)
         self.climber = Climber(space, self.surface)
-        self.proposals: list[pairs.Proposal] = []
+        self.proposals: list[pairs.ProposedTerm] = []
         self.among = 0
         self.survivors: list[Flags] = []
         self.notes: list[Statement] = []
@@ -78,7 +78,7 @@ class Exploration:
         if is_cheap and not self.among:
             members += [*finalists.runners_up(climber, self.aicc, self.rules.delta)]
         terms = len(climber.space.kept)
-        room = int(np.clip(_MOST_IF_DEAR - len(finalists.in_order(members, terms)), 1, _SMALLER_IF_DEAR))
+        room = int(np.clip(_MOST_IF_COSTLY - len(finalists.in_order(members, terms)), 1, _SMALLER_IF_COSTLY))
         members += finalists.smaller(climber, self.bic, _SMALLER_IF_CHEAP if is_cheap else room)
         listed = finalists.in_order([*members, *finalists.failures(climber)], terms)
         near = [*finalists.near_misses(climber, [self.aicc, self.bic]), *self.survivors, listed[0]]

@@ -29,7 +29,7 @@ _ALIASED = 1e-7
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedTerm:
     block: Block
     width: int
     hurdle: float
@@ -58,7 +58,7 @@ def interaction(whole: Model, first: int, second: int) -> Block:
     return replace(one, term=Term((*one.term.factors, *other.term.factors)), margins=(True, True))
 
 
-def propose(climber: Climber, member: Flags, pairs: Flags) -> list[Proposal]:
+def propose(climber: Climber, member: Flags, pairs: Flags) -> list[ProposedTerm]:
     """Those of the pairs that the model's residuals call for, the strongest first."""
     space, surface = climber.space, climber.surface
     widths, strengths = surface.widths(), np.zeros((len(member), len(member)))
@@ -90,7 +90,7 @@ def propose(climber: Climber, member: Flags, pairs: Flags) -> list[Proposal]:
     else:  # the hurdle alone guards them
         p_values, freedom = np.zeros(len(blocks)), widths[first] * widths[second]
     return [
-        Proposal(blocks[place], int(freedom[place]), float(special.chdtri(freedom[place], levels[place])))
+        ProposedTerm(blocks[place], int(freedom[place]), float(special.chdtri(freedom[place], levels[place])))
         for place in np.argsort(p_values / levels, kind="stable")
         if p_values[place] < levels[place]
     ]

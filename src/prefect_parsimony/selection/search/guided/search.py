@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.search import Evaluator, Search, member_for
+from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, member_for
 from prefect_parsimony.schema.spec import CandidateSpec
 from prefect_parsimony.schema.spec.job import RulesSpec
 from prefect_parsimony.selection import criteria
@@ -23,7 +23,7 @@ _MARGIN = 1.0  # for the error of an estimate
 
 
 @dataclass(frozen=True, eq=False)
-class Guided(Search):
+class Guided(CandidateSearch):
     space: Space
     entry: CandidateSpec
     rules: RulesSpec
@@ -36,7 +36,7 @@ class Guided(Search):
     def possible_proposals(self) -> int:
         return int(possible_pairs(self.space).sum()) if self.entry.interactions else 0
 
-    def explore(self, evaluator: Evaluator) -> Pool:
+    def explore(self, evaluator: PoolEvaluator) -> Pool:
         """The finalists. The terms of their pool are the search's own, followed by any that it proposed."""
         return Exploration(self.space, self.entry, self.rules, evaluator).pool()
 
@@ -70,7 +70,7 @@ class Guided(Search):
                 further.append(interaction(self.whole, *pair))
         return Space.of(replace(self.whole, blocks=(*self.whole.blocks, *further)), self.entry)
 
-    def neighbours(self, model: Model, pool: Pool, evaluator: Evaluator) -> Flags:
+    def neighbours(self, model: Model, pool: Pool, evaluator: PoolEvaluator) -> Flags:
         """Only those that an estimate puts near the model or ahead of it, since each will be fitted."""
         space, own = Space.of(pool.whole, self.entry), member_for(model, pool.whole)
         none = super().neighbours(model, pool, evaluator)

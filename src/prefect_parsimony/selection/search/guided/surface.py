@@ -12,7 +12,7 @@ from prefect_parsimony.engines.protocols import (
     Guides,
     proxy,
 )
-from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
 from prefect_parsimony.schema.failure import Failure
@@ -32,7 +32,7 @@ _ESTIMATES_PER_FIT = 6
 class Surface:
     """For any engine. It estimates a move by fitting it."""
 
-    def __init__(self, whole: Model, evaluator: Evaluator) -> None:
+    def __init__(self, whole: Model, evaluator: PoolEvaluator) -> None:
         self.whole, self.evaluator, self.rows = proxy(whole), evaluator, len(evaluator.sample)
         self.is_rough = self.whole is not whole
         """It scores a proxy, so the last decimal of a likelihood is not worth a fit."""
@@ -85,7 +85,7 @@ class Surface:
 class Linearised(Surface):
     """For an engine that gives its working regression, on which all moves are estimated at once."""
 
-    def __init__(self, whole: Model, evaluator: Evaluator, lineariser: Lineariser) -> None:
+    def __init__(self, whole: Model, evaluator: PoolEvaluator, lineariser: Lineariser) -> None:
         super().__init__(whole, evaluator)
         self.columns, self.lineariser = Columns.of(self.whole.blocks, whole.intercept, evaluator.sample), lineariser
         self._held: dict[tuple[int, ...], WorkingFit] = {}
@@ -137,7 +137,7 @@ class Linearised(Surface):
         return estimate
 
 
-def surface_of(whole: Model, evaluator: Evaluator) -> Surface:
+def surface_of(whole: Model, evaluator: PoolEvaluator) -> Surface:
     """Of the model's proxy."""
     scored = proxy(whole)
     if lineariser := Guides.of(scored.engine).lineariser(scored, evaluator.sample.only(scored.columns)):

@@ -23,7 +23,7 @@ class Measurement:
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class ForeignFit:
     name: str
     response: str
     formula: str
@@ -35,7 +35,7 @@ class Contents:
     design: pd.DataFrame
     """Indexed by the rows' labels."""
     labelled: bool
-    measure: Callable[["Contents"], Measurement]
+    measure: Callable[["ForeignFit"], Measurement]
     """Raises `Failure`."""
     other_part: bytes = b""
     """Equal for two fits whose random terms or zero parts are the same."""
