@@ -12,10 +12,10 @@ from settings import SETTINGS, Setting, decide, print_table
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
-from prefect_parsimony.production import stages
 from prefect_parsimony.runtime.threads import one_blas_thread
+from prefect_parsimony.selection.assessment.assess import assess
 from prefect_parsimony.selection.assessment.nested import OuterScores, further_replays
-from prefect_parsimony.selection.replays import ReplayBatch, plan_replays
+from prefect_parsimony.selection.replays import ReplayBatch, plan_replays, replay
 
 FRESH_ROWS = 20_000
 HOLDOUT = 0.3
@@ -28,8 +28,8 @@ def errors(setting: Setting, seed: int) -> dict:
     generator = np.random.default_rng(seed)
     study, decision = decide(setting.spec(cv={"seed": seed}), setting.draw(generator, setting.rows))
     plans = [plan for plan in plan_replays(study, decision.board.lineup) if plan.kind == "outer"]
-    replays = stages.replay(study, ReplayBatch(tuple(plans)))
-    replays += stages.replay(study, ReplayBatch(tuple(further_replays(study, decision, replays))))
+    replays = replay(study, ReplayBatch(tuple(plans)))
+    replays += replay(study, ReplayBatch(tuple(further_replays(study, decision, replays))))
     estimate = OuterScores(study, decision, replays).estimate()
     table = setting.draw(generator, FRESH_ROWS)
     columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
@@ -45,7 +45,7 @@ def intervals(setting: Setting, seed: int) -> list[dict]:
     study, decision = decide(setting.spec(cv={"seed": seed, "repeats": 1}, holdout=HOLDOUT, assess=False), table)
     if not (terms := decision.model.terms):
         return []
-    honest = {each.term: each for each in stages.assess(study, decision, []).holdout.coefficients}
+    honest = {each.term: each for each in assess(study, decision, []).holdout.coefficients}
     family = sm.families.Binomial() if isinstance(study.sample.target, Event) else sm.families.Gaussian()
     population, chose = setting.draw(generator, FRESH_ROWS), table.iloc[study.sample.rows]
     target = sm.GLM(population["mean"], sm.add_constant(population[terms]), family).fit(scale=1.0).params

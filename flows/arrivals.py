@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from prefect_parsimony.production.history import History, Place, StorageError
-from prefect_parsimony.production.history.documents import digest
+from prefect_parsimony.production.storage.files import digest
 from prefect_parsimony.schema.messages import listing
 
 HIDDEN = ".~_"

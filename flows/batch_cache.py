@@ -14,7 +14,7 @@ from prefect.results import ResultStorage, get_default_result_storage
 from prefect.settings import get_current_settings
 
 from prefect_parsimony.production.history import History
-from prefect_parsimony.production.history.documents import digest
+from prefect_parsimony.production.storage.files import digest
 from prefect_parsimony.schema.record import Run
 
 

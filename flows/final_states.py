@@ -4,11 +4,11 @@ from typing import Any
 
 from prefect.states import Completed, Failed, State
 
-from prefect_parsimony.production.history import History, SegmentedHistory, StoredRun
+from prefect_parsimony.production.history import History, Snapshot, StoredRun
 from prefect_parsimony.schema.errors import ParsimonyError, Refused
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.tasks.privacy import refusal_message
-from prefect_parsimony.tasks.publishing import hold_message, is_held, is_partial
+from prefect_parsimony.tasks.publishing import hold_message
 
 HELD, PARTIAL, REFUSED, UNCHANGED, SUPERSEDED = "Held", "Partial", "Refused", "Unchanged", "Superseded"
 
@@ -18,9 +18,9 @@ def decided(record: Record, stored: StoredRun, *, deployed: bool) -> Any:
     where = f"See {stored.place}."
     if record.status == "refused":
         return _refused(record, where)
-    if is_held(record):
+    if record.is_held:
         return _held(record, where, deployed)
-    if is_partial(record):
+    if record.is_partial:
         return Completed(name=PARTIAL, message=f"{record.summary.message} {where}", data=record)
     return record
 
@@ -30,9 +30,7 @@ def unchanged(earlier: StoredRun, history: History, *, deployed: bool) -> State[
     record, where = earlier.record(), f"Spec and data are unchanged since {earlier.place}."
     if record.status == "refused":
         return _refused(record, where)
-    segmented = SegmentedHistory.of(history)
-    waiting = segmented.waiting().values() if segmented else filter(None, [history.waiting(history.runs())])
-    if any(run.held and run.id == earlier.id for run in waiting):
+    if any(run.held and run.id == earlier.id for run in Snapshot.of(history).waiting.values()):
         return _held(record, where, deployed)
     return Completed(name=UNCHANGED, message=f"{record.summary.message} {where}", data=record)
 

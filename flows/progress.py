@@ -17,7 +17,7 @@ from prefect_parsimony.selection.work import runners
 ARTIFACT_SECONDS = 5
 
 
-class Listener(runners.Listener, Protocol):
+class RunListener(runners.Listener, Protocol):
     def tell(self, message: str) -> None:
         """Something that is worth a line of its own."""
 
@@ -28,11 +28,11 @@ class Listener(runners.Listener, Protocol):
         """The run is stored, and has given up on the Prefect server."""
 
 
-_listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
+_listeners: ContextVar[tuple[RunListener, ...]] = ContextVar("listeners", default=())
 
 
 @contextmanager
-def reporting_to(listener: Listener) -> Iterator[None]:
+def reporting_to(listener: RunListener) -> Iterator[None]:
     token = _listeners.set((*_listeners.get(), listener))
     try:
         yield

@@ -19,14 +19,10 @@ from prefect_parsimony.flows.arrivals import FolderChanged, settled_source
 from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
-from prefect_parsimony.production.history import History, Origin, StoredRun
-from prefect_parsimony.production.history.origin import last_changed
-from prefect_parsimony.production.history.turns import joined
-from prefect_parsimony.production.review.reviewing import Review
-from prefect_parsimony.production.segments.selecting import seconds_for, select_all
-from prefect_parsimony.production.segments.splitting import Split
-from prefect_parsimony.production.segments.succession import Succession
-from prefect_parsimony.production.selecting import run_procedure
+from prefect_parsimony.production.history import History, Provenance, StoredRun
+from prefect_parsimony.production.segments.succession import SegmentedSuccession
+from prefect_parsimony.production.storage.packing import joined
+from prefect_parsimony.production.succession import Succession, WholeSuccession, same_refusal
 from prefect_parsimony.reports import check_branding
 from prefect_parsimony.reports.index import refresh_index
 from prefect_parsimony.runtime.threads import cores, one_blas_thread
@@ -34,9 +30,8 @@ from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, 
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.spec import Spec
-from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.unusable import refusal_for
-from prefect_parsimony.selection.work.cost import roughly, workload
+from prefect_parsimony.selection.work.cost import roughly
 from prefect_parsimony.tasks import privacy
 from prefect_parsimony.tasks.assets import declaration
 
@@ -81,39 +76,37 @@ def select_model(
         one_blas_thread(),
     ):
         run = Run.begin(str(context.flow_run.id))
-        reviewed: Review | None = None
         files: Mapping[str, bytes] = {}
         try:
             with settled_source(source, stack) as source:
-                origin = Origin.of(job, source)
-                history.claim(job, origin)
-                history.check_writable()
-                prepared = _prepare(dispatcher, job, source, schema, unattended)
-            if isinstance(prepared, Split):
-                table, succession = prepared.table.source, Succession.of(prepared, history, unattended=unattended)
-                earlier = succession.repeats() if unattended else None
-            else:
-                table = prepared.source
-                earlier = history.selection_of(job.fingerprint(), table.fingerprint) if unattended else None
-            if earlier:
+                provenance = Provenance.of(job, source)
+                history.claim(job, provenance)
+                history.place.check_writable()
+                progress.begin("Reading the data")
+                with _as_refusal((DataError, SpecError), job, None, unattended):
+                    table = dispatcher.run(tasks.read, job, source, schema)
+                progress.begin("Checking the red lines")
+                with _as_refusal((DataError, SpecError), job, table, unattended):
+                    succession = _succession(dispatcher, history, job, table, schema, unattended)
+            if unattended and (earlier := succession.repeats()):
                 return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-            if unattended and source is None and history.has_moved_on_from(table.fingerprint, last_changed(job)):
+            if unattended and source is None and succession.goes_back():
                 return conclude(final_states.outdated())
-            if isinstance(prepared, Split):
-                record, files = _choose_by_segment(dispatcher, succession, run, origin, unattended)
-            else:
-                record, reviewed = _choose(dispatcher, prepared, history, run)
+            if seconds := succession.seconds():
+                progress.tell(f"The choice should take {roughly(seconds)}.")
+            with _as_refusal((SpecError,), job, table, unattended):
+                record, files = succession.choose(dispatcher, run, provenance)
         except FolderChanged:
             return conclude(final_states.superseded())
         except Refused as refusal:
             record = refusal.record.model_copy(update={"run": run})
         is_repeatable = record.status == "refused" and (unattended or context.flow_run.run_count > 1)
-        if is_repeatable and (earlier := history.same_refusal(record)):
+        if is_repeatable and (earlier := same_refusal(history, record)):
             return conclude(final_states.unchanged(earlier, history, deployed=deployed))
-        stored = _store(dispatcher, record, reviewed, files, history, origin)
+        stored = _store(dispatcher, record, files, history, provenance)
         if record.segments:  # its segments' records are in the folder now
             record = stored.record()
-        announced = _announce(dispatcher, record, stored, history, origin)
+        announced = _announce(dispatcher, record, stored, history, provenance)
         return conclude(final_states.decided(record, stored, deployed=deployed), server_lost=not announced)
 
 
@@ -128,71 +121,46 @@ def _printing_private_errors(deployed: bool) -> Iterator[None]:
         raise
 
 
-def _prepare(dispatcher: Dispatcher, spec: Spec, source: Any, schema: Any, unattended: bool) -> Study | Split:
-    table = None
+@contextmanager
+def _as_refusal(
+    kinds: tuple[type[ParsimonyError], ...], spec: Spec, table: Table | None, unattended: bool
+) -> Iterator[None]:
+    """Nobody reads the terminal of an unattended run, so these kinds of error get a report and an event."""
     try:
-        progress.begin("Reading the data")
-        table = dispatcher.run(tasks.read, spec, source, schema)
-        progress.begin("Checking the red lines")
-        if spec.by:
-            return dispatcher.run(tasks.split, spec, table, schema)
-        return dispatcher.run(tasks.validate, spec, table, schema)
-    except (DataError, SpecError) as error:
-        if unattended:  # nobody reads the terminal, so the error gets a report and an event
-            raise _as_refusal(spec, table, error) from None
-        raise
-
-
-def _as_refusal(spec: Spec, table: Table | None, error: ParsimonyError) -> Refused:
-    return Refused(refusal_for(spec, table, finding("refusal", "unusable-data", cause=str(error))))
-
-
-def _choose_by_segment(
-    dispatcher: Dispatcher, succession: Succession, run: Run, origin: Origin, unattended: bool
-) -> tuple[Record, Mapping[str, bytes]]:
-    split = succession.split
-    work = succession.work()
-    if seconds := seconds_for(split, list(work)):
-        progress.tell(f"The choices should take {roughly(seconds)}.")
-    outcomes = select_all(split, dispatcher, run, "review", work)
-    try:
-        record = succession.summary(run, outcomes)
-    except SpecError as error:
+        yield
+    except kinds as error:
         if unattended:
-            raise _as_refusal(split.spec, split.table, error) from None
+            raise Refused(refusal_for(spec, table, finding("refusal", "unusable-data", cause=str(error)))) from None
         privacy.mark(error)
         raise
-    return record, succession.files(record, outcomes, origin)
 
 
-def _choose(dispatcher: Dispatcher, study: Study, history: History, run: Run) -> tuple[Record, Review]:
-    history.previous()  # a damaged history should stop the run before the long work, not after it
-    progress.tell(f"The choice should take {roughly(workload(study).seconds)}.")
-    _, decision, record = run_procedure(study, dispatcher, run)
-    reviewed = dispatcher.run(tasks.review, study, decision, record, history)
-    return record.model_copy(update={"incumbent": reviewed.incumbent}), reviewed
+def _succession(
+    dispatcher: Dispatcher, history: History, spec: Spec, table: Table, schema: Any, unattended: bool
+) -> Succession:
+    if spec.by:
+        split = dispatcher.run(tasks.split, spec, table, schema)
+        return SegmentedSuccession(history, spec, table.source.fingerprint, split, unattended)
+    return WholeSuccession(history, spec, table.source.fingerprint, dispatcher.run(tasks.validate, spec, table, schema))
 
 
 def _store(
-    dispatcher: Dispatcher,
-    record: Record,
-    reviewed: Review | None,
-    files: Mapping[str, bytes],
-    history: History,
-    origin: Origin,
+    dispatcher: Dispatcher, record: Record, files: Mapping[str, bytes], history: History, provenance: Provenance
 ) -> StoredRun:
     progress.begin("Writing the reports")
-    rendering = dispatcher.run(tasks.render, record, Path(origin.folder))
+    rendering = dispatcher.run(tasks.render, record, Path(provenance.folder))
     if rendering.caveat:
         progress.warn(rendering.caveat)
-    stored = dispatcher.run(tasks.store, record, joined(rendering.files, files), reviewed, history, origin)
+    stored = dispatcher.run(tasks.store, record, joined(rendering.files, files), history, provenance)
     batch_cache.clear(history)
     for fault in refresh_index(history):
         progress.warn(fault)
     return stored
 
 
-def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, origin: Origin) -> bool:
+def _announce(
+    dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, provenance: Provenance
+) -> bool:
     """Send the events and the artifacts. False if the server has gone, which takes nothing from the stored run."""
     if not server.answers():
         progress.warn(
@@ -203,15 +171,9 @@ def _announce(dispatcher: Dispatcher, record: Record, stored: StoredRun, history
         for event in events.outcomes(record, stored.place.location):
             emit_event(event.event, event.resource.root, payload=event.payload)
         with suppress(httpx.HTTPError):
-            if _renews_a_model(record) and (declare := declaration(record, history, origin)):
+            if record.renews_a_model and (declare := declaration(record, history, provenance)):
                 dispatcher.run(declare)
             dispatcher.run(tasks.publish, record, stored.place.location)
             return True
     progress.lose_server()
     return False
-
-
-def _renews_a_model(record: Record) -> bool:
-    if record.segments:
-        return any(entry.version == record.run.id for entry in record.segments.entries)
-    return record.incumbent is not None and not record.incumbent.carries_over

@@ -8,7 +8,7 @@ from prefect import Task
 from prefect.assets import Asset, AssetProperties, add_asset_metadata, materialize
 from prefect.cache_policies import NO_CACHE
 
-from prefect_parsimony.production.history import History, Origin
+from prefect_parsimony.production.history import History, Provenance
 from prefect_parsimony.runtime.blocks import without_block
 from prefect_parsimony.schema.record import Record
 
@@ -29,27 +29,25 @@ def asset_key(location: str) -> str | None:
         return None
 
 
-def declaration(record: Record, history: History, origin: Origin) -> Task[..., None] | None:
+def declaration(record: Record, history: History, provenance: Provenance) -> Task[..., None] | None:
     """The task that says that the run has renewed the model in force, and from which data."""
     if (key := asset_key(history.place.location)) is None:
         return None
     model = Asset(key=key, properties=AssetProperties(name=record.name, description="The model in force."))
     sources: list[Any] = []
     if record.data and record.data.format != "dataframe":
-        location = origin.source or record.data.location
+        location = provenance.source or record.data.location
         if "://" not in location:
-            location = str(Path(origin.folder, Path(location).expanduser()).resolve())
+            location = str(Path(provenance.folder, Path(location).expanduser()).resolve())
         # The data are someone else's asset, and any properties given here would overwrite theirs.
         sources = list(filter(None, [asset_key(location)]))
 
     def declare() -> None:
-        facts: dict[str, Any] = {"run": record.run.id, "rows": record.rows.used}
+        facts: dict[str, Any] = {"run": record.run.id, "rows": record.rows.used, "version": record.model_version}
         if record.incumbent:
             facts |= {"serving": record.incumbent.serving, "action": record.incumbent.action}
-            facts["version"] = record.incumbent.serving_version
         if record.segments:
             facts |= record.segments.tally().model_dump(include={"by", "selected", "failed", "held", "serving"})
-            facts["version"] = record.segments.version
         add_asset_metadata(model, facts)
 
     options: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False, "retries": 0}

@@ -39,17 +39,6 @@ def leaders(record: Record, most: int) -> list[Candidate]:
     return sorted(record.candidates, key=rank)[:most]
 
 
-def is_held(record: Record) -> bool:
-    """Under `by`, whether any segment is."""
-    if record.segments:
-        return any(entry.action == "hold" for entry in record.segments.entries)
-    return record.incumbent is not None and record.incumbent.action == "hold"
-
-
-def is_partial(record: Record) -> bool:
-    return record.segments is not None and any(entry.failed for entry in record.segments.entries)
-
-
 def hold_message(record: Record) -> str:
     if record.segments:
         tally = record.segments.tally()
@@ -71,12 +60,10 @@ def artifact_key(name: str) -> str:
 def _verdict(record: Record, location: str | None) -> str:
     paragraphs = [record.summary.message]
     facts = [f"Rows used: {record.rows.used:,} of {record.rows.read:,}"]
-    if record.segments and is_held(record):
+    if record.is_held:
         paragraphs.insert(0, hold_message(record))
     if incumbent := record.incumbent:
-        if is_held(record):
-            paragraphs.insert(0, hold_message(record))
-        else:
+        if not record.is_held:
             facts.append(f"Serving: {named(incumbent.serving, incumbent.serving_version)}. {incumbent.reason.message}")
         if incumbent.stand_in:
             paragraphs.append(incumbent.stand_in.message)

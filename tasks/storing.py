@@ -1,24 +1,20 @@
 """The tasks that weigh a choice against the model in force, and leave the run folder."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from prefect_parsimony.production.history import History, Origin, StoredRun
-from prefect_parsimony.production.history.documents import encode
-from prefect_parsimony.production.history.run_folder import DECISION, HTML, PDF
+from prefect_parsimony.production.history import History, Provenance, StoredRun
+from prefect_parsimony.production.history.run_folder import HTML, PDF
 from prefect_parsimony.production.review import reviewing
+from prefect_parsimony.production.review.previous import Previous
+from prefect_parsimony.production.storage.files import DECISION, encode
 from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
 from prefect_parsimony.reports.segments import for_paper
 from prefect_parsimony.schema.record import Record
+from prefect_parsimony.selection.decision.choice import Decision
+from prefect_parsimony.selection.study import Study
 from prefect_parsimony.tasks.decorator import stage_task
-
-if TYPE_CHECKING:
-    from prefect_parsimony.selection.decision.choice import Decision
-    from prefect_parsimony.selection.study import Study
 
 
 @dataclass(frozen=True)
@@ -30,9 +26,9 @@ class Rendering:
 
 
 @stage_task
-def review(study: Study, decision: Decision, record: Record, history: History) -> reviewing.Review:
+def review(study: Study, decision: Decision, record: Record, previous: Previous | None) -> reviewing.Review:
     """Keep or replace the model in force, and refit whichever serves."""
-    return reviewing.review(study, decision, record, history.previous())
+    return reviewing.review(study, decision, record, previous)
 
 
 @stage_task
@@ -50,12 +46,6 @@ def render(record: Record, folder: Path | None = None) -> Rendering:
 
 
 @stage_task
-def store(
-    record: Record, files: Mapping[str, bytes], reviewed: reviewing.Review | None, history: History, origin: Origin
-) -> StoredRun:
+def store(record: Record, files: Mapping[str, bytes], history: History, provenance: Provenance) -> StoredRun:
     """Add the run's folder to the history, whole or not at all."""
-    models = {"serving": reviewed.serving, "pending": reviewed.pending} if reviewed else {}
-    for role, model in models.items():
-        if model:
-            files = dict(files) | {f"{role}/{name}": content for name, content in model.files().items()}
-    return history.append(record, files, origin)
+    return history.append(record, files, provenance)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, SpecError
 
 if TYPE_CHECKING:
-    from prefect_parsimony.production.history import load_model
     from prefect_parsimony.production.jobs import fit, select
+    from prefect_parsimony.production.loading import load_model
     from prefect_parsimony.schema.record import Record
     from prefect_parsimony.schema.spec import Spec
     from prefect_parsimony.selection.comparison import compare
@@ -33,7 +33,7 @@ _HOMES = {
     "Spec": "schema.spec",
     "compare": "selection.comparison",
     "fit": "production.jobs",
-    "load_model": "production.history",
+    "load_model": "production.loading",
     "select": "production.jobs",
 }
 

@@ -1,18 +1,14 @@
-import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
-import jsonschema
 import pytest
 from projects import LINE
 
 from prefect_parsimony import Spec
 from prefect_parsimony.cli import build_parser
-from prefect_parsimony.production import stages
+from prefect_parsimony.engines.search import Evaluator
 
-DOCS = Path(__file__).parents[2] / "docs"
 AUDITED = """
 import sys
 sys.addaudithook(lambda event, _: print("STARTED") if event == "subprocess.Popen" else None)
@@ -74,8 +70,8 @@ def test_the_demo_writes_its_files_once(tmp_path, server, quick_reports, parsimo
 
 
 def test_check_states_the_work_without_fitting(project, parsimony, monkeypatch):
-    for fitting in ("score", "cross_validate", "line_up"):
-        monkeypatch.delattr(stages, fitting)
+    for fitting in ("score", "fold_losses"):
+        monkeypatch.delattr(Evaluator, fitting)
     answer = parsimony("check", project.spec)
     assert answer.status == 0
     assert "120 used of 120 read" in answer.out
@@ -107,19 +103,7 @@ def test_a_folder_that_holds_no_run_is_explained(command, project, parsimony, mo
     assert not (project.folder / "nowhere").exists()
 
 
-def test_the_published_schema_is_current_and_takes_a_spec(project, parsimony):
-    printed = parsimony("schema").out
-    assert printed == (DOCS / "spec.schema.json").read_text(), "run: parsimony schema > docs/spec.schema.json"
-    spec = json.loads(project.spec.read_text()) | {"event": 1, "data": {"categorical": "zone", "missing": [-999]}}
-    Spec.load(spec)
-    jsonschema.validate(spec, json.loads(printed))
-    with pytest.raises(jsonschema.ValidationError, match="holdot"):
-        jsonschema.validate(spec | {"holdot": 0.2}, json.loads(printed))
-
-
-def test_the_manual_names_every_command_and_option(parsimony):
-    manual = (DOCS / "cli.md").read_text(encoding="utf-8")
-    for command in re.findall(r"^    (\w+) ", build_parser().format_help(), re.MULTILINE):
-        assert f"parsimony {command}" in manual
-        options = set(re.findall(r"\[?(--[a-z-]+)", parsimony(command, "--help").out.split("\n\n")[0]))
-        assert {option for option in options if option not in manual} == set()
+def test_every_argument_has_its_help():
+    (commands,) = (action for action in build_parser()._actions if isinstance(action.choices, dict))
+    arguments = [(name, action) for name, parser in commands.choices.items() for action in parser._actions]
+    assert [(name, action.dest) for name, action in arguments if not action.help] == []

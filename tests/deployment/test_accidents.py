@@ -11,11 +11,12 @@ from projects import CURVE, LINE, PARABOLA
 from services import PATIENCE, running, wait_for
 
 from prefect_parsimony import load_model
-from prefect_parsimony.production.history import StorageError, place
+from prefect_parsimony.production.history import StorageError
+from prefect_parsimony.production.storage import place
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
-STAGES, PLACE = "prefect_parsimony.production.stages", "prefect_parsimony.production.history.place"
+BATCHES, PLACE = "prefect_parsimony.selection.work.batches", "prefect_parsimony.production.storage.place"
 
 
 def killed_at(project, url, module, function, call=1):
@@ -39,7 +40,7 @@ def test_sigkill_at_any_point(project, server):
     project.run()
     project.write_data(bend=CURVE)
     for point in (
-        (STAGES, "cross_validate"),
+        (BATCHES, "cross_validate"),
         (PLACE, "_write_durably", 1),
         (PLACE, "_write_durably", 4),
         (PLACE, "_sync_folder"),  # every file is written, and the folder is not yet renamed
@@ -60,7 +61,7 @@ def test_sigkill_at_any_point(project, server):
 
 ENDLESS_BATCHES = """
 import hashlib, pathlib, signal, sys
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.selection.work import batches
 from prefect_parsimony.cli import main, run
 from prefect_parsimony.flows import select_model
 
@@ -69,7 +70,7 @@ def endless(study, batch):
     while True:
         hashlib.pbkdf2_hmac("sha512", b"", b"", {rounds})
 
-stages.cross_validate, run.STOP_SECONDS = endless, {seconds}
+batches.cross_validate, run.STOP_SECONDS = endless, {seconds}
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 sys.exit({call})
 """
@@ -100,13 +101,13 @@ SERVER_GOES = """
 import os, sys
 from projects import render_quickly
 from services import Relay, Server
-from prefect_parsimony.pipeline import stages
+from prefect_parsimony.selection import lineup
 from prefect_parsimony.cli import main
 from prefect_parsimony.flows import progress, selection
 from prefect.settings import PREFECT_API_URL, temporary_settings
 
-relay, line_up = Relay(Server(os.environ["PREFECT_API_URL"], None)), stages.line_up
-stages.line_up = lambda study: relay.cut() or line_up(study)
+relay, line_up = Relay(Server(os.environ["PREFECT_API_URL"], None)), lineup.line_up
+lineup.line_up = lambda study: relay.cut() or line_up(study)
 progress.ARTIFACT_SECONDS = selection.SERVER_WAIT_SECONDS = 0
 render_quickly()
 with temporary_settings({PREFECT_API_URL: relay.url}):

@@ -12,8 +12,9 @@ from stores import Stores, rows_of
 
 from prefect_parsimony import ParsimonyError, load_model
 from prefect_parsimony.flows import select_model
-from prefect_parsimony.production import stages
 from prefect_parsimony.production.history import StorageError
+from prefect_parsimony.selection import procedure
+from prefect_parsimony.selection.decision import confirmation
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
@@ -61,14 +62,14 @@ def test_flipped_labels_are_held_until_someone_answers(tmp_path, server, parsimo
 
 def test_a_run_that_is_held_at_its_second_attempt_gives_its_record(project, monkeypatch):
     project.run()
-    decide, failures = stages.decide, [MemoryError()]
+    decide, failures = confirmation.decide, [MemoryError()]
 
     def failing_once(study, board):
         if failures:
             raise failures.pop()
         return decide(study, board)
 
-    monkeypatch.setattr(stages, "decide", failing_once)
+    monkeypatch.setattr(confirmation, "decide", failing_once)
     record = select_model.with_options(retries=1)(project.spec, project.write_data(rows=20), project.out)
     assert record.incumbent.action == "hold"
 
@@ -112,7 +113,7 @@ def test_a_spec_does_not_take_over_another_job_s_history(tmp_path, parsimony, mo
     select_model(tmp_path / "price/job.yaml", out=out, unattended=True)
     before = load_model(out / "job").files()
 
-    monkeypatch.delattr(stages, "read")  # it stops before any work
+    monkeypatch.delattr(procedure, "read")  # it stops before any work
     with pytest.raises(ParsimonyError, match="history of another job"):
         select_model(tmp_path / "churn/job.yaml", out=out, unattended=True)
     answer = parsimony("run", tmp_path / "churn/job.yaml", "--out", out)
@@ -125,7 +126,7 @@ def test_a_store_that_cannot_be_written_stops_the_run_before_any_work(project, s
     s3.only = "team/"
     assert project.run(out=f"{s3.url}/team/runs").chosen == load_model(f"{s3.url}/team/runs/{project.name}").name
 
-    monkeypatch.delattr(stages, "read")
+    monkeypatch.delattr(procedure, "read")
     s3.read_only = True
     with pytest.raises(StorageError, match="Permission denied"):
         project.run(out=f"{s3.url}/team/runs")

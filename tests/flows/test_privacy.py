@@ -11,7 +11,8 @@ from services import wait_for
 
 from prefect_parsimony import DataError, Refused, SpecError, tasks
 from prefect_parsimony.flows import deployment, select_model
-from prefect_parsimony.production import stages
+from prefect_parsimony.selection import lineup
+from prefect_parsimony.selection.work import batches
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
@@ -100,7 +101,7 @@ def test_a_library_s_error_gives_the_server_its_kind_and_its_place(project, serv
     def choking_on_a_cell(study, batch):
         return float(cell)
 
-    monkeypatch.setattr(stages, "cross_validate", choking_on_a_cell)
+    monkeypatch.setattr(batches, "cross_validate", choking_on_a_cell)
     with pytest.raises(ValueError, match=cell):
         select_model.with_options(retries=1)(project.spec, out=project.out)
     stored = server.stored()
@@ -112,7 +113,7 @@ def test_a_library_s_error_gives_the_server_its_kind_and_its_place(project, serv
 
 
 def test_a_deployment_prints_the_error_that_the_server_is_not_given(project, server, monkeypatch, capsys, cell):
-    monkeypatch.setattr(stages, "line_up", lambda study: float(cell))
+    monkeypatch.setattr(lineup, "line_up", lambda study: float(cell))
     parameters = {"spec": str(project.spec), "out": str(project.out)}
     with get_client(sync_client=True) as client:
         run = client.create_flow_run_from_deployment(deployment.describe(project.name, parameters, None).apply())

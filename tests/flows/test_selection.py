@@ -10,8 +10,9 @@ from services import PATIENCE, wait_for
 
 from prefect_parsimony import DataError, Record, Refused, Spec, select
 from prefect_parsimony.flows import progress, select_model
-from prefect_parsimony.production import stages
 from prefect_parsimony.reports import PdfUnavailable
+from prefect_parsimony.selection.decision import confirmation
+from prefect_parsimony.selection.work import batches
 from prefect_parsimony.tasks import storing
 from prefect_parsimony.tasks.publishing import artifact_key
 
@@ -75,7 +76,7 @@ def test_batches_keep_out_of_a_parent_flow_s_serializer_and_storage(project, ser
 
     theirs = LocalFileSystem(basepath=str(tmp_path / "theirs"))
     theirs.save(project.name)
-    ours, decide, kept = get_current_settings().results.local_storage_path, stages.decide, []
+    ours, decide, kept = get_current_settings().results.local_storage_path, confirmation.decide, []
     before = set(ours.glob("parsimony-*/*"))
 
     def looking(study, board):
@@ -86,7 +87,7 @@ def test_batches_keep_out_of_a_parent_flow_s_serializer_and_storage(project, ser
     def parent():
         return project.run().chosen
 
-    monkeypatch.setattr(stages, "decide", looking)
+    monkeypatch.setattr(confirmation, "decide", looking)
     assert parent() == LINE
     assert len(kept) >= 2
     assert not any(path.exists() for path in kept)
@@ -99,12 +100,12 @@ def test_criteria_and_cross_validation_overlap(project, server, monkeypatch):
     started = {"score": threading.Event(), "cross_validate": threading.Event()}
     for own, other in (("score", "cross_validate"), ("cross_validate", "score")):
 
-        def meeting(study, batch, own=own, other=other, work=getattr(stages, own)):  # noqa: B008
+        def meeting(study, batch, own=own, other=other, work=getattr(batches, own)):  # noqa: B008
             started[own].set()
             assert started[other].wait(PATIENCE)
             return work(study, batch)
 
-        monkeypatch.setattr(stages, own, meeting)
+        monkeypatch.setattr(batches, own, meeting)
     runs = server.task_runs(project.run().run.flow_run_id)
     criteria, cv = ([run for run in runs if run["name"].startswith(name)] for name in ("criteria", "cross-validate"))
     assert any(a["start_time"] < b["end_time"] and b["start_time"] < a["end_time"] for a in criteria for b in cv)
@@ -229,8 +230,8 @@ def test_the_incumbent_stays_until_it_is_clearly_beaten_and_events_say_so(projec
         ("replace", PARABOLA),
     ]
     assert [past.run for past in steps[2].incumbent.history] == [step.run.id for step in steps[:2]]
-    wait_for(lambda: len(server.events(project.name)) >= 5)
-    sent = server.events(project.name)
+    wait_for(lambda: len(server.events(project.name)) >= 8)
+    sent = [event for event in server.events(project.name) if event["event"] != "parsimony.deployed"]
     assert [event["event"].removeprefix("parsimony.") for event in sent] == [*["selected"] * 3, "replaced", "drift"]
     assert (sent[3]["payload"]["previous"], sent[3]["payload"]["serving"]) == (LINE, PARABOLA)
     assert "x" in sent[4]["payload"]["columns"]
@@ -240,7 +241,7 @@ def test_a_retried_run_reuses_its_finished_batches(project, server, monkeypatch)
     from prefect.settings import get_current_settings
 
     storage = get_current_settings().results.local_storage_path
-    kept_before, decide, attempts = set(storage.glob("parsimony-*/*")), stages.decide, []
+    kept_before, decide, attempts = set(storage.glob("parsimony-*/*")), confirmation.decide, []
 
     def failing_once(study, board):
         attempts.append(set(storage.glob("parsimony-*/*")) - kept_before)
@@ -248,12 +249,12 @@ def test_a_retried_run_reuses_its_finished_batches(project, server, monkeypatch)
             raise MemoryError
         return decide(study, board)
 
-    monkeypatch.setattr(stages, "decide", failing_once)
+    monkeypatch.setattr(confirmation, "decide", failing_once)
     record = select_model.with_options(retries=1)(project.spec, out=project.out)
     batches = [run for run in server.task_runs(record.run.flow_run_id) if run["name"].startswith(("crit", "cross"))]
     count = len(attempts[0])
     assert sorted(run["state_name"] for run in batches) == ["Cached"] * count + ["Completed"] * count
     assert count >= 2
     assert set(storage.glob("parsimony-*/*")) == kept_before, "they are dropped when the run has its folder"
-    monkeypatch.setattr(stages, "decide", decide)
+    monkeypatch.setattr(confirmation, "decide", decide)
     assert comparable(record) == comparable(select(project.spec))

@@ -23,7 +23,7 @@ class _TimeLeft(TimeRemainingColumn):
         return Text() if task.time_remaining is None else super().render(task).append(" left")
 
 
-class Bar:
+class ProgressBar:
     def __init__(self) -> None:
         self._console = Console(stderr=True)
         columns = SpinnerColumn("line"), TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()

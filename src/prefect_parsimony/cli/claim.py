@@ -2,10 +2,14 @@
 
 import argparse
 
-from prefect_parsimony.cli.acts import in_force, renew_index, turn
-from prefect_parsimony.cli.options import Commands, add_command, add_out, add_signature, add_spec, signature
+from prefect_parsimony.cli.options import (
+    Commands,
+    add_command,
+    add_out,
+    add_signature,
+    add_spec,
+)
 from prefect_parsimony.cli.status import Status
-from prefect_parsimony.cli.terminal import say
 
 
 def add_parser(commands: Commands) -> None:
@@ -15,21 +19,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.production.history import AnotherJob, History, Origin
-    from prefect_parsimony.schema.spec import Spec
+    from prefect_parsimony.cli import acts
 
-    by, reason = signature(arguments)
-    spec = Spec.load(arguments.spec)
-    history, origin = History.of(spec.name, arguments.out), Origin.of(spec, None)
-    history.require_in_force()
-    with turn(history):
-        try:
-            history.claim(spec, origin)
-        except AnotherJob:
-            history.hand_over(spec, origin, by=by, reason=reason)
-            say(f"{by} handed {history.place} to {arguments.spec}. Its next run may replace the model in force.")
-            renew_index(history)
-        else:
-            say(f"{history.place} is this spec's history already.")
-        say(in_force(history, history.runs()))
+    acts.claim(arguments)
     return Status.DONE

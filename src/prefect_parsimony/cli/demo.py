@@ -26,7 +26,12 @@ report:
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "demo", handle, "write a small spec with simulated data, and run it")
-    parser.add_argument("--out", metavar="DIR", default="parsimony-demo", help="where (default: parsimony-demo)")
+    parser.add_argument(
+        "--out",
+        metavar="DIR",
+        default="parsimony-demo",
+        help="the folder for the spec, its data and its runs (default: parsimony-demo)",
+    )
 
 
 def handle(arguments: argparse.Namespace) -> int:

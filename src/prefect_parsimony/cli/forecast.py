@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_version, place_of
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_model, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -14,18 +14,25 @@ from prefect_parsimony.schema.errors import DataError
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "forecast", handle, "write a stored model's forecasts of the next times")
-    parser.add_argument("run", metavar="RUN", help="a run folder, or a spec's folder for the model in force")
+    add_model(parser)
     add_out(parser)
-    add_version(parser, "the version to use in place of the one in force")
-    parser.add_argument("--future", metavar="DATA", help="the next times, with the predictors that the model needs")
-    parser.add_argument("--level", type=float, default=0.95, help="the share that intervals hold (default: 0.95)")
+    parser.add_argument(
+        "--future", metavar="DATA", help="a table of the next times, with the predictors that the model needs"
+    )
+    parser.add_argument(
+        "--level",
+        metavar="SHARE",
+        type=float,
+        default=0.95,
+        help="the share of new values that an interval holds (default: 0.95)",
+    )
     add_reading(parser, "For future values that leave it open; each stands for its key under a spec's `data`.")
 
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
-        from prefect_parsimony.production.history import Place, load_model
-        from prefect_parsimony.production.history.loading import is_behind
+        from prefect_parsimony.production.history import Place
+        from prefect_parsimony.production.loading import is_behind, load_model
         from prefect_parsimony.production.models.new_data import as_options
         from prefect_parsimony.schema.record.versions import named
 

@@ -2,7 +2,6 @@
 
 import argparse
 
-from prefect_parsimony.cli.acts import turn
 from prefect_parsimony.cli.options import Commands, add_command, add_out
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
@@ -13,6 +12,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
+    from prefect_parsimony.cli.acts import turn
     from prefect_parsimony.production.history import History, Place, StorageError
     from prefect_parsimony.production.history.index_files import INDEX, folders_in
     from prefect_parsimony.reports.index import refresh_folder_index, refresh_spec_index

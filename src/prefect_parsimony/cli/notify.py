@@ -14,11 +14,13 @@ KINDS = ("selected", "replaced", "pending", "rejected", "held", "refused", "drif
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "notify", handle, "have the Prefect server send a notification on each outcome")
-    parser.add_argument("spec", metavar="SPEC", nargs="?", help="only for this spec (default: every spec)")
+    parser.add_argument(
+        "spec", metavar="SPEC", nargs="?", help="the YAML file of the spec to notify on (default: every spec)"
+    )
     channel = parser.add_mutually_exclusive_group(required=True)
     channel.add_argument("--block", metavar="TYPE/NAME", help="a saved notification block, such as slack-webhook/team")
     channel.add_argument("--webhook-env", metavar="VARIABLE", help="an environment variable that holds a webhook's URL")
-    outcomes = "the outcomes (default: all but `deployed`, which only repeats the others)"
+    outcomes = "the outcomes to notify on (default: all but `deployed`, which only repeats the others)"
     parser.add_argument("--on", nargs="+", choices=(*KINDS, "deployed"), default=KINDS, help=outcomes)
 
 

@@ -13,12 +13,18 @@ if TYPE_CHECKING:
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", metavar="FILE", required=True, help="a .csv, .tsv, .parquet, .jsonl or .xlsx file")
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        required=True,
+        help="the .csv, .tsv, .parquet, .jsonl or .xlsx file to write or replace; .gz after that compresses it",
+    )
 
 
 def writer_to(out: "Place") -> "Writer":
     from prefect_parsimony.cli.sheets import writer_for
-    from prefect_parsimony.production.history.run_folder import DECISION, MANIFEST
+    from prefect_parsimony.production.history.run_folder import MANIFEST
+    from prefect_parsimony.production.storage.files import DECISION
 
     write = writer_for(out.name)
     if (out.parent / MANIFEST).exists() and (out.parent / DECISION).exists():

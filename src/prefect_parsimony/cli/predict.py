@@ -2,7 +2,7 @@
 
 import argparse
 
-from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_version, place_of
+from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_model, place_of
 from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
@@ -13,18 +13,22 @@ from prefect_parsimony.schema.errors import DataError
 
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "predict", handle, "add a stored model's predictions to a table")
-    parser.add_argument("run", metavar="RUN", help="a run folder, or a spec's folder for the model in force")
-    parser.add_argument("data", metavar="DATA", help="a file, glob or URL")
+    add_model(parser)
+    parser.add_argument("data", metavar="DATA", help="a file, glob or URL with the rows to predict for")
     add_out(parser)
-    add_version(parser, "the version to use in place of the one in force")
-    parser.add_argument("--level", type=float, help="add intervals that hold this share of new values, such as 0.9")
+    parser.add_argument(
+        "--level",
+        metavar="SHARE",
+        type=float,
+        help="add `low` and `high`, an interval that holds this share of new values, such as 0.9",
+    )
     add_reading(parser, "For new data that leaves it open; each stands for its key under a spec's `data`.")
 
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
-        from prefect_parsimony.production.history import Place, load_model
-        from prefect_parsimony.production.history.loading import approved_since
+        from prefect_parsimony.production.history import Place
+        from prefect_parsimony.production.loading import approved_since, load_model
         from prefect_parsimony.production.models.new_data import as_options
         from prefect_parsimony.schema.record.versions import named
 

@@ -12,15 +12,19 @@ from prefect_parsimony.schema.errors import DataError
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "report", handle, "render a run's reports again, from its record alone")
     parser.add_argument("run", metavar="RUN", help="a run folder, or a record's JSON file")
-    parser.add_argument("--out", metavar="DIR", required=True, help="where to write report.html and report.pdf")
-    parser.add_argument("--spec", metavar="SPEC", help="take title, language, logo and template from this spec")
+    parser.add_argument(
+        "--out", metavar="DIR", required=True, help="the folder in which to write report.html and report.pdf"
+    )
+    parser.add_argument(
+        "--spec", metavar="SPEC", help="use this spec's `report` section, such as its title or language"
+    )
     parser.add_argument("--segment", metavar="LABEL", help="under `by`, the segment to report on in full")
 
 
 def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.production.history import Place, StoredRun
-    from prefect_parsimony.production.history.documents import decode
-    from prefect_parsimony.production.history.run_folder import DECISION, HTML, MANIFEST, PDF
+    from prefect_parsimony.production.history.run_folder import HTML, MANIFEST, PDF
+    from prefect_parsimony.production.storage.files import DECISION, decode
     from prefect_parsimony.schema.record import Record
     from prefect_parsimony.schema.spec import Spec
 
@@ -32,7 +36,7 @@ def handle(arguments: argparse.Namespace) -> int:
         raise DataError(f"There is no record at {file}. `parsimony history` lists the runs.")
     if (out / MANIFEST).exists():
         raise DataError(f"{out} is a run folder, and a run is never changed. Choose another --out.")
-    record, folder = decode(Record, content, file), Path(run.origin.folder) if run else None
+    record, folder = decode(Record, content, file), Path(run.provenance.folder) if run else None
     if arguments.segment is not None:
         if not (run and record.segments):
             raise DataError("--segment needs the folder of a run under `by`.")

@@ -12,7 +12,7 @@ from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.production import Incumbent
 from prefect_parsimony.schema.record.versions import named
-from prefect_parsimony.tasks.publishing import hold_message, is_held, leaders
+from prefect_parsimony.tasks.publishing import hold_message, leaders
 
 ROWS = 8
 
@@ -34,7 +34,7 @@ def show_result(record: Record, folder: Place) -> None:
 def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) -> None:
     if incumbent.stand_in:
         say(incumbent.stand_in.message, "yellow")
-    if is_held(record):
+    if record.is_held:
         say(hold_message(record), "bold yellow")
     else:
         why = "" if incumbent.action == "first" else f" {incumbent.reason.message}"
@@ -42,7 +42,7 @@ def _show_model_in_force(record: Record, incumbent: Incumbent, folder: Place) ->
     if incumbent.pending:
         waits = named(incumbent.pending, incumbent.pending_version)
         say(f"{waits} waits for approval. Read the report, then put it in force or turn it down:")
-        show_answers(shlex.quote(folder.location), held=is_held(record))
+        show_answers(shlex.quote(folder.location), held=record.is_held)
 
 
 def _show_candidates(record: Record) -> None:

@@ -19,7 +19,7 @@ from prefect_parsimony.runtime.imports import uncollected
 from prefect_parsimony.schema.errors import Refused
 
 if TYPE_CHECKING:
-    from prefect_parsimony.cli.bar import Bar
+    from prefect_parsimony.cli.bar import ProgressBar
     from prefect_parsimony.schema.spec import Spec
 
 STOP_SECONDS = 5
@@ -29,7 +29,7 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "run", handle, "choose a model, and write the decision and its reports")
     for add in (add_spec, add_data, add_out, add_dask):
         add(parser)
-    parser.add_argument("--verbose", action="store_true", help="show Prefect's log")
+    parser.add_argument("--verbose", action="store_true", help="also show Prefect's log")
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -37,7 +37,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
 
 def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbose: bool = False) -> int:
-    from prefect_parsimony.cli.bar import Bar
+    from prefect_parsimony.cli.bar import ProgressBar
     from prefect_parsimony.runtime.embedded import SERVER
     from prefect_parsimony.schema.spec import Spec
 
@@ -47,7 +47,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     if not os.environ.get("PREFECT_API_URL"):
         SERVER.launch()  # it starts while the imports below run
-    with Bar() as bar, _stopping_at_first_interrupt(bar):
+    with ProgressBar() as bar, _stopping_at_first_interrupt(bar):
         bar.begin("Starting")
         with uncollected():
             from prefect_parsimony.cli.result import show_result
@@ -55,7 +55,6 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
             from prefect_parsimony.production.history import History
             from prefect_parsimony.reports import press
             from prefect_parsimony.runtime import prefect_internals
-            from prefect_parsimony.tasks.publishing import is_held, is_partial
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
         try:
@@ -71,9 +70,9 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
     status = Status.DONE
     if record.status == "refused":
         status = Status.REFUSED
-    elif is_held(record):
+    elif record.is_held:
         status = Status.HELD
-    elif is_partial(record):
+    elif record.is_partial:
         status = Status.PARTIAL
     if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
         _exit_now(status)
@@ -81,7 +80,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
 
 
 @contextmanager
-def _stopping_at_first_interrupt(bar: "Bar") -> Iterator[None]:
+def _stopping_at_first_interrupt(bar: "ProgressBar") -> Iterator[None]:
     """Ctrl-C gives the run a moment to record its crash. Compiled code, or a lost server, is not waited for."""
 
     def give_up() -> None:

@@ -22,9 +22,16 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "serve", handle, "run a spec on a schedule, on events and on new files")
     add_spec(parser)
     when = parser.add_mutually_exclusive_group()
-    when.add_argument("--cron", metavar="FIELDS", help="a cron schedule, such as '0 6 1 * *'")
-    when.add_argument("--interval", metavar="SPAN", type=span, help="the time between runs: 3600, 90m, 12h, 7d")
-    parser.add_argument("--timezone", metavar="ZONE", default="UTC", help="of the schedule (default: UTC)")
+    when.add_argument("--cron", metavar="FIELDS", help="run on a cron schedule, such as '0 6 1 * *'")
+    when.add_argument(
+        "--interval", metavar="SPAN", type=span, help="the time between runs: seconds, or as in 90m, 12h, 7d or 2w"
+    )
+    parser.add_argument(
+        "--timezone",
+        metavar="ZONE",
+        default="UTC",
+        help="the schedule's time zone, such as Europe/Paris (default: UTC)",
+    )
     parser.add_argument("--watch", metavar="FOLDER", help="run on each file that arrives in this folder or URL")
     parser.add_argument("--stack", action="store_true", help="take all the watched folder's files as one table")
     poll = "the time between looks at the watched folder (default: 1s, and 60s for a URL)"

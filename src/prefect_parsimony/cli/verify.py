@@ -12,7 +12,7 @@ SHOWN = 20
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "verify", handle, "check a run's hashes, and recompute its decision and its model")
     parser.add_argument("run", metavar="RUN", help="a run folder")
-    add_data(parser)
+    add_data(parser, "the table that the run read")
     add_segments(parser, "a segment to recompute (default: all); repeat it for more")
 
 

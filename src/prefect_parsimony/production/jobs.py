@@ -5,8 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from prefect_parsimony.production.models.segmented import SegmentedModel
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.review.contender import chosen_model
+from prefect_parsimony.production.segments.selecting import Purpose, select_all
+from prefect_parsimony.production.segments.splitting import split
+from prefect_parsimony.production.segments.summary import Outcome, summarise
 from prefect_parsimony.production.selecting import Selection, run_procedure
 from prefect_parsimony.runtime.threads import cores, one_blas_thread
 from prefect_parsimony.schema.errors import Refused
@@ -15,11 +21,6 @@ from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.procedure import Data, prepare, read
 from prefect_parsimony.selection.work.progress import QuietBar
 from prefect_parsimony.selection.work.runners import Runner, ThreadRunner
-
-if TYPE_CHECKING:
-    from prefect_parsimony.production.models.stored import StoredModel
-    from prefect_parsimony.production.segments.model import SegmentedModel
-    from prefect_parsimony.production.segments.selecting import Outcome, Purpose
 
 SpecSource = Spec | Mapping[str, Any] | str | PathLike[str]
 
@@ -35,14 +36,10 @@ def select(spec: SpecSource, data: Data = None, *, schema: Any = None) -> Record
     return _by_segment(spec, data, schema, "select")[0] if spec.by else selection_for(spec, data, schema).record
 
 
-def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> "StoredModel | SegmentedModel":
+def fit(spec: SpecSource, data: Data = None, *, schema: Any = None) -> StoredModel | SegmentedModel:
     """`select`, and then the chosen model refitted on all usable rows. Its `record` holds the choice."""
-    from prefect_parsimony.production.review.contender import chosen_model
-
     spec = Spec.load(spec)
     if spec.by:
-        from prefect_parsimony.production.segments.model import SegmentedModel
-
         record, outcomes = _by_segment(spec, data, schema, "fit")
         return SegmentedModel.of(record, {each.entry.label: each.model for each in outcomes if each.model})
     with in_threads() as runner:
@@ -64,11 +61,7 @@ def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, recorded:
     return run_procedure(replace(prepare(Spec.load(spec), data, schema), recorded=recorded), runner, run)
 
 
-def _by_segment(spec: Spec, data: Data, schema: Any, purpose: "Purpose") -> tuple[Record, list["Outcome"]]:
-    from prefect_parsimony.production.segments.selecting import select_all
-    from prefect_parsimony.production.segments.splitting import split
-    from prefect_parsimony.production.segments.summary import summarise
-
+def _by_segment(spec: Spec, data: Data, schema: Any, purpose: Purpose) -> tuple[Record, list[Outcome]]:
     run, segments = Run.begin(), split(spec, read(spec, data, schema), schema)
     with in_threads() as runner:
         outcomes = select_all(segments, runner, run, purpose)

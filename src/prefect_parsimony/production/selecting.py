@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from prefect_parsimony.production.forecasts import forecast_account
+from prefect_parsimony.production.fitting.forecasts import forecast_account
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.selection.assessment.assess import Assessment
 from prefect_parsimony.selection.decision.choice import Decision

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,9 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.reading import Table, as_recorded
+from prefect_parsimony.production.fitting.refitting import refit
 from prefect_parsimony.production.history.run_folder import StoredRun
 from prefect_parsimony.production.jobs import in_threads, selection_for
-from prefect_parsimony.production.models.refitting import refit
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.challenge import find
 from prefect_parsimony.production.segments.selecting import failure, selection_of
@@ -61,7 +61,7 @@ def verify(run: StoredRun, data: Data = None, segments: Collection[str] = ()) ->
         raise DataError("The files are as the run wrote them, but it read no table, so there is nothing to recompute.")
     if data is None and stored.data.format == "dataframe":
         raise DataError("The run was given a DataFrame. Save it as a file, and name that with --data.")
-    spec, data = Spec.load(stored.spec, Path(run.origin.folder)), run.origin.source if data is None else data
+    spec, data = Spec.load(stored.spec, Path(run.provenance.folder)), run.provenance.source if data is None else data
     if segments and not stored.segments:
         raise DataError("The run has no segments, so leave --segment out.")
     with as_recorded(stored.format_version, stored.data.how):
@@ -199,10 +199,9 @@ def _compare_model(stored: StoredModel, study: Study) -> Iterator[str]:
 
 def _predictions(model: StoredModel, study: Study) -> Floats:
     """Of the usable rows. A model of the series has none before its origin, so its last rows are moved beyond it."""
-    rows, outset = model.sample_of(study.frame).take(study.complete.rows), model.document.outset
-    if outset and model.fitted and model.fitted.has_memory:
-        rows = rows.take(slice(-outset.horizon, None))
-        rows = replace(rows, y=np.full(len(rows), np.nan), step=outset.origin + 1 + np.arange(len(rows)))
+    rows = model.sample_of(study.frame).take(study.complete.rows)
+    if model.forecaster and model.fitted and model.fitted.has_memory:
+        rows = model.forecaster.moved_ahead(rows)
     return model.values(rows)
 
 

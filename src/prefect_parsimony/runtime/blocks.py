@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from prefect_parsimony.runtime.embedded import any_server
 from prefect_parsimony.schema.errors import DataError
 
 
@@ -31,8 +32,6 @@ def load(name: str, *kinds: str) -> Any:
     """The block of that name, of the first of `kinds` that has one. Raises `DataError`, which quotes no secret."""
     from prefect import get_client
     from prefect.exceptions import ObjectNotFound
-
-    from prefect_parsimony.runtime.embedded import any_server
 
     with any_server():
         for kind in kinds:

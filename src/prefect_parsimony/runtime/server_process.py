@@ -48,15 +48,15 @@ def asks_for_usage_reports(settings: "Settings") -> bool:
 async def _serve(server: "uvicorn.Server", migrations: FileLock) -> None:
     listener = socket.create_server(("127.0.0.1", 0))
     with migrations:
-        serving = asyncio.create_task(server.serve([listener]))
-        while not (server.started or serving.done()):
+        running = asyncio.create_task(server.serve([listener]))
+        while not (server.started or running.done()):
             await asyncio.sleep(0.02)
     gc.freeze()
     gc.enable()
     if server.started:
         threading.Thread(target=_stop_with_parent, args=[server], daemon=True).start()
         print(f"http://127.0.0.1:{listener.getsockname()[1]}/api", flush=True)
-    await serving
+    await running
 
 
 def _stop_with_parent(server: "uvicorn.Server") -> None:

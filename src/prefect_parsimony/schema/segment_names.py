@@ -5,11 +5,13 @@ import hmac
 import re
 import shlex
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from prefect_parsimony.schema.errors import DataError, suggestion
 
 _LONGEST_TYPED = 60
+_MOST_IDS = 100
 
 
 def id_of(label: str, key: str | None = None) -> str:
@@ -19,6 +21,13 @@ def id_of(label: str, key: str | None = None) -> str:
     """
     digest = hmac.new(key.encode(), label.encode(), "sha256") if key else hashlib.sha256(label.encode())
     return digest.hexdigest()[:12]
+
+
+def event_facts(by: str, key: str | None, versions: Mapping[str, str | None]) -> dict[str, Any]:
+    """`versions` are of the models in force in the segments that the event is about."""
+    named = list(versions)[:_MOST_IDS]
+    ids = [id_of(label, key) for label in named]
+    return {"by": by, "count": len(versions), "segments": ids, "versions": [versions[label] for label in named]}
 
 
 def option_for(label: str, key: str | None) -> str:

@@ -5,6 +5,7 @@ import pytest
 from projects import LINE, PARABOLA
 
 from prefect_parsimony import load_model
+from prefect_parsimony.production.succession import previous_of
 
 
 @pytest.fixture
@@ -89,7 +90,11 @@ def test_a_held_fit_is_told_from_the_one_in_force_of_the_same_name(command, run,
 
     version, flags = (f"{runs[1].id}-proposal", ["--override-hold"]) if run else (runs[0].id, [])
     assert f"In force: {LINE} (version {version})" in parsimony(command, held, *flags, "--reason", "seen").out
-    assert load_model(held).files() == project.history.previous().model.files() == fits[run]
+    assert (
+        load_model(held).files()
+        == previous_of(project.history.ledger(), has_all_runs=True).unpacked().model.files()
+        == fits[run]
+    )
     listed = json.loads(parsimony("history", held, "--json").out)[1]
     assert (listed["held"], listed["action"], listed["pending"]) == (True, action, None)
     assert (project.run().incumbent.action == "hold") == (command == "reject")

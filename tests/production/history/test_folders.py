@@ -11,7 +11,7 @@ import pytest
 from projects import LINE, PARABOLA, Project
 
 from prefect_parsimony import Refused, load_model
-from prefect_parsimony.production.history import History, Origin, Place, StorageError
+from prefect_parsimony.production.history import History, Place, Provenance, StorageError
 from prefect_parsimony.schema.record import Run
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -73,7 +73,7 @@ def test_a_changed_model_is_not_loaded(history):
 
 
 def test_a_run_is_never_overwritten_or_added_behind_anothers_back(history):
-    record, origin = history.runs()[0].record(), Origin(folder=".")
+    record, origin = history.runs()[0].record(), Provenance(folder=".")
     with pytest.raises(StorageError, match="never overwritten"):
         history.append(record, {}, origin)
     with pytest.raises(StorageError, match="while this one worked"):
@@ -83,7 +83,7 @@ def test_a_run_is_never_overwritten_or_added_behind_anothers_back(history):
 def test_runs_keep_their_order_when_the_clock_is_set_back(history):
     (first,) = history.runs()
     run = Run.begin().model_copy(update={"id": "19990101T000000.000Z-0000"})
-    history.append(first.record().model_copy(update={"run": run, "incumbent": None}), {}, Origin(folder="."))
+    history.append(first.record().model_copy(update={"run": run, "incumbent": None}), {}, Provenance(folder="."))
     assert [stored.id for stored in history.runs()] == [first.id, run.id]
 
 

@@ -12,7 +12,7 @@ from projects import LINE, PARABOLA, Project
 from s3_server import s3  # noqa: F401
 
 from prefect_parsimony import Spec, load_model, select
-from prefect_parsimony.production.history import History, Origin, Place, index_files, overview
+from prefect_parsimony.production.history import History, Place, Provenance, index_files, overview
 from prefect_parsimony.reports import index
 from prefect_parsimony.reports.digits import amount
 from prefect_parsimony.schema.record import Run
@@ -38,7 +38,7 @@ def add_runs(history, count):
     record = History(Place.at(FORMAT_1 / "shops")).runs()[0].record()
     for _ in range(count):
         refused = record.model_copy(update={"run": Run.begin(), "status": "refused", "incumbent": None})
-        history.append(refused, {"report.html": b"a report"}, Origin(folder="."))
+        history.append(refused, {"report.html": b"a report"}, Provenance(folder="."))
 
 
 @pytest.mark.usefixtures("server", "quick_reports")

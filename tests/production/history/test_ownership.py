@@ -9,7 +9,7 @@ import pytest
 from projects import LINE, Project
 
 from prefect_parsimony import Spec, load_model
-from prefect_parsimony.production.history import AnotherJob, History, Origin
+from prefect_parsimony.production.history import AnotherJob, History, Provenance
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
@@ -30,7 +30,7 @@ def north(tmp_path, out, server, quick_reports):
 def claim(out):
     def call(source, out=out):
         spec = Spec.load(source)
-        History.of(spec.name, out).claim(spec, Origin.of(spec, None))
+        History.of(spec.name, out).claim(spec, Provenance.of(spec, None))
 
     return call
 
@@ -119,7 +119,7 @@ def test_no_command_acts_on_another_jobs_history(north, out, parsimony):
     for command in (["history"], *([name, "--reason", "mine"] for name in ("approve", "reject", "rollback"))):
         answer = parsimony(*command, south.spec, "--out", out)
         assert (answer.status, "the history of another job" in answer.err) == (2, True)
-    assert parsimony("approve", north.spec, "--out", out, "--reason", "mine").status == 0
+    assert parsimony("approve", north.spec, "--out", out, "--override-hold", "--reason", "mine").status == 0
 
 
 def test_a_history_is_handed_over_on_purpose_and_on_record(north, claim, out, parsimony):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from prefect_parsimony import Refused, select
-from prefect_parsimony.production.history.documents import digest
+from prefect_parsimony.production.storage.files import digest
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 

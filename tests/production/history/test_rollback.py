@@ -7,6 +7,7 @@ from projects import LINE, PARABOLA
 from services import wait_for
 
 from prefect_parsimony import load_model
+from prefect_parsimony.production.succession import previous_of
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1"
 
@@ -47,7 +48,7 @@ def test_a_rollback_puts_the_model_back_and_is_on_record(project, roll_back, par
     (sent,) = wait_for(lambda: [payload for payload in replacements() if payload["serving"] == LINE])
     assert (sent["previous"], sent["run"], "bad month" in sent["message"]) == (PARABOLA, good.run.id, True)
 
-    previous = project.history.previous()
+    previous = previous_of(project.history.ledger(), has_all_runs=True).unpacked()
     assert (previous.source.run.id, previous.record.chosen) == (good.run.id, PARABOLA)
 
 
@@ -140,7 +141,7 @@ def test_what_cannot_be_put_back_changes_nothing(project, roll_back):
     assert "Name the run once" in roll_back("--to", first.name, target=second).err
     (first / "serving/model.json").write_text("{}")
     assert "has changed since the run" in roll_back().err
-    assert (in_force(project), project.history.rollbacks()) == (before, [])
+    assert (in_force(project), project.history.ledger().rollbacks) == (before, [])
 
 
 def test_a_damaged_model_in_force_can_be_rolled_back(project, roll_back):
@@ -158,8 +159,8 @@ def test_nobody_undoes_a_run_that_ended_while_they_waited(project, roll_back, mo
         return history.locked()
 
     project.run()
-    monkeypatch.setattr("prefect_parsimony.cli.rollback.turn", after_a_run)
-    assert ("has just changed" in roll_back().err, project.history.rollbacks()) == (True, [])
+    monkeypatch.setattr("prefect_parsimony.cli.acts.turn", after_a_run)
+    assert ("has just changed" in roll_back().err, project.history.ledger().rollbacks) == (True, [])
 
 
 def test_a_model_of_format_1_can_be_put_back(tmp_path, parsimony):

@@ -1,9 +1,12 @@
+from functools import partial
+
 import pytest
 from projects import LINE, PARABOLA
 from s3_server import s3  # noqa: F401
 
 from prefect_parsimony import load_model
-from prefect_parsimony.production.history import History, Origin, Place, StorageError
+from prefect_parsimony.production.history import History, Place, Provenance, Snapshot, StorageError, acts
+from prefect_parsimony.production.history.snapshot import WHOLE
 from prefect_parsimony.schema.record import Run
 
 
@@ -15,7 +18,7 @@ def store(s3, monkeypatch, tmp_path):  # noqa: F811
 
 def test_a_mistyped_bucket_is_an_error_and_is_not_created(store):
     with pytest.raises(StorageError, match="There is no bucket 'mistyped'"):
-        History.of("job", "s3://mistyped/runs").check_writable()
+        History.of("job", "s3://mistyped/runs").place.check_writable()
     with pytest.raises(StorageError, match="There is no bucket 'mistyped'"):
         Place.at("s3://mistyped/predictions.csv").write(b"1")
     assert ("PUT", "/mistyped") not in store.requests
@@ -39,19 +42,19 @@ def test_a_local_folder_has_to_be_there(tmp_path):
         with pytest.raises(StorageError, match="There is no folder"):
             Place.at(tmp_path / name).require_folder()
     with pytest.raises(StorageError, match="Cannot write"):
-        History.of("job", tmp_path / "file").check_writable()
+        History.of("job", tmp_path / "file").place.check_writable()
 
 
 def test_a_place_that_cannot_be_written_is_found_by_a_probe_that_leaves_nothing(store):
     store.only = "team/"
     history = History.of("job", f"{store.url}/team/runs")
-    history.check_writable()
+    history.place.check_writable()
     assert history.place.entries() == {}
     with pytest.raises(StorageError, match="Permission denied"):
-        History.of("job", f"{store.url}/others/runs").check_writable()
+        History.of("job", f"{store.url}/others/runs").place.check_writable()
     store.read_only = True
     with pytest.raises(StorageError, match="Permission denied"):
-        history.check_writable()
+        history.place.check_writable()
 
 
 def test_only_one_conditional_write_succeeds(store):
@@ -85,19 +88,25 @@ def test_every_command_works_with_credentials_for_one_prefix(waiting, store, pro
 
 
 def add_run(history):
-    last = history.latest_selected()
+    last = history.ledger().last_selected
     record = last.record()
     changes = record.incumbent.changes.model_copy(update={"previous_run": last.id})
     following = {"run": Run.begin(), "incumbent": record.incumbent.model_copy(update={"changes": changes})}
     files = {name: last.read(name) for name in last.manifest.files if "/" in name}
-    history.append(record.model_copy(update=following), files, Origin(folder="/project"))
+    history.append(record.model_copy(update=following), files, Provenance(folder="/project"))
 
 
+def answer(verdict, history):
+    snapshot = Snapshot.of(history)
+    acts.rule(snapshot, [WHOLE], acts.Answer(verdict, snapshot.latest.id), SIGNATURE)
+
+
+SIGNATURE = acts.Signature("a", "b")
 WRITES = {
     "run": add_run,
-    "approval": lambda history: history.rule("approved", by="a", reason="b", run_id=history.latest_selected().id),
-    "rejection": lambda history: history.rule("rejected", by="a", reason="b", run_id=history.latest_selected().id),
-    "rollback": lambda history: history.roll_back(by="a", reason="b"),
+    "approval": partial(answer, "approved"),
+    "rejection": partial(answer, "rejected"),
+    "rollback": lambda history: acts.roll_back(Snapshot.of(history), [WHOLE], acts.Earlier(), SIGNATURE),
 }
 
 
@@ -138,7 +147,7 @@ def test_a_run_fails_if_another_machine_rolls_back_while_it_works(waiting, proje
     with pytest.raises(StorageError, match="while this one worked"):
         project.run(out=waiting.rpartition("/")[0])
     history = History(Place.at(waiting))
-    assert (len(history.runs()), history.in_force().rollback.by) == (2, "a")
+    assert (len(history.runs()), history.ledger().in_force.rollback.author) == (2, "a")
 
 
 @pytest.mark.parametrize("write", ["run", "approval"])
@@ -146,7 +155,7 @@ def test_the_next_writer_finishes_for_one_that_died_after_its_turn(write, waitin
     history, create = History(Place.at(waiting)), Place.create
 
     def state():
-        return [history.outcome(run) for run in history.runs()]
+        return [history.ledger().outcome(run) for run in history.runs()]
 
     def dying(file, content):
         create(file, content)

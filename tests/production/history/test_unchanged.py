@@ -62,7 +62,7 @@ def test_good_data_ends_the_proposal_of_a_held_run(project):
     assert [adds_a_run(project, source) for source in (None, wild, wild, None)] == [True, True, False, False]
     assert adds_a_run(project, project.data)
     assert [run.held for run in project.history.runs()] == [False, True, False]
-    assert project.history.waiting(project.history.runs()) is None
+    assert project.history.ledger().waiting is None
 
 
 def test_a_model_that_no_longer_loads_is_refitted_once_and_never_put_in_force(project, stale, parsimony):
@@ -72,7 +72,7 @@ def test_a_model_that_no_longer_loads_is_refitted_once_and_never_put_in_force(pr
     assert [adds_a_run(project), adds_a_run(project)] == [True, False]
     stale += [file.read_bytes() for file in project.out.rglob("*.skops")]
     assert [adds_a_run(project), adds_a_run(project)] == [True, False]
-    assert project.history.model_in_force().fault is None
+    assert project.history.ledger().in_force.model().fault is None
     assert "another version" in parsimony("rollback", project.run_folders()[0], "--reason", "old").err
 
     wild = project.write_data("wild.csv", bend=9)

@@ -14,8 +14,7 @@ from prefect_parsimony import fit, load_model
 from prefect_parsimony.production.history import StorageError
 from prefect_parsimony.schema.segment_names import id_of
 
-# The histories that 0.2.0 made of a `Project` and of `Stores`, with `quick_reports`. Never make them again.
-FORMAT_2 = Path(__file__).with_name("format-2.tar.xz")
+FORMAT_2 = Path(__file__).parents[2] / "fixtures" / "format-2-acts.tar.xz"
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
 

@@ -39,7 +39,7 @@ def test_failed_and_vanished_segments_keep_their_models_without_the_earlier_fold
     stores.write_data(anew("a"), rows_of("b", rows=1), "d", rows_of("e", rows=1))
     answer = parsimony("run", stores.spec, "--out", stores.out)
     assert (answer.status, "Failed: b, e." in answer.out, "no longer in the data: c" in answer.out) == (6, True, True)
-    assert "The choices should take a few seconds." in answer.out + answer.err
+    assert "The choice should take a few seconds." in answer.out + answer.err
     first, second = stores.run_folders()
     shutil.rmtree(first)
     assert changed(before, stores.in_force()) == {"a", "d"}

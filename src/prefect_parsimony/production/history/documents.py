@@ -1,27 +1,21 @@
 """The JSON documents that stand beside the records: a run's manifest, and what people did to a history."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from datetime import datetime
 from statistics import median
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, StringConstraints
+from pydantic import Field, StringConstraints
 
-from prefect_parsimony.data.targets import target_of
-from prefect_parsimony.production.history.origin import Origin
 from prefect_parsimony.production.history.ownership import Owner
-from prefect_parsimony.production.history.place import Place, StorageError
+from prefect_parsimony.production.history.provenance import Provenance
+from prefect_parsimony.production.storage.files import NameInFolder, digests
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part
 from prefect_parsimony.schema.record.explanation import Quality
 from prefect_parsimony.schema.record.headline import stated_accuracy
 from prefect_parsimony.schema.record.production import PastRun
 from prefect_parsimony.schema.record.segments import Tally
-
-Document = TypeVar("Document", bound=BaseModel)
-NameInFolder = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.\-]*$")]
 
 
 class Readings(Part):
@@ -65,6 +59,8 @@ class Readings(Part):
 
 def _error_of(record: Record, name: str | None) -> Quality | None:
     """Of one of the run's models: by page one's measure or, where the record lacks that, by its loss."""
+    from prefect_parsimony.data.targets import target_of  # only a run needs it, and it loads pandas
+
     if name is None:
         return None
     is_chosen, others = name == record.chosen, record.incumbent.accuracy if record.incumbent else {}
@@ -86,7 +82,7 @@ class Manifest(Part):
     pending: str | None = None
     spec_fingerprint: str | None = None
     data_fingerprint: str | None = None
-    origin: Origin
+    provenance: Provenance = Field(alias="origin")
     files: dict[NameInFolder, str]
     """Under `by`, one of them is the index of the segments' files."""
     readings: Readings | None = None
@@ -94,14 +90,14 @@ class Manifest(Part):
     segment_key: str | None = None
 
     @classmethod
-    def of(cls, record: Record, number: int, origin: Origin, files: Mapping[str, bytes]) -> "Manifest":
+    def of(cls, record: Record, number: int, provenance: Provenance, files: Mapping[str, bytes]) -> "Manifest":
         return cls(
             number=number,
-            summary=summarise(record),
+            summary=_summary(record),
             pending=record.incumbent.pending if record.incumbent else None,
             spec_fingerprint=record.spec_fingerprint,
             data_fingerprint=record.data.fingerprint if record.data else None,
-            origin=origin,
+            provenance=provenance,
             files=digests(files),
             readings=Readings.of(record),
             segments=record.segments.tally() if record.segments else None,
@@ -130,7 +126,7 @@ class Ruling(Part):
     run: str
     model: str
     verdict: Literal["approved", "rejected"]
-    by: str
+    author: str = Field(alias="by")
     at: datetime
     reason: str
 
@@ -148,9 +144,13 @@ class Intervention(Part):
     format_version: int = FORMAT_VERSION
     id: str
     number: int
-    by: str
+    author: str = Field(alias="by")
     at: datetime
     reason: str
+
+    @property
+    def by(self) -> str:
+        return self.author
 
 
 class Rollback(Intervention):
@@ -196,8 +196,8 @@ class Turn(Part):
     """A file that was uploaded to the same folder."""
 
 
-def summarise(record: Record) -> PastRun:
-    incumbent, segments = record.incumbent, record.segments
+def _summary(record: Record) -> PastRun:
+    incumbent = record.incumbent
     return PastRun(
         run=record.run.id,
         started=record.run.started,
@@ -205,37 +205,8 @@ def summarise(record: Record) -> PastRun:
         rows=record.rows.used,
         chosen=record.chosen,
         serving=incumbent.serving if incumbent else None,
-        version=incumbent.serving_version if incumbent else segments.version if segments else None,
+        version=record.model_version,
         action=incumbent.action if incumbent else None,
         loss=record.cv.loss if record.cv else None,
         cv=record.candidate(record.chosen).compared if record.chosen else None,
     )
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def digests(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: digest(content) for name, content in files.items()}
-
-
-def encode(document: BaseModel) -> bytes:
-    return document.model_dump_json(indent=2).encode() + b"\n"
-
-
-def decode(kind: type[Document], content: bytes, origin: Place) -> Document:
-    try:
-        version = json.loads(content)["format_version"]
-        if version > FORMAT_VERSION:
-            raise StorageError(
-                f"{origin} has format {version}, and this version reads up to {FORMAT_VERSION}. "
-                "Upgrade prefect-parsimony."
-            )
-        return kind.model_validate_json(content)
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise damaged(origin, "is damaged") from None
-
-
-def damaged(file: Place, fault: str) -> StorageError:
-    return StorageError(f"{file} {fault}. Restore it from a backup, or move its run out of the history.")

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from prefect_parsimony.production.history.documents import decode, encode
 from prefect_parsimony.production.history.overview import Card, Overview
-from prefect_parsimony.production.history.place import Place, StorageError
 from prefect_parsimony.production.history.spec_folder import History
+from prefect_parsimony.production.storage.files import decode, encode
+from prefect_parsimony.production.storage.place import Place, StorageError
 
 INDEX, CARD = "index.html", ".parsimony-index.json"
 GENERATOR = "prefect-parsimony index"

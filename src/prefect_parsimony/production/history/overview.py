@@ -1,5 +1,6 @@
 """What an index page says of a history. It opens the latest record, and no other but those of earlier formats."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,11 +8,11 @@ from functools import cache
 from typing import Literal
 
 from prefect_parsimony.production.history.documents import Readings, Rollback, SegmentRollback
-from prefect_parsimony.production.history.place import StorageError
+from prefect_parsimony.production.history.ledger import Ledger
 from prefect_parsimony.production.history.run_folder import StoredRun
-from prefect_parsimony.production.history.segmented import SegmentedHistory
+from prefect_parsimony.production.history.snapshot import WHOLE, Snapshot
 from prefect_parsimony.production.history.spec_folder import History
-from prefect_parsimony.production.history.tenures import Tenure
+from prefect_parsimony.production.storage.place import StorageError
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part, Statement
 from prefect_parsimony.schema.record.explanation import Quality
@@ -32,7 +33,7 @@ class Proposal(Part):
     """The loss that `why` speaks of."""
 
 
-class Point(Part):
+class RunPoint(Part):
     run: str
     started: datetime
     state: State
@@ -47,6 +48,9 @@ class Point(Part):
     drifted: list[str]
 
 
+Point = RunPoint
+
+
 class Card(Part):
     """All that the index of a folder of specs needs of one, so that it reads one file for each."""
 
@@ -55,7 +59,7 @@ class Card(Part):
     title: str | None
     language: Literal["en", "zh"]
     response: str
-    points: list[Point]
+    points: list[RunPoint]
     """The latest runs, oldest first."""
     serving: str | None
     version: str | None
@@ -77,7 +81,7 @@ class Step:
     """A run or a rollback."""
 
     run: StoredRun | None = None
-    point: Point | None = None
+    point: RunPoint | None = None
     version: str | None = None
     """Of the model in force when the run ended, or that the rollback put back."""
     proposed: str | None = None
@@ -98,95 +102,87 @@ class Overview:
     @classmethod
     def of(cls, history: History) -> "Overview | None":
         """None for a folder that holds no run."""
-        if not (runs := history.runs()):
+        snapshot = Snapshot.of(history)
+        if not (runs := snapshot.whole.runs):
             return None
-        recent, tenure, tenures = runs[-RUNS_IN_DETAIL:], history.in_force(runs), history.tenures(runs)
-        segmented, latest = SegmentedHistory.of(history, runs), runs[-1].record()
-        waiting, proposals = _proposals(history, runs, segmented, latest)
-        report, facts = (latest.spec or {}).get("report", {}), _Facts(history, runs, tenures)
-        version = segmented.version_in_force() if segmented else tenure.version if tenure else None
+        recent, latest, facts = runs[-RUNS_IN_DETAIL:], runs[-1].record(), _Facts(snapshot.whole)
+        report, version, only = (latest.spec or {}).get("report", {}), snapshot.version, snapshot.in_force.get(WHOLE)
+        proposals = _proposals(snapshot, latest)
         card = Card(
             title=report.get("title"),
             language=report.get("language", "en"),
             response=latest.response.name,
             points=list(map(facts.point, recent)),
-            serving=tenure.name if tenure and not segmented else None,
+            serving=only.name if only else None,
             version=version,
             serving_run=next((run.id for run in runs if version and run.id == run_of(version)), None),
             error=facts.error(version) if version else None,
-            rolled_back=bool(tenure and not segmented and history.standing_rollback(tenure)),
-            segments=segmented.latest.manifest.segments if segmented else None,
-            segment_key=segmented.key if segmented else None,
-            waiting_run=waiting.id if waiting else None,
-            waiting_version=proposal_of(waiting.id) if waiting else None,
+            rolled_back=bool(only and snapshot.whole.standing_rollback),
+            segments=snapshot.segmented.manifest.segments if snapshot.segmented else None,
+            segment_key=snapshot.key,
+            waiting_run=snapshot.latest.id if proposals else None,
+            waiting_version=proposal_of(snapshot.latest.id) if proposals else None,
             waiting=len(proposals),
             proposals=sorted(proposals, key=lambda proposal: not proposal.held)[:_MOST_PROPOSALS],
         )
-        versions = {each.number: each.version for each in tenures if each.rollback or not each.approved}
+        versions = {each.number: each.id for each in snapshot.whole.versions if each.rollback or not each.approved}
         steps = {}
         for run, point in zip(recent, card.points, strict=True):
-            number, proposed = run.manifest.number, proposal_of(run.id) if run.manifest.pending else None
+            number, proposed = run.number, proposal_of(run.id) if run.manifest.pending else None
             error = facts.error(proposed) if proposed else None
-            steps[number] = Step(run, point, versions.get(number), proposed, error, _rulings(history, segmented, run))
+            steps[number] = Step(run, point, versions.get(number), proposed, error, _rulings(snapshot, run))
         for each in facts.rollbacks:
-            if each.number > recent[0].manifest.number:
+            if each.number > recent[0].number:
                 steps[each.number] = Step(version=versions.get(each.number), rollback=each)
         earlier = [run.id for run in reversed(runs[:-RUNS_IN_DETAIL])]
         return cls(card, [steps[number] for number in sorted(steps, reverse=True)], earlier)
 
 
-def _proposals(
-    history: History, runs: list[StoredRun], segmented: SegmentedHistory | None, latest: Record
-) -> tuple[StoredRun | None, list[Proposal]]:
-    labels = segmented.waiting() if segmented else {}
-    if (run := segmented.latest if segmented and labels else history.waiting(runs)) is None:
-        return None, []
+def _proposals(snapshot: Snapshot, latest: Record) -> list[Proposal]:
+    if not snapshot.waiting:
+        return []
+    run = snapshot.latest
     record = latest if run.id == latest.run.id else run.record()
     if record.segments:
-        entries = [entry for entry in record.segments.entries if entry.label in labels]
-        return run, [
+        return [
             Proposal(segment=each.label, model=str(each.pending), held=each.action == "hold", why=each.cause)
-            for each in entries
+            for each in record.segments.entries
+            if each.label in snapshot.waiting
         ]
     why = next(iter([*record.incumbent.holds, record.incumbent.reason])) if record.incumbent else None
     measure = record.incumbent.new_rows.measure if record.incumbent and record.incumbent.new_rows else None
-    return run, [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why, measure=measure)]
+    return [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why, measure=measure)]
 
 
-def _rulings(
-    history: History, segmented: SegmentedHistory | None, run: StoredRun
-) -> tuple[tuple[str, str, str, int], ...]:
-    if run.manifest.segments and segmented:
-        said = [(each.by, each.verdict, each.reason) for each in segmented.rulings(run.id).values()]
-        return tuple((*each, said.count(each)) for each in dict.fromkeys(said))
-    ruling = history.ruling(run)
-    return ((ruling.by, ruling.verdict, ruling.reason, 0),) if ruling else ()
+def _rulings(snapshot: Snapshot, run: StoredRun) -> tuple[tuple[str, str, str, int], ...]:
+    said = Counter((each.author, each.verdict, each.reason) for each in snapshot.rulings(run).values())
+    return tuple((*each, count if run.by else 0) for each, count in said.items())
 
 
 class _Facts:
     """The figures of a history's runs and models."""
 
-    def __init__(self, history: History, runs: list[StoredRun], tenures: list[Tenure]) -> None:
-        self.rollbacks: list[Rollback | SegmentRollback] = [*history.rollbacks(), *history.segment_rollbacks()]
-        self._undone = {inputs for each in history.rollbacks() for inputs in each.withdrawn}
-        self._runs = {run.id: run for run in (*(each.run for each in tenures), *runs)}
-        self._left = {each.run.id: each.version for each in tenures if not each.rollback}
+    def __init__(self, ledger: Ledger) -> None:
+        self.rollbacks: list[Rollback | SegmentRollback] = [*ledger.rollbacks, *ledger.segment_rollbacks]
+        self._undone = {inputs for each in ledger.rollbacks for inputs in each.withdrawn}
+        self._runs = {run.id: run for run in (*(each.run for each in ledger.versions), *ledger.runs)}
+        self._left = {each.run.id: each.id for each in ledger.versions if not each.rollback}
         self._readings = cache(lambda run_id: _readings(self._runs[run_id]))
 
     def error(self, version: str) -> Quality | None:
         if (run_id := run_of(version)) not in self._runs:
             return None
         readings = self._readings(run_id)
-        is_proposal = version == proposal_of(run_id) and not self._runs[run_id].manifest.segments
+        is_proposal = version == proposal_of(run_id) and not self._runs[run_id].by
         return readings.pending if is_proposal else readings.serving
 
-    def point(self, run: StoredRun) -> Point:
+    def point(self, run: StoredRun) -> RunPoint:
         readings, state = self._readings(run.id), _state(run)
 
         def figure(measure: str | None, value: float | None) -> Quality | None:
             return Quality(measure=measure, value=value) if measure and value is not None else None
 
-        return Point(
+        return RunPoint(
             run=run.id,
             started=run.manifest.summary.started,
             state=state,
@@ -194,7 +190,7 @@ class _Facts:
             error=self.error(self._left[run.id]) if run.id in self._left else None,
             expected=figure(readings.loss, readings.expected),
             on_new_rows=figure(readings.loss, readings.on_new_rows),
-            drift=figure("share" if run.manifest.segments else "index", readings.drift),
+            drift=figure("share" if run.by else "index", readings.drift),
             drifted=readings.drifted,
         )
 

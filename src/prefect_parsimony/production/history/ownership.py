@@ -4,116 +4,80 @@ import filecmp
 import subprocess
 from pathlib import Path, PurePosixPath
 
-from prefect_parsimony.production.history.origin import Origin, files_of, local_data, specs_in
-from prefect_parsimony.production.history.place import Place
+from pydantic import Field
+
+from prefect_parsimony.production.history.provenance import Provenance, files_of, local_data, specs_in
+from prefect_parsimony.production.identity import Job
+from prefect_parsimony.production.storage.place import Place
 from prefect_parsimony.schema.errors import ParsimonyError
-from prefect_parsimony.schema.labels import folded
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Part
 from prefect_parsimony.schema.spec import Spec
-
-_SAME_EVENTS = {"1": None, "true": None, "yes": None, "false": "0", "no": "0"}
 
 
 class AnotherJob(ParsimonyError):
     """The history of a spec's name belongs to another job."""
 
 
-class Target(Part):
-    """What a job predicts."""
-
-    response: str
-    event: str | None = None
-    exposure: str | None = None
-    trials: str | None = None
-    by: str | None = None
-
-    @classmethod
-    def of(cls, holder: object) -> "Target":
-        return cls.model_validate(holder, from_attributes=True, extra="ignore")
-
-    def difference(self, other: "Target") -> str | None:
-        """The first key that differs, in words. Letter case is no difference, nor is spelling out the default event."""
-        for key, own in self:
-            theirs = getattr(other, key)
-            if _plain(key, own) != _plain(key, theirs):
-                return f"its `{key}` is {_shown(own)}, not {_shown(theirs)}"
-        return None
-
-
 class Owner(Part):
     """The job that a history belongs to."""
 
-    target: Target
-    origin: Origin
+    job: Job = Field(alias="target")
+    provenance: Provenance = Field(alias="origin")
     spec_fingerprint: str | None
     source: str | None
     """The spec's `data.source`."""
 
     @classmethod
-    def of(cls, spec: Spec, origin: Origin) -> "Owner":
+    def of(cls, spec: Spec, provenance: Provenance) -> "Owner":
         source = spec.data.without_credentials().source
-        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=spec.fingerprint(), source=source)
+        return cls(job=Job.of(spec), provenance=provenance, spec_fingerprint=spec.fingerprint(), source=source)
 
     @classmethod
-    def of_record(cls, record: Record, origin: Origin) -> "Owner":
+    def of_record(cls, record: Record, provenance: Provenance) -> "Owner":
         spec = record.spec or {"response": record.response.name}
         source = spec.get("data", {}).get("source")
-        return cls(target=Target.of(spec), origin=origin, spec_fingerprint=record.spec_fingerprint, source=source)
+        return cls(job=Job.of(spec), provenance=provenance, spec_fingerprint=record.spec_fingerprint, source=source)
 
-    def admit(self, spec: Spec, origin: Origin, history: Place) -> None:
-        if why := self.target.difference(Target.of(spec)) or self._other_file(spec, origin):
+    def admit(self, spec: Spec, provenance: Provenance, history: Place) -> None:
+        if why := self.job.difference(Job.of(spec)) or self._other_file(spec, provenance):
             raise AnotherJob(
                 f"{history} is the history of another job: {why}. Give this spec a `name` of its own, or another "
                 "--out. To hand the history and its model in force to this spec, use `parsimony claim`."
             )
 
-    def _other_file(self, spec: Spec, origin: Origin) -> str | None:
+    def _other_file(self, spec: Spec, provenance: Provenance) -> str | None:
         """A spec may move, so its path alone says nothing. It has not moved if its earlier file is still there."""
-        folder, own = Path(origin.folder), files_of(spec)
-        in_place = folder == Path(self.origin.folder)
+        folder, own = Path(provenance.folder), files_of(spec)
+        in_place = folder == Path(self.provenance.folder)
         earlier = self._files(folder, spec.name) if own else {}  # a spec from Python has no file to go by
-        if in_place and not self.origin.file:  # of the files here, the owner's is known only by what it says
+        if in_place and not self.provenance.file:  # of the files here, the owner's is known only by what it says
             earlier = {file: other for file, other in earlier.items() if other.fingerprint() == self.spec_fingerprint}
         if any(file.samefile(mine) or _is_copy(file, earlier[file], mine, spec) for file in earlier for mine in own):
             return None
         if earlier:
             return f"its spec is {next(iter(earlier))}"
-        asker = Owner.of(spec, origin)
+        asker = Owner.of(spec, provenance)
         if in_place or asker.spec_fingerprint == self.spec_fingerprint or not (self.source and asker.source):
             return None
         if PurePosixPath(self.source).name != PurePosixPath(asker.source).name:
-            return f"its spec was in {self.origin.folder}, with other settings and another `data.source`"
+            return f"its spec was in {self.provenance.folder}, with other settings and another `data.source`"
         return None
 
     def _files(self, folder: Path, name: str) -> dict[Path, Spec]:
         """The owner's file where it was or, under another mount path, where it would be as seen from `folder`."""
-        was = Path(self.origin.folder)
+        was = Path(self.provenance.folder)
 
         def found(place: Path) -> dict[Path, Spec]:
-            return {file: spec for file, spec in specs_in(place, name).items() if self.origin.file in (None, file.name)}
+            return {
+                file: spec for file, spec in specs_in(place, name).items() if self.provenance.file in (None, file.name)
+            }
 
         if (in_place := found(was)) or was == folder:
             return in_place
         depths = range(1, min(len(was.parts), len(folder.parts)))
         moved = {folder.parents[depth - 1].joinpath(*was.parts[-depth:]) for depth in depths} - {folder}
         return {file: spec for place in sorted(moved) for file, spec in found(place).items()}
-
-
-def same_column(one: str | None, other: str | None) -> bool:
-    return _plain("by", one) == _plain("by", other)
-
-
-def _plain(key: str, value: str | None) -> str | None:
-    if value is None:
-        return None
-    if key != "event":
-        return value.casefold()
-    return _SAME_EVENTS.get(folded(value), folded(value))
-
-
-def _shown(value: str | None) -> str:
-    return "unset" if value is None else repr(value)
 
 
 def _is_copy(file: Path, spec: Spec, other_file: Path, other: Spec) -> bool:

@@ -5,19 +5,20 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
-from prefect_parsimony.production.history.documents import Manifest, SegmentsIndex, damaged, decode, digest
-from prefect_parsimony.production.history.origin import Origin
-from prefect_parsimony.production.history.place import Place, StorageError
-from prefect_parsimony.production.segments.packing import Packed, PackedRecords
+from prefect_parsimony.production.history.documents import Manifest, SegmentsIndex
+from prefect_parsimony.production.history.provenance import Provenance
+from prefect_parsimony.production.storage.files import DECISION, SEGMENTS, damaged, decode, digest
+from prefect_parsimony.production.storage.packing import Packed, PackedRecords
+from prefect_parsimony.production.storage.place import Place, StorageError
 from prefect_parsimony.schema.record import Record
-from prefect_parsimony.schema.record.versions import proposal_of
+from prefect_parsimony.schema.record.versions import SUFFIXED, proposal_of
 from prefect_parsimony.schema.segment_names import id_of
 
 if TYPE_CHECKING:
     from prefect_parsimony.production.models.stored import StoredModel
 
-MANIFEST, DECISION, HTML, PDF = "manifest.json", "decision.json", "report.html", "report.pdf"
-SEGMENTS, SEGMENTS_INDEX, KEPT = "segments", "segments.json", "kept"
+MANIFEST, HTML, PDF = "manifest.json", "report.html", "report.pdf"
+SEGMENTS_INDEX, KEPT = "segments.json", "kept"
 Role = Literal["serving", "pending"]
 
 
@@ -41,6 +42,10 @@ class StoredRun:
         return self.manifest.summary.run
 
     @property
+    def number(self) -> int:
+        return self.manifest.number
+
+    @property
     def selected(self) -> bool:
         return self.manifest.summary.status == "selected"
 
@@ -48,6 +53,11 @@ class StoredRun:
     def serves(self) -> bool:
         """Whether it left a model in force, which a first run that is held does not."""
         return self.selected and bool(self.manifest.summary.serving or self.manifest.segments)
+
+    @property
+    def by(self) -> str | None:
+        """The column of its segments."""
+        return self.manifest.segments.by if self.manifest.segments else None
 
     @property
     def held(self) -> bool:
@@ -63,8 +73,8 @@ class StoredRun:
         return self.manifest.spec_fingerprint, self.manifest.data_fingerprint
 
     @property
-    def origin(self) -> Origin:
-        return self.manifest.origin.starting_at(self.place)
+    def provenance(self) -> Provenance:
+        return self.manifest.provenance.starting_at(self.place)
 
     def record(self) -> Record:
         record = decode(Record, self.read(DECISION), self.place / DECISION)
@@ -84,7 +94,7 @@ class StoredRun:
         return found
 
     def model(self, role: Role = "serving") -> "StoredModel":
-        from prefect_parsimony.production.models.stored import StoredModel
+        from prefect_parsimony.production.models.stored import StoredModel  # a listing needs no pandas
 
         names = [name for name in self.manifest.files if name.startswith(f"{role}/")]
         if not names:
@@ -139,6 +149,17 @@ class StoredSegment:
         part = self.own or self.kept
         assert part is not None
         return part
+
+
+def is_run(place: Place) -> bool:
+    return place.name == DECISION or (place / DECISION).exists()
+
+
+def with_version(place: Place, version: str | None) -> tuple[Place, str | None]:
+    """In a spec's folder, a version may stand where a run's folder would."""
+    if version is None and SUFFIXED.fullmatch(place.name) and not place.exists():
+        return place.parent, place.name
+    return place, version
 
 
 class _SegmentRecords:

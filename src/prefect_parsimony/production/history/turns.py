@@ -1,15 +1,16 @@
 """How the writers of one history take turns: by a lock on one machine, and by conditional writes across machines."""
 
 import re
-from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from prefect_parsimony.production.history.documents import Manifest, Turn, decode, digest, encode
-from prefect_parsimony.production.history.place import Place, StorageError
+from prefect_parsimony.production.history.documents import Manifest, Turn
+from prefect_parsimony.production.storage.files import decode, digest, encode
+from prefect_parsimony.production.storage.packing import joined
+from prefect_parsimony.production.storage.place import Place, StorageError
 
 TURNS = "turns"
 _NUMBERED = re.compile(r"(\d+)\.json")
@@ -52,12 +53,11 @@ class Turns:
             self._taken, self.manifests = None, {}
             lock.release()
 
-    def next(self, history: Place) -> int:
-        """The number for a write that rests on what is read from now on or, under the lock, since it was taken."""
-        return (_catch_up(history) if self._taken is None else self._taken) + 1
+    def write(self, history: Place, name: str, document: bytes, files: Mapping[str, bytes]) -> None:
+        """Add the `document` at the path `name`. With `files`, it comes last in a new folder of them.
 
-    def write(self, history: Place, number: int, name: str, document: bytes, files: Mapping[str, bytes]) -> None:
-        """Add the `document` at the path `name`. With `files`, it comes last in a new folder of them."""
+        It fails if another machine has written since the lock was taken.
+        """
         file = history / name
         if history.is_local:
             if files:
@@ -65,6 +65,7 @@ class Turns:
             else:
                 file.write(document)
             return
+        number = (_catch_up(history) if self._taken is None else self._taken) + 1
         file.parent.write_folder(files)
         turn = Turn(file=name, content=document.decode(), beside=next(iter(files), None))
         if not _numbered(history, number).create(encode(turn)):
@@ -80,11 +81,6 @@ class Turns:
             file.write(document)
         except StorageError as error:
             raise StorageError(f"{error} The next run, ruling or rollback will finish this write.") from None
-
-
-def joined(first: Mapping[str, bytes], then: Mapping[str, bytes]) -> Mapping[str, bytes]:
-    """Both sets of files in that order, without unpacking any."""
-    return ChainMap(then, first)  # type: ignore[arg-type]
 
 
 def _numbered(history: Place, number: int) -> Place:

@@ -13,8 +13,8 @@ from prefect_parsimony.evaluation.intervals.conformal import interval
 from prefect_parsimony.evaluation.intervals.forecasts import bounds
 from prefect_parsimony.evaluation.intervals.precision import WeightColumn, are_known
 from prefect_parsimony.production.models import new_data
-from prefect_parsimony.production.models.ahead import Piece
 from prefect_parsimony.production.models.document import Document
+from prefect_parsimony.production.models.forecaster import Piece
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.spec import DataSpec
@@ -22,7 +22,7 @@ from prefect_parsimony.schema.spec import DataSpec
 
 def weight_column(document: Document) -> WeightColumn | None:
     """The column that its intervals follow, if any. Predictions never need it."""
-    learned = document.outset.spread if document.outset else document.calibration
+    learned = document.forecast_origin.spread if document.forecast_origin else document.calibration
     return learned.weights if learned else None
 
 
@@ -63,7 +63,7 @@ def ends_of(
     """Any `low` and `high`. `new` are the rows of new groups, and `weights` those of the first rows."""
     weights = np.zeros(0) if weights is None else weights
     weights = np.pad(weights, (0, len(sample) - len(weights)), constant_values=1.0 if len(weights) else np.nan)
-    if document.outset and (spread := document.outset.spread):
+    if document.forecast_origin and (spread := document.forecast_origin.spread):
         ends = np.full((2, len(sample)), np.nan)
         for rows, prediction, ahead, *_ in pieces:
             ends[:, rows] = bounds(spread, prediction, ahead, level, weights[rows])
@@ -77,7 +77,7 @@ def ends_of(
         if len(new) and calibration.new_groups and (document.format_version > 2 or not document.parts):
             ends[:, new] = interval(calibration.new_groups, means[new], level, sample.take(new))
     else:
-        return {}, [finding("warning", "no-intervals")] if document.job.target.has_intervals else []
+        return {}, [finding("warning", "no-intervals")] if document.target.has_intervals else []
     named = {"low": ends[0], "high": ends[1]}
     if (column := weight_column(document)) and (count := int((np.isfinite(means) & ~are_known(weights)).sum())):
         return named, [finding("warning", "no-intervals.weights", column=column.name, count=count)]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block, Term, columns_in
@@ -13,7 +13,8 @@ from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.evaluation.intervals.conformal import Calibration
-from prefect_parsimony.production.models.origin import Outset
+from prefect_parsimony.production.identity import Job
+from prefect_parsimony.production.models.origin import ForecastOrigin
 from prefect_parsimony.schema.formula.expressions import Call, Column, Constant, Expression
 from prefect_parsimony.schema.formula.syntax import Factor
 from prefect_parsimony.schema.record.basics import Part, Score
@@ -48,21 +49,6 @@ class Seen(Part):
     last_time: float | None = None
     marks: list[int] = []
     """Hashes of some sets of rows, which a later table shares in any order of its rows."""
-
-
-class Job(Part):
-    """A model serves one job; when any of these changes, it has left the spec."""
-
-    response: str
-    event: str | None
-    exposure: str | None
-    trials: str | None
-    classes: list[str] = []
-
-    @property
-    def target(self) -> Target:
-        kind = Classes if self.classes else Successes if self.trials else Number if self.event is None else Event
-        return kind(self.response, self.event, tuple(self.classes))
 
 
 class Expectation(Score):
@@ -138,7 +124,7 @@ class Document(Component):
     expected: Expectation | None = None
     calibration: Calibration | None = None
     cap: Cap | None = None
-    outset: Outset | None = None
+    forecast_origin: ForecastOrigin | None = Field(default=None, alias="outset")
     """With a horizon or a model of the series."""
     unstored: str | None = None
     """Why the files hold no model that can predict."""
@@ -156,6 +142,18 @@ class Document(Component):
             return {"engine": "glm" if values.get("family") else "sklearn"} | values
         return values
 
+    @field_validator("job")
+    @classmethod
+    def _with_classes(cls, job: Job) -> Job:
+        """Format 1 had none."""
+        return job.model_copy(update={"classes": job.classes or []})
+
+    @property
+    def target(self) -> Target:
+        job = self.job
+        kind = Classes if job.classes else Successes if job.trials else Number if job.event is None else Event
+        return kind(job.response, job.event, tuple(job.classes or ()))
+
     @property
     def rows(self) -> int:
         """The usable rows of the table that it was fitted on."""
@@ -172,10 +170,8 @@ class Document(Component):
 
     def known_in_advance(self) -> dict[str, int]:
         """The predictors of which a forecast needs future values, each with its shortest lag."""
-        horizon, given = (
-            self.outset.horizon if self.outset else 1,
-            (self.job.response, self.reading.time, self.reading.group),
-        )
+        horizon = self.forecast_origin.horizon if self.forecast_origin else 1
+        given = self.job.response, self.reading.time, self.reading.group
         columns = [*self.columns(), *([Column(self.job.exposure)] if self.job.exposure else [])]
         needed = (column for column in columns if column.lag < horizon and column.name not in given)
         return {column.name: column.lag for column in sorted(needed, key=lambda column: -column.lag)}

@@ -72,7 +72,7 @@ class Inputs:
         for name, values in numbers:
             low, high = ranges[name]
             outside[name] = outside[name] | (np.abs(values - (low + high) / 2) > (0.5 + _FAR) * (high - low))
-        moving = (self.document.reading.time, self.document.job.response) if self.document.outset else ()
+        moving = (self.document.reading.time, self.document.job.response) if self.document.forecast_origin else ()
         return {name: int(rows.sum()) for name, rows in outside.items() if rows.any() and name not in moving}
 
     def require(self, frame: pd.DataFrame, kinds: Mapping[str, str]) -> None:
@@ -104,7 +104,7 @@ class Inputs:
                 )
         rows, columns = np.arange(len(frame)), build_columns(wanted, frame, timeline)[0]
         columns = {column: self._respelled(column, values) for column, values in columns.items()}
-        sample = Sample(rows, np.zeros(len(rows)), columns, document.job.target, exposure=exposure)
+        sample = Sample(rows, np.zeros(len(rows)), columns, document.target, exposure=exposure)
         return with_group_and_time(sample, frame, group, options.time, timeline)
 
     def _respelled(self, column: Column, values: Values) -> Values:
@@ -180,7 +180,7 @@ class Inputs:
         strict = tuple(block for block in design.blocks if not block.fills)
         for labels in label_factors(strict, sample.columns, design.learned).values():
             usable &= labels.codes >= 0
-        if sample.time is not None and (self.document.outset or "time" in self.document.predicts_from):
+        if sample.time is not None and (self.document.forecast_origin or "time" in self.document.predicts_from):
             usable &= sample.time >= 0
         return np.asarray(usable)
 

@@ -24,13 +24,13 @@ _DECIDED_IN_TRAINING = ("similar-labels", "label-looks-missing", "zero-padded")
 _CONVENTIONS = {"decimal", "thousands", "date_format"}
 
 
-def options_for(document: Document, given: Mapping[str, Any]) -> DataSpec:
+def options_for(trained: DataSpec, given: Mapping[str, Any]) -> DataSpec:
     """Only a convention that is `given` now binds. Those of the training spec join what its reader settled."""
     for key in given:
         if key not in OPTIONS:
             raise SpecError(f"{key} is no reading option. They are {listing(OPTIONS, 20)}.{suggestion(key, OPTIONS)}")
-    options = DataSpec.checked(document.reading.model_dump(exclude=_CONVENTIONS, exclude_defaults=True) | dict(given))
-    return options.model_copy(update={"missing": tuple(dict.fromkeys((*document.reading.missing, *options.missing)))})
+    options = DataSpec.checked(trained.model_dump(exclude=_CONVENTIONS, exclude_defaults=True) | dict(given))
+    return options.model_copy(update={"missing": tuple(dict.fromkeys((*trained.missing, *options.missing)))})
 
 
 def as_options(message: str, spell: Callable[[str], str]) -> str:

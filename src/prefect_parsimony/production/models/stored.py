@@ -1,13 +1,12 @@
 """A fitted model that can leave the process: its files, and its predictions for new rows."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,56 +18,23 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.production.models import new_data
-from prefect_parsimony.production.models.ahead import Piece, Series
+from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import ends_of, read_weights, weights_ahead
 from prefect_parsimony.production.models.document import Document
+from prefect_parsimony.production.models.forecaster import Forecaster, Piece
 from prefect_parsimony.production.models.inputs import Inputs
-from prefect_parsimony.schema.errors import DataError, ParsimonyError, SpecError
+from prefect_parsimony.production.storage import saved
+from prefect_parsimony.production.storage.files import DECISION, decode, encode
+from prefect_parsimony.production.storage.place import Place
+from prefect_parsimony.schema.errors import DataError, ParsimonyError
 from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.schema.messages import finding, listing, statement
+from prefect_parsimony.schema.messages import finding, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.versions import proposal_of
 from prefect_parsimony.schema.spec import DataSpec
 
 DOCUMENT = "model.json"
-Source: TypeAlias = pd.DataFrame | str | PathLike[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    table: pd.DataFrame
-    """`prediction`, with any `low` and `high` or `p_<label>`. A row is blank where a predictor or a lag is missing."""
-    outside: dict[str, int]
-    """Per column, the rows far outside the training range."""
-    findings: tuple[Finding, ...]
-    """The reader's warnings, which name any row that it left out."""
-    rows: pd.DataFrame
-    """The cells as found, a row for each value."""
-    paths: tuple[str, ...]
-    """The files that were read."""
-
-    @property
-    def values(self) -> pd.Series:
-        return self.table["prediction"]
-
-
-def check_level(level: float | None) -> None:
-    if level is not None and not 0 < level < 1:
-        raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
-
-
-def with_warnings(apply: Callable[[], Predictions]) -> Predictions:
-    """For callers in Python: findings become warnings, and advice names keyword arguments."""
-    try:
-        predictions = apply()
-    except DataError as error:
-        raise DataError(new_data.as_options(str(error), "{}=".format)) from None
-    for found in predictions.findings:
-        warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=3)
-    if predictions.outside:
-        counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
-        warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
-    return predictions
 
 
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
@@ -77,7 +43,7 @@ def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class StoredModel:
+class StoredModel(FittedModel):
     document: Document
     fitted: Fitted | None
     contents: Mapping[str, bytes]
@@ -107,6 +73,16 @@ class StoredModel:
             raise DataError(f"The stored model is damaged, or comes from a newer release: {cause}") from None
         return cls(document, fitted, dict(files))
 
+    @classmethod
+    def load(cls, place: Place, digests: Mapping[str, str], version: str | None) -> "StoredModel":
+        """What `save_to` wrote. Formats 1 and 2 give no version."""
+        files = saved.read(place, digests)
+        record = decode(Record, files.pop(DECISION, b""), place / DECISION)
+        model, incumbent = cls.from_files(files), record.incumbent
+        if version is None and incumbent and incumbent.pending and model.identity != incumbent.serving_identity:
+            version = proposal_of(record.run.id)
+        return replace(model, version=version or "").with_record(record)
+
     def files(self) -> dict[str, bytes]:
         return dict(self.contents)
 
@@ -114,6 +90,10 @@ class StoredModel:
     def can_predict(self) -> bool:
         """From its files."""
         return self.fitted is not None and not self.document.unstored
+
+    @property
+    def why_unusable(self) -> str:
+        return self.fault or statement("stand-in.none", chosen=self.name).message
 
     @property
     def name(self) -> str:
@@ -128,12 +108,14 @@ class StoredModel:
         return Inputs(self.document, self.document.design())
 
     @cached_property
-    def series(self) -> Series | None:
-        return Series(self.document, self.inputs, self.document.outset) if self.document.outset else None
+    def forecaster(self) -> Forecaster | None:
+        """None for a model without a horizon."""
+        origin = self.document.forecast_origin
+        return Forecaster(self.document, self.inputs, origin) if origin else None
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table, as the model sees it."""
-        return (self.series or self.inputs).sample_of(frame)
+        return (self.forecaster or self.inputs).sample_of(frame)
 
     @cached_property
     def record(self) -> Record:
@@ -149,55 +131,41 @@ class StoredModel:
         return f"<StoredModel {self.name}>"
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the model and its record to a folder or fsspec URL, for `load_model`."""
-        from prefect_parsimony.production.history.saved import save
-
         if not self.can_predict:
-            raise DataError(self._why_not())
-        save(self, folder)
+            raise DataError(self.why_unusable)
+        self.save_to(saved.free_place(folder))
 
-    def predict(self, data: Source, **reading: Any) -> pd.Series:
-        """The mean response of each row, the probability of the event, or the likeliest class.
-
-        `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
-        """
-        return with_warnings(lambda: self.apply(data, **reading)).values
-
-    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`."""
-        return with_warnings(lambda: self.apply(data, level, **reading)).table
-
-    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
-        return with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+    def save_to(self, place: Place) -> dict[str, str]:
+        """It gives the digests of the files."""
+        return saved.write(place, self.files() | {DECISION: encode(self.record)}, version=self.version)
 
     def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
         """Raises `DataError` without a horizon, or without a future value that the model needs."""
         check_level(level)
-        if self.series is None:
+        if self.forecaster is None:
             raise DataError(f"{self.name} was selected without a horizon. Set `horizon` in its spec, and run that.")
         frame, weights, findings = None, None, tuple[Finding, ...]()
         if future is not None:
-            options = new_data.options_for(self.document, reading)
+            options = new_data.options_for(self.document.reading, reading)
             cells = read_every_row(options, Path.cwd(), future)[0]
             cells = cells.less(cells.blank + cells.footer)
             read, weights = new_data.typed(self.document, cells, options), read_weights(self.document, cells, options)
             frame, findings = read.frame, tuple(new_data.warnings_of(self.document, read))
-        rows = self.series.next_rows(frame)
-        sample, surprises = self._checked(self.series.sample_of(rows))
-        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.series.keys]))
+        rows = self.forecaster.next_rows(frame)
+        sample, surprises = self._checked(self.forecaster.sample_of(rows))
+        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.forecaster.keys]))
         more = [found for found in more if found.key != "beyond-horizon"]  # an hour that the clock skips is a step too
         if blank := int(table["prediction"].isna().sum()):
             more.append(finding("warning", "no-forecast", count=blank))
-        if ended := self.series.outset.ended:
+        if ended := self.forecaster.origin.ended:
             more.append(finding("warning", "no-forecast.ended", count=ended))
-        table = self.series.on_the_clock(pd.concat([rows[self.series.keys], table], axis=1))
+        table = self.forecaster.on_the_clock(pd.concat([rows[self.forecaster.keys], table], axis=1))
         return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
 
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
         """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
         check_level(level)
-        options = new_data.options_for(self.document, reading)
+        options = new_data.options_for(self.document.reading, reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
         # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
         # So is a blank row, if the model fills gaps.
@@ -227,14 +195,9 @@ class StoredModel:
             findings.append(finding("warning", "capped", count=capped))
         if len(new := self._in_new_groups(sample, pieces)):
             findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
-        table = document.job.target.columns(means)
-        outset, furthest = document.outset, max((int(piece.ahead.max()) for piece in pieces), default=0)
-        if outset and furthest > outset.horizon:
-            findings.append(finding("warning", "beyond-horizon", steps=furthest, horizon=outset.horizon))
-        if carried := sum(piece.carried for piece in pieces):
-            findings.append(finding("warning", "series-gaps.carried", count=carried))
-        if outset and outset.unused and self.fitted and self.fitted.has_memory:
-            findings.append(finding("warning", "series-gaps.unused", count=outset.unused))
+        table = document.target.columns(means)
+        if self.forecaster and self.fitted:
+            findings += self.forecaster.warnings_of(pieces, self.fitted)
         if level:
             ends, more = ends_of(document, sample, pieces, means, level, new, weights)
             table, findings = table.assign(**ends), findings + more
@@ -246,7 +209,7 @@ class StoredModel:
 
     def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
         table = new_data.typed(self.document, cells, options)
-        frame = self.series.with_steps_between(table.frame) if self.series else table.frame
+        frame = self.forecaster.with_steps_between(table.frame) if self.forecaster else table.frame
         sample, surprises = self._checked(self.sample_of(frame))
         return sample, (*new_data.warnings_of(self.document, table), *surprises)
 
@@ -266,15 +229,15 @@ class StoredModel:
     def pieces(self, sample: Sample, block: int = 1) -> list[Piece]:
         """The predictions for the rows that have all that the model needs."""
         if self.fitted is None:
-            raise DataError(self._why_not())
+            raise DataError(self.why_unusable)
         with self._failing_clearly():
-            if self.series and sample.context:
-                return list(self.series.pieces(self.fitted, sample, block))
+            if self.forecaster and sample.context:
+                return list(self.forecaster.pieces(self.fitted, sample, block))
             rows = np.flatnonzero(self.inputs.complete(sample))
             return [Piece(rows, self.fitted.predict(sample.take(rows)), np.ones_like(rows))] if len(rows) else []
 
     def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
-        values = np.full((len(sample), *(self.document.job.target.shape if need == "mean" else ())), np.nan)
+        values = np.full((len(sample), *(self.document.target.shape if need == "mean" else ())), np.nan)
         for rows, prediction, *_ in pieces:
             with self._failing_clearly():
                 own = prediction.values(need)
@@ -293,6 +256,3 @@ class StoredModel:
                 yield
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
-
-    def _why_not(self) -> str:
-        return self.fault or statement("stand-in.none", chosen=self.name).message

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.production.models.refitting import refit
+from prefect_parsimony.production.fitting.refitting import refit
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import statement

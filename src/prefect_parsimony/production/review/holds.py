@@ -13,8 +13,9 @@ from prefect_parsimony.evaluation.blocks import steps_ahead
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
-from prefect_parsimony.production.models import drift
-from prefect_parsimony.production.models.document import Document, Expectation, Job
+from prefect_parsimony.production import drift
+from prefect_parsimony.production.identity import Job
+from prefect_parsimony.production.models.document import Document, Expectation
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.messages import statement
@@ -31,7 +32,7 @@ _MOST_NEW_GAPS = 0.25  # `max_dropped` may have been raised for the response's g
 class Performance:
     """A stored model's loss on some rows."""
 
-    by: Loss
+    measure: Loss
     rows: int
     loss: float
     margin: float
@@ -40,7 +41,7 @@ class Performance:
     def of_share(self, share: float, on_the_rest: float) -> "Performance":
         """What the loss must be on a share of the rows, given that on the rest."""
         loss = on_the_rest + (self.loss - on_the_rest) / share
-        return Performance(self.by, int(np.ceil(self.rows * share)), loss, self.margin / share)
+        return Performance(self.measure, int(np.ceil(self.rows * share)), loss, self.margin / share)
 
 
 def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, int] | None:
@@ -94,13 +95,13 @@ def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitte
     """Beyond chance by the rows' own spread or, since a few wild rows inflate that, by the training rows'."""
     by_own_spread = np.hypot(found.margin, factor * expected.se * scipy.stats.norm.isf(_LEVEL))
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
-    tolerated = found.by.tolerated(expected.mean, factor)
+    tolerated = found.measure.tolerated(expected.mean, factor)
     return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
 
 
 def changed_classes(before: Job, after: Job) -> list[Statement]:
     """One stray label, or an extract that lacks one, would otherwise turn the job into another."""
-    old, new = ({label.casefold() for label in job.classes} for job in (before, after))
+    old, new = ({label.casefold() for label in job.classes or ()} for job in (before, after))
     if old == new or before.response.casefold() != after.response.casefold() or not (before.event or old):
         return []
     return [statement("held.classes", column=after.response, before=len(old) or 2, now=len(new) or 2)]

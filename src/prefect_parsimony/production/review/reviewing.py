@@ -1,6 +1,6 @@
 """Which model is in force after a run, and what has changed since the run before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -10,63 +10,27 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.evaluation.losses.registry import loss_named
-from prefect_parsimony.production.forecasts import last_forecast
-from prefect_parsimony.production.models import drift
-from prefect_parsimony.production.models.document import Expectation, Job
-from prefect_parsimony.production.models.refitting import job_of, refit
+from prefect_parsimony.production import drift
+from prefect_parsimony.production.fitting.forecasts import last_forecast
+from prefect_parsimony.production.fitting.refitting import job_of, refit
+from prefect_parsimony.production.models.document import Expectation
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review import holds
 from prefect_parsimony.production.review.challenge import Challenge, challenge, find
 from prefect_parsimony.production.review.contender import contender
+from prefect_parsimony.production.review.previous import GIVEAWAY, Previous
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Statement
-from prefect_parsimony.schema.record.production import Changes, Drift, Incumbent, NewRows, PastRun
+from prefect_parsimony.schema.record.production import Changes, Drift, Incumbent, NewRows
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.explanation.accuracy import accuracy
 from prefect_parsimony.selection.study import Study
 
 _RUNS_SHOWN = 36
-_GIVEAWAY = "held.giveaway"
-
-
-@dataclass(frozen=True, eq=False)
-class Previous:
-    record: Record
-    """Of the last run that selected a model."""
-    model: StoredModel
-    """The model in force."""
-    history: Sequence[PastRun] = ()
-    source: Record | None = None
-    """Of the run whose folder the model in force came from, where that is known."""
-    restored: bool = False
-    """A rollback put the model in force, and nothing has been approved since."""
-
-    @property
-    def accepted(self) -> list[str]:
-        """The columns that seem to give the answer away, and in spite of which a person approved a model."""
-        if (incumbent := (self.source or self.record).incumbent) is None:
-            return []
-        overridden = incumbent.holds if self.model.version == incumbent.pending_version else []
-        return [*incumbent.accepted, *(str(hold.facts["column"]) for hold in overridden if hold.key == _GIVEAWAY)]
-
-    @property
-    def expected(self) -> Expectation | None:
-        """A model of format 1 does not hold its expected loss, so there it comes from a record."""
-        record = self.source or self.record
-        if self.model.document.expected or not record.cv:
-            return self.model.document.expected
-        if record.incumbent and record.incumbent.carries_over:
-            new = record.incumbent.new_rows
-            if new and new.expected is not None and new.measure:
-                return Expectation(mean=new.expected, se=new.expected_se or 0.0, loss=new.measure)
-            return None
-        own = next((each.cv for each in record.candidates if each.identity == self.model.identity), None)
-        score = record.estimate or own or record.candidate(str(record.chosen)).cv
-        return Expectation(mean=score.mean, se=score.se, loss=record.cv.loss) if score else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +38,11 @@ class Review:
     incumbent: Incumbent
     serving: StoredModel | None
     pending: StoredModel | None = None
+
+    def files(self) -> dict[str, bytes]:
+        """Of the two models, by their paths in a run's folder."""
+        models = {role: model for role, model in (("serving", self.serving), ("pending", self.pending)) if model}
+        return {f"{role}/{name}": each for role, model in models.items() for name, each in model.files().items()}
 
 
 @dataclass(frozen=True)
@@ -99,7 +68,7 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         se_margin=margins.se_margin,
     )
     accepted = previous.accepted if previous else []
-    giveaways = [statement(_GIVEAWAY, column=name) for name in study.giveaways if name not in accepted]
+    giveaways = [statement(GIVEAWAY, column=name) for name in study.giveaways if name not in accepted]
     if previous is None and giveaways:
         held = {"action": "hold", "reason": statement("incumbent.first-held"), "holds": giveaways, "pending": pick.name}
         incumbent = incumbent.model_copy(update=held | {"serving": None, "serving_identity": None, "stand_in": None})
@@ -108,10 +77,12 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         return _described(study, record, Review(incumbent, pick))
 
     before = previous.model
-    jobs = before.document.job, job_of(study)
-    same_job = _same_job(*jobs)
+    job = job_of(study)
+    same_job = not job.difference(before.document.job)
     result = _contest(study, decision, pick, before) if same_job else Challenge("job")
-    inspection = _inspect(study, previous) if same_job else _Inspection(holds=holds.changed_classes(*jobs))
+    inspection = (
+        _inspect(study, previous) if same_job else _Inspection(holds=holds.changed_classes(before.document.job, job))
+    )
     inspection = replace(inspection, holds=[*giveaways, *inspection.holds])
 
     def refitted() -> StoredModel:
@@ -194,11 +165,6 @@ def _contest(study: Study, decision: Decision, pick: StoredModel, before: Stored
     if result.outcome == "holds" and pick.can_predict and not was_stored:
         return replace(result, outcome="failed", failure="keeps-rows")
     return result
-
-
-def _same_job(before: Job, after: Job) -> bool:
-    """Letter case matters to neither the reader nor the event."""
-    return before.model_dump_json().casefold() == after.model_dump_json().casefold()
 
 
 def _inspect(study: Study, previous: Previous) -> _Inspection:

@@ -1,28 +1,23 @@
 """The whole procedure for one segment after another, in batches that any thread or worker can take."""
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import pandas as pd
 
 from prefect_parsimony.data.reading import Table
-from prefect_parsimony.production.history.documents import encode
-from prefect_parsimony.production.history.run_folder import DECISION
-from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.contender import chosen_model
-from prefect_parsimony.production.review.reviewing import Previous, review
-from prefect_parsimony.production.segments.packing import Packed
+from prefect_parsimony.production.review.previous import PackedPrevious
+from prefect_parsimony.production.review.reviewing import review
 from prefect_parsimony.production.segments.splitting import Split
-from prefect_parsimony.production.segments.summary import CRASH, UNUSABLE, in_brief
+from prefect_parsimony.production.segments.summary import CRASH, UNUSABLE, Outcome, in_brief
 from prefect_parsimony.production.selecting import Selection, run_procedure
+from prefect_parsimony.production.storage.files import DECISION, digest, encode
+from prefect_parsimony.production.storage.packing import Packed
 from prefect_parsimony.schema.errors import ParsimonyError, Refused, SpecError
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record, Run
-from prefect_parsimony.schema.record.basics import Part
-from prefect_parsimony.schema.record.production import PastRun
-from prefect_parsimony.schema.record.segments import Segment
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.unusable import refusal_for
 from prefect_parsimony.selection.validation.validate import validate
@@ -33,21 +28,14 @@ Purpose = Literal["select", "fit", "review"]
 _BATCHES = 64  # a task costs milliseconds, and a segment tens of them at the least
 _MOST_IN_A_BATCH = 25
 _LONGEST_CAUSE = 500
-_SOURCE, _STANDING, _MODEL = "source.json", "standing.json", "model"
+Predecessors = Mapping[str, PackedPrevious | None]
+"""By label, what each segment's choice has to be compared with."""
 
 
-class Standing(Part):
-    """What the history knows of a segment, beyond its records."""
-
-    outcome: PastRun
-    version: str
-    restored: bool
-
-
-class Batch:
+class SegmentBatch:
     """No dataclass, so that Prefect does not walk its files."""
 
-    def __init__(self, earlier: Mapping[str, Packed | None], purpose: Purpose, run: Run) -> None:
+    def __init__(self, earlier: Predecessors, purpose: Purpose, run: Run) -> None:
         self.earlier, self.purpose, self.run = earlier, purpose, run
 
     @property
@@ -57,37 +45,24 @@ class Batch:
     @property
     def key(self) -> str:
         """It holds the models in force, so a batch is not reused after an approval or a rollback."""
-        digest = hashlib.sha256(repr((self.purpose, list(self.earlier))).encode())
-        for files in filter(None, self.earlier.values()):
-            for content in files.values():
-                digest.update(content)
-        return digest.hexdigest()[:24]
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    entry: Segment
-    files: Packed
-    """The record, and any models to serve or to approve."""
-    run: str
-    model: StoredModel | None = None
-    """For `fit`, whose model need not be one that can be stored."""
+        earlier = {label: each and each.fingerprint for label, each in self.earlier.items()}
+        return digest(repr((self.purpose, earlier)).encode())[:24]
 
 
 def select_all(
-    split: Split, runner: Runner, run: Run, purpose: Purpose, earlier: Mapping[str, Packed | None] | None = None
+    split: Split, runner: Runner, run: Run, purpose: Purpose, earlier: Predecessors | None = None
 ) -> list[Outcome]:
-    """Of the segments in `earlier`, which holds what `packed` made of each one's history, or else of all."""
+    """Of the segments in `earlier`, or else of all."""
     items = list((dict.fromkeys(split.rows) if earlier is None else earlier).items())
     size = min(max(-(-len(items) // _BATCHES), 1), _MOST_IN_A_BATCH)
-    batches = [Batch(dict(items[first : first + size]), purpose, run) for first in range(0, len(items), size)]
+    batches = [SegmentBatch(dict(items[first : first + size]), purpose, run) for first in range(0, len(items), size)]
     shared: Any = split
     stage: Any = select_segments
     (done,) = runner.map(f"Choosing for {len(items):,} segments", shared, (stage, batches))
     return [_in_run(split, outcome, run) for outcomes in done for outcome in outcomes]
 
 
-def select_segments(split: Split, batch: Batch) -> list[Outcome]:
+def select_segments(split: Split, batch: SegmentBatch) -> list[Outcome]:
     return [_outcome(split, label, batch) for label in batch.earlier]
 
 
@@ -129,23 +104,6 @@ def failure(split: Split, table: Table, run: Run, error: Exception) -> Record:
     return record.model_copy(update={"run": run})
 
 
-def packed(record: bytes, source: bytes, model: Mapping[str, bytes], standing: Standing) -> Packed:
-    """A segment's `Previous`, as files that can wait for their batch and travel to a worker."""
-    files = Packed({DECISION: record, _STANDING: standing.model_dump_json().encode()})
-    files.add({} if source == record else {_SOURCE: source})
-    files.add(model, under=f"{_MODEL}/")
-    return files
-
-
-def _unpacked(files: Packed) -> Previous:
-    record = Record.model_validate_json(files[DECISION])
-    source = Record.model_validate_json(files[_SOURCE]) if _SOURCE in files else record
-    standing = Standing.model_validate_json(files[_STANDING])
-    history = [*(record.incumbent.history if record.incumbent else ()), standing.outcome]
-    model = replace(StoredModel.from_files(files.within(_MODEL)), version=standing.version)
-    return Previous(record, model, history, source, standing.restored)
-
-
 def _in_run(split: Split, outcome: Outcome, run: Run) -> Outcome:
     """A batch that an earlier attempt finished names that attempt's run."""
     if outcome.run == run.id:
@@ -157,7 +115,7 @@ def _in_run(split: Split, outcome: Outcome, run: Run) -> Outcome:
     return replace(outcome, entry=in_brief(outcome.entry.label, record, split.findings), files=files, run=run.id)
 
 
-def _outcome(split: Split, label: str, batch: Batch) -> Outcome:
+def _outcome(split: Split, label: str, batch: SegmentBatch) -> Outcome:
     table, files, model = split.table_of(label), Packed(), None
     try:
         study, decision, record = selection_of(split, table, batch.run)
@@ -165,10 +123,9 @@ def _outcome(split: Split, label: str, batch: Batch) -> Outcome:
             model = chosen_model(study, decision, record)
         elif batch.purpose == "review":
             earlier = batch.earlier[label]
-            reviewed = review(study, decision, record, _unpacked(earlier) if earlier else None)
+            reviewed = review(study, decision, record, earlier.unpacked() if earlier else None)
             record = record.model_copy(update={"incumbent": reviewed.incumbent})
-            files.add(reviewed.serving.files() if reviewed.serving else {}, under="serving/")
-            files.add(reviewed.pending.files() if reviewed.pending else {}, under="pending/")
+            files.add(reviewed.files())
     except Exception as error:  # whatever one segment meets, the others go on
         record, files = failure(split, table, batch.run, error), Packed()
     files.add({DECISION: encode(record)})

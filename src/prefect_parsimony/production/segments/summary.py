@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from prefect_parsimony.production.segments.packing import PackedRecords
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.segments.splitting import Split
+from prefect_parsimony.production.storage.packing import Packed, PackedRecords
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.messages import finding, listing, statement
@@ -15,11 +16,18 @@ from prefect_parsimony.schema.record.data import Response, Rows
 from prefect_parsimony.schema.record.segments import Segment, Segments
 from prefect_parsimony.schema.segment_names import natural_order
 
-if TYPE_CHECKING:
-    from prefect_parsimony.production.segments.selecting import Outcome
-
 UNUSABLE, CRASH = "segment-failed.unusable", "segment-failed.crash"
 _NO_BETTER = {"no-better-than-constant", "no-better-than-last-value"}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    entry: Segment
+    files: Packed
+    """The record, and any models to serve or to approve."""
+    run: str
+    model: StoredModel | None = None
+    """For `fit`, whose model need not be one that can be stored."""
 
 
 def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Segment:
@@ -35,7 +43,7 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
             cause=Statement(key=broken[0].key, message=broken[0].message, facts=broken[0].facts),
         )
     warnings = [found.code for found in record.findings if found.level == "warning" and found not in shared]
-    loss, error, baseline = error_of(record)
+    loss, error, baseline = _error_of(record)
     entry = Segment(
         label=label,
         status="selected",
@@ -70,7 +78,7 @@ def _is_level(record: Record, error: float | None, baseline: float | None) -> bo
     return error + (cv.se if cv else 0.0) >= baseline
 
 
-def error_of(record: Record) -> tuple[str | None, float | None, float | None]:
+def _error_of(record: Record) -> tuple[str | None, float | None, float | None]:
     """The name of a loss, the model's, and the best baseline's on the same rows."""
     if forecast := record.forecast:
         misses = forecast.misses
@@ -90,7 +98,7 @@ def error_of(record: Record) -> tuple[str | None, float | None, float | None]:
 def summarise(
     split: Split,
     run: Run,
-    outcomes: Sequence["Outcome"],
+    outcomes: Sequence[Outcome],
     others: Sequence[Segment] = (),
     previous: str | None = None,
     key: str | None = None,

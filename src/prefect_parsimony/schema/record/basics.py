@@ -12,7 +12,11 @@ CheckState = Literal["passed", "found", "broken", "not_run"]
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+    """A field with an alias is stored under that alias."""
+
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, extra="forbid", validate_by_name=True, serialize_by_alias=True
+    )
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """pydantic would take a misspelt field, and then leave it out of the JSON."""

@@ -102,6 +102,32 @@ class Record(Part):
     spec: dict[str, Any] | None = None
     spec_fingerprint: str | None = None
 
+    @property
+    def is_held(self) -> bool:
+        """Under `by`, whether any segment is."""
+        if self.segments:
+            return any(entry.action == "hold" for entry in self.segments.entries)
+        return self.incumbent is not None and self.incumbent.action == "hold"
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether some segments failed."""
+        return self.segments is not None and any(entry.failed for entry in self.segments.entries)
+
+    @property
+    def renews_a_model(self) -> bool:
+        """Whether the run put a fit of its own in force."""
+        if self.segments:
+            return any(entry.version == self.run.id for entry in self.segments.entries)
+        return self.incumbent is not None and not self.incumbent.carries_over
+
+    @property
+    def model_version(self) -> str | None:
+        """Of what the run left in force."""
+        if self.segments:
+            return self.segments.version
+        return self.incumbent.serving_version if self.incumbent else None
+
     def candidate(self, name: str) -> Candidate:
         return {candidate.name: candidate for candidate in self.candidates}[name]
 

@@ -1,41 +1,53 @@
-"""What a stored model learns about its errors. A mixed model misses a new group by far more than a known one."""
+"""What a model with a horizon keeps of its fit: where its forecasts start, and how far they missed in the folds."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from prefect_parsimony.data.arrays import Flags, Ints, ranks_of
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.groups import folds_for, likeliest_to_grow, whose_error
+from prefect_parsimony.data.times import zones
+from prefect_parsimony.engines.groups import likeliest_to_grow
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.backtest import Backtest, steps_from_origin
-from prefect_parsimony.evaluation.intervals.conformal import Calibration, calibrate
 from prefect_parsimony.evaluation.intervals.forecasts import Spread, learn
 from prefect_parsimony.evaluation.intervals.precision import WeightColumn
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
-from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.production.models.origin import Cell, ForecastOrigin
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.formats import before_format
-from prefect_parsimony.selection.explanation.predictors import predictor_columns
-from prefect_parsimony.selection.explanation.tested import own_means
 from prefect_parsimony.selection.study import Study
 
 _PARTS = 10
 
 
-def has_own_spread(model: Model) -> bool:
+def origin_of(study: Study, model: Model, columns: list[str]) -> ForecastOrigin:
+    """`columns` are those that a forecast needs."""
+    origin = _without_errors(study, model, columns)
+    if not study.sample.target.has_intervals:
+        return origin
+    try:
+        found = backtest(model, study.sample, study.folds)
+    except Failure:
+        return origin
+    misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
+    return origin.model_copy(update={"spread": _spread_of(study, model, found), "misses": misses.to_dict()})
+
+
+def _has_own_spread(model: Model) -> bool:
     """Whether its quantiles allow for the steps ahead. Those of a regression are for known lags."""
-    return all(map(has_own_spread, model.parts)) if model.parts else model.engine.models_a_series
+    return all(map(_has_own_spread, model.parts)) if model.parts else model.engine.models_a_series
 
 
 def backtest(model: Model, sample: Sample, folds: Folds) -> Backtest:
     """Raises `Failure`."""
     flags = folds.assignment[0] >= 0
     rows, fold = sample.only(()).take(flags), folds.assignment[0, flags]
-    if has_own_spread(model):  # its fits are remembered
+    if _has_own_spread(model):  # its fits are remembered
         splits = (folds.split(sample.only(model.columns), 0, each) for each in range(folds.count))
         prediction = Prediction.joined([model.fit(train).forecast(test) for train, test in splits])
     else:
@@ -43,29 +55,44 @@ def backtest(model: Model, sample: Sample, folds: Folds) -> Backtest:
     return Backtest(rows, prediction, steps_from_origin(rows, folds, fold), fold)
 
 
-def calibration_of(study: Study, model: Model, optimism_ratio: float = 1.0) -> Calibration | None:
-    """A mixed model misses a new group by far more than a known one, so each kind has its own folds."""
-    # These come with the whole procedure, which a prediction skips.
+def _without_errors(study: Study, model: Model, columns: list[str]) -> ForecastOrigin:
+    timeline, context, frame = study.timeline, study.sample.context, study.frame
+    assert timeline and context
+    known = frame[study.spec.response].notna().to_numpy() & timeline.known
+    steps, last = timeline.whole_steps, int(timeline.position[known].max())
+    origin, reach = int(steps[known].max()), max([1, *(column.lag for column in model.columns)])
+    ends = pd.Series(np.where(known, steps, np.nan)).groupby(timeline.groups).transform("max").to_numpy()
+    has_ended = ends <= origin - max(context.horizon, reach)
+    since = np.where(has_ended | np.isnan(ends), origin, ends) - reach
+    skips = timeline.zone and timeline.is_hourly_or_finer
+    spare = math.ceil(3_600 / timeline.span[0]) if skips else 0  # for an hour that the clock skips
+    times = pd.Series(timeline.distinct[[last]].append(timeline.following(last, context.horizon + spare)))
+    listed = pd.Series(timeline.distinct, np.round(timeline.steps).astype(int) - origin)
+    times.update(listed[~listed.index.duplicated()])  # the table's own future rows may spell their times otherwise
+    if skips:
+        times = times[~zones.are_skipped(pd.DatetimeIndex(times), timeline.zone)][: context.horizon + 1]
+    recent = frame.loc[
+        timeline.known & (steps > since) & (steps <= origin + max(context.horizon, times.index[-1])), columns
+    ]
+    reached = max(np.max(np.asarray(study.complete.step)), steps[timeline.replaced].max(initial=0))
+    return ForecastOrigin(
+        horizon=context.horizon,
+        season=context.season,
+        step=origin,
+        times=_plain(times),
+        ended=len(np.unique(timeline.groups[has_ended & known])),
+        unused=origin - int(reached),
+        recent={name: _plain(recent[name]) for name in columns},
+    )
 
-    def calibrated(on: Study) -> Calibration | None:
-        with suppress(Failure):
-            return calibrate(own_means(on, model), study.sample.only(predictor_columns(model)), optimism_ratio)
-        return None
 
-    own = calibrated(study) if study.sample.target.has_intervals else None
-    if own and (whose := whose_error(model, study.sample, study.folds)):
-        other = None
-        with suppress(SpecError):
-            folds = folds_for("known" if whose == "new" else "new", model, study.sample, study.spec.cv.seed)
-            other = calibrated(replace(study, folds=folds))
-        known, new = (other, own) if whose == "new" else (own, other)
-        own = known.model_copy(update={"new_groups": new}) if known else new
-    if own and (own.by_weight or (own.new_groups and own.new_groups.by_weight)):
-        return own.model_copy(update={"weights": WeightColumn.among(study.source.columns, study.spec.weights)})
-    return own
+def _plain(column: pd.Series) -> list[Cell]:
+    if column.dtype.kind == "f":
+        return [value if np.isfinite(value) else None for value in column.tolist()]
+    return [None if pd.isna(value) else str(value) for value in column]
 
 
-def spread_of(study: Study, model: Model, found: Backtest) -> Spread:
+def _spread_of(study: Study, model: Model, found: Backtest) -> Spread:
     """From the forecasts that the folds `found`, and for new groups from forecasts of their own."""
     groups, training = likeliest_to_grow(model, study.sample), study.complete.y
     if groups is None or before_format(3):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from prefect_parsimony.production.history.place import Place
+from prefect_parsimony.production.storage.place import Place
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.record.basics import Part
@@ -15,7 +15,7 @@ from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec import Spec
 
 
-class Origin(Part):
+class Provenance(Part):
     """A local history holds these as paths from the run folder, so that a project can be moved as a whole."""
 
     folder: str
@@ -26,20 +26,20 @@ class Origin(Part):
     """The path or URL that replaced the spec's source, without credentials."""
 
     @classmethod
-    def of(cls, spec: Spec, data: object) -> "Origin":
+    def of(cls, spec: Spec, data: object) -> "Provenance":
         source = redact(os.fspath(data)) if isinstance(data, str | os.PathLike) else None
         files = files_of(spec)
-        origin = cls(folder=str(spec.folder), file=files[0].name if len(files) == 1 else None, source=source)
-        return origin._with_paths(lambda path: path.expanduser().resolve())
+        provenance = cls(folder=str(spec.folder), file=files[0].name if len(files) == 1 else None, source=source)
+        return provenance._with_paths(lambda path: path.expanduser().resolve())
 
-    def relative_to(self, run: Place) -> "Origin":
+    def relative_to(self, run: Place) -> "Provenance":
         anchor = Path(run.path).anchor if run.is_local else None
         return self._with_paths(lambda path: os.path.relpath(path, run.path) if path.anchor == anchor else path)
 
-    def starting_at(self, run: Place) -> "Origin":
+    def starting_at(self, run: Place) -> "Provenance":
         return self._with_paths(lambda path: os.path.normpath(run.path / path))
 
-    def _with_paths(self, change: Callable[[Path], Path | str]) -> "Origin":
+    def _with_paths(self, change: Callable[[Path], Path | str]) -> "Provenance":
         paths = {key: value for key, value in self if key != "file" and value and "://" not in value}
         return self.model_copy(update={key: Path(change(Path(value))).as_posix() for key, value in paths.items()})
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -17,15 +16,19 @@ from prefect_parsimony.data.reading.labels import read_labels
 from prefect_parsimony.data.reading.sources import read_every_row
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import weight_cells, weight_column
-from prefect_parsimony.production.models.stored import Predictions, Source, StoredModel, check_level, with_warnings
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.storage import saved
+from prefect_parsimony.production.storage.files import DECISION, SEGMENTS, decode, encode
+from prefect_parsimony.production.storage.place import Place
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.versions import joint_version, run_of
-from prefect_parsimony.schema.segment_names import label_among
+from prefect_parsimony.schema.segment_names import id_of, label_among
 from prefect_parsimony.schema.spec import DataSpec
 
 _MOST_FINDINGS = 20
@@ -43,7 +46,7 @@ class _Rows:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SegmentedModel:
+class SegmentedModel(FittedModel):
     by: str
     loaders: Mapping[str, Callable[[], StoredModel]]
     """By label. A model is loaded when a row first needs it."""
@@ -62,6 +65,20 @@ class SegmentedModel:
             for label, model in models.items()
         }
         return cls(record.segments.by, own, record.model_copy, dict.fromkeys(own, version))
+
+    @classmethod
+    def load(cls, place: Place, contents: saved.SavedContents) -> "SegmentedModel":
+        """What `save` wrote."""
+        key, versions = contents.segment_key, contents.segment_versions
+        loaders = {
+            label: partial(StoredModel.load, place / SEGMENTS / id_of(label, key), digests, versions.get(label))
+            for label, digests in contents.segments.items()
+        }
+        record = decode(Record, saved.read(place, contents.files)[DECISION], place / DECISION)
+        assert record.segments is not None
+        by = record.segments.by
+        segments = record.segments.with_records(lambda label: loaders[label_among(loaders, label, by, key)]().record)
+        return cls(by, loaders, record.model_copy(update={"segments": segments}).model_copy, versions)
 
     @property
     def name(self) -> str:
@@ -83,9 +100,7 @@ class SegmentedModel:
 
     def segment(self, label: object) -> StoredModel:
         if not (isinstance(label, str) and label in self.loaders):
-            label = label_among(
-                self.loaders, label, self.by, self.record.segments.key if self.record.segments else None
-            )
+            label = label_among(self.loaders, label, self.by, self._key)
         if label not in self._loaded:
             self._loaded[label] = self.loaders[label]()
         return self._loaded[label]
@@ -94,20 +109,22 @@ class SegmentedModel:
         return f"<SegmentedModel: {self.name}>"
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the models and their records to a folder or fsspec URL, for `load_model`."""
-        from prefect_parsimony.production.history.saved import save_segments
-
-        save_segments(self, folder)
-
-    def predict(self, data: Source, **reading: Any) -> pd.Series:
-        """Each row's prediction by its segment's model. A row whose segment has none is blank, with a warning."""
-        return with_warnings(lambda: self.apply(data, **reading)).values
-
-    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        return with_warnings(lambda: self.apply(data, level, **reading)).table
+        """Each segment's model is saved by itself, in a folder of its own."""
+        place, models = saved.free_place(folder), {label: self.segment(label) for label in self.loaders}
+        if unfit := [label for label, model in models.items() if not model.can_predict]:
+            raise DataError(f"The models for {self.by} {listing(unfit)} cannot be stored.")
+        saved.write(
+            place,
+            {DECISION: encode(self.record)},
+            segments={
+                label: each.save_to(place / SEGMENTS / id_of(label, self._key)) for label, each in models.items()
+            },
+            segment_versions={label: model.version for label, model in models.items()},
+            segment_key=self._key,
+        )
 
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
-        """Raises `DataError` as a segment's model would, and if no row has a model."""
+        """Each row goes to its segment's model, and is blank if that has none. Raises `DataError` if all are."""
         check_level(level)
         rows = self._share_out(data, reading)
         tables, outside = self._each(rows.frames, lambda model, frame: model.apply(frame, level), rows.findings)
@@ -117,11 +134,8 @@ class SegmentedModel:
             table = table.set_axis(data.index)
         return Predictions(table, outside, tuple(rows.findings), rows.cells.frame, rows.cells.paths)
 
-    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """The next times of every segment or, given `future`, of the segments that it has."""
-        return with_warnings(lambda: self.look_ahead(future, level, **reading)).table
-
     def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+        """The next times of every segment or, given `future`, of the segments that it has."""
         check_level(level)
         frames: Mapping[str, pd.DataFrame | None]
         if future is None:
@@ -145,8 +159,9 @@ class SegmentedModel:
         A segment one step behind is only late, and times that are numbers may count from each series' own start. Those
         keep their forecasts, with a warning.
         """
-        series = {label: own for label in self.loaders if (own := self.segment(label).series)}
-        present, ahead, ended, behind = max(own.origin for own in series.values()), {}, [], []
+        series = {label: own for label in self.loaders if (own := self.segment(label).forecaster)}
+        present = max(own.last_time for own in series.values())
+        ahead, ended, behind = {}, list[str](), list[str]()
         for label, part in parts.items():
             times = part[series[label].keys[-1]]
             has_ended = isinstance(present, pd.Timestamp) and (times < present).any()
@@ -176,13 +191,17 @@ class SegmentedModel:
         findings += self._grouped(remarks)
         return tables, dict(outside)
 
+    @property
+    def _key(self) -> str | None:
+        return self.record.segments.key if self.record.segments else None
+
     def _version_of(self, label: str) -> str:
         return self.known_versions.get(label) or self.segment(label).version
 
     def _usable(self, labels: Iterable[str]) -> tuple[dict[str, StoredModel], list[Finding]]:
         """The models that can predict, and why the others cannot."""
         models = {label: self.segment(label) for label in labels}
-        faults = [(label, _fault_of(model)) for label, model in models.items() if model.fitted is None]
+        faults = [(label, model.why_unusable) for label, model in models.items() if model.fitted is None]
         return {label: model for label, model in models.items() if model.fitted is not None}, [*self._grouped(faults)]
 
     def _share_out(self, data: Source, reading: Mapping[str, Any]) -> _Rows:
@@ -215,8 +234,7 @@ class SegmentedModel:
     def _options(self, reading: Mapping[str, Any]) -> DataSpec:
         """From the spec, since it is the source that tells which models to load."""
         data = (self.record.spec or {}).get("data", {})
-        shared: Any = SimpleNamespace(reading=DataSpec(**{key: data[key] for key in _SHARED_KEYS if key in data}))
-        return new_data.options_for(shared, reading)
+        return new_data.options_for(DataSpec(**{key: data[key] for key in _SHARED_KEYS if key in data}), reading)
 
     def _labels_in(self, cells: Cells, options: DataSpec) -> pd.Series:
         """A label that differs from just one segment's, and only in letter case, is that one."""
@@ -257,10 +275,6 @@ class SegmentedModel:
             yield finding("warning", "segment-failed.remark", column=self.by, labels=listing(labels), remark=remark)
         if rest := [label for labels in list(about.values())[_MOST_FINDINGS:] for label in labels]:
             yield finding("warning", "segment-failed.more-remarks", column=self.by, labels=listing(rest))
-
-
-def _fault_of(model: StoredModel) -> str:
-    return model.fault or statement("stand-in.none", chosen=model.name).message
 
 
 def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:

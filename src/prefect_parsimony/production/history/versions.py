@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from prefect_parsimony.production.history.documents import Manifest, Rollback, digests
-from prefect_parsimony.production.history.place import Place
-from prefect_parsimony.production.history.run_folder import DECISION, Role, StoredRun
+from prefect_parsimony.production.history.documents import Manifest, Rollback
+from prefect_parsimony.production.history.run_folder import Role, StoredRun
+from prefect_parsimony.production.storage.files import DECISION, digests
+from prefect_parsimony.production.storage.place import Place
 from prefect_parsimony.schema.record.versions import proposal_of
 
 if TYPE_CHECKING:
@@ -14,15 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """Where a rollback goes: to what a run left in force, to a version or, with neither, to the model before."""
-
-    run: str | None = None
-    version: str | None = None
-
-
-@dataclass(frozen=True)
-class Tenure:
+class ModelVersion:
     """A model that came into force with a run, by the approval of a run's proposal, or by a rollback."""
 
     run: StoredRun
@@ -30,10 +23,10 @@ class Tenure:
     approved: bool = False
     rollback: Rollback | None = None
     inherited: str | None = None
-    """The version, where the history had to tell it."""
+    """The id, where the history had to tell it."""
 
     @property
-    def version(self) -> str:
+    def id(self) -> str:
         return self.inherited or (proposal_of(self.run.id) if self.approved else self.run.version)
 
     @property
@@ -50,12 +43,12 @@ class Tenure:
     @property
     def number(self) -> int:
         """Where in the history it came into force."""
-        return self.rollback.number if self.rollback else self.run.manifest.number
+        return self.rollback.number if self.rollback else self.run.number
 
     @property
     def age(self) -> tuple[int, bool]:
         """Orders models by when they first came into force."""
-        return self.run.manifest.number, self.approved
+        return self.run.number, self.approved
 
     @property
     def digests(self) -> dict[str, str]:
@@ -68,7 +61,7 @@ class Tenure:
         return "pending" if self.approved and not self.rollback else "serving"
 
     def model(self) -> "StoredModel":
-        return replace(self.run.model(self._role), version=self.version)
+        return replace(self.run.model(self._role), version=self.id)
 
     def files(self) -> dict[str, bytes]:
         """The record and the model, as a rollback keeps them."""
@@ -78,21 +71,21 @@ class Tenure:
     def copy_to(self, place: Place) -> tuple[Manifest, dict[str, bytes]]:
         """The manifest and the files of a copy in that folder."""
         files = self.files()
-        summary = self.run.manifest.summary.model_copy(update={"version": self.version})
-        copied = {"summary": summary, "files": digests(files), "origin": self.run.origin.relative_to(place)}
+        summary = self.run.manifest.summary.model_copy(update={"version": self.id})
+        copied = {"summary": summary, "files": digests(files), "provenance": self.run.provenance.relative_to(place)}
         return self.run.manifest.model_copy(update=copied), files
 
-    def is_same_fit(self, other: "Tenure") -> bool:
+    def is_same_fit(self, other: "ModelVersion") -> bool:
         """An estimator's file differs each time it is saved, so model.json alone tells."""
         return self.digests.get("model.json") == other.digests.get("model.json")
 
 
-def one_before(tenures: Iterable[Tenure]) -> Tenure | None:
-    """The fit that the last of `tenures` followed. What a rollback withdrew is passed over, so rollbacks go on back."""
-    line: list[Tenure] = []
-    for tenure in tenures:
-        if tenure.rollback:
-            line = [earlier for earlier in line if earlier.age < tenure.age]
-        if not (line and line[-1].is_same_fit(tenure)):
-            line.append(tenure)
+def one_before(versions: Iterable[ModelVersion]) -> ModelVersion | None:
+    """The fit that the last of these followed. What a rollback withdrew is passed over, so rollbacks go on back."""
+    line: list[ModelVersion] = []
+    for version in versions:
+        if version.rollback:
+            line = [earlier for earlier in line if earlier.age < version.age]
+        if not (line and line[-1].is_same_fit(version)):
+            line.append(version)
     return line[-2] if len(line) > 1 else None

@@ -1,8 +1,10 @@
 """Files that wait in memory, compressed, so that thousands of records take a few megabytes."""
 
 import zlib
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
+from prefect_parsimony.production.storage.files import DECISION
 from prefect_parsimony.schema.record import Record
 
 
@@ -38,4 +40,9 @@ class PackedRecords:
         self._files = files
 
     def __call__(self, label: str) -> Record:
-        return Record.model_validate_json(self._files[label]["decision.json"])
+        return Record.model_validate_json(self._files[label][DECISION])
+
+
+def joined(first: Mapping[str, bytes], then: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    """Both sets of files in that order, without unpacking any."""
+    return ChainMap(then, first)  # type: ignore[arg-type]

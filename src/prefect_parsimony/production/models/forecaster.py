@@ -1,6 +1,6 @@
 """A stored model with a horizon: its rows in time, and its predictions from the last response that is known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -18,10 +18,11 @@ from prefect_parsimony.evaluation.blocks import steps_ahead
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.inputs import Inputs
-from prefect_parsimony.production.models.origin import Outset, typed
+from prefect_parsimony.production.models.origin import ForecastOrigin, typed
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import DataError
-from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.messages import finding, listing
+from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.selection.validation.rows import codes_of
 
 
@@ -35,10 +36,10 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class Forecaster:
     document: Document
     inputs: Inputs
-    outset: Outset
+    origin: ForecastOrigin
 
     @property
     def keys(self) -> list[str]:
@@ -46,16 +47,16 @@ class Series:
         return [name for name in (self.document.reading.group, self.document.reading.time) if name]
 
     @property
-    def origin(self) -> pd.Timestamp | float:
+    def last_time(self) -> pd.Timestamp | float:
         """The time of the last response, as a forecast's table would give it."""
         return zones.in_zone(self._times(), self.inputs.zone).iloc[0]
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table. Its lags may reach back into the rows that the model keeps."""
-        document, outset, response = self.document, self.outset, self.document.job.response
+        document, origin, response = self.document, self.origin, self.document.job.response
         kinds = {name: kind for name, kind in document.kinds.items() if name != response or name in frame}
         self.inputs.require(frame, kinds)
-        own, recent = self._on_steps(frame).reindex(columns=list(document.kinds)), typed(outset.recent, document.kinds)
+        own, recent = self._on_steps(frame).reindex(columns=list(document.kinds)), typed(origin.recent, document.kinds)
         repeated = _index(recent, self.keys).isin(_index(own, self.keys))
         if repeated.any():  # a row that comes again without its response keeps the stored one
             stored = recent[response].astype(object).set_axis(_index(recent, self.keys)).dropna()
@@ -74,12 +75,12 @@ class Series:
             raise DataError(f"{time} repeats within a series, so the series has no single order.")
         if not timeline.is_even:
             raise DataError(f"Some times in {time} lie between the steps that the model was fitted on.")
-        shift = outset.origin - round(timeline.steps[timeline.distinct.get_loc(self._times().iloc[0])])
+        shift = origin.step - round(timeline.steps[timeline.distinct.get_loc(self._times().iloc[0])])
         sample = self.inputs.sample_of(both, timeline, checked=len(frame))
         known, steps = both[response], timeline.whole_steps + shift
         y = known.to_numpy() if known.dtype.kind == "f" else np.where(known.isna(), np.nan, 0.0)
         responses = Responses.of(sample.series, steps, np.where(timeline.known, y, np.nan))
-        context = ForecastContext(response, outset.horizon, outset.season, responses=responses)
+        context = ForecastContext(response, origin.horizon, origin.season, responses=responses)
         return replace(sample, y=y, step=steps, context=context).take(slice(len(frame)))
 
     def with_steps_between(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -98,7 +99,7 @@ class Series:
 
     def pieces(self, fitted: Fitted, sample: Sample, block: int = 1) -> Iterator[Piece]:
         """The rows up to the origin; those with later responses, in blocks; and the rest, from the last of these."""
-        origin, steps = self.outset.origin, np.asarray(sample.step)
+        origin, steps = self.origin.step, np.asarray(sample.step)
         known = np.isfinite(sample.y) & (np.asarray(sample.time) >= 0)
         last, usable = int(steps[known].max(initial=origin)), self.inputs.complete(sample)
         if len(rows := _in_order(usable & (steps <= origin), steps)):
@@ -130,7 +131,7 @@ class Series:
     def next_rows(self, future: pd.DataFrame | None) -> pd.DataFrame:
         """The next times of each series, with the predictors from `future` or from the training table's last rows."""
         kinds, keys, time = self.document.kinds, self.keys, self.keys[-1]
-        recent, times = typed(self.outset.recent, kinds), self._times()
+        recent, times = typed(self.origin.recent, kinds), self._times()
         origin, times = times.iloc[0], times[1:]
         if future is not None and time not in future and len(keys) == 1 and len(future) == len(times):
             future = future.assign(**{time: times.to_numpy()})
@@ -140,7 +141,7 @@ class Series:
         given = pd.concat([each.astype(object) for each in (future, recent) if each is not None], ignore_index=True)
         if not len(times):
             times = typed({time: given[time]}, kinds)[time].drop_duplicates().sort_values()
-            times = times[times > origin][: self.outset.horizon]
+            times = times[times > origin][: self.origin.horizon]
         if not len(times):
             raise DataError(f"The steps of {time} have no fixed length, so list the next times in `future`.")
         if future is not None and self._repeats(future[future[time] > origin]):
@@ -153,6 +154,20 @@ class Series:
         self._require_future(rows, times, future)
         return rows
 
+    def warnings_of(self, pieces: Sequence[Piece], fitted: Fitted) -> Iterator[Finding]:
+        horizon, furthest = self.origin.horizon, max((int(piece.ahead.max()) for piece in pieces), default=0)
+        if furthest > horizon:
+            yield finding("warning", "beyond-horizon", steps=furthest, horizon=horizon)
+        if carried := sum(piece.carried for piece in pieces):
+            yield finding("warning", "series-gaps.carried", count=carried)
+        if self.origin.unused and fitted.has_memory:
+            yield finding("warning", "series-gaps.unused", count=self.origin.unused)
+
+    def moved_ahead(self, sample: Sample) -> Sample:
+        """The sample's last rows, as if they were the next after the origin."""
+        rows = sample.take(slice(-self.origin.horizon, None))
+        return replace(rows, y=np.full(len(rows), np.nan), step=self.origin.step + 1 + np.arange(len(rows)))
+
     def on_the_clock(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table of the next times in their zone. An hour that the clock repeats is there twice, with one forecast."""
         time, zone = self.keys[-1], self.inputs.zone
@@ -163,7 +178,7 @@ class Series:
             return first
         table = pd.concat([first, second[second[time] != first[time]]]).sort_values(time, kind="stable")
         series = table.groupby(self.keys[:-1] or np.zeros(len(table)), sort=False, observed=True)
-        return pd.concat([rows[: self.outset.horizon] for _, rows in series], ignore_index=True)
+        return pd.concat([rows[: self.origin.horizon] for _, rows in series], ignore_index=True)
 
     def _on_steps(self, frame: pd.DataFrame) -> pd.DataFrame:
         time, (size, unit) = self.keys[-1], span_of(self.document.reading.frequency or "observed")
@@ -189,11 +204,11 @@ class Series:
                 remedy = "Give them in `future`" if future is None else "Add them to `future`"
                 raise DataError(
                     f"The model needs the values of {name} for {spelled}. {remedy}, or select again with "
-                    f"lag({name}, {self.outset.horizon})."
+                    f"lag({name}, {self.origin.horizon})."
                 )
 
     def _times(self) -> pd.Series:
-        return typed({self.keys[-1]: self.outset.times}, self.document.kinds)[self.keys[-1]]
+        return typed({self.keys[-1]: self.origin.times}, self.document.kinds)[self.keys[-1]]
 
 
 def _index(frame: pd.DataFrame, keys: list[str]) -> pd.MultiIndex:

@@ -4,23 +4,27 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats, Labels
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.groups import folds_for, whose_error
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.production.models import drift
-from prefect_parsimony.production.models.calibrating import backtest, calibration_of, spread_of
-from prefect_parsimony.production.models.document import Component, Document, Expectation, Job
-from prefect_parsimony.production.models.origin import Outset, outset_of
+from prefect_parsimony.evaluation.intervals.conformal import Calibration, calibrate
+from prefect_parsimony.evaluation.intervals.precision import WeightColumn
+from prefect_parsimony.production import drift
+from prefect_parsimony.production.fitting.backtesting import origin_of
+from prefect_parsimony.production.identity import Job
+from prefect_parsimony.production.models.document import Component, Document, Expectation
 from prefect_parsimony.production.models.stored import StoredModel, files_of
-from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.errors import DataError, SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import statement
 from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.spec import DataSpec
 from prefect_parsimony.selection.deployed import deployed_fit
+from prefect_parsimony.selection.explanation.predictors import predictor_columns
+from prefect_parsimony.selection.explanation.tested import own_means
 from prefect_parsimony.selection.study import Study
 
 # New data share the training data's conventions, but not their address or the layout of their file.
@@ -76,8 +80,8 @@ def _describe(
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
         expected=_expectation(study, expected, fitted, sample) if expected else None,
-        calibration=None if sample.context else calibration_of(study, model, optimism_ratio),
-        outset=_outset(study, model, [column.name for column in read]) if sample.context else None,
+        calibration=None if sample.context else _calibration(study, model, optimism_ratio),
+        forecast_origin=origin_of(study, model, [column.name for column in read]) if sample.context else None,
         cap=study.cap(sample),
         learned=fitted.design.learned,
         levels=fitted.design.levels,
@@ -89,16 +93,25 @@ def _range_of(values: Floats) -> tuple[float, float]:
     return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
 
 
-def _outset(study: Study, model: Model, columns: list[str]) -> Outset:
-    outset = outset_of(study, model, columns)
-    if not study.sample.target.has_intervals:
-        return outset
-    try:
-        found = backtest(model, study.sample, study.folds)
-    except Failure:
-        return outset
-    misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
-    return outset.model_copy(update={"spread": spread_of(study, model, found), "misses": misses.to_dict()})
+def _calibration(study: Study, model: Model, optimism_ratio: float = 1.0) -> Calibration | None:
+    """A mixed model misses a new group by far more than a known one, so each kind has its own folds."""
+
+    def calibrated(on: Study) -> Calibration | None:
+        with suppress(Failure):
+            return calibrate(own_means(on, model), study.sample.only(predictor_columns(model)), optimism_ratio)
+        return None
+
+    own = calibrated(study) if study.sample.target.has_intervals else None
+    if own and (whose := whose_error(model, study.sample, study.folds)):
+        other = None
+        with suppress(SpecError):
+            folds = folds_for("known" if whose == "new" else "new", model, study.sample, study.spec.cv.seed)
+            other = calibrated(replace(study, folds=folds))
+        known, new = (other, own) if whose == "new" else (own, other)
+        own = known.model_copy(update={"new_groups": new}) if known else new
+    if own and (own.by_weight or (own.new_groups and own.new_groups.by_weight)):
+        return own.model_copy(update={"weights": WeightColumn.among(study.source.columns, study.spec.weights)})
+    return own
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:

@@ -12,8 +12,8 @@ from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.intervals import forecasts as intervals
 from prefect_parsimony.evaluation.losses.naive import known_at, last_seasons
-from prefect_parsimony.production.models.calibrating import backtest
-from prefect_parsimony.production.models.refitting import refit
+from prefect_parsimony.production.fitting.backtesting import backtest
+from prefect_parsimony.production.fitting.refitting import refit
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.failure import Failure
@@ -81,31 +81,31 @@ def _findings(forecast: Forecast, codes: set[str]) -> Iterator[Finding]:
 
 def last_forecast(study: Study, model: StoredModel) -> LastForecast | None:
     """The model's first block against this run's rows, which also give any predictors that it needs."""
-    outset, context = model.document.outset, study.complete.context
-    if not (outset and context and study.timeline and study.sample.target.has_intervals):
+    origin, context = model.document.forecast_origin, study.complete.context
+    if not (origin and context and study.timeline and study.sample.target.has_intervals):
         return None
     with suppress(ParsimonyError):
         every_row = model.sample_of(study.frame)
         steps = np.asarray(every_row.step)
         seen = every_row.take(np.isfinite(every_row.y) & (np.asarray(every_row.time) >= 0) & ~study.timeline.replaced)
-        seen = seen.take(np.asarray(seen.step) <= outset.origin + outset.horizon)
-        later = np.asarray(seen.step) > outset.origin
-        for rows, prediction, ahead, _ in model.pieces(seen.take(later), outset.horizon):
+        seen = seen.take(np.asarray(seen.step) <= origin.step + origin.horizon)
+        later = np.asarray(seen.step) > origin.step
+        for rows, prediction, ahead, _ in model.pieces(seen.take(later), origin.horizon):
             own = seen.take(later).take(rows)
-            errors = _errors(seen, np.full(len(seen), outset.origin))[later].iloc[rows]
+            errors = _errors(seen, np.full(len(seen), origin.step))[later].iloc[rows]
             errors = errors.assign(model=np.abs(own.y - prediction.mean))
             if not np.isfinite(errors["model"]).all() or errors["last_value"].isna().all():
                 return None
             points = pd.DataFrame({"step": steps[own.rows], "value": prediction.mean, "actual": own.y})
-            if outset.spread:
-                points["low"], points["high"] = intervals.bounds(outset.spread, prediction, ahead, LEVEL)
-            expected = [outset.misses[step] for step in ahead.tolist() if step in outset.misses]
+            if origin.spread:
+                points["low"], points["high"] = intervals.bounds(origin.spread, prediction, ahead, LEVEL)
+            expected = [origin.misses[step] for step in ahead.tolist() if step in origin.misses]
             return LastForecast(
                 level=LEVEL,
                 points=_points(points, study.frame[str(study.spec.data.time)].to_numpy()[own.rows]),
                 misses=_misses(errors),
                 expected=float(np.mean(expected)) if expected else None,
-                coverage=points["actual"].between(points["low"], points["high"]).mean() if outset.spread else None,
+                coverage=points["actual"].between(points["low"], points["high"]).mean() if origin.spread else None,
             )
     return None
 
@@ -151,15 +151,15 @@ def _observed(study: Study) -> list[Observed]:
 
 
 def _ahead(stored: StoredModel) -> list[Ahead]:
-    assert stored.series
+    assert stored.forecaster
     try:
         table = stored.look_ahead(None, LEVEL).table
     except ParsimonyError:
         return []
     if table["prediction"].isna().any():
         return []
-    times = table[stored.series.keys[-1]]
-    table = table.assign(step=stored.series.outset.origin + times.rank(method="dense").astype(int))
+    times = table[stored.forecaster.keys[-1]]
+    table = table.assign(step=stored.forecaster.origin.step + times.rank(method="dense").astype(int))
     return _points(
         table.rename(columns={"prediction": "value"}),
         (times.dt.tz_localize(None) if times.dtype.kind == "M" else times).to_numpy(),

@@ -1,0 +1,85 @@
+"""What every fitted model offers, whether it is one model or one for each segment."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from prefect_parsimony.production.models import new_data
+from prefect_parsimony.schema.errors import DataError, SpecError
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record.basics import Finding
+
+Source: TypeAlias = pd.DataFrame | str | PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: pd.DataFrame
+    """`prediction`, with any `low` and `high` or `p_<label>`. A row is blank where a predictor or a lag is missing."""
+    outside: dict[str, int]
+    """Per column, the rows far outside the training range."""
+    findings: tuple[Finding, ...]
+    """The reader's warnings, which name any row that it left out."""
+    rows: pd.DataFrame
+    """The cells as found, a row for each value."""
+    paths: tuple[str, ...]
+    """The files that were read."""
+
+    @property
+    def values(self) -> pd.Series:
+        return self.table["prediction"]
+
+
+class FittedModel(ABC):
+    """Each also has a `name`, a `version` and the `record` of the selection that it came from."""
+
+    def predict(self, data: Source, **reading: Any) -> pd.Series:
+        """The mean response of each row, the probability of the event, or the likeliest class.
+
+        `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
+        """
+        return _with_warnings(lambda: self.apply(data, **reading)).values
+
+    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`."""
+        return _with_warnings(lambda: self.apply(data, level, **reading)).table
+
+    def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
+        """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
+        return _with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+
+    @abstractmethod
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the model and its record to a folder or fsspec URL, for `load_model`."""
+
+    @abstractmethod
+    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+        """What `predict_frame` gives, with the warnings as values."""
+
+    @abstractmethod
+    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+        """What `forecast` gives, with the warnings as values."""
+
+
+def check_level(level: float | None) -> None:
+    if level is not None and not 0 < level < 1:
+        raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
+
+
+def _with_warnings(apply: Callable[[], Predictions]) -> Predictions:
+    """For callers in Python: findings become warnings, and advice names keyword arguments."""
+    try:
+        predictions = apply()
+    except DataError as error:
+        raise DataError(new_data.as_options(str(error), "{}=".format)) from None
+    for found in predictions.findings:
+        warnings.warn(new_data.as_options(found.message, "{}=".format), stacklevel=3)
+    if predictions.outside:
+        counts = listing(f"{column} {count:,}" for column, count in predictions.outside.items())
+        warnings.warn(f"Rows lie far outside the training range: {counts}.", stacklevel=3)
+    return predictions
