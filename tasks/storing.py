@@ -9,8 +9,7 @@ from prefect_parsimony.production.history.run_folder import HTML, PDF
 from prefect_parsimony.production.review import reviewing
 from prefect_parsimony.production.review.previous import Previous
 from prefect_parsimony.production.storage.files import DECISION, encode
-from prefect_parsimony.reports import PdfUnavailable, press, render_html, render_pdf
-from prefect_parsimony.reports.segments import for_paper
+from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf, render_worker
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.study import Study
@@ -35,12 +34,12 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
     files = {DECISION: encode(record)}
-    if pages := press.printed(record, files[DECISION], folder):
+    if pages := render_worker.rendered(record, files[DECISION], folder):
         return Rendering(files | {HTML: pages[0].encode(), PDF: pages[1]})
     html = render_html(record, folder=folder)
     files[HTML] = html.encode()
     try:
-        return Rendering(files | {PDF: render_pdf(for_paper(html), files[DECISION])})
+        return Rendering(files | {PDF: render_pdf(html, files[DECISION])})
     except PdfUnavailable as error:
         return Rendering(files, str(error))
 

@@ -88,7 +88,7 @@ def render_quickly(patch=setattr) -> None:
     """Reports take most of a small run's time, and most tests do not look at them."""
     from prefect_parsimony.tasks import storing
 
-    patch(storing.press, "warming", nullcontext)
+    patch(storing.render_worker, "warming", nullcontext)
     patch(storing, "render_html", lambda record, folder: f"<html>{record.run.id}</html>")
     patch(storing, "render_pdf", lambda html, decision: b"%PDF " + html.encode())
 

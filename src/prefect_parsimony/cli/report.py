@@ -51,7 +51,7 @@ def handle(arguments: argparse.Namespace) -> int:
         record, folder = record.model_copy(update={"spec": look}), spec.folder
 
     from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
-    from prefect_parsimony.reports.segments import for_paper, titled_for
+    from prefect_parsimony.reports.segments import titled_for
 
     if arguments.segment is not None:
         record = titled_for(record, label)
@@ -59,7 +59,7 @@ def handle(arguments: argparse.Namespace) -> int:
     (out / HTML).write(html.encode())
     say(f"Report: {out / HTML}")
     try:
-        (out / PDF).write(render_pdf(for_paper(html), content))
+        (out / PDF).write(render_pdf(html, content))
         say(f"Report: {out / PDF}")
     except PdfUnavailable as error:
         complain(str(error))

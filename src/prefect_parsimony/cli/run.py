@@ -53,14 +53,14 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
             from prefect_parsimony.cli.result import show_result
             from prefect_parsimony.flows import progress, select_model, server
             from prefect_parsimony.production.history import History
-            from prefect_parsimony.reports import press
+            from prefect_parsimony.reports import render_worker
             from prefect_parsimony.runtime import prefect_internals
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
         try:
             with (
                 server.connected() if server.is_configured() else nullcontext(),
-                press.warming(spec.report.language),
+                render_worker.warming(spec.report.language),
                 progress.reporting_to(bar),
             ):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
