@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from prefect_parsimony.production.history import History, Place
 from prefect_parsimony.production.history.index_files import GENERATOR, Cards, write_folder_index, write_spec_index
-from prefect_parsimony.production.history.overview import Card, Overview, Point, Proposal
+from prefect_parsimony.production.history.overview import Card, Overview, Proposal, RunPoint
 from prefect_parsimony.reports import digits
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
 
     x: float
     y: float
-    point: Point
+    point: RunPoint
     figure: Quality
     beyond: bool
     """It lies off the scale, and is drawn at the edge."""
@@ -39,8 +39,8 @@ class Trend:
     lines: list[list[Mark]]
     top: Quality
     bottom: Quality
-    first: Point
-    last: Point
+    first: RunPoint
+    last: RunPoint
 
 
 def refresh_index(history: History) -> list[str]:
@@ -102,7 +102,7 @@ def _shown(figure: Quality) -> str:
     return digits.share(figure.value) if figure.measure == "share" else digits.headline(_in_units(figure))
 
 
-def _trend(points: Sequence[Point], *series: str) -> Trend | None:
+def _trend(points: Sequence[RunPoint], *series: str) -> Trend | None:
     """Of the figures in the latest measure. The scale starts at zero, and suspect runs do not stretch it."""
     points = [point for point in points if point.state != "refused"]
     found = [

@@ -148,10 +148,6 @@ class Intervention(Part):
     at: datetime
     reason: str
 
-    @property
-    def by(self) -> str:
-        return self.author
-
 
 class Rollback(Intervention):
     """An earlier model was put back. Its folder keeps a copy of the model, and of its run's record."""

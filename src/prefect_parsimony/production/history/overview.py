@@ -48,9 +48,6 @@ class RunPoint(Part):
     drifted: list[str]
 
 
-Point = RunPoint
-
-
 class Card(Part):
     """All that the index of a folder of specs needs of one, so that it reads one file for each."""
 
