@@ -28,41 +28,48 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
 from prefect_parsimony.schema.errors import ParsimonyError, Refused
 
-COMMANDS = (
-    demo,
-    init,
-    check,
-    run,
-    report,
-    predict,
-    forecast,
-    history,
-    index,
-    approval,
-    rollback,
-    claim,
-    verify,
-    serve,
-    trigger,
-    notify,
-    schema,
-)
+COMMANDS = {
+    "choose a model": (demo, init, check, run, report, schema),
+    "use a model": (predict, forecast),
+    "look after the model in force": (history, approval, rollback, verify, claim, index),
+    "run unattended": (serve, trigger, notify),
+}
+EXIT_STATUSES = {
+    Status.DONE: "done",
+    1: "a bug",
+    Status.UNUSABLE: "the spec, a file or a server cannot be used",
+    Status.REFUSED: "a check refused the run",
+    Status.DIFFERS: "`verify` found a difference",
+    Status.HELD: "the run is held, and the model in force is unchanged",
+    Status.PARTIAL: "some segments failed",
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="parsimony",
+        usage="%(prog)s [-h] [--version] COMMAND ...",
         description="Choose among statistical models, and document the choice.",
-        epilog=(
-            "Exit status: 0 done, 1 a bug, 2 an unusable spec, file or server, 3 refused, 4 a replay differs, 5 held, "
-            "6 some segments failed."
-        ),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        command.add_parser(subparsers)
+    for task, commands in add_commands(parser).items():
+        lines = (f"{name:<10}{command.description}" for name, command in commands.items())
+        parser.add_argument_group(task, "\n".join(lines))
+    parser.add_argument_group("exit status", "\n".join(f"{code:d}  {text}" for code, text in EXIT_STATUSES.items()))
     return parser
+
+
+def add_commands(parser: argparse.ArgumentParser) -> dict[str, dict[str, argparse.ArgumentParser]]:
+    """Each command's parser, by task and name. argparse cannot group commands, so its own list of them is hidden."""
+    subparsers = parser.add_subparsers(prog=parser.prog, metavar="COMMAND", required=True, help=argparse.SUPPRESS)
+    by_task = {}
+    for task, modules in COMMANDS.items():
+        earlier = set(subparsers.choices)
+        for module in modules:
+            module.add_parser(subparsers)
+        by_task[task] = {name: command for name, command in subparsers.choices.items() if name not in earlier}
+    return by_task
 
 
 def main(argv: Sequence[str] | None = None) -> int:
