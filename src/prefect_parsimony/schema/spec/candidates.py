@@ -45,10 +45,12 @@ def _with_engine_keys(schema: dict[str, Any]) -> None:
 
 
 class Range(Section):
-    """Values for Optuna to search. They are whole numbers if both ends are."""
+    """Values for Optuna to search."""
 
     low: StrictInt | float
+    """The lower end of a range for Optuna to search."""
     high: StrictInt | float
+    """The upper end. The values are whole numbers if both ends are."""
     log: bool = False
     """Search on a logarithmic scale."""
 
@@ -71,11 +73,11 @@ class CandidateSpec(Section):
     model_config = ConfigDict(extra="allow", json_schema_extra=_with_engine_keys)
 
     name: str | None = Field(None, min_length=1, max_length=500)
-    """What reports call it. `$key` stands for a grid value."""
+    """What reports call it; for a search, the prefix of its models' names. `$key` stands for a grid value."""
     formula: str = ""
     """An R-style formula. `$key` stands for a grid value."""
     family: str | None = None
-    """By default binomial for a two-valued response, else gaussian."""
+    """By default binomial for two values or with `trials`, multinomial for more labels, else gaussian."""
     link: str | None = None
     """By default the family's usual link; log for gamma and inverse_gaussian."""
     prior: float = Field(1.0, gt=0)

@@ -63,11 +63,11 @@ class DataSpec(Section):
     id: str | None = None
     """A column that names each row once."""
     group: str | None = None
-    """A column whose rows belong together, such as a customer or a site."""
+    """A column whose rows belong together, such as a customer. Folds keep a group whole, and lags stay within it."""
     time: TimeName | None = None
     """A column of dates or numbers that orders the rows, or the columns that make one time, such as `[year, month]`."""
     timezone: str | None = None
-    """The zone whose clock times follow, such as `Europe/Berlin`. By default the one that they show."""
+    """The zone whose clock the times follow, as in `Europe/Berlin`. By default the one shown; `local` ignores it."""
     frequency: str | None = None
     """The step between times: `observed`, a number, a span such as `2 weeks`, or open times as in `day, mon-sat`."""
     season: int | None = Field(None, ge=1, le=limits.LAG_STEPS)
@@ -85,7 +85,7 @@ class DataSpec(Section):
     rare_labels: PositiveInt | None = None
     """Labels with fewer training rows than this become one level, which a label that training never saw joins."""
     max_dropped: float = Field(0.1, ge=0, le=1)
-    """The largest share of rows that may be lost to missing values."""
+    """The run is refused if more than this share of the rows is lost to missing values."""
     checks: Checks = Checks()
     """The data contract. A breach refuses the run."""
 

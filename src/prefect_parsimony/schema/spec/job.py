@@ -44,9 +44,9 @@ class CvSpec(Section):
     test_size: int | None = Field(None, ge=1)
     """Distinct times per test block. By default the blocks cover the later half."""
     gap: int = Field(0, ge=0)
-    """Distinct times left out before each test block."""
+    """Distinct times left out before each test block, and before the holdout."""
     loss: str | None = Field(None, json_schema_extra=_with_losses)
-    """By default log_loss for a binomial response, poisson_deviance for counts, else squared_error."""
+    """By default log loss for events and classes, Poisson deviance for count models, else squared error."""
 
     @field_validator("loss")
     @classmethod
@@ -56,18 +56,18 @@ class CvSpec(Section):
 
 class RulesSpec(Section):
     delta: float = Field(2.0, gt=0)
-    """The width of the delta band."""
+    """The width of the delta band, above the lowest AIC or AICc."""
     small_sample_ratio: float = Field(40.0, ge=0)
-    """AICc replaces AIC when n/k is below this."""
+    """AICc replaces AIC below this many rows for each parameter."""
     decide_by: RuleName | None = None
     """Let one rule decide alone."""
 
 
 class IncumbentSpec(Section):
     criterion_margin: float = Field(4.0, ge=0)
-    """The pick must beat the incumbent by more than this on the deciding criterion."""
+    """The chosen model must beat the model in force by more than this on the deciding criterion."""
     se_margin: float = Field(1.0, ge=0)
-    """The pick must also beat it by more than this many paired standard errors in cross-validation."""
+    """It must also win by more than this many paired standard errors in cross-validation."""
 
 
 class HoldSpec(Section):
@@ -76,7 +76,7 @@ class HoldSpec(Section):
     loss: float = Field(2.0, ge=0)
     """Hold when the model in force has over this many times its expected loss, beyond chance. 0 never holds."""
     levels: float = Field(0.02, ge=0, le=1)
-    """Hold when levels that had at least this share of the training rows are gone. 0 never holds."""
+    """Hold when levels with this share of the training rows are gone, or a predictor's gaps jump. 0 never holds."""
     scale: float = Field(4.0, ge=0)
     """Hold when a predictor's spread has grown or shrunk by more than this factor. 0 never holds."""
 
@@ -111,7 +111,7 @@ class Spec(Section):
     name: str = Field("selection", min_length=1, max_length=100)
     """Names the folder of runs. By default the spec file's stem."""
     data: DataSpec = DataSpec()
-    """The table."""
+    """Where the table is, how to read it, and what its columns are for."""
     response: str
     """The column to model."""
     event: str | None = None
@@ -119,11 +119,11 @@ class Spec(Section):
     order: Spellings = ()
     """The response's classes, from the lowest to the highest."""
     exposure: str | None = None
-    """A column to which the response is proportional, such as years insured."""
+    """A column that multiplies the mean, such as years insured. It needs a log or cloglog link, or `lognormal`."""
     trials: str | None = None
     """A column with the number of trials, when the response counts successes."""
     weights: str | None = None
-    """A column of row weights."""
+    """A column of prior weights. A row whose weight, exposure or number of trials is zero is left out."""
     horizon: int | None = Field(None, ge=1, le=limits.HORIZON)
     """Forecast this many steps of `data.time` at once, with no response from among them."""
     by: str | None = None
@@ -133,11 +133,11 @@ class Spec(Section):
     goal: Literal["predict", "explain"] = "predict"
     """`predict` chooses inside the delta and one-SE bands, `explain` by BIC."""
     candidates: tuple[CandidateSpec, ...] = Field(min_length=1)
-    """The models to choose among."""
+    """The models to choose among. An entry gives one candidate or, with a grid or a search, many."""
     keep: Names = ()
     """Terms that every candidate must have to be chosen. No search drops them, and no penalty shrinks them."""
     cv: CvSpec = CvSpec()
-    """Cross-validation."""
+    """The folds and the loss of cross-validation."""
     rules: RulesSpec = RulesSpec()
     """The decision's cut-offs."""
     assess: bool = True
