@@ -1,6 +1,9 @@
-"""Run the commands of the README, the tutorial and the recipes as a reader would, each page in an empty folder.
+"""Run the `sh` and `python` blocks of the README and the manual as a reader would, each page in a folder of its own.
 
-The package must be installed beside this Python. Blocks that install it or call make are run by `.ci/run` itself.
+    python .ci/manual.py FOLDER [PAGE ...]
+
+The package must be installed beside this Python. Blocks that install it or call make are run by `.ci/run` itself, and
+blocks marked `bash` or `py` are not run here.
 """
 
 import os
@@ -44,13 +47,12 @@ def run(page: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for page in (ROOT / "README.md", ROOT / "docs" / "tutorial.md", ROOT / "docs" / "recipes.md"):
-        folder = Path(sys.argv[1], page.stem)
-        folder.mkdir(parents=True)
+    pages = [Path(name).resolve() for name in sys.argv[2:]] or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    for page in filter(script_of, pages):
+        folder = Path(sys.argv[1], page.relative_to(ROOT).with_suffix(""))
+        shutil.copytree(ROOT / "examples", folder / "examples")
         if page.stem == "README":  # its commands speak of the reader's own file
             table = (ROOT / "examples" / "polynomial-200" / "data.csv").resolve()
             shutil.copy(table, folder / "data.csv")
             shutil.copy(table, folder / "new.csv")
-        if page.stem == "recipes":
-            shutil.copytree(ROOT / "examples", folder / "examples")
         run(page, folder)

@@ -1,4 +1,9 @@
-# A Prefect server on PostgreSQL, a worker, and the deployment of one spec. See docs/production.md.
+# A Prefect server on PostgreSQL, a worker, and the deployment of one spec. See docs/guides/schedules.md.
+#
+#   export PARSIMONY_PROJECT=/srv/claims PARSIMONY_NAME=claims   # the folder that holds claims.yaml
+#   export PARSIMONY_USER="$(id -u):$(id -g)"                    # who may write to it
+#   export POSTGRES_PASSWORD=... PREFECT_API_AUTH_STRING=admin:...
+#   docker compose -f deploy/compose.yaml up --build
 name: parsimony
 
 x-parsimony: &parsimony

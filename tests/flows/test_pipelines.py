@@ -12,8 +12,8 @@ from projects import LINE, Project
 
 from prefect_parsimony import Refused, tasks
 
-MANUAL = Path(__file__).parents[2] / "docs" / "pipelines.md"
-EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+MANUAL = Path(__file__).parents[2] / "docs" / "guides" / "pipelines.md"
+EXAMPLES = re.findall(r"```py\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
 
 pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 
