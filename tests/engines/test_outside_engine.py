@@ -1,5 +1,7 @@
 """A kind of model that the package has never heard of, registered as another package would register it."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ from bs4 import BeautifulSoup
 from jobs import codes
 
 from prefect_parsimony import DataError, Refused, Spec, SpecError, fit, load_model, select
+from prefect_parsimony.engines import CrossChecks, Failure
 from prefect_parsimony.reports import render_html
 from prefect_parsimony.schema import plugins
 
@@ -122,5 +125,23 @@ def test_without_its_package_a_stored_model_says_what_is_missing(shops, tmp_path
     fit(SPEC | {"assess": False}, shops).save(tmp_path / "model")
     (installed / "entry_points.txt").unlink()
     forget()
-    with pytest.raises(DataError, match="registers the engine shrunk"):
+    with pytest.raises(DataError, match="registers shrunk among the engines"):
         load_model(tmp_path / "model").predict(shops)
+
+
+def test_a_protocol_is_offered_by_inheriting_it(shops, monkeypatch):
+    from toy_engine import ShrunkEngine, ShrunkKeys
+
+    class Doubted(CrossChecks, ShrunkEngine):
+        def cross_check(self, model, sample, k, loglik):
+            return Failure("not-converged") if model.params["shrink"] == 0.5 else None
+
+    monkeypatch.setattr(ShrunkKeys, "engine", Doubted)
+    record = select(SPEC | {"assess": False}, shops)
+    assert record.candidate("shrunk 0.5").failure == "not-converged"
+    assert record.chosen == "shrunk 3"
+
+
+def test_its_keys_can_be_written_without_loading_anything_numerical():
+    code = "import sys; from prefect_parsimony.engines import EngineKeys; assert 'numpy' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

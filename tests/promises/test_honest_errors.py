@@ -18,7 +18,7 @@ def test_the_longest_lag_inside_a_block_is_a_forecast(horizon):
     lag, y = horizon - 1, 10 + normal(13, 90)
     for at in range(lag, 90):
         y[at] += 0.8 * y[at - lag]
-    spec = listed(f"y ~ lag(y, {lag})", data={"time": "t"}, horizon=horizon, cv={"folds": 4})
+    spec = listed(f"y ~ lag(y, {lag})", data={"time": "t", "outliers": "keep"}, horizon=horizon, cv={"folds": 4})
     errors = []
     for origin in range(90 - 4 * horizon, 90, horizon):
         line, path = np.polyfit(y[: origin - lag], y[lag:origin], 1), list(y[:origin])

@@ -1,9 +1,12 @@
 """The keys of the package's own engines."""
 
 from pkgutil import resolve_name
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from prefect_parsimony.schema.spec.engine_keys import EngineKeys
+
+if TYPE_CHECKING:
+    from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 
 class BuiltInKeys(EngineKeys):
@@ -13,3 +16,13 @@ class BuiltInKeys(EngineKeys):
     @classmethod
     def engine(cls) -> Any:
         return resolve_name(f"{__package__}.{cls.engine_path}")()
+
+
+class FamilyKeys(BuiltInKeys):
+    """Of an engine that takes the entries which name one of its families."""
+
+    takes = frozenset({"family", "link", "search"})
+
+    @classmethod
+    def claims(cls, entry: "CandidateSpec") -> bool:
+        return entry.family in cls.links

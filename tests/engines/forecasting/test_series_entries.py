@@ -10,7 +10,7 @@ from pytest import approx
 
 from prefect_parsimony import Spec, SpecError, fit, select
 from prefect_parsimony.evaluation.blocks import in_blocks
-from prefect_parsimony.init.series import Series, candidates
+from prefect_parsimony.init.series import SeriesPlan, candidates
 from prefect_parsimony.selection.procedure import prepare
 
 FRAME = pd.DataFrame({"t": np.arange(60), "x": normal(5, 60), "y": np.exp(3 + (normal(3, 60) / 10).cumsum())})
@@ -89,7 +89,7 @@ def test_init_lets_the_average_stand_on_a_short_series_and_adds_the_year_to_a_da
     def competing(series):
         return {each["name"]: each.get("formula") for each in candidates(series) if "role" not in each}
 
-    monthly = Series("y", "date", 12, 12, False, None, 0.0, np.arange(96.0), 96, [])
+    monthly = SeriesPlan("y", "date", 12, 12, False, None, 0.0, np.arange(96.0), 96, [])
     assert competing(monthly) == {"average": None}
     assert competing(replace(monthly, season=7, is_daily=True, shortest=800, predictors=["price"])) == {
         **dict.fromkeys(["ets", "arima", "average"]),

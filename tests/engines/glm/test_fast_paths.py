@@ -18,7 +18,7 @@ from prefect_parsimony.engines.glm.fast.cross_validation import fold_losses
 from prefect_parsimony.engines.glm.fast.decomposition import decompose
 from prefect_parsimony.engines.glm.fast.neighbours import of_neighbours
 from prefect_parsimony.engines.glm.fast.r_factors import Reducer
-from prefect_parsimony.production import stages
+from prefect_parsimony.selection.procedure import prepare
 
 seeds = st.integers(0, 10_000)
 TERMS = ["a", "b", "g", "rare", "twin", "a:g", "a:b", "poly(c, 3)", "ns(c, df = 3)", "bs(b, df = 4)", "I(scale(c)^2)"]
@@ -60,7 +60,7 @@ def table(seed, rows=90):
 
 def study_of(frame, response, terms, keys, **entry):
     spec = Spec(response=response, candidates=[{"formula": f"~ {' + '.join(terms)}", **entry}], **keys)
-    study = stages.validate(spec, stages.read(spec, frame))
+    study = prepare(spec, frame)
     return study, study.searches[0].pool
 
 
@@ -223,7 +223,7 @@ def test_a_factor_kept_as_codes_matches_its_dummies(keys, term):
 @settings(max_examples=15)
 def test_neighbours_of_one_model_match_their_own_decompositions(seed, inside):
     spec = Spec(response="y", candidates=[{"formula": f"~ {' + '.join(TERMS)}", "search": "forward"}])
-    study = stages.validate(spec, stages.read(spec, table(seed)))
+    study = prepare(spec, table(seed))
     r_factors = Reducer(study.searches[0].whole, study.sample).all_rows()
     members = np.array(inside) ^ np.eye(len(TERMS), dtype=bool)
     for found, own in zip(

@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold, StratifiedKFold
 from prefect_parsimony import Spec, SpecError
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.evaluation.resampling.splitting import quantile_bins
-from prefect_parsimony.production import stages
+from prefect_parsimony.selection.procedure import prepare
 
 GROUP, TIME = {"group": "site"}, {"time": "week"}
 
@@ -22,7 +22,7 @@ def panel():
 
 def study_of(frame, formula="y ~ x", **keys):
     spec = Spec.load(spec_of(formula, **keys))
-    return stages.validate(spec, stages.read(spec, frame))
+    return prepare(spec, frame)
 
 
 def splits(frame, formula="y ~ x", **keys):

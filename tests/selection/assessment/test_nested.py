@@ -4,10 +4,10 @@ import pytest
 from worlds import codes, listed, search, validated, world
 
 from prefect_parsimony import select
-from prefect_parsimony.production import stages
 from prefect_parsimony.production.jobs import selection_for
 from prefect_parsimony.selection import replays
-from prefect_parsimony.selection.replays import plan_replays
+from prefect_parsimony.selection.lineup import line_up
+from prefect_parsimony.selection.replays import plan_replays, replay
 from prefect_parsimony.selection.work import cost
 from prefect_parsimony.selection.work.cost import ASSESSMENT_BUDGET, effort_for, workload
 
@@ -62,9 +62,9 @@ def test_replays_keep_groups_and_stretches_of_time_whole(data, monkeypatch):
     frame, seen = world(), []
     study = validated(search(data=data, cv={"folds": 15}), frame)
     monkeypatch.setattr(replays, "decide_on", lambda study, sample, folds, optimism: seen.append(sample.rows))
-    plans = plan_replays(study, stages.line_up(study))
+    plans = plan_replays(study, line_up(study))
     for plan in plans:
-        stages.replay(study, replays.ReplayBatch((plan,)))
+        replay(study, replays.ReplayBatch((plan,)))
     assert len({(plan.kind, rows.tobytes()) for plan, rows in zip(plans, seen, strict=True)}) == len(plans) == 60
     for plan, rows in zip(plans, seen, strict=True):
         assert len(set(rows)) == len(rows)
@@ -82,7 +82,7 @@ def test_a_costly_job_gets_fewer_replays_of_one_repeat():
     plans = {}
     for name, entry in {"cheap": "y ~ a", "costly": forest}.items():
         study = validated(listed(entry, assess=True, cv={}), world())
-        plans[name] = plan_replays(study, stages.line_up(study))
+        plans[name] = plan_replays(study, line_up(study))
         assert workload(study).replays == len(plans[name])
     assert (len(plans["cheap"]), plans["cheap"][0].repeats) == (60, 5)
     assert (len(plans["costly"]), plans["costly"][0].repeats) == (8, 1)
@@ -95,7 +95,7 @@ def test_a_factor_costs_by_its_columns_unless_it_is_kept_as_codes():
     def replays_of(formula, **entry):
         spec = listed({"formula": formula, **entry}, assess=True, cv={}) | {"response": formula.split()[0]}
         study = validated(spec, frame)
-        return effort_for(study, stages.line_up(study).pools)
+        return effort_for(study, line_up(study).pools)
 
     assert replays_of("amount ~ a + g", family="gamma").repeats == replays_of("y ~ a + g").repeats == 5
     assert replays_of("amount ~ a * g", family="gamma").repeats == 1

@@ -97,11 +97,10 @@ def test_a_close_call_is_made_on_several_shuffles_and_worded_as_not_shown():
 
 
 def test_the_importance_of_a_term_whose_models_all_failed_is_unknown():
-    frame = table().assign(g=lambda rows: rows.g.mask((rows.hit == 1) & (rows.t < 20), "rare"))
-    record = run(frame, {"formula": "hit ~ x + g", "search": "subsets"})
-    assert record.importance["g"] is None
+    record = run(table(30), {"formula": "y ~ x + ns(z, df = 28)", "search": "subsets"})
+    assert record.importance["ns(z, df = 28)"] is None
     assert record.importance["x"] > 0.5
-    assert "is unknown, because every model with them failed: “g”" in text_of(record, "#candidates")
+    assert "is unknown, because every model with them failed: “ns(z, df = 28)”" in text_of(record, "#candidates")
 
 
 def test_the_chosen_model_is_tested_for_overdispersion_too():

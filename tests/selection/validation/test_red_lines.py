@@ -12,8 +12,10 @@ import pytest
 from jobs import codes, message, refusal, run, spec_of, table
 
 from prefect_parsimony import Record, Refused, Spec, SpecError
-from prefect_parsimony.production import stages
-from prefect_parsimony.selection.work.batches import criteria_batches, cv_batches
+from prefect_parsimony.selection.decision.confirmation import confirm
+from prefect_parsimony.selection.lineup import line_up
+from prefect_parsimony.selection.procedure import prepare
+from prefect_parsimony.selection.work.batches import criteria_batches, cross_validate, cv_batches, score
 
 
 def faulty():
@@ -87,13 +89,13 @@ def test_no_environment_variable_switches_the_red_lines_off():
 @pytest.mark.parametrize("code", ["same-rows", "same-response"])
 def test_a_fit_that_used_other_rows_or_values_is_refused_afterwards(code):
     spec = Spec.load(spec_of("y ~ x"))
-    study = stages.validate(spec, stages.read(spec, table()))
-    lineup, sample = stages.line_up(study), study.sample
+    study = prepare(spec, table())
+    lineup, sample = line_up(study), study.sample
     changed = replace(sample, rows=sample.rows + 1) if code == "same-rows" else replace(sample, y=np.log(sample.y))
-    fits = [stages.score(replace(study, sample=changed), batch) for batch in criteria_batches(study, lineup)]
-    losses = [stages.cross_validate(study, batch) for batch in cv_batches(study, lineup)]
+    fits = [score(replace(study, sample=changed), batch) for batch in criteria_batches(study, lineup)]
+    losses = [cross_validate(study, batch) for batch in cv_batches(study, lineup)]
     with pytest.raises(Refused) as caught:
-        stages.confirm(study, lineup, fits, losses)
+        confirm(study, lineup, fits, losses)
     assert codes(caught.value.record, "refusal") == {code}
 
 
