@@ -7,7 +7,7 @@ from projects import LINE
 
 from prefect_parsimony import Spec
 from prefect_parsimony.cli import build_parser
-from prefect_parsimony.engines.search import Evaluator
+from prefect_parsimony.engines.search import PoolEvaluator
 
 AUDITED = """
 import sys
@@ -71,7 +71,7 @@ def test_the_demo_writes_its_files_once(tmp_path, server, quick_reports, parsimo
 
 def test_check_states_the_work_without_fitting(project, parsimony, monkeypatch):
     for fitting in ("score", "fold_losses"):
-        monkeypatch.delattr(Evaluator, fitting)
+        monkeypatch.delattr(PoolEvaluator, fitting)
     answer = parsimony("check", project.spec)
     assert answer.status == 0
     assert "120 used of 120 read" in answer.out
