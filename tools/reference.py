@@ -95,12 +95,7 @@ def spelling(action: argparse.Action) -> str:
 
 
 def argument_lines(command: argparse.ArgumentParser) -> dict[argparse.Action, str]:
-    """An option without help stands for the key of its name under `data`."""
-    return {
-        action: f"- `{spelling(action)}`: {(action.help or f'sets `data.{action.dest}`').replace('%%', '%')}"
-        for action in command._actions
-        if action.dest != "help"
-    }
+    return {action: f"- `{spelling(action)}`: {action.help}" for action in command._actions if action.dest != "help"}
 
 
 def command_sections() -> Iterator[str]:
