@@ -16,9 +16,7 @@ from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.mixed import fitting as mixed
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    FitsSeries,
-)
+from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.engines.registry import BUILT_IN
 from prefect_parsimony.evaluation.scores import Losses, OutOfFold
 from prefect_parsimony.runtime.threads import one_blas_thread

@@ -13,11 +13,7 @@ from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    DropsTerms,
-    ScoresInBulk,
-    Settles,
-)
+from prefect_parsimony.engines.protocols import DropsTerms, ScoresInBulk, Settles
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, Losses

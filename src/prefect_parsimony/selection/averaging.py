@@ -9,9 +9,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.schema.formula.expressions import SPLINES, Call, columns_of, without_degree
 from prefect_parsimony.schema.record.trust import Coefficient

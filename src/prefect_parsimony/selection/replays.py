@@ -11,9 +11,7 @@ from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Lineup
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk
 from prefect_parsimony.engines.search import CandidateSearch, settled
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import unit_of

@@ -18,9 +18,7 @@ from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.fitting import GlmFit, basis_of
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    FitsSmooths,
-)
+from prefect_parsimony.engines.protocols import FitsSmooths
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds

@@ -13,11 +13,7 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    HasOwnSearch,
-    ReadsResponse,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import HasOwnSearch, ReadsResponse, StatesCost
 from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.prediction import Need, Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds

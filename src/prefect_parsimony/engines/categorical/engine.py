@@ -18,14 +18,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    Adopts,
-    Guides,
-    HasFamily,
-    ReadsResponse,
-    ScoresInBulk,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import Adopts, Guides, HasFamily, ReadsResponse, ScoresInBulk, StatesCost
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.evaluation.losses.base import Loss

@@ -18,12 +18,7 @@ from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
 from prefect_parsimony.engines.forecasting.state import SeriesEstimate, State
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    FitsSeries,
-    HasFamily,
-    Settles,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import FitsSeries, HasFamily, Settles, StatesCost
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure

@@ -19,11 +19,7 @@ from prefect_parsimony.engines.mixed import fitting, results, terms
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    Adopts,
-    ModelsGroups,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import Adopts, ModelsGroups, StatesCost
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, OutOfFold

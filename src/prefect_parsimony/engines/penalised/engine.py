@@ -19,12 +19,7 @@ from prefect_parsimony.engines.penalised.fitting import PenalisedFit, PenalisedR
 from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, strength_of
 from prefect_parsimony.engines.penalised.path import Path
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    DropsTerms,
-    HasOwnSearch,
-    ScoresInBulk,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import DropsTerms, HasOwnSearch, ScoresInBulk, StatesCost
 from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need

@@ -13,10 +13,7 @@ from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import FastGlm
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    Adopts,
-    Settles,
-)
+from prefect_parsimony.engines.protocols import Adopts, Settles
 from prefect_parsimony.engines.quasi import results
 from prefect_parsimony.engines.quasi.dispersion import floored, of_the_largest
 from prefect_parsimony.engines.quasi.fitting import QuasiFit

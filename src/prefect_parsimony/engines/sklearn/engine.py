@@ -14,10 +14,7 @@ from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    ReadsResponse,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import ReadsResponse, StatesCost
 from prefect_parsimony.engines.sklearn import estimators
 from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.evaluation.prediction import Need, Prediction

@@ -8,11 +8,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-    ReadsResponse,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import HasFamily, ReadsResponse, StatesCost
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys

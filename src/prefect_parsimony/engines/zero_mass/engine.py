@@ -19,14 +19,7 @@ from prefect_parsimony.engines.glm.fast.likelihoods import SharedDesign
 from prefect_parsimony.engines.irregular import irregular_folds
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    Adopts,
-    Guides,
-    HasFamily,
-    ReadsResponse,
-    ScoresInBulk,
-    StatesCost,
-)
+from prefect_parsimony.engines.protocols import Adopts, Guides, HasFamily, ReadsResponse, ScoresInBulk, StatesCost
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.engines.zero_mass.fitting import LinearPart, Maximum, MixtureFit
 from prefect_parsimony.engines.zero_mass.folds import fill_in

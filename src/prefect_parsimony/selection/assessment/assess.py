@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from prefect_parsimony.engines.fitted import Fitted
-from prefect_parsimony.engines.protocols import (
-    likeness,
-)
+from prefect_parsimony.engines.protocols import likeness
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, statement

@@ -5,10 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-    fit_cost,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk, fit_cost
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.record.trust import ConfidenceSet

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    likeness,
-)
+from prefect_parsimony.engines.protocols import likeness
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.schema.record.trust import Stability
 from prefect_parsimony.selection.decision.choice import Decision

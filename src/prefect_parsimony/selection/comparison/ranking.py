@@ -9,9 +9,7 @@ import numpy as np
 
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.engines.foreign import ForeignFit
-from prefect_parsimony.engines.protocols import (
-    Adopts,
-)
+from prefect_parsimony.engines.protocols import Adopts
 from prefect_parsimony.engines.quasi.dispersion import of_the_largest
 from prefect_parsimony.evaluation.scores import as_number
 from prefect_parsimony.runtime.threads import one_blas_thread

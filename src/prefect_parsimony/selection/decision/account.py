@@ -7,9 +7,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.keeping import lacking
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-)
+from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.schema import messages
 from prefect_parsimony.schema.checks import FIT_CHECKS
 from prefect_parsimony.schema.messages import finding

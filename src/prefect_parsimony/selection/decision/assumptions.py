@@ -6,10 +6,7 @@ import scipy
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-    ModelsGroups,
-)
+from prefect_parsimony.engines.protocols import HasFamily, ModelsGroups
 from prefect_parsimony.evaluation.diagnostics.residuals import overdispersion
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding

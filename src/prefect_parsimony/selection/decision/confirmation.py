@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from prefect_parsimony.engines.pool import Lineup
-from prefect_parsimony.engines.protocols import (
-    CrossChecks,
-)
+from prefect_parsimony.engines.protocols import CrossChecks
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.selection.decision.choice import Decision, choose

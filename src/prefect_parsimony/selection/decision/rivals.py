@@ -9,9 +9,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    searched,
-)
+from prefect_parsimony.engines.protocols import searched
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.rules import ByCriteria

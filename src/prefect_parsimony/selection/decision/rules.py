@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats
-from prefect_parsimony.engines.protocols import (
-    DropsTerms,
-)
+from prefect_parsimony.engines.protocols import DropsTerms
 from prefect_parsimony.selection.criteria import Criteria
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard
 

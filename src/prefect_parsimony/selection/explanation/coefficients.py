@@ -89,10 +89,8 @@ def plain_intervals(fitted: Fitted, sample: Sample, unit: str, is_sound: bool) -
     """The model's own, as R's `summary` gives them, if its assumptions are sound; otherwise a sandwich's."""
     if is_sound and fitted.likelihood and (ses := fitted.standard_errors()) is not None:
         freedom = np.inf if fitted.likelihood.basis.kind == PROBABILITY else max(len(sample) - len(ses), 1)
-        estimates = fitted.estimates()
-        rows = t_intervals(
-            [each.name for each in estimates], np.array([each.value for each in estimates]), ses, freedom
-        )
+        names, values = [each.name for each in fitted.estimates()], [each.value for each in fitted.estimates()]
+        rows = t_intervals(names, np.array(values), ses, freedom)
         return PlainIntervals(errors="model", coefficients=rows)
     with suppress(Failure):
         if (sandwich := fitted.intervals(sample, unit)).errors:

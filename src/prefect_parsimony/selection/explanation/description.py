@@ -10,9 +10,7 @@ from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    DropsTerms,
-)
+from prefect_parsimony.engines.protocols import DropsTerms
 from prefect_parsimony.evaluation.resampling.splitting import make_folds
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.decision.choice import Decision
@@ -39,11 +37,8 @@ def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Desc
         scheme = "kfold" if study.folds.scheme == "loo" else study.folds.scheme  # the rows may now pass its limit
         folds = make_folds(scheme, study.spec.cv.model_copy(update={"repeats": 1}), sample)
         study = replace(study, sample=sample, holdout=None, folds=folds)
-        model = (
-            DropsTerms.of(model.engine)
-            .on_rows(Pool(model, np.ones((1, len(model.blocks)), bool), (model,)), sample)
-            .model(0)
-        )
+        alone = Pool(model, np.ones((1, len(model.blocks)), bool), (model,))
+        model = DropsTerms.of(model.engine).on_rows(alone, sample).model(0)
     examined = fitted.examine(model, sample, study.folds, study.spec.cv.seed)
     more = {
         "rows": len(sample),

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-)
+from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure

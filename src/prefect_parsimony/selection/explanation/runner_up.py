@@ -6,9 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    likeness,
-)
+from prefect_parsimony.engines.protocols import likeness
 from prefect_parsimony.schema.record.explanation import RunnerUp
 from prefect_parsimony.selection.decision.choice import Decision
 

@@ -10,9 +10,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.formulas.terms import expand
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk
 from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.expressions import Expression
 from prefect_parsimony.schema.spec import CandidateSpec

@@ -20,12 +20,7 @@ from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.keeping import carriers, lacking
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    FitsSeries,
-    FitsSmooths,
-    HasOwnSearch,
-    ReadsResponse,
-)
+from prefect_parsimony.engines.protocols import FitsSeries, FitsSmooths, HasOwnSearch, ReadsResponse
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.engines.search import CandidateSearch, Fixed, pools_of
 from prefect_parsimony.evaluation.likelihood import MIXTURE, PROBABILITY, QUASI

@@ -11,10 +11,7 @@ from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.formulas.terms import Block, Term
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-    ScoresInBulk,
-)
+from prefect_parsimony.engines.protocols import HasFamily, ScoresInBulk
 from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.schema.formula.expressions import Column, key_of
 from prefect_parsimony.schema.formula.syntax import Factor

@@ -4,9 +4,7 @@ import numpy as np
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    HasFamily,
-)
+from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.losses.log_score import LogScore
 from prefect_parsimony.evaluation.losses.registry import loss_named, suitable_losses

@@ -16,9 +16,7 @@ from prefect_parsimony.data.sample import ForecastContext, Sample
 from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times.steps import are_weekdays
 from prefect_parsimony.data.times.timeline import Timeline
-from prefect_parsimony.engines.protocols import (
-    FitsSeries,
-)
+from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError

@@ -8,10 +8,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.engines.pool import Lineup, Pool
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-    fit_cost,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk, fit_cost
 from prefect_parsimony.evaluation.scores import Fits, Losses
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import is_screened, validates_in_bulk

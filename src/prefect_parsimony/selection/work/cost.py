@@ -13,13 +13,7 @@ from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    TERMS_PER_FIT,
-    FitsSeries,
-    ScoresInBulk,
-    StatesCost,
-    fit_cost,
-)
+from prefect_parsimony.engines.protocols import TERMS_PER_FIT, FitsSeries, ScoresInBulk, StatesCost, fit_cost
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
@@ -75,9 +69,8 @@ def has_criteria(study: Study, pool: Pool) -> bool:
 
 
 def validates_in_bulk(study: Study, pool: Pool) -> bool:
-    return ScoresInBulk.of(pool.engine).validates_in_bulk(pool, study.loss) and not pool.whole.is_recursive(
-        study.sample
-    )
+    is_recursive = pool.whole.is_recursive(study.sample)
+    return not is_recursive and ScoresInBulk.of(pool.engine).validates_in_bulk(pool, study.loss)
 
 
 def is_screened(study: Study, pool: Pool) -> bool:
@@ -170,12 +163,10 @@ def _breadth(model: Model, dummies: Sequence[int]) -> float:
 def _breadth_of(study: Study, pool: Pool, *, plain: bool = False) -> float:
     """`_breadth`, with a cap on the widest factor's part in it where an engine keeps that factor as codes."""
     model = pool.narrowed.whole
-    dummies = sorted(_dummies(study, model))
-    if not plain and ScoresInBulk.of(pool.engine).scores_in_bulk(pool) and validates_in_bulk(study, pool):
+    dummies, bulk = sorted(_dummies(study, model)), ScoresInBulk.of(pool.engine)
+    if not plain and bulk.scores_in_bulk(pool) and validates_in_bulk(study, pool):
         most = 2
-    elif (
-        ScoresInBulk.of(pool.engine).keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS
-    ):
+    elif bulk.keeps_codes and pool.search != "guided" and max(dummies, default=0) >= MANY_LEVELS:
         most = 4
     else:
         return _breadth(model, dummies)
@@ -228,13 +219,10 @@ def _cost_of_choosing(
 
 def _fold_cost(study: Study, pool: Pool, rows: int) -> float:
     candidates, context = _validated(study, pool), study.sample.context
+    plain = StatesCost.of(pool.engine).fold_cost(pool, rows, study.loss, candidates)
     if not (context and pool.whole.is_recursive(study.sample)):
-        return StatesCost.of(pool.engine).fold_cost(pool, rows, study.loss, candidates)
+        return plain
     one = 3 * fit_cost(pool.narrowed.whole, rows) + context.horizon / 2  # and a prediction for each step
     if ScoresInBulk.of(pool.engine).feeds_back:
-        return (
-            2 * one
-            + StatesCost.of(pool.engine).fold_cost(pool, rows, study.loss, candidates)
-            + candidates * context.horizon / 100
-        )
+        return 2 * one + plain + candidates * context.horizon / 100
     return candidates * one

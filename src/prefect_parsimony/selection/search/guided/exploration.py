@@ -9,9 +9,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import (
-    ScoresInBulk,
-)
+from prefect_parsimony.engines.protocols import ScoresInBulk
 from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.schema.messages import listing, statement
 from prefect_parsimony.schema.record.basics import Statement

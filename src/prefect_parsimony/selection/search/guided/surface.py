@@ -8,10 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import (
-    Guides,
-    proxy,
-)
+from prefect_parsimony.engines.protocols import Guides, proxy
 from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
