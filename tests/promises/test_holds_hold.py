@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from worlds import listed, search, succeed, world
 
-from prefect_parsimony.production.review.reviewing import Previous
+from prefect_parsimony.production.review.previous import Previous
 
 TABLE = world(700, effects=(2, 1, 0, 0))
 

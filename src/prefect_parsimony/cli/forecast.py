@@ -4,7 +4,6 @@ import argparse
 import warnings
 
 from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_model, place_of
-from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
@@ -15,7 +14,6 @@ from prefect_parsimony.schema.errors import DataError
 def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "forecast", handle, "write a stored model's forecasts of the next times")
     add_model(parser)
-    add_out(parser)
     parser.add_argument(
         "--future", metavar="DATA", help="a table of the next times, with the predictors that the model needs"
     )
@@ -31,6 +29,7 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
+        from prefect_parsimony.cli.sheets import refuse_overwriting, writer_to
         from prefect_parsimony.production.history import Place
         from prefect_parsimony.production.loading import is_behind, load_model
         from prefect_parsimony.production.models.new_data import as_options

@@ -47,8 +47,15 @@ def add_version(parser: "argparse._ActionsContainer", purpose: str) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
+    """A stored model, and the file for what it gives."""
     which = "a run folder, a saved model, or a spec's folder for its model in force; under runs/, also its file or name"
     parser.add_argument("run", metavar="RUN", help=which)
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        required=True,
+        help="the .csv, .tsv, .parquet, .jsonl or .xlsx file to write or replace; .gz after that compresses it",
+    )
     add_version(parser, "the version to use in place of the one in force")
 
 

@@ -3,7 +3,6 @@
 import argparse
 
 from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_model, place_of
-from prefect_parsimony.cli.output import add_out, refuse_overwriting, writer_to
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
@@ -15,7 +14,6 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "predict", handle, "add a stored model's predictions to a table")
     add_model(parser)
     parser.add_argument("data", metavar="DATA", help="a file, glob or URL with the rows to predict for")
-    add_out(parser)
     parser.add_argument(
         "--level",
         metavar="SHARE",
@@ -27,6 +25,7 @@ def add_parser(commands: Commands) -> None:
 
 def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
+        from prefect_parsimony.cli.sheets import refuse_overwriting, writer_to
         from prefect_parsimony.production.history import Place
         from prefect_parsimony.production.loading import approved_since, load_model
         from prefect_parsimony.production.models.new_data import as_options

@@ -1,15 +1,18 @@
-"""A table as the bytes of a file, in which no text becomes a spreadsheet formula."""
+"""The file that `predict` and `forecast` write. It replaces no input or run, and no text in it becomes a formula."""
 
 import gzip
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.production.history import Place
+from prefect_parsimony.production.history.run_folder import MANIFEST
+from prefect_parsimony.production.storage.files import DECISION
 from prefect_parsimony.schema.errors import DataError
 
 Writer = Callable[[pd.DataFrame], bytes]
@@ -17,6 +20,24 @@ Writer = Callable[[pd.DataFrame], bytes]
 FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s.,'%]*(?:[eE][+-]?\d+)?$))")
 _HARMLESS = r"^(?:[0-9A-Za-z]|$|-[0-9.]+(?:[eE][+-]?[0-9]+)?$)"
 EXCEL_ROWS = 2**20 - 1
+
+
+def writer_to(out: Place) -> Writer:
+    if (out.parent / MANIFEST).exists() and (out.parent / DECISION).exists():
+        raise DataError(f"{out.parent} is a run folder, and a run is never changed. Choose another --out.")
+    return writer_for(out.name)
+
+
+def refuse_overwriting(out: Place, paths: Iterable[str]) -> None:
+    if any(_is_same_file(out, path) for path in paths):
+        raise DataError("--out is the data itself. Choose another file, so that the original stays as it is.")
+
+
+def _is_same_file(out: Place, path: str) -> bool:
+    if not out.is_local:
+        return path in (out.location, out.path)
+    source = Path(path.rpartition("file://")[2]).expanduser()
+    return out.exists() and source.exists() and source.samefile(out.path)
 
 
 def writer_for(name: str) -> Writer:

@@ -6,7 +6,7 @@ import pytest
 from worlds import listed, succeed, world
 
 from prefect_parsimony.production.models.stored import StoredModel
-from prefect_parsimony.production.review.reviewing import Previous
+from prefect_parsimony.production.review.previous import Previous
 
 SPEC = listed("y ~ a + b + g")
 SPEC = SPEC | {"data": SPEC.get("data", {}) | {"incomplete": "fill", "rare_labels": 5}}

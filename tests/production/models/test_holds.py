@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from worlds import listed, succeed, world
 
 from prefect_parsimony.production.models.stored import StoredModel
-from prefect_parsimony.production.review.reviewing import Previous
+from prefect_parsimony.production.review.previous import Previous
 from prefect_parsimony.reports import render_html
 
 SPEC = listed("y ~ a + b + g")

@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from worlds import listed, search, succeed, world
 
 from prefect_parsimony.production.models.stored import StoredModel
-from prefect_parsimony.production.review.reviewing import Previous
+from prefect_parsimony.production.review.previous import Previous
 
 PAIR = listed("y ~ a", "y ~ a + b", rules={"small_sample_ratio": 0})
 

@@ -16,13 +16,11 @@ Cards = dict[str, Card | None]
 """By the name of the spec's folder. None for a history that cannot be read."""
 
 
-def write_spec_index(history: History, render: Callable[[Overview], str]) -> bool:
-    """False if the folder holds no run. The caller holds the lock."""
-    if (overview := Overview.of(history)) is None:
-        return False
-    (history.place / CARD).write(encode(overview.card))
-    _replace(history.place / INDEX, render(overview))
-    return True
+def write_spec_index(history: History, render: Callable[[Overview], str]) -> None:
+    """A folder that holds no run gets none. The caller holds the lock."""
+    if overview := Overview.of(history):
+        (history.place / CARD).write(encode(overview.card))
+        _replace(history.place / INDEX, render(overview))
 
 
 def write_folder_index(out: Place, render: Callable[[Cards], str]) -> None:

@@ -6,6 +6,8 @@ from prefect_parsimony.production.history.documents import Rollback, SegmentRoll
 from prefect_parsimony.production.history.ledger import SEGMENT_ROLLBACKS, Ledger
 from prefect_parsimony.production.history.run_folder import StoredRun
 from prefect_parsimony.production.history.snapshot import Snapshot
+from prefect_parsimony.production.storage.place import Place
+from prefect_parsimony.schema.record.production import PastRun
 from prefect_parsimony.schema.record.versions import proposal_of
 
 Entry = dict[str, Any]
@@ -30,37 +32,27 @@ def entries_of(snapshot: Snapshot) -> list[Entry]:
     return [entries[number] for number in sorted(entries)]
 
 
+def _entry(ledger: Ledger, summary: PastRun, folder: Place, **facts: Any) -> Entry:
+    """Every entry has the same keys."""
+    where = {"spec": ledger.place.name, "folder": folder.location, "held": False}
+    unset = dict.fromkeys(("pending", "pending_version", "ruling", "rollback"))
+    return summary.model_dump(mode="json") | where | unset | {"handovers": []} | facts
+
+
 def _of_run(ledger: Ledger, run: StoredRun, *, waits: bool) -> Entry:
     ruling = ledger.ruling(run)
-    return ledger.outcome(run).model_dump(mode="json") | {
-        "spec": ledger.place.name,
-        "folder": run.place.location,
-        "held": run.held,
+    return _entry(ledger, ledger.outcome(run), run.place, held=run.held) | {
         "pending": run.manifest.pending if waits else None,
         "pending_version": proposal_of(run.id) if run.manifest.pending else None,
         "ruling": ruling and ruling.model_dump(mode="json"),
-        "rollback": None,
-        "handovers": [],
     }
 
 
 def _of_rollback(ledger: Ledger, rollback: Rollback) -> Entry:
-    """With the keys of a run, which describe the run whose model came back."""
+    """The keys of a run describe the run whose model came back."""
     facts = rollback.model_dump(mode="json", include={"run", "model", "previous", "previous_version", *_SIGNED})
-    return rollback.manifest.summary.model_dump(mode="json") | {
-        "started": facts["at"],
-        "status": "rollback",
-        "serving": rollback.model,
-        "action": "rollback",
-        "spec": ledger.place.name,
-        "folder": ledger.folder_of(rollback).location,
-        "held": False,
-        "pending": None,
-        "pending_version": None,
-        "ruling": None,
-        "rollback": facts,
-        "handovers": [],
-    }
+    entry = _entry(ledger, rollback.manifest.summary, ledger.folder_of(rollback), rollback=facts)
+    return entry | {"started": facts["at"], "status": "rollback", "serving": rollback.model, "action": "rollback"}
 
 
 def _of_segments(snapshot: Snapshot, run: StoredRun) -> Entry:

@@ -1,14 +1,14 @@
 """One run's folder: its record, its reports and its models, each vouched for by the manifest."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from prefect_parsimony.production.history.documents import Manifest, SegmentsIndex
 from prefect_parsimony.production.history.provenance import Provenance
 from prefect_parsimony.production.storage.files import DECISION, SEGMENTS, damaged, decode, digest
-from prefect_parsimony.production.storage.packing import Packed, PackedRecords
+from prefect_parsimony.production.storage.packing import Packed, record_among
 from prefect_parsimony.production.storage.place import Place, StorageError
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.versions import SUFFIXED, proposal_of
@@ -176,4 +176,4 @@ class _SegmentRecords:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle takes the records themselves, since the way to their folder may hold credentials."""
         files = {label: Packed({DECISION: each.described.read(DECISION)}) for label, each in self._segments.items()}
-        return PackedRecords, (files,)
+        return partial, (record_among, files)

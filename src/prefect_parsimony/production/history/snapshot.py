@@ -6,7 +6,7 @@ needs only the latest run that selected.
 
 from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import groupby
@@ -38,6 +38,7 @@ class Snapshot:
     whole: Ledger
     segmented: StoredRun | None = None
     """Under `by`, the latest run that selected."""
+    _rulings: dict[str, dict[str, Ruling]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, history: History) -> "Snapshot":
@@ -107,7 +108,7 @@ class Snapshot:
                         if part.id not in by_id or by_id[part.id].place.name == KEPT:
                             by_id[part.id] = part
         return {
-            label: _SegmentLedger(self.whole.place, sorted(by_id.values(), key=_in_order), label, self)
+            label: _SegmentLedger(self.whole.place, sorted(by_id.values(), key=lambda run: run.number), label, self)
             for label, by_id in parts.items()
         }
 
@@ -152,11 +153,6 @@ class Snapshot:
     def state_of(self, version: str) -> tuple[StoredRun, Models] | None:
         """Under `by`, the models that were once in force together as `version`, and the latest run of that time."""
         return next(((run, models) for run, models in self._states() if _joint(models) == version), None)
-
-    @cached_property
-    def _rulings(self) -> dict[str, dict[str, Ruling]]:
-        """Those that have been read, by run."""
-        return {}
 
     @cached_property
     def _approvals(self) -> list[str]:
@@ -213,10 +209,6 @@ class _SegmentLedger(Ledger):
     def folder_of(self, rollback: Rollback) -> Place:
         key = next(each.key for each in self.snapshot.segment_rollbacks if each.id == rollback.id)
         return self.place / SEGMENT_ROLLBACKS / rollback.id / id_of(self.label, key)
-
-
-def _in_order(run: StoredRun) -> tuple[int, str]:
-    return run.number, run.id
 
 
 def _joint(models: Models) -> str | None:

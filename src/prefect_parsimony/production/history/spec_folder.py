@@ -36,9 +36,8 @@ class History:
 
     def runs(self) -> list[StoredRun]:
         """Every whole run, oldest first."""
-        known = self._turns.manifests if self._turns.held else {}
-        runs = (StoredRun(*found) for found in whole_folders(self.place, RUN_ID, MANIFEST, Manifest, known))
-        return sorted(runs, key=lambda run: (run.number, run.id))
+        found = whole_folders(self.place, RUN_ID, MANIFEST, Manifest, self._turns.manifests)
+        return sorted((StoredRun(*each) for each in found), key=lambda run: (run.number, run.id))
 
     def ledger(self) -> Ledger:
         return Ledger(self.place, self.runs())

@@ -25,12 +25,8 @@ class Turns:
     def __init__(self) -> None:
         self._taken: int | None = None
         """The last number that the holder of the lock knows of."""
-        self.manifests: dict[str, Manifest] = {}
+        self.manifests: dict[str, Manifest] | None = None
         """Those that the holder of the lock has read. A run never changes, so each is read once."""
-
-    @property
-    def held(self) -> bool:
-        return self._taken is not None
 
     @contextmanager
     def locked(self, history: Place, on_wait: Callable[[], object]) -> Iterator[None]:
@@ -47,10 +43,10 @@ class Turns:
                 on_wait()
                 lock.acquire()
         try:
-            self._taken = _catch_up(history)
+            self._taken, self.manifests = _catch_up(history), {}
             yield
         finally:
-            self._taken, self.manifests = None, {}
+            self._taken = self.manifests = None
             lock.release()
 
     def write(self, history: Place, name: str, document: bytes, files: Mapping[str, bytes]) -> None:

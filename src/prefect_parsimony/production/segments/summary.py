@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.segments.splitting import Split
-from prefect_parsimony.production.storage.packing import Packed, PackedRecords
+from prefect_parsimony.production.storage.packing import Packed, record_among
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.messages import finding, listing, statement
@@ -107,7 +108,7 @@ def summarise(
 
     It is a refusal if every segment failed, and raises `SpecError` if the spec suits none for one and the same reason.
     """
-    spec, records = split.spec, PackedRecords({outcome.entry.label: outcome.files for outcome in outcomes})
+    spec, records = split.spec, partial(record_among, {outcome.entry.label: outcome.files for outcome in outcomes})
     by_label = {entry.label: entry for entry in [*(outcome.entry for outcome in outcomes), *others]}
     entries = [by_label[label] for label in sorted(by_label, key=natural_order)]
     sound = [entry for entry in entries if entry.status in ("selected", "unchanged")]

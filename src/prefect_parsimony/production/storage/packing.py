@@ -33,14 +33,9 @@ class Packed(Mapping[str, bytes]):
         return len(self._contents)
 
 
-class PackedRecords:
-    """Finds a segment's record among its files."""
-
-    def __init__(self, files: Mapping[str, Packed]) -> None:
-        self._files = files
-
-    def __call__(self, label: str) -> Record:
-        return Record.model_validate_json(self._files[label][DECISION])
+def record_among(files: Mapping[str, Packed], label: str) -> Record:
+    """`files` are those of each segment."""
+    return Record.model_validate_json(files[label][DECISION])
 
 
 def joined(first: Mapping[str, bytes], then: Mapping[str, bytes]) -> Mapping[str, bytes]:
