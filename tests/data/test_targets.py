@@ -66,7 +66,7 @@ def test_its_losses_and_measures_take_its_predictions(sample):
         assert losses[name].mean(sample, predicted) > 0
     found = measure(OutOfFold.of(sample, folds, predicted), adds_up=target.adds_up(sample, counted=True))
     assert np.isfinite(target.headline(Accuracy(basis="own", rows=ROWS, **found)).value)
-    assert list(target.columns(predicted))[0] == "prediction"
+    assert target.columns(predicted).columns[0] == "prediction"
 
 
 def test_a_class_that_training_lacks_counts_as_half_a_row():

@@ -52,7 +52,6 @@ class Engine(ABC):
     """Which of `group` and `time` a prediction needs."""
     has_size: ClassVar[bool] = True
     """Whether its fits have degrees of freedom. A model without them counts as more complex than any with them."""
-    models_a_series: ClassVar[bool] = False
 
     # Fitting
 

@@ -5,7 +5,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.data.formulas import gaps, levels
 from prefect_parsimony.data.formulas.design import label_factors, users_of
-from prefect_parsimony.data.formulas.tallies import Cells, cells_of, tally
+from prefect_parsimony.data.formulas.tallies import TallyCells, cells_of, tally
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -92,12 +92,12 @@ def _other_median(values: Values, folds: Folds) -> Flags | bool:
     return np.asarray(2 * np.maximum(below, above) >= below + at + above)
 
 
-def _training_tallies(cells: Cells, groups: int, folds: Folds) -> Ints:
+def _training_tallies(cells: TallyCells, groups: int, folds: Folds) -> Ints:
     """Shaped (repeat, fold, group, outcome)."""
     if folds.train_before is not None:
-        before = [tally(Cells(cells.places[:stop], cells.outcomes), groups) for stop in folds.train_before]
+        before = [tally(TallyCells(cells.places[:stop], cells.outcomes), groups) for stop in folds.train_before]
         return np.array([before] * folds.repeats)
     places = (folds.assignment.astype(np.int64) + 1) * groups * cells.outcomes + cells.places
-    tested = np.array([tally(Cells(row, cells.outcomes), (folds.count + 1) * groups) for row in places])
+    tested = np.array([tally(TallyCells(row, cells.outcomes), (folds.count + 1) * groups) for row in places])
     tested = tested.reshape(folds.repeats, folds.count + 1, groups, cells.outcomes)
     return np.asarray(tally(cells, groups) - tested[:, 1:])

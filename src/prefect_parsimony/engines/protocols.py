@@ -83,8 +83,6 @@ class HasFamily(WithDefaults):
 class FitsSeries(Engine):
     """It learns from the order of one series' responses. Its samples have a `step` and a `context`."""
 
-    models_a_series = True
-
     @abstractmethod
     def fit_series(self, model: Model, sample: Sample) -> Fitted:
         """In place of `fit`."""

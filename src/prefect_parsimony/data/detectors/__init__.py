@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.detectors.copies import find_copies
-from prefect_parsimony.data.detectors.drift import Drift, find_drifts
+from prefect_parsimony.data.detectors.drift import DriftingDate, find_drifts
 from prefect_parsimony.data.detectors.evidence import Evidence, rows_to_examine
 from prefect_parsimony.data.detectors.units import Units, find_units
 
-__all__ = ["Drift", "Units", "find_dependence", "gather"]
+__all__ = ["DriftingDate", "Units", "find_dependence", "gather"]
 
 
 def gather(frame: pd.DataFrame, response: pd.Series, classes: bool = False, size: pd.Series | None = None) -> Evidence:
@@ -29,7 +29,7 @@ def _is_id(column: pd.Series) -> bool:
     return column.is_unique and not (column.dtype.kind == "f" and (column % 1).any())
 
 
-def find_dependence(evidence: Evidence) -> tuple[tuple[Units, ...], tuple[Drift, ...]]:
+def find_dependence(evidence: Evidence) -> tuple[tuple[Units, ...], tuple[DriftingDate, ...]]:
     """First come the units to keep whole in the folds, and the strongest drift."""
     drifts = find_drifts(evidence)
     return find_units(evidence.without({each.column for each in drifts})), drifts

@@ -15,7 +15,7 @@ _LEAST_SHARE = 0.02
 
 
 @dataclass(frozen=True)
-class Drift:
+class DriftingDate:
     column: str
     is_date: bool
     """Otherwise it holds whole numbers that could be years."""
@@ -23,11 +23,11 @@ class Drift:
     """Of the variance that the other columns leave."""
 
 
-def find_drifts(evidence: Evidence) -> tuple[Drift, ...]:
+def find_drifts(evidence: Evidence) -> tuple[DriftingDate, ...]:
     times = [each for each in evidence.variables if each.is_time and len(each.distinct) >= _FEWEST_TIMES]
     # Rows without a date cannot be placed in time, so a column with many gaps is not the table's clock.
     times = [each for each in times if each.known.mean() >= 0.9]
-    found = [Drift(each.name, each.kind == "date", _share(each, evidence.residuals)) for each in times]
+    found = [DriftingDate(each.name, each.kind == "date", _share(each, evidence.residuals)) for each in times]
     return tuple(sorted((each for each in found if each.share >= _LEAST_SHARE), key=lambda each: -each.share))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints, Labels, Values
 from prefect_parsimony.data.formulas.bases import Learned
 from prefect_parsimony.data.formulas.evaluation import Evaluator
-from prefect_parsimony.data.formulas.tallies import LEAST, Cells, cells_of, one_sided
+from prefect_parsimony.data.formulas.tallies import LEAST, TallyCells, cells_of, one_sided
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.schema.formula.expressions import Column, Expression, columns_of, key_of, unguarded_columns
 from prefect_parsimony.schema.formula.tokens import quote
@@ -27,7 +27,7 @@ def outcomes_for(block: Block, subject: Expression, values: Values, outcomes: In
     return np.where(gaps_in(values), LEAST, outcomes) if key_of(subject) in block.unmarked else outcomes
 
 
-def gap_cells(block: Block, column: Column, values: Values, outcomes: Ints | None) -> Cells:
+def gap_cells(block: Block, column: Column, values: Values, outcomes: Ints | None) -> TallyCells:
     """For a tally of the rows without a gap and of those with one."""
     return cells_of(gaps_in(values), outcomes_for(block, column, values, outcomes))
 

@@ -8,19 +8,19 @@ from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.targets.base import BETWEEN, FIRST_CLASS, LEAST, MOST
 
 
-class Cells(NamedTuple):
+class TallyCells(NamedTuple):
     places: Ints
     """Per row, in a flattened tally."""
     outcomes: int
 
 
-def cells_of(groups: Ints | Flags, outcomes: Ints | None) -> Cells:
+def cells_of(groups: Ints | Flags, outcomes: Ints | None) -> TallyCells:
     """Without `outcomes`, no group can separate."""
     count = FIRST_CLASS if outcomes is None else int(outcomes.max(initial=MOST)) + 1
-    return Cells(groups.astype(np.int64) * count + (BETWEEN if outcomes is None else outcomes), count)
+    return TallyCells(groups.astype(np.int64) * count + (BETWEEN if outcomes is None else outcomes), count)
 
 
-def tally(cells: Cells, groups: int) -> Ints:
+def tally(cells: TallyCells, groups: int) -> Ints:
     """Shaped (group, outcome)."""
     return np.bincount(cells.places, minlength=groups * cells.outcomes).reshape(groups, cells.outcomes)
 

@@ -12,6 +12,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.times import zones
 from prefect_parsimony.engines.groups import likeliest_to_grow
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.evaluation.backtest import Backtest, steps_from_origin
 from prefect_parsimony.evaluation.intervals.forecasts import Spread, learn
 from prefect_parsimony.evaluation.intervals.precision import WeightColumn
@@ -40,7 +41,7 @@ def origin_of(study: Study, model: Model, columns: list[str]) -> ForecastOrigin:
 
 def _has_own_spread(model: Model) -> bool:
     """Whether its quantiles allow for the steps ahead. Those of a regression are for known lags."""
-    return all(map(_has_own_spread, model.parts)) if model.parts else model.engine.models_a_series
+    return all(map(_has_own_spread, model.parts)) if model.parts else isinstance(model.engine, FitsSeries)
 
 
 def backtest(model: Model, sample: Sample, folds: Folds) -> Backtest:

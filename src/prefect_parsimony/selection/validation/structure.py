@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.detectors import Drift, Units, find_dependence
+from prefect_parsimony.data.detectors import DriftingDate, Units, find_dependence
 from prefect_parsimony.data.detectors.copies import first_equal
 from prefect_parsimony.data.detectors.evidence import Evidence, rows_to_examine
 from prefect_parsimony.data.detectors.giveaways import find_giveaways
@@ -93,6 +93,6 @@ def _of_units(units: Units, columns: list[pd.Series], spec: Spec) -> Suggestion:
     return Suggestion("group" if is_group else "together", units.columns, codes)
 
 
-def _of_time(drift: Drift, times: pd.Series) -> Suggestion:
+def _of_time(drift: DriftingDate, times: pd.Series) -> Suggestion:
     days = np.asarray(values_of(times if times.dtype.kind in "fM" else pd.Series(np.nan, times.index)))
     return Suggestion("time", (drift.column,), np.where(np.isnan(days), -1, np.unique(days, return_inverse=True)[1]))
