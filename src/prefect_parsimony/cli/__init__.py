@@ -40,8 +40,9 @@ EXIT_STATUSES = {
     Status.UNUSABLE: "the spec, a file or a server cannot be used",
     Status.REFUSED: "a check refused the run",
     Status.DIFFERS: "`verify` found a difference",
-    Status.HELD: "the run is held, and the model in force is unchanged",
+    Status.HELD: "the run or the batch is held, so the model in force and the scores are unchanged",
     Status.PARTIAL: "some segments failed",
+    Status.DEGRADED: "`monitor` found that the model in force has got worse",
 }
 
 

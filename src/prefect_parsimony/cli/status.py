@@ -10,5 +10,6 @@ class Status(IntEnum):
     DIFFERS = 4
     HELD = 5
     PARTIAL = 6
+    DEGRADED = 7
     INTERRUPTED = 130
     BROKEN_PIPE = 141

@@ -57,6 +57,14 @@ TimeName = Annotated[
 ]
 
 
+def only_a_name(name: str | None, info: ValidationInfo) -> str | None:
+    """For a key that names an environment variable or a block."""
+    kind = "((secret|sqlalchemy-connector)/)?" if str(info.field_name).endswith("_block") else ""
+    if name is not None and not re.fullmatch(rf"{kind}[\w-]+", name):
+        raise ValueError("expected only a name. The URL and its password stay out of the spec.")
+    return name
+
+
 class DataSpec(Section):
     source: str | None = None
     """A file, a glob, a folder of Parquet files or an fsspec URL. A relative path starts at the spec's folder."""
@@ -175,13 +183,7 @@ class DataSpec(Section):
             raise ValueError('expected a pattern with a year, such as "%d/%m/%Y", or the word excel.')
         return pattern
 
-    @field_validator("connection_env", "connection_block")
-    @classmethod
-    def _only_a_name(cls, name: str | None, info: ValidationInfo) -> str | None:
-        kind = "((secret|sqlalchemy-connector)/)?" if info.field_name == "connection_block" else ""
-        if name is not None and not re.fullmatch(rf"{kind}[\w-]+", name):
-            raise ValueError("expected only a name. The URL and its password stay out of the spec.")
-        return name
+    _names = field_validator("connection_env", "connection_block")(only_a_name)
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:

@@ -19,6 +19,7 @@ from prefect_parsimony.schema.spec.checks import Spellings
 from prefect_parsimony.schema.spec.data import DataSpec
 from prefect_parsimony.schema.spec.document import read_document
 from prefect_parsimony.schema.spec.fingerprint import without_later_defaults
+from prefect_parsimony.schema.spec.production import MonitoringSpec, ScoringSpec
 from prefect_parsimony.schema.spec.section import Names, Section, explain, one_of
 
 RuleName = Literal["delta", "one_se", "paired_se", "bic"]
@@ -103,6 +104,15 @@ class ReportSpec(Section):
     """The report's language."""
     segments: Names = Field((), max_length=10)
     """Columns within whose values the report gives the error and the calibration."""
+    base_url: str | None = None
+    """The web address under which the folder of runs is published. Notifications and artifacts link to it."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _a_plain_address(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"""(?i)https?://[^/\s@?#<>"][^\s@?#<>"]*""", url):
+            raise ValueError("expected an address such as https://reports.example/runs, with no password or query.")
+        return url and url.rstrip("/")
 
 
 class Spec(Section):
@@ -154,6 +164,10 @@ class Spec(Section):
     """With `required`, a replacement waits for `parsimony approve`."""
     report: ReportSpec = ReportSpec()
     """The report's look and language."""
+    scoring: ScoringSpec | None = None
+    """The rows that `parsimony score` predicts for, and where it writes them."""
+    monitoring: MonitoringSpec | None = None
+    """The outcomes that `parsimony monitor` joins to the scores: a table with `data.id` and the response."""
 
     _folder: Path | None = PrivateAttr(None)
 
@@ -213,11 +227,12 @@ class Spec(Section):
         return (formula for _, entry in self.entries() for formula in entry.formulas)
 
     def for_record(self) -> dict[str, Any]:
-        """The spec as plain values, free of credentials. `Spec.load` takes them back."""
-        return self.model_copy(update={"data": self.data.without_credentials()}).model_dump(mode="json")
+        """What bears on a selection, as plain values free of credentials. `Spec.load` takes them back."""
+        plain = self.model_copy(update={"data": self.data.without_credentials()})
+        return plain.model_dump(mode="json", exclude={"scoring", "monitoring"})
 
     def fingerprint(self) -> str:
-        """Changes with anything in the spec but the data's address and the report's look."""
+        """Changes with anything in the spec but the data's address, the report's look, scoring and monitoring."""
         values = without_later_defaults(self, self.for_record())
         del values["data"]["source"], values["report"]
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()
