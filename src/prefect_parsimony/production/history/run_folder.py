@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.production.models.stored import StoredModel
 
 MANIFEST, HTML, PDF = "manifest.json", "report.html", "report.pdf"
-SEGMENTS_INDEX, KEPT = "segments.json", "kept"
+SEGMENTS_INDEX, KEPT, WAITING = "segments.json", "kept", "waiting"
 Role = Literal["serving", "pending"]
 
 
@@ -149,6 +149,11 @@ class StoredSegment:
         part = self.own or self.kept
         assert part is not None
         return part
+
+
+def segment_report(label: str, key: str | None) -> str:
+    """Where a run keeps the report of a segment whose model waits for approval."""
+    return f"{WAITING}/{id_of(label, key)}.html"
 
 
 def is_run(place: Place) -> bool:

@@ -1,0 +1,44 @@
+"""Where a reviewer's browser finds a history's pages, and the form that answers a proposal."""
+
+import json
+from contextlib import suppress
+from urllib.parse import quote
+
+from prefect_parsimony.production.storage.files import decode, encode
+from prefect_parsimony.production.storage.place import Place, StorageError
+from prefect_parsimony.schema.record import FORMAT_VERSION
+from prefect_parsimony.schema.record.basics import Part
+
+FORM = ".parsimony-review.json"
+ALL_SEGMENTS = "all"
+
+
+class ReviewForm(Part):
+    """The page of Prefect's UI that starts a run of the spec's review deployment."""
+
+    format_version: int = FORMAT_VERSION
+    url: str
+
+    def link(self, version: str, segments: str = "") -> str:
+        """It fills in what is reviewed, and never the answer. `segments` are ids, or `all`."""
+        filled = {"version": version} | ({"segments": segments} if segments else {})
+        return f"{self.url}?parameters={quote(json.dumps(filled, separators=(',', ':')), safe='')}"
+
+
+def form_of(history: Place) -> ReviewForm | None:
+    """The form that was noted in a spec's folder. Pages can then link to it without asking a server."""
+    with suppress(StorageError):
+        if content := (history / FORM).read():
+            form = decode(ReviewForm, content, history / FORM)
+            return form if form.url.startswith(("http://", "https://")) else None
+    return None
+
+
+def note_form(history: Place, form: ReviewForm) -> None:
+    if form != form_of(history):
+        (history / FORM).write(encode(form))
+
+
+def page_url(base_url: str | None, *path: str) -> str | None:
+    """Of a page in the folder that holds each spec's runs, if that folder is published."""
+    return "/".join([base_url.rstrip("/"), *(quote(name, safe="") for name in path)]) if base_url else None
