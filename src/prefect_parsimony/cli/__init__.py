@@ -20,6 +20,7 @@ from prefect_parsimony.cli import (
     rollback,
     run,
     schema,
+    score,
     serve,
     trigger,
     verify,
@@ -30,7 +31,7 @@ from prefect_parsimony.schema.errors import ParsimonyError, Refused
 
 COMMANDS = {
     "choose a model": (demo, init, check, run, report, schema),
-    "use a model": (predict, forecast),
+    "use a model": (predict, forecast, score),
     "look after the model in force": (history, approval, rollback, verify, claim, index),
     "run unattended": (serve, trigger, notify),
 }

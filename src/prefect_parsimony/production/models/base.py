@@ -62,8 +62,8 @@ class FittedModel(ABC):
         """What `predict_frame` gives, with the warnings as values."""
 
     @abstractmethod
-    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
-        """What `forecast` gives, with the warnings as values."""
+    def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
+        """What `forecast` gives, with the warnings as values. If `marked`, each row has `filled` and `capped` too."""
 
 
 def check_level(level: float | None) -> None:

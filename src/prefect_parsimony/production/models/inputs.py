@@ -172,6 +172,21 @@ class Inputs:
         if counts := [f"{name} {rows.sum():,}" for name, rows in unlearned.items() if rows.any()]:
             yield finding("warning", "filled.new-gaps", columns=listing(counts, 12))
 
+    def filled(self, sample: Sample) -> Flags:
+        """The rows with a gap that the model fills."""
+        factors = (factor for block in self.document.blocks() if block.fills for factor in block.term.factors)
+        rows = np.zeros(len(sample), dtype=bool)
+        for column in {column for factor in factors for column in unguarded_columns(factor.expression)}:
+            rows |= gaps.gaps_in(sample.columns[column])
+        return rows
+
+    @property
+    def needs_other_rows(self) -> bool:
+        """Whether a row's prediction depends on the rows at other times."""
+        document = self.document
+        lagged = any(column.lag for column in document.columns())
+        return lagged or "time" in document.predicts_from or document.forecast_origin is not None
+
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
         design = self.design

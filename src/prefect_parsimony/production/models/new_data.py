@@ -38,11 +38,14 @@ def as_options(message: str, spell: Callable[[str], str]) -> str:
     return re.sub(r"`data\.(\w+)`", lambda key: f"`{spell(key[1])}`" if key[1] in OPTIONS else key[0], message)
 
 
-def typed(document: Document, cells: Cells, options: DataSpec) -> Table:
+def request_for(document: Document) -> Request:
     kinds = document.kinds
     labels, numbers, dates = (frozenset(n for n in kinds if kinds[n] == kind) for kind in ("label", "number", "date"))
-    request = Request(tuple(kinds), False, labels, numbers, dates, document.job.response, _settled(document))
-    table = type_cells(cells, "", options, request)
+    return Request(tuple(kinds), False, labels, numbers, dates, document.job.response, _settled(document))
+
+
+def typed(document: Document, cells: Cells, options: DataSpec) -> Table:
+    table = type_cells(cells, "", options, request_for(document))
     for found in table.findings:
         if found.level == "refusal":
             raise DataError(found.message)

@@ -129,12 +129,12 @@ class SegmentedModel(FittedModel):
         rows = self._share_out(data, reading)
         tables, outside = self._each(rows.frames, lambda model, frame: model.apply(frame, level), rows.findings)
         order = np.concatenate([frame.index for frame in rows.frames.values()])
-        table = _stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
+        table = stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, outside, tuple(rows.findings), rows.cells.frame, rows.cells.paths)
 
-    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+    def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
         """The next times of every segment or, given `future`, of the segments that it has."""
         check_level(level)
         frames: Mapping[str, pd.DataFrame | None]
@@ -147,9 +147,11 @@ class SegmentedModel(FittedModel):
         if not frames:
             raise DataError(findings[0].message)
         findings += self._not_renewed(frames, everyone=future is None)
-        parts, outside = self._each(frames, lambda model, frame: model.look_ahead(frame, level), findings)
+        parts, outside = self._each(
+            frames, lambda model, own: model.look_ahead(own, level, marked=marked), findings
+        )
         parts = self._still_ahead(parts, findings)
-        table = _stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
+        table = stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
         table = table[[self.by, *table.columns.drop(self.by)]]
         return Predictions(table, outside, tuple(findings), table, ())
 
@@ -208,7 +210,7 @@ class SegmentedModel(FittedModel):
         """The table is typed once, as a whole, since one segment's few cells may leave its conventions open."""
         options = self._options(reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
-        labels = self._labels_in(cells, options)
+        labels = self.labels_in(cells, options)
         models, findings = self._usable(label for label in labels.dropna().unique() if label in self.loaders)
         served = labels.isin(list(models))
         findings += self._without_model(labels[~served].drop(list(cells.blank), errors="ignore"))
@@ -236,7 +238,7 @@ class SegmentedModel(FittedModel):
         data = (self.record.spec or {}).get("data", {})
         return new_data.options_for(DataSpec(**{key: data[key] for key in _SHARED_KEYS if key in data}), reading)
 
-    def _labels_in(self, cells: Cells, options: DataSpec) -> pd.Series:
+    def labels_in(self, cells: Cells, options: DataSpec) -> pd.Series:
         """A label that differs from just one segment's, and only in letter case, is that one."""
         if not (places := match_headers([self.by], list(cells.frame.columns)).get(self.by)):
             raise DataError(f"The model needs the column {self.by}, which the data lack. It says whose model to use.")
@@ -277,7 +279,7 @@ class SegmentedModel(FittedModel):
             yield finding("warning", "segment-failed.more-remarks", column=self.by, labels=listing(rest))
 
 
-def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """A class that a segment never had has no probability in it."""
     table = pd.concat(tables, ignore_index=True)
     for name in table.columns[table.columns.get_loc("prediction") :]:

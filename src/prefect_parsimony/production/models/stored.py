@@ -19,7 +19,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
-from prefect_parsimony.production.models.bounds import ends_of, read_weights, weights_ahead
+from prefect_parsimony.production.models.bounds import ends_of, read_weights, weight_column, weights_ahead
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.forecaster import Forecaster, Piece
 from prefect_parsimony.production.models.inputs import Inputs
@@ -35,6 +35,7 @@ from prefect_parsimony.schema.record.versions import proposal_of
 from prefect_parsimony.schema.spec import DataSpec
 
 DOCUMENT = "model.json"
+MARKS = ("filled", "capped")
 
 
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
@@ -139,7 +140,7 @@ class StoredModel(FittedModel):
         """It gives the digests of the files."""
         return saved.write(place, self.files() | {DECISION: encode(self.record)}, version=self.version)
 
-    def look_ahead(self, future: Source | None, level: float, **reading: Any) -> Predictions:
+    def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
         """Raises `DataError` without a horizon, or without a future value that the model needs."""
         check_level(level)
         if self.forecaster is None:
@@ -153,7 +154,7 @@ class StoredModel(FittedModel):
             frame, findings = read.frame, tuple(new_data.warnings_of(self.document, read))
         rows = self.forecaster.next_rows(frame)
         sample, surprises = self._checked(self.forecaster.sample_of(rows))
-        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.forecaster.keys]))
+        table, more = self._table(sample, level, weights_ahead(weights, frame, rows[self.forecaster.keys]), marked)
         more = [found for found in more if found.key != "beyond-horizon"]  # an hour that the clock skips is a step too
         if blank := int(table["prediction"].isna().sum()):
             more.append(finding("warning", "no-forecast", count=blank))
@@ -186,12 +187,32 @@ class StoredModel(FittedModel):
             table = table.set_axis(data.index)
         return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
 
-    def _table(self, sample: Sample, level: float | None, weights: Floats | None) -> tuple[pd.DataFrame, list[Finding]]:
+    def score(self, frame: pd.DataFrame, level: float | None) -> pd.DataFrame:
+        """For a typed table, the columns of `predict_frame`, with `filled` and `capped`.
+
+        A row that `apply` would refuse, for a new label or its exposure, is blank.
+        """
+        column, refused = weight_column(self.document), np.zeros(len(frame), dtype=bool)
+        weights = frame[column.name].to_numpy(float) if column and column.name in frame else None
+        if exposure := self.document.job.exposure:
+            refused = ~(np.isfinite(frame[exposure]) & (frame[exposure] >= 0)).to_numpy()
+            frame = frame.assign(**{exposure: frame[exposure].mask(refused, 1.0)})
+        sample = self.sample_of(self.forecaster.with_steps_between(frame) if self.forecaster else frame)
+        table = self._table(sample, level, weights, marked=True)[0][: len(frame)]
+        if (refused := refused | self.inputs.unseen(sample)[0][: len(frame)]).any():
+            marks = {name: table[name] & ~refused for name in MARKS}
+            table = table.drop(columns=list(MARKS))[~refused].reindex(table.index).assign(**marks)
+        return table
+
+    def _table(
+        self, sample: Sample, level: float | None, weights: Floats | None, marked: bool = False
+    ) -> tuple[pd.DataFrame, list[Finding]]:
         document, findings = self.document, list[Finding]()
         pieces = self.pieces(sample)
         free = self._gathered(sample, pieces, "mean")
         means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
-        if capped := int((np.abs(means - free) > 0).sum()):
+        is_capped = np.abs(means - free) > 0
+        if capped := int(is_capped.sum()):
             findings.append(finding("warning", "capped", count=capped))
         if len(new := self._in_new_groups(sample, pieces)):
             findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
@@ -201,6 +222,9 @@ class StoredModel(FittedModel):
         if level:
             ends, more = ends_of(document, sample, pieces, means, level, new, weights)
             table, findings = table.assign(**ends), findings + more
+        if marked:
+            filled = self.inputs.filled(sample) & table["prediction"].notna().to_numpy()
+            table = table.assign(filled=filled, capped=is_capped.any(axis=tuple(range(1, means.ndim))))
         return table, findings
 
     def _in_new_groups(self, sample: Sample, pieces: list[Piece]) -> Ints:

@@ -217,6 +217,13 @@ class Spec(Section):
         }
         return {key: column for key, column in named.items() if column is not None}
 
+    def require_scoring(self) -> ScoringSpec:
+        if self.scoring is None:
+            raise SpecError(
+                "The spec has no `scoring`. Add it, as in `scoring: {source: new.csv, destination: out.csv}`."
+            )
+        return self.scoring
+
     def entries(self) -> Iterator[tuple[int, CandidateSpec]]:
         """Every entry with its grid written out, beside its position in `candidates`."""
         for position, candidate in enumerate(self.candidates):

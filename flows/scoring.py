@@ -1,0 +1,70 @@
+"""The flow that scores a batch with the model in force."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from prefect.events import Event, emit_event
+from prefect.runtime import deployment
+from prefect.states import Completed, Failed
+from prefect.utilities.annotations import quote
+
+from prefect_parsimony.flows import events, progress, server
+from prefect_parsimony.flows.final_states import HELD
+from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
+from prefect_parsimony.production.history import History, links
+from prefect_parsimony.production.scoring.outcome import Scoring
+from prefect_parsimony.schema.errors import ParsimonyError
+from prefect_parsimony.schema.spec import Spec
+from prefect_parsimony.tasks.scoring import score
+
+SCORED = "parsimony.scored"
+BATCH_HELD = "parsimony.batch.held"
+
+
+@private_flow(name="score-model", retries=0, persist_result=False)
+def score_model(
+    spec: str | Path | Spec | dict[str, Any], source: Any = None, out: str | Path = "runs", force: bool = False
+) -> Scoring:
+    """Predict or forecast with the model in force, and write the rows to the spec's `scoring.destination`.
+
+    Args:
+        spec: The spec's path. From Python, also a Spec or its plain values.
+        source: A path or URL that replaces `scoring.source`. From Python, also a DataFrame.
+        out: The folder or fsspec URL that holds a folder of runs for each spec.
+        force: Write the batch even if its values look broken.
+    """
+    job = Spec.load(reveal(spec))
+    history, deployed = History.of(job.name, reveal(out)), deployment.id is not None
+    task: Any = score
+    try:
+        scoring: Scoring = task(quote(job), quote(history), quote(reveal(source)), force, progress.begin)
+    except ParsimonyError as error:
+        if deployed:  # no caller catches it, and the server is not given its text
+            sys.stderr.write(f"{error}\n")
+        raise
+    for warning in scoring.warnings:
+        progress.warn(warning)
+    if is_told := server.answers():
+        event = _event(scoring, job, history)
+        emit_event(event.event, event.resource.root, payload=event.payload)
+    else:
+        progress.lose_server()
+    outcome: Any = scoring
+    if scoring.is_held and deployed:  # its run must stand out among the healthy ones
+        outcome = Failed(name=HELD, message=scoring.message, data=ParsimonyError(scoring.message))
+    elif scoring.is_held:
+        outcome = Completed(name=HELD, message=scoring.message, data=scoring)
+    return conclude(outcome, server_lost=not is_told)
+
+
+def _event(scoring: Scoring, spec: Spec, history: History) -> Event:
+    report = links.page_url(spec.report.base_url, spec.name, "index.html")
+    facts = {"message": scoring.message, "version": scoring.version, "folder": history.place.location, "report": report}
+    if scoring.is_held:
+        codes = sorted({hold.code for hold in scoring.holds})
+        columns = sorted({hold.column for hold in scoring.holds if hold.column})
+        return events.event(BATCH_HELD, spec.name, **facts, codes=codes, columns=columns)
+    counts = {"rows": scoring.rows, "blank": scoring.blank, "filled": scoring.filled, "capped": scoring.capped}
+    shadow = scoring.shadow.message if scoring.shadow else None
+    return events.event(SCORED, spec.name, **facts, **counts, destination=scoring.destination, shadow=shadow)
