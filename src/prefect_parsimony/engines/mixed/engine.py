@@ -15,19 +15,21 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm.engine import GlmEngine, GlmLikelihood, family_for
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.mixed import fitting, results, terms
+from prefect_parsimony.engines.mixed import fitting, linearising, results, terms
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import Adopts, ModelsGroups, StatesCost
+from prefect_parsimony.engines.protocols import Adopts, Guides, ModelsGroups, StatesCost
+from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, OutOfFold
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 
 
 @dataclass(frozen=True)
-class MixedEngine(ModelsGroups, StatesCost, Adopts, GlmLikelihood):
+class MixedEngine(ModelsGroups, Guides, StatesCost, Adopts, GlmLikelihood):
     name = "mixed"
 
     models_the_groups: bool = field(default=False, compare=False)
@@ -67,6 +69,9 @@ class MixedEngine(ModelsGroups, StatesCost, Adopts, GlmLikelihood):
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
         return refitting.score(pool, sample, lambda model: fitting.solve(model, sample, judged=True))
+
+    def lineariser(self, model: Model, sample: Sample) -> Lineariser | None:
+        return None if before_format(3) else linearising.lineariser_for(model, sample)
 
     def adopt(self, name: str | None, result: Any) -> ForeignFit | None:
         return results.adopt(name, result)

@@ -82,6 +82,13 @@ class MixedEstimate:
         weights = sample.prior_weights if family.discrete else self.point.system.products.weights
         return family.fisher_terms(family.modelled(sample), weights, eta, family.link.mean(eta), self.dispersion)[1]
 
+    def marginal_scores(self) -> Floats:
+        """Likewise, once the effects are integrated out."""
+        if not self.family.discrete:
+            return self.row_scores()
+        rows = _fitted_rows(self.family, self.basis, self.sample, self.pooled)
+        return Laplace(self.layout, self.basis.columns, self.family, rows, self.eta).marginal_scores(self.point)
+
     def whitened(self) -> Floats:
         """V^-1 X."""
         system, columns = self.point.system, self.basis.columns
@@ -121,10 +128,7 @@ def estimate(
         start = None
     with np.errstate(all="ignore"):
         if family.discrete:
-            rows = sample
-            if pooled.separated:
-                rows = separation.with_pseudo_responses(family, basis.columns, sample, pooled)
-            point = _by_laplace(family, basis, layout, rows, pooled, start)
+            point = _by_laplace(family, basis, layout, _fitted_rows(family, basis, sample, pooled), pooled, start)
             return MixedEstimate(family, sample, basis, layout, pooled, point, point.coefficients, 1.0)
         if pooled.deviance <= judgement.perfect_below(family, sample):
             raise Failure("perfect-fit")
@@ -133,6 +137,10 @@ def estimate(
         point = _least(Profiled(layout, basis.columns, residuals, weights), np.zeros(0), start)
     coefficients = pooled.coefficients + point.coefficients
     return MixedEstimate(family, sample, basis, layout, pooled, point, coefficients, point.dispersion)
+
+
+def _fitted_rows(family: Family, basis: Basis, sample: Sample, pooled: Solution) -> Sample:
+    return separation.with_pseudo_responses(family, basis.columns, sample, pooled) if pooled.separated else sample
 
 
 def _by_laplace(

@@ -34,6 +34,18 @@ class _Modes(NamedTuple):
     settled: bool = False
 
 
+class _Slopes(NamedTuple):
+    eta: Floats
+    variances: Floats
+    weights: Floats
+    residuals: Floats
+    exact: System
+    """With the observed information for weights."""
+    yielding: Floats
+    pull: Floats
+    """The log-determinant's gradient in each row's offset, as the modes follow."""
+
+
 class Laplace(Deviance):
     def __init__(self, layout: Layout, columns: Floats, family: Family, sample: Sample, guess: Floats) -> None:
         """`guess` is a linear predictor, from which the first search for the modes starts."""
@@ -82,15 +94,24 @@ class Laplace(Deviance):
     def predictor(self, point: DeviancePoint) -> Floats:
         return np.asarray(self.columns @ point.coefficients + self.sample.offset + self.layout.matrix @ point.effects)
 
-    def derivatives(self, point: DeviancePoint) -> DevianceDerivatives:
-        layout, columns, system, alpha = self.layout, self.columns, point.system, point.dispersion
+    def _at_modes(self, point: DeviancePoint) -> _Slopes:
+        layout, system, alpha = self.layout, point.system, point.dispersion
         eta, variances = self.predictor(point), system.conditional.variances(layout)
         weights, residuals = self._newton(eta, alpha)
         exact = system if self.family.canonical else System(Products(layout, weights), system.factors)
         rise = self._fisher(eta + _WIDTH, alpha)[0] - self._fisher(eta - _WIDTH, alpha)[0]
         pull = variances * rise / (2 * _WIDTH)
         yielding = layout.matrix @ exact.conditional.times(layout.transposed @ pull)
-        pull -= weights * yielding
+        return _Slopes(eta, variances, weights, residuals, exact, yielding, pull - weights * yielding)
+
+    def marginal_scores(self, point: DeviancePoint) -> Floats:
+        """The log-likelihood's gradient in each row's offset."""
+        found = self._at_modes(point)
+        return found.residuals - found.pull / 2
+
+    def derivatives(self, point: DeviancePoint) -> DevianceDerivatives:
+        layout, columns, system = self.layout, self.columns, point.system
+        eta, variances, weights, residuals, exact, yielding, pull = self._at_modes(point)
         slopes: list[Floats] = [
             trace - scores.T @ scores + (pulls.T @ scores + scores.T @ pulls) / 2
             for trace, scores, pulls in zip(

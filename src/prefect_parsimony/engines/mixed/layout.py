@@ -82,6 +82,14 @@ class Layout:
         """Per grouping factor, a row for each level."""
         return [effects[span].reshape(each.levels, -1) for each, span in zip(self.groupings, self.spans, strict=True)]
 
+    def times(self, blocks: Sequence[Floats], effects: Floats) -> Floats:
+        """The product with a matrix that has each grouping factor's block once for each of its levels."""
+        parts = [
+            (block @ effects[span].reshape(each.levels, each.width, -1)).reshape(effects[span].shape)
+            for block, each, span in zip(blocks, self.groupings, self.spans, strict=True)
+        ]
+        return np.concatenate(parts)
+
     def factors(self, theta: Floats) -> list[Floats]:
         """Per grouping factor, one level's block of Lambda."""
         factors: list[Floats] = [np.zeros((each.width, each.width)) for each in self.groupings]

@@ -104,8 +104,8 @@ def _strengths(surface: Linearised, member: Flags, terms: Ints) -> Floats:
     if isinstance(fit, JointFit):
         (weights, scores), scale = joint.whitened(fit), 1.0
     else:
-        weights, scores = fit.weights, (fit.weights * fit.residuals)[None]
-        scale = float(np.mean(fit.weights * fit.residuals**2))
+        weights, scores = fit.weights, fit.scores[None]
+        scale = fit.squares / len(weights)
     centred -= weights @ centred / weights.sum()
     squares = np.sum([((centred.T * each) @ centred) ** 2 for each in scores], axis=0)
     spread = centred**2 * np.sqrt(weights)[:, None]
@@ -134,18 +134,18 @@ def _robust_tests(
     fit = surface.working(member)
     if isinstance(fit, JointFit):
         return _score_tests(surface.columns.joined(products), fit, member, covered, first, second)
-    roots = np.sqrt(fit.weights)[:, None]
-    model = _beyond(surface.columns.design(member) * roots, roots[:, :0])
+    left = fit.whitened(fit.residuals[:, None])
+    model = _beyond(fit.whitened(surface.columns.design(member)), left[:, :0])
     leverage = np.einsum("ij,ij->i", model, model)
     for place, pair in enumerate(zip(first, second, strict=True)):
-        lacking = [surface.columns.of_term(term) * roots for term in pair if not covered[term]]
-        mains = _beyond(np.column_stack(lacking), model) if lacking else roots[:, :0]
-        own = _beyond(products.of_term(place) * roots, model, mains)
+        lacking = [fit.whitened(surface.columns.of_term(term)) for term in pair if not covered[term]]
+        mains = _beyond(np.column_stack(lacking), model) if lacking else left[:, :0]
+        own = _beyond(fit.whitened(products.of_term(place)), model, mains)
         added = np.column_stack([mains, own])
         spare = surface.rows - model.shape[1] - added.shape[1]
         if not own.size or spare < 1:
             continue
-        residuals = fit.residuals * roots[:, 0]
+        residuals = left[:, 0]
         effects, residuals = residuals @ own, residuals - added @ (residuals @ added)
         deleted = residuals / np.maximum(1 - leverage - np.einsum("ij,ij->i", added, added), _ALIASED)
         influence = own * deleted[:, None]

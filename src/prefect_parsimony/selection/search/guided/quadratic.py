@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
-from prefect_parsimony.engines.working import JointFit, WorkingFit
+from prefect_parsimony.engines.working import CorrelatedFit, JointFit, WorkingFit
 from prefect_parsimony.selection.search.guided import joint
 from prefect_parsimony.selection.search.guided.columns import Columns
 from prefect_parsimony.selection.search.space import Moves
@@ -28,7 +28,7 @@ class Quadratic:
             products, self.own = joint.products(columns, fit)
             columns, self.predictors = joint.layout(columns, fit), len(fit.weights)
         else:
-            products, self.own, self.predictors = _products(columns, fit), float(fit.weights @ fit.residuals**2), 1
+            products, self.own, self.predictors = _products(columns, fit), fit.squares, 1
         self.columns, self.response = columns, columns.matrix.shape[1]
         squares = np.where(products.diagonal() > 0, products.diagonal(), 1.0)
         self.products = products / np.sqrt(np.outer(squares, squares))
@@ -108,6 +108,12 @@ class Quadratic:
 def _products(columns: Columns, fit: WorkingFit) -> Floats:
     """Of the columns, the response and a column of zeros for padding, beside any intercept."""
     both = np.vstack([columns.matrix.T, fit.response, np.zeros(len(fit.weights))])
+    if isinstance(fit, CorrelatedFit):
+        both = fit.whitened(both.T).T
+        if columns.intercept:
+            ones = fit.whitened(np.ones((len(fit.weights), 1)))
+            both -= both @ ones / (ones.T @ ones) * ones.T
+        return np.asarray(both @ both.T)
     if columns.intercept:
         both -= (both @ fit.weights)[:, None] / fit.weights.sum()
     both *= np.sqrt(fit.weights)
