@@ -4,15 +4,18 @@ Pairs fall into three classes, by how many of their terms the model has. The cla
 the pairs of a class (Bonferroni), so the few pairs among found terms need less evidence than the many others.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.conditioning import r_factor_of
 from prefect_parsimony.data.formulas.terms import Block, Term
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.working import JointFit
+from prefect_parsimony.engines.working import JointFit, WorkingFit
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.selection.search.guided import joint
 from prefect_parsimony.selection.search.guided.climbing import Climber
@@ -135,12 +138,16 @@ def _robust_tests(
     if isinstance(fit, JointFit):
         return _score_tests(surface.columns.joined(products), fit, member, covered, first, second)
     left = fit.whitened(fit.residuals[:, None])
-    model = _beyond(fit.whitened(surface.columns.design(member)), left[:, :0])
+    model = fit.whitened(surface.columns.design(member))
+    model = _basis(model, float(np.linalg.norm(model)))
     leverage = np.einsum("ij,ij->i", model, model)
-    for place, pair in enumerate(zip(first, second, strict=True)):
-        lacking = [fit.whitened(surface.columns.of_term(term)) for term in pair if not covered[term]]
-        mains = _beyond(np.column_stack(lacking), model) if lacking else left[:, :0]
-        own = _beyond(fit.whitened(products.of_term(place)), model, mains)
+    absent = np.setdiff1d([*first, *second], np.flatnonzero(covered)).tolist()
+    lacked = dict(zip(absent, _remainders(fit, surface.columns, absent, model), strict=True))
+    for place, product in enumerate(_remainders(fit, products, range(len(blocks)), model)):
+        lacking = [lacked[term] for term in (first[place], second[place]) if not covered[term]]
+        size = float(np.linalg.norm([each.size for each in lacking]))
+        mains = _basis(np.hstack([each.columns for each in lacking]), size) if lacking else left[:, :0]
+        own = _basis(product.columns - mains @ (mains.T @ product.columns), product.size)
         added = np.column_stack([mains, own])
         spare = surface.rows - model.shape[1] - added.shape[1]
         if not own.size or spare < 1:
@@ -171,10 +178,27 @@ def _score_tests(
     return special.chdtrc(freedom, statistics), freedom
 
 
-def _beyond(columns: Floats, *bases: Floats) -> Floats:
-    """An orthonormal basis of what the columns add to some orthonormal bases."""
-    size = np.linalg.norm(columns)
-    for basis in bases:
-        columns = columns - basis @ (basis.T @ columns)
-    left, singular, _ = np.linalg.svd(columns, full_matrices=False)
-    return np.asarray(left[:, singular > _ALIASED * size])
+class _Remainder(NamedTuple):
+    columns: Floats
+    size: float
+    """The norm that they had before."""
+
+
+def _remainders(fit: WorkingFit, columns: Columns, terms: Sequence[int], basis: Floats) -> list[_Remainder]:
+    """What an orthonormal basis leaves of each term's whitened columns. All share two passes over the basis."""
+    if not len(terms):
+        return []
+    whitened = fit.whitened(np.vstack([columns.of_term(term).T for term in terms]).T).T
+    parts = np.split(whitened, np.cumsum(columns.widths[list(terms)])[:-1])
+    remainders = [_Remainder(part.T, float(np.linalg.norm(part))) for part in parts]
+    whitened -= (whitened @ basis) @ basis.T  # in place, and so in each part
+    return remainders
+
+
+def _basis(columns: Floats, size: float) -> Floats:
+    """Orthonormal, and without the directions that are next to nothing beside `size`."""
+    if not columns.size:
+        return columns
+    _, singular, axes = np.linalg.svd(r_factor_of(columns))
+    kept = singular > _ALIASED * size
+    return np.asarray(((axes[kept] / singular[kept, None]) @ columns.T).T)
