@@ -71,11 +71,11 @@ class Design:
         return tuple(range(start, stop) for start, stop in pairwise(widths))
 
     def _plain_column(self, block: Block) -> Column | None:
-        """The column of numbers that the block is as it stands. Most are, and a wide design is built often."""
+        """The column of numbers that the block is, but for its gaps. Most are, and a wide design is built often."""
         factor, *others = block.term.factors
-        if others or block.fills or not isinstance(factor.expression, Column) or block.term.key in self.levels:
+        if others or not isinstance(factor.expression, Column) or block.term.key in self.levels:
             return None
-        return factor.expression
+        return None if self.flags(block) else factor.expression
 
     def width(self, block: Block) -> int:
         if self._plain_column(block):
@@ -130,7 +130,7 @@ class Design:
         matrix[:, : self.intercept] = 1
         for block, span in zip(self.blocks, spans, strict=True):
             if (plain := self._plain_column(block)) and not isinstance(numbers := sample.columns[plain], Labels):
-                matrix[:, span.start] = numbers
+                matrix[:, span.start] = gaps.fill(plain, numbers, self.learned) if block.fills else numbers
                 continue
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
             for at, factor in enumerate(block.term.factors):

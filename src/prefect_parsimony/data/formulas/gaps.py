@@ -61,13 +61,13 @@ def on_filled_columns(expression: Expression, columns: Mapping[Column, Values], 
     """Whatever `learned` lacks is learned from these rows. A column that the factor tests for gaps keeps them."""
     own = {column: columns[column] for column in columns_of(expression)}
     for column in unguarded_columns(expression):
-        own[column] = _fill(own[column], f"fill({key_of(column)})", learned)
+        own[column] = fill(column, own[column], learned)
     return np.asarray(Evaluator(own, learned).factor(expression))
 
 
-def _fill(values: Values, key: str, learned: dict[str, Learned]) -> Values:
+def fill(column: Column, values: Values, learned: dict[str, Learned]) -> Values:
     """Labels inside arithmetic, as in `I(x * (g == "a"))`, can have no level of their own, and take the commonest."""
-    gaps = gaps_in(values)
+    gaps, key = gaps_in(values), f"fill({key_of(column)})"
     whole = not gaps.any()
     if key not in learned:
         learned[key] = {"value": _typical(values if whole else values[~gaps])}

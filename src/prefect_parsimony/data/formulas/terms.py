@@ -33,7 +33,11 @@ class Term:
         """Whether the two are equal, or this one is a curve, polynomial or run of lags that spans the other."""
         if len(self.factors) > 1 or len(other.factors) > 1:
             return self.members == other.members
-        return _pieces(self.factors[0].expression) >= _pieces(other.factors[0].expression)
+        return self._pieces >= other._pieces
+
+    @cached_property
+    def _pieces(self) -> set[tuple[Expression, int]]:
+        return _pieces_of(self.factors[0].expression)
 
     @cached_property
     def smoothed(self) -> Expression | None:
@@ -55,7 +59,7 @@ class Term:
         return tuple(dict.fromkeys(column for factor in self.factors for column in columns_of(factor.expression)))
 
 
-def _pieces(expression: Expression) -> set[tuple[Expression, int]]:
+def _pieces_of(expression: Expression) -> set[tuple[Expression, int]]:
     """A factor's columns, each as an expression and its power."""
     if isinstance(expression, Call) and expression.function in ("poly", "lags"):
         powers = range(1, expression.option("degree", 1) + 1)

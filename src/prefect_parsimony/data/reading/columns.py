@@ -169,8 +169,9 @@ def _plain_dtype(cells: pd.Series) -> pd.Series:
 
 def _zero_padded(cells: pd.Series, values: pd.Series) -> pd.Series:
     """Cells such as 007, which are more often codes than amounts."""
-    if (np.modf(values.head(1_000))[0] > 0).any():
-        return cells.head(0)
+    has_fractions = (np.modf(values.to_numpy()[:1_000])[0] > 0).any()
+    if has_fractions or (cells.dtype == "str" and not cells.str.contains("0[0-9]").any()):
+        return cells.iloc[:0]
     text = as_text(cells)
     text = text[text.str.startswith("0") & (text != "0")]
     return text[text.str.fullmatch("0[0-9]+")].drop_duplicates()
