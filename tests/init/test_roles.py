@@ -193,3 +193,12 @@ def test_a_run_of_nines_is_pointed_out_and_an_option_makes_it_a_gap(rng, capsys)
     assert "--missing=-999" in capsys.readouterr().out
     table |= {"z": ["unknown", *rng.normal(size=99)], "y": ["lost", *table["y"][1:]]}
     assert start(table, "--missing", "-999", "--missing", "lost").data.missing == ("-999", "lost", "unknown")
+
+
+@pytest.mark.parametrize(
+    ("rows", "groups", "folds"), [(2_000, 0, 5), (50_000, 0, 3), (2_000, 500, None), (5_000, 20, None), (5_000, 500, 5)]
+)
+def test_the_folds_get_fewer_as_the_rows_and_the_groups_grow(rng, rows, groups, folds):
+    x = rng.normal(size=rows)
+    columns = {"x": x, "y": rng.normal(x)} | ({"site": rng.integers(groups, size=rows)} if groups else {})
+    assert start(columns, *(["--group", "site"] if groups else [])).cv.folds == folds

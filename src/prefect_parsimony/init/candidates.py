@@ -15,6 +15,7 @@ _MOST_ZERO_TERMS = 6
 _MOST_FOR_SUBSETS = 6
 _MOST_FOR_BOOSTING = 500  # predictors. Past that it takes most of a run's time
 _COLUMNS_OF_A_CURVE = 9
+_MANY_ROWS, _MANY_UNITS, _ROWS_FOR_THREE_FOLDS = 5_000, 100, 50_000
 _DISCRETE = ("binomial", "poisson", "negative_binomial", "multinomial", "ordinal")
 _WITH_CURVES = ("gaussian", "lognormal", "gamma", "binomial", "poisson", "negative_binomial")
 # The nearest family that a mixed model has.
@@ -55,7 +56,7 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     """Fewer rows make a shuffle matter more, and make it cheaper."""
     keys = []
     if found.rows >= _FEWEST_ROWS_FOR_TREES and not found.series:
-        keys += [] if found.roles.keys() & {"group", "time"} or found.together else ["folds: 5"]
+        keys += [f"folds: {count}"] if (count := _fold_count(found)) else []
         keys.append(f"repeats: {1 if found.rows > 1_000 else 2 if found.rows > 400 else 3}")
     if found.together:
         keys.append(f"together: {as_json(found.together)}")
@@ -66,6 +67,13 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     if {"gaussian", "tweedie"} <= set(found.guess.families):
         keys.append("loss: squared_error")
     return [f"cv: {{{', '.join(keys)}}}"] if keys else []
+
+
+def _fold_count(found: Survey) -> int | None:
+    """Fewer as the rows grow. Groups and times differ more than rows do, so they keep the default for longer."""
+    if found.units is None:
+        return 3 if found.rows >= _ROWS_FOR_THREE_FOLDS else 5
+    return 5 if found.rows >= _MANY_ROWS and found.units >= _MANY_UNITS else None
 
 
 def _trees_compete(found: Survey, wishes: Wishes) -> bool:

@@ -45,6 +45,8 @@ class Survey:
     """For factors whose first level is rare, the commonest."""
     crowded: list[str] = field(default_factory=list)
     """Factors with so many levels that a random term suits them."""
+    units: int | None = None
+    """How many times or groups the folds must keep whole, if any."""
     group_recurs: bool = False
     """Enough of the groups have several rows for a random term."""
     slope: str | None = None

@@ -76,6 +76,8 @@ def _look_at_structure(found: Survey, values: dict[str, pd.Series], y: pd.Series
         found.group_recurs = _varies_within(y, values[group])
         occasions = [name for name in numbers if _is_occasion(name, values[name], values[group])]
         found.slope = max(occasions, key=names.is_occasion, default=None) if found.group_recurs else None
+    if whole := [found.roles[role] for role in ("time", "group") if role in found.roles][:1] or found.together:
+        found.units = len(pd.DataFrame({name: values[name] for name in whole}).drop_duplicates())
     found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
     found.sentinels = {name: word for name in numbers if (word := _sentinel(values[name]))}
     for name in (name for name in found.predictors if values[name].dtype.kind == "O"):
