@@ -4,12 +4,34 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds, unit_of
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.study import Study
+
+SPLIT_FOLDS = 5
+_MANY_ROWS, _MANY_UNITS = 10_000, 1_000
+
+
+def one_split_suffices(study: Study) -> bool:
+    """Whether one of `SPLIT_FOLDS` folds tests enough rows, groups and rare outcomes to stand for all of them.
+
+    Folds in time, and those of a column, differ by more than chance.
+    """
+    sample = study.sample
+    if before_format(3) or len(sample) < _MANY_ROWS or study.folds.scheme not in ("kfold", "stratified", "group"):
+        return False
+    weights = sample.prior_weights
+    if sample.group is not None:
+        weights = np.bincount(pd.factorize(sample.group)[0], weights)
+    effective = weights.sum() ** 2 / (weights**2).sum()
+    if (sizes := sample.target.stratum_sizes(sample)) is None:  # amounts may be nearly all zero
+        sizes = len(sample) - np.unique(sample.observed, return_counts=True)[1]
+    return bool(min(effective, sizes.min()) >= _MANY_UNITS)
 
 
 def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:

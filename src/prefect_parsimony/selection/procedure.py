@@ -12,6 +12,7 @@ from prefect_parsimony.selection.assessment.assess import Assessment, assess
 from prefect_parsimony.selection.assessment.nested import further_replays
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.confirmation import confirm, decide
+from prefect_parsimony.selection.decision.spared import spared_entries
 from prefect_parsimony.selection.replays import Replayed, ReplayPlan, in_batches, plan_replays, replay
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.study import Study
@@ -46,9 +47,8 @@ def assess_choice(study: Study, decision: Decision, runner: Runner) -> Assessmen
         (batches,) = runner.map(step, study, (replay, in_batches(study, lineup, plans)))
         return sorted(chain(*batches), key=lambda each: plans.index(each.plan))
 
-    replays = replayed(
-        "Repeating the choice on parts of the data", plan_replays(study, lineup, decision.board.searched)
-    )
-    replays += replayed("Repeating it on other shuffles", further_replays(study, decision, replays))
+    plans = plan_replays(study, lineup, decision.board.searched, spared_entries(study, decision))
+    replays = replayed("Repeating the choice on parts of the data", plans)
+    replays += replayed("Repeating it on other folds", further_replays(study, decision, replays))
     runner.begin("Assessing the choice")
     return runner.call(assess, study, decision, replays)

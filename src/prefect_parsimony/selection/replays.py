@@ -25,7 +25,7 @@ from prefect_parsimony.selection.nesting import inner_folds, outer_folds
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.search.stepwise import Stepwise
 from prefect_parsimony.selection.study import Study
-from prefect_parsimony.selection.work.cost import affects_choice, effort_for
+from prefect_parsimony.selection.work.cost import affects_choice, effort_for, is_among
 from prefect_parsimony.selection.work.runners import Runner
 
 _FITS_PER_BATCH = 2_000
@@ -46,6 +46,8 @@ class ReplayPlan:
     optimism: tuple[tuple[int, SearchOptimism], ...] = ()
     """Of each entry's search, as measured on all rows."""
     inner_folds: int | None = None
+    spared: frozenset[int] = frozenset()
+    """The entries that it leaves out. An outer fold has all, since rows that it tests must not decide for it."""
 
     @property
     def key(self) -> str:
@@ -80,18 +82,18 @@ class Replayed:
 
 
 def plan_replays(
-    study: Study, lineup: Lineup, optimism: Mapping[int, SearchOptimism] | None = None
+    study: Study,
+    lineup: Lineup,
+    optimism: Mapping[int, SearchOptimism] | None = None,
+    spared: frozenset[int] = frozenset(),
 ) -> list[ReplayPlan]:
     if not study.spec.assess:
         return []
-    effort = effort_for(study, lineup.pools)
-    counts = {"outer": effort.outer_folds, "half": effort.half_samples}
-    known = tuple((optimism or {}).items())
-    return [
-        ReplayPlan(kind, index, count, effort.repeats, optimism=known, inner_folds=effort.inner_folds)
-        for kind, count in counts.items()
-        for index in range(count)
-    ]
+    effort, known = effort_for(study, lineup.pools, spared), tuple((optimism or {}).items())
+    outer = ReplayPlan("outer", 0, effort.outer_folds, effort.repeats, optimism=known, inner_folds=effort.inner_folds)
+    half = replace(outer, kind="half", count=effort.half_samples, spared=effort.spared)
+    counts = {outer: effort.outer_replays, half: effort.half_samples}
+    return [replace(plan, index=index) for plan, count in counts.items() for index in range(count)]
 
 
 def in_batches(study: Study, lineup: Lineup, plans: list[ReplayPlan]) -> list[ReplayBatch]:
@@ -123,6 +125,8 @@ def _replay(study: Study, plan: ReplayPlan) -> Replayed:
     train = study.sample.take(outer.training(plan.shuffle, plan.index) if outer else _half(study, plan))
     if (folds := inner_folds(study, train, plan.repeats, plan.inner_folds)) is None:
         return Replayed(plan, splittable=False)
+    if plan.spared:
+        study = replace(study, searches=tuple(s for s in study.searches if not is_among(s.guess(), plan.spared)))
     decision = decide_on(study, train, folds, dict(plan.optimism))
     if decision is None or outer is None:
         return Replayed(plan, decision.model if decision else None)

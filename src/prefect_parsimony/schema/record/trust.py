@@ -110,6 +110,7 @@ class Estimate(Score):
     """The loss of the whole procedure, repeated inside outer folds."""
 
     outer_folds: int
+    """A large table may have one. The standard errors then come from blocks of its test rows."""
     inner_repeats: int
     inner_folds: int | None = None
     """Where they are fewer than those of the main run."""

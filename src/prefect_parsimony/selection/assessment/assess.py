@@ -26,6 +26,7 @@ from prefect_parsimony.selection.assessment.stability import stability
 from prefect_parsimony.selection.averaging import averaged_coefficients, averaged_models, averaged_weights
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.listing import shown_candidates
+from prefect_parsimony.selection.decision.spared import spared_entries
 from prefect_parsimony.selection.explanation.description import describe
 from prefect_parsimony.selection.explanation.explain import explain
 from prefect_parsimony.selection.explanation.tested import nested_means
@@ -83,11 +84,13 @@ def _with_replays(
 ) -> Assessment:
     lineup, outer = decision.board.lineup, nested.OuterScores(study, decision, replays)
     by_likeness = {likeness(lineup.model(number)): names[number] for number in [*reversed(names), decision.chosen]}
+    halves = [each for each in replays if each.plan.kind == "half"]
+    effort = effort_for(study, lineup.pools, spared_entries(study, decision))
     return replace(
         assessment,
         estimate=outer.estimate(),
-        stability=stability(study, decision, [each for each in replays if each.plan.kind == "half"], by_likeness),
-        budget=Budget(allowed=ASSESSMENT_BUDGET, spent=effort_for(study, lineup.pools).cost),
+        stability=stability(study, decision, halves, by_likeness) if halves else None,
+        budget=Budget(allowed=ASSESSMENT_BUDGET, spent=effort.cost),
         confidence_set=confidence_set(study, decision, names),
         averaging=_averaging(study, decision, fitted, outer, names) if decision.ranked.sum() > 1 else None,
     )

@@ -6,28 +6,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.evaluation.losses.naive import last_values
 from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.record.trust import Estimate
 from prefect_parsimony.selection.assessment.signal import global_p_value
 from prefect_parsimony.selection.decision.choice import Decision
-from prefect_parsimony.selection.nesting import outer_folds
+from prefect_parsimony.selection.nesting import inner_folds, outer_folds
 from prefect_parsimony.selection.replays import Replayed, ReplayPlan
 from prefect_parsimony.selection.study import Study
 
 _LEVEL = 0.01
 _SHUFFLES = 5
+_BLOCKS = 20
+_CLEAR_IN_ONE_SPLIT = 3  # standard errors
 
 
 class OuterScores:
     """Fold losses of the procedure and its yardsticks.
 
     A fold too small to split again is left out. One in which every candidate fails is often the hardest, so it stays,
-    with the predictions that cross-validation gave it for the chosen model.
+    with the predictions that cross-validation gave it for the chosen model. One split alone takes its standard error
+    from blocks of its test rows.
     """
 
     def __init__(self, study: Study, decision: Decision, replays: Sequence[Replayed]) -> None:
@@ -35,7 +39,10 @@ class OuterScores:
         self.study, self.decision, self.plan = study, decision, outer[0].plan
         self.folds = outer_folds(study, self.plan.count, 1 + max(each.plan.shuffle for each in outer))
         self.constant_predictions = study.loss.baseline_out_of_fold(study.sample, self.folds)
-        self.decided = sorted(set(range(self.plan.count)) - {each.plan.index for each in outer if not each.splittable})
+        self.decided = sorted({e.plan.index for e in outer} - {e.plan.index for e in outer if not e.splittable})
+        self.scored, self.counted = self.folds, self.decided
+        if len(outer) == 1 and self.decided and (blocks := _in_blocks(study, self.folds.testing(0, self.plan.index))):
+            self.scored, self.counted = blocks, list(range(blocks.count))
         chosen = np.full(self.constant_predictions.shape, np.nan)
         if any(each.splittable and each.predicted is None for each in outer):
             with suppress(Failure):
@@ -49,13 +56,13 @@ class OuterScores:
         self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
 
     def _losses(self, predicted: Floats) -> Floats:
-        return self.study.loss.by_fold(self.folds, self.study.sample, predicted)
+        return self.study.loss.by_fold(self.scored, self.study.sample, predicted)
 
     def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
-        if len(self.decided) < 2:
+        if len(self.counted) < 2:
             return None
         with np.errstate(invalid="ignore"):
-            return score_of((losses - less)[:, self.decided], self.folds.sizes[:, self.decided])
+            return score_of((losses - less)[:, self.counted], self.scored.sizes[:, self.counted])
 
     def estimate(self) -> Estimate | None:
         if (own := self._score(self.chosen)) is None:
@@ -89,6 +96,15 @@ class OuterScores:
         return estimate, gain, _clear(gain, estimate) if gain and estimate else None
 
 
+def _in_blocks(study: Study, tested: Flags) -> Folds | None:
+    """Folds of the tested rows alone, which keep groups and copies whole."""
+    if (blocks := inner_folds(study, study.sample.take(tested), 1, _BLOCKS)) is None:
+        return None
+    assignment = np.full((1, len(tested)), -1)
+    assignment[:, tested] = blocks.assignment
+    return Folds.of(blocks.scheme, assignment, study.sample)
+
+
 def needed_gain(estimate: Estimate, gain: Score) -> float:
     """The gain over a constant under which the predictors have not been shown to help.
 
@@ -98,16 +114,21 @@ def needed_gain(estimate: Estimate, gain: Score) -> float:
 
 
 def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
-    """The outer folds on other shuffles of the rows, if the first one leaves the comparison with a constant close."""
-    if not replays or before_format(2) or study.folds.repeats == 1 or decision.model.is_constant:
+    """Where the gain over a constant is in doubt: the folds beside one split, or else those of other shuffles."""
+    outer = [each.plan for each in replays if each.plan.kind == "outer"]
+    if len(outer) == 1:
+        further = [replace(outer[0], index=index) for index in range(1, outer[0].count)]
+    else:
+        shuffles = range(1, min(study.folds.repeats, _SHUFFLES))
+        further = [replace(plan, shuffle=shuffle) for shuffle in shuffles for plan in outer]
+    if not further or before_format(2) or decision.model.is_constant:
         return []
     estimate = OuterScores(study, decision, replays).estimate()
-    if not (estimate and (gain := estimate.gain)) or abs(gain.mean - needed_gain(estimate, gain)) >= gain.se:
+    if not (estimate and (gain := estimate.gain)):
         return []
-    outer = [each.plan for each in replays if each.plan.kind == "outer"]
-    return [
-        replace(plan, shuffle=shuffle) for shuffle in range(1, min(study.folds.repeats, _SHUFFLES)) for plan in outer
-    ]
+    if len(outer) == 1:
+        return further if gain.mean < _CLEAR_IN_ONE_SPLIT * gain.se else []
+    return further if abs(gain.mean - needed_gain(estimate, gain)) < gain.se else []
 
 
 def _clear(gain: Score, loss: Score) -> bool:

@@ -18,11 +18,9 @@ from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision import rules
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
-from prefect_parsimony.selection.nesting import inner_folds, outer_folds
+from prefect_parsimony.selection.nesting import SPLIT_FOLDS, inner_folds, one_split_suffices, outer_folds
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import has_criteria
-
-_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,20 +79,19 @@ def has_challengers(study: Study, lineup: Lineup) -> bool:
 
 
 def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
-    plans = []
+    plans, folds = [], range(1 if one_split_suffices(study) else min(study.folds.count, SPLIT_FOLDS))
     for position, search in enumerate(study.searches):
         own = board.entry == search.whole.entry
         if _is_searched(study, search.guess()) and (pick := pick_of(study, board, own)) is not None:
             model, leader = board.lineup.model(pick), _leader(board, own)
             smaller = board.lineup.model(leader) if board.size[leader] < board.size[pick] else None
-            folds = range(min(study.folds.count, _FOLDS))
             plans += [SearchInFold(position, model, smaller, board.size[leader], fold) for fold in folds]
     return plans
 
 
 def repeat_search(study: Study, plan: SearchInFold) -> FoldOptimism:
     """A fold in which one of the models cannot be scored has no weight."""
-    folds, loss = outer_folds(study, min(study.folds.count, _FOLDS)), study.loss
+    folds, loss = outer_folds(study, min(study.folds.count, SPLIT_FOLDS)), study.loss
     train, test = folds.split(study.sample, 0, plan.fold)
     nothing = FoldOptimism(plan.pick.entry, SearchOptimism(), 0.0)
     evaluator = PoolEvaluator(train, inner_folds(study, train, 1) or folds, loss)

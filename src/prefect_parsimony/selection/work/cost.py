@@ -3,7 +3,7 @@
 Costs are in fits and never in seconds, so that records repeat.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.expressions import key_of
+from prefect_parsimony.selection.nesting import SPLIT_FOLDS, one_split_suffices
 from prefect_parsimony.selection.study import Study
 
 ALWAYS_CROSS_VALIDATED = 256
@@ -25,7 +26,7 @@ SCREENING_BUDGET = 25_600  # candidates times folds
 ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
-_FEWEST_INNER_FOLDS = 5
+_FEWEST_INNER_FOLDS, _INNER_FOLDS_OF_A_SPLIT = 5, 3
 _MOST_ORIGINS = 30
 _OVERHEAD = 20
 _SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from the jobs of benchmarks/everyday.py
@@ -40,6 +41,14 @@ class Effort:
     cost: int
     inner_folds: int | None = None
     """Where they are fewer than the study's."""
+    is_one_split: bool = False
+    """Only the first of the outer folds is replayed."""
+    spared: frozenset[int] = frozenset()
+    """The entries that the half-samples leave out."""
+
+    @property
+    def outer_replays(self) -> int:
+        return 1 if self.is_one_split else self.outer_folds
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,10 @@ def affects_choice(study: Study, pool: Pool) -> bool:
     return any(isinstance(search, Combination) and not search.whole.is_benchmark for search in study.searches)
 
 
+def is_among(pool: Pool, entries: Collection[int]) -> bool:
+    return all(model.entry in entries for model in pool.listed or [pool.whole])
+
+
 def most_averaged(rows: int) -> int:
     return int(np.clip(1_000_000 // rows, 5, 100))
 
@@ -101,8 +114,11 @@ def check_size(study: Study) -> None:
         )
 
 
-def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
-    """The fullest level within the budget. The inner folds' repeats are the first to go, and their number the last."""
+def effort_for(study: Study, pools: Sequence[Pool], spared: frozenset[int] = frozenset()) -> Effort:
+    """The fullest level within the budget. The inner folds' repeats are the first to go, and their number the last.
+
+    At the least level the half-samples leave out the `spared` entries, and a large table gets one outer split.
+    """
     pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
@@ -112,24 +128,34 @@ def effort_for(study: Study, pools: Sequence[Pool]) -> Effort:
     # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
     shares_fits = study.folds.origins is not None
 
-    def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None) -> Effort:
+    def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None, *, lean: bool = False) -> Effort:
+        if is_one_split := lean and one_split_suffices(study):
+            outer = min(SPLIT_FOLDS, study.folds.count)
+            inner = _INNER_FOLDS_OF_A_SPLIT if study.folds.count > _INNER_FOLDS_OF_A_SPLIT else None
+        left_out = spared if lean else frozenset()
+        halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out)]
+        halves = halves if halved else 0
         own = [
             (pool, each / outer if shares_fits and isinstance(pool.engine, FitsSeries) else each)
             for pool, each in weighted
         ]
-        cost = outer * (_cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest)
-        cost += halves * _cost_of_choosing(study, weighted, 0.5, repeats, inner)
-        return Effort(outer, halves, repeats, round(cost), inner)
+        cost = _cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest
+        cost *= 1 if is_one_split else outer
+        cost += halves * _cost_of_choosing(study, halved, 0.5, repeats, inner)
+        return Effort(outer, halves, repeats, round(cost), inner, is_one_split, left_out)
 
     for level in _levels(study):
         if (effort := effort_at(*level)).cost <= ASSESSMENT_BUDGET:
             break
-    if study.recorded and (estimate := study.recorded.estimate):
-        return effort_at(*level, estimate.inner_folds)
     is_last = effort.half_samples == _LEVELS[-1][1] and not before_format(2)
+    lean = is_last and not before_format(3)
+    if study.recorded and (estimate := study.recorded.estimate):
+        return effort_at(*level, estimate.inner_folds, lean=lean)
+    if not is_last:
+        return effort
     is_free = study.spec.cv.folds is None and study.folds.scheme in ("kfold", "stratified", "group")
     has_more = study.folds.count > _FEWEST_INNER_FOLDS
-    return effort_at(*level, _FEWEST_INNER_FOLDS) if is_last and is_free and has_more else effort
+    return effort_at(*level, _FEWEST_INNER_FOLDS if is_free and has_more else None, lean=lean)
 
 
 def _levels(study: Study) -> list[tuple[int, int, int]]:
@@ -138,8 +164,10 @@ def _levels(study: Study) -> list[tuple[int, int, int]]:
     # Blocks of a horizon cannot be merged, and the latest few alone may all be calm.
     least = 0 if study.folds.origins is None else _MOST_ORIGINS
     levels = [(min(max(outer, least), study.folds.count), halves, repeats) for outer, halves, repeats in levels]
-    if not (study.recorded and (stability := study.recorded.stability)):
+    if not (study.recorded and study.recorded.budget):
         return levels
+    if not (stability := study.recorded.stability) or stability.samples == levels[-1][1]:
+        return levels[-1:]
     alike = [level for level in levels if level[1] == stability.samples]
     if estimate := study.recorded.estimate:  # it counts the outer folds that could be split again
         alike = [level for level in alike if level[0] >= estimate.outer_folds and level[2] == estimate.inner_repeats][
@@ -187,7 +215,7 @@ def workload(study: Study) -> Workload:
         repeats=folds.repeats,
         loss=study.loss.name,
         fits=sum(len(pool) + pool.passed_over + _validated(study, pool) * folds.sizes.size for pool in pools),
-        replays=effort.outer_folds + effort.half_samples if study.spec.assess else 0,
+        replays=effort.outer_replays + effort.half_samples if study.spec.assess else 0,
         cost=choosing + (effort.cost if study.spec.assess else 0),
     )
 

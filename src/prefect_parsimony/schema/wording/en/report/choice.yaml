@@ -190,6 +190,9 @@ trust.title: How far the choice can be trusted
 trust.nested: >-
   A winner’s own score flatters it, because the same rows chose it. So the whole procedure, search and rules included,
   was repeated in {count} outer folds and scored each time on rows that it had not seen.
+trust.one_split: >-
+  A winner’s own score flatters it, because the same rows chose it. So the whole procedure, search and rules included,
+  was repeated without one fold and scored on that fold. The table is large enough for one such split.
 trust.beats: "It beats a constant prediction: its loss is lower by {gain}."
 trust.does_not_beat: >-
   <b>These folds do not show it to be better than a constant prediction</b>, over which it gains {gain}.

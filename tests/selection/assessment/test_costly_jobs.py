@@ -1,0 +1,110 @@
+"""The least assessment: one outer split of a large table, and half-samples only where they can tell something."""
+
+import numpy as np
+import pytest
+from worlds import listed, validated, world
+
+from prefect_parsimony import select
+from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.schema.formats import methods_of
+from prefect_parsimony.selection import replays
+from prefect_parsimony.selection.nesting import one_split_suffices, outer_folds
+from prefect_parsimony.selection.work import cost
+
+ROWS = 12_000
+TWO = listed("y ~ a", "y ~ a + b", assess=True)
+STUMP = {"name": "stump", "formula": "y ~ a + b", "estimator": "DecisionTreeRegressor", "params": {"max_depth": 1}}
+
+
+@pytest.fixture(autouse=True)
+def every_job_is_costly(monkeypatch):
+    monkeypatch.setattr(cost, "ASSESSMENT_BUDGET", 1)
+
+
+@pytest.fixture
+def entries_replayed(monkeypatch):
+    seen, decide_on = [], replays.decide_on
+
+    def spy(study, sample, *others):
+        kind = "half" if 2 * len(sample) == len(study.sample) else "outer"
+        seen.append((kind, len(study.searches)))
+        return decide_on(study, sample, *others)
+
+    monkeypatch.setattr(replays, "decide_on", spy)
+    return seen
+
+
+def test_one_split_scores_the_procedure_on_rows_that_it_never_saw():
+    frame = world(ROWS)
+    study, _, record = selection_for(TWO, frame)
+    tested = outer_folds(study, 5).testing(0, 0)
+    train, test = frame[~tested], frame[tested]
+    coefficients = select(TWO | {"assess": False}, train).model.coefficients
+    errors = (test.y - sum(each.estimate * test.get(each.term, 1) for each in coefficients)) ** 2
+    assert (record.estimate.outer_folds, record.estimate.inner_folds) == (1, 3)
+    assert record.estimate.mean == pytest.approx(errors.mean())
+    assert record.estimate.se == pytest.approx(errors.sem(), rel=0.4)
+    assert record.estimate.constant.mean == pytest.approx(((test.y - train.y.mean()) ** 2).mean())
+    assert record.explanation.accuracy.rows == len(test)
+
+
+def test_the_error_of_one_split_allows_for_groups():
+    frame = world(ROWS)
+    shared = np.random.default_rng(1).normal(0, 3, ROWS // 10)[frame.site]
+    estimate = select(TWO | {"data": {"group": "site"}}, frame.assign(y=frame.y + shared)).estimate
+    assert estimate.outer_folds == 1
+    assert estimate.se == pytest.approx(9 * np.sqrt(2 / 240), rel=0.4)  # rows alone would give a third of it
+
+
+def test_a_close_comparison_with_a_constant_gets_the_other_folds():
+    record = select(listed("y ~ a", assess=True), world(ROWS, effects=(0.04, 0, 0, 0)))
+    assert record.estimate.outer_folds == 5
+
+
+@pytest.mark.parametrize(
+    ("keys", "change"),
+    [
+        ({"data": {"time": "t"}}, {}),
+        ({"cv": {"column": "g"}}, {}),
+        ({"data": {"group": "site"}}, {"site": np.arange(ROWS) // 100}),
+        ({"data": {"group": "site"}}, {"site": np.maximum(np.arange(ROWS), ROWS // 4)}),
+        ({}, {"y": np.arange(ROWS) % 50 == 0}),
+        ({}, {"y": np.arange(ROWS) * (np.arange(ROWS) % 50 == 0)}),
+    ],
+)
+def test_many_rows_are_not_enough_in_time_or_with_few_groups_or_events(keys, change):
+    assert not one_split_suffices(validated(TWO | keys, world(ROWS).assign(**change)))
+
+
+def test_half_samples_leave_out_a_model_without_terms_that_clearly_lost(entries_replayed):
+    record = select(listed("y ~ a + b", STUMP, assess=True), world())
+    assert sorted(entries_replayed) == [("half", 1)] * 5 + [("outer", 2)] * 3
+    assert record.stability.chosen_share == 1
+
+
+def test_half_samples_keep_the_parts_of_an_average_that_is_close(entries_replayed):
+    lines = [{"name": name, "formula": formula} for name, formula in (("p", "y ~ a + b"), ("q", "y ~ a + b + c"))]
+    twin = {"name": "twin", "formula": "y ~ a + b", "estimator": "Ridge", "params": {"alpha": 150}}
+    spec = listed(*lines, twin, {"average": ["p", "q", "twin"]}, assess=True)
+    _, decision, record = selection_for(spec, world(seed=2))
+    gap, se = decision.board.gaps(decision.chosen)
+    assert record.chosen == "p"
+    assert (gap[2:] > 2 * se[2:]).tolist() == [True, False]
+    assert len({count for _, count in entries_replayed}) == 1
+
+
+def test_a_chosen_model_without_terms_gets_no_half_samples_but_did_in_format_2():
+    spec, frame = listed("y ~ b", STUMP, assess=True), world()
+    record = select(spec, frame)
+    assert (record.chosen, record.stability, record.estimate.outer_folds) == ("stump", None, 3)
+    assert {check.code: check.state for check in record.checks}["unstable-choice"] == "not_run"
+    with methods_of(2):
+        assert select(spec, frame).stability.samples == 5
+
+
+@pytest.mark.parametrize(("spec", "rows"), [(TWO, ROWS), (listed("y ~ b", STUMP, assess=True), 300)])
+def test_a_run_is_repeated_as_it_was_whatever_the_budget(spec, rows, monkeypatch):
+    recorded = select(spec, world(rows))
+    monkeypatch.setattr(cost, "ASSESSMENT_BUDGET", 10**9)
+    again = selection_for(spec, world(rows), recorded=recorded).record
+    assert (again.estimate, again.stability) == (recorded.estimate, recorded.stability)
