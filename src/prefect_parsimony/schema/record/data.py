@@ -39,6 +39,7 @@ class LostRows(Part):
         "zero_weight",
         "holdout_gap",
         "future",
+        "awaited",
         "not_started",
         "closed",
         "repeated_hour",

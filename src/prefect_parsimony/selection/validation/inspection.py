@@ -12,7 +12,7 @@ from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.schema.formula.expressions import Column, columns_of
 from prefect_parsimony.schema.formula.syntax import scan
 from prefect_parsimony.schema.messages import finding, listing
-from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.basics import Finding, Level
 from prefect_parsimony.schema.record.data import LostRows
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.validation import red_lines
@@ -89,7 +89,12 @@ def inspect_predictors(spec: Spec, blocks: tuple[Block, ...], sample: Sample) ->
 
 
 def inspect_lost_rows(spec: Spec, lost: list[LostRows], read: int) -> Iterator[Finding]:
-    if not (lost := [each for each in lost if each.cause not in ("future", *SET_ASIDE)]):
+    for each in lost:
+        if each.cause == "awaited":
+            level: Level = "warning" if each.count > 0.01 * read else "note"
+            yield finding(level, "same-rows.awaited", count=each.count, read=read, column=each.column)
+    read -= sum(each.count for each in lost if each.cause == "awaited")
+    if not (lost := [each for each in lost if each.cause not in ("future", "awaited", *SET_ASIDE)]):
         return
     counted = sum(each.first for each in lost if each.cause not in FORGIVEN)
     allowed = red_lines.within_max_dropped(counted / read, spec.data.max_dropped)

@@ -20,14 +20,16 @@ from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.expressions import Call, Column, columns_of, needed_columns
 from prefect_parsimony.schema.formula.syntax import Factor
 from prefect_parsimony.schema.record.data import LostRows
 from prefect_parsimony.schema.spec import Spec
+from prefect_parsimony.selection.validation.awaited import awaited_rows
 
 Exclusion = tuple[str, Any, Flags]  # column, cause, rows
 SET_ASIDE = ("not_started", "closed", "repeated_hour", "outlier", "incomplete")
-FORGIVEN = ("future", "lag_start", "zero_weight", *SET_ASIDE)
+FORGIVEN = ("future", "awaited", "lag_start", "zero_weight", *SET_ASIDE)
 
 
 def values_of(column: pd.Series) -> Values:
@@ -133,6 +135,7 @@ class AllRows:
             )
             sample = replace(sample, step=timeline.whole_steps, context=context)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])
+        exclusions = _with_awaited(spec, sample, exclusions)
         exclusions = _with_set_aside(spec, sample, timeline, exclusions) if timeline else exclusions
         return cls(sample, [*exclusions, *_expression_exclusions(factors, sample, exclusions, fills)])
 
@@ -171,6 +174,16 @@ def _with_future(spec: Spec, sample: Sample, exclusions: list[Exclusion]) -> lis
         return exclusions
     future = sample.step > sample.step[known].max()
     return [(spec.response, "future", future), *((name, cause, rows & ~future) for name, cause, rows in exclusions)]
+
+
+def _with_awaited(spec: Spec, sample: Sample, exclusions: list[Exclusion]) -> list[Exclusion]:
+    """The latest rows are those of the latest times or, where rows have ids and no time, the last of the table."""
+    if sample.step is not None or (sample.time is None and not spec.data.id) or before_format(3):
+        return exclusions
+    awaited = awaited_rows(
+        np.isnan(sample.y), sample.rows if sample.time is None else sample.time, spec.data.max_dropped
+    )
+    return [(spec.response, "awaited", awaited), *((name, cause, rows & ~awaited) for name, cause, rows in exclusions)]
 
 
 def _with_set_aside(spec: Spec, sample: Sample, timeline: Timeline, exclusions: list[Exclusion]) -> list[Exclusion]:

@@ -88,6 +88,9 @@ copied-rows: >-
 same-rows: >-
   {count:,} of {read:,} rows ({share:.1%}) are missing or not finite for some candidate, so they were left out for all.
   Rows lost by column: {columns}.
+same-rows.awaited: >-
+  {count:,} of {read:,} rows are among the latest and have no {column} yet, so they were left out. If some outcomes
+  come sooner than others, leave out the whole period that is still open.
 same-rows.by-design: >-
   {count:,} of {read:,} rows were left out for all candidates, because they start a series and have no lag, or have zero
   weight, exposure or trials. Rows by column: {columns}.

@@ -125,6 +125,7 @@ lost.closed: “{column}” is a time at which the series is otherwise closed
 lost.repeated_hour: “{column}” lies in the hour that a change of clocks repeats
 lost.outlier: “{column}” is far from every comparable value
 lost.incomplete: “{column}” looks incomplete in the last period
+lost.awaited: The latest rows, whose “{column}” has not come yet
 lost.future: Times after the last value of “{column}”, kept for the forecast
 scheme.kfold: "{folds} folds of shuffled rows."
 scheme.stratified: "{folds} folds of shuffled rows, each with the same mix of responses."

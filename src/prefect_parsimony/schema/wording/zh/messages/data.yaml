@@ -42,6 +42,7 @@ duplicate-id: 标识列 {column} 中 {examples} 重复出现（共 {count:,} 行
 negative-size: "{column} 有负值（共 {count:,} 行，首次在第 {row:,} 行数据），而权重、暴露量和试验次数都不能为负。请更正这些行，或将单元格留空。"
 copied-rows: "{rows:,} 行中有 {count:,} 行是其他行的副本，表连接常会留下这样的行。每个副本都与其原始行分在同一折。"
 same-rows: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，因此所有候选模型都不使用这些行。各列丢失的行数：{columns}。"
+same-rows.awaited: "{read:,} 行中有 {count:,} 行属于最近的行且尚无 {column} 的值，因此未被使用。如果某些结果比其他结果来得早，请排除尚未结束的整个时期。"
 same-rows.by-design: "{read:,} 行中有 {count:,} 行因位于序列开头而没有滞后值，或因权重、暴露量或试验次数为零，所有候选模型都不使用。各列涉及的行数：{columns}。"
 same-rows.too-many: "{read:,} 行中有 {count:,} 行（{share:.1%}）对某个候选模型而言缺失或不是有限数值，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。请设置 `data.incomplete: fill` 以填补预测变量的缺失值、去掉需要它们的候选模型，或调高 `data.max_dropped`。"
 same-rows.gaps: "{read:,} 行中有 {count:,} 行（{share:.1%}）缺少取值或缺少滞后项所需的更早时间，超过了允许的 {most:.1%}。各列丢失的行数：{columns}。如果某些时间本来就不存在（如周末），请设置 `data.frequency: observed`；否则请补齐空缺或调高 `data.max_dropped`。"

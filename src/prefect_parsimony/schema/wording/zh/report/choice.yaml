@@ -107,6 +107,7 @@ lost.closed: “{column}”落在序列通常不营业的时间
 lost.repeated_hour: “{column}”落在调整时钟时重复的那一小时
 lost.outlier: “{column}”远离所有可比的值
 lost.incomplete: 最后一期的“{column}”似乎不完整
+lost.awaited: 最近的行，其“{column}”尚未得知
 lost.future: “{column}”最后一个取值之后的时间点，留作预测之用
 scheme.kfold: 将各行随机分为 {folds} 折。
 scheme.stratified: 将各行随机分为 {folds} 折，各折的响应值构成相同。
