@@ -44,7 +44,7 @@ def test_the_estimate_of_a_close_move_is_near_its_fit(family, random):
     assert close.sum() > 5
     assert k == approx(fits.k)
     assert loglik[0] == approx(fits.loglik[0], abs=1e-5)
-    assert loglik[close] == approx(fits.loglik[close], abs=0.3)
+    assert loglik[close] - loglik[0] == approx(fits.loglik[close] - fits.loglik[0], rel=0.2, abs=0.2)
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial"])
