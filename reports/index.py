@@ -11,7 +11,7 @@ from urllib.parse import quote
 from prefect_parsimony.production.history import History, Place
 from prefect_parsimony.production.history.index_files import GENERATOR, Cards, write_folder_index, write_spec_index
 from prefect_parsimony.production.history.overview import Card, Overview, Proposal, RunPoint
-from prefect_parsimony.reports import digits
+from prefect_parsimony.reports import digits, monitoring
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.errors import ParsimonyError
@@ -57,7 +57,8 @@ def refresh_folder_index(out: Place) -> list[str]:
 
 
 def render_spec(place: Place, overview: Overview) -> str:
-    return _render("index/spec.html", overview.card.language, place=place, overview=overview, card=overview.card)
+    context = {"place": place, "overview": overview, "card": overview.card, "monitoring": monitoring}
+    return _render("index/spec.html", overview.card.language, **context)
 
 
 def render_folder(out: Place, cards: Cards) -> str:

@@ -18,3 +18,9 @@ def test_the_rules_are_compared_on_a_data_set(script):
     rules = script("rules.py")
     risks = {row["rule"]: row["risk"] for row in rules["one_data_set"](rules["SETTINGS"]["quadratic, n = 200"], 0)}
     assert 0 < risks["best"] <= risks["default"] < 0.1 and risks["averaging"] < 0.1
+
+
+def test_a_year_of_monitoring_is_played(script):
+    monitoring = script("monitoring.py")
+    world, rows = monitoring["SETTINGS"]["event, 1 in 3"]
+    assert monitoring["first_alarm"](world, rows, 20, 0, worse_from=0)[0] < 100

@@ -1,6 +1,6 @@
 """Which rows of a table are new since a stored model was fitted, and which columns have shifted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -65,20 +65,27 @@ def gaps_in_training(document: Document, name: str) -> int:
     return document.rows - sum(document.profiles[name].counts)
 
 
-def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
-    """A column has drifted if the shift is both large and beyond chance, at 1% over all columns together.
+def tally(document: Document, name: str, values: Values) -> Ints | None:
+    """The values' counts in the bins of the column's profile, and then their gaps. None if it has no such profile."""
+    profile = document.profiles.get(name)
+    if profile is None or (profile.labels is None) == isinstance(values, Labels):
+        return None
+    return np.array([*_counts(profile, values), gaps_in(values).sum()])
 
-    Its gaps have a bin of their own.
-    """
+
+def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
+    columns = watched(study, rows)
+    if rows.context:  # a series moves by its nature, and its forecasts are scored
+        del columns[study.spec.response]
+    tallies = {name: tally(document, name, values) for name, values in columns.items()}
+    return drifts_in(document, {name: counts for name, counts in tallies.items() if counts is not None})
+
+
+def drifts_in(document: Document, tallies: Mapping[str, Ints], models: int = 1) -> list[Drift]:
+    """A column has drifted if the shift is both large and beyond chance, at 1% over all columns of all `models`."""
     shifts = {}
-    for name, values in watched(study, rows).items():
-        profile = document.profiles.get(name)
-        if rows.context and name == study.spec.response:  # a series moves by its nature, and its forecasts are scored
-            continue
-        if profile is None or (profile.labels is None) == isinstance(values, Labels):
-            continue
-        gaps = [gaps_in_training(document, name), gaps_in(values).sum()]
-        table = np.column_stack([[profile.counts, _counts(profile, values)], gaps]).astype(float)
+    for name, counts in tallies.items():
+        table = np.array([[*document.profiles[name].counts, gaps_in_training(document, name)], counts], dtype=float)
         table = table[:, table.any(axis=0)]
         if table.any(axis=1).all():
             smoothed = table + table.sum(axis=1, keepdims=True) / table.sum(axis=1).min() / 2
@@ -88,9 +95,13 @@ def drifts(study: Study, document: Document, rows: Sample) -> list[Drift]:
                 float(scipy.stats.chi2_contingency(table).pvalue),
             )
     return [
-        Drift(column=name, index=index, p_value=p, drifted=index > _LARGE_INDEX and p < _LEVEL / len(shifts))
+        Drift(column=name, index=index, p_value=p, drifted=has_drifted(index, p, models * len(shifts)))
         for name, (index, p) in sorted(shifts.items(), key=lambda shift: -shift[1][0])
     ]
+
+
+def has_drifted(index: float, p_value: float, tests: int) -> bool:
+    return index > _LARGE_INDEX and p_value < _LEVEL / tests
 
 
 def _hashes(frame: pd.DataFrame, columns: Iterable[str]) -> Ints:

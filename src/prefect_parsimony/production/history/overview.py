@@ -9,9 +9,12 @@ from typing import Literal
 
 from prefect_parsimony.production.history.documents import Readings, Rollback, SegmentRollback
 from prefect_parsimony.production.history.ledger import Ledger
-from prefect_parsimony.production.history.run_folder import StoredRun
+from prefect_parsimony.production.history.links import ALL_SEGMENTS, ReviewForm, form_of
+from prefect_parsimony.production.history.run_folder import HTML, StoredRun, segment_report
 from prefect_parsimony.production.history.snapshot import WHOLE, Snapshot
 from prefect_parsimony.production.history.spec_folder import History
+from prefect_parsimony.production.monitoring.looks import FEWEST_ROWS, Look, last_look, segment_id
+from prefect_parsimony.production.scoring.shadow import Movement, Shadow, read_shadow
 from prefect_parsimony.production.storage.place import StorageError
 from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part, Statement
@@ -31,6 +34,11 @@ class Proposal(Part):
     why: Statement | None
     measure: str | None = None
     """The loss that `why` speaks of."""
+    report: str = HTML
+    """In its run's folder."""
+    form: str | None = None
+    """The link to the form that answers it."""
+    shadow: Movement | None = None
 
 
 class RunPoint(Part):
@@ -71,6 +79,12 @@ class Card(Part):
     waiting: int
     proposals: list[Proposal]
     """The first of them, the held ones leading."""
+    form: str | None = None
+    """The link to the form that answers all of them."""
+    shadow_at: datetime | None = None
+    shadow_failed: bool = False
+    degraded: int = 0
+    """The models in force that monitoring has found worse than promised."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +109,10 @@ class Overview:
     """The latest first."""
     earlier: list[str]
     """The ids of the other runs, the latest first."""
+    rollbacks: dict[str, str]
+    """By version that was in force earlier, the link to the form that puts it back."""
+    look: Look | None
+    """With the versions that are in force now, which a run since the look may have changed."""
 
     @classmethod
     def of(cls, history: History) -> "Overview | None":
@@ -104,7 +122,8 @@ class Overview:
             return None
         recent, latest, facts = runs[-RUNS_IN_DETAIL:], runs[-1].record(), _Facts(snapshot.whole)
         report, version, only = (latest.spec or {}).get("report", {}), snapshot.version, snapshot.in_force.get(WHOLE)
-        proposals = _proposals(snapshot, latest)
+        form, shadow, look = form_of(history.place), _shadow(snapshot), _look(snapshot)
+        proposals = [_to_review(each, snapshot, form, shadow) for each in _proposals(snapshot, latest)]
         card = Card(
             title=report.get("title"),
             language=report.get("language", "en"),
@@ -121,6 +140,10 @@ class Overview:
             waiting_version=proposal_of(snapshot.latest.id) if proposals else None,
             waiting=len(proposals),
             proposals=sorted(proposals, key=lambda proposal: not proposal.held)[:_MOST_PROPOSALS],
+            form=form.link(proposal_of(snapshot.latest.id), ALL_SEGMENTS) if form and len(proposals) > 1 else None,
+            shadow_at=shadow.scored_at if shadow else None,
+            shadow_failed=bool(shadow and shadow.fault),
+            degraded=len(look.degraded) if look else 0,
         )
         versions = {each.number: each.id for each in snapshot.whole.versions if each.rollback or not each.approved}
         steps = {}
@@ -132,7 +155,17 @@ class Overview:
             if each.number > recent[0].number:
                 steps[each.number] = Step(version=versions.get(each.number), rollback=each)
         earlier = [run.id for run in reversed(runs[:-RUNS_IN_DETAIL])]
-        return cls(card, [steps[number] for number in sorted(steps, reverse=True)], earlier)
+        past = [] if snapshot.by else [each.id for each in snapshot.whole.versions if each.id != version]
+        rollbacks = {each: form.link(each) for each in past if form}
+        return cls(card, [steps[number] for number in sorted(steps, reverse=True)], earlier, rollbacks, look)
+
+
+def _look(snapshot: Snapshot) -> Look | None:
+    if (look := last_look(snapshot.history.place)) is None:
+        return None
+    now = {(segment_id(label, snapshot.key), each.id) for label, each in snapshot.in_force.items()}
+    versions = [each.model_copy(update={"in_force": each.key in now}) for each in look.versions]
+    return look.model_copy(update={"versions": versions})
 
 
 def _proposals(snapshot: Snapshot, latest: Record) -> list[Proposal]:
@@ -149,6 +182,28 @@ def _proposals(snapshot: Snapshot, latest: Record) -> list[Proposal]:
     why = next(iter([*record.incumbent.holds, record.incumbent.reason])) if record.incumbent else None
     measure = record.incumbent.new_rows.measure if record.incumbent and record.incumbent.new_rows else None
     return [Proposal(segment=None, model=str(run.manifest.pending), held=run.held, why=why, measure=measure)]
+
+
+def _shadow(snapshot: Snapshot) -> Shadow | None:
+    """Of what waits, against what is still in force."""
+    with suppress(StorageError):
+        shadow = read_shadow(snapshot.history, proposal_of(snapshot.latest.id)) if snapshot.waiting else None
+        return shadow if shadow and (snapshot.by or shadow.against == snapshot.version) else None
+    return None
+
+
+def _to_review(proposal: Proposal, snapshot: Snapshot, form: ReviewForm | None, shadow: Shadow | None) -> Proposal:
+    """With what its reviewer needs."""
+    label, run = proposal.segment or WHOLE, snapshot.latest
+    moved = (shadow.segments.get(label) if label else shadow.overall) if shadow else None
+    own = segment_report(label, snapshot.key)
+    return proposal.model_copy(
+        update={
+            "report": own if own in run.manifest.files else HTML,
+            "form": form.link(proposal_of(run.id), segment_id(label, snapshot.key) or "") if form else None,
+            "shadow": moved if moved and moved.rows >= FEWEST_ROWS else None,
+        }
+    )
 
 
 def _rulings(snapshot: Snapshot, run: StoredRun) -> tuple[tuple[str, str, str, int], ...]:

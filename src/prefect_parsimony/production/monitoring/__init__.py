@@ -1,0 +1,1 @@
+"""Watching the models between selections: drift without labels, and late outcomes against what was promised."""

@@ -1,0 +1,53 @@
+"""What a model's report said of its accuracy on new rows."""
+
+from dataclasses import dataclass
+
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.losses.registry import loss_named
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.review.previous import Previous
+from prefect_parsimony.schema.record.basics import Score
+from prefect_parsimony.schema.record.explanation import Accuracy
+
+
+@dataclass(frozen=True)
+class Promise:
+    loss: Loss
+    score: Score
+    rows: int
+    """On which it was measured."""
+    accuracy: Accuracy | None
+
+    @classmethod
+    def of(cls, model: StoredModel, rows: Sample) -> "Promise | None":
+        """In the job's own loss if a scored row has one. For the AUC or the log score, in the squared error."""
+        record = model.record
+        accuracy = record.explanation.accuracy if record.explanation else None
+        tested = accuracy.rows if accuracy else model.document.rows
+        if (expected := Previous(record, model).expected) and expected.mean >= 0:
+            loss = loss_named(expected.loss, rows)
+            if loss.by_row and loss.needs == "mean":
+                return cls(loss, expected, tested, accuracy)
+        if accuracy and accuracy.misfit:
+            return cls(loss_named("squared_error", rows), Score(mean=accuracy.misfit.rmse**2, se=0), tested, accuracy)
+        if accuracy and (own := accuracy.ranking or accuracy.classification):
+            return cls(loss_named("brier", rows), Score(mean=own.brier, se=0), tested, accuracy)
+        return None
+
+    @property
+    def bias(self) -> float | None:
+        """The mean outcome less the mean prediction, which a model of medians does not put at zero."""
+        own = self.accuracy
+        return own.actual - own.predicted if own and own.actual is not None and own.predicted is not None else None
+
+    @property
+    def typical_miss(self) -> float:
+        """The root mean square of a number's or a probability's misses."""
+        own = self.accuracy
+        return own.misfit.rmse if own and own.misfit else own.ranking.brier**0.5 if own and own.ranking else 0.0
+
+    def missed(self, level: float) -> float:
+        """The share of outcomes outside intervals of this level. It is higher if the report found them too narrow."""
+        found = self.accuracy.coverage if self.accuracy else None
+        return (1 - level) * (max((1 - found.share) / (1 - found.level), 1) if found else 1)
