@@ -54,7 +54,8 @@ def test_chunks_give_what_the_whole_table_gives(job, small_chunks, name):
         new.to_parquet(path, partition_cols=["region"] if name == "parts" else None)
     job = job.to("scores.parquet", source=name)
     assert len(list(chunks.read_chunks(job.spec.scoring.options(job.spec.data), job.folder))) > 2
-    assert job.score().rows == len(new)
+    outcome = job.score()
+    assert (outcome.rows, len(outcome.warnings)) == (len(new), name == "german.csv")
     scores = job.scores().astype({"id": int}).sort_values("id")
     assert scores["prediction"].to_numpy() == pytest.approx(job.model.predict(new).to_numpy(), rel=1e-12)
 
@@ -70,8 +71,9 @@ def test_no_chunk_is_read_in_a_convention_of_its_own(job, small_chunks):
     assert job.scores()["prediction"].to_numpy() == pytest.approx(expected.to_numpy())
 
 
-def test_a_file_that_was_cut_short_is_held(job, small_chunks):
-    (job.folder / "new.csv").write_text(customers(900).to_csv(index=False) + "900,0.5")
+@pytest.mark.parametrize("rows", [20, 900])
+def test_a_file_that_was_cut_short_is_held(job, small_chunks, rows):
+    (job.folder / "new.csv").write_text(customers(rows).to_csv(index=False) + "900,0.5")
     assert "cut short" in job.score(job.folder / "new.csv").message
     assert job.scores().empty
 
@@ -126,6 +128,15 @@ def test_a_row_that_cannot_be_predicted_is_blank(tmp_path):
     assert scores[["prediction", "low", "high"]][:3].isna().all(axis=None)
     assert scores["prediction"][3:].to_numpy() == pytest.approx(job.model.predict(new[3:]).to_numpy())
     assert not scores["filled"].any()
+    assert job.score(new.assign(years=new["years"].mask(new["id"] > 50, -1))).is_held
+
+
+def test_new_codes_hold_a_batch_and_a_count_of_time_does_not(tmp_path):
+    training = customers().assign(day=range(400))
+    job = Job.fitted(tmp_path, training, candidates=[{"formula": "y ~ a + day + factor(month)"}])
+    new = customers(200, seed=8).assign(day=400)
+    assert not job.score(new).is_held
+    assert [hold.code for hold in job.score(new.eval("month = month + 0.5 * (id % 2)")).holds] == ["no-predictions"]
 
 
 @pytest.mark.parametrize("destination", ["scores.db", "scores.csv"])

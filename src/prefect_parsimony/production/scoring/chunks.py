@@ -3,8 +3,11 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -99,31 +102,34 @@ def _query(connection: database.Connection, folder: Path, query: str) -> Iterato
         raise DataError(f"Cannot run `data.query` on {redact(connection.location)}: {cause}.") from None
 
 
-def _listed(source: str, folder: Path) -> tuple[Any, list[str]] | None:
-    """The filesystem and the files, if there are any."""
+def _listed(source: str, folder: Path) -> tuple[Any, list[str], str] | None:
+    """The filesystem, the files if there are any, and the folder of Parquet files that the source may be."""
     with suppress(Exception):  # each filesystem has errors of its own, which the ordinary reader explains
         if "://" in source:
             url, credentials = with_credentials(source)
-            filesystem, paths = files._list(url, credentials)
+            filesystem, paths = with_retries(partial(files._list, url, credentials), files._is_transient)
         else:
             filesystem, pattern = LocalFileSystem(), Path(source).expanduser()
-            paths = [f"{folder / pattern}{'/' * (folder / pattern).is_dir()}"]
+            paths = [f"{(folder / pattern).resolve()}{'/' * (folder / pattern).is_dir()}"]
             if not (folder / pattern).exists():
                 found = (folder / name for name in glob.glob(str(pattern), root_dir=folder, recursive=True))  # noqa: PTH207
                 paths = sorted(str(path) for path in found if path.is_file() and not path.name.startswith("~$"))
         if len(paths) == 1 and paths[0].endswith("/") and "://" not in paths[0]:
             root, parts = paths[0], sorted(filesystem.find(paths[0]))
             paths = [path for path in parts if not re.search(r"(^|/)[._]", path.removeprefix(root))]
-            return (filesystem, paths) if any(".parq" in path for path in paths) else None
-        return (filesystem, paths) if paths else None
+            return (filesystem, paths, root) if paths and all(".parq" in path for path in paths) else None
+        return (filesystem, paths, "") if paths else None
     return None
 
 
-def _files(filesystem: Any, paths: list[str], source: str, options: DataSpec) -> Iterator[Cells]:
+def _files(filesystem: Any, paths: list[str], root: str, source: str, options: DataSpec) -> Iterator[Cells]:
     for path in paths:
-        name = redact(path if len(paths) > 1 else source)
+        name = redact(path if len(paths) > 1 and not root else source)  # a partition's name is a cell
         try:
-            yield from _file(partial(filesystem.open, path, "rb"), path, source, options)
+            with with_retries(partial(_on_disk, filesystem, path), files._is_transient) as file:
+                yield from _file(file, path, root, options)
+        except FileNotFoundError:
+            raise DataError(f"There is no file {name}.") from None
         except ParsimonyError as error:
             raise Malformed(f"Cannot read {name}: {error}") from None
         except (pa.ArrowException, UnicodeError, EOFError) as error:  # their texts quote the row
@@ -135,23 +141,44 @@ def _files(filesystem: Any, paths: list[str], source: str, options: DataSpec) ->
             raise DataError(f"Cannot read {name}: {safe_cause(error, source)}.") from None
 
 
-def _file(opened: Callable[[], IO[bytes]], path: str, source: str, options: DataSpec) -> Iterator[Cells]:
-    with opened() as file, xopen(file, "rb", threads=0) as stream:
-        start, is_plain = stream.read(HEAD_BYTES), stream is file
-    with opened() as file:
-        if start.startswith(b"PAR1") and is_plain and file.seekable():
-            yield from _parquet(file, "" if glob.has_magic(source) else path.rpartition(source.rstrip("/"))[2])
-        elif len(start) == HEAD_BYTES and (head := _plain_head(start, path, options)):
-            with xopen(file, "rb", threads=0) as stream:
-                yield from _with_footer(_delimited(stream, head), options)
-        else:
-            yield read_content(file.read(), path, options)
+def _on_disk(filesystem: Any, path: str) -> IO[bytes]:
+    """A remote file is fetched first, so that a broken transfer can be repeated."""
+    if isinstance(filesystem, LocalFileSystem):
+        return Path(path).open("rb")
+    with ExitStack() as stack:
+        copy = stack.enter_context(tempfile.TemporaryFile())
+        streaming = {"block_size": 0} if "http" in filesystem.protocol else {}  # a web server may send no ranges
+        with filesystem.open(path, "rb", **streaming) as remote:
+            shutil.copyfileobj(remote, copy, HEAD_BYTES)
+        copy.flush()
+        stack.pop_all()
+        return copy
+
+
+def _file(file: IO[bytes], path: str, root: str, options: DataSpec) -> Iterator[Cells]:
+    def from_the_start() -> IO[bytes]:
+        os.lseek(file.fileno(), 0, os.SEEK_SET)
+        return os.fdopen(file.fileno(), "rb", closefd=False)
+
+    with xopen(raw := from_the_start(), "rb", threads=0) as stream:
+        start, is_plain = stream.read(HEAD_BYTES), stream is raw
+    if is_plain and start.startswith(b"PAR1"):
+        yield from _parquet(from_the_start(), path.removeprefix(root) if root else "")
+    elif len(start) == HEAD_BYTES and (head := _plain_head(start, path, options)):
+        with xopen(from_the_start(), "rb", threads=0) as stream:
+            yield from _with_footer(_delimited(stream, head), options)
+    else:
+        cells = read_content(from_the_start().read(), path, options)
+        is_ragged = any(found.key == "ragged-rows" for found in cells.findings)
+        if is_ragged and len(start) < HEAD_BYTES and not start.rstrip(b"\0").endswith((b"\n", b"\r")):
+            raise DataError("its lines differ in their fields, and the last does not end. It may be cut short.")
+        yield cells
 
 
 def _parquet(file: IO[bytes], inner: str) -> Iterator[Cells]:
     """Below the source's folder, one such as `year=2024` gives a column of text."""
     reader = parquet.ParquetFile(file, buffer_size=HEAD_BYTES, pre_buffer=False)
-    keys = {key: _partition(value) for key, value in re.findall(r"/([^/=]+)=([^/]*)(?=/)", inner)}
+    keys = {key: _partition(value) for key, value in re.findall(r"([^/=]+)=([^/]*)/", inner)}
     batches = reader.iter_batches(_rows_of(len(reader.schema_arrow)), use_threads=False)
     for batch in batches if reader.metadata.num_rows else [reader.schema_arrow.empty_table()]:
         yield from_frame(batch.to_pandas(integer_object_nulls=True).assign(**keys), "parquet")
@@ -226,4 +253,4 @@ def _with_footer(chunks: Iterator[Cells], options: DataSpec) -> Iterator[Cells]:
     frame = last.frame.set_axis(pd.RangeIndex(2, len(last.frame) + 2))
     header = pd.DataFrame([frame.columns], [1], frame.columns)
     found = cut_table(pd.concat([header, frame]), 1, options.model_copy(update={"columns": ()}), last.format)
-    yield replace(last, frame=frame, footer=found.footer)
+    yield replace(last, frame=frame, footer=found.footer, skipped=Counter(note=len(found.footer)))

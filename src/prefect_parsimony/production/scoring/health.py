@@ -26,7 +26,9 @@ _RISE = 0.1  # in the share of gaps, new labels or far values
 _MOST_DROPPED = 0.5
 _MOST_TIED = 0.005
 _FEWEST_UNTIED_EDGES = 3
+_BLANK = "no-predictions"
 _SYMPTOMS = {
+    _BLANK: "The model has no prediction",
     "gaps": "{column} is missing",
     "new-labels": "{column} has a label that training never saw",
     "scale": "{column} is far outside its training range",
@@ -73,7 +75,21 @@ class Health:
             if limits.scale and name in document.ranges and document.kinds[name] == "number":
                 self._numbers(name, part, document, values.to_numpy()[np.isfinite(values)])
 
-    def holds(self) -> Iterator[Hold]:
+    def add_predictions(self, part: Part, predictions: pd.Series) -> None:
+        """Rows lose their predictions in other ways too, as by a new code or the logarithm of a negative number."""
+        if part.model is None or part.model.inputs.needs_other_rows or not self._spec.hold.levels:
+            return
+        document = part.model.document
+        if not set(document.kinds) & set(self._spec.require_scoring().unchecked):
+            tolerated = _tolerated(self._dropped(document), document.rows)
+            self._count(_BLANK, "", part, predictions.isna().sum(), len(predictions), tolerated)
+
+    def holds(self) -> tuple[Hold, ...]:
+        """Missing predictions are named only where nothing explains them."""
+        found = tuple(self._holds())
+        return tuple(hold for hold in found if hold.code != _BLANK) or found
+
+    def _holds(self) -> Iterator[Hold]:
         """Each check is made on the whole batch, and on each segment."""
         tests = sum(len(counts) + (len(counts) > 1) for counts in self._counts.values())
         for (code, column), counts in self._counts.items():
@@ -84,7 +100,7 @@ class Health:
                 segments = tuple(filter(None, found))
                 where = f" of {len(segments):,} of the segments" if segments else ""
                 message = f"{_SYMPTOMS[code].format(column=column)} in {hits:,} of {rows:,} rows{where}."
-                yield Hold(code, message, column, segments)
+                yield Hold(code, message, column or None, segments)
 
     def _count(self, code: str, column: str, part: Part, hits: int, rows: int, tolerated: float) -> _Count:
         count = self._counts[code, column].setdefault(part.label, _Count(tolerated))
@@ -92,11 +108,13 @@ class Health:
         return count
 
     def _usual_gaps(self, document: Document, name: str) -> float:
-        """A model that fills no gaps has no count of them, but its run dropped no more than the spec allows."""
         gaps = gaps_in_training(document, name) if name in document.profiles else 0
-        if not any(block.fills for block in document.blocks()):
-            gaps = max(gaps, int(min(self._spec.data.max_dropped, _MOST_DROPPED) * document.rows))
-        return _tolerated(gaps, document.rows)
+        fills = any(block.fills for block in document.blocks())
+        return _tolerated(gaps if fills else max(gaps, self._dropped(document)), document.rows)
+
+    def _dropped(self, document: Document) -> int:
+        """A model has no count of the rows that its run dropped, but they were no more than the spec allows."""
+        return int(min(self._spec.data.max_dropped, _MOST_DROPPED) * document.rows)
 
     def _numbers(self, name: str, part: Part, document: Document, values: Floats) -> None:
         (low, high), factor = document.ranges[name], self._spec.hold.scale
@@ -115,7 +133,7 @@ class Health:
             count = self._count("constant", name, part, 0, len(values), (1 + shares.max()) / 2)
             count.low, count.high = values.min(initial=count.low), values.max(initial=count.high)
             is_narrow = count.high - count.low < (profile.edges[-1] - profile.edges[0]) / factor
-            count.hits = count.rows if is_narrow else 0
+            count.hits = count.rows if is_narrow and count.low < high else 0  # above the range, it may count time
 
 
 def _predictors(document: Document) -> list[str]:

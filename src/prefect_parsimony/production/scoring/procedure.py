@@ -42,6 +42,7 @@ def score_batch(
         tell("Scoring")
         try:
             for cells in _chunks(spec, data, whole=scorer.needs_other_rows or shadow.needs_other_rows):
+                counts.update(skipped=cells.skipped.total() - cells.skipped["listed"] if cells else 0)
                 if len(rows := scorer.rows(cells)):
                     spool.add(rows.assign(**{SCORED_AT: outcome.scored_at}))
                     shadow.add(cells, rows)
@@ -49,7 +50,7 @@ def score_batch(
                     counts.update(filled=int(rows["filled"].sum()), capped=int(rows["capped"].sum()))
             if repeats := spool.repeats():
                 raise BrokenBatch("duplicate-id", f"{listing(keys)} repeats in {repeats:,} rows.", keys[-1])
-            holds = tuple(health.holds())
+            holds = health.holds()
             if spool.rows and counts["blank"] == spool.rows and (force or not holds):
                 raise BrokenBatch("no-predictions", "No row has all that the model needs for a prediction.")
         except BrokenBatch as broken:
@@ -59,6 +60,8 @@ def score_batch(
         tell("Writing the scores")
         destination.write(spool)
     warnings = [f"Written by force: {hold.message}" for hold in holds] + scorer.warnings
+    if counts["skipped"]:
+        warnings.append(f"Lines that look like totals, notes or headers were not scored: {counts['skipped']:,}.")
     if spec.horizon and is_behind(history.place, model.version):
         warnings.append("The model is not the latest run's, so the forecasts start where an earlier run's data ended.")
     if compared := shadow.result():

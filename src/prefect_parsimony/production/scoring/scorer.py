@@ -48,11 +48,14 @@ class Scorer:
             blank = target.columns(np.full((len(part.rows), *target.shape), np.nan))
             return blank.assign(**dict.fromkeys(MARKS, False))
         try:
-            return part.model.score(part.frame, self._level if self._health else None)
+            table = part.model.score(part.frame, self._level if self._health else None)
         except DataError:  # its text may quote a cell
             raise BrokenBatch(
                 "unusable", "The model cannot predict for these rows. `parsimony predict` says why."
             ) from None
+        if self._health:
+            self._health.add_predictions(part, table["prediction"])
+        return table
 
     def _forecasts(self, cells: Cells | None) -> pd.DataFrame:
         spec, model, models = self._spec, self._model, self._reader.models

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.production.history import Place
 from prefect_parsimony.production.scoring import layout
 from prefect_parsimony.production.scoring.layout import STAMPS, TEXT, VERSION
 
@@ -47,7 +48,9 @@ class Spool:
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
             writer.write_table(table)
-        self._sizes.append(self._file.write(sink.getvalue()))
+        with Place.at(tempfile.gettempdir()).explained("keep the scored rows in"):
+            self._sizes.append(self._file.write(sink.getvalue()))
+            self._file.flush()
 
     @property
     def schema(self) -> pa.Schema:
