@@ -14,6 +14,7 @@ from prefect_parsimony.flows.final_states import HELD
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
 from prefect_parsimony.production.history import History, links
 from prefect_parsimony.production.scoring.outcome import Scoring
+from prefect_parsimony.reports.index import refresh_index
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.tasks.scoring import score
@@ -50,6 +51,10 @@ def score_model(
         emit_event(event.event, event.resource.root, payload=event.payload)
     else:
         progress.lose_server()
+    if scoring.shadow:  # the index shows it to the reviewer
+        with history.locked(lambda: progress.begin("Waiting for another run of this spec")):
+            for fault in refresh_index(history):
+                progress.warn(fault)
     outcome: Any = scoring
     if scoring.is_held and deployed:  # its run must stand out among the healthy ones
         outcome = Failed(name=HELD, message=scoring.message, data=ParsimonyError(scoring.message))

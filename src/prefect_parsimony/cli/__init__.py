@@ -14,6 +14,7 @@ from prefect_parsimony.cli import (
     history,
     index,
     init,
+    monitor,
     notify,
     predict,
     report,
@@ -31,7 +32,7 @@ from prefect_parsimony.schema.errors import ParsimonyError, Refused
 
 COMMANDS = {
     "choose a model": (demo, init, check, run, report, schema),
-    "use a model": (predict, forecast, score),
+    "use a model": (predict, forecast, score, monitor),
     "look after the model in force": (history, approval, rollback, verify, claim, index),
     "run unattended": (serve, trigger, notify),
 }
