@@ -14,11 +14,12 @@ from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.study import Study
 
 SPLIT_FOLDS = 5
-_MANY_ROWS, _MANY_UNITS = 10_000, 1_000
+_MANY_ROWS, _MANY_OUTCOMES, _MANY_GROUPS = 10_000, 1_000, 200
+_MOST_SPREAD = 0.15  # the standard deviation of a fold's loss, as a share of the mean
 
 
-def one_split_suffices(study: Study) -> bool:
-    """Whether one of `SPLIT_FOLDS` folds tests enough rows, groups and rare outcomes to stand for all of them.
+def is_large(study: Study) -> bool:
+    """Whether one of `SPLIT_FOLDS` folds tests so many rows, groups and rare outcomes that it may stand for all.
 
     Folds in time, and those of a column, differ by more than chance.
     """
@@ -31,7 +32,12 @@ def one_split_suffices(study: Study) -> bool:
     effective = weights.sum() ** 2 / (weights**2).sum()
     if (sizes := sample.target.stratum_sizes(sample)) is None:  # amounts may be nearly all zero
         sizes = len(sample) - np.unique(sample.observed, return_counts=True)[1]
-    return bool(min(effective, sizes.min()) >= _MANY_UNITS)
+    return bool(effective >= _MANY_GROUPS and sizes.min() >= _MANY_OUTCOMES)
+
+
+def folds_agree(study: Study, mean: float, se: float) -> bool:
+    """Whether a CV loss is much the same in each of those folds, unlike where a few rows or groups make most of it."""
+    return bool(se * np.sqrt(min(study.folds.count, SPLIT_FOLDS)) <= _MOST_SPREAD * abs(mean))
 
 
 def outer_folds(study: Study, count: int, shuffles: int = 1) -> Folds:

@@ -8,7 +8,7 @@ from prefect_parsimony import select
 from prefect_parsimony.production.jobs import selection_for
 from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.selection import replays
-from prefect_parsimony.selection.nesting import one_split_suffices, outer_folds
+from prefect_parsimony.selection.nesting import is_large, outer_folds
 from prefect_parsimony.selection.work import cost
 
 ROWS = 12_000
@@ -61,6 +61,14 @@ def test_a_close_comparison_with_a_constant_gets_the_other_folds():
     assert record.estimate.outer_folds == 5
 
 
+def test_an_outlier_outside_the_split_is_not_missed():
+    frame = world(ROWS)
+    untested = ~outer_folds(validated(TWO, frame), 5).testing(0, 0)
+    frame.loc[untested.argmax(), "y"] = np.sqrt(ROWS)
+    estimate = select(TWO, frame).estimate
+    assert (estimate.outer_folds, estimate.mean) == (5, pytest.approx(2, rel=0.05))
+
+
 @pytest.mark.parametrize(
     ("keys", "change"),
     [
@@ -73,7 +81,7 @@ def test_a_close_comparison_with_a_constant_gets_the_other_folds():
     ],
 )
 def test_many_rows_are_not_enough_in_time_or_with_few_groups_or_events(keys, change):
-    assert not one_split_suffices(validated(TWO | keys, world(ROWS).assign(**change)))
+    assert not is_large(validated(TWO | keys, world(ROWS).assign(**change)))
 
 
 def test_half_samples_leave_out_a_model_without_terms_that_clearly_lost(entries_replayed):

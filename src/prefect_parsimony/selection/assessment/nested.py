@@ -16,7 +16,7 @@ from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.record.trust import Estimate
 from prefect_parsimony.selection.assessment.signal import global_p_value
 from prefect_parsimony.selection.decision.choice import Decision
-from prefect_parsimony.selection.nesting import inner_folds, outer_folds
+from prefect_parsimony.selection.nesting import folds_agree, inner_folds, outer_folds
 from prefect_parsimony.selection.replays import Replayed, ReplayPlan
 from prefect_parsimony.selection.study import Study
 
@@ -114,20 +114,25 @@ def needed_gain(estimate: Estimate, gain: Score) -> float:
 
 
 def further_replays(study: Study, decision: Decision, replays: Sequence[Replayed]) -> list[ReplayPlan]:
-    """Where the gain over a constant is in doubt: the folds beside one split, or else those of other shuffles."""
+    """Where the gain over a constant is in doubt: the folds beside one split, or else those of other shuffles.
+
+    One split is also too little if the folds differ widely. Its own rows could not show that, and the main run's do.
+    """
     outer = [each.plan for each in replays if each.plan.kind == "outer"]
     if len(outer) == 1:
         further = [replace(outer[0], index=index) for index in range(1, outer[0].count)]
     else:
         shuffles = range(1, min(study.folds.repeats, _SHUFFLES))
         further = [replace(plan, shuffle=shuffle) for shuffle in shuffles for plan in outer]
-    if not further or before_format(2) or decision.model.is_constant:
+    if not further or before_format(2) or (decision.model.is_constant and len(outer) > 1):
         return []
     estimate = OuterScores(study, decision, replays).estimate()
     if not (estimate and (gain := estimate.gain)):
         return []
     if len(outer) == 1:
-        return further if gain.mean < _CLEAR_IN_ONE_SPLIT * gain.se else []
+        board, chosen = decision.board, decision.chosen
+        is_typical = folds_agree(study, board.cv_mean[chosen], board.cv_se[chosen])
+        return [] if is_typical and gain.mean > _CLEAR_IN_ONE_SPLIT * gain.se else further
     return further if abs(gain.mean - needed_gain(estimate, gain)) < gain.se else []
 
 

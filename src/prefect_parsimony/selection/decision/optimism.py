@@ -18,7 +18,7 @@ from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision import rules
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
-from prefect_parsimony.selection.nesting import SPLIT_FOLDS, inner_folds, one_split_suffices, outer_folds
+from prefect_parsimony.selection.nesting import SPLIT_FOLDS, folds_agree, inner_folds, is_large, outer_folds
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import has_criteria
 
@@ -79,12 +79,14 @@ def has_challengers(study: Study, lineup: Lineup) -> bool:
 
 
 def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
-    plans, folds = [], range(1 if one_split_suffices(study) else min(study.folds.count, SPLIT_FOLDS))
+    plans = []
     for position, search in enumerate(study.searches):
         own = board.entry == search.whole.entry
         if _is_searched(study, search.guess()) and (pick := pick_of(study, board, own)) is not None:
             model, leader = board.lineup.model(pick), _leader(board, own)
             smaller = board.lineup.model(leader) if board.size[leader] < board.size[pick] else None
+            one_suffices = is_large(study) and folds_agree(study, board.cv_mean[pick], board.cv_se[pick])
+            folds = range(1 if one_suffices else min(study.folds.count, SPLIT_FOLDS))
             plans += [SearchInFold(position, model, smaller, board.size[leader], fold) for fold in folds]
     return plans
 

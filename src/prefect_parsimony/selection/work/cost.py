@@ -18,7 +18,7 @@ from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.expressions import key_of
-from prefect_parsimony.selection.nesting import SPLIT_FOLDS, one_split_suffices
+from prefect_parsimony.selection.nesting import SPLIT_FOLDS, is_large
 from prefect_parsimony.selection.study import Study
 
 ALWAYS_CROSS_VALIDATED = 256
@@ -42,7 +42,7 @@ class Effort:
     inner_folds: int | None = None
     """Where they are fewer than the study's."""
     is_one_split: bool = False
-    """Only the first of the outer folds is replayed."""
+    """Only the first of the outer folds is replayed, unless that proves too little."""
     spared: frozenset[int] = frozenset()
     """The entries that the half-samples leave out."""
 
@@ -129,7 +129,7 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: frozenset[int] = fro
     shares_fits = study.folds.origins is not None
 
     def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None, *, lean: bool = False) -> Effort:
-        if is_one_split := lean and one_split_suffices(study):
+        if is_one_split := lean and is_large(study):
             outer = min(SPLIT_FOLDS, study.folds.count)
             inner = _INNER_FOLDS_OF_A_SPLIT if study.folds.count > _INNER_FOLDS_OF_A_SPLIT else None
         left_out = spared if lean else frozenset()
