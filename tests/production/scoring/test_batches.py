@@ -131,12 +131,16 @@ def test_a_row_that_cannot_be_predicted_is_blank(tmp_path):
     assert job.score(new.assign(years=new["years"].mask(new["id"] > 50, -1))).is_held
 
 
-def test_new_codes_hold_a_batch_and_a_count_of_time_does_not(tmp_path):
-    training = customers().assign(day=range(400))
-    job = Job.fitted(tmp_path, training, candidates=[{"formula": "y ~ a + day + factor(month)"}])
-    new = customers(200, seed=8).assign(day=400)
+@pytest.mark.parametrize("incomplete", ["drop", "fill"])
+def test_a_count_of_time_holds_no_batch_and_values_outside_a_function_show(tmp_path, incomplete):
+    keys = {"candidates": [{"formula": "y ~ sqrt(a + 5) + day + factor(month) + cut(income, 2) + I(a > 0)"}]}
+    job = Job.fitted(tmp_path, customers().assign(day=range(400)), data={"id": "id", "incomplete": incomplete}, **keys)
+    new = customers(200).assign(day=400)
     assert not job.score(new).is_held
-    assert [hold.code for hold in job.score(new.eval("month = month + 0.5 * (id % 2)")).holds] == ["no-predictions"]
+    outcome = job.score(new.eval("a = a - 9 * (id < 30)"), force=True)
+    assert (outcome.blank, outcome.filled) == ((30, 0) if incomplete == "drop" else (0, 30))
+    if incomplete == "drop":
+        assert [hold.code for hold in job.score(new.eval("a = a - 5")).holds] == ["no-predictions"]
 
 
 @pytest.mark.parametrize("destination", ["scores.db", "scores.csv"])

@@ -21,6 +21,7 @@ from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.formula.expressions import (
     Call,
     Column,
+    Expression,
     columns_of,
     key_of,
     needed_columns,
@@ -173,11 +174,15 @@ class Inputs:
             yield finding("warning", "filled.new-gaps", columns=listing(counts, 12))
 
     def filled(self, sample: Sample) -> Flags:
-        """The rows with a gap that the model fills."""
-        factors = (factor for block in self.document.blocks() if block.fills for factor in block.term.factors)
+        """The rows with a gap that the model fills, in a column or where a function has no finite value."""
         rows = np.zeros(len(sample), dtype=bool)
-        for column in {column for factor in factors for column in unguarded_columns(factor.expression)}:
+        for column in {column for factor in _filling(self.document.blocks()) for column in unguarded_columns(factor)}:
             rows |= gaps.gaps_in(sample.columns[column])
+        design = self.design
+        for expression in _filling(design.blocks):
+            if isinstance(expression, Call) and key_of(expression) not in design.levels:
+                values = gaps.on_filled_columns(expression, sample.columns, design.learned)
+                rows |= (~np.isfinite(np.column_stack([values]))).any(axis=1)
         return rows
 
     @property
@@ -207,6 +212,10 @@ class Inputs:
             for column in needed_columns(expression):
                 usable &= ~is_missing(sample.columns[column])
         return usable
+
+
+def _filling(blocks: tuple[Block, ...]) -> set[Expression]:
+    return {factor.expression for block in blocks if block.fills for factor in block.term.factors}
 
 
 def _quoted(labels: Labels, rows: Flags) -> str:

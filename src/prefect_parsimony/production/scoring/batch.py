@@ -99,7 +99,8 @@ class BatchReader:
                 self._require([name for name in model.document.kinds if not _may_lack(model, name)], frame.columns)
             size = _rows_at_once(model) or len(rows) or 1
             for own in (rows[start : start + size] for start in range(0, len(rows), size)):
-                yield Part(label, model, *(each.iloc[own].reset_index(drop=True) for each in (frame, keys)), own)
+                typed, named = (each.iloc[own].reset_index(drop=True) for each in (frame, keys))
+                yield Part(label, model, typed, named, own)
         self._rows_before += len(frame)
 
     def _together(self, documents: list[Document]) -> Document:

@@ -30,6 +30,7 @@ from prefect_parsimony.data.reading.remote import safe_cause, with_retries
 from prefect_parsimony.data.reading.sources import Data
 from prefect_parsimony.runtime.blocks import with_credentials
 from prefect_parsimony.schema.errors import DataError, ParsimonyError
+from prefect_parsimony.schema.record.data import SkipCause
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec import DataSpec
 
@@ -253,4 +254,4 @@ def _with_footer(chunks: Iterator[Cells], options: DataSpec) -> Iterator[Cells]:
     frame = last.frame.set_axis(pd.RangeIndex(2, len(last.frame) + 2))
     header = pd.DataFrame([frame.columns], [1], frame.columns)
     found = cut_table(pd.concat([header, frame]), 1, options.model_copy(update={"columns": ()}), last.format)
-    yield replace(last, frame=frame, footer=found.footer, skipped=Counter(note=len(found.footer)))
+    yield replace(last, frame=frame, footer=found.footer, skipped=Counter[SkipCause]({"note": len(found.footer)}))

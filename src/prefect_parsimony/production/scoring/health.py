@@ -76,7 +76,7 @@ class Health:
                 self._numbers(name, part, document, values.to_numpy()[np.isfinite(values)])
 
     def add_predictions(self, part: Part, predictions: pd.Series) -> None:
-        """Rows lose their predictions in other ways too, as by a new code or the logarithm of a negative number."""
+        """Rows lose their predictions in other ways too, as by the logarithm of a negative number."""
         if part.model is None or part.model.inputs.needs_other_rows or not self._spec.hold.levels:
             return
         document = part.model.document

@@ -85,7 +85,7 @@ class ScoreTable:
             if not (types := self._columns(session)):
                 return
             *schema, name = self.name.split(".")
-            names = [sa.column(sa.quoted_name(column, True)) for column in types]
+            names: list[sa.ColumnClause] = [sa.column(sa.quoted_name(column, True)) for column in types]
             table = sa.table(sa.quoted_name(name, True), *names, schema=next(iter(schema), None))
             query = sa.select(table) if version is None else sa.select(table).where(table.c[VERSION] == version)
             for rows in session.execution_options(stream_results=True).execute(query).partitions(CHUNK_ROWS):
