@@ -1,4 +1,4 @@
-# A Prefect server on PostgreSQL, a worker, and the deployment of one spec. See docs/guides/schedules.md.
+# A Prefect server on PostgreSQL, a worker, and the deployments of one spec. See docs/guides/schedules.md.
 #
 #   export PARSIMONY_PROJECT=/srv/claims PARSIMONY_NAME=claims   # the folder that holds claims.yaml
 #   export PARSIMONY_USER="$(id -u):$(id -g)"                    # who may write to it
@@ -13,6 +13,8 @@ x-parsimony: &parsimony
   environment: &client
     PREFECT_API_URL: http://server:4200/api
     PREFECT_API_AUTH_STRING: ${PREFECT_API_AUTH_STRING:?set it to user:password for the Prefect server}
+    # Where a reviewer's browser finds the server, for the links to the review form.
+    PREFECT_UI_URL: http://127.0.0.1:4200
 
 services:
   database:
@@ -37,6 +39,7 @@ services:
       PREFECT_SERVER_DATABASE_CONNECTION_URL: postgresql+asyncpg://prefect:${POSTGRES_PASSWORD}@database/prefect
       PREFECT_SERVER_API_AUTH_STRING: ${PREFECT_API_AUTH_STRING}
       PREFECT_API_AUTH_STRING: ${PREFECT_API_AUTH_STRING}
+      PREFECT_UI_URL: http://127.0.0.1:4200
       PREFECT_SERVER_UI_API_URL: http://127.0.0.1:4200/api
     ports:
       - 127.0.0.1:4200:4200

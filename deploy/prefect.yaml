@@ -1,4 +1,4 @@
-# One spec as a deployment on the work pool `parsimony`. Its workers need prefect-parsimony installed.
+# The flows of one spec as deployments on the work pool `parsimony`. Its workers need prefect-parsimony installed.
 #
 #   export PARSIMONY_NAME=claims                 # the spec's name
 #   export PARSIMONY_SPEC=/project/claims.yaml   # absolute, as the worker sees it
@@ -31,3 +31,60 @@ deployments:
           prefect.resource.id: "parsimony.spec.{{ $PARSIMONY_NAME }}"
         parameters:
           source: "{{ event.payload.get('source') }}"
+      # Enable this one to select anew when monitoring finds the model degraded.
+      - enabled: false
+        expect: [parsimony.degraded]
+        match:
+          prefect.resource.id: "parsimony.spec.{{ $PARSIMONY_NAME }}"
+
+  # The next two need `scoring` in the spec. If it has that, make their schedules active.
+  - name: "{{ $PARSIMONY_NAME }}"
+    entrypoint: prefect_parsimony.flows.scoring.score_model
+    parameters:
+      spec: "{{ $PARSIMONY_SPEC }}"
+      out: "{{ $PARSIMONY_OUT }}"
+    paused: false
+    work_pool:
+      name: parsimony
+    concurrency_limit: 1
+    schedules:
+      - cron: 0 2 * * *
+        timezone: UTC
+        active: false
+    triggers:
+      - expect: [parsimony.batch.arrived]
+        match:
+          prefect.resource.id: "parsimony.spec.{{ $PARSIMONY_NAME }}"
+        parameters:
+          source: "{{ event.payload.get('source') }}"
+
+  - name: "{{ $PARSIMONY_NAME }}"
+    entrypoint: prefect_parsimony.flows.monitoring.monitor_model
+    parameters:
+      spec: "{{ $PARSIMONY_SPEC }}"
+      out: "{{ $PARSIMONY_OUT }}"
+    paused: false
+    work_pool:
+      name: parsimony
+    concurrency_limit: 1
+    schedules:
+      - cron: 0 4 * * *
+        timezone: UTC
+        active: false
+    triggers:
+      - expect: [parsimony.outcomes.arrived]
+        match:
+          prefect.resource.id: "parsimony.spec.{{ $PARSIMONY_NAME }}"
+        parameters:
+          source: "{{ event.payload.get('source') }}"
+
+  # Its form in Prefect's UI approves, rejects or rolls back a version.
+  - name: "{{ $PARSIMONY_NAME }}"
+    entrypoint: prefect_parsimony.flows.review.review_model
+    parameters:
+      spec: "{{ $PARSIMONY_SPEC }}"
+      out: "{{ $PARSIMONY_OUT }}"
+    paused: false
+    work_pool:
+      name: parsimony
+    concurrency_limit: 1

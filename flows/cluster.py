@@ -28,7 +28,7 @@ def check_cluster(address: str) -> None:
     """Say before any work what would keep the cluster from working."""
     if not find_spec("prefect_dask"):
         raise ServerError("Dask is not installed. Install prefect-parsimony with its `dask` extra.")
-    if address != "local" and is_embedded() and not _is_loopback(address):
+    if address != "local" and is_embedded() and not is_loopback(address):
         raise ServerError(
             f"The workers of {redact(address)} cannot reach the embedded Prefect server, which listens on this "
             "machine only. Set PREFECT_API_URL to a server that they can reach."
@@ -80,7 +80,7 @@ def share(runner: TaskRunner[Any], value: object, made_by: UUID) -> Any:
     return shared
 
 
-def _is_loopback(address: str) -> bool:
+def is_loopback(address: str) -> bool:
     try:
         host = urlsplit(address if "://" in address else f"//{address}").hostname
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback

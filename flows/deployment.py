@@ -1,12 +1,11 @@
-"""Serve one spec as a deployment: on a schedule, on an event, and on the files of a watched folder."""
+"""Serve one spec's flows as deployments: on schedules, on events, and on the files of a watched folder."""
 
 import asyncio
 import logging
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from dataclasses import replace
 from pathlib import Path
 
 from prefect.client.orchestration import SyncPrefectClient
@@ -19,13 +18,20 @@ from prefect.runner import Runner
 from prefect.schedules import Schedule
 from prefect.types.entrypoint import EntrypointType
 
-from prefect_parsimony.flows import events, server
+from prefect_parsimony import flows
+from prefect_parsimony.flows import events, names, server
 from prefect_parsimony.flows.arrivals import Inbox
 from prefect_parsimony.flows.watching import Watcher
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.redaction import redact
 
 POLL_SECONDS = 2
+ARRIVALS = {
+    names.SELECTION: events.ARRIVED,
+    names.SCORING: events.BATCH_ARRIVED,
+    names.MONITORING: events.OUTCOMES_ARRIVED,
+}
+"""The event that starts each flow. No flow sends one, so no run can lead to another of its own kind."""
 
 
 def storable(location: str) -> str:
@@ -38,54 +44,53 @@ def storable(location: str) -> str:
     return location if "://" in location else os.path.abspath(Path(location).expanduser())  # noqa: PTH100 - a link stays a link
 
 
-def deployment_name(spec_name: str) -> str:
-    """Prefect bars some characters from names, and takes `.py` for a file's ending."""
-    return re.sub(r"[%&<>/]|\.(?=py$)", lambda found: f"_{ord(found[0]):x}", spec_name)
+def resumed(client: SyncPrefectClient, flow: str, name: str, schedule: Schedule | None) -> Schedule | None:
+    """An interval goes on from when the deployment began to count it. Counting anew would put off the next run."""
+    if schedule and schedule.interval:
+        with suppress(ObjectNotFound):
+            for entry in client.read_deployment_by_name(f"{flow}/{names.deployment_name(name)}").schedules:
+                if isinstance(entry.schedule, IntervalSchedule) and entry.schedule.interval == schedule.interval:
+                    return replace(schedule, anchor_date=entry.schedule.anchor_date, active=True)
+    return schedule
 
 
-def earlier_anchor(client: SyncPrefectClient, name: str, interval: timedelta) -> datetime | None:
-    """When the spec's deployment began to count this interval. Counting anew would put off the next run."""
-    from prefect_parsimony.flows.selection import select_model
-
-    try:
-        deployment = client.read_deployment_by_name(f"{select_model.name}/{deployment_name(name)}")
-    except ObjectNotFound:
-        return None
-    for entry in deployment.schedules:
-        if isinstance(entry.schedule, IntervalSchedule) and entry.schedule.interval == interval:
-            return entry.schedule.anchor_date
-    return None
-
-
-def describe(name: str, parameters: dict[str, str], schedule: Schedule | None) -> RunnerDeployment:
-    from prefect_parsimony.flows.selection import select_model
-
-    on_arrival = DeploymentEventTrigger(
-        expect={events.ARRIVED},
-        match={"prefect.resource.id": events.resource_id(name)},
-        parameters={"source": "{{ event.payload.get('source') }}"},
-    )
+def describe(
+    name: str,
+    parameters: dict[str, str],
+    schedule: Schedule | None,
+    flow: str = names.SELECTION,
+    *,
+    on_degraded: bool = False,
+) -> RunnerDeployment:
+    """Of one flow for the spec called `name`."""
+    match: dict[str, str | list[str]] = {"prefect.resource.id": events.resource_id(name)}
+    triggers = []
+    if flow in ARRIVALS:
+        source = {"source": "{{ event.payload.get('source') }}"}
+        triggers.append(DeploymentEventTrigger(expect={ARRIVALS[flow]}, match=match, parameters=source))
+    if on_degraded:
+        triggers.append(DeploymentEventTrigger(expect={events.DEGRADED}, match=match))
     return RunnerDeployment.from_flow(
-        select_model,
-        name=deployment_name(name),
+        getattr(flows, flow.replace("-", "_")),
+        name=names.deployment_name(name),
         parameters=parameters,
         schedules=[schedule] if schedule else [],
-        triggers=[on_arrival],
+        triggers=[*triggers],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
 
 
 def serve(
-    deployment: RunnerDeployment, inbox: Inbox | None, poll: float | None, on_ready: Callable[[], object]
+    deployments: Sequence[RunnerDeployment], inbox: Inbox | None, poll: float | None, on_ready: Callable[[], object]
 ) -> None:
-    """Run the deployment's runs, one at a time, until this process is told to stop."""
+    """Do the deployments' runs, one at a time, until this process is told to stop. Files go to the first of them."""
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, prefetch_seconds=POLL_SECONDS)
     with server.connected():
-        identifier = runner.add_deployment(deployment)
-    watcher = Watcher(inbox, identifier, poll) if inbox else None  # type: ignore[arg-type]
+        identifiers = [runner.add_deployment(deployment) for deployment in deployments]
+    watcher = Watcher(inbox, identifiers[0], poll) if inbox else None  # type: ignore[arg-type]
+    on_ready()
     if watcher:
         watcher.start()
-    on_ready()
     logging.getLogger("asyncio").addFilter(_is_no_cancellation)
     try:
         with suppress(KeyboardInterrupt, TerminationSignal):
@@ -100,12 +105,14 @@ def _is_no_cancellation(entry: logging.LogRecord) -> bool:
     return not (entry.exc_info and isinstance(entry.exc_info[1], asyncio.CancelledError))
 
 
-def trigger(name: str, source: str | None) -> None:
-    """Tell the deployments of the spec called `name` that data has arrived."""
-    event = events.event(events.ARRIVED, name, source=storable(source) if source else None)
+def trigger(name: str, source: str | None, flow: str = names.SELECTION) -> None:
+    """Tell that flow's deployments of the spec called `name` that their data have arrived."""
+    event = events.event(ARRIVALS[flow], name, source=storable(source) if source else None)
     with server.connected() as client:
-        if not any(automation.enabled and _listens(automation.trigger, name) for automation in _automations(client)):
-            raise ParsimonyError(f"No deployment listens for the data of {name!r}. Start one with `parsimony serve`.")
+        if not any(each.enabled and _listens(each.trigger, event.event, name) for each in _automations(client)):
+            raise ParsimonyError(
+                f"No deployment listens for {event.event} of {name!r}. Start one with `parsimony serve`."
+            )
         server.send(client, event)
 
 
@@ -117,8 +124,8 @@ def _automations(client: SyncPrefectClient) -> Iterator[Automation]:
         offset += len(page)
 
 
-def _listens(trigger: object, name: str) -> bool:
+def _listens(trigger: object, kind: str, name: str) -> bool:
     return isinstance(trigger, EventTrigger) and (
         trigger.model_dump(mode="json")["match"].get("prefect.resource.id") in (None, events.resource_id(name))
-        and events.ARRIVED in trigger.expect
+        and kind in trigger.expect
     )

@@ -1,12 +1,13 @@
-"""The Prefect events of a spec: the one that starts a run, and those that a run sends."""
+"""The Prefect events of a spec: those that start a run, and those that a run sends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 from urllib.parse import quote
 
 from prefect.events import Event, Resource
 
 from prefect_parsimony.production.history import Place
+from prefect_parsimony.production.history.links import Links
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.segments import Segment
@@ -17,6 +18,8 @@ from prefect_parsimony.tasks.privacy import columns_of, refusal_message
 from prefect_parsimony.tasks.publishing import hold_message
 
 ARRIVED = "parsimony.data.arrived"
+BATCH_ARRIVED = "parsimony.batch.arrived"
+OUTCOMES_ARRIVED = "parsimony.outcomes.arrived"
 SELECTED = "parsimony.selected"
 DEPLOYED = "parsimony.deployed"
 REPLACED = "parsimony.replaced"
@@ -25,6 +28,11 @@ PENDING = "parsimony.pending"
 HELD = "parsimony.held"
 REFUSED = "parsimony.refused"
 DRIFT = "parsimony.drift"
+DEGRADED = "parsimony.degraded"
+BY_URGENCY = (DEGRADED, HELD, REFUSED, PENDING, REPLACED, DRIFT, SELECTED, DEPLOYED)
+"""The events that one run or act may send together."""
+FOLLOWS = "parsimony.follows"
+"""The label that names the more urgent events of the same outcome, so that an automation can act on the first alone."""
 Act = Literal["approval", "rejection", "rollback"]
 _Told = tuple[str, str, dict[str, Any]]
 """An event's kind, its message and its facts."""
@@ -35,27 +43,42 @@ def resource_id(name: str) -> str:
 
 
 def event(kind: str, name: str, /, **payload: Any) -> Event:
-    resource = Resource({"prefect.resource.id": resource_id(name), "prefect.resource.name": name})
+    resource = Resource({"prefect.resource.id": resource_id(name), "prefect.resource.name": name, FOLLOWS: follows([])})
     return Event(event=kind, resource=resource, payload=payload)
 
 
-def outcomes(record: Record, location: str) -> Iterator[Event]:
+def follows(kinds: Iterable[str]) -> str:
+    return " ".join(kind.removeprefix("parsimony.") for kind in kinds) or "nothing"
+
+
+def as_one_outcome(events: list[Event]) -> list[Event]:
+    """Given the most urgent first. Each gains `outcome`, which is its own message and then the others'."""
+    for at, each in enumerate(events):
+        each.resource.root[FOLLOWS] = follows(earlier.event for earlier in events[:at])
+        each.payload["outcome"] = "\n".join(dict.fromkeys(other.payload["message"] for other in (each, *events)))
+    return events
+
+
+def outcomes(record: Record, location: str, links: Links) -> list[Event]:
     """The events of the run that left `record` in the folder at `location`."""
     told = _of_refusal if record.status == "refused" else _of_segments if record.segments else _of_model
-    for kind, message, facts in told(record):
-        yield event(kind, record.name, message=message, run=record.run.id, folder=location, **facts)
+    shared = {"run": record.run.id, "folder": location, **links._asdict()}
+    events = [event(kind, record.name, message=message, **shared, **facts) for kind, message, facts in told(record)]
+    as_one_outcome(sorted(events, key=lambda each: BY_URGENCY.index(each.event)))
+    return events
 
 
-def of_act(history: Place, act: Act, **payload: Any) -> Iterator[Event]:
+def of_act(history: Place, act: Act, **payload: Any) -> list[Event]:
     """The events of what a person did between runs."""
     if act == "rejection":
-        yield event(REJECTED, history.name, **payload)
-        return
-    yield event(REPLACED, history.name, **payload)
-    yield event(DEPLOYED, history.name, cause=act, **payload)
+        return [event(REJECTED, history.name, **payload)]
+    events = as_one_outcome(
+        [event(REPLACED, history.name, **payload), event(DEPLOYED, history.name, cause=act, **payload)]
+    )
     if key := asset_key(history.location):  # as a run's task says of the model's asset
         resource = Resource({"prefect.resource.id": key, "prefect.resource.name": history.name})
-        yield Event(event="prefect.asset.materialization.succeeded", resource=resource, payload=payload)
+        events.append(Event(event="prefect.asset.materialization.succeeded", resource=resource, payload=payload))
+    return events
 
 
 def _of_refusal(record: Record) -> Iterator[_Told]:

@@ -9,12 +9,15 @@ from os import PathLike, fspath
 from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow, State
+from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.states import Completed
 
+from prefect_parsimony.flows import names
 from prefect_parsimony.runtime import prefect_internals
 from prefect_parsimony.runtime.embedded import any_server, without_retries
 from prefect_parsimony.schema.redaction import redact
+from prefect_parsimony.schema.spec import Spec
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -95,6 +98,16 @@ class PrivateFlow(Flow[P, R]):
         return changed  # type: ignore[return-value]
 
 
+def _run_name() -> str:
+    context = FlowRunContext.get()
+    assert context and context.flow_run and context.parameters is not None
+    try:
+        return names.run_name(Spec.load(reveal(context.parameters["spec"])).name)
+    except Exception:  # the flow meets the same fault, and reports it
+        return context.flow_run.name
+
+
 def private_flow(**options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
+    """For a function that takes a `spec`, after which its runs are named."""
     # Validation would turn a Withheld into its label, and would log every argument if it failed.
-    return lambda function: PrivateFlow(function, validate_parameters=False, **options)
+    return lambda function: PrivateFlow(function, validate_parameters=False, flow_run_name=_run_name, **options)

@@ -14,12 +14,14 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from prefect_parsimony import tasks
 from prefect_parsimony.data.reading import Table
-from prefect_parsimony.flows import batch_cache, events, final_states, progress, server
+from prefect_parsimony.flows import batch_cache, events, final_states, names, progress, server
 from prefect_parsimony.flows.arrivals import FolderChanged, settled_source
 from prefect_parsimony.flows.cluster import check_cluster
 from prefect_parsimony.flows.dispatcher import Dispatcher, dispatching
 from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
+from prefect_parsimony.flows.review_form import find_form
 from prefect_parsimony.production.history import History, Provenance, StoredRun
+from prefect_parsimony.production.history.links import Links
 from prefect_parsimony.production.segments.succession import SegmentedSuccession
 from prefect_parsimony.production.storage.packing import joined
 from prefect_parsimony.production.succession import Succession, WholeSuccession, same_refusal
@@ -38,7 +40,7 @@ from prefect_parsimony.tasks.assets import declaration
 SERVER_WAIT_SECONDS = 30
 
 
-@private_flow(name="select-model", task_runner=ThreadPoolTaskRunner(cores()), retries=0, persist_result=False)
+@private_flow(name=names.SELECTION, task_runner=ThreadPoolTaskRunner(cores()), retries=0, persist_result=False)
 def select_model(
     spec: str | Path | Spec | dict[str, Any],
     source: Any = None,
@@ -103,10 +105,11 @@ def select_model(
         is_repeatable = record.status == "refused" and (unattended or context.flow_run.run_count > 1)
         if is_repeatable and (earlier := same_refusal(history, record)):
             return conclude(final_states.unchanged(earlier, history, deployed=deployed))
+        links = Links.of(record, find_form(history))
         stored = _store(dispatcher, record, files, history, provenance)
         if record.segments:  # its segments' records are in the folder now
             record = stored.record()
-        announced = _announce(dispatcher, record, stored, history, provenance)
+        announced = _announce(dispatcher, record, stored, history, provenance, links)
         return conclude(final_states.decided(record, stored, deployed=deployed), server_lost=not announced)
 
 
@@ -159,7 +162,7 @@ def _store(
 
 
 def _announce(
-    dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, provenance: Provenance
+    dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, provenance: Provenance, links: Links
 ) -> bool:
     """Send the events and the artifacts. False if the server has gone, which takes nothing from the stored run."""
     if not server.answers():
@@ -168,12 +171,12 @@ def _announce(
             f"Waiting up to {SERVER_WAIT_SECONDS} s to tell it."
         )
     if server.answers(within=SERVER_WAIT_SECONDS):
-        for event in events.outcomes(record, stored.place.location):
+        for event in events.outcomes(record, stored.place.location, links):
             emit_event(event.event, event.resource.root, payload=event.payload)
         with suppress(httpx.HTTPError):
             if record.renews_a_model and (declare := declaration(record, history, provenance)):
                 dispatcher.run(declare)
-            dispatcher.run(tasks.publish, record, stored.place.location)
+            dispatcher.run(tasks.publish, record, stored.place.location, links)
             return True
     progress.lose_server()
     return False

@@ -70,6 +70,6 @@ def _impatient_client() -> Iterator[SyncPrefectClient]:
         yield client
 
 
-def send(client: SyncPrefectClient, event: Event) -> None:
-    """Unlike `emit_event`, this returns only when the server has the event."""
-    client.request("POST", "/events", json=[event.model_dump(mode="json")])
+def send(client: SyncPrefectClient, *events: Event) -> None:
+    """Unlike `emit_event`, this returns only when the server has the events."""
+    client.request("POST", "/events", json=[event.model_dump(mode="json") for event in events])

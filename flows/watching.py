@@ -9,7 +9,7 @@ from prefect import get_client
 from prefect.exceptions import ObjectNotFound
 
 from prefect_parsimony.flows.arrivals import Arrival, Inbox
-from prefect_parsimony.flows.final_states import HELD, REFUSED, SUPERSEDED
+from prefect_parsimony.flows.final_states import HELD, REFUSED, SUPERSEDED, WAITING
 from prefect_parsimony.production.history import StorageError
 
 LOCAL_POLL_SECONDS = 1
@@ -89,5 +89,5 @@ class Watcher(threading.Thread):
                 if state and state.is_cancelled():
                     return CANCELLED
                 if state and state.is_final():
-                    return state.name if state.is_completed() or state.name in (REFUSED, HELD) else None
+                    return state.name if state.is_completed() or state.name in (REFUSED, HELD, WAITING) else None
         return None

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from prefect_parsimony.production.history.run_folder import segment_report
 from prefect_parsimony.reports.branding import if_usable, load_logo, report_spec
 from prefect_parsimony.reports.digits import clip
 from prefect_parsimony.reports.sandbox import environment
@@ -55,6 +56,7 @@ def render_summary(record: Record, folder: Path | None = None) -> str:
         "most": _MOST_LISTED,
         "most_on_screen": _MOST_ON_SCREEN,
         "id_of": partial(id_of, key=record.segments.key),
+        "report_of": partial(segment_report, key=record.segments.key),
         "option_for": partial(option_for, key=record.segments.key),
     }
     return environment().get_template("segments/report.html").render(context)
@@ -71,6 +73,13 @@ def titled_for(record: Record, label: str) -> Record:
     report = spec.get("report", {})
     title = f"{clip(report.get('title') or record.name, 50)} · {clip(spec.get('by'), 20)} {clip(label, 35)}"
     return record.model_copy(update={"spec": spec | {"report": report | {"title": title}}})
+
+
+def waiting_records(record: Record) -> Iterator[tuple[str, Record]]:
+    """Of the segments whose models wait, each with the name of the report to which the summary links."""
+    if segments := record.segments:
+        for label in (entry.label for entry in segments.entries if entry.pending):
+            yield segment_report(label, segments.key), titled_for(segments.record(label), label)
 
 
 def _grouped(pairs: Sequence[tuple[str, Segment]]) -> list[Group]:

@@ -5,9 +5,11 @@ import math
 import re
 from collections import Counter
 from typing import Any
+from urllib.parse import quote
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
+from prefect_parsimony.production.history.links import Links
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.versions import named
@@ -16,10 +18,10 @@ from prefect_parsimony.tasks.privacy import outline
 
 
 @stage_task
-def publish(record: Record, location: str | None = None) -> None:
+def publish(record: Record, location: str | None = None, links: Links | None = None) -> None:
     """Publish the verdict and the leading candidates as artifacts. `location` is the run folder, if there is one."""
     key = artifact_key(record.name)
-    create_markdown_artifact(_verdict(record, location), key=f"{key}-verdict")
+    create_markdown_artifact(_verdict(record, location, links or Links()), key=f"{key}-verdict")
     if record.segments:  # by model, since a label is a cell of the data
         choices = Counter(entry.chosen for entry in record.segments.entries if entry.chosen).most_common(20)
         if rows := [{"chosen": _as_text(name), "segments": count} for name, count in choices]:
@@ -57,7 +59,7 @@ def artifact_key(name: str) -> str:
     return slug if slug == name else f"{slug}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
 
 
-def _verdict(record: Record, location: str | None) -> str:
+def _verdict(record: Record, location: str | None, links: Links) -> str:
     paragraphs = [record.summary.message]
     facts = [f"Rows used: {record.rows.used:,} of {record.rows.read:,}"]
     if record.is_held:
@@ -75,7 +77,11 @@ def _verdict(record: Record, location: str | None) -> str:
     if location:
         facts.append(f"Run folder, with the full report: {location}")
     bullets = "\n".join(f"- {_as_text(fact)}" for fact in facts)
-    return "\n\n".join([f"# {_as_text(record.name)}", *map(_as_text, paragraphs), bullets]) + "\n"
+    targets = {"Read the report": links.report, "Approve or reject": links.review}
+    anchors = " · ".join(f"[{words}]({quote(url, safe=':/?&=%[]')})" for words, url in targets.items() if url)
+    return (
+        "\n\n".join(filter(None, [f"# {_as_text(record.name)}", *map(_as_text, paragraphs), anchors, bullets])) + "\n"
+    )
 
 
 def _row(record: Record, candidate: Candidate) -> dict[str, Any]:

@@ -9,7 +9,9 @@ from prefect_parsimony.production.history.run_folder import HTML, PDF
 from prefect_parsimony.production.review import reviewing
 from prefect_parsimony.production.review.previous import Previous
 from prefect_parsimony.production.storage.files import DECISION, encode
+from prefect_parsimony.production.storage.packing import Packed, joined
 from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf, render_worker
+from prefect_parsimony.reports.segments import waiting_records
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.study import Study
@@ -18,8 +20,8 @@ from prefect_parsimony.tasks.decorator import stage_task
 
 @dataclass(frozen=True)
 class Rendering:
-    files: dict[str, bytes]
-    """decision.json, report.html and report.pdf."""
+    files: Mapping[str, bytes]
+    """decision.json, report.html and report.pdf, and under `by` the report of each segment whose model waits."""
     caveat: str | None = None
     """Why there is no PDF, and what to install."""
 
@@ -33,15 +35,20 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
 @stage_task
 def render(record: Record, folder: Path | None = None) -> Rendering:
     """The record as JSON, HTML and PDF. A logo or template is found from `folder`."""
-    files = {DECISION: encode(record)}
-    if pages := render_worker.rendered(record, files[DECISION], folder):
-        return Rendering(files | {HTML: pages[0].encode(), PDF: pages[1]})
-    html = render_html(record, folder=folder)
-    files[HTML] = html.encode()
-    try:
-        return Rendering(files | {PDF: render_pdf(html, files[DECISION])})
-    except PdfUnavailable as error:
-        return Rendering(files, str(error))
+    decision, waiting = encode(record), Packed()
+    for name, segment in waiting_records(record):
+        waiting.add({name: render_html(segment, folder=folder).encode()})
+    files, caveat = {DECISION: decision}, None
+    if pages := render_worker.rendered(record, decision, folder):
+        files |= {HTML: pages[0].encode(), PDF: pages[1]}
+    else:
+        html = render_html(record, folder=folder)
+        files[HTML] = html.encode()
+        try:
+            files[PDF] = render_pdf(html, decision)
+        except PdfUnavailable as error:
+            caveat = str(error)
+    return Rendering(joined(files, waiting) if waiting else files, caveat)
 
 
 @stage_task

@@ -1,5 +1,6 @@
 """Real processes for the tests: one Prefect server on loopback for the whole session, and our own command."""
 
+import json
 import os
 import signal
 import socket
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 from uuid import uuid4
@@ -64,13 +66,14 @@ def free_port() -> int:
 class Server:
     url: str
     home: Path
+    auth: tuple[str, str] | None = None
 
     @property
     def env(self) -> dict[str, str]:
         return {"PREFECT_API_URL": self.url}
 
     def post(self, path: str, **body: object):
-        return httpx.post(self.url + path, json=body, timeout=PATIENCE).raise_for_status().json()
+        return httpx.post(self.url + path, json=body, auth=self.auth, timeout=PATIENCE).raise_for_status().json()
 
     def flow_run(self, identifier: str) -> dict:
         return self.post("/flow_runs/filter", flow_runs={"id": {"any_": [identifier]}})[0]
@@ -80,6 +83,23 @@ class Server:
         ended = {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}
         named = {"name": {"any_": [deployment]}}
         return self.post("/flow_runs/filter", deployments=named, flow_runs=ended, sort="START_TIME_ASC")
+
+    def deployments(self, name: str) -> dict[str, dict]:
+        """A spec's, by the name of their flow."""
+        flows = {flow["id"]: flow["name"] for flow in self.post("/flows/filter")}
+        found = self.post("/deployments/filter", deployments={"name": {"any_": [name]}})
+        return {flows[deployment["flow_id"]]: deployment for deployment in found}
+
+    def triggers(self, name: str) -> dict[str, str]:
+        """The flow that each event starts for a spec."""
+        flows = {deployment["id"]: flow for flow, deployment in self.deployments(name).items()}
+        return {
+            event: flows[action["deployment_id"]]
+            for automation in self.post("/automations/filter")
+            for action in automation["actions"]
+            if automation["enabled"] and action.get("deployment_id") in flows
+            for event in automation["trigger"]["expect"]
+        }
 
     def task_runs(self, flow_run: str, last: str = "publish") -> list[dict]:
         """The task runs of a flow run, once its `last` one is recorded."""
@@ -111,16 +131,23 @@ class Server:
         return self.post("/events/filter", filter=about)["events"]
 
 
-@pytest.fixture(scope="session")
-def prefect_server(tmp_path_factory) -> Iterator[Server]:
-    home, port = tmp_path_factory.mktemp("server"), free_port()
-    server = Server(f"http://127.0.0.1:{port}/api", home)
+@contextmanager
+def started_server(home: Path, *options: str, auth: tuple[str, str] | None = None, **settings: str) -> Iterator[Server]:
+    port = free_port()
+    server = Server(f"http://127.0.0.1:{port}/api", home, auth)
     env = {
         "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_API_PORT": str(port),  # without these, its UI and its links would lead to port 4200
+        "PREFECT_SERVER_UI_API_URL": server.url,
         "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
         "PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
         "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "0.5",
+        **(
+            {"PREFECT_SERVER_API_AUTH_STRING": ":".join(auth), "PREFECT_API_AUTH_STRING": ":".join(auth)}
+            if auth
+            else {}
+        ),
     }
 
     def answers() -> bool:
@@ -128,8 +155,8 @@ def prefect_server(tmp_path_factory) -> Iterator[Server]:
             return httpx.get(f"{server.url}/health").is_success
         return False
 
-    command = program("prefect"), "server", "start", "--host", "127.0.0.1", "--port", port, "--no-ui"
-    with running(*command, log=home / "log", env=env):
+    command = program("prefect"), "server", "start", "--host", "127.0.0.1", "--port", port, *options
+    with running(*command, log=home / "log", env=env | settings):
         wait_for(answers, home / "log")
         yield server
         from prefect.events.worker import EventsWorker
@@ -137,6 +164,12 @@ def prefect_server(tmp_path_factory) -> Iterator[Server]:
 
         APILogWorker.drain_all()
         EventsWorker.drain_all()
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory) -> Iterator[Server]:
+    with started_server(tmp_path_factory.mktemp("server"), "--no-ui") as server:
+        yield server
 
 
 @pytest.fixture
@@ -147,6 +180,23 @@ def server(prefect_server, monkeypatch) -> Iterator[Server]:
     with temporary_settings({PREFECT_API_URL: prefect_server.url}):
         monkeypatch.setenv("PREFECT_API_URL", prefect_server.url)
         yield prefect_server
+
+
+@pytest.fixture
+def webhook() -> Iterator[tuple[str, list[str]]]:
+    """Its URL, and the texts that are posted to it."""
+    posted = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"])
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as hook:
+        threading.Thread(target=hook.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{hook.server_port}/hook/hunter2", posted
+        hook.shutdown()
 
 
 class Relay:

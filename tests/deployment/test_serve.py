@@ -1,13 +1,12 @@
 """`parsimony serve`, a worker and an automation, against a real Prefect server."""
 
-import json
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
-import threading
 from functools import partialmethod
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 from unittest.mock import AsyncMock
@@ -17,11 +16,17 @@ from prefect import get_client
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.events import AutomationCore, EventTrigger
 from prefect.runner import Runner
+from prefect.states import Crashed
 from projects import CURVE, LINE, PARABOLA, Project
 from s3_server import s3  # noqa: F401
 from services import PATIENCE, free_port, program, running, wait_for
 
 from prefect_parsimony import Refused, load_model
+from prefect_parsimony.cli import build_parser
+from prefect_parsimony.flows import deployment as deploying
+from prefect_parsimony.flows.names import FLOWS
+from prefect_parsimony.production.history.links import form_of
+from prefect_parsimony.selection import lineup
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 
@@ -91,7 +96,7 @@ def test_a_restart_keeps_the_times_of_an_interval(project, server, parsimony, mo
 
     def served(interval):
         assert parsimony("serve", project.spec, "--interval", interval).status == 0
-        (found,) = server.post("/deployments/filter", deployments={"name": {"any_": [project.name]}})
+        found = server.deployments(project.name)["select-model"]
         return [(entry["schedule"], entry["active"]) for entry in found["schedules"]]
 
     ((first, active),) = served("7d")
@@ -129,8 +134,7 @@ def test_a_missing_bucket_is_not_watched(project, server, parsimony, s3):  # noq
 
 def test_a_worker_runs_the_deployment_of_prefect_yaml_after_a_stopped_serve(project, server, parsimony, tmp_path):
     def deployment():
-        (found,) = server.post("/deployments/filter", deployments={"name": {"any_": [project.name]}})
-        return found
+        return server.deployments(project.name)["select-model"]
 
     with mock.patch.object(Runner, "start", AsyncMock()):
         assert parsimony("serve", project.spec, "--interval", "7d").status == 0
@@ -144,52 +148,114 @@ def test_a_worker_runs_the_deployment_of_prefect_yaml_after_a_stopped_serve(proj
         deploy = [program("prefect"), "--no-prompt", "deploy", "--all", "--prefect-file", DEPLOY / "prefect.yaml"]
         subprocess.run(deploy, env=os.environ | env, cwd=tmp_path, check=True)
         assert (deployment()["paused"], [each["active"] for each in deployment()["schedules"]]) == (False, [True])
+        assert server.deployments(project.name).keys() == {*FLOWS}
+        assert server.triggers(project.name) == {
+            "parsimony.data.arrived": "select-model",
+            "parsimony.batch.arrived": "score-model",
+            "parsimony.outcomes.arrived": "monitor-model",
+        }
         assert parsimony("trigger", project.spec).status == 0
         (run,) = wait_for(lambda: server.flow_runs(project.name), log)
     assert (run["state_name"], run["work_pool_name"]) == ("Completed", "parsimony"), log.read_text()
     assert project.history.runs()[0].record().run.flow_run_id == run["id"]
+    assert server.deployments(project.name)["review-model"]["id"] in form_of(project.history.place).url
 
 
-@pytest.fixture
-def webhook():
-    posted = []
+def test_each_flow_is_deployed_on_its_own_schedule_and_event(project, server, parsimony, monkeypatch):
+    monkeypatch.setattr(Runner, "start", AsyncMock())
+    assert parsimony("serve", project.spec).status == 0
+    before = server.deployments(project.name)
+    assert before.keys() == {"select-model", "review-model"}
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"])
-            self.send_response(204)
-            self.end_headers()
+    scoring = {"source": "new.csv", "destination": "scores.csv"}
+    project.write_spec(data={"source": "data.csv", "id": "id"}, scoring=scoring, monitoring={"source": "late.csv"})
+    options = "--cron", "0 6 1 1 *", "--score", "0 2 1 1 *", "--monitor", "300d", "--reselect"
+    assert parsimony("serve", project.spec, *options).status == 0
+    found = server.deployments(project.name)
+    when = {flow: [entry["schedule"] for entry in each["schedules"]] for flow, each in found.items()}
+    assert {flow: [each.get("cron") or each["interval"] for each in some] for flow, some in when.items()} == {
+        "select-model": ["0 6 1 1 *"],
+        "score-model": ["0 2 1 1 *"],
+        "monitor-model": [300 * 86400],
+        "review-model": [],
+    }
+    assert found["select-model"]["id"] == before["select-model"]["id"]
+    assert server.triggers(project.name) == {
+        "parsimony.data.arrived": "select-model",
+        "parsimony.degraded": "select-model",
+        "parsimony.batch.arrived": "score-model",
+        "parsimony.outcomes.arrived": "monitor-model",
+    }
+    assert parsimony("serve", project.spec).status == 0
+    assert "parsimony.degraded" not in server.triggers(project.name)
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as hook:
-        threading.Thread(target=hook.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{hook.server_port}/hook/hunter2", posted
-        hook.shutdown()
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+def test_the_systemd_unit_verifies_and_its_command_parses(tmp_path):
+    unit = (DEPLOY / "parsimony.service").read_text()
+    path, *arguments = shlex.split(re.search(r"^ExecStart=(.*)", unit, re.MULTILINE)[1])
+    assert build_parser().parse_args(arguments).reports == ("127.0.0.1", 8080)
+    (copy := tmp_path / "parsimony.service").write_text(unit.replace(path, program("parsimony")))
+    verified = subprocess.run(["systemd-analyze", "verify", "--man=no", copy], capture_output=True, text=True)
+    assert (verified.returncode, copy.name in verified.stderr) == (0, False), verified.stderr
 
 
-def test_every_outcome_reaches_a_webhook_as_text(tmp_path, server, parsimony, webhook, quick_reports, monkeypatch):
+def test_each_outcome_reaches_a_webhook_once_and_as_text(
+    tmp_path, server, parsimony, webhook, quick_reports, monkeypatch
+):
     url, posted = webhook
     loud = "<!channel> {{ 1 + 1 }} {{url}}"
     candidates = [{"name": LINE, "formula": "y ~ x"}, {"name": loud, "formula": "y ~ x + I(x^2)"}]
-    project = Project.create(tmp_path, candidates=candidates, approval="required")
+    project = Project.create(
+        tmp_path, candidates=candidates, approval="required", report={"base_url": "https://r.example/runs"}
+    )
     monkeypatch.setenv("TEAM_HOOK", url)
     for _ in range(2):
         assert parsimony("notify", project.spec, "--webhook-env", "TEAM_HOOK").status == 0
     automations = [found for found in server.post("/automations/filter") if project.name in found["name"]]
-    assert len(automations) == 1
+    assert len(automations) == len({found["name"] for found in automations}) == 3
     assert "hunter2" not in str([automations, server.post("/block_documents/filter")])
 
+    parameters = {"spec": str(project.spec), "out": str(project.out)}
+    review = deploying.describe(project.name, parameters, None, "review-model").apply()
     project.run()
-    project.run(project.write_data(bend=2, shift=2))
+    held = project.run(project.write_data(bend=2, shift=2))
     assert (
         parsimony("approve", project.out / project.name, "--override-hold", "--reason", "the curve is real").status == 0
     )
     with pytest.raises(Refused):
         project.run(project.break_data())
-    wait_for(lambda: len(posted) >= 6)
-    kinds = sorted(text.splitlines()[0].removeprefix(f"{project.name}: parsimony.") for text in posted)
-    assert kinds == ["drift", "held", "pending", "refused", "replaced", "selected"]
+    monkeypatch.setattr(lineup, "line_up", lambda study: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        project.run(project.write_data(seed=3))
+    with get_client(sync_client=True) as client:  # as when a worker cannot start the run's process
+        unstarted = client.create_flow_run_from_deployment(
+            review, parameters=dict.fromkeys(("version", "reviewer", "reason"), "x") | {"decision": "reject"}
+        )
+        client.set_flow_run_state(unstarted.id, Crashed(message="No <b>room</b>."), force=True)
+    wait_for(lambda: len(posted) >= 6 and any("crashed" in text for text in posted))
+    by_kind = {re.split("[ .]", text.splitlines()[0])[-1]: text for text in posted}
+    assert (sorted(by_kind), len(posted)) == (["crashed", "failed", "held", "refused", "replaced", "selected"], 6)
+    assert f"https://r.example/runs/{project.name}/{held.run.id}/report.html" in by_kind["held"]
+    assert f"/deployments/deployment/{review}/run?parameters=%7B%22version%22%3A%22{held.run.id}" in by_kind["held"]
+    assert ("waits for approval" in by_kind["held"], "columns drifted" in by_kind["held"]) == (True, True)
+    assert by_kind["crashed"].startswith(f"{project.name}: review-model crashed\nNo ＜b＞room")
+    assert ("ZeroDivisionError" in by_kind["failed"], "/flow-run/" in by_kind["failed"]) == (True, True)
     assert any("＜!channel＞ { { 1 + 1 }} { {url}}" in text for text in posted)
     assert not any("<!channel>" in text or "hunter2" in text for text in posted)
+
+
+def test_an_event_that_was_asked_for_alone_is_sent_though_a_more_urgent_one_was_not(
+    project, server, parsimony, webhook, quick_reports, monkeypatch
+):
+    url, posted = webhook
+    monkeypatch.setenv("TEAM_HOOK", url)
+    for options in ((), ("--on", "drift")):
+        assert parsimony("notify", project.spec, "--webhook-env", "TEAM_HOOK", *options).status == 0
+    assert len([found for found in server.post("/automations/filter") if project.name in found["name"]]) == 1
+    project.run()
+    assert project.run(project.write_data(bend=2, shift=2)).is_held
+    assert [text.splitlines()[0] for text in wait_for(lambda: posted)] == [f"{project.name}: parsimony.drift"]
 
 
 @pytest.mark.parametrize("command", ["serve", "trigger"])
@@ -216,6 +282,12 @@ def test_a_server_that_does_not_answer_is_named(project, parsimony):
         (["serve", "--cron", "0 6 * * *", "--timezone", "Mars/Olympus"], "--timezone is not valid"),
         (["serve", "--interval", "0"], "not a span of time"),
         (["serve", "--watch", "no-such-folder"], "no folder"),
+        (["serve", "--score", "1d"], "needs a source under `scoring`"),
+        (["serve", "--monitor", "1d"], "needs `scoring`"),
+        (["serve", "--reselect"], "needs `scoring` and `monitoring`"),
+        (["serve", "--reports", "80800"], "is not a port"),
+        (["serve", "--reports", "0", "--out", "memory://runs"], "a folder on this machine"),
+        (["trigger", "--flow", "score"], "No deployment listens"),
         (["serve", "--stack"], "Name it with --watch"),
         (["serve", "--watch", ".", "--poll", "0"], "not a span of time"),
         (["serve", "--out", "memory://user:hunter2@bucket/runs"], "holds credentials"),

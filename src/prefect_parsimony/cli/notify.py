@@ -1,4 +1,4 @@
-"""`parsimony notify`: set up the automation that reports on runs."""
+"""`parsimony notify`: set up the automations that report on runs."""
 
 import argparse
 import os
@@ -9,7 +9,19 @@ from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say
 from prefect_parsimony.schema.errors import ParsimonyError
 
-KINDS = ("selected", "replaced", "pending", "rejected", "held", "refused", "drift")
+KINDS = (
+    "selected",
+    "replaced",
+    "pending",
+    "rejected",
+    "held",
+    "refused",
+    "drift",
+    "batch.held",
+    "degraded",
+    "failed",
+    "crashed",
+)
 
 
 def add_parser(commands: Commands) -> None:
@@ -20,8 +32,8 @@ def add_parser(commands: Commands) -> None:
     channel = parser.add_mutually_exclusive_group(required=True)
     channel.add_argument("--block", metavar="TYPE/NAME", help="a saved notification block, such as slack-webhook/team")
     channel.add_argument("--webhook-env", metavar="VARIABLE", help="an environment variable that holds a webhook's URL")
-    outcomes = "the outcomes to notify on (default: all but `deployed`, which only repeats the others)"
-    parser.add_argument("--on", nargs="+", choices=(*KINDS, "deployed"), default=KINDS, help=outcomes)
+    outcomes = "the outcomes to notify on (default: all but `deployed`, which only repeats the others, and `scored`)"
+    parser.add_argument("--on", nargs="+", choices=(*KINDS, "deployed", "scored"), default=KINDS, help=outcomes)
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -36,7 +48,7 @@ def handle(arguments: argparse.Namespace) -> int:
 
     with server.connected() as client:
         block = arguments.block or notification.webhook_block(url, _block_name(arguments.webhook_env))
-        automation = notification.notify(client, block, [f"parsimony.{kind}" for kind in arguments.on], name)
+        automation = notification.notify(client, block, arguments.on, name)
     say(f"The automation {automation!r} notifies on {', '.join(arguments.on)}.")
     return Status.DONE
 

@@ -51,13 +51,16 @@ def handle(arguments: argparse.Namespace) -> int:
         record, folder = record.model_copy(update={"spec": look}), spec.folder
 
     from prefect_parsimony.reports import PdfUnavailable, render_html, render_pdf
-    from prefect_parsimony.reports.segments import titled_for
+    from prefect_parsimony.reports.segments import titled_for, waiting_records
 
     if arguments.segment is not None:
         record = titled_for(record, label)
     html = render_html(record, folder=folder)
     (out / HTML).write(html.encode())
     say(f"Report: {out / HTML}")
+    if run and record.segments:
+        for name, segment in waiting_records(run.record()):
+            (out / name).write(render_html(segment, folder=folder).encode())
     try:
         (out / PDF).write(render_pdf(html, content))
         say(f"Report: {out / PDF}")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from prefect_parsimony.cli.terminal import say, show_findings, show_table
 from prefect_parsimony.production.history import Place
+from prefect_parsimony.production.history.run_folder import segment_report
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.segments import Segment
@@ -32,8 +33,8 @@ def show_segments(record: Record, folder: Place) -> None:
     if waiting := [entry for entry in entries if entry.pending]:
         labels, first = listing(entry.label for entry in waiting), option_for(waiting[0].label, record.segments.key)
         say(f"Waiting for approval: {named(labels, proposal_of(record.run.id))}.")
-        say("Read each one's report, then put it in force or turn it down:")
-        say(f"  parsimony report {run} {first} --out DIR")
+        say("The summary links to each one's report. Read it, then put the model in force or turn it down:")
+        say(f"  {folder / segment_report(waiting[0].label, record.segments.key)}")
         show_answers(f"{run} {first}", held=waiting[0].action == "hold")
 
 

@@ -11,6 +11,8 @@ def add_parser(commands: Commands) -> None:
     parser = add_command(commands, "trigger", handle, "tell a served spec that data has arrived")
     add_spec(parser)
     add_data(parser)
+    flow = "what to start: a selection, the scoring of a batch, or a look at new outcomes (default: select)"
+    parser.add_argument("--flow", choices=("select", "score", "monitor"), default="select", help=flow)
 
 
 def handle(arguments: argparse.Namespace) -> int:
@@ -18,8 +20,9 @@ def handle(arguments: argparse.Namespace) -> int:
 
     name = Spec.load(arguments.spec).name
 
-    from prefect_parsimony.flows import deployment, events
+    from prefect_parsimony.flows import deployment
 
-    deployment.trigger(name, arguments.data)
-    say(f"Sent {events.ARRIVED} for {name}.")
+    flow = f"{arguments.flow}-model"
+    deployment.trigger(name, arguments.data, flow)
+    say(f"Sent {deployment.ARRIVALS[flow]} for {name}.")
     return Status.DONE

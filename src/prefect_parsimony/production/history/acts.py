@@ -5,7 +5,7 @@ since it took the snapshot.
 """
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -27,9 +27,18 @@ from prefect_parsimony.production.history.snapshot import WHOLE, Models, Snapsho
 from prefect_parsimony.production.history.versions import ModelVersion, one_before
 from prefect_parsimony.production.storage.packing import Packed
 from prefect_parsimony.production.storage.place import Place, StorageError
-from prefect_parsimony.schema.record.versions import proposal_of
+from prefect_parsimony.schema.messages import listing
+from prefect_parsimony.schema.record.versions import named, proposal_of
 from prefect_parsimony.schema.segment_names import id_of
 from prefect_parsimony.schema.spec import Spec
+
+
+class NotDone(StorageError):
+    """One segment cannot take an act. `cause` says why without its label, which is a cell of the data."""
+
+    def __init__(self, message: str, label: str = WHOLE, cause: str = "", is_held: bool = False) -> None:
+        super().__init__(message)
+        self.label, self.cause, self.is_held = label, cause or message, is_held
 
 
 class Signature(NamedTuple):
@@ -63,6 +72,19 @@ class Restoration(NamedTuple):
     run: str | None
     """The run to which all segments went back, unless some were named."""
     folder: Place
+
+
+def as_typed(text: str) -> str:
+    """A name or a reason, as the history can store it."""
+    return text.encode(errors="replace").decode().strip()
+
+
+def all_that_wait(snapshot: Snapshot, answer: Answer) -> list[str]:
+    """An approval of all overrides no hold unless it says so."""
+    if not (waiting := snapshot.waiting):
+        raise StorageError(f"No replacement waits for approval in {snapshot.history.place}.")
+    takes_held = answer.verdict == "rejected" or answer.override_hold
+    return [label for label, run in waiting.items() if takes_held or not run.held] or list(waiting)
 
 
 def rule(snapshot: Snapshot, labels: Iterable[str], answer: Answer, signature: Signature) -> dict[str, Ruling]:
@@ -115,12 +137,27 @@ def hand_over(snapshot: Snapshot, spec: Spec, provenance: Provenance, signature:
     snapshot.history.add(f"{HANDOVERS}/{handover.id}.json", handover, {})
 
 
+def describe_rulings(snapshot: Snapshot, rulings: Mapping[str, Ruling], *, with_labels: bool = False) -> str:
+    first, names = next(iter(rulings.values())), {label: each.model for label, each in rulings.items()}
+    return f"{first.author} {first.verdict} {snapshot.describe(names, proposal_of(first.run), with_labels=with_labels)}"
+
+
+def describe_rollbacks(snapshot: Snapshot, rollbacks: Mapping[str, Rollback], *, with_labels: bool = False) -> str:
+    first, undone = next(iter(rollbacks.values())), {label: each.previous for label, each in rollbacks.items()}
+    was = listing(dict.fromkeys(str(each.previous_version) for each in rollbacks.values()))
+    now = listing(dict.fromkeys(str(each.manifest.summary.version) for each in rollbacks.values()))
+    back = f"the version {now}" if snapshot.by else named(first.model, now)
+    return f"{first.author} rolled {snapshot.describe(undone, was, with_labels=with_labels)} back to {back}"
+
+
 @contextmanager
 def _about(snapshot: Snapshot, label: str) -> Iterator[None]:
     try:
         yield
     except StorageError as error:
-        raise StorageError(f"For {snapshot.by} {label}: {error}" if snapshot.by else str(error)) from None
+        message = f"For {snapshot.by} {label}: {error}" if snapshot.by else str(error)
+        cause, is_held = (error.cause, error.is_held) if isinstance(error, NotDone) else (str(error), False)
+        raise NotDone(message, label, cause, is_held) from None
 
 
 def _signed(whole: Ledger, signature: Signature) -> dict[str, Any]:
@@ -153,10 +190,9 @@ def _check_approvable(ledger: Ledger, run: StoredRun, answer: Answer) -> None:
     if run.held and not answer.override_hold:
         incumbent = run.record().incumbent
         why = " ".join(hold.message for hold in incumbent.holds) if incumbent else ""
-        raise StorageError(
-            f"The model that waits comes from the held run {run.id}, whose data look broken. {why} Correct the "
-            f"data and run again or, if the change is real, add --version {version} --override-hold."
-        )
+        cause = f"The model that waits comes from the held run {run.id}, whose data look broken. {why}"
+        remedy = f"Correct the data and run again or, if the change is real, add --version {version} --override-hold."
+        raise NotDone(f"{cause} {remedy}", cause=cause, is_held=True)
     if not answer.names_version and (lapsed := _lapsed(ledger, run, {run.held, answer.override_hold or run.held})):
         raise StorageError(
             f"The proposal of {lapsed.id} was never answered, and that of {run.id} has taken its place. Read the "
@@ -183,8 +219,8 @@ def _earlier_model(ledger: Ledger, to: Earlier) -> ModelVersion:
     elif to.run is None:
         if (target := one_before(ledger.versions)) is None:
             raise StorageError(f"{ledger.place} holds no model from before the one in force.")
-    elif named := [each for each in ledger.versions if each.run.id == to.run]:
-        target = max(named, key=lambda each: each.age)
+    elif left := [each for each in ledger.versions if each.run.id == to.run]:
+        target = max(left, key=lambda each: each.age)
     else:
         raise StorageError(f"No run {to.run} selected a model in {ledger.place}. `parsimony history` lists the runs.")
     if target.run.by:

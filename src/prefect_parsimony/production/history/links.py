@@ -2,12 +2,15 @@
 
 import json
 from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import quote
 
+from prefect_parsimony.production.history.run_folder import HTML
 from prefect_parsimony.production.storage.files import decode, encode
 from prefect_parsimony.production.storage.place import Place, StorageError
-from prefect_parsimony.schema.record import FORMAT_VERSION
+from prefect_parsimony.schema.record import FORMAT_VERSION, Record
 from prefect_parsimony.schema.record.basics import Part
+from prefect_parsimony.schema.record.versions import proposal_of
 
 FORM = ".parsimony-review.json"
 ALL_SEGMENTS = "all"
@@ -22,7 +25,24 @@ class ReviewForm(Part):
     def link(self, version: str, segments: str = "") -> str:
         """It fills in what is reviewed, and never the answer. `segments` are ids, or `all`."""
         filled = {"version": version} | ({"segments": segments} if segments else {})
-        return f"{self.url}?parameters={quote(json.dumps(filled, separators=(',', ':')), safe='')}"
+        # After a login, the newer UI appends text of its own to the address, which must not fall on the parameters.
+        return f"{self.url}?parameters={quote(json.dumps(filled, separators=(',', ':')), safe='')}&via=link"
+
+
+class Links(NamedTuple):
+    """Of one run: to its report and, if a model waits, to the form."""
+
+    report: str | None = None
+    review: str | None = None
+
+    @classmethod
+    def of(cls, record: Record, form: ReviewForm | None = None) -> "Links":
+        review = form.link(proposal_of(record.run.id)) if form and record.proposes else None
+        return cls(page_url(base_url_of(record), record.name, record.run.id, HTML), review)
+
+
+def base_url_of(record: Record) -> str | None:
+    return (record.spec or {}).get("report", {}).get("base_url")
 
 
 def form_of(history: Place) -> ReviewForm | None:

@@ -110,6 +110,13 @@ class Record(Part):
         return self.incumbent is not None and self.incumbent.action == "hold"
 
     @property
+    def proposes(self) -> bool:
+        """Whether the run left a model that waits for approval."""
+        if self.segments:
+            return any(entry.pending for entry in self.segments.entries)
+        return self.incumbent is not None and self.incumbent.pending is not None
+
+    @property
     def is_partial(self) -> bool:
         """Whether some segments failed."""
         return self.segments is not None and any(entry.failed for entry in self.segments.entries)
