@@ -11,7 +11,7 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.events import AutomationCore, EventTrigger, SendNotification
 from prefect.exceptions import ObjectNotFound
 
-from prefect_parsimony.flows import events, names
+from prefect_parsimony.flows import events, names, server
 from prefect_parsimony.schema.errors import ParsimonyError
 
 # Labels come from data. In a chat or an email these look-alikes make no tag, link or mention.
@@ -35,7 +35,7 @@ FAILURE_SUBJECT = _template(
     "<deployment.name if deployment else event.resource.name>: "
     "<flow.name> <event.resource['prefect.state-name'] | lower>"
 )
-FAILURE_BODY = _template("<event.resource['prefect.state-message']>\n<flow_run | ui_url>")
+FAILURE_BODY = _template("<event.resource['prefect.state-message']>")
 
 
 def webhook_block(url: str, name: str) -> str:
@@ -51,7 +51,8 @@ def notify(client: SyncPrefectClient, block: str, kinds: Collection[str], spec_n
     """Make the automations that send these kinds of outcome through `block`, and give the name that they begin with."""
     name, document = f"parsimony: {spec_name or 'every spec'} to {block}", _block_id(client, block)
     outcome = SendNotification(block_document_id=document, subject=SUBJECT, body=BODY)
-    failure = SendNotification(block_document_id=document, subject=FAILURE_SUBJECT, body=FAILURE_BODY)
+    link = f"\n{ui}/runs/flow-run/{{{{ flow_run.id }}}}" if (ui := server.ui_url()) else ""
+    failure = SendNotification(block_document_id=document, subject=FAILURE_SUBJECT, body=FAILURE_BODY + link)
     outcomes = {f"parsimony.{kind}" for kind in kinds if kind not in FAILURES}
     failures = {f"prefect.flow-run.{state}" for kind in kinds for state in FAILURES.get(kind, ())}
     _keep(client, name, _on_outcomes(outcomes, spec_name), outcome)

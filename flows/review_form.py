@@ -5,25 +5,23 @@ from contextlib import suppress
 import httpx
 from prefect import get_client
 from prefect.exceptions import ObjectNotFound
-from prefect.settings import get_current_settings
 
-from prefect_parsimony.flows import names
+from prefect_parsimony.flows import names, server
 from prefect_parsimony.production.history import History, Place, StorageError
 from prefect_parsimony.production.history.links import ReviewForm, note_form
 from prefect_parsimony.runtime.embedded import is_embedded, without_retries
-from prefect_parsimony.schema.redaction import redact
 
 
 def find_form(history: History) -> ReviewForm | None:
     """Of the review deployment that works on this history, if the server has one. The history then notes it."""
-    ui, name = get_current_settings().ui_url, f"{names.REVIEW}/{names.deployment_name(history.place.name)}"
+    ui, name = server.ui_url(), f"{names.REVIEW}/{names.deployment_name(history.place.name)}"
     if is_embedded() or not ui:
         return None
     with suppress(ObjectNotFound, httpx.HTTPError, StorageError):  # no run may fail for want of a link
         with without_retries(), get_client(sync_client=True) as client:
             deployment = client.read_deployment_by_name(name)
         if _is_at(history.place.parent, str(deployment.parameters.get("out"))):
-            form = ReviewForm(url=f"{redact(ui).rstrip('/')}/deployments/deployment/{deployment.id}/run")
+            form = ReviewForm(url=f"{ui}/deployments/deployment/{deployment.id}/run")
             note_form(history.place, form)
             return form
     return None

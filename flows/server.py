@@ -27,6 +27,12 @@ def is_configured() -> bool:
     return bool(get_current_settings().api.url)
 
 
+def ui_url() -> str | None:
+    """Where a browser finds the server: PREFECT_UI_URL, or else beside the API."""
+    url = get_current_settings().ui_url
+    return redact(url).rstrip("/") if url else None
+
+
 @contextmanager
 def connected() -> Iterator[SyncPrefectClient]:
     """A client of the configured server. Trouble in reaching it, now or inside the block, is a ServerError."""
