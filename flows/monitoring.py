@@ -53,7 +53,7 @@ def monitor_model(spec: str | Path | Spec | dict[str, Any], source: Any = None, 
         outcome = Failed(name=DEGRADED, message=look.message, data=ParsimonyError(look.message))
     elif look.is_degraded:
         outcome = Completed(name=DEGRADED, message=look.message, data=look)
-    return conclude(outcome, server_lost=not is_told)  # type: ignore[no-any-return]
+    return conclude(outcome, server_lost=not is_told)
 
 
 def _publish(look: Look, spec: Spec, history: History, *, can_send: bool) -> Look:

@@ -66,7 +66,10 @@ def _show(look: "Look", history: "History") -> None:
             f"{own[cause][0]} ({own[cause][1]})" if cause in own else ""
             for cause in ("loss", "coverage", "calibration")
         ]
-        state = ["in force"] * check.in_force + [f"worse {cause}" for cause in check.causes]
+        state = ["in force"] * check.in_force
+        for cause in check.causes:
+            latest = check.comparisons[cause].latest
+            state.append(f"worse {cause} on the latest {latest:,}" if latest else f"worse {cause}")
         segment = [labels.get(check.segment, check.segment)] * bool(look.by)
         rows.append([*segment, check.version, f"{check.rows:,} of {check.scored:,}", *cells, ", ".join(state)])
     if rows:

@@ -75,12 +75,13 @@ def test_a_model_that_gets_worse_is_announced_once_until_another_takes_its_place
     (drift,) = sent(server, project, "parsimony.drift")
     assert (drift["columns"], drift["predictions"]) == (["x"], True)
     assert (
-        page(project).select_one(".verdict .bad") and len(page(project).select("h2#monitoring + p ~ .trends svg")) >= 4
+        page(project).select_one(".verdict a[href='#monitoring']")
+        and len(page(project).select("h2#monitoring + p ~ .trends svg")) >= 4
     )
 
     month(3).eval("y = y + 0.1").to_csv(project.data, index=False)
     project.run()
-    assert not page(project).select_one(".verdict .bad")
+    assert not page(project).select_one(".verdict a[href='#monitoring']")
     after = monitor_model(project.spec, out=project.out)
     assert not after.is_degraded and after.versions[0].causes
     (alarm,) = sent(server, project, "parsimony.degraded")
@@ -106,6 +107,8 @@ def test_outcomes_that_are_few_unmatched_or_unusable(tmp_path):
     assert looked(project, pd.concat([new, new.assign(y=np.nan), new])).versions[0].rows == 400
     assert "No outcome matches" in looked(project, month(2)).warnings[0]
     assert not looked(project, new[:0]).is_degraded
+    with pytest.raises(DataError, match="must hold numbers"):
+        looked(project, new.assign(y=new.y.astype(object).mask(new.index == 3, "open")))
     for outcomes, error in ((new[["y"]], "column id"), (pd.concat([new, new[:2].assign(y=1)]), "2 rows")):
         with pytest.raises(DataError, match=error):
             looked(project, outcomes)
@@ -159,3 +162,17 @@ def test_a_proposal_has_its_form_and_its_shadow_on_the_index(tmp_path):
     assert refresh_index(project.history) == []
     assert page(project).select_one("a.review")["href"] == form.link(version)
     assert "400 rows" in page(project).select_one(".shadow").text
+
+
+def test_shares_of_trials_are_weighed_by_their_trials(tmp_path):
+    def counted(rows, shift=0.0):
+        trials = np.resize([5, 20, 80], len(rows))
+        return rows.assign(n=trials, y=np.random.default_rng(1).binomial(trials, 1 / (1 + np.exp(shift - rows.x))))
+
+    new, candidates = counted(month(1)), [{"formula": "y ~ x", "family": "binomial"}]
+    project = started(tmp_path, counted(month(0)), new, candidates=candidates, trials="n")
+    (check,) = looked(project, new).versions
+    assert not check.causes and check.comparisons["calibration"].found == pytest.approx(new.y.sum() / new.n.sum())
+    assert looked(project, counted(month(1), shift=1.5)).is_degraded
+    with pytest.raises(DataError, match="column n"):
+        looked(project, new[["id", "y"]])

@@ -11,13 +11,17 @@ from prefect_parsimony.production.monitoring.promise import Promise
 from prefect_parsimony.schema.record.basics import Score
 
 
-def is_worse(errors, *, tested=5000, units=None, share=1.0, batches=None, raised=frozenset(), models=1, weights=None):
+def compared(errors, *, tested=5000, units=None, share=1.0, batches=None, raised=frozenset(), models=1, weights=None):
     """Against a promised squared error of 1."""
     rows = np.arange(len(errors))
     sample, units = Sample(rows, errors, {}, weights=weights), rows if units is None else units
     outcomes = Outcomes(sample, np.zeros(len(rows)), 0 * rows if batches is None else batches, units, share)
     promise = Promise(SquaredError(), Score(mean=1, se=(2 / tested) ** 0.5), tested, None)
-    return Performance(outcomes, promise, 0.95, models).comparisons(raised)["loss"].is_worse
+    return Performance(outcomes, promise, 0.95, models).comparisons(raised)["loss"]
+
+
+def is_worse(errors, **keys):
+    return compared(errors, **keys).is_worse
 
 
 def normal(rows, loss=1.0, seed=0):
@@ -28,14 +32,14 @@ def normal(rows, loss=1.0, seed=0):
 def test_the_evidence_has_a_mean_of_at_most_one_on_the_boundary():
     """Exactly, over every sequence of ten ratios that are 0 or 2, in five batches."""
     every = 2.0 * (np.arange(2**10)[:, None] >> np.arange(10) & 1)
-    mean = np.mean([np.exp(sequential.log_evidence(ratios, np.arange(10) // 2, 0.02)) for ratios in every])
+    mean = np.mean([np.exp(sequential.evidence(ratios, np.arange(10) // 2, 0.02).log) for ratios in every])
     assert mean == pytest.approx(1 - 0.5 / np.sqrt(1.4))
 
 
 def test_the_order_in_which_outcomes_came_does_not_matter():
     ratios, batches, order = normal(200) ** 2, np.arange(200) // 20, np.random.default_rng(1).permutation(200)
-    evidence = sequential.log_evidence(ratios, batches, 0.02)
-    assert sequential.log_evidence(ratios[order], batches[order], 0.02) == pytest.approx(evidence)
+    evidence = sequential.evidence(ratios, batches, 0.02)
+    assert sequential.evidence(ratios[order], batches[order], 0.02) == pytest.approx(evidence)
 
 
 def test_a_loose_promise_is_not_held_against_the_model():
@@ -49,7 +53,9 @@ def test_one_wild_row_neither_raises_an_alarm_nor_hides_one():
 
 def test_a_long_healthy_past_hides_no_change():
     errors = np.append(normal(30_000), normal(200, 3))
-    assert is_worse(errors, batches=np.arange(len(errors)) // 100) and not is_worse(errors)
+    found = compared(errors, batches=np.arange(len(errors)) // 100)
+    assert found.is_worse and not is_worse(errors)
+    assert (found.latest, found.found) == (200, pytest.approx(3))
 
 
 def test_rows_that_err_together_are_one_observation():

@@ -23,6 +23,8 @@ class Comparison(Part):
     found: float | None = None
     is_worse: bool
     """By the sequential test."""
+    latest: int | None = None
+    """If it got worse only later, the number of outcomes since then, which `found` is of."""
 
     def without_figures(self) -> "Comparison":
         return Comparison(is_worse=self.is_worse)

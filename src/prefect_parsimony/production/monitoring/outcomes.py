@@ -1,5 +1,6 @@
-"""Reading the outcomes, and joining them to the scored rows. No message here quotes a cell."""
+"""Reading the outcomes, and joining them to the scored rows."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -20,7 +21,7 @@ from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.monitoring.performance import Outcomes
 from prefect_parsimony.production.scoring.layout import key_columns, key_text
 from prefect_parsimony.schema.errors import DataError, suggestion
-from prefect_parsimony.schema.labels import folded, matched
+from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.spec import MonitoringSpec, Spec
 
@@ -38,6 +39,14 @@ class KnownOutcomes:
     @classmethod
     def read(cls, spec: Spec, model: StoredModel, data: Data = None) -> "KnownOutcomes":
         """The columns are typed as `model` was fitted on them. Rows without a response are still awaited."""
+        try:
+            return cls._read(spec, model, data)
+        except DataError as error:  # the reader's advice names the keys of `data`
+            keys = "|".join(MonitoringSpec.model_fields)
+            raise DataError(re.sub(rf"`data\.({keys})`", r"`monitoring.\1`", str(error))) from None
+
+    @classmethod
+    def _read(cls, spec: Spec, model: StoredModel, data: Data) -> "KnownOutcomes":
         options = (spec.monitoring or MonitoringSpec()).options(spec.data)
         cells = read_cells(options, spec.folder, data)[0]
         headers, document = list(cells.frame.columns), model.document
@@ -128,25 +137,28 @@ def _in_utc(times: pd.Series, model: StoredModel) -> pd.Series:
 
 
 def _labels(cells: pd.Series, missing: Iterable[str], target: Target) -> pd.Series:
-    """A third value of an event, such as `open`, must not pass for the event's absence."""
     known = {label.casefold() for label in (*target.classes, target.event or "")}
-    labels = read_labels(cells, [*missing, *(word for word in MISSING_WORDS if word.casefold() not in known)])
-    if target.event is not None:
-        others = {folded(label) for label in labels.cat.categories if not _same_event(label, target.event)}
-        if any(not _same_event(label, min(others)) for label in others):
-            raise DataError(
-                f"Beside the event, the outcomes of {target.name} hold {len(others):,} values, and not one. "
-                "List any that mean no outcome yet under `monitoring.missing`."
-            )
-    return labels
+    return read_labels(cells, [*missing, *(word for word in MISSING_WORDS if word.casefold() not in known)])
+
+
+def _require_two_values(labels: list[str], name: str, event: str) -> None:
+    """A third, such as `open`, must not pass for the event's absence."""
+    others = [label for label in labels if not _same_event(label, event)]
+    if any(not _same_event(label, others[0]) for label in others):
+        raise DataError(
+            f"Beside the event, the outcomes of {name} hold {len(others):,} values, and not one. "
+            "List any that mean no outcome yet under `monitoring.missing`."
+        )
 
 
 def _coded(responses: pd.Series, target: Target) -> Floats:
     """As `Sample.y`, and NaN for a class that the target lacks."""
     if not isinstance(responses.dtype, pd.CategoricalDtype):
         return np.asarray(responses, dtype=float)
+    responses = responses.cat.remove_unused_categories()
     labels = list(responses.cat.categories)
     if target.event is not None:
+        _require_two_values(labels, target.name, target.event)
         codes = [float(_same_event(label, target.event)) for label in labels]
     else:
         places = {label: float(at) for at, label in enumerate(target.classes)}

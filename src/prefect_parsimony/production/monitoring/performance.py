@@ -10,7 +10,7 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.production.monitoring import sequential
-from prefect_parsimony.production.monitoring.looks import Cause, Comparison
+from prefect_parsimony.production.monitoring.looks import FEWEST_ROWS, Cause, Comparison
 from prefect_parsimony.production.monitoring.promise import Promise
 
 FALSE_ALARMS = 0.05
@@ -75,8 +75,7 @@ class Performance:
         # Folds that met none of a heavy tail understate their error, which the new rows' own spread then shows.
         error = max(self.promise.score.se / promised, _variation(losses, self._tested) / np.sqrt(self._tested))
         limit = promised * np.exp(min(-special.ndtri(alpha) * error, 10))
-        found = float(np.average(self._losses, weights=weights))
-        return Comparison(promised=promised, found=found, is_worse=self._rejects(losses / limit, alpha, is_raised))
+        return self._tested_by_betting(losses / limit, alpha, is_raised, promised, self._losses, weights)
 
     def _coverage(self, alpha: float, is_raised: bool) -> Comparison | None:
         if (missed := self.outcomes.missed) is None or not (known := np.isfinite(missed)).any():
@@ -85,8 +84,8 @@ class Performance:
         # The share that conformal intervals miss, given the rows that calibrated them, has a beta distribution.
         by_chance = special.betainccinv(promised * self._tested + 1, (1 - promised) * self._tested, alpha)
         ratios = self._by_unit(np.nan_to_num(missed), known.astype(float)) / max(by_chance, _MORE_MISSES * promised)
-        is_worse = self._rejects(ratios, alpha, is_raised)
-        return Comparison(promised=1 - promised, found=1 - float(missed[known].mean()), is_worse=is_worse)
+        held = 1 - np.nan_to_num(missed)
+        return self._tested_by_betting(ratios, alpha, is_raised, 1 - promised, held, known.astype(float))
 
     def _calibration(self, alpha: float, is_raised: bool) -> Comparison:
         """The mean outcome against the mean prediction. Without a promised bias it is only measured."""
@@ -104,9 +103,17 @@ class Performance:
             promised=predicted, found=actual, is_worse=bool(abs(actual - predicted) > allowed + self._rounding)
         )
 
-    def _rejects(self, ratios: Floats, alpha: float, is_raised: bool) -> bool:
-        evidence = sequential.log_evidence(ratios, self._first_batches, alpha, self.outcomes.share)
-        return bool(evidence >= (0 if is_raised else -np.log(alpha)))
+    def _tested_by_betting(
+        self, ratios: Floats, alpha: float, is_raised: bool, promised: float, values: Floats, weights: Floats
+    ) -> Comparison:
+        """An alarm gives the mean of the `values` that raised it, which a healthy past would hide."""
+        evidence = sequential.evidence(ratios, self._first_batches, alpha, self.outcomes.share)
+        is_worse = bool(evidence.log >= (0 if is_raised else -np.log(alpha)))
+        recent = weights * (self.outcomes.batches >= evidence.start)
+        latest = int(np.count_nonzero(recent))
+        if is_worse and FEWEST_ROWS <= latest < np.count_nonzero(weights):
+            return Comparison(promised=promised, found=np.average(values, weights=recent), is_worse=True, latest=latest)
+        return Comparison(promised=promised, found=np.average(values, weights=weights), is_worse=is_worse)
 
     def _by_unit(self, values: Floats, weights: Floats) -> Floats:
         """Totals whose plain mean is the rows' weighted mean."""

@@ -1,5 +1,7 @@
 """Tests that are valid however often they are repeated as the rows come in."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, Ints
@@ -9,8 +11,14 @@ _EARLY_BATCHES = 10
 _TUNED_AT = 100  # units, near which the confidence sequence is tightest
 
 
-def log_evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0) -> float:
-    """The log of an e-value against a mean of at most 1, for `ratios` that are never negative.
+class Evidence(NamedTuple):
+    log: float
+    start: int
+    """The batch from which it is strongest."""
+
+
+def evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0) -> Evidence:
+    """An e-value against a mean of at most 1, for `ratios` that are never negative.
 
     Each factor 1 + stake (ratio - 1) then has a mean of at most 1, whatever the tails. By Ville's inequality their
     product ever reaches 1 / alpha with a probability of at most alpha. So does a mixture of such products, here over
@@ -21,7 +29,8 @@ def log_evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0
     """
     by_batch = [np.bincount(batches, np.log(np.minimum(1 + stake * (ratios - 1), 1 / alpha))) for stake in _STAKES]
     from_each = share * np.array(by_batch)[:, ::-1].cumsum(axis=1)[:, ::-1]
-    return float(np.logaddexp.reduce(from_each + np.log(_start_weights(from_each.shape[1]) / len(_STAKES)), axis=None))
+    by_start = np.logaddexp.reduce(from_each) + np.log(_start_weights(from_each.shape[1]) / len(_STAKES))
+    return Evidence(float(np.logaddexp.reduce(by_start)), int(by_start.argmax()))
 
 
 def _start_weights(count: int) -> Floats:

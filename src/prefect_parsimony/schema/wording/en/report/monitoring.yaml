@@ -16,6 +16,7 @@ monitor.coverage: Coverage
 monitor.calibration: Mean outcome
 monitor.worse: Worse
 monitor.promised: promised {value}
+monitor.latest: on the latest {count}
 monitor.predicted: predicted {value}
 monitor.loss_is: "Loss: {loss}."
 monitor.segment_ids: A segment goes by its id, and <code>parsimony monitor</code> prints its label.

@@ -15,6 +15,7 @@ monitor.coverage: 覆盖率
 monitor.calibration: 结果均值
 monitor.worse: 变差
 monitor.promised: 承诺 {value}
+monitor.latest: 最近 {count} 行
 monitor.predicted: 预测 {value}
 monitor.loss_is: 损失：{loss}。
 monitor.segment_ids: 分段以其编号表示，<code>parsimony monitor</code> 会列出其名称。
