@@ -119,13 +119,13 @@ class Look(Part):
         in_force = [each for each in self.versions if each.in_force]
         rows = sum(each.rows for each in self.degraded or in_force)
         if self.degraded:
-            causes = " and ".join(dict.fromkeys(cause for each in self.degraded for cause in each.causes))
+            causes = listing(cause for each in self.degraded for cause in each.causes)
             who = (
                 f"In {len(self.degraded):,} of the segments of {self.by}, the model"
                 if self.by
                 else f"Version {self.version}"
             )
-            return f"{who} has got worse than its report promised, in {causes}, on {rows:,} outcomes."
+            return f"{who} has got worse than its report promised ({causes}), on {rows:,} outcomes."
         if not any(each.comparisons for each in in_force):
             if not in_force:
                 return "The model in force has scored no rows yet." if self.version else "No model is in force yet."
