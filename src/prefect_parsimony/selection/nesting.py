@@ -28,7 +28,7 @@ def is_large(study: Study) -> bool:
         return False
     weights = sample.prior_weights
     if sample.group is not None:
-        weights = np.bincount(pd.factorize(sample.group)[0], weights)
+        weights = np.bincount(pd.factorize(sample.group)[0], weights).astype(float)
     effective = weights.sum() ** 2 / (weights**2).sum()
     if (sizes := sample.target.stratum_sizes(sample)) is None:  # amounts may be nearly all zero
         sizes = len(sample) - np.unique(sample.observed, return_counts=True)[1]

@@ -130,7 +130,7 @@ class Design:
         matrix[:, : self.intercept] = 1
         for block, span in zip(self.blocks, spans, strict=True):
             if (plain := self._plain_column(block)) and not isinstance(numbers := sample.columns[plain], Labels):
-                matrix[:, span.start] = gaps.fill(plain, numbers, self.learned) if block.fills else numbers
+                matrix[:, span.start] = np.asarray(gaps.fill(plain, numbers, self.learned)) if block.fills else numbers
                 continue
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
             for at, factor in enumerate(block.term.factors):
