@@ -147,9 +147,7 @@ class SegmentedModel(FittedModel):
         if not frames:
             raise DataError(findings[0].message)
         findings += self._not_renewed(frames, everyone=future is None)
-        parts, outside = self._each(
-            frames, lambda model, own: model.look_ahead(own, level, marked=marked), findings
-        )
+        parts, outside = self._each(frames, lambda model, own: model.look_ahead(own, level, marked=marked), findings)
         parts = self._still_ahead(parts, findings)
         table = stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
         table = table[[self.by, *table.columns.drop(self.by)]]
