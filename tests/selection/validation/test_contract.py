@@ -150,7 +150,8 @@ def test_anything_else_is_no_schema():
 
 def test_no_environment_variable_turns_the_contract_off():
     code = (
-        "import pandas, pathlib; from prefect_parsimony import reading, spec; "
+        "import pandas, pathlib; from prefect_parsimony.data import reading; "
+        "from prefect_parsimony.schema import spec; "
         "from prefect_parsimony.selection.validation.contract import breaches; "
         "options = spec.DataSpec(checks={'columns': {'x': {'max': 0}}}); "
         "table = reading.read_table(options, reading.Request(('x',)), pathlib.Path(), pandas.DataFrame({'x': [1]})); "
