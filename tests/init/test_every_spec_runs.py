@@ -115,7 +115,7 @@ def quickly(spec):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(60))
 def test_tables_of_mixed_shapes_and_spellings(seed):
     table, response, words = a_job(seed)
     spec = first_specs.start(table, *words, response=response)

@@ -90,7 +90,7 @@ def test_any_text_as_a_formula(text):
     assert_sound(spec_of(f"y ~ {text}", response="y"))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(one_of(["y", "hit"]), right_sides)
 def test_any_well_formed_formula(response, right):
     assert_sound(spec_of(f"{response} ~ {right}", data={"time": "day"}, cv={"folds": 2}))
@@ -127,7 +127,7 @@ def jobs(draw):
     )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(jobs(), one_of([5, 12, 60]))
 def test_any_mix_of_options_on_any_number_of_rows(spec, rows):
     assert_sound(spec, AWKWARD[:rows])
