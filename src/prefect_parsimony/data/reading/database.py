@@ -19,7 +19,7 @@ from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec.data import DataSpec
 
-_READ_ONLY = {
+READ_ONLY = {
     "postgresql": "SET TRANSACTION READ ONLY",
     "oracle": "SET TRANSACTION READ ONLY",
     "mysql": "START TRANSACTION READ ONLY",
@@ -58,17 +58,17 @@ def named_connection(options: DataSpec) -> Connection:
 
 def read_query(connection: Connection, folder: Path, query: str) -> Cells:
     location = connection.location
-    url = _parse(location, folder)
+    url = parse_url(location, folder)
     backend = url.get_backend_name()
-    statement = _only_select(query, url.drivername)
+    statement = only_select(query, url.drivername)
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=connection.arguments)
-        frame = with_retries(lambda: _fetch(engine, statement), lambda error: _is_transient(error, backend))
+        frame = with_retries(lambda: _fetch(engine, statement), lambda error: is_transient(error, backend))
     except ImportError as error:
         extra = "prefect-parsimony[postgres]" if url.drivername == _PSYCOPG else f"the driver {error.name}"
         raise DataError(f"Reading from {backend} needs {extra}, which is not installed.") from None
     except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
-        cause = safe_cause(getattr(error, "orig", None) or error, location, *_texts(connection.arguments))
+        cause = safe_cause(getattr(error, "orig", None) or error, location, *texts_in(connection.arguments))
         raise DataError(f"Cannot run `data.query` on {redact(location)}: {cause}.") from None
     return from_frame(frame, "sql")
 
@@ -84,15 +84,15 @@ def _from_block(named: str) -> Connection:
     return Connection(url.strip())
 
 
-def _texts(arguments: Mapping[str, Any]) -> Iterator[str]:
+def texts_in(arguments: Mapping[str, Any]) -> Iterator[str]:
     for value in arguments.values():
         if isinstance(value, Mapping):
-            yield from _texts(value)
+            yield from texts_in(value)
         elif isinstance(value, str) and value:
             yield value
 
 
-def _parse(location: str, folder: Path) -> sa.URL:
+def parse_url(location: str, folder: Path) -> sa.URL:
     try:
         url = sa.make_url(location) if "://" in location else sa.URL.create("sqlite", database=location)
     except (sa.exc.ArgumentError, ValueError):
@@ -112,7 +112,7 @@ def _parse(location: str, folder: Path) -> sa.URL:
     return url.set(database=path.as_uri(), query={"mode": "ro", "uri": "true"})
 
 
-def _only_select(query: str, driver: str) -> str:
+def only_select(query: str, driver: str) -> str:
     """The query's one statement. What the database or its driver would not refuse is refused here, by its words."""
     try:
         statements = [part for part in sqlparse.split(query, strip_semicolon=True) if _keywords(part)]
@@ -123,7 +123,7 @@ def _only_select(query: str, driver: str) -> str:
         len(statements) != 1
         or words[0] not in ("SELECT", "WITH")
         or (driver not in _ONE_STATEMENT_ONLY and ";" in statements[0])
-        or (driver.partition("+")[0] not in _READ_ONLY and _WRITING_WORDS & set(words))
+        or (driver.partition("+")[0] not in READ_ONLY and _WRITING_WORDS & set(words))
     ):
         raise DataError("`data.query` must be a single SELECT statement that changes nothing.")
     return statements[0]
@@ -136,14 +136,14 @@ def _keywords(sql: str) -> list[str]:
 def _fetch(engine: sa.Engine, statement: str) -> pd.DataFrame:
     """Leaving the connection rolls its transaction back. Cells stay objects, so that long integers stay exact."""
     with engine.connect() as connection:
-        if engine.name in _READ_ONLY:
-            connection.exec_driver_sql(_READ_ONLY[engine.name])
+        if engine.name in READ_ONLY:
+            connection.exec_driver_sql(READ_ONLY[engine.name])
         # A server-side cursor also makes PostgreSQL itself refuse anything but one SELECT.
         result = connection.execution_options(stream_results=True, no_parameters=True).exec_driver_sql(statement)
         return pd.DataFrame([tuple(row) for row in result], columns=list(result.keys()), dtype=object)
 
 
-def _is_transient(error: BaseException, backend: str) -> bool:
+def is_transient(error: BaseException, backend: str) -> bool:
     """A connection that failed or broke may work the next time. A wrong password or query will not."""
     if not isinstance(error, sa.exc.DBAPIError) or backend == "sqlite":
         return False

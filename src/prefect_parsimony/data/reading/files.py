@@ -69,7 +69,7 @@ def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
     is_archive_here = chained and "://" not in inner and outer.partition("://")[0] in ("zip", "tar")
     url, credentials = with_credentials(f"{outer}::{folder / inner}" if is_archive_here else source)
     try:
-        filesystem, paths = with_retries(lambda: _list(url, credentials), _is_transient)
+        filesystem, paths = with_retries(lambda: list_files(url, credentials), is_transient)
         for path in paths:
             name = redact(path if len(paths) > 1 else source)
             if path.endswith("/") and "://" not in path:
@@ -77,7 +77,7 @@ def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
                 continue
             if isinstance(filesystem, AbstractArchiveFileSystem):
                 check_bytes(filesystem.size(path))
-            content = with_retries(partial(filesystem.cat_file, path), _is_transient)
+            content = with_retries(partial(filesystem.cat_file, path), is_transient)
             yield name, partial(read_content, content, name, options)
     except FileNotFoundError:
         raise DataError(f"There is no file {redact(source)}.") from None
@@ -85,7 +85,7 @@ def _remote(source: str, folder: Path, options: DataSpec) -> Readers:
         raise DataError(f"Cannot read {redact(source)}: {safe_cause(error, source)}.") from None
 
 
-def _list(url: str, credentials: dict[str, Any]) -> tuple[Any, list[str]]:
+def list_files(url: str, credentials: dict[str, Any]) -> tuple[Any, list[str]]:
     filesystem, path = fsspec.url_to_fs(url, **credentials)
     filesystem.invalidate_cache()
     if "*" not in redact(path):
@@ -95,7 +95,7 @@ def _list(url: str, credentials: dict[str, Any]) -> tuple[Any, list[str]]:
     return filesystem, sorted(name for name, details in found.items() if details["type"] != "directory")
 
 
-def _is_transient(error: BaseException) -> bool:
+def is_transient(error: BaseException) -> bool:
     if isinstance(status := getattr(error, "status", None), int):
         return status >= 500 or status in (408, 429)
     lasting = (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, KeyError, TypeError, ValueError)

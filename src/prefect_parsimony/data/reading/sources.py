@@ -22,7 +22,7 @@ from prefect_parsimony.schema.spec.data import DataSpec
 
 Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
 
-_DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w+)?://|\.(db|sqlite3?)$", re.IGNORECASE)
+DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w+)?://|\.(db|sqlite3?)$", re.IGNORECASE)
 
 
 def read_cells(options: DataSpec, folder: Path, data: Data = None, response: str | None = None) -> tuple[Cells, str]:
@@ -68,12 +68,12 @@ def read_every_row(
     has_connection = source is None and (options.connection_env or options.connection_block)
     if not source and not has_connection:
         raise DataError("There is no data to read. Set `data.source` in the spec, or pass the data beside it.")
-    if not source or (options.query and (data is None or _DATABASE.search(source))):
+    if not source or (options.query and (data is None or DATABASE.search(source))):
         from prefect_parsimony.data.reading.database import Connection, named_connection, read_query  # slow to import
 
         connection = Connection(source) if source else named_connection(options)
         cells = read_query(connection, folder, options.query or "")
         return with_totals(cells, options, response), redact(connection.location)
-    if "://" in source and _DATABASE.match(source):
+    if "://" in source and DATABASE.match(source):
         raise DataError(f"{redact(source)} is a database. Say what to read from it with `data.query`.")
     return read_files(source, folder, options, response), redact(source)

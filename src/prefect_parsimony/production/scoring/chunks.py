@@ -56,7 +56,7 @@ def database_cause(error: Exception, connection: database.Connection) -> str:
     cause = getattr(error, "orig", None) or error
     if any(kind.__name__ in ("DataError", "IntegrityError", "InternalError") for kind in type(cause).__mro__):
         return f"the database refused a value ({type(cause).__name__})"
-    return safe_cause(cause, connection.location, *database._texts(connection.arguments))
+    return safe_cause(cause, connection.location, *database.texts_in(connection.arguments))
 
 
 def _chunks(options: DataSpec, folder: Path, data: Data) -> Iterator[Cells]:
@@ -69,7 +69,7 @@ def _chunks(options: DataSpec, folder: Path, data: Data) -> Iterator[Cells]:
         return _query(database.named_connection(options), folder, str(options.query))
     else:
         source = options.source if data is None and options.source else ""
-    is_database = sources._DATABASE.search(source)
+    is_database = sources.DATABASE.search(source)
     if source and options.query and (data is None or is_database):
         return _query(database.Connection(source), folder, options.query)
     if source and not is_database and "::" not in source and (listed := _listed(source, folder)):
@@ -82,12 +82,12 @@ def _rows_of(columns: int) -> int:
 
 
 def _query(connection: database.Connection, folder: Path, query: str) -> Iterator[Cells]:
-    url = database._parse(connection.location, folder)
-    backend, statement = url.get_backend_name(), database._only_select(query, url.drivername)
+    url = database.parse_url(connection.location, folder)
+    backend, statement = url.get_backend_name(), database.only_select(query, url.drivername)
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=connection.arguments)
-        with with_retries(engine.connect, lambda error: database._is_transient(error, backend)) as session:
-            if read_only := database._READ_ONLY.get(engine.name):
+        with with_retries(engine.connect, lambda error: database.is_transient(error, backend)) as session:
+            if read_only := database.READ_ONLY.get(engine.name):
                 session.exec_driver_sql(read_only)
             result = session.execution_options(stream_results=True, no_parameters=True).exec_driver_sql(statement)
             names = list(result.keys())
@@ -108,7 +108,7 @@ def _listed(source: str, folder: Path) -> tuple[Any, list[str], str] | None:
     with suppress(Exception):  # each filesystem has errors of its own, which the ordinary reader explains
         if "://" in source:
             url, credentials = with_credentials(source)
-            filesystem, paths = with_retries(partial(files._list, url, credentials), files._is_transient)
+            filesystem, paths = with_retries(partial(files.list_files, url, credentials), files.is_transient)
         else:
             filesystem, pattern = LocalFileSystem(), Path(source).expanduser()
             paths = [f"{(folder / pattern).resolve()}{'/' * (folder / pattern).is_dir()}"]
@@ -127,7 +127,7 @@ def _files(filesystem: Any, paths: list[str], root: str, source: str, options: D
     for path in paths:
         name = redact(path if len(paths) > 1 and not root else source)  # a partition's name is a cell
         try:
-            with with_retries(partial(_on_disk, filesystem, path), files._is_transient) as file:
+            with with_retries(partial(_on_disk, filesystem, path), files.is_transient) as file:
                 yield from _file(file, path, root, options)
         except FileNotFoundError:
             raise DataError(f"There is no file {name}.") from None

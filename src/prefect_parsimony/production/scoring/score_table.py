@@ -52,7 +52,7 @@ class ScoreTable:
             path = str((folder / Path(file).expanduser()).absolute())
             arguments = {"timeout": _WAIT_SECONDS} | connection.arguments
             return cls(database.Connection(path, arguments), sa.URL.create("sqlite", database=path), name)
-        if (url := database._parse(location, folder)).get_backend_name() != "postgresql":
+        if (url := database.parse_url(location, folder)).get_backend_name() != "postgresql":
             raise SpecError(f"Scores go to SQLite, PostgreSQL or a file, and {redact(location)} is none of these.")
         return cls(connection, url.set(drivername="postgresql+psycopg"), name)
 
@@ -115,7 +115,7 @@ class ScoreTable:
         except ImportError:
             raise StorageError("PostgreSQL needs prefect-parsimony[postgres], which is not installed.") from None
         try:
-            with with_retries(engine.connect, lambda error: database._is_transient(error, backend)) as session:
+            with with_retries(engine.connect, lambda error: database.is_transient(error, backend)) as session:
                 yield session
         except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error) as error:
             raise StorageError(f"Cannot {verb} {self}: {database_cause(error, self.connection)}.") from None
