@@ -7,10 +7,13 @@ import pytest
 from sklearn.tree import ExtraTreeRegressor
 from worlds import listed, world
 
-from prefect_parsimony import DataError, SpecError, fit
+from prefect_parsimony import DataError, Spec, SpecError, fit
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
+from prefect_parsimony.engines.trees.budget import Budget
 from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.schema.formats import methods_of
+from prefect_parsimony.selection.procedure import prepare
 
 KINDS = pytest.mark.parametrize("trees", ["boosted", "forest"])
 CV = {"folds": 3, "repeats": 1}
@@ -18,6 +21,11 @@ CV = {"folds": 3, "repeats": 1}
 
 def fitted(trees, frame, **keys):
     return fit(listed({"formula": "y ~ a + b + c + g", "trees": trees}, cv=CV, **keys), frame)
+
+
+def model_and_rows(frame, **entry):
+    study = prepare(Spec.load(listed({"formula": "y ~ a + b + c + g"} | entry, cv=CV)), frame)
+    return study.searches[0].whole, study.sample
 
 
 def test_the_arrays_predict_as_the_libraries_do():
@@ -67,12 +75,9 @@ def test_counts_are_in_proportion_to_their_exposure(trees):
 
 def test_boosting_stops_early_on_noise_and_goes_on_where_there_is_more_to_learn():
     noise, signal = world(600, effects=(0, 0, 0, 0)), world(600).assign(y=lambda rows: rows.a * rows.b)
-    assert (
-        len(fitted("boosted", noise).fitted.ensemble.roots)
-        < 40
-        < 200
-        < len(fitted("boosted", signal).fitted.ensemble.roots)
-    )
+    fits = (model.fit(rows) for model, rows in (model_and_rows(each, trees="boosted") for each in (noise, signal)))
+    few, many = (len(each.ensemble.roots) for each in fits)
+    assert few < 40 < 200 < many
 
 
 @KINDS
@@ -95,3 +100,42 @@ def test_without_openmp_the_remedy_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     with pytest.raises(SpecError, match="libgomp1"):
         fitted("boosted", world())
+
+
+@KINDS
+def test_the_final_fit_has_more_trees_and_predicts_better_than_that_of_a_fold(trees):
+    frame = world(1_300).assign(y=lambda rows: np.sin(2 * rows.a) * rows.b + 0.3 * rows.d)
+    model, rows = model_and_rows(frame, trees=trees)
+    train, new = rows.take(slice(300)), rows.take(slice(300, None))
+    fits = model.fit(train), model.engine.final_fit(model, train)
+    plain, final = (np.mean((each.predict(new).mean - new.y) ** 2) for each in fits)
+    assert len(fits[1].ensemble.roots) >= 2 * len(fits[0].ensemble.roots)
+    assert final < plain
+    assert model.engine.final_fit(model, train) is fits[1]
+    assert (
+        model.engine.final_fit(model, train.take(slice(None))).predict(new).mean.tolist()
+        == fits[1].predict(new).mean.tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "format_version"),
+    [
+        ({"trees": "boosted", "rounds": 12}, 3),
+        ({"trees": "boosted", "rate": 0.3}, 3),
+        ({"trees": "forest", "rounds": 12}, 3),
+        ({"trees": "boosted"}, 2),
+        ({"trees": "forest"}, 2),
+    ],
+)
+def test_the_final_fit_is_that_of_a_fold_where_the_entry_or_an_old_run_settles_it(entry, format_version):
+    model, rows = model_and_rows(world(), **entry)
+    with methods_of(format_version):
+        final = model.engine.final_fit(model, rows)
+    assert final.predict(rows).mean.tolist() == model.fit(rows).predict(rows).mean.tolist()
+
+
+def test_the_final_budget_falls_to_that_of_a_fold_as_the_table_grows():
+    assert Budget.final(500, 10, 0) == Budget(times=4, trials=3)
+    assert Budget.final(20_000, 30, 0) == Budget(times=4, trials=1)
+    assert Budget.final(1_000_000, 3, 0) == Budget.final(3_000, 2_000, 0) == Budget.final(20_000, 30, 10) == Budget()

@@ -7,6 +7,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
+from prefect_parsimony.engines.trees.budget import Budget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
 from prefect_parsimony.schema.errors import SpecError
@@ -18,7 +19,9 @@ _OBJECTIVES = {
     "negative_binomial": "poisson",
     "multinomial": "multiclass",
 }
+_RATE = 0.08
 _MOST_ROUNDS = 600
+_PATIENCE = 30
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
 _CHECKING_SHARE = 0.2
@@ -35,13 +38,17 @@ def library() -> Any:
     return lightgbm
 
 
-def boost(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int) -> Grown:
+def boost(
+    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int, budget: Budget
+) -> Grown:
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
     lightgbm, rows = library(), len(y)
+    if keys.rate or keys.rounds:  # each was set for what the other is in the folds
+        budget = Budget()
     settings = {
         "objective": _OBJECTIVES[family],
         "num_class": int(y.max()) + 1 if family == "multinomial" else 1,
-        "learning_rate": keys.rate or 0.08,
+        "learning_rate": keys.rate or _RATE / np.sqrt(budget.times),
         "num_leaves": keys.leaves or int(np.clip(np.sqrt(rows) / 3, 4, 31)),
         "min_data_in_leaf": keys.leaf_rows or int(np.clip(rows // 100, 3, 20)),
         "feature_fraction_bynode": keys.column_share or 0.5,
@@ -56,45 +63,75 @@ def boost(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Float
         **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
     }
     data = lightgbm.Dataset(matrix, y, weight=weights, params=settings).construct()
-    has_alpha, rounds = family == "negative_binomial", keys.rounds
-    unfitted = np.full(rows, np.nan) if has_alpha else None
-    if (has_alpha or not rounds) and not (checking := _checking_rows(sample, seed)).all():
-        trial = lightgbm.Booster(settings, data.subset(np.flatnonzero(~checking)))
-        if rounds:
-            _boost_for(trial, best := rounds)
+    has_alpha = family == "negative_binomial"
+    splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []
+    styles = [settings, _randomised(keys, settings)] if budget.times >= 2 else [settings]
+    trees, unfitted = list[Tree](), np.zeros(rows)
+    for style in styles:
+        trials = [_trial(style, data, checking) for checking in splits]
+        if keys.rounds or not trials:
+            rounds = best = keys.rounds or _FEWEST_ROUNDS
+            _boost_for(trials, best)
         else:
-            best = _best_rounds(trial, data.subset(np.flatnonzero(checking)))
+            best = _best_rounds(trials, budget.times)
             rounds = max(round(1.15 * best), _FEWEST_ROUNDS)  # all the rows can bear a few more
-        if unfitted is not None:
-            unfitted[checking] = trial.predict(matrix[checking], num_iteration=best, num_threads=1)
-    booster = lightgbm.Booster(settings, data)
-    _boost_for(booster, rounds or _FEWEST_ROUNDS)
-    return Grown(Ensemble.of(list(map(_tree_of, booster.model_to_string().split("\nTree=")[1:]))), unfitted)
+        if has_alpha:
+            unfitted += _held_out_means(trials, splits, matrix, best) / len(styles)
+        _boost_for([booster := lightgbm.Booster(style, data)], rounds)
+        grown = map(_tree_of, booster.model_to_string().split("\nTree=")[1:])
+        trees += [tree._replace(value=tree.value / len(styles)) for tree in grown]
+    return Grown(Ensemble.of(trees), unfitted if has_alpha else None)
 
 
-def _boost_for(booster: Any, rounds: int) -> None:
-    for _ in range(rounds):
-        booster.update()
+def _randomised(keys: TreeKeys, settings: dict[str, Any]) -> dict[str, Any]:
+    """Thresholds drawn at random make other errors than the best ones do. Each split gains less, so there are more."""
+    return settings | {
+        "extra_trees": True,
+        "num_leaves": keys.leaves or 2 * settings["num_leaves"],
+        "feature_fraction_bynode": keys.column_share or 0.8,
+    }
 
 
-def _checking_rows(sample: Sample, seed: int) -> Flags:
-    """The latest times, whole groups or random rows, as the folds would take them."""
+def _boost_for(boosters: list[Any], rounds: int) -> None:
+    for booster in boosters:
+        for _ in range(rounds):
+            booster.update()
+
+
+def _checking_rows(sample: Sample, seed: int, count: int) -> list[Flags]:
+    """For each trial, the latest times, whole groups or random rows, as the folds would take them."""
     if sample.time is not None:
-        return stretch(sample, _CHECKING_SHARE, 1.0)
-    return draw(sample, "rows" if sample.group is None else "groups", _CHECKING_SHARE, np.random.default_rng([seed, 5]))
+        splits = [stretch(sample, _CHECKING_SHARE, 1.0)]
+    else:
+        unit, generator = "rows" if sample.group is None else "groups", np.random.default_rng([seed, 5])
+        splits = [draw(sample, unit, _CHECKING_SHARE, generator) for _ in range(count)]
+    return [checking for checking in splits if not checking.all()]
 
 
-def _best_rounds(booster: Any, checking: Any) -> int:
-    """By early stopping on rows that the booster does not fit."""
-    booster.add_valid(checking, "checking")
+def _trial(settings: dict[str, Any], data: Any, checking: Flags) -> Any:
+    """A booster that is judged on the checking rows, and fits the others."""
+    booster = library().Booster(settings, data.subset(np.flatnonzero(~checking)))
+    return booster.add_valid(data.subset(np.flatnonzero(checking)), "checking")
+
+
+def _best_rounds(trials: list[Any], times: float) -> int:
+    """By early stopping on the trials' total loss."""
     lowest, best = np.inf, 0
-    for rounds in range(_ROUNDS_AT_ONCE, _MOST_ROUNDS + 1, _ROUNDS_AT_ONCE):
-        _boost_for(booster, _ROUNDS_AT_ONCE)
-        if (loss := booster.eval_valid()[0][2]) < lowest:
+    for rounds in range(_ROUNDS_AT_ONCE, round(times * _MOST_ROUNDS) + 1, _ROUNDS_AT_ONCE):
+        _boost_for(trials, _ROUNDS_AT_ONCE)
+        if (loss := sum(trial.eval_valid()[0][2] for trial in trials)) < lowest:
             lowest, best = loss, rounds
-        if rounds > 1.3 * best + 30:
+        if rounds > 1.3 * best + times * _PATIENCE:
             break
     return best
+
+
+def _held_out_means(trials: list[Any], splits: list[Flags], matrix: Floats, rounds: int) -> Floats:
+    """Per row, from a trial that did not fit it; NaN if all did."""
+    means = np.full(len(matrix), np.nan)
+    for trial, checking in zip(trials, splits, strict=True):
+        means[checking] = trial.predict(matrix[checking], num_iteration=rounds, num_threads=1)
+    return means
 
 
 def _tree_of(text: str) -> Tree:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
@@ -13,9 +14,12 @@ from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec import CandidateSpec
 
 _NAMES = {"boosted": "boosted trees", "forest": "forest"}
+_FINAL_FITS = WeakKeyDictionary[Sample, dict[tuple[str, str, int], Fitted]]()
+"""A run asks for one to describe it, and again to store it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,15 @@ class TreeEngine(ReadsResponse, HasFamily, StatesCost, Engine):
 
     def fit(self, model: Model, sample: Sample) -> Fitted:
         return fitting.fit(model, sample)
+
+    def final_fit(self, model: Model, sample: Sample) -> Fitted:
+        """With more trees than a fold can afford, so the error that the folds state errs on the high side."""
+        if before_format(3):
+            return self.fit(model, sample)
+        known, key = _FINAL_FITS.setdefault(sample, {}), (model.identity, model.right_side, model.seed)
+        if key not in known:
+            known[key] = fitting.fit(model, sample, is_final=True)
+        return known[key]
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
         return fitting.restore(model, design, stored)

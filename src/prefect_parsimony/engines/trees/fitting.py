@@ -19,6 +19,7 @@ from prefect_parsimony.engines.glm.links import LINKS
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown
+from prefect_parsimony.engines.trees.budget import Budget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.failure import Failure
@@ -93,17 +94,20 @@ def restore(model: Model, design: Design, stored: Stored) -> Fitted:
     return FittedTrees(str(model.family), design, scaling, ensemble, Output(**state["output"]), state["dispersion"])
 
 
-def fit(model: Model, sample: Sample) -> Fitted:
+def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
     design, matrix = Design.learn(model.blocks, model.intercept, sample)
     scaling = Scaling.standardising(matrix)
+    budget = Budget.final(len(matrix), matrix.shape[1], len(sample.target.classes)) if is_final else Budget()
     fitted = (_of_classes if sample.target.classes else _of_numbers)(
-        model, sample, design, scaling, _single(scaling.apply_in_place(matrix))
+        model, sample, design, scaling, _single(scaling.apply_in_place(matrix)), budget
     )
     fitted.stamp = sample.stamp()
     return fitted
 
 
-def _of_numbers(model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats) -> Fitted:
+def _of_numbers(
+    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: Budget
+) -> Fitted:
     """With an exposure it fits the rate, weighted by the exposure."""
     keys, family = TreeKeys(**model.params), str(model.family)
     y, weights = sample.observed, sample.prior_weights
@@ -119,10 +123,10 @@ def _of_numbers(model: Model, sample: Sample, design: Design, scaling: Scaling, 
     shift, unit = (mean, float(y.std())) if family == "gaussian" else (0.0, mean if family in COUNTS else 1.0)
     y = _single((y - shift) / (unit or 1.0)).astype(float)  # rounding then settles no tie between splits
     if keys.trees == "boosted" and np.ptp(y):
-        ensemble, unfitted = boosting.boost(keys, family, matrix, y, weights, sample, model.seed)
+        ensemble, unfitted = boosting.boost(keys, family, matrix, y, weights, sample, model.seed, budget)
         output = Output(TreeKeys.links[family][0], shift, unit)
     else:
-        ensemble, unfitted = _forest(keys, family, matrix, y, weights, model.seed)
+        ensemble, unfitted = _forest(keys, family, matrix, y, weights, model.seed, budget)
         share = 0.0 if family == "gaussian" else _OVERALL_SHARE
         output = Output("identity", shift + share * mean, (1 - share) * unit)
     alpha = _alpha(sample, output.shift + output.unit * unfitted, mean) if unfitted is not None and mean else 0.0
@@ -137,24 +141,28 @@ def _alpha(sample: Sample, rates: Floats, overall: float) -> float:
     return Counts(sample.only(()).take(known)).best_alpha((rates * np.exp(sample.offset))[known])
 
 
-def _of_classes(model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats) -> Fitted:
+def _of_classes(
+    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: Budget
+) -> Fitted:
     keys, presence = TreeKeys(**model.params), Presence.of(sample)
     codes, weights = presence.codes(sample), sample.prior_weights / sample.prior_weights.mean()
     if keys.trees == "boosted" and len(presence) > 1:
         ensemble = boosting.boost(
-            keys, "multinomial", matrix, codes.astype(float), weights, sample, model.seed
+            keys, "multinomial", matrix, codes.astype(float), weights, sample, model.seed, budget
         ).ensemble
     else:
         indicators = np.eye(len(presence))[codes]
         shrunk = (1 - _OVERALL_SHARE) * indicators + _OVERALL_SHARE * np.average(indicators, axis=0, weights=weights)
-        ensemble = _forest(keys, "multinomial", matrix, shrunk, weights, model.seed).ensemble
+        ensemble = _forest(keys, "multinomial", matrix, shrunk, weights, model.seed, budget).ensemble
     return ClassTrees(design, scaling, ensemble, presence)
 
 
-def _forest(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int) -> Grown:
+def _forest(
+    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: Budget
+) -> Grown:
     from prefect_parsimony.engines.trees import forest  # scikit-learn's trees are slow to import
 
-    return forest.grow(keys, family, matrix, y, weights, seed)
+    return forest.grow(keys, family, matrix, y, weights, seed, budget)
 
 
 def _matrix(design: Design, scaling: Scaling, sample: Sample) -> Floats:

@@ -6,18 +6,19 @@ from sklearn.tree import ExtraTreeRegressor
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
+from prefect_parsimony.engines.trees.budget import Budget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 
 TREES = 100
 _MOST_ROWS = 20_000
 
 
-def grow(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int) -> Grown:
+def grow(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: Budget) -> Grown:
     """The sum of its leaves is the mean. Single trees are grown, since the library's forest costs more than they do.
 
     For classes `y` has a column for each, and its squared error is then the Gini impurity.
     """
-    count, generator = keys.rounds or TREES, np.random.RandomState(seed)
+    count, generator = keys.rounds or round(np.sqrt(budget.times) * TREES), np.random.RandomState(seed)
     rows = max(round(keys.row_share * len(y)), 1) if keys.row_share else min(len(y), _MOST_ROWS)
     grower = ExtraTreeRegressor(
         # An event or a count says less than a measurement, so its leaves are larger.
