@@ -20,8 +20,9 @@ def find_form(history: History) -> ReviewForm | None:
     with suppress(ObjectNotFound, httpx.HTTPError, StorageError):  # no run may fail for want of a link
         with without_retries(), get_client(sync_client=True) as client:
             deployment = client.read_deployment_by_name(name)
-        if _is_at(history.place.parent, str(deployment.parameters.get("out"))):
-            form = ReviewForm(url=f"{ui}/deployments/deployment/{deployment.id}/run")
+        parameters = {key: str(deployment.parameters.get(key)) for key in ("spec", "out")}
+        if _is_at(history.place.parent, parameters["out"]):
+            form = ReviewForm(url=f"{ui}/deployments/deployment/{deployment.id}/run", parameters=parameters)
             note_form(history.place, form)
             return form
     return None

@@ -237,7 +237,7 @@ def test_each_outcome_reaches_a_webhook_once_and_as_text(
     by_kind = {re.split("[ .]", text.splitlines()[0])[-1]: text for text in posted}
     assert (sorted(by_kind), len(posted)) == (["crashed", "failed", "held", "refused", "replaced", "selected"], 6)
     assert f"https://r.example/runs/{project.name}/{held.run.id}/report.html" in by_kind["held"]
-    assert f"/deployments/deployment/{review}/run?parameters=%7B%22version%22%3A%22{held.run.id}" in by_kind["held"]
+    assert re.search(rf"/deployments/deployment/{review}/run\?\S+{held.run.id}-proposal", by_kind["held"])
     assert ("waits for approval" in by_kind["held"], "columns drifted" in by_kind["held"]) == (True, True)
     assert by_kind["crashed"].startswith(f"{project.name}: review-model crashed\nNo ＜b＞room")
     assert ("ZeroDivisionError" in by_kind["failed"], "/flow-run/" in by_kind["failed"]) == (True, True)

@@ -47,7 +47,8 @@ def test_a_deployed_run_that_waits_stands_out_until_its_version_is_approved(proj
 
     link = form_of(project.history.place).link(version)
     assert urlsplit(link).path == f"/deployments/deployment/{form}/run"
-    assert json.loads(parse_qs(urlsplit(link).query)["parameters"][0]) == {"version": version}
+    filled = json.loads(parse_qs(urlsplit(link).query)["parameters"][0])
+    assert filled == {"spec": str(project.spec), "out": str(project.out), "version": version}
     markdown = {"flow_run_id": {"any_": [str(runs[0].id)]}, "type": {"any_": ["markdown"]}}
     (artifact,) = server.post("/artifacts/filter", artifacts=markdown)
     assert f"(https://r.example/runs%282%29/{project.name}/{record.run.id}/report.html)" in artifact["data"]

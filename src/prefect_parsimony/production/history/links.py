@@ -21,10 +21,12 @@ class ReviewForm(Part):
 
     format_version: int = FORMAT_VERSION
     url: str
+    parameters: dict[str, str] = {}
+    """The deployment's own, which Prefect's newer UI leaves out of a form that a link fills in."""
 
     def link(self, version: str, segments: str = "") -> str:
         """It fills in what is reviewed, and never the answer. `segments` are ids, or `all`."""
-        filled = {"version": version} | ({"segments": segments} if segments else {})
+        filled = self.parameters | {"version": version} | ({"segments": segments} if segments else {})
         # After a login, the newer UI appends text of its own to the address, which must not fall on the parameters.
         return f"{self.url}?parameters={quote(json.dumps(filled, separators=(',', ':')), safe='')}&via=link"
 
