@@ -10,7 +10,7 @@ from worlds import listed, world
 from prefect_parsimony import DataError, Spec, SpecError, fit
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
-from prefect_parsimony.engines.trees.budget import Budget
+from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.selection.procedure import prepare
@@ -136,6 +136,11 @@ def test_the_final_fit_is_that_of_a_fold_where_the_entry_or_an_old_run_settles_i
 
 
 def test_the_final_budget_falls_to_that_of_a_fold_as_the_table_grows():
-    assert Budget.final(500, 10, 0) == Budget(times=4, trials=3)
-    assert Budget.final(20_000, 30, 0) == Budget(times=4, trials=1)
-    assert Budget.final(1_000_000, 3, 0) == Budget.final(3_000, 2_000, 0) == Budget.final(20_000, 30, 10) == Budget()
+    assert TreeBudget.final(500, 10, 0) == TreeBudget(times=4, trials=3)
+    assert TreeBudget.final(20_000, 30, 0) == TreeBudget(times=4, trials=1)
+    assert (
+        TreeBudget.final(1_000_000, 3, 0)
+        == TreeBudget.final(3_000, 2_000, 0)
+        == TreeBudget.final(20_000, 30, 10)
+        == TreeBudget()
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
-from prefect_parsimony.engines.trees.budget import Budget
+from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
 from prefect_parsimony.schema.errors import SpecError
@@ -39,12 +39,19 @@ def library() -> Any:
 
 
 def boost(
-    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, sample: Sample, seed: int, budget: Budget
+    keys: TreeKeys,
+    family: str,
+    matrix: Floats,
+    y: Floats,
+    weights: Floats,
+    sample: Sample,
+    seed: int,
+    budget: TreeBudget,
 ) -> Grown:
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
     lightgbm, rows = library(), len(y)
     if keys.rate or keys.rounds:  # each was set for what the other is in the folds
-        budget = Budget()
+        budget = TreeBudget()
     settings = {
         "objective": _OBJECTIVES[family],
         "num_class": int(y.max()) + 1 if family == "multinomial" else 1,

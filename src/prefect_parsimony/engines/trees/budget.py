@@ -13,7 +13,7 @@ _MOST_TRIALS = 3
 
 
 @dataclass(frozen=True)
-class Budget:
+class TreeBudget:
     """By default that of a fit in a fold, of which a run makes dozens."""
 
     times: float = 1.0
@@ -22,7 +22,7 @@ class Budget:
     """On how many splits of the rows boosting finds where to stop."""
 
     @classmethod
-    def final(cls, rows: int, columns: int, classes: int) -> "Budget":
+    def final(cls, rows: int, columns: int, classes: int) -> "TreeBudget":
         """It shrinks to the default as the table grows, and never depends on the clock, so that runs repeat."""
         cells = rows * max(columns, _FEWEST_COLUMNS_CHARGED) * max(classes, 1)
         times = float(np.clip(_FINAL_CELLS / cells, 1, _MOST_TIMES))

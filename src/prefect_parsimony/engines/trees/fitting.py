@@ -19,7 +19,7 @@ from prefect_parsimony.engines.glm.links import LINKS
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown
-from prefect_parsimony.engines.trees.budget import Budget
+from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.failure import Failure
@@ -97,7 +97,7 @@ def restore(model: Model, design: Design, stored: Stored) -> Fitted:
 def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
     design, matrix = Design.learn(model.blocks, model.intercept, sample)
     scaling = Scaling.standardising(matrix)
-    budget = Budget.final(len(matrix), matrix.shape[1], len(sample.target.classes)) if is_final else Budget()
+    budget = TreeBudget.final(len(matrix), matrix.shape[1], len(sample.target.classes)) if is_final else TreeBudget()
     fitted = (_of_classes if sample.target.classes else _of_numbers)(
         model, sample, design, scaling, _single(scaling.apply_in_place(matrix)), budget
     )
@@ -106,7 +106,7 @@ def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
 
 
 def _of_numbers(
-    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: Budget
+    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: TreeBudget
 ) -> Fitted:
     """With an exposure it fits the rate, weighted by the exposure."""
     keys, family = TreeKeys(**model.params), str(model.family)
@@ -142,7 +142,7 @@ def _alpha(sample: Sample, rates: Floats, overall: float) -> float:
 
 
 def _of_classes(
-    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: Budget
+    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: TreeBudget
 ) -> Fitted:
     keys, presence = TreeKeys(**model.params), Presence.of(sample)
     codes, weights = presence.codes(sample), sample.prior_weights / sample.prior_weights.mean()
@@ -158,7 +158,7 @@ def _of_classes(
 
 
 def _forest(
-    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: Budget
+    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: TreeBudget
 ) -> Grown:
     from prefect_parsimony.engines.trees import forest  # scikit-learn's trees are slow to import
 

@@ -6,14 +6,16 @@ from sklearn.tree import ExtraTreeRegressor
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
-from prefect_parsimony.engines.trees.budget import Budget
+from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 
 TREES = 100
 _MOST_ROWS = 20_000
 
 
-def grow(keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: Budget) -> Grown:
+def grow(
+    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: TreeBudget
+) -> Grown:
     """The sum of its leaves is the mean. Single trees are grown, since the library's forest costs more than they do.
 
     For classes `y` has a column for each, and its squared error is then the Gini impurity.

@@ -23,7 +23,7 @@ class TreeKeys(BuiltInKeys):
     trees: Literal["boosted", "forest"]
     """Gradient-boosted trees, or a forest of extremely randomised trees."""
     rounds: int | None = Field(None, ge=1, le=10_000)
-    """The number of trees. By default boosting stops early, and a forest has 100."""
+    """The number of trees. By default boosting stops early, and a forest has 100, or up to 200 when stored."""
     leaves: int | None = Field(None, ge=2, le=10_000)
     """The most leaves of a tree."""
     leaf_rows: int | None = Field(None, ge=1)
