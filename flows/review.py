@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import httpx
 from prefect import get_client
-from prefect.states import Completed
+from prefect.states import Completed, State
 
 from prefect_parsimony.flows import acts as announcing
 from prefect_parsimony.flows import progress
@@ -74,7 +74,7 @@ def review_model(
     else:
         name, did = answer.verdict.capitalize(), acts.describe_rulings(before, rulings)
     rest = f" Segments that still wait: {len(after.waiting):,}." if after.by and after.waiting else ""
-    state = Completed(name=name, message=f"{did}. {after.describe_in_force()}.{rest}", data=after.version)
+    state: State[Any] = Completed(name=name, message=f"{did}. {after.describe_in_force()}.{rest}", data=after.version)
     try:
         with get_client(sync_client=True) as client:
             if decision == ROLL_BACK:
