@@ -21,7 +21,7 @@ from prefect_parsimony.evaluation import measures
 from prefect_parsimony.evaluation.losses.registry import loss_named
 from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.evaluation.tested import Tested
-from prefect_parsimony.production.monitoring.performance import Outcomes, Performance
+from prefect_parsimony.production.monitoring.performance import Outcomes, VersionPerformance
 from prefect_parsimony.production.monitoring.promise import Promise
 from prefect_parsimony.schema.record.explanation import Accuracy, Misfit
 
@@ -111,7 +111,7 @@ def first_alarm(world, rows, daily, seed, worse_from=DAYS):
             sample = Sample(known, y[known], {}, world.target)
             missed = None if width is None else (np.abs(sample.y - predicted[known]) > width).astype(float)
             outcomes = Outcomes(sample, predicted[known], day[known], np.arange(len(known)), missed=missed)
-            if any(each.is_worse for each in Performance(outcomes, promise, LEVEL).comparisons().values()):
+            if any(each.is_worse for each in VersionPerformance(outcomes, promise, LEVEL).comparisons().values()):
                 return today, int((day[known] >= worse_from).sum())
     return None
 

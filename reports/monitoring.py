@@ -21,7 +21,7 @@ class Dot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plot:
+class MonitoringPlot:
     name: str
     lines: list[list[Dot]]
     rule: float | None
@@ -51,7 +51,7 @@ def figures(check: VersionCheck) -> dict[Cause, tuple[str, str]]:
     return shown
 
 
-def plots(look: Look) -> list[Plot]:
+def plots(look: Look) -> list[MonitoringPlot]:
     def of_periods(name: str) -> list[tuple[datetime, float | None]]:
         return [(each.scored_at, getattr(each, name)) for each in look.periods]
 
@@ -72,7 +72,7 @@ def _plot(
     rule: float | None = None,
     floor: float | None = None,
     ceiling: float | None = None,
-) -> Plot | None:
+) -> MonitoringPlot | None:
     """The series have the same times, which are spaced evenly."""
     if not (values := [value for line in series for _, value in line if value is not None]):
         return None
@@ -93,7 +93,7 @@ def _plot(
     # The rule's label takes the place of one that it would touch.
     marked = [each for each in {top, bottom} if rule is None or abs(height(each) - height(rule)) > 10]
     scale = sorted((height(each), write(each)) for each in (*marked, rule) if each is not None)
-    return Plot(name, lines, None if rule is None else height(rule), scale, series[0][0][0], series[0][-1][0])
+    return MonitoringPlot(name, lines, None if rule is None else height(rule), scale, series[0][0][0], series[0][-1][0])
 
 
 def _number(value: float) -> str:

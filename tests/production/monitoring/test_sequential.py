@@ -6,7 +6,7 @@ import pytest
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.losses.catalogue import SquaredError
 from prefect_parsimony.production.monitoring import sequential
-from prefect_parsimony.production.monitoring.performance import Outcomes, Performance
+from prefect_parsimony.production.monitoring.performance import Outcomes, VersionPerformance
 from prefect_parsimony.production.monitoring.promise import Promise
 from prefect_parsimony.schema.record.basics import Score
 
@@ -17,7 +17,7 @@ def compared(errors, *, tested=5000, units=None, share=1.0, batches=None, raised
     sample, units = Sample(rows, errors, {}, weights=weights), rows if units is None else units
     outcomes = Outcomes(sample, np.zeros(len(rows)), 0 * rows if batches is None else batches, units, share)
     promise = Promise(SquaredError(), Score(mean=1, se=(2 / tested) ** 0.5), tested, None)
-    return Performance(outcomes, promise, 0.95, models).comparisons(raised)["loss"]
+    return VersionPerformance(outcomes, promise, 0.95, models).comparisons(raised)["loss"]
 
 
 def is_worse(errors, **keys):

@@ -24,7 +24,7 @@ from prefect_parsimony.production.monitoring.looks import (
     segment_id,
 )
 from prefect_parsimony.production.monitoring.outcomes import KnownOutcomes
-from prefect_parsimony.production.monitoring.performance import Performance
+from prefect_parsimony.production.monitoring.performance import VersionPerformance
 from prefect_parsimony.production.monitoring.promise import Promise
 from prefect_parsimony.production.scoring.batch import read_parts
 from prefect_parsimony.production.scoring.destination import read_scores
@@ -124,7 +124,7 @@ def _checks(
             check = check.model_copy(update={"rows": len(outcomes.rows) if outcomes else 0})
             unusable += len(rows) - check.rows
             if outcomes and (promise := Promise.of(model, outcomes.rows)):
-                performance = Performance(outcomes, promise, spec.scoring.level, len(snapshot.in_force))
+                performance = VersionPerformance(outcomes, promise, spec.scoring.level, len(snapshot.in_force))
                 totals = performance.by_batch()
                 totals = totals.set_axis(times[totals.index])
                 comparisons = performance.comparisons(raised.get(check.key, frozenset()))

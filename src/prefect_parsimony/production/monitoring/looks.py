@@ -16,7 +16,7 @@ FEWEST_ROWS = 10
 Cause = Literal["loss", "coverage", "calibration"]
 
 
-class Comparison(Part):
+class VersusPromise(Part):
     """For calibration, the mean prediction and the mean outcome."""
 
     promised: float | None = None
@@ -26,8 +26,8 @@ class Comparison(Part):
     latest: int | None = None
     """If it got worse only later, the number of outcomes since then, which `found` is of."""
 
-    def without_figures(self) -> "Comparison":
-        return Comparison(is_worse=self.is_worse)
+    def without_figures(self) -> "VersusPromise":
+        return VersusPromise(is_worse=self.is_worse)
 
 
 class VersionCheck(Part):
@@ -39,7 +39,7 @@ class VersionCheck(Part):
     rows: int
     """Those with an outcome."""
     loss: str | None = None
-    comparisons: dict[Cause, Comparison] = {}
+    comparisons: dict[Cause, VersusPromise] = {}
     """Empty without outcomes or a promise, and without figures if the outcomes are very few."""
 
     @property

@@ -10,7 +10,7 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.production.monitoring import sequential
-from prefect_parsimony.production.monitoring.looks import FEWEST_ROWS, Cause, Comparison
+from prefect_parsimony.production.monitoring.looks import FEWEST_ROWS, Cause, VersusPromise
 from prefect_parsimony.production.monitoring.promise import Promise
 
 FALSE_ALARMS = 0.05
@@ -36,7 +36,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
+class VersionPerformance:
     outcomes: Outcomes
     promise: Promise
     level: float
@@ -44,7 +44,7 @@ class Performance:
     models: int = 1
     """Those that share the allowance of false alarms."""
 
-    def comparisons(self, raised: frozenset[Cause] = frozenset()) -> dict[Cause, Comparison]:
+    def comparisons(self, raised: frozenset[Cause] = frozenset()) -> dict[Cause, VersusPromise]:
         """An alarm that was `raised` stands until its evidence is gone, so that it does not come and go."""
         tests = {"loss": self._loss, "coverage": self._coverage, "calibration": self._calibration}
         # Half of each allowance is for a promise that was too good by chance, and half for the new rows.
@@ -69,7 +69,7 @@ class Performance:
         }
         return pd.DataFrame(totals).groupby(own.batches).sum()
 
-    def _loss(self, alpha: float, is_raised: bool) -> Comparison:
+    def _loss(self, alpha: float, is_raised: bool) -> VersusPromise:
         weights, promised = self.outcomes.rows.prior_weights, self._promised
         losses = self._by_unit(self._losses, weights)
         # Folds that met none of a heavy tail understate their error, which the new rows' own spread then shows.
@@ -77,7 +77,7 @@ class Performance:
         limit = promised * np.exp(min(-special.ndtri(alpha) * error, 10))
         return self._tested_by_betting(losses / limit, alpha, is_raised, promised, self._losses, weights)
 
-    def _coverage(self, alpha: float, is_raised: bool) -> Comparison | None:
+    def _coverage(self, alpha: float, is_raised: bool) -> VersusPromise | None:
         if (missed := self.outcomes.missed) is None or not (known := np.isfinite(missed)).any():
             return None
         promised = min(self.promise.missed(self.level), 0.99)
@@ -87,33 +87,35 @@ class Performance:
         held = 1 - np.nan_to_num(missed)
         return self._tested_by_betting(ratios, alpha, is_raised, 1 - promised, held, known.astype(float))
 
-    def _calibration(self, alpha: float, is_raised: bool) -> Comparison:
+    def _calibration(self, alpha: float, is_raised: bool) -> VersusPromise:
         """The mean outcome against the mean prediction. Without a promised bias it is only measured."""
         own, weights, miss = self.outcomes, self.outcomes.rows.prior_weights, self.promise.typical_miss
         actual, predicted = (float(np.average(each, weights=weights)) for each in self._claims)
         if (bias := self.promise.bias) is None:
-            return Comparison(promised=predicted, found=actual, is_worse=False)
+            return VersusPromise(promised=predicted, found=actual, is_worse=False)
         gaps = self._by_unit(self._claims[0] - self._claims[1], weights)
         deviation = max(float(gaps.std()), miss * np.sqrt(len(gaps) / len(weights)))
         adds_up = self.promise.accuracy and self.promise.accuracy.total
         allowed = abs(bias) + _SMALL_BIAS * (min(miss, abs(predicted)) if adds_up else miss)
         allowed -= special.ndtri(alpha / 2) * deviation / np.sqrt(self._tested)
         allowed += 0 if is_raised else deviation * sequential.radius(own.share * len(gaps), alpha)
-        return Comparison(
+        return VersusPromise(
             promised=predicted, found=actual, is_worse=bool(abs(actual - predicted) > allowed + self._rounding)
         )
 
     def _tested_by_betting(
         self, ratios: Floats, alpha: float, is_raised: bool, promised: float, values: Floats, weights: Floats
-    ) -> Comparison:
+    ) -> VersusPromise:
         """An alarm gives the mean of the `values` that raised it, which a healthy past would hide."""
         evidence = sequential.evidence(ratios, self._first_batches, alpha, self.outcomes.share)
         is_worse = bool(evidence.log >= (0 if is_raised else -np.log(alpha)))
         recent = weights * (self.outcomes.batches >= evidence.start)
         latest = int(np.count_nonzero(recent))
         if is_worse and FEWEST_ROWS <= latest < np.count_nonzero(weights):
-            return Comparison(promised=promised, found=np.average(values, weights=recent), is_worse=True, latest=latest)
-        return Comparison(promised=promised, found=np.average(values, weights=weights), is_worse=is_worse)
+            return VersusPromise(
+                promised=promised, found=np.average(values, weights=recent), is_worse=True, latest=latest
+            )
+        return VersusPromise(promised=promised, found=np.average(values, weights=weights), is_worse=is_worse)
 
     def _by_unit(self, values: Floats, weights: Floats) -> Floats:
         """Totals whose plain mean is the rows' weighted mean."""

@@ -11,13 +11,13 @@ _EARLY_BATCHES = 10
 _TUNED_AT = 100  # units, near which the confidence sequence is tightest
 
 
-class Evidence(NamedTuple):
+class EProcess(NamedTuple):
     log: float
     start: int
     """The batch from which it is strongest."""
 
 
-def evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0) -> Evidence:
+def evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0) -> EProcess:
     """An e-value against a mean of at most 1, for `ratios` that are never negative.
 
     Each factor 1 + stake (ratio - 1) then has a mean of at most 1, whatever the tails. By Ville's inequality their
@@ -30,7 +30,7 @@ def evidence(ratios: Floats, batches: Ints, alpha: float, share: float = 1.0) ->
     by_batch = [np.bincount(batches, np.log(np.minimum(1 + stake * (ratios - 1), 1 / alpha))) for stake in _STAKES]
     from_each = share * np.array(by_batch)[:, ::-1].cumsum(axis=1)[:, ::-1]
     by_start = np.logaddexp.reduce(from_each) + np.log(_start_weights(from_each.shape[1]) / len(_STAKES))
-    return Evidence(float(np.logaddexp.reduce(by_start)), int(by_start.argmax()))
+    return EProcess(float(np.logaddexp.reduce(by_start)), int(by_start.argmax()))
 
 
 def _start_weights(count: int) -> Floats:

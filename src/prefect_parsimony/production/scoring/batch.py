@@ -34,7 +34,7 @@ _COLUMNS_OF_A_TERM = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class BatchPart:
     """Some rows of one segment."""
 
     label: str
@@ -46,7 +46,7 @@ class Part:
     """Their positions in the chunk."""
 
 
-def read_parts(spec: Spec, model: AnyModel, data: Data = None) -> Iterator[Part]:
+def read_parts(spec: Spec, model: AnyModel, data: Data = None) -> Iterator[BatchPart]:
     """The rows of `scoring.source`, or of `data`."""
     reader = BatchReader(spec, model)
     for cells in read_batch(spec, data, whole=reader.needs_other_rows):
@@ -88,7 +88,7 @@ class BatchReader:
         self._shown: dict[tuple[str, str], object] = {}
         self._rows_before = 0
 
-    def parts(self, cells: Cells) -> Iterator[Part]:
+    def parts(self, cells: Cells) -> Iterator[BatchPart]:
         frame = self._typed(cells)
         labels = self._labels(cells)
         keys = self._keys_of(cells, frame, labels)
@@ -100,7 +100,7 @@ class BatchReader:
             size = _rows_at_once(model) or len(rows) or 1
             for own in (rows[start : start + size] for start in range(0, len(rows), size)):
                 typed, named = (each.iloc[own].reset_index(drop=True) for each in (frame, keys))
-                yield Part(label, model, typed, named, own)
+                yield BatchPart(label, model, typed, named, own)
         self._rows_before += len(frame)
 
     def _together(self, documents: list[Document]) -> Document:

@@ -12,7 +12,7 @@ from prefect_parsimony.production.scoring.shadow import Movement
 
 
 @dataclass
-class _Sums:
+class _Moves:
     rows: int = 0
     lost: int = 0
     totals: Floats = field(default_factory=lambda: np.zeros(4))
@@ -23,7 +23,7 @@ class _Sums:
 
 class Comparison:
     def __init__(self) -> None:
-        self._sums: dict[str, _Sums] = defaultdict(_Sums)
+        self._sums: dict[str, _Moves] = defaultdict(_Moves)
 
     def add(self, label: str, before: pd.DataFrame, after: pd.DataFrame) -> None:
         """The two models' predictions for the same rows of one segment, in the same order."""
@@ -47,7 +47,7 @@ class Comparison:
         return {label: _movement([sums]) for label, sums in self._sums.items()}
 
 
-def _movement(parts: Iterable[_Sums]) -> Movement:
+def _movement(parts: Iterable[_Moves]) -> Movement:
     parts = list(parts)
     rows, lost = sum(part.rows for part in parts), sum(part.lost for part in parts)
     if not rows:

@@ -16,7 +16,7 @@ import scipy
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.production.drift import gaps_in_training
 from prefect_parsimony.production.models.document import Document, Profile
-from prefect_parsimony.production.scoring.batch import Part
+from prefect_parsimony.production.scoring.batch import BatchPart
 from prefect_parsimony.production.scoring.outcome import Hold
 from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.spec import Spec
@@ -52,7 +52,7 @@ class Health:
         self._spec, self._labels = spec, labels
         self._counts: dict[tuple[str, str], dict[str, _Count]] = defaultdict(dict)
 
-    def add(self, part: Part) -> None:
+    def add(self, part: BatchPart) -> None:
         unchecked, limits = self._spec.require_scoring().unchecked, self._spec.hold
         if (by := self._spec.by) and by not in unchecked and limits.levels:
             count = self._counts["new-labels", by].setdefault("", _Count(_RISE))
@@ -75,7 +75,7 @@ class Health:
             if limits.scale and name in document.ranges and document.kinds[name] == "number":
                 self._numbers(name, part, document, values.to_numpy()[np.isfinite(values)])
 
-    def add_predictions(self, part: Part, predictions: pd.Series) -> None:
+    def add_predictions(self, part: BatchPart, predictions: pd.Series) -> None:
         """Rows lose their predictions in other ways too, as by the logarithm of a negative number."""
         if part.model is None or part.model.inputs.needs_other_rows or not self._spec.hold.levels:
             return
@@ -102,7 +102,7 @@ class Health:
                 message = f"{_SYMPTOMS[code].format(column=column)} in {hits:,} of {rows:,} rows{where}."
                 yield Hold(code, message, column or None, segments)
 
-    def _count(self, code: str, column: str, part: Part, hits: int, rows: int, tolerated: float) -> _Count:
+    def _count(self, code: str, column: str, part: BatchPart, hits: int, rows: int, tolerated: float) -> _Count:
         count = self._counts[code, column].setdefault(part.label, _Count(tolerated))
         count.hits, count.rows = count.hits + int(hits), count.rows + int(rows)
         return count
@@ -116,7 +116,7 @@ class Health:
         """A model has no count of the rows that its run dropped, but they were no more than the spec allows."""
         return int(min(self._spec.data.max_dropped, _MOST_DROPPED) * document.rows)
 
-    def _numbers(self, name: str, part: Part, document: Document, values: Floats) -> None:
+    def _numbers(self, name: str, part: BatchPart, document: Document, values: Floats) -> None:
         (low, high), factor = document.ranges[name], self._spec.hold.scale
         far = np.abs(values - (low + high) / 2) > factor * (high - low) / 2
         if low > 0:

@@ -16,7 +16,7 @@ from prefect_parsimony.production.scoring.destination import destination_of
 from prefect_parsimony.production.scoring.health import Health
 from prefect_parsimony.production.scoring.layout import SCORED_AT, key_columns
 from prefect_parsimony.production.scoring.outcome import BrokenBatch, Scoring
-from prefect_parsimony.production.scoring.scorer import Scorer
+from prefect_parsimony.production.scoring.scorer import BatchScorer
 from prefect_parsimony.production.scoring.shadow import write_shadow
 from prefect_parsimony.production.scoring.shadowing import Shadowing
 from prefect_parsimony.production.scoring.spool import Spool
@@ -35,7 +35,7 @@ def score_batch(
     destination.check(keys)
     outcome = Scoring(spec.name, model.version, datetime.now(UTC), str(destination))
     health, shadow = Health(spec, _labels(model)), Shadowing(spec, history, outcome)
-    scorer, counts = Scorer(spec, model, health), Counter[str]()
+    scorer, counts = BatchScorer(spec, model, health), Counter[str]()
     _check_names(spec, model)
     as_text = {*spec.data.categorical, spec.by, spec.data.group}
     with closing(Spool(keys, [key for key in keys if key not in as_text])) as spool:

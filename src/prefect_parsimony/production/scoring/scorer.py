@@ -6,7 +6,7 @@ import pandas as pd
 from prefect_parsimony.data.reading.cells import Cells
 from prefect_parsimony.production.models.segmented import SegmentedModel, stacked
 from prefect_parsimony.production.models.stored import MARKS
-from prefect_parsimony.production.scoring.batch import AnyModel, BatchReader, Part, conventions
+from prefect_parsimony.production.scoring.batch import AnyModel, BatchPart, BatchReader, conventions
 from prefect_parsimony.production.scoring.health import Health
 from prefect_parsimony.production.scoring.layout import VERSION, key_columns, key_text
 from prefect_parsimony.production.scoring.outcome import BrokenBatch
@@ -15,7 +15,7 @@ from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.spec import Spec
 
 
-class Scorer:
+class BatchScorer:
     def __init__(self, spec: Spec, model: AnyModel, health: Health | None = None) -> None:
         """`health` is shown every part. Only the model that it watches needs intervals."""
         self._spec, self._model, self._health = spec, model, health
@@ -42,7 +42,7 @@ class Scorer:
         table = stacked([self._predictions(part) for part in parts])
         return pd.concat([keys, table], axis=1).assign(**{VERSION: versions_by_row.array}).take(order)
 
-    def _predictions(self, part: Part) -> pd.DataFrame:
+    def _predictions(self, part: BatchPart) -> pd.DataFrame:
         if part.model is None:
             target = next(iter(self._reader.models.values())).document.target
             blank = target.columns(np.full((len(part.rows), *target.shape), np.nan))

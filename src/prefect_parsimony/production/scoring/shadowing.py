@@ -10,7 +10,7 @@ from prefect_parsimony.production.models.segmented import SegmentedModel
 from prefect_parsimony.production.scoring.comparison import Comparison
 from prefect_parsimony.production.scoring.layout import key_columns
 from prefect_parsimony.production.scoring.outcome import BrokenBatch, Scoring
-from prefect_parsimony.production.scoring.scorer import Scorer
+from prefect_parsimony.production.scoring.scorer import BatchScorer
 from prefect_parsimony.production.scoring.shadow import Shadow
 from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.record.versions import proposal_of
@@ -22,7 +22,7 @@ class Shadowing:
 
     def __init__(self, spec: Spec, history: History, outcome: Scoring) -> None:
         self._spec, self._comparison = spec, Comparison()
-        self._scorer: Scorer | None = None
+        self._scorer: BatchScorer | None = None
         self._shadow: Shadow | None = None
         snapshot = Snapshot.of(history)
         if not spec.require_scoring().shadow or not (waiting := snapshot.waiting):
@@ -34,9 +34,9 @@ class Shadowing:
             if spec.by and WHOLE not in models:
                 loaders = {label: each.model for label, each in models.items()}
                 versions = {label: each.id for label, each in models.items()}
-                self._scorer = Scorer(spec, SegmentedModel(spec.by, loaders, snapshot.latest.record, versions))
+                self._scorer = BatchScorer(spec, SegmentedModel(spec.by, loaders, snapshot.latest.record, versions))
             else:
-                self._scorer = Scorer(spec, next(iter(models.values())).model())
+                self._scorer = BatchScorer(spec, next(iter(models.values())).model())
         except ParsimonyError:
             self._fail("Its files do not load here, or it is of another job.")
 
