@@ -37,6 +37,12 @@ def test_an_approval_puts_the_replacement_in_force_and_is_on_record(project, wai
     assert "No replacement waits" in parsimony("approve", waiting, "--reason", "again").err
 
 
+def test_the_index_shows_a_run_as_waiting_until_it_is_answered(waiting, parsimony):
+    assert '<span class="is-waiting">Waits for approval</span>' in (waiting / "index.html").read_text()
+    assert parsimony("reject", waiting, "--reason", "one odd month").status == 0
+    assert '<span class="is-waiting">' not in (waiting / "index.html").read_text()
+
+
 def test_a_rejection_leaves_the_model_and_only_the_latest_proposal_can_be_answered(project, waiting, parsimony):
     outdated = project.run_folders()[1]
     project.run()

@@ -24,7 +24,7 @@ from prefect_parsimony.schema.record.versions import proposal_of, run_of
 
 RUNS_IN_DETAIL = 60
 _MOST_PROPOSALS = 25
-State = Literal["selected", "partial", "held", "refused"]
+State = Literal["selected", "waiting", "partial", "held", "refused"]
 
 
 class Proposal(Part):
@@ -128,7 +128,7 @@ class Overview:
             title=report.get("title"),
             language=report.get("language", "en"),
             response=latest.response.name,
-            points=list(map(facts.point, recent)),
+            points=[_as_waiting(point, snapshot) for point in map(facts.point, recent)],
             serving=only.name if only else None,
             version=version,
             serving_run=next((run.id for run in runs if version and run.id == run_of(version)), None),
@@ -254,6 +254,12 @@ def _readings(run: StoredRun) -> Readings:
     with suppress(StorageError):
         return Readings.of(run.record()) if run.selected else Readings()
     return Readings()
+
+
+def _as_waiting(point: RunPoint, snapshot: Snapshot) -> RunPoint:
+    """Only until its proposal is answered, or lapses."""
+    waits = point.state == "selected" and snapshot.waiting and point.run == snapshot.latest.id
+    return point.model_copy(update={"state": "waiting"}) if waits else point
 
 
 def _state(run: StoredRun) -> State:

@@ -88,6 +88,7 @@ index.colon: ": "
 index.latest: "Latest run:"
 index.latest_run: Latest run (UTC)
 index.state.selected: Selected
+index.state.waiting: Waits for approval
 index.state.partial: Some failed
 index.state.held: Held
 index.state.refused: Refused

@@ -73,6 +73,7 @@ index.colon: ：
 index.latest: 最近一次运行：
 index.latest_run: 最近一次运行（UTC）
 index.state.selected: 已选出
+index.state.waiting: 等待批准
 index.state.partial: 部分失败
 index.state.held: 已暂扣
 index.state.refused: 已拒绝
