@@ -96,7 +96,7 @@ def approve(page, version):
     assert filled.input_value() == version
     page.get_by_role("group").get_by_role("button").first.press("ArrowDown")
     page.get_by_role("option", name="approve", exact=True).click()
-    reviewer.fill("Ada Lovelace")
+    reviewer.fill("Pricing team")
     reason.fill("Lifts were fitted in July, so the floor matters now.")
     if picture := os.environ.get("PARSIMONY_SCREENSHOT"):
         top, last = page.get_by_text("version", exact=True).bounding_box()["y"] - 16, reason.bounding_box()
@@ -185,7 +185,7 @@ def test_a_year(database, server, webhook, parsimony, tmp_path, monkeypatch):
         assert ended(6) == "Approved", log.read_text()
         approved = load_model("runs/rents")
         assert (approved.name, approved.version) == ("with the floor", proposal)
-        assert "Ada Lovelace" in httpx.get(f"{reports}/rents/", auth=server.auth).text
+        assert "Pricing team" in httpx.get(f"{reports}/rents/", auth=server.auth).text
         quiet(9, 10, 11, 12)
 
     story = ["Completed", "Crashed", "Completed", "Degraded", "Answered", "Approved"]

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("server", "quick_reports")
 OVERRIDE, ROLL_BACK = "approve and override the hold", "roll back to this version"
 
 
-def review(project, version, decision, reviewer="Ada", reason="Read it", **options):
+def review(project, version, decision, reviewer="Risk", reason="Read it", **options):
     return review_model(project.spec, version, decision, reviewer, reason, out=project.out, **options)
 
 
@@ -69,11 +69,11 @@ def test_a_deployed_run_that_waits_stands_out_until_its_version_is_approved(proj
     assert review(project, version, "approve") == version
     assert load_model(project.history.place).name == PARABOLA
     ruling = project.history.ledger().ruling(project.history.runs()[-1])
-    assert (ruling.author, ruling.reason) == ("Ada", "Read it")
+    assert (ruling.author, ruling.reason) == ("Risk", "Read it")
     assert [(run["state_type"], run["state_name"]) for run in server.flow_runs(project.name)] == [
         ("COMPLETED", "Answered")
     ] * 2
-    with pytest.raises(ParsimonyError, match="Ada already approved"):
+    with pytest.raises(ParsimonyError, match="Risk already approved"):
         review(project, version, "reject", "Bob")
 
     state = review(project, first, ROLL_BACK, return_state=True)

@@ -12,7 +12,7 @@ from prefect_parsimony.production import drift
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.monitoring.looks import FEWEST_ROWS, Shift
-from prefect_parsimony.production.scoring.batch import Part
+from prefect_parsimony.production.scoring.batch import BatchPart
 from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.record.trust import Bin
 from prefect_parsimony.selection.validation.rows import values_of
@@ -20,7 +20,7 @@ from prefect_parsimony.selection.validation.rows import values_of
 _LEAST_SPREAD = 0.1  # of the response's, for a model whose predictions hardly vary
 
 
-def input_shifts(parts: Iterable[Part]) -> list[Shift]:
+def input_shifts(parts: Iterable[BatchPart]) -> list[Shift]:
     """Of the models' predictors. Dates always move on, so they are not watched."""
     documents, tallies = dict[str, Document](), defaultdict[str, dict[str, Ints]](dict)
     for part in parts:
