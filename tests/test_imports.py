@@ -30,10 +30,11 @@ def imported_by(code):
         (SELECT % True, {"prefect", "weasyprint", "prefect_parsimony.reports"}),
         (SELECT % False, {"prefect", "weasyprint", "matplotlib"}),
         ("import prefect_parsimony", {"prefect", "pydantic", "numpy"}),
+        ("import prefect_parsimony.cli", {"prefect", "pydantic", "numpy"}),
         ("from prefect_parsimony import Spec, Record", {"prefect", "numpy", "pandas"}),
         ("import prefect_parsimony.reports", {"prefect", "weasyprint", "statsmodels", "sklearn"}),
     ],
-    ids=["assessed", "statistics", "entry point", "spec and record", "reports"],
+    ids=["assessed", "statistics", "entry point", "help", "spec and record", "reports"],
 )
 def test_what_is_not_imported(code, absent):
     assert not imported_by(code) & absent

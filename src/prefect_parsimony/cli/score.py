@@ -10,7 +10,6 @@ from prefect_parsimony.cli.options import Commands, add_command, add_data, add_o
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
 from prefect_parsimony.runtime.imports import uncollected
-from prefect_parsimony.schema.messages import listing
 
 
 def add_parser(commands: Commands) -> None:
@@ -24,6 +23,7 @@ def add_parser(commands: Commands) -> None:
 def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.cli.bar import ProgressBar
     from prefect_parsimony.runtime.embedded import SERVER
+    from prefect_parsimony.schema.messages import listing
     from prefect_parsimony.schema.spec import Spec
 
     Spec.load(arguments.spec).require_scoring()
