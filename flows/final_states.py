@@ -69,16 +69,16 @@ def _refused(record: Record, where: str) -> State[Any]:
 
 
 def _held(record: Record, where: str, deployed: bool) -> State[Any]:
-    return _for_a_person(HELD, f"{hold_message(record)} {where}", record, deployed)
+    return for_a_person(HELD, f"{hold_message(record)} {where}", record, deployed)
 
 
 def _waiting(record: Record, where: str, deployed: bool) -> State[Any]:
     message = f"Version {proposal_of(record.run.id)} waits for approval. {record.summary.message} {where}"
-    return _for_a_person(WAITING, message, record, deployed)
+    return for_a_person(WAITING, message, record, deployed)
 
 
-def _for_a_person(name: str, message: str, record: Record, deployed: bool) -> State[Any]:
-    """A caller gets the record. A deployment has none, and its run must stand out among the healthy ones."""
+def for_a_person(name: str, message: str, result: object, deployed: bool) -> State[Any]:
+    """A caller gets the result. A deployment has none, and its run must stand out among the healthy ones."""
     if deployed:
         return Failed(name=name, message=message, data=ParsimonyError(message))
-    return Completed(name=name, message=message, data=record)
+    return Completed(name=name, message=message, data=result)

@@ -1,6 +1,7 @@
 """What happens around a call of the flow from Python: before its run starts, and after it has ended."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ from prefect.states import Completed
 from prefect_parsimony.flows import names
 from prefect_parsimony.runtime import prefect_internals
 from prefect_parsimony.runtime.embedded import any_server, without_retries
+from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec import Spec
 
@@ -65,6 +67,17 @@ def conclude(outcome: Any, *, server_lost: bool = False) -> Any:
         if server_lost:
             call.settings.enter_context(without_retries())
     return outcome
+
+
+@contextmanager
+def printing_errors(deployed: bool) -> Iterator[None]:
+    """No caller catches a deployed run's error, and the server is not given its text."""
+    try:
+        yield
+    except ParsimonyError as error:
+        if deployed:
+            sys.stderr.write(f"{error}\n")
+        raise
 
 
 @contextmanager

@@ -1,20 +1,18 @@
 """The flow that watches the models between selections."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 from prefect.events import Event, emit_event
 from prefect.runtime import deployment
-from prefect.states import Completed, Failed
 from prefect.utilities.annotations import quote
 
 from prefect_parsimony.flows import events, progress, server
-from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
+from prefect_parsimony.flows.final_states import for_a_person
+from prefect_parsimony.flows.flow_call import conclude, printing_errors, private_flow, reveal
 from prefect_parsimony.production.history import History, links
 from prefect_parsimony.production.monitoring.looks import Look, last_look, note_look
 from prefect_parsimony.reports.index import refresh_index
-from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.tasks.monitoring import monitor
 
@@ -35,12 +33,8 @@ def monitor_model(spec: str | Path | Spec | dict[str, Any], source: Any = None, 
     history, deployed = History.of(job.name, reveal(out)), deployment.id is not None
     task: Any = monitor
     progress.begin("Looking at the scores and the outcomes")
-    try:
+    with printing_errors(deployed):
         look: Look = task(quote(job), quote(history), quote(reveal(source)))
-    except ParsimonyError as error:
-        if deployed:  # no caller catches it, and the server is not given its text
-            sys.stderr.write(f"{error}\n")
-        raise
     for warning in look.warnings:
         progress.warn(warning)
     is_told = server.answers()
@@ -48,11 +42,7 @@ def monitor_model(spec: str | Path | Spec | dict[str, Any], source: Any = None, 
         look = _publish(look, job, history, can_send=is_told)
     if not is_told:
         progress.lose_server()
-    outcome: Any = look
-    if look.is_degraded and deployed:  # its run must stand out among the healthy ones
-        outcome = Failed(name=DEGRADED, message=look.message, data=ParsimonyError(look.message))
-    elif look.is_degraded:
-        outcome = Completed(name=DEGRADED, message=look.message, data=look)
+    outcome = for_a_person(DEGRADED, look.message, look, deployed) if look.is_degraded else look
     return conclude(outcome, server_lost=not is_told)
 
 

@@ -1,21 +1,18 @@
 """The flow that scores a batch with the model in force."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 from prefect.events import Event, emit_event
 from prefect.runtime import deployment
-from prefect.states import Completed, Failed
 from prefect.utilities.annotations import quote
 
 from prefect_parsimony.flows import events, progress, server
-from prefect_parsimony.flows.final_states import HELD
-from prefect_parsimony.flows.flow_call import conclude, private_flow, reveal
+from prefect_parsimony.flows.final_states import HELD, for_a_person
+from prefect_parsimony.flows.flow_call import conclude, printing_errors, private_flow, reveal
 from prefect_parsimony.production.history import History, links
 from prefect_parsimony.production.scoring.outcome import Scoring
 from prefect_parsimony.reports.index import refresh_index
-from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.tasks.scoring import score
 
@@ -38,12 +35,8 @@ def score_model(
     job = Spec.load(reveal(spec))
     history, deployed = History.of(job.name, reveal(out)), deployment.id is not None
     task: Any = score
-    try:
+    with printing_errors(deployed):
         scoring: Scoring = task(quote(job), quote(history), quote(reveal(source)), force, progress.begin)
-    except ParsimonyError as error:
-        if deployed:  # no caller catches it, and the server is not given its text
-            sys.stderr.write(f"{error}\n")
-        raise
     for warning in scoring.warnings:
         progress.warn(warning)
     if is_told := server.answers():
@@ -55,11 +48,7 @@ def score_model(
         with history.locked(lambda: progress.begin("Waiting for another run of this spec")):
             for fault in refresh_index(history):
                 progress.warn(fault)
-    outcome: Any = scoring
-    if scoring.is_held and deployed:  # its run must stand out among the healthy ones
-        outcome = Failed(name=HELD, message=scoring.message, data=ParsimonyError(scoring.message))
-    elif scoring.is_held:
-        outcome = Completed(name=HELD, message=scoring.message, data=scoring)
+    outcome = for_a_person(HELD, scoring.message, scoring, deployed) if scoring.is_held else scoring
     return conclude(outcome, server_lost=not is_told)
 
 

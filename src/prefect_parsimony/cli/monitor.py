@@ -1,12 +1,10 @@
 """`parsimony monitor`: the monitoring flow."""
 
 import argparse
-import os
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from prefect_parsimony.cli.flow_run import connected, finish, start
 from prefect_parsimony.cli.options import Commands, add_command, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import say, show_table
@@ -25,28 +23,20 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.cli.bar import ProgressBar
-    from prefect_parsimony.runtime.embedded import SERVER
     from prefect_parsimony.schema.spec import Spec
 
     spec = Spec.load(arguments.spec)
     spec.require_scoring()
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-    if not os.environ.get("PREFECT_API_URL"):
-        SERVER.launch()  # it starts while the imports below run
-    with ProgressBar() as bar:
+    with start() as bar:
         bar.begin("Starting")
         with uncollected():
-            from prefect_parsimony.flows import monitor_model, progress, server
+            from prefect_parsimony.flows import monitor_model
             from prefect_parsimony.production.history import History
-        with server.connected() if server.is_configured() else nullcontext(), progress.reporting_to(bar):
+        with connected(bar):
             look = monitor_model(str(Path(arguments.spec).expanduser().absolute()), arguments.data, arguments.out)
     _show(look, History.of(spec.name, arguments.out))
     status = Status.DEGRADED if look.is_degraded else Status.DONE
-    if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
-        sys.stdout.flush()
-        os._exit(status)
-    return status
+    return finish(bar, status)
 
 
 def _show(look: "Look", history: "History") -> None:

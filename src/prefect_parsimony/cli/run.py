@@ -3,15 +3,15 @@
 import argparse
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from prefect_parsimony.cli.flow_run import connected, exit_now, finish, start
 from prefect_parsimony.cli.options import Commands, add_command, add_dask, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain
@@ -37,32 +37,22 @@ def handle(arguments: argparse.Namespace) -> int:
 
 
 def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbose: bool = False) -> int:
-    from prefect_parsimony.cli.bar import ProgressBar
-    from prefect_parsimony.runtime.embedded import SERVER
     from prefect_parsimony.schema.spec import Spec
 
     spec = Spec.load(path)
     _check_source(spec, data)
-    if not verbose:
-        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-    if not os.environ.get("PREFECT_API_URL"):
-        SERVER.launch()  # it starts while the imports below run
-    with ProgressBar() as bar, _stopping_at_first_interrupt(bar):
+    with start(verbose=verbose) as bar, _stopping_at_first_interrupt(bar):
         bar.begin("Starting")
         with uncollected():
             from prefect_parsimony.cli.result import show_result
-            from prefect_parsimony.flows import progress, select_model, server
+            from prefect_parsimony.flows import select_model
             from prefect_parsimony.production.history import History
             from prefect_parsimony.reports import render_worker
             from prefect_parsimony.runtime import prefect_internals
         if not verbose:
             prefect_internals.summarise_delivery_errors(bar.warn)
         try:
-            with (
-                server.connected() if server.is_configured() else nullcontext(),
-                render_worker.warming(spec.report.language),
-                progress.reporting_to(bar),
-            ):
+            with connected(bar), render_worker.warming(spec.report.language):
                 record = select_model(str(Path(path).expanduser().absolute()), data, out, dask=dask)
         except Refused as refusal:
             record = refusal.record
@@ -74,9 +64,7 @@ def run(path: str, data: str | None, out: str, dask: str | None = None, *, verbo
         status = Status.HELD
     elif record.is_partial:
         status = Status.PARTIAL
-    if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
-        _exit_now(status)
-    return status
+    return finish(bar, status)
 
 
 @contextmanager
@@ -94,7 +82,7 @@ def _stopping_at_first_interrupt(bar: "ProgressBar") -> Iterator[None]:
             if flow_run.id:
                 server.record_crash(UUID(flow_run.id))
         finally:
-            _exit_now(Status.INTERRUPTED)
+            exit_now(Status.INTERRUPTED)
 
     def interrupt(*_: object) -> None:
         deadline = threading.Timer(STOP_SECONDS, copy_context().run, [give_up])
@@ -111,12 +99,6 @@ def _stopping_at_first_interrupt(bar: "ProgressBar") -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def _exit_now(status: int) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
 
 
 def _check_source(spec: "Spec", data: str | None) -> None:

@@ -1,11 +1,9 @@
 """`parsimony score`: the scoring flow."""
 
 import argparse
-import os
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 
+from prefect_parsimony.cli.flow_run import connected, finish, start
 from prefect_parsimony.cli.options import Commands, add_command, add_data, add_out, add_spec
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
@@ -21,20 +19,15 @@ def add_parser(commands: Commands) -> None:
 
 
 def handle(arguments: argparse.Namespace) -> int:
-    from prefect_parsimony.cli.bar import ProgressBar
-    from prefect_parsimony.runtime.embedded import SERVER
     from prefect_parsimony.schema.messages import listing
     from prefect_parsimony.schema.spec import Spec
 
     Spec.load(arguments.spec).require_scoring()
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-    if not os.environ.get("PREFECT_API_URL"):
-        SERVER.launch()  # it starts while the imports below run
-    with ProgressBar() as bar:
+    with start() as bar:
         bar.begin("Starting")
         with uncollected():
-            from prefect_parsimony.flows import progress, score_model, server
-        with server.connected() if server.is_configured() else nullcontext(), progress.reporting_to(bar):
+            from prefect_parsimony.flows import score_model
+        with connected(bar):
             path = str(Path(arguments.spec).expanduser().absolute())
             scoring = score_model(path, arguments.data, arguments.out, arguments.force)
     if scoring.is_held:
@@ -48,7 +41,4 @@ def handle(arguments: argparse.Namespace) -> int:
     if scoring.shadow:
         say(scoring.shadow.message)
     status = Status.HELD if scoring.is_held else Status.DONE
-    if bar.server_lost:  # at a usual exit Prefect would try each unsent event again, for minutes
-        sys.stdout.flush()
-        os._exit(status)
-    return status
+    return finish(bar, status)
