@@ -40,7 +40,7 @@ def forecast_account(study: Study, model: Model, name: str, found: Iterable[Find
         return ForecastAccount()
     is_tested, origins = study.folds.assignment[0] >= 0, np.zeros(len(sample), dtype=int)
     origins[is_tested] = np.asarray(folds.rows.step) - folds.ahead
-    errors = _errors(sample, origins)[is_tested].assign(model=np.abs(folds.rows.y - folds.prediction.mean))
+    errors = np.column_stack([np.abs(folds.rows.y - folds.prediction.mean), _errors(sample, origins)[is_tested]])
     firsts = _times(study, folds.rows)[np.unique(folds.fold, return_index=True)[1]]
     forecast = Forecast(
         horizon=context.horizon,
@@ -51,8 +51,8 @@ def forecast_account(study: Study, model: Model, name: str, found: Iterable[Find
         ahead=_ahead(stored),
         known_in_advance=sorted(stored.document.known_in_advance()),
         misses=_misses(errors),
-        by_step={int(step): _misses(own) for step, own in errors.groupby(folds.ahead)},
-        by_origin={spell_time(firsts[fold]): _misses(own) for fold, own in errors.groupby(folds.fold)},
+        by_step={int(step): _misses(errors[folds.ahead == step]) for step in np.unique(folds.ahead)},
+        by_origin={spell_time(first): _misses(errors[folds.fold == fold]) for fold, first in enumerate(firsts)},
         coverage=intervals.coverage(folds, study.complete.y, LEVEL),
         autocorrelation=_autocorrelation(residuals, sample),
         autocorrelation_limit=1.96 / np.sqrt(len(sample)),
@@ -92,9 +92,9 @@ def last_forecast(study: Study, model: StoredModel) -> LastForecast | None:
         later = np.asarray(seen.step) > origin.step
         for rows, prediction, ahead, _ in model.pieces(seen.take(later), origin.horizon):
             own = seen.take(later).take(rows)
-            errors = _errors(seen, np.full(len(seen), origin.step))[later].iloc[rows]
-            errors = errors.assign(model=np.abs(own.y - prediction.mean))
-            if not np.isfinite(errors["model"]).all() or errors["last_value"].isna().all():
+            errors = _errors(seen, np.full(len(seen), origin.step))[later][rows]
+            errors = np.column_stack([np.abs(own.y - prediction.mean), errors])
+            if not np.isfinite(errors[:, 0]).all() or np.isnan(errors[:, 1]).all():
                 return None
             points = pd.DataFrame({"step": steps[own.rows], "value": prediction.mean, "actual": own.y})
             if origin.spread:
@@ -110,19 +110,21 @@ def last_forecast(study: Study, model: StoredModel) -> LastForecast | None:
     return None
 
 
-def _errors(sample: Sample, origins: np.ndarray) -> pd.DataFrame:
-    """The baselines' absolute errors. Where a season has no earlier value, the last value stands in."""
+def _errors(sample: Sample, origins: np.ndarray) -> Floats:
+    """The absolute errors of the last value and the last season. Where a season has no value, the last stands in."""
     assert sample.step is not None and sample.context
     last = known_at(sample, sample.step, origins)
     seasonal = last_seasons(sample, origins) if sample.context.season > 1 else np.full(len(sample), np.nan)
     if np.isfinite(seasonal).any():
         seasonal = np.where(np.isnan(seasonal), last, seasonal)
-    return pd.DataFrame({"last_value": np.abs(sample.y - last), "last_season": np.abs(sample.y - seasonal)})
+    return np.abs(sample.y[:, None] - np.column_stack([last, seasonal]))
 
 
-def _misses(errors: pd.DataFrame) -> Misses:
-    """A series that begins inside a block has no baseline, and is left out if any other row is."""
-    table = errors[["model", "last_value", "last_season"]].to_numpy()
+def _misses(table: Floats) -> Misses:
+    """From the errors of the model, the last value and the last season.
+
+    A series that begins inside a block has no baseline, and is left out if any other row is.
+    """
     has_baseline = np.isfinite(table[:, 1])
     model, last, seasonal = table[has_baseline].mean(axis=0) if has_baseline.any() else table[:, [0, 0, 2]].mean(axis=0)
     rows = int(has_baseline.sum()) or len(table)
