@@ -1,7 +1,7 @@
 """How good predictions are, in the terms that their field uses. A target names the measures that suit it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,15 +9,16 @@ from prefect_parsimony.data.arrays import Floats, ranks_of
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets.classes import indicators
 from prefect_parsimony.data.targets.events import LEAST_PROBABILITY
+from prefect_parsimony.evaluation import statistics
 from prefect_parsimony.evaluation.diagnostics.bins import binned, bins_of
+from prefect_parsimony.evaluation.figures import Figure
 from prefect_parsimony.evaluation.losses.catalogue import Auc
 from prefect_parsimony.evaluation.losses.naive import last_seasons, last_values
 from prefect_parsimony.evaluation.losses.registry import loss_named
-from prefect_parsimony.evaluation.tested import Tested
+from prefect_parsimony.evaluation.tested import Judged, Tested
 from prefect_parsimony.schema.record.explanation import Band, Classification, Misfit, Ranking
 
 _ROC_POINTS = 50
-_ROWS_FOR_TENTHS = 400
 
 
 def misfit(tested: Tested) -> Misfit:
@@ -58,7 +59,7 @@ def bands(tested: Tested, most: int | None = None) -> list[Band]:
     """By tenths of the predicted rate, or fifths where the rows are few."""
     rows = tested.rows
     exposure = np.ones(len(rows)) if rows.exposure is None else rows.exposure
-    bins = bins_of(_rates(tested), most or (10 if len(rows) >= _ROWS_FOR_TENTHS else 5))
+    bins = bins_of(statistics.rates_of(tested), most or statistics.band_count(len(rows)))
     sizes, actual, expected, usual = (
         np.bincount(bins, rows.prior_weights * each)
         for each in (exposure, rows.observed, tested.predicted, rows.target.baseline(rows, rows))
@@ -68,15 +69,6 @@ def bands(tested: Tested, most: int | None = None) -> list[Band]:
         Band(rows=count, size=size, actual=seen, expected=due, lift=lift)
         for count, size, seen, due, lift in zip(np.bincount(bins), sizes, actual, expected, lifts, strict=True)
     ]
-
-
-def _rates(tested: Tested) -> Floats:
-    """The predictions per unit of exposure."""
-    rows, predicted = tested.rows, tested.predicted
-    if rows.exposure is None:
-        return predicted
-    # Rounding keeps equal rates tied, where the last bits of the division would sort them by exposure.
-    return rows.target.rates(rows, predicted).astype(np.float32).astype(float)
 
 
 def auc_of(rows: Sample, predicted: Floats) -> float | None:
@@ -99,8 +91,9 @@ def ranking(tested: Tested) -> Ranking | None:
         constant_auc=0.5 if rows.exposure is None else auc_of(rows, rows.exposure),
         brier=tested.mean(rows.target.errors(rows, tested.predicted)),
         constant_brier=tested.mean(rows.target.errors(rows, tested.constant)),
-        wrong=tested.mean(np.where(tested.predicted > 0.5, 1 - y, y)),
-        constant_wrong=tested.mean(np.where(rows.target.baseline(rows, rows) > 0.5, 1 - y, y)),
+        wrong=tested.mean(np.where(tested.flagged, 1 - y, y)),
+        constant_wrong=tested.mean(np.where(rows.target.baseline(rows, rows) > tested.cutoff, 1 - y, y)),
+        cutoff=tested.cutoff,
         roc=list(zip(*(np.interp(along, others + events, each).tolist() for each in (others, events)), strict=True)),
     )
 
@@ -124,18 +117,33 @@ def classification(tested: Tested) -> Classification:
     )
 
 
-MEASURES: dict[str, Callable[[Tested], Any]] = {
-    "actual": lambda tested: tested.mean(tested.rows.observed),
-    "predicted": lambda tested: tested.mean(tested.predicted),
-    "calibration": lambda tested: binned(*tested.rows.target.paired(tested.rows, tested.predicted), 10),
-    "misfit": misfit,
-    "ranking": ranking,
-    "classification": classification,
+class Measure(NamedTuple):
+    summary: Callable[[Tested], Any]
+    """For a record's `Accuracy`."""
+    figures: Callable[[Judged], dict[str, Figure]] = lambda _: {}
+    """The single numbers, to which the holdout and `evaluate` add intervals."""
+
+
+MEASURES = {
+    "actual": Measure(lambda tested: tested.mean(tested.rows.observed)),
+    "predicted": Measure(lambda tested: tested.mean(tested.predicted)),
+    "calibration": Measure(
+        lambda tested: binned(*tested.rows.target.paired(tested.rows, tested.predicted), 10), statistics.of_calibration
+    ),
+    "misfit": Measure(misfit, statistics.errors),
+    "ranking": Measure(ranking, statistics.of_events),
+    "classification": Measure(classification, statistics.of_classes),
 }
 """By the field of `Accuracy` that each one fills."""
 
 
-def measure(tested: Tested, *, adds_up: bool) -> dict[str, Any]:
+def measure(tested: Tested) -> dict[str, Any]:
     """The target's measures and, where its values add up, their totals by band."""
-    found = {name: MEASURES[name](tested) for name in tested.rows.target.measures}
-    return found | ({"bands": bands(tested), "total": bands(tested, 1)[0]} if adds_up else {})
+    found = {name: MEASURES[name].summary(tested) for name in tested.rows.target.measures}
+    return found | ({"bands": bands(tested), "total": bands(tested, 1)[0]} if tested.adds_up else {})
+
+
+def figures_of(judged: Judged) -> dict[str, Figure]:
+    """The same measures as single numbers, which are NaN where the rows leave them undefined."""
+    found = {name: each for key in judged.rows.target.measures for name, each in MEASURES[key].figures(judged).items()}
+    return found | (statistics.of_totals(judged) if judged.adds_up else {})

@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.evaluation.scores import as_number
 from prefect_parsimony.schema.record.choice import SwitchStep
+from prefect_parsimony.schema.spec import RulesSpec
 
 Band = Literal["not_separable", "weaker", "clearly_worse", "ruled_out"]
 
@@ -49,9 +50,15 @@ def values(k: Floats, loglik: Floats, rows: int) -> dict[str, Floats]:
 
 
 def compute(
-    k: Floats, loglik: Floats, ranked: Flags, prior: Floats, rows: int, ratio: float, dispersion: float | None = None
+    k: Floats,
+    loglik: Floats,
+    ranked: Flags,
+    prior: Floats,
+    rows: int,
+    rules: RulesSpec,
+    dispersion: float | None = None,
 ) -> Criteria | None:
-    """One criterion serves the whole set: AICc if the largest ranked model has under `ratio` rows per parameter.
+    """One criterion serves the whole set: the spec's, or AICc if the largest ranked model has few rows per parameter.
 
     `dispersion` is what quasi-likelihoods have been divided by.
     """
@@ -59,9 +66,14 @@ def compute(
         return None
     largest = float(k[ranked].max())
     switch = SwitchStep(
-        n=rows, largest_k=as_number(largest) or 0, ratio=rows / largest, threshold=ratio, dispersion=dispersion
+        n=rows,
+        largest_k=as_number(largest) or 0,
+        ratio=rows / largest,
+        threshold=rules.small_sample_ratio,
+        dispersion=dispersion,
+        fixed=rules.criterion is not None,
     )
-    name: Literal["aic", "aicc"] = "aicc" if switch.ratio < ratio else "aic"
+    name: Literal["aic", "aicc"] = "aic" if rules.takes_aic(switch.ratio) else "aicc"
     scores = values(k, np.where(ranked, loglik, np.nan), rows)
     delta = scores[name] - np.nanmin(scores[name])
     posterior = scores["bic"] - 2 * np.log(prior)

@@ -53,3 +53,12 @@ def test_priors_move_the_bic_weights_and_nothing_else():
 def test_the_bands_end_at_two_four_and_ten():
     bands = [band_of(delta, 2) for delta in (1.99, 2, 3.99, 4, 10, 10.01)]
     assert bands == ["not_separable", "weaker", "weaker", "clearly_worse", "clearly_worse", "ruled_out"]
+
+
+@pytest.mark.parametrize(("criterion", "rows"), [("aic", 30), ("aicc", 400)])
+def test_the_spec_may_fix_the_criterion(criterion, rows):
+    search = {"formula": "y ~ x + z + v", "search": "guided"}
+    record = run(table(rows), "y ~ 1", search, rules={"criterion": criterion})
+    values = [getattr(each, criterion) for each in record.candidates]
+    assert (record.criterion, record.steps.switch.fixed) == (criterion, True)
+    assert [each.delta for each in record.candidates] == approx([value - min(values) for value in values])

@@ -14,6 +14,7 @@ from prefect_parsimony.evaluation.intervals.conformal import Calibration, calibr
 from prefect_parsimony.evaluation.intervals.precision import WeightColumn
 from prefect_parsimony.production import drift
 from prefect_parsimony.production.fitting.backtesting import origin_of
+from prefect_parsimony.production.fitting.level_totals import level_totals
 from prefect_parsimony.production.identity import Job
 from prefect_parsimony.production.models.document import Component, Document, Expectation
 from prefect_parsimony.production.models.stored import StoredModel, files_of
@@ -83,6 +84,8 @@ def _describe(
         calibration=None if sample.context else _calibration(study, model, optimism_ratio),
         forecast_origin=origin_of(study, model, [column.name for column in read]) if sample.context else None,
         cap=study.cap(sample),
+        costs=spec.costs,
+        level_totals=level_totals(fitted.design, sample) if fitted.estimates() else {},
         learned=fitted.design.learned,
         levels=fitted.design.levels,
         coefficients={estimate.name: estimate.value for estimate in fitted.estimates()},

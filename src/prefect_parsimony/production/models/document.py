@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
+import numpy as np
+import pandas as pd
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block, Term, columns_in
 from prefect_parsimony.data.targets import Classes, Event, Number, Successes, Target
@@ -19,6 +22,7 @@ from prefect_parsimony.schema.formula.expressions import Call, Column, Constant,
 from prefect_parsimony.schema.formula.syntax import Factor
 from prefect_parsimony.schema.record.basics import Part, Score
 from prefect_parsimony.schema.spec import DataSpec
+from prefect_parsimony.schema.spec.costs import CostsSpec
 
 
 class StoredFactor(Part):
@@ -39,6 +43,12 @@ class Profile(Part):
     counts: list[int]
     labels: list[str] | None = None
     edges: list[float] = []
+
+
+class LevelTotal(Part):
+    rows: int
+    exposure: float
+    """The sum of their exposures, trials or weights, or of the product of those that the job has."""
 
 
 class Seen(Part):
@@ -124,6 +134,9 @@ class Document(Component):
     expected: Expectation | None = None
     calibration: Calibration | None = None
     cap: Cap | None = None
+    costs: CostsSpec | None = None
+    level_totals: dict[str, dict[str, LevelTotal]] = {}
+    """By factor and level, of the rows that it was fitted on."""
     forecast_origin: ForecastOrigin | None = Field(default=None, alias="outset")
     """With a horizon or a model of the series."""
     unstored: str | None = None
@@ -153,6 +166,18 @@ class Document(Component):
         job = self.job
         kind = Classes if job.classes else Successes if job.trials else Number if job.event is None else Event
         return kind(job.response, job.event, tuple(job.classes or ()))
+
+    @property
+    def cutoff(self) -> float | None:
+        """The probability above which `decision` is true."""
+        return self.costs.cutoff if self.costs else None
+
+    def columns_for(self, means: Floats) -> pd.DataFrame:
+        """Predictions as users get them, with the decision if there are costs."""
+        table = self.target.columns(means)
+        if self.cutoff is None:
+            return table
+        return table.assign(decision=pd.arrays.BooleanArray(means > self.cutoff, np.isnan(means)))
 
     @property
     def rows(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.losses.registry import loss_named
+from prefect_parsimony.production.models.document import Expectation
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.previous import Previous
 from prefect_parsimony.schema.record.basics import Score
@@ -22,10 +23,9 @@ class Promise:
     @classmethod
     def of(cls, model: StoredModel, rows: Sample) -> "Promise | None":
         """In the job's own loss if a scored row has one. For the AUC or the log score, in the squared error."""
-        record = model.record
-        accuracy = record.explanation.accuracy if record.explanation else None
+        expected, accuracy = _stated(model)
         tested = accuracy.rows if accuracy else model.document.rows
-        if (expected := Previous(record, model).expected) and expected.mean >= 0:
+        if expected and expected.mean >= 0:
             loss = loss_named(expected.loss, rows)
             if loss.by_row and loss.needs == "mean":
                 return cls(loss, expected, tested, accuracy)
@@ -51,3 +51,18 @@ class Promise:
         """The share of outcomes outside intervals of this level. It is higher if the report found them too narrow."""
         found = self.accuracy.coverage if self.accuracy else None
         return (1 - level) * (max((1 - found.share) / (1 - found.level), 1) if found else 1)
+
+
+def _stated(model: StoredModel) -> tuple[Expectation | None, Accuracy | None]:
+    """As page one has them, so under the stricter folds if the chosen model is clearly worse there.
+
+    The coverage stays that of the spec's own folds, from which the model's intervals come.
+    """
+    record = model.record
+    expected, usual = Previous(record, model).expected, record.explanation.accuracy if record.explanation else None
+    if record.chosen and record.candidate(record.chosen).identity != model.identity:
+        return expected, record.incumbent.accuracy.get(model.name, usual) if record.incumbent else usual
+    if not ((stricter := record.stricter) and stricter.accuracy):
+        return expected, usual
+    accuracy = stricter.accuracy.model_copy(update={"coverage": usual.coverage if usual else None})
+    return expected and expected.model_copy(update=dict(stricter.loss)), accuracy

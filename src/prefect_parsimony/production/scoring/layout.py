@@ -23,7 +23,8 @@ def key_columns(spec: Spec) -> list[str]:
         raise SpecError("Scoring needs `data.id`, a column that names each row, so that a rerun can replace its rows.")
     own = [data.id] if data.id and not spec.horizon else [data.group, data.time]
     keys = list(dict.fromkeys(str(name) for name in (spec.by, *own) if name))
-    if taken := [key for key in keys if key.lower() in ("prediction", "low", "high", *STAMPS)]:
+    added = ("prediction", "low", "high", *STAMPS, *(["decision"] if spec.costs else []))
+    if taken := [key for key in keys if key.lower() in added]:
         raise SpecError(f"The scores have a column {taken[0]!r} of their own. Rename the one in the data.")
     return keys
 

@@ -44,8 +44,8 @@ class BatchScorer:
 
     def _predictions(self, part: BatchPart) -> pd.DataFrame:
         if part.model is None:
-            target = next(iter(self._reader.models.values())).document.target
-            blank = target.columns(np.full((len(part.rows), *target.shape), np.nan))
+            document = next(iter(self._reader.models.values())).document
+            blank = document.columns_for(np.full((len(part.rows), *document.target.shape), np.nan))
             return blank.assign(**dict.fromkeys(MARKS, False))
         try:
             table = part.model.score(part.frame, self._level if self._health else None)

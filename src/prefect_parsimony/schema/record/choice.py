@@ -94,6 +94,8 @@ class SwitchStep(Part):
     threshold: float
     dispersion: float | None = None
     """For QAIC and QAICc, the Pearson dispersion of the largest candidate."""
+    fixed: bool = False
+    """`rules.criterion` set the criterion, so the ratio played no part."""
 
 
 class DeltaStep(Part):

@@ -121,8 +121,9 @@ class Ranking(Part):
     brier: float
     constant_brier: float
     wrong: float
-    """The share of outcomes that are called wrongly at a probability of one half."""
+    """The share of outcomes that are called wrongly at `cutoff`."""
     constant_wrong: float
+    cutoff: float = 0.5
     roc: list[tuple[float, float]]
     """The share of non-events and of events above each cut-off."""
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from prefect_parsimony.schema.record.basics import Part, Score, Statement
+from prefect_parsimony.schema.record.measured import Measured
 
 LEVEL = 0.95
 Unit = Literal["rows", "groups", "time"]
@@ -173,3 +174,4 @@ class Holdout(Part):
     coefficients: list[Interval] = []
     caveat: Statement | None = None
     """Why the loss or the intervals are absent."""
+    measures: list[Measured] = []

@@ -109,7 +109,7 @@ def _rank(name: str, goal: Literal["predict", "explain"], fits: list[ForeignFit]
         np.array([each.loglik for each in listed], dtype=float),
     )
     ranked = np.isfinite(loglik)
-    scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs.small_sample_ratio, dispersion)
+    scores = criteria.compute(k, loglik, ranked, np.ones(len(k)), rows, cutoffs, dispersion)
     ranking = rules.by_criteria(scores, np.round(k), ranked, cutoffs.delta, redundant=~ranked) if scores else None
     if ranking is None:
         raise Refused(

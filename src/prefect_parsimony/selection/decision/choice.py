@@ -62,7 +62,7 @@ def rank(study: Study, board: Scoreboard, eligible: Flags, basis: int) -> ByCrit
         return None
     kind, rows = fits.bases[basis]
     dispersion = study.sample.dispersion if kind == QUASI else None
-    scores = criteria.compute(fits.k, fits.loglik, alike, board.prior, rows, cutoffs.small_sample_ratio, dispersion)
+    scores = criteria.compute(fits.k, fits.loglik, alike, board.prior, rows, cutoffs, dispersion)
     return rules.by_criteria(scores, board.size, eligible, cutoffs.delta, board.redundant) if scores else None
 
 

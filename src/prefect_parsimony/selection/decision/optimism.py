@@ -55,9 +55,7 @@ def pick_by_criterion(study: Study, fits: Fits, usable: Flags, prior: Floats | f
     if not usable.any():
         return None
     cutoffs, rows = study.spec.rules, fits.bases[fits.basis[usable].max()].rows
-    scores = criteria.compute(
-        fits.k, fits.loglik, usable, np.ones(len(usable)) * prior, rows, cutoffs.small_sample_ratio
-    )
+    scores = criteria.compute(fits.k, fits.loglik, usable, np.ones(len(usable)) * prior, rows, cutoffs)
     ranking = scores and rules.by_criteria(scores, np.round(fits.k), usable, cutoffs.delta, fits.aliased)
     if not ranking:
         return None

@@ -1,5 +1,7 @@
 """How good the chosen model is, in the reader's units."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from prefect_parsimony.engines.model import Model
@@ -35,7 +37,7 @@ def accuracy(study: Study, model: Model, nested: Tested | None) -> Accuracy | No
         basis="nested" if nested else "own",
         rows=len(rows),
         has_exposure=sample.exposure is not None,
-        **measures.measure(tested, adds_up=has_rates),
+        **measures.measure(replace(tested, costs=study.spec.costs, adds_up=has_rates)),
         coverage=measured,
         segments=[
             breakdown(study.frame[name], tested, held, counted=has_rates, hidden=name in hidden)

@@ -54,6 +54,14 @@ def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:
     return next((loss for name, loss in suitable.items() if name in wanted), usual)
 
 
+def check_costs(spec: Spec, sample: Sample) -> None:
+    if spec.costs and sample.target.predicts != "probability":
+        raise SpecError(
+            f"costs: a cut-off needs the probability of one event, and the model of {spec.response} predicts none. "
+            "Leave `costs` out, or model a response of two values."
+        )
+
+
 def _log_score(entries: list[Entry]) -> LogScore:
     """An average has a distribution if its parts have."""
     constants: dict[str, Model] = {}

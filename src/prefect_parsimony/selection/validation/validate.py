@@ -17,7 +17,7 @@ from prefect_parsimony.selection.validation import cautions, contract, incomplet
 from prefect_parsimony.selection.validation.entries import Entry, check_width, demands_of, gather, resolve
 from prefect_parsimony.selection.validation.outcome import refuse
 from prefect_parsimony.selection.validation.overlapping_gaps import without_separating_marks
-from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, choose_loss, set_aside
+from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, check_costs, choose_loss, set_aside
 from prefect_parsimony.selection.validation.rows import AllRows
 from prefect_parsimony.selection.validation.series_rows import in_time
 from prefect_parsimony.selection.validation.structure import inspect_structure
@@ -82,6 +82,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         refuse(so_far(Rows(read=len(frame), used=len(complete), lost=lost)))
 
     check_width(entries, complete)
+    check_costs(spec, complete)
     complete = with_ties(spec, table, complete)
     sample, holdout = set_aside(spec, complete)
     entries = without_separating_marks(entries, sample)
