@@ -80,6 +80,7 @@ def record_of(study: Study, decision: Decision, assessment: Assessment, ahead: F
         confidence_set=assessment.confidence_set,
         averaging=assessment.averaging,
         holdout=assessment.holdout,
+        cutoff=assessment.cutoff,
         forecast=ahead.forecast,
         spec=study.spec.for_record(),
         spec_fingerprint=study.spec.fingerprint(),

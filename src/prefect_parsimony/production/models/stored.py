@@ -216,7 +216,7 @@ class StoredModel(FittedModel):
             findings.append(finding("warning", "capped", count=capped))
         if len(new := self._in_new_groups(sample, pieces)):
             findings.append(finding("warning", "new-groups", count=len(new), rows=len(sample)))
-        table = document.target.columns(means)
+        table = document.columns_for(means)
         if self.forecaster and self.fitted:
             findings += self.forecaster.warnings_of(pieces, self.fitted)
         if level:

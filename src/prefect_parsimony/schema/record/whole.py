@@ -13,6 +13,7 @@ from pydantic import Field
 
 from prefect_parsimony.schema.record.basics import Check, Finding, Part, Statement
 from prefect_parsimony.schema.record.choice import Candidate, CrossValidation, Picks, Search, Steps, Verdict
+from prefect_parsimony.schema.record.cutoff import Cutoff
 from prefect_parsimony.schema.record.data import Response, Rows, Source
 from prefect_parsimony.schema.record.explanation import Explanation
 from prefect_parsimony.schema.record.forecast import Forecast
@@ -96,6 +97,7 @@ class Record(Part):
     confidence_set: ConfidenceSet | None = None
     averaging: Averaging | None = None
     holdout: Holdout | None = None
+    cutoff: Cutoff | None = None
     forecast: Forecast | None = None
     incumbent: Incumbent | None = None
     segments: Segments | None = None

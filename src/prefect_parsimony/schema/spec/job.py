@@ -16,6 +16,7 @@ from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.syntax import scan
 from prefect_parsimony.schema.spec.candidates import CandidateSpec
 from prefect_parsimony.schema.spec.checks import Spellings
+from prefect_parsimony.schema.spec.costs import CostsSpec
 from prefect_parsimony.schema.spec.data import DataSpec
 from prefect_parsimony.schema.spec.document import read_document
 from prefect_parsimony.schema.spec.fingerprint import without_later_defaults
@@ -60,8 +61,14 @@ class RulesSpec(Section):
     """The width of the delta band, above the lowest AIC or AICc."""
     small_sample_ratio: float = Field(40.0, ge=0)
     """AICc replaces AIC below this many rows for each parameter."""
+    criterion: Literal["aic", "aicc"] | None = None
+    """The criterion of the delta rule and the weights, in place of that switch. For BIC, set `decide_by`."""
     decide_by: RuleName | None = None
     """Let one rule decide alone."""
+
+    def takes_aic(self, rows_per_parameter: float) -> bool:
+        """In place of AICc."""
+        return self.criterion == "aic" if self.criterion else rows_per_parameter >= self.small_sample_ratio
 
 
 class IncumbentSpec(Section):
@@ -154,6 +161,8 @@ class Spec(Section):
     """Compute the nested estimate, the stability and the confidence set."""
     holdout: float | None = Field(None, gt=0, lt=1)
     """The share of rows to set aside before anything is learned."""
+    costs: CostsSpec | None = None
+    """For an event, what each kind of mistake costs. They set the cut-off, and predictions gain a `decision`."""
     cap_predictions: bool = False
     """Keep predictions near the range of the training responses."""
     incumbent: IncumbentSpec = IncumbentSpec()

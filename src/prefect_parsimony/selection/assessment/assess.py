@@ -9,6 +9,7 @@ from prefect_parsimony.schema.errors import ParsimonyError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, statement
 from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.cutoff import Cutoff
 from prefect_parsimony.schema.record.explanation import Explanation
 from prefect_parsimony.schema.record.trust import (
     Averaging,
@@ -21,6 +22,7 @@ from prefect_parsimony.schema.record.trust import (
 )
 from prefect_parsimony.selection.assessment import nested
 from prefect_parsimony.selection.assessment.confidence import confidence_set
+from prefect_parsimony.selection.assessment.cutoff import cutoff_of
 from prefect_parsimony.selection.assessment.holdout import score_holdout
 from prefect_parsimony.selection.assessment.stability import stability
 from prefect_parsimony.selection.averaging import averaged_coefficients, averaged_models, averaged_weights
@@ -39,6 +41,7 @@ from prefect_parsimony.selection.work.cost import ASSESSMENT_BUDGET, effort_for
 class Assessment:
     model: ChosenModel
     holdout: Holdout | None = None
+    cutoff: Cutoff | None = None
     explanation: Explanation | None = None
     estimate: Estimate | None = None
     stability: Stability | None = None
@@ -57,7 +60,7 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
     except Failure as failure:
         raise ParsimonyError(statement(failure.key, names=model.name, **failure.facts).message) from None
     examined = described.examined
-    holdout, of_holdout = (None, []) if study.holdout is None else score_holdout(study, model, fitted, study.holdout)
+    holdout, held, of_holdout = score_holdout(study, decision, fitted)
     assessment = Assessment(examined.model, holdout)
     if replays:
         assessment = _with_replays(
@@ -65,11 +68,13 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
         )
     tested = nested_means(study, model, replays) if assessment.estimate else None
     explained = explain(study, decision, described, tested, names)
+    cutoff, of_cutoff = cutoff_of(study, held, tested)
     findings = _findings(assessment, decision, replays, names[decision.chosen])
     return replace(
         assessment,
+        cutoff=cutoff,
         explanation=explained.explanation,
-        findings=(*findings, *of_holdout, *examined.findings, *explained.findings),
+        findings=(*findings, *of_holdout, *of_cutoff, *examined.findings, *explained.findings),
         checked=frozenset(examined.checked | explained.checked | _checked(assessment)),
     )
 

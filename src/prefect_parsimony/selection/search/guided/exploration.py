@@ -94,7 +94,7 @@ class Exploration:
     def _aic_may_decide(self) -> bool:
         """Not if AICc's best, which will compete, has too few rows for each parameter."""
         k = self.surface.score(self.climber.best(self.aicc)[None])[0][0]
-        return bool(self.rows >= self.rules.small_sample_ratio * k) and not self.among
+        return self.rules.takes_aic(self.rows / float(k or 1)) and not self.among
 
     def _picks(self, *, every: bool) -> list[Flags]:
         """What the rules could pick by the criteria."""
@@ -145,7 +145,7 @@ class Exploration:
             self._enumerate()
             return "proved"
         self._climb(restarts=False)
-        names = ["aic", "aicc", "bic"] if self.rows >= self.rules.small_sample_ratio else ["aicc", "bic"]
+        names = ["aic", "aicc", "bic"] if self.rules.takes_aic(self.rows) else ["aicc", "bic"]
         fit = surface.working(climber.best(self.bic))
         search = bounding.Bounding(space, surface.columns, fit, names, self.rules.delta)
         known = surface.fitted()
