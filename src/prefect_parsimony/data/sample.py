@@ -21,6 +21,14 @@ class Stamp(NamedTuple):
     response: str
 
 
+class TestedSteps(NamedTuple):
+    """The first origin of a study's folds, and the last and first steps of its rows."""
+
+    first_origin: int
+    last: int
+    first: int
+
+
 @dataclass(frozen=True, eq=False)
 class ForecastContext:
     """How far ahead the rows of a series are predicted."""
@@ -35,6 +43,8 @@ class ForecastContext:
     """The spec has a horizon, so each fold is one block."""
     responses: Responses | None = field(default=None, repr=False)
     """Of the whole table. Only those up to a block's origin are ever asked for."""
+    tested: TestedSteps | None = None
+    """Set where an automatic search may be carried from the first origin through the later ones."""
     fits: dict[tuple[str, Stamp], Any] = field(default_factory=dict, repr=False)
     """Of the models of a series, by identity and rows. Folds, replays and averages return to the same origins."""
 

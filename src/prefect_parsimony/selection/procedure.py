@@ -13,7 +13,8 @@ from prefect_parsimony.selection.assessment.nested import further_replays
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.confirmation import confirm, decide
 from prefect_parsimony.selection.decision.spared import spared_entries
-from prefect_parsimony.selection.replays import Replayed, ReplayPlan, in_batches, plan_replays, replay
+from prefect_parsimony.selection.foregone import is_foregone
+from prefect_parsimony.selection.replays import Replayed, ReplayPlan, as_tested, in_batches, plan_replays, replay
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.validation.request import request_for
@@ -48,7 +49,10 @@ def assess_choice(study: Study, decision: Decision, runner: Runner) -> Assessmen
         return sorted(chain(*batches), key=lambda each: plans.index(each.plan))
 
     plans = plan_replays(study, lineup, decision.board.searched, spared_entries(study, decision))
-    replays = replayed("Repeating the choice on parts of the data", plans)
-    replays += replayed("Repeating it on other folds", further_replays(study, decision, replays))
+    if is_foregone(study):
+        replays = as_tested(study, decision.model, plans)
+    else:
+        replays = replayed("Repeating the choice on parts of the data", plans)
+        replays += replayed("Repeating it on other folds", further_replays(study, decision, replays))
     runner.begin("Assessing the choice")
     return runner.call(assess, study, decision, replays)

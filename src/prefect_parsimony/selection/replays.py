@@ -114,6 +114,17 @@ def replay(study: Study, batch: ReplayBatch) -> list[Replayed]:
     return results
 
 
+def as_tested(study: Study, model: Model, plans: list[ReplayPlan]) -> list[Replayed]:
+    """The outer folds of a foregone choice, which are those of its cross-validation."""
+    replays = []
+    for plan in plans:
+        (train, test), tested = study.folds.split(study.sample, 0, plan.index), study.folds.testing(0, plan.index)
+        values = model.out_of_fold(study.sample, study.folds, study.loss.needs).predicted[0, tested]
+        served = study.as_served(values, train, test)
+        replays.append(Replayed(plan, model, served, mean=served if study.loss.needs == "mean" else None))
+    return replays
+
+
 def _few_rows(search: CandidateSearch) -> int:
     """A stepwise search by least squares reduces the rows once, and then only takes many small steps."""
     is_stepping = isinstance(search, Stepwise) and ScoresInBulk.of(search.whole.engine).scores_in_bulk(search.guess())

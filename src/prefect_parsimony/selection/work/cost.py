@@ -18,6 +18,7 @@ from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.formula.expressions import key_of
+from prefect_parsimony.selection.foregone import is_foregone
 from prefect_parsimony.selection.nesting import SPLIT_FOLDS, is_large
 from prefect_parsimony.selection.study import Study
 
@@ -119,6 +120,8 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: frozenset[int] = fro
 
     At the least level the half-samples leave out the `spared` entries, and a large table gets one outer split.
     """
+    if is_foregone(study):
+        return Effort(study.folds.count, 0, 1, 0)
     pools = [pool for pool in pools if affects_choice(study, pool)]
     rows, ranked = len(study.sample), [pool.without_idle_terms for pool in pools if has_criteria(study, pool)]
     averaged = min(sum(len(pool) for pool in pools if has_criteria(study, pool)), most_averaged(rows))
