@@ -23,4 +23,4 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["projects", "services"]
+pytest_plugins = ["databases", "projects", "services"]

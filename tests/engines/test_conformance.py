@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from jobs import codes, table, with_classes
 from pytest import approx
 
-from prefect_parsimony import Refused, Spec, fit, load_model, select
+from prefect_parsimony import DataError, Refused, Spec, fit, load_model, select
 from prefect_parsimony.data.targets.classes import indicators
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
@@ -18,6 +19,8 @@ from prefect_parsimony.engines.mixed import fitting as mixed
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.engines.registry import BUILT_IN
+from prefect_parsimony.engines.sklearn.sql import LINEAR_ESTIMATORS
+from prefect_parsimony.engines.sql import WritesSql
 from prefect_parsimony.evaluation.scores import Losses, OutOfFold
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.selection.procedure import prepare
@@ -115,6 +118,18 @@ def test_storing_and_restoring_changes_no_prediction(name, lined_up, tmp_path):
             sample = prepare(study.spec, rows_of(name)).sample.take(slice(-horizon, None))
     in_memory = model.forecast(sample).mean
     np.testing.assert_allclose(served(name, load_model(tmp_path), rows_of(name)), in_memory, rtol=1e-9)
+
+
+def test_sql_equals_predict_or_is_refused(name, database):
+    model = fitted(name)
+    is_opaque = CASES[name]["entry"].get("estimator") not in (None, *LINEAR_ESTIMATORS)
+    if is_opaque or horizon_of(name) or not isinstance(model.document.model().engine, WritesSql):
+        with pytest.raises(DataError, match="There is no SQL"):
+            model.to_sql("rows", dialect=database.dialect)
+    else:
+        rows = rows_of(name)[:40]
+        far = rows.assign(x=3 * rows.x, z=rows.z.mask(rows.z > 1))
+        assert database.agrees(model, pd.concat([rows, far], ignore_index=True))[: len(rows)].notna().all()
 
 
 def test_the_stamp_is_the_fit_s_own(name, lined_up):

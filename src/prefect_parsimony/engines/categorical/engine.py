@@ -14,6 +14,7 @@ from prefect_parsimony.engines.categorical.families import FAMILIES
 from prefect_parsimony.engines.categorical.folds import out_of_fold
 from prefect_parsimony.engines.categorical.predictor import ClassPredictor
 from prefect_parsimony.engines.categorical.scoring import Scorer
+from prefect_parsimony.engines.categorical.sql import ClassSql
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.model import Model
@@ -31,7 +32,7 @@ from prefect_parsimony.schema.spec import CandidateSpec
 
 
 @dataclass(frozen=True)
-class CategoricalEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, Adopts, Engine):
+class CategoricalEngine(ClassSql, ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, Adopts, Engine):
     name = "categorical"
     honours = frozenset({"weights"})
 

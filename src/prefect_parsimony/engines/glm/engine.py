@@ -24,6 +24,7 @@ from prefect_parsimony.engines.glm.fast import (
     out_of_fold,
 )
 from prefect_parsimony.engines.glm.predictor import LinearPredictor
+from prefect_parsimony.engines.glm.sql import GlmSql
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import (
@@ -79,7 +80,7 @@ class GlmLikelihood(GlmFamilies, Engine):
         return fitting.fixed_variance(family_of(model), sample)
 
 
-class PlainGlm(ScoresInBulk, Guides, StatesCost, GlmLikelihood):
+class PlainGlm(GlmSql, ScoresInBulk, Guides, StatesCost, GlmLikelihood):
     """For one whose fits are a GLM's linear predictor. A subclass gives the `scorer`."""
 
     def fit(self, model: Model, sample: Sample) -> fitting.GlmFit:

@@ -17,6 +17,7 @@ from prefect_parsimony.engines.glm.engine import GlmEngine, GlmLikelihood, famil
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.mixed import fitting, linearising, results, terms
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
+from prefect_parsimony.engines.mixed.sql import MixedSql
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import Adopts, Guides, ModelsGroups, StatesCost
@@ -29,7 +30,7 @@ from prefect_parsimony.schema.formats import before_format
 
 
 @dataclass(frozen=True)
-class MixedEngine(ModelsGroups, Guides, StatesCost, Adopts, GlmLikelihood):
+class MixedEngine(MixedSql, ModelsGroups, Guides, StatesCost, Adopts, GlmLikelihood):
     name = "mixed"
 
     models_the_groups: bool = field(default=False, compare=False)

@@ -19,13 +19,18 @@ def _grid(reach: float, step: float) -> tuple[Floats, Floats]:
     return nodes, weights / weights.sum()
 
 
+def nodes_for(sd: float) -> tuple[Floats, Floats]:
+    """With their weights, for a mean over effects of at most this standard deviation."""
+    return _grid(6, max(0.5 / max(sd, 1), 0.02))
+
+
 def mean(family: Family, eta: Floats, variance: Floats) -> Floats:
     if family.link_name == "log":
         return family.link.mean(eta + variance / 2)
     means, varies = family.link.mean(eta), variance > 0
     if varies.any():
         centre, sd = eta[varies], np.sqrt(variance[varies])
-        nodes, weights = _grid(6, np.clip(0.5 / sd.max(), 0.02, 0.5))
+        nodes, weights = nodes_for(sd.max())
         means[varies] = sum(w * family.link.mean(centre + node * sd) for node, w in zip(nodes, weights, strict=True))
     return means
 

@@ -12,6 +12,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.engine import GlmFamilies, family_for
 from prefect_parsimony.engines.glm.families import family_of
 from prefect_parsimony.engines.glm.predictor import LinearPredictor
+from prefect_parsimony.engines.glm.sql import GlmSql
 from prefect_parsimony.engines.keeping import carriers
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised import cross_validation
@@ -31,7 +32,7 @@ from prefect_parsimony.schema.spec import CandidateSpec
 _DEFAULT_ALPHA = 0.5
 
 
-class PenalisedEngine(GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, StatesCost, Engine):
+class PenalisedEngine(GlmSql, GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, StatesCost, Engine):
     name = "penalised"
     honours = frozenset({"exposure", "trials", "weights"})
 

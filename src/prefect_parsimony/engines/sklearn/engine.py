@@ -16,6 +16,7 @@ from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import ReadsResponse, StatesCost
 from prefect_parsimony.engines.sklearn import estimators
+from prefect_parsimony.engines.sklearn.sql import EstimatorSql
 from prefect_parsimony.engines.sklearn.workers import WORKERS
 from prefect_parsimony.evaluation.prediction import Need, Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -50,7 +51,7 @@ class FittedEstimator(Fitted):
         return Stored(self.scaling.state() | stored.state | classes, stored.files)
 
 
-class EstimatorEngine(ReadsResponse, StatesCost, Engine):
+class EstimatorEngine(EstimatorSql, ReadsResponse, StatesCost, Engine):
     name = "sklearn"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False

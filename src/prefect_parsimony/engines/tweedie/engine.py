@@ -10,11 +10,12 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.tweedie import results
 from prefect_parsimony.engines.tweedie.fitting import TweedieFit
 from prefect_parsimony.engines.tweedie.likelihood import TweedieLikelihood
+from prefect_parsimony.engines.tweedie.sql import TweedieSql
 from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
 from prefect_parsimony.evaluation.likelihood import MIXTURE
 
 
-class TweedieEngine(MixtureEngine):
+class TweedieEngine(TweedieSql, MixtureEngine):
     name = "tweedie"
     fit_type = TweedieFit
 

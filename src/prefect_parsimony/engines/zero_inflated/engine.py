@@ -10,12 +10,13 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated import results
 from prefect_parsimony.engines.zero_inflated.fitting import ZeroInflatedFit
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
+from prefect_parsimony.engines.zero_inflated.sql import ZeroInflatedSql
 from prefect_parsimony.engines.zero_mass.engine import MixtureEngine
 from prefect_parsimony.evaluation.likelihood import PROBABILITY
 from prefect_parsimony.schema.spec import CandidateSpec
 
 
-class ZeroInflatedEngine(MixtureEngine):
+class ZeroInflatedEngine(ZeroInflatedSql, MixtureEngine):
     name = "zero_inflated"
     fit_type = ZeroInflatedFit
 

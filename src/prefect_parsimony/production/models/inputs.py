@@ -112,7 +112,7 @@ class Inputs:
         """A label that differs from one training label only in letter case, or as 1.0 does from 1, is that label."""
         if not isinstance(values, Labels):
             return values
-        respelled = matched(values.names, self._training_labels(column))
+        respelled = matched(values.names, self.training_labels(column))
         places = {label: at for at, label in enumerate(dict.fromkeys(respelled))}
         return Labels(np.array([*map(places.get, respelled), -1])[values.codes], tuple(places))
 
@@ -136,11 +136,11 @@ class Inputs:
             known = set(design.levels[key_of(expression)])
             if design.strays(expression).get("other"):
                 for column in columns_of(expression):
-                    known.update(self._training_labels(column))
+                    known.update(self.training_labels(column))
             if (new := np.array([*(name not in known for name in labels.names), False])[labels.codes]).any():
                 yield factors[expression], labels, new
 
-    def _training_labels(self, column: Column) -> list[str]:
+    def training_labels(self, column: Column) -> list[str]:
         """With the rare ones. The response has a profile of numbers, so a lag of it has only its levels."""
         profile, levels = self.document.profiles.get(column.name), self.design.levels
         own = levels.get(key_of(column)) or levels.get(key_of(Call("factor", (column,))), [])
