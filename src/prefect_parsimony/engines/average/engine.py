@@ -9,6 +9,7 @@ from scipy import special
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.average.sql import AverageSql
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -55,7 +56,7 @@ class Average(Fitted):
         return Stored({"states": states}, files)
 
 
-class AverageEngine(ReadsResponse, HasOwnSearch, StatesCost, Engine):
+class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine):
     name = "average"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False

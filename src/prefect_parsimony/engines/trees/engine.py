@@ -13,6 +13,7 @@ from prefect_parsimony.engines.protocols import HasFamily, ReadsResponse, States
 from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys
+from prefect_parsimony.engines.trees.sql import TreeSql
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec import CandidateSpec
@@ -23,7 +24,7 @@ _FINAL_FITS = WeakKeyDictionary[Sample, dict[tuple[str, str, int], Fitted]]()
 
 
 @dataclass(frozen=True)
-class TreeEngine(ReadsResponse, HasFamily, StatesCost, Engine):
+class TreeEngine(TreeSql, ReadsResponse, HasFamily, StatesCost, Engine):
     name = "trees"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False

@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, TypeAlias
@@ -52,6 +52,15 @@ class FittedModel(ABC):
     def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
         """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
         return _with_warnings(lambda: self.look_ahead(future, level, **reading)).table
+
+    def to_sql(self, table: str | Sequence[str], dialect: str = "postgres") -> str:
+        """One SELECT of the table's columns and `prediction`, with any `p_<label>` and `decision`.
+
+        `dialect` is `postgres`, `duckdb` or `sqlite`. Raises `DataError` if the model has no SQL, and says which has.
+        """
+        from prefect_parsimony.production.models.sql import to_sql  # sqlglot is slow to import
+
+        return to_sql(self, table, dialect)
 
     @abstractmethod
     def save(self, folder: str | PathLike[str]) -> None:
