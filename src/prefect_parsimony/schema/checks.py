@@ -1,4 +1,4 @@
-"""Every check by code, in the order in which a report lists them."""
+"""Every check by code, in the order in which a record lists them."""
 
 from collections.abc import Collection, Iterable
 
@@ -85,7 +85,7 @@ MEANINGS = {
     "small-gain": "The predictors carry information, but no gain in prediction was shown. Get more rows.",
     "no-better-than-last-value": "Repeating the last value or season predicts as well. Add lags, or a model of the "
     "series.",
-    "unstable-choice": "Under half of the half-samples chose this model. Read little into its terms.",
+    "unstable-choice": "Most half-samples leave out half or more of the model's columns. Read little into those.",
     "outside-confidence-set": "Another candidate predicts measurably better. Consider `rules.decide_by: paired_se`.",
     "assessment-incomplete": "Some outer folds or half-samples were too small to allow a choice.",
     "residual-spread": "The residuals' spread changes with the fit. Try gamma, lognormal or `weights`.",

@@ -133,6 +133,8 @@ class Stability(Part):
     chosen_share: float
     models: dict[str, float]
     terms: dict[str, float]
+    columns: dict[str, float] = {}
+    """The share of the choices that use each column in any form. Empty where the half-samples are too few to say."""
 
 
 class Budget(Part):

@@ -109,6 +109,8 @@ class ReportSpec(Section):
     """A Jinja file, relative to the spec, that overrides blocks of the report."""
     language: Literal["en", "zh"] = "en"
     """The report's language."""
+    include: tuple[Literal["signoff", "review", "glossary"], ...] = ()
+    """Further parts: a sign-off block, an appendix for a model-risk review, and a glossary."""
     segments: Names = Field((), max_length=10)
     """Columns within whose values the report gives the error and the calibration."""
     base_url: str | None = None

@@ -1,18 +1,11 @@
 # The checks, and the sections for a reviewer.
 
 # The list of checks
-checks.title: Checks and findings
-checks.findings: Findings, the worst first
-checks.no_findings: No check left a finding.
-checks.all: Every check
-checks.intro: A check that was not run did not apply or was not reached. It has not passed.
+checks.title: Findings
+checks.nothing_more: The checks found nothing further.
 level.refusal: Refusal
 level.warning: Warning
 level.note: Note
-state.broken: Broken
-state.found: Finding
-state.passed: Passed
-state.not_run: Not run
 
 # Each check's title, by its code
 check.same-rows: Lost rows
@@ -147,8 +140,7 @@ plain.small-gain: >-
 plain.no-better-than-last-value: On rows that it had not seen, it was not clearly better than repeating the last value.
 plain.outside-confidence-set: The gap is more than chance would explain.
 plain.benchmark-ahead: The error score of {name}, which was not allowed to win, is {share:.0%} lower.
-plain.unstable-choice: Other data may well give a somewhat different model.
-plain.unstable-choice.never: No repeat on half of the data chose it, so other data may well give another model.
+plain.unstable-choice.columns: Most repeats on half of the data left out {columns}, so other data may well do so too.
 plain.rules-disagree.bands: The scores of fit and the tests of prediction favour different models. The tests decided.
 plain.overdispersion.poisson: >-
   They vary {ratio:.1f} times as much as {name} assumes, so the choice rests on tested predictions alone.
@@ -193,8 +185,6 @@ limits.lost: >-
 limits.filled: >-
   Gaps were filled with a typical value and a flag. The model assumes that values will go missing for the same reasons
   as before.
-limits.screened: >-
-  Only a shortlist was cross-validated. A candidate that the criteria screened out might have predicted better.
 limits.stepwise: A stepwise search follows one path, and can miss the best subset.
 limits.se: Folds share their training rows, so standard errors from cross-validation are a guide and not a formal test.
 limits.horizon: >-
@@ -204,9 +194,8 @@ limits.horizon: >-
 # Reproducing and signing
 reproduce.title: Reproducing this run
 reproduce.intro: >-
-  Every number here comes from <code>decision.json</code>, which is attached to the PDF. Given the run’s folder,
-  <code>parsimony verify RUN</code> recomputes the decision and names any difference, and <code>parsimony report RUN
-  --out DIR</code> makes this report again.
+  The record, <code>decision.json</code>, is attached to the PDF. It holds every number here, the spec and every check.
+  <code>parsimony verify RUN</code> recomputes the decision and names any difference.
 reproduce.fits: >-
   Every number here comes from the run’s record, which is attached to the PDF as <code>decision.json</code>. To
   reproduce it, pass the same fits to <code>compare</code> again.
@@ -275,7 +264,7 @@ review.monitoring.here: Changes since the last run, drift, and error on new rows
 review.monitoring.yours: A monitoring plan, with thresholds and who acts on them.
 review.governance.topic: Governance and openness
 review.governance.asked_by: SR 26-2, TRIPOD+AI
-review.governance.here: The checks, the software versions and the means to reproduce the run.
+review.governance.here: The findings, the software versions, the spec and the means to reproduce the run.
 review.governance.yours: >-
   Effective challenge and an inventory entry; for a study, ethics, funding, protocol and access to the data.
 

@@ -1,18 +1,11 @@
 # The checks, and the sections for a reviewer.
 
 # The list of checks
-checks.title: 检查与发现
-checks.findings: 发现（由重到轻）
-checks.no_findings: 各项检查均无发现。
-checks.all: 全部检查
-checks.intro: 未执行的检查或是不适用，或是尚未进行到，并不表示通过。
+checks.title: 发现
+checks.nothing_more: 各项检查没有其他发现。
 level.refusal: 拒绝
 level.warning: 警告
 level.note: 提示
-state.broken: 未通过
-state.found: 有发现
-state.passed: 通过
-state.not_run: 未执行
 
 # Each check's title, by its code
 check.same-rows: 丢失的行
@@ -139,8 +132,7 @@ plain.small-gain: 各列含有一定的信息，但在未见过的行上，它�
 plain.no-better-than-last-value: 在未见过的行上，它并不明显优于沿用上一期的值。
 plain.outside-confidence-set: 这一差距超出了偶然因素所能解释的范围。
 plain.benchmark-ahead: 不参与竞争的 {name}，其误差得分低 {share:.0%}。
-plain.unstable-choice: 换一批数据，很可能得到有所不同的模型。
-plain.unstable-choice.never: 用一半数据重复选择时它从未入选，因此换一批数据很可能得到另一个模型。
+plain.unstable-choice.columns: 用一半数据重复选择时，多数没有选用 {columns}；换一批数据很可能也是如此。
 plain.rules-disagree.bands: 拟合得分与预测检验支持的模型不同，最终以预测检验为准。
 plain.overdispersion.poisson: 其波动是 {name} 所假定的 {ratio:.1f} 倍，因此选择只依据经过检验的预测。
 plain.overdispersion.binomial: 其波动是 {name} 所假定的 {ratio:.1f} 倍，因此选择只依据经过检验的预测。
@@ -168,14 +160,13 @@ limits.no_cv: 未作交叉验证，因此排名完全依赖于似然的假设。
 limits.independent: 各行被视为相互独立。如果它们按组或按时间相互关联，得分可能偏于乐观。
 limits.lost: 部分行因含缺失值或无法使用的值而被剔除。如果这些行与其余的行不同，模型会有偏差。
 limits.filled: 缺失值以典型值加缺失标志填补。模型假定今后数据缺失的原因与以往相同。
-limits.screened: 只有入围的模型经过交叉验证。被信息准则筛除的候选模型有可能预测得更好。
 limits.stepwise: 逐步搜索只沿一条路径进行，可能错过最优子集。
 limits.se: 各折共用训练行，因此交叉验证的标准误只能作参考，不是正式的检验。
 limits.horizon: 所有得分都针对最远提前 {count} 步的预报。更远的预报未经检验，误差会更大。
 
 # Reproducing and signing
 reproduce.title: 复现本次运行
-reproduce.intro: 本报告的每个数字都来自 <code>decision.json</code>，该文件已附在 PDF 中。给定本次运行的文件夹，<code>parsimony verify RUN</code> 会重新计算决策并指出任何差异，<code>parsimony report RUN --out DIR</code> 会重新生成本报告。
+reproduce.intro: 运行记录 <code>decision.json</code> 已附在 PDF 中，含本报告的每个数字、配置和每项检查。<code>parsimony verify RUN</code> 会重新计算决策并指出任何差异。
 reproduce.fits: 本报告的每个数字都来自本次运行的记录，该记录以 <code>decision.json</code> 附在 PDF 中。如需复现，请把相同的拟合结果再次传给 <code>compare</code>。
 reproduce.flow_run: Prefect 流程运行
 reproduce.data_fingerprint: 数据指纹
@@ -235,7 +226,7 @@ review.monitoring.here: 自上次运行以来的变化、漂移和新增行上�
 review.monitoring.yours: 监测计划，包括阈值和负责处置的人员。
 review.governance.topic: 治理与公开
 review.governance.asked_by: SR 26-2、TRIPOD+AI
-review.governance.here: 各项检查、软件版本和复现方法。
+review.governance.here: 各项发现、软件版本、配置和复现方法。
 review.governance.yours: 有效质询和模型清单登记；若为研究，还需伦理、资助、方案和数据获取方式。
 
 # The glossary
