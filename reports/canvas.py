@@ -22,7 +22,7 @@ INK, ACCENT, GREY, BAND = "#1d2733", "#14607a", "#7d8894", "#dcecef"
 BAND_EDGE = "#c3cad1"
 LINES = (ACCENT, "#b5651d", "#7a5aa6", "#5c8a3a", "#b03a6b", "#1d2733")
 DASHES = ("solid", "dashed", "dotted", "solid", "dashed", "dotted")
-THIRD, HALF, WHOLE = (2.2, 1.55), (3.35, 1.9), (6.9, 1.75)
+THIRD, HALF, WHOLE = (2.2, 1.4), (3.35, 1.7), (6.9, 1.75)
 """Sizes in inches, by the part of the page's width that a plot takes."""
 
 _FONTS = b"'Report Sans',Arial,'Liberation Sans','DejaVu Sans',sans-serif"

@@ -1,11 +1,12 @@
 """Which sections a report has, and what its templates need to know beyond the record."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
 from prefect_parsimony.data.targets import target_of
-from prefect_parsimony.reports import shortlist, summary
+from prefect_parsimony.reports import shortlist, summary, worries
 from prefect_parsimony.reports.names import event_name
 from prefect_parsimony.reports.spec_text import spec_text
 from prefect_parsimony.reports.standing import Standings
@@ -15,13 +16,14 @@ from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.record.explanation import Accuracy, Quality, Ranking
 from prefect_parsimony.schema.record.headline import stated_accuracy
-from prefect_parsimony.schema.record.trust import Coefficient
 from prefect_parsimony.schema.record.whole import merit
 
 
 @dataclass(frozen=True)
 class Outline:
     sections: list[str]
+    asked: frozenset[str]
+    """The parts that the user asked for, by name or by overriding their block."""
     chosen: Candidate | None
     cv_leader: Candidate | None
     standing: Standings | None
@@ -40,6 +42,8 @@ class Outline:
     headline: str
     findings: list[Finding]
     """For page one."""
+    notes: list[Finding]
+    """The findings that the report gives later, and in full."""
     holds: list[Statement]
     """Why the run is held."""
     accuracy: Accuracy | None
@@ -60,8 +64,6 @@ class Outline:
     """Some candidate as simple as the chosen one passed the same tests."""
     biased: list[tuple[str, dict[str, list[str]]]]
     """Per column of `report.segments`, the values predicted `too_low` and `too_high`, the furthest off first."""
-    averaged: list[Coefficient]
-    """None where one model holds all the weight."""
     event: str
     predicts_share: bool
     has_horizon: bool
@@ -69,8 +71,6 @@ class Outline:
     """The class that is most often missed, and the share of its rows that are not, if that is under a half."""
     roles: dict[str, str]
     """The columns that have a job other than predicting, by that job."""
-    plain_columns: list[str]
-    """Predictors that were read as numbers with nothing to remark, where there are enough to share a line."""
     weighs: bool
     """Whether weights are evidence. Over the few models of a stepwise path they are not."""
     criterion: str
@@ -79,7 +79,10 @@ class Outline:
     spec: str
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def of(cls, record: Record, asked: Collection[str] = ()) -> Self:
+        is_signed = (record.spec or {}).get("approval") == "required"
+        asked = frozenset({*asked, *(["signoff"] if is_signed else [])})
+        findings, notes = worries.on_page_one(record), worries.notes(record)
         scored = shortlist.scored(record)
         chosen = next((entry for entry in scored if entry.name == record.chosen), None)
         cv_leader = min(
@@ -92,11 +95,12 @@ class Outline:
         leaders, listed = shortlist.leaders_and_listed(record, scored, chosen, cv_leader)
         search, roles, target = record.search, _roles(record), target_of(record.response)
         compared = sum(entry.delta is not None for entry in scored)
-        is_ranked = chosen is not None and chosen.delta is not None and compared >= min(len(scored), 2)
+        is_ranked = chosen is not None and chosen.delta is not None and compared > 1
         stated, accuracy = stated_accuracy(record), record.explanation.accuracy if record.explanation else None
         quality, usual = (target.headline(each) if each else None for each in (stated, accuracy))
         return cls(
-            sections=_sections(record),
+            sections=_sections(record, asked, bool(notes)),
+            asked=asked,
             chosen=chosen,
             cv_leader=cv_leader,
             standing=Standings.of(record),
@@ -112,7 +116,8 @@ class Outline:
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=summary.headline(record, chosen),
-            findings=summary.serious_findings(record),
+            findings=findings,
+            notes=notes,
             accuracy=accuracy,
             stated=stated,
             is_in_force=_is_in_force(record, chosen),
@@ -124,13 +129,11 @@ class Outline:
             new_group_ratio=summary.new_group_ratio(record),
             has_ties=summary.has_ties(record),
             biased=summary.biased(record),
-            averaged=record.averaging.coefficients if record.averaging and len(record.averaging.weights) > 1 else [],
             event=event_name(record.response),
             predicts_share=predicts_share(record.response),
             has_horizon=bool(record.forecast or (record.spec or {}).get("horizon")),
             weakest_class=summary.weakest_class(record),
             roles=roles,
-            plain_columns=_plain_columns(record, roles),
             weighs=not search or set(search.kinds) <= {"subsets", "path", "tuned"},
             criterion=(record.criterion or "aic").upper().replace("CC", "Cc"),
             score=(record.criterion or "aic").removeprefix("q"),
@@ -163,32 +166,32 @@ def _roles(record: Record) -> dict[str, str]:
     return {role: column for role, column in named.items() if column}
 
 
-def _plain_columns(record: Record, roles: dict[str, str]) -> list[str]:
-    plain = [
-        column.name
-        for column in (record.data.columns if record.data else [])
-        if column.kind == "number" and column.header == column.name and column.name not in roles.values()
-        if not column.missing and not column.how
-    ]
-    return plain if len(plain) > 3 else []
-
-
-def _sections(record: Record) -> list[str]:
-    selected, explanation = record.status == "selected", record.explanation
-    present = {
+def _sections(record: Record, asked: Collection[str], has_notes: bool) -> list[str]:
+    """A section needs its evidence. One with nothing to add is left out, unless it was asked for."""
+    selected, explanation, incumbent = record.status == "selected", record.explanation, record.incumbent
+    possible = {
         "forecast": record.forecast,
+        "model": selected,
         "effects": explanation and explanation.drivers,
-        "accuracy": explanation and explanation.accuracy,
+        "accuracy": (explanation and explanation.accuracy) or record.estimate or record.holdout,
         "decision": record.steps,
-        "data": True,
         "candidates": record.candidates,
         "trust": selected and record.cv,
-        "model": selected,
-        "production": record.incumbent,
+        "production": incumbent,
+        "data": True,
         "checks": True,
         "limits": selected,
         "reproduce": True,
         "review": selected,
         "glossary": selected,
     }
-    return [name for name, shown in present.items() if shown]
+    is_contest = len(record.candidates) > 1
+    needed = {
+        "candidates": is_contest or not selected,
+        "trust": is_contest and (record.confidence_set or record.stability or record.averaging),
+        "production": incumbent and (incumbent.action != "first" or incumbent.pending or incumbent.holds),
+        "checks": has_notes,
+        "review": False,
+        "glossary": False,
+    }
+    return [name for name, can in possible.items() if can and (needed.get(name, True) or name in asked)]

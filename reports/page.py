@@ -1,13 +1,14 @@
 """The report as one HTML file."""
 
 import logging
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Template
 
 from prefect_parsimony.reports.branding import BASE, if_usable, load_logo, load_template, report_spec
-from prefect_parsimony.reports.names import ShortNames
+from prefect_parsimony.reports.names import Labels, described
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.segments import render_summary
 from prefect_parsimony.reports.wording import Wording
@@ -18,30 +19,37 @@ PAGE_BYTES = 2_000_000
 _logger = logging.getLogger(__name__)
 
 
-def render_html(record: Record, folder: Path | None = None) -> str:
-    """The same record gives the same page. `folder` is where the paths of the spec's logo and template start."""
+def render_html(record: Record, folder: Path | None = None, include: Collection[str] = ()) -> str:
+    """The same record gives the same page.
+
+    `folder` is where the paths of the spec's logo and template start, and `include` adds to `report.include`.
+    """
     if record.segments:
         return render_summary(record, folder)
 
     # matplotlib and pandas are slow to load, and the commands that only renew an index need neither.
-    from prefect_parsimony.reports import charts, effects, forecasts, plots
+    from prefect_parsimony.reports import charts, effects, forecasts, measures, plots
     from prefect_parsimony.reports.outline import Outline
 
     report = report_spec(record)
-    wording, outline = Wording(report.language), Outline.of(record)
-    short = ShortNames(record, wording)
+    template = if_usable(load_template, report.template, folder)
+    outline = Outline.of(record, {*report.include, *include, *(template.blocks if template else ())})
+    label = Labels(record, Wording(report.language))
+    wording = Wording(report.language, label.within)
     context = {
         "record": record,
         "report": report,
         "t": wording,
         "outline": outline,
-        "charts": charts.draw(record, outline, wording, short),
-        "plots": plots.draw(record, outline, wording) | forecasts.draw(record, wording),
+        "charts": charts.draw(record, outline, wording, label),
+        "plots": plots.draw(record, outline, wording, label) | forecasts.draw(record, wording),
         "effects": effects.draw(record, wording),
-        "short": short,
+        "measures": measures.table(record, outline, wording, label),
+        "label": label,
+        "described": described(record, outline.chosen, wording) if outline.chosen else None,
         "logo": if_usable(load_logo, report.logo, folder),
     }
-    if template := if_usable(load_template, report.template, folder):
+    if template:
         try:
             return _bounded(template, context)
         except Exception as error:  # the user's template must not cost a finished run its report

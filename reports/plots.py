@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from prefect_parsimony.data.targets import target_of
-from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, INK, LINES, image, in_percent
+from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, HALF, INK, LINES, THIRD, image, in_percent
 from prefect_parsimony.reports.digits import clip
+from prefect_parsimony.reports.names import Labels
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
@@ -18,6 +19,7 @@ from prefect_parsimony.schema.record.trust import Bin, Curves, Diagnostics
 
 POINTS = 300
 SIZES = 100
+Size = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -29,22 +31,24 @@ class Plot:
     """Pairs of a class in charts.css and what it marks."""
 
 
-def draw(record: Record, outline: Outline, t: Wording) -> dict[str, Plot | None]:
+def draw(record: Record, outline: Outline, t: Wording, label: Labels) -> dict[str, Plot | None]:
     diagnostics = record.model.diagnostics if record.model else Diagnostics()
     curves = record.model.curves if record.model else None
     has_misses = "misfit" in target_of(record.response).measures  # otherwise calibration says more than residuals do
     residuals = diagnostics.residuals if has_misses or not diagnostics.calibration else []
     ranking, classes = (outline.accuracy.ranking, outline.accuracy.classification) if outline.accuracy else (None, None)
     calibration = outline.accuracy.calibration if outline.accuracy else diagnostics.calibration
+    quantiles = diagnostics.quantiles if residuals else []
+    size = THIRD if calibration and residuals and quantiles else HALF
     return {
         "roc": _roc(ranking.roc, t) if ranking else None,
         "by_class": _by_class(classes.calibration, record.response.classes, t) if classes else None,
         "criteria": _criteria(record, outline, t),
         "losses": _losses(record, outline, t),
-        "curves": _curves(curves, record.response.name, t) if curves and curves.fitted else None,
-        "calibration": _calibration(calibration, t) if calibration else None,
-        "residuals": _residuals(residuals, t) if residuals else None,
-        "quantiles": _quantiles(diagnostics.quantiles, t) if diagnostics.quantiles else None,
+        "curves": _curves(curves, record.response.name, t, label) if curves and curves.fitted else None,
+        "calibration": _calibration(calibration, t, size) if calibration else None,
+        "residuals": _residuals(residuals, t, size) if residuals else None,
+        "quantiles": _quantiles(quantiles, t, size) if quantiles else None,
     }
 
 
@@ -115,7 +119,7 @@ def _losses(record: Record, outline: Outline, t: Wording) -> Plot | None:
     return Plot(image(paint), x, t("axis.cv_of", loss=t.name("loss", record.cv.loss)), key)
 
 
-def _curves(curves: Curves, response: str, t: Wording) -> Plot:
+def _curves(curves: Curves, response: str, t: Wording, label: Labels) -> Plot:
     fitted = curves.fitted[: len(LINES)]
 
     def paint(axes: Axes) -> None:
@@ -128,16 +132,16 @@ def _curves(curves: Curves, response: str, t: Wording) -> Plot:
                 axes.margins(y=0.15)
                 axes.set_ylim(axes.get_ylim())
 
-    key = line_key([curve.name for curve in fitted])
+    key = line_key([label(curve.name) for curve in fitted])
     return Plot(image(paint), clip(curves.predictor, 50), clip(response, 50), [*key, ("dot", t("key.observed"))])
 
 
-def _calibration(bins: list[Bin], t: Wording) -> Plot:
+def _calibration(bins: list[Bin], t: Wording, size: Size) -> Plot:
     def paint(axes: Axes) -> None:
         _diagonal(axes, [each.x for each in bins])
         axes.plot([each.x for each in bins], [each.y for each in bins], "o", color=ACCENT)
 
-    return Plot(image(paint), t("axis.predicted"), t("axis.observed"))
+    return Plot(image(paint, size), t("axis.predicted"), t("axis.observed"))
 
 
 def _roc(points: list[tuple[float, float]], t: Wording) -> Plot:
@@ -163,22 +167,22 @@ def line_key(labels: Sequence[str]) -> list[tuple[str, str]]:
     return [(f"line-{position}", clip(label, 50)) for position, label in enumerate(labels[: len(LINES)])]
 
 
-def _residuals(bins: list[Bin], t: Wording) -> Plot:
+def _residuals(bins: list[Bin], t: Wording, size: Size) -> Plot:
     def paint(axes: Axes) -> None:
         axes.axhline(0, color=GREY, linestyle="dashed", linewidth=0.7)
         x, y, spread = zip(*((each.x, each.y, each.sd) for each in bins), strict=True)
         axes.errorbar(x, y, spread, fmt="o", color=ACCENT, ecolor=GREY, elinewidth=0.7)
 
-    return Plot(image(paint), t("axis.fitted"), t("axis.residual"))
+    return Plot(image(paint, size), t("axis.fitted"), t("axis.residual"))
 
 
-def _quantiles(pairs: list[tuple[float, float]], t: Wording) -> Plot:
+def _quantiles(pairs: list[tuple[float, float]], t: Wording, size: Size) -> Plot:
     def paint(axes: Axes) -> None:
         normal, seen = zip(*pairs, strict=True)
         _diagonal(axes, normal)
         axes.plot(normal, seen, "o", color=ACCENT, markersize=2.5)
 
-    return Plot(image(paint), t("axis.normal"), t("axis.quantile_residual"))
+    return Plot(image(paint, size), t("axis.normal"), t("axis.quantile_residual"))
 
 
 def _plotted(outline: Outline) -> list[Candidate]:

@@ -1,6 +1,5 @@
 """Which candidates a report lists. The lists are bounded, so that the report is too."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from prefect_parsimony.schema.record import Record
@@ -8,9 +7,8 @@ from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.whole import merit
 
 LEADERS = 6
-LISTED = 50
-LISTED_FROM_SEARCH = 15
-STEPS_OF_A_PATH = 2
+LISTED = 12
+LISTED_FROM_SEARCH = 8
 
 
 def scored(record: Record) -> list[Candidate]:
@@ -49,9 +47,12 @@ def _prominent(
         cv_leader,
         *scored[:1],
         *rivals(record, scored)[:1],
-        next((entry for entry in scored if entry.k is not None and entry.k < size), None),
+        next(
+            (entry for entry in scored if entry.k is not None and entry.k < size and "penalty" not in entry.params),
+            None,
+        ),
         *(entry for entry in scored if entry.name in picks),
-        next((entry for entry in scored if entry.status == "cv_only"), None),
+        next((entry for entry in scored if entry.status == "cv_only" and "penalty" not in entry.params), None),
     )
     first = {entry.name: entry for entry in ahead if entry}
     every = list((first | {entry.name: entry for entry in scored}).values())
@@ -60,11 +61,11 @@ def _prominent(
 
 
 def _with_short_paths(entries: list[Candidate]) -> list[Candidate]:
-    """Of each penalised path, only the first few steps in this order, since neighbouring steps are nearly one model."""
-    seen, kept = Counter[object](), []
+    """Of each penalised path, only the first step in this order, since neighbouring steps are nearly one model."""
+    seen, kept = set[object](), []
     for entry in entries:
         path = entry.family, entry.params.get("penalty"), entry.params.get("alpha"), entry.name.partition(",")[0]
-        seen[path] += 1
-        if "penalty" not in entry.params or seen[path] <= STEPS_OF_A_PATH:
+        if "penalty" not in entry.params or path not in seen:
             kept.append(entry)
+        seen.add(path)
     return kept

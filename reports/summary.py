@@ -4,22 +4,7 @@ import math
 
 from prefect_parsimony.reports.shortlist import rivals
 from prefect_parsimony.schema.record import Record
-from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.choice import Candidate
-
-_OF_THE_CONTEST = (
-    "rules-disagree",
-    "unstable-choice",
-    "separation",
-    "response-support",
-    "too-few-rows",
-    "cv-failed",
-    "overdispersion",
-    "dependent-rows.groups",
-)
-"""The codes or keys of warnings that matter less to someone who uses the predictions, and come last on page one."""
-_OF_THE_RESIDUALS = ("residual-shape", "residual-spread", "misspecified", "influential-rows", "collinearity")
-"""Diagnostics of the fit, which follow whatever was measured on unseen rows."""
 
 
 def headline(record: Record, chosen: Candidate | None) -> str:
@@ -28,21 +13,15 @@ def headline(record: Record, chosen: Candidate | None) -> str:
         return _not_separable(record, chosen)
     if record.verdict == "no_better_than_constant" and any(f.key == "no-better-than-constant" for f in record.findings):
         return "not_shown_better"
-    if record.summary.key == "verdict.easy_folds":
-        return "easy_folds"
-    if record.verdict == "clear_lead" and any(finding.code == "unstable-choice" for finding in record.findings):
+    if record.summary.key in ("verdict.easy_folds", "verdict.only_path"):
+        return record.summary.key.removeprefix("verdict.")
+    if record.summary.key == "verdict.unsteady":
         return "clear_lead_unsteady"
     return record.verdict
 
 
 def has_ties(record: Record) -> bool:
     return any(entry.reason and entry.reason.key.startswith("lost.tie") for entry in record.candidates)
-
-
-def serious_findings(record: Record) -> list[Finding]:
-    """The warnings, first those that bear most on the use of the chosen model, or the causes of a refusal."""
-    serious = [found for found in record.findings if found.level != "note"]
-    return sorted(serious, key=_remoteness) if record.chosen else serious
 
 
 def biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:
@@ -86,9 +65,3 @@ def _has_simpler_rival(record: Record, chosen: Candidate) -> bool:
     """Where the record names no rival, any candidate inside a band may be one."""
     close = rivals(record, record.candidates) or [e for e in record.candidates if e.in_delta_band or e.in_one_se_band]
     return any(entry.k is not None and round(entry.k) < round(chosen.k or 0) for entry in close)
-
-
-def _remoteness(finding: Finding) -> tuple[bool, bool]:
-    """From the use of the chosen model."""
-    is_of_contest = not {finding.code, finding.key}.isdisjoint(_OF_THE_CONTEST) and not finding.key.endswith(".chosen")
-    return is_of_contest, finding.code in _OF_THE_RESIDUALS

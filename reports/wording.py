@@ -1,13 +1,13 @@
 """The report's words in one language."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from string import Formatter
 from typing import Any, Literal
 
 from markupsafe import EscapeFormatter, Markup, escape
 
-from prefect_parsimony.reports.digits import clip, number
+from prefect_parsimony.reports.digits import clip, number, plain
 from prefect_parsimony.schema.messages import catalogue
 from prefect_parsimony.schema.record.basics import Fact, Finding, Statement
 
@@ -17,8 +17,9 @@ Kind = Literal["words", "code", "label"]
 class Wording:
     """Phrases are trusted markup, and may hold inline HTML. The facts that fill them are escaped."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self, language: str, shorten: Callable[[str], str] = plain) -> None:
+        """`shorten` is applied to the names in a statement."""
+        self.language, self._shorten = language, shorten
         self._phrases = catalogue(language, "report")
         self._messages = catalogue(language)
 
@@ -34,12 +35,13 @@ class Wording:
 
     def worry(self, finding: Finding) -> str:
         """What a finding means to a reader who is no statistician, or else the name of its check."""
-        return self._phrases.get(f"worry.{finding.code}") or self.name("check", finding.code) + self._phrases["stop"]
+        title = self._phrases.get(f"check.{finding.code}")
+        return self._phrases.get(f"worry.{finding.code}") or (title + self._phrases["stop"] if title else "")
 
     def plain(self, finding: Statement, width: int = 400) -> list[tuple[Kind, str]]:
         """As `pieces`, but in page one's words, where the finding's own are technical."""
         with suppress(LookupError, ValueError):
-            return list(_pieces(self._phrases[f"plain.{finding.key}"], finding.facts, width))
+            return list(_pieces(self._phrases[f"plain.{finding.key}"], self._facts(finding), width))
         return self.pieces(finding, width)
 
     def pieces(self, statement: Statement, width: int = 400) -> list[tuple[Kind, str]]:
@@ -48,9 +50,12 @@ class Wording:
             english = catalogue("en")[statement.key].format(**statement.facts)
             if (is_current := statement.message.endswith(english)) or self.language != "en":
                 lead = statement.message.removesuffix(english) if is_current else ""  # the name of one of several files
-                pieces = list(_pieces(self._messages[statement.key], statement.facts, width))
+                pieces = list(_pieces(self._messages[statement.key], self._facts(statement), width))
                 return [("label", clip(lead, width)), *pieces] if lead else pieces
-        return [("words", clip(statement.message, 4 * width))]
+        return [("words", clip(self._shorten(statement.message), 4 * width))]
+
+    def _facts(self, statement: Statement) -> dict[str, Fact]:
+        return {name: self._shorten(fact) if isinstance(fact, str) else fact for name, fact in statement.facts.items()}
 
 
 def _pieces(template: str, facts: dict[str, Fact], width: int) -> Iterator[tuple[Kind, str]]:

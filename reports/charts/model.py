@@ -1,37 +1,59 @@
 """The charts of the chosen model: its coefficients, its drivers and its accuracy."""
 
 import math
+from collections.abc import Callable
 
-from prefect_parsimony.reports.charts.geometry import Chart, Row, Value, bars, column, shares
-from prefect_parsimony.reports.digits import ABSENT, amount, change, clip, fixed, number, p_value, ratio, score, share
+from prefect_parsimony.reports.charts.geometry import Chart, Panel, Row, Value, bars, column, shares
+from prefect_parsimony.reports.digits import ABSENT, change, clip, fixed, number, p_value, plain, ratio, share
 from prefect_parsimony.reports.names import driver_name
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
-from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.record.explanation import Ratios
 from prefect_parsimony.schema.record.trust import LEVEL, Coefficient, Interval
 
-DRIVERS = 15
+DRIVERS = 12
 COEFFICIENTS = 40
 
 
-def coefficients(record: Record, outline: Outline, t: Wording) -> Chart | None:
+def coefficients(record: Record, t: Wording) -> Chart | None:
+    """With their intervals, which come from the same fit or, after a choice, from a refit on the holdout."""
     every = record.model.coefficients if record.model else []
     if not every:
         return None
-    largest = sorted(every, key=lambda entry: -_size(entry))[:COEFFICIENTS]
-    shown = [entry for entry in every if entry in largest]
+    largest = {entry.term for entry in sorted(every, key=lambda entry: -_size(entry))[:COEFFICIENTS]}
+    shown, ratios = [entry for entry in every if entry.term in largest], _ratios(record)
     panels = [column(t("axis.estimate"), [number(entry.estimate) for entry in shown])]
-    if ratios := _ratios(record):
+    if ratios:
         texts = [_ratio(ratios, ratios.values.get(entry.term)) for entry in shown]
         panels.append(column(t(f"ratio.{ratios.kind}.title"), texts))
-    if averaged := {entry.term: entry for entry in outline.averaged}:
-        panels.append(column(t("axis.averaged"), [_averaged(averaged.get(entry.term)) for entry in shown]))
     sizes = [Value(c.standardised, number(c.standardised, digits=3)) if c.standardised else None for c in shown]
-    if any(sizes):
+    if intervals := _intervals(record, [entry.term for entry in shown], t):
+        panels += intervals
+    elif any(sizes):
         panels.append(bars(t("axis.standardised"), sizes, line=0))
-    return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
+    return Chart([Row(clip(plain(entry.term), 80)) for entry in shown], panels, len(every) - len(shown))
+
+
+def _intervals(record: Record, terms: list[str], t: Wording) -> list[Panel]:
+    holdout, own = record.holdout, record.explanation and record.explanation.intervals
+    by_term = {entry.term: entry for entry in (own.coefficients if own else holdout.coefficients if holdout else [])}
+    if by_term.keys().isdisjoint(terms):
+        return []
+    level, ratios = share(holdout.level if holdout and not own else LEVEL), _ratios(record)
+    columns: dict[str, Callable[[Interval], str]] = {}
+    if not own:
+        columns[t("axis.holdout_estimate")] = lambda each: number(each.estimate, each.se)
+    columns[t("axis.interval", level=level)] = lambda each: (
+        f"{number(each.low, each.se)} … {number(each.high, each.se)}"
+    )
+    if ratios and own:
+        columns[t(f"ratio.{ratios.kind}.range")] = lambda each: _ratio_range(ratios, each)
+    columns[t("axis.p_value")] = lambda each: p_value(each.p_value)
+    return [
+        column(title, [show(by_term[term]) if term in by_term else ABSENT for term in terms])
+        for title, show in columns.items()
+    ]
 
 
 def in_force(record: Record, t: Wording) -> Chart | None:
@@ -40,36 +62,18 @@ def in_force(record: Record, t: Wording) -> Chart | None:
         return None
     shown = every[:COEFFICIENTS]
     panel = column(t("axis.estimate"), [number(estimate) for _, estimate in shown])
-    return Chart([Row(clip(term, 120)) for term, _ in shown], [panel], len(every) - len(shown))
-
-
-def intervals(record: Record, t: Wording) -> Chart | None:
-    holdout, plain = record.holdout, record.explanation and record.explanation.intervals
-    every = plain.coefficients if plain else holdout.coefficients if holdout else []
-    if not every:
-        return None
-    shown, level = every[:COEFFICIENTS], share(holdout.level if holdout and not plain else LEVEL)
-    columns = {
-        t("axis.estimate" if plain else "axis.holdout_estimate"): [number(entry.estimate, entry.se) for entry in shown],
-        t("axis.low", level=level): [number(entry.low, entry.se) for entry in shown],
-        t("axis.high", level=level): [number(entry.high, entry.se) for entry in shown],
-        t("axis.p_value"): [p_value(entry.p_value) for entry in shown],
-    }
-    if ratios := _ratios(record):
-        columns[t(f"ratio.{ratios.kind}.range")] = [_ratio_range(ratios, entry) for entry in shown]
-    panels = [column(title, texts) for title, texts in columns.items()]
-    return Chart([Row(clip(entry.term, 120)) for entry in shown], panels, len(every) - len(shown))
+    return Chart([Row(clip(plain(term), 80)) for term, _ in shown], [panel], len(every) - len(shown))
 
 
 def drivers(record: Record, t: Wording) -> Chart | None:
     found = record.explanation and record.explanation.drivers
-    if not found or len(found.columns) < 2:
+    if not found or len(found.columns) < 3:  # page one has shown these
         return None
-    shown = found.columns[:DRIVERS]
-    rises = column(t("axis.rise"), [amount(entry.rise) for entry in shown])
-    parts = shares(t("axis.driver_share"), [entry.share for entry in shown])
-    rows = [Row(driver_name(entry, t)) for entry in shown]
-    return Chart(rows, [rises, parts], len(found.columns) - len(shown))
+    shown, kept = found.columns[:DRIVERS], record.stability.columns if record.stability else {}
+    panels = [shares(t("axis.importance_share"), [entry.share for entry in shown])]
+    if kept and len(record.candidates) > 1:
+        panels.append(shares(t("axis.kept_in"), [kept.get(entry.column) for entry in shown]))
+    return Chart([Row(driver_name(entry, t)) for entry in shown], panels, len(found.columns) - len(shown))
 
 
 def bands(outline: Outline, t: Wording) -> Chart | None:
@@ -103,12 +107,6 @@ def _ratio_range(ratios: Ratios, interval: Interval) -> str:
     if interval.term not in ratios.values or max(abs(interval.low), abs(interval.high)) > 700:
         return ABSENT
     return f"{_ratio(ratios, math.exp(interval.low))} … {_ratio(ratios, math.exp(interval.high))}"
-
-
-def _averaged(entry: Coefficient | None) -> str:
-    if entry is None or not entry.se:
-        return number(entry.estimate if entry else None)
-    return score(Score(mean=entry.estimate, se=entry.se))
 
 
 def _size(entry: Coefficient) -> float:

@@ -2,13 +2,14 @@
 
 from prefect_parsimony.reports.charts.geometry import Chart, Row, Value, bars, column, dots, spread
 from prefect_parsimony.reports.digits import clip, fixed, score
+from prefect_parsimony.reports.names import Labels
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.production import PastRun
 
-COLUMNS = 25
-RUNS = 12
+COLUMNS = 8
+RUNS = 6
 
 
 def drift(record: Record, t: Wording) -> Chart | None:
@@ -26,7 +27,7 @@ def drift(record: Record, t: Wording) -> Chart | None:
     return Chart(rows, [panel], len(every) - len(shown))
 
 
-def history(record: Record, outline: Outline, t: Wording) -> Chart | None:
+def history(record: Record, outline: Outline, t: Wording, label: Labels) -> Chart | None:
     incumbent, chosen = record.incumbent, outline.chosen
     if not incumbent or not incumbent.history:
         return None
@@ -42,16 +43,18 @@ def history(record: Record, outline: Outline, t: Wording) -> Chart | None:
         cv=chosen and chosen.cv,
     )
     runs = [*incumbent.history[-RUNS:], now]
-    rows = [Row(f"{run.started:%Y-%m-%d %H:%M}", _outcome(t, run), "chosen" if run is now else "") for run in runs]
+    rows = [
+        Row(f"{run.started:%Y-%m-%d %H:%M}", _outcome(t, run, label), "chosen" if run is now else "") for run in runs
+    ]
     like = now.cv.se if now.cv else None
     losses = [spread(run.cv, score(run.cv, like)) if run.cv and run.loss == now.loss else None for run in runs]
     sizes = column(t("axis.rows"), [fixed(run.rows) for run in runs])
     return Chart(rows, [sizes, dots(t("axis.cv"), losses)], len(incumbent.history) + 1 - len(runs))
 
 
-def _outcome(t: Wording, run: PastRun) -> str:
+def _outcome(t: Wording, run: PastRun, label: Labels) -> str:
     if run.status == "refused":
         return t("production.run.refused")
-    serving, chosen = clip(run.serving or run.chosen, 60), clip(run.chosen, 60)
+    serving, chosen = label(run.serving or run.chosen or ""), label(run.chosen or "")
     action = "overruled" if run.action == "keep" and run.chosen != run.serving else run.action or "first"
     return t(f"production.run.{action}", serving=serving, chosen=chosen)

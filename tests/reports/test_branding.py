@@ -1,5 +1,7 @@
 import base64
 import random
+import re
+from pathlib import Path
 
 import made_up_records as records
 import pytest
@@ -68,7 +70,18 @@ def test_a_template_overrides_blocks_and_nothing_outside_them_is_shown(tmp_path,
     assert "outside the blocks" not in html
     assert text_of(html, "h1") == "prices"
     assert text_of(html, "#own") == "Desk 4 <Risk> PRICES"
-    assert text_of(html, "#checks") == "Checks and findings Ask the owner about 260 rows."
+    assert text_of(html, "#checks") == "Findings Ask the owner about 260 rows."
+
+
+def test_every_documented_block_is_shown_once_it_is_overridden(tmp_path, text_of):
+    guide = (Path(__file__).parents[2] / "docs/guides/report.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"`(\w+)`", guide.partition("- The blocks are")[2].partition("\n- ")[0])
+    source = "".join(f"{{% block {name} %}}{{{{ super() }}}}/* own {name} */{{% endblock %}}" for name in blocks)
+    (tmp_path / "house.html").write_text(source, encoding="utf-8")
+    html = render_html(records.explained(template="house.html"), tmp_path)
+    assert len(blocks) == 20
+    assert [name for name in blocks if f"own {name}" not in html] == []
+    assert "Signature" in text_of(html, ".signoff")
 
 
 @pytest.mark.parametrize(

@@ -41,14 +41,13 @@ def page_of(record):
         (".drivers", "For “south” the prediction is 0.900, and for “north” it is 0.500."),
         (".drivers", "earlier values of y"),
         (".worries", "Its errors differ by “zone”. It predicts too low for “north”."),
-        ("#effects", "south 30% 0.900 north 70% 0.500"),
-        ("#accuracy", "RMSE 1.03 1.49"),
+        ("#effects", "x 80% zone 10%"),
+        ("#accuracy", "count for more. 1.03 1.49"),
         ("#accuracy", "intervals held for 88% of 200 rows"),
         ("#accuracy", "Not shown: 3 values."),
         ("#forecast", "Repeating the last value misses by 1.70, and repeating the last season by 1.40."),
         ("#forecast", "known in advance: “x”."),
         ("#forecast", "2002 0.600 −1.50 2.70"),
-        (".rivals", "Only it has “zone” No term"),
         ("#model", "Estimates are on ln y"),
         ("#model", "“north” for zone (140 rows)"),
         ("#model", "x 0.7940 +121%"),
@@ -62,6 +61,11 @@ def test_each_part_gives_the_records_facts(page, place, expected):
     assert expected in words(page, place)
 
 
+def test_a_model_without_coefficients_shows_what_each_label_does():
+    record = records.explained().model_copy(update={"model": None})
+    assert "south 30% 0.900 north 70% 0.500" in words(page_of(record), "#effects")
+
+
 def test_the_series_is_on_page_one_and_no_wording_speaks_of_one_step(page):
     assert page.select("#summary .wide img")
     assert "with the earlier values known" not in page.get_text()
@@ -70,14 +74,14 @@ def test_the_series_is_on_page_one_and_no_wording_speaks_of_one_step(page):
 @pytest.mark.parametrize(
     ("entries", "keys", "expected"),
     [
-        (["hit ~ x + g"], {}, ["It ranks a “hit” case above another", "Odds ratio between", "nothing was selected"]),
+        (["hit ~ x + g"], {}, ["It ranks a “hit” case above another", "Odds ratio between", "Nothing was selected"]),
         (["won ~ x"], {"trials": "size"}, ["It misses the share of successes by", "Gini"]),
         (["kind ~ x + h"], {}, ["It names the right “kind”", "Which classes it confuses", "each class against “a”"]),
         ([{"formula": "kind ~ x", "family": "ordinal"}], {"order": list("abc")}, ["log odds of a higher class"]),
         ([{"formula": "rare ~ x", "family": "poisson"}], {"exposure": "size"}, ["times the average rate of “rare”"]),
-        ([{"formula": "spread ~ x", "family": "quasi_poisson"}], {}, ["QAIC above the best", "by one dispersion"]),
-        (["y ~ x"], {"cv": {"loss": "log_score", "repeats": 1}}, ["only differences between models mean anything"]),
-        (["y ~ x + (x | size)", "y ~ x + (1 | size)"], {}, ["“(x | size)”", "each of the 9 groups of size"]),
+        ([{"formula": "spread ~ x", "family": "quasi_poisson"}], {}, ["The lowest QAIC is", "by one dispersion"]),
+        (["y ~ x"], {"cv": {"loss": "log_score", "repeats": 1}}, ["are scored by log score"]),
+        (["y ~ x + (x | size)", "y ~ x + (1 | size)"], {}, ["y ~ x + (x | size)", "each of the 9 groups of size"]),
     ],
 )
 def test_each_kind_of_response_is_reported_in_its_own_terms(entries, keys, expected):
@@ -126,8 +130,9 @@ def test_a_held_run_says_what_is_in_force_and_signs_nothing_into_use():
         "holds": [statement("held.loss", rows=534, loss=1_000_000.0, expected=16.0)],
         "new_rows": NewRows(rows=534, basis="all", loss=1_000_000, expected=16, measure="squared_error"),
     }
-    page = page_of(record.model_copy(update={"incumbent": record.incumbent.model_copy(update=changes)}))
-    for place in (".verdict.held", "#checks", "#production"):
+    held = record.model_copy(update={"incumbent": record.incumbent.model_copy(update=changes)})
+    page = BeautifulSoup(render_html(held, include=["signoff"]), "html.parser")
+    for place in (".verdict.held", "#production"):
         assert "misses “y” by 1,000 (root mean square), where a miss of 4 was expected" in words(page, place)
     assert "as it was fitted before this run" in words(page, ".verdict.held")
     assert "Signing puts no model into use" in words(page, ".signoff")
@@ -138,11 +143,11 @@ def test_a_held_run_says_what_is_in_force_and_signs_nothing_into_use():
 
 
 def test_page_one_words_a_worry_plainly_and_the_findings_keep_the_statistics():
-    found = finding("warning", "residual-shape", skew=1.2, kurtosis=4.9)
+    found = finding("warning", "miscalibrated", share=0.12)
     page = page_of(records.explained().model_copy(update={"findings": [found]}))
-    assert "Do not judge the worst case from the average miss" in words(page, ".worries")
-    assert "kurtosis" not in words(page, "#summary")
-    assert "kurtosis 4.9" in words(page, "#checks")
+    assert "Predictions of some sizes run too high" in words(page, ".worries")
+    assert "12% of the squared" not in words(page, "#summary")
+    assert "12% of the squared error" in words(page, "#checks")
 
 
 def test_a_new_headline_measure_needs_only_its_phrase(monkeypatch):

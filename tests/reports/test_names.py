@@ -4,9 +4,10 @@ import made_up_records as records
 import numpy as np
 import pytest
 
-from prefect_parsimony.reports.digits import clip, columns
-from prefect_parsimony.reports.names import ShortNames
+from prefect_parsimony.reports.digits import clip, columns, plain
+from prefect_parsimony.reports.names import Labels, described
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.messages import listing
 
 TERMS = [f"predictor_{number}" for number in range(12)]
 
@@ -16,44 +17,76 @@ def shortener(terms=TERMS, language="en", **formulas):
     named = {" + ".join(terms): "y ~ " + " + ".join(terms)} | formulas
     candidates = [record.candidates[0].model_copy(update={"name": n, "formula": f}) for n, f in named.items()]
     record = record.model_copy(update={"chosen": candidates[0].name, "candidates": candidates})
-    return ShortNames(record, Wording(language))
+    return Labels(record, Wording(language))
 
 
-def test_long_names_are_told_apart_by_how_they_differ_from_the_chosen_one():
-    short = shortener()
-    others = [" + ".join(np.delete(TERMS, 5)), "lasso: " + " + ".join([*TERMS[:6], "I(a + b)", *TERMS[6:]])]
-    assert [short(name, 56) for name in others] == [
-        "the chosen terms − predictor_5",
-        "lasso: the chosen terms + I(a + b)",
-    ]
-    alike = [f"{'a' * 80}{middle}{'z' * 80}" for middle in "bcb"]
-    first, second, again = (short(name, 56) for name in alike)
-    assert first == again != second
+def test_a_long_name_is_spelled_by_a_small_change_or_else_counted():
+    label = shortener()
+    assert label(" + ".join(TERMS)) == "12 terms"
+    assert label(" + ".join(np.delete(TERMS, 5))) == "the chosen terms − predictor_5"
+    assert label("lasso: " + " + ".join([*TERMS, "I(a + b)"])) == "lasso: the chosen terms + I(a + b)"
+    assert label("wide: " + " + ".join([*TERMS[3:], "s(Debt)", "Age"])) == "wide: 11 terms, 1 curved"
 
 
-def test_changes_that_do_not_fit_are_counted():
-    name = " + ".join([*TERMS[3:], "s(Debt)", "Age"])
-    assert shortener()(name, 64) == "the chosen terms + s(Debt) + 1 other − predictor_0 − 2 others"
-    assert shortener()(name, 40) == "the chosen terms + 2 terms − 3 terms"
+def test_one_name_has_one_label_and_no_two_share_it():
+    label = shortener()
+    names = [f"{'a' * 80}{middle}{'z' * 80}" for middle in "bc"] + [" + ".join(TERMS[at : at + 6]) for at in (0, 1)]
+    first = list(map(label, names))
+    assert len(set(first)) == 4
+    assert list(map(label, names)) == first
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_no_term_changes_its_sign_at_any_width(language):
+def test_no_term_changes_its_sign(language):
     generator = np.random.default_rng(0)
     for _ in range(300):
-        every = [f"s({'v' * generator.integers(1, 14)}_{number})" for number in range(16)]
-        chosen, other = every[:12], [term for term in every if generator.random() < 0.75]
-        width = int(generator.integers(30, 90))
-        text = shortener(chosen, language)(" + ".join(other), width)
-        assert columns(text) <= width + len(" (2)")
+        every = [f"s({'v' * generator.integers(1, 14)}_{number})" for number in range(13)]
+        chosen, other = every[:12], [term for term in every if generator.random() < 0.9]
+        text = shortener(chosen, language)(" + ".join(other))
+        assert columns(text) <= 52
         for sign, term in re.findall(r"(\S+ )?(s\(v+_\d+\))", text):
             assert (term in other) == (sign != "− "), text
 
 
-@pytest.mark.parametrize("ending", ["predictor_10 * predictor_11", "predictor_10 + predictor_11 (gamma)"])
-def test_a_name_that_is_no_plain_sum_is_not_said_to_lack_a_term_that_it_has(ending):
-    name = " + ".join([*TERMS[:10], ending])
-    assert "−" not in shortener(**{name: "y ~ " + " + ".join(TERMS)})(name, 80)
+def test_a_name_that_is_no_plain_sum_is_not_said_to_lack_a_term_that_it_has():
+    name = " + ".join([*TERMS[:10], "predictor_10 * predictor_11"])
+    assert "−" not in shortener(**{name: "y ~ " + " + ".join(TERMS)})(name)
+
+
+def test_a_long_name_in_a_message_gets_its_label():
+    other = " + ".join(TERMS[1:])
+    label = shortener(**{other: f"y ~ {other}"})
+    assert (
+        label.within(listing([other, "trees", " + ".join(TERMS)])) == "the chosen terms − predictor_0, trees, 12 terms"
+    )
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        ('relevel(Home, "owner")[rent]', "Home[rent]"),
+        ('x:relevel(`a, (b)`, ref = "c), d")', "x:`a, (b)`"),
+        ("relevel(factor(year), 2020) + relevel(g, 'b')", "factor(year) + g"),
+        ("relevel(", "relevel("),
+    ],
+)
+def test_a_label_has_no_relevel(term, expected):
+    assert plain(term) == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"formula": "y ~ x + zone"}, "a linear regression on 3 columns"),
+        ({"family": "binomial", "link": "logit"}, "a logistic regression with curves on 3 columns"),
+        ({"formula": "y ~ x", "params": {"penalty": "lasso"}}, "a linear regression with a lasso penalty on 3 columns"),
+        ({"estimator": "boosted"}, "boosted trees on 3 columns"),
+        ({"formula": "y ~ 1"}, "a constant prediction"),
+    ],
+)
+def test_a_model_is_described_in_a_few_words(changes, expected):
+    record = records.explained().model_copy(update={"forecast": None, "model": None})
+    assert described(record, record.candidate(record.chosen).model_copy(update=changes), Wording("en")) == expected
 
 
 @pytest.mark.parametrize("width", range(29, 70, 5))

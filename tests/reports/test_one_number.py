@@ -155,7 +155,7 @@ def test_scoring_from_the_report_gives_what_predict_gives_under_a_holdout(keys, 
     assert special.expit(scored_from(printed(page), frame)) == approx(np.asarray(model.predict(frame)), abs=1e-3)
     assert "all 300 rows, the holdout included" in words(page.select_one("figure.deployed"))
     if keys.get("search"):
-        assert "held-out rows alone. Predictions do not use these estimates" in words(page.select_one("#model"))
+        assert "held-out rows alone, which predictions do not use" in words(page.select_one("#model"))
 
 
 def test_the_effects_under_a_holdout_are_those_of_the_deployed_fit():

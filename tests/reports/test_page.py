@@ -32,7 +32,6 @@ def test_page_one_stands_alone(html, text_of):
         "(RMSE) is 0.2% above that of the best scorer, “degree-3”",
         "Warning 1",
         "1.07 ± 0.11",
-        "82%",
         "1 other rule would choose differently",
         "“degree-3” stays in force",
         "“degree-2” waits for approval",
@@ -64,19 +63,19 @@ def test_the_figure_on_page_one_puts_each_candidate_on_the_right_side_of_both_ba
         ("decision", "degree-3 differs"),
         ("data", "“x” is missing 10−10"),
         ("data", 'decimal: ","'),
-        ("data", "1900 – 1919"),
+        ("data", "They run from 1900 to 1999."),
         ("candidates", "It only adds useless terms to “degree-3”."),
         ("candidates", "It fits every row exactly."),
-        ("candidates", "the criteria screened them first"),
-        ("trust", "it keeps 2 of the 3 tested. The chosen model is among them."),
-        ("trust", "The average does not predict clearly better"),
-        ("model", "0.81 0.58 1.05 <0.001"),
-        ("model", "4.2, beside k = 4"),
+        ("candidates", "The criteria screened the candidates"),
+        ("trust", "Of 3 candidates tested, 2 cannot be ruled out"),
+        ("trust", "82% gave this very model"),
+        ("trust", "does not predict clearly better"),
+        ("model", "0.7940 0.81 0.58 … 1.05 <0.001"),
         ("production", "“degree-2” waits for approval"),
         ("production", "numpy 2.2.0 → 2.3.1"),
         ("production", "picked “degree-4”, kept “degree-3”"),
         ("production", "these columns have drifted: “x”."),
-        ("reproduce", "formula: y ~ poly(x, $d)"),
+        ("reproduce", "numpy 2.3.1"),
     ],
 )
 def test_sections_give_the_records_facts(html, text_of, section, expected):
@@ -91,7 +90,8 @@ def test_the_page_is_one_file_without_scripts(html):
     assert all(page.find(id=link["href"].removeprefix("#")) for link in page.select("a"))
 
 
-def test_it_claims_neither_compliance_nor_equivalence(html):
+def test_it_claims_neither_compliance_nor_equivalence():
+    html = render_html(records.full(), include=["review", "glossary"])
     assert not re.search("complian|equivalen", html, re.IGNORECASE)
 
 
@@ -128,12 +128,12 @@ def test_the_same_record_gives_the_same_bytes_in_any_thread_and_under_any_style(
 def test_more_candidates_make_the_page_no_larger(text_of):
     few, many = (render_html(records.full(count=count)) for count in (400, 4000))
     assert len(many) < 1.05 * len(few) < 2_000_000
-    assert "shows 15 of the 4,000" in text_of(many, "#candidates")
+    assert "shows 8 of 4,000" in text_of(many, "#candidates")
 
 
 def test_without_a_holdout_there_is_no_interval_and_without_an_estimate_page_one_says_so(text_of):
     bare = dict.fromkeys(("holdout", "estimate", "stability", "averaging", "confidence_set", "budget", "incumbent"))
-    html = render_html(records.full().model_copy(update=bare))
+    html = render_html(records.full().model_copy(update=bare), include=["review"])
     assert "There is no estimate from rows that took no part in the choice" in text_of(html, "#summary")
     assert "p-value" not in text_of(html, "th")
     assert "Nothing in this run" in text_of(html, "#review tbody tr:nth-child(5)")

@@ -25,14 +25,22 @@ def table():
 @pytest.mark.parametrize(
     ("spec", "place", "expected"),
     [
-        ({"candidates": LINES, "assess": True, "holdout": 0.25}, "#model", "refitted on the 30 held-out rows"),
-        ({"candidates": LINES[:1]}, "#summary", "It is the only candidate that could be scored."),
+        ({"candidates": LINES, "assess": True, "holdout": 0.25}, "#model", "refit on the 30 held-out rows"),
+        ({"candidates": LINES[:1]}, "#summary", "so there was no contest"),
         ({"candidates": [LINES[0], LINES[1] | {"role": "benchmark"}]}, "#summary", "The others are benchmarks"),
         ({"candidates": LINES, "goal": "explain"}, "#summary", "It has the highest BIC weight"),
-        ({"candidates": LINES, "data": {"group": "shop"}}, "#data", "No group is on both sides"),
-        ({"candidates": LINES, "data": {"time": "day"}}, "#data", "Time runs from left to right"),
+        ({"candidates": LINES, "data": {"group": "shop"}}, "#data", "keep each group whole"),
+        (
+            {"candidates": LINES, "data": {"time": "day"}},
+            "#data",
+            "blocks of time, each predicted from earlier rows. They run",
+        ),
         ({"candidates": RIDGES}, "#decision", "Not applied: no candidate has a likelihood."),
-        ({"candidates": [{"formula": "y ~ x + z + I(x^2)", "search": "subsets"}]}, "#candidates", "Support for"),
+        (
+            {"candidates": [{"formula": "y ~ x + z + I(x^2)", "search": "subsets"}]},
+            "#candidates",
+            "The summed Akaike weight",
+        ),
         ({"candidates": [{"formula": "y ~ z"}, {"formula": "y ~ 1"}], "assess": True}, "#summary", "No better than a"),
         ({"candidates": LINES, "report": {"language": "zh"}}, "#candidates", "超出了上限为 2 的区间"),
     ],

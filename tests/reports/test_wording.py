@@ -40,13 +40,13 @@ def test_every_message_has_a_chinese_wording_with_the_same_facts():
     assert placeholders(catalogue("zh"), with_formats=True) == placeholders(catalogue("en"), with_formats=True)
 
 
-def test_every_check_has_a_title():
-    assert {key.removeprefix("check.") for key in catalogue("en", "report") if key.startswith("check.")} == set(CODES)
+def test_a_title_is_that_of_a_check():
+    assert {key.removeprefix("check.") for key in catalogue("en", "report") if key.startswith("check.")} <= set(CODES)
 
 
 def test_a_chinese_report_has_no_english_sentence(text_of):
     record = records.explained(language="zh")
-    text = text_of(render_html(record), "#summary, nav, section > :not(table.facts), table.facts th")
+    text = text_of(render_html(record, include=["signoff", "review", "glossary"]), "#summary, nav, section > :not(pre)")
     made_up = r"Warning \d.*?them\.|It is no better.*?\.|It fits.*?\.|The pick does.*?\."
     assert not re.findall(r"\b(?:the|of|is|and)\b", re.sub(made_up, "", text), re.IGNORECASE)
 

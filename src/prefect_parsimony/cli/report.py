@@ -18,6 +18,14 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument(
         "--spec", metavar="SPEC", help="use this spec's `report` section, such as its title or language"
     )
+    parser.add_argument(
+        "--include",
+        metavar="PART",
+        nargs="+",
+        choices=("signoff", "review", "glossary"),
+        default=[],
+        help="add these parts: signoff, review (the appendix for a model-risk review), glossary",
+    )
     parser.add_argument("--segment", metavar="LABEL", help="under `by`, the segment to report on in full")
 
 
@@ -55,12 +63,12 @@ def handle(arguments: argparse.Namespace) -> int:
 
     if arguments.segment is not None:
         record = titled_for(record, label)
-    html = render_html(record, folder=folder)
+    html = render_html(record, folder=folder, include=arguments.include)
     (out / HTML).write(html.encode())
     say(f"Report: {out / HTML}")
     if run and record.segments:
         for name, segment in waiting_records(run.record()):
-            (out / name).write(render_html(segment, folder=folder).encode())
+            (out / name).write(render_html(segment, folder=folder, include=arguments.include).encode())
     try:
         (out / PDF).write(render_pdf(html, content))
         say(f"Report: {out / PDF}")

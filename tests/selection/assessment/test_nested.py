@@ -36,6 +36,7 @@ def test_a_clear_signal_beats_a_constant_and_is_stable(clear):
     assert clear.estimate.gain.mean == pytest.approx(clear.estimate.constant.mean - clear.estimate.mean)
     assert clear.stability.terms["a"] == clear.stability.terms["b"] == 1
     assert clear.stability.terms["c"] < 0.3
+    assert clear.stability.columns == {name: share for name, share in clear.stability.terms.items() if share}
     assert sum(clear.stability.models.values()) == pytest.approx(1)
     assert clear.stability.chosen_share == clear.stability.models[clear.chosen]
     assert clear.budget.spent <= clear.budget.allowed

@@ -10,6 +10,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import searched
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.rules import ByCriteria
@@ -33,7 +34,30 @@ def rivals_of(study: Study, decision: Decision, confidence_set: Collection[int])
         pads &= ~(ranking.criteria.bic_delta < ranking.criteria.bic_delta[chosen] - _TIE)
     rivals = (_close(decision) | _not_ruled_out(decision, confidence_set)) & ~pads & ~board.benchmark
     rivals[chosen] = False
+    if not before_format(3):
+        rivals = _one_for_each_path(decision, rivals)
     return Rivals(rivals, len(set(_off_the_path(study, decision))))
+
+
+def is_one_path(decision: Decision) -> bool:
+    """Whether all that could be chosen are steps of one penalised path."""
+    board = decision.board
+    allowed = ~board.benchmark & ~board.fits.failures.any
+    return [pool.search for pool, at in board.lineup if allowed[at].any()] == ["path"] and not before_format(3)
+
+
+def _one_for_each_path(decision: Decision, rivals: Flags) -> Flags:
+    """The steps of a penalised path are one model at several strengths. Only its constant is another."""
+    board, rivals = decision.board, rivals.copy()
+    for pool, at in board.lineup:
+        if pool.search != "path":
+            continue
+        steps = [each for each in range(at.start, at.stop) if rivals[each] and not board.lineup.model(each).is_constant]
+        rivals[steps] = False
+        is_own = at.start <= decision.chosen < at.stop and not decision.model.is_constant
+        if steps and not is_own:
+            rivals[min(steps, key=board.compared.__getitem__)] = True
+    return rivals
 
 
 def close_by_criteria(ranking: ByCriteria, rule: str, chosen: int) -> Flags:

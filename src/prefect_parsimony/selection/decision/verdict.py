@@ -8,7 +8,7 @@ from prefect_parsimony.schema.record.choice import Verdict
 
 
 def verdict_on(
-    name: str, scored: int, rivals: int, findings: Iterable[Finding], benchmarks: int = 0
+    name: str, scored: int, rivals: int, findings: Iterable[Finding], benchmarks: int = 0, is_one_path: bool = False
 ) -> tuple[Verdict, Statement]:
     """With its sentence. `scored` counts the candidates that did not fail, of which `benchmarks` could not win."""
     found = {finding.key: finding for finding in findings}
@@ -23,8 +23,10 @@ def verdict_on(
         return "only_candidate", statement(key, name=name)
     if rivals:
         return "not_separable", statement("verdict.not_separable", name=name, rivals=rivals)
+    if is_one_path:
+        return "only_candidate", statement("verdict.only_path", name=name)
     if any(each.code == "optimistic-folds" for each in found.values()):
         return "clear_lead", statement("verdict.easy_folds", name=name)
-    if unstable := found.get("unstable-choice"):
-        return "clear_lead", statement("verdict.unsteady", name=name, share=unstable.facts["share"])
+    if unstable := found.get("unstable-choice.columns"):
+        return "clear_lead", statement("verdict.unsteady", name=name, columns=unstable.facts["columns"])
     return "clear_lead", statement("verdict.clear_lead", name=name)

@@ -25,6 +25,9 @@ unstable-choice: >-
 unstable-choice.never: >-
   {name} was chosen in none of {samples} half-samples. Other data may well give another model, so see how often each
   term was chosen before relying on it.
+unstable-choice.columns: >-
+  Of the chosen model's {total} columns, most of {samples} half-samples left out {columns}. Other data may well give a
+  model without them.
 optimistic-folds.group: >-
   Rows with the same {columns} resemble each other, and the folds part them. For a new {columns} the loss ({measure}) is
   {loss:,.4g}, not {usual:,.4g}. If the model is for new ones, set `data.group` to {setting}.

@@ -2,11 +2,12 @@
 
 # Verdicts
 verdict.clear_lead: "{name} was chosen with a clear lead."
-verdict.unsteady: "{name} was chosen and leads on these data, but only {share:.0%} of half-samples chose it."
+verdict.unsteady: "{name} was chosen and leads on these data, but most half-samples left out {columns}."
 verdict.not_separable: >-
   {name} was chosen, but the data do not separate it from every other candidate (close rivals: {rivals:,}).
 verdict.only_candidate: "{name} was chosen as the only candidate that could be scored."
 verdict.only_allowed: "{name} was chosen as the only candidate that is not a benchmark."
+verdict.only_path: "{name} was chosen among the steps of one penalised path, which met no other model."
 verdict.no_better_than_constant: "{name} was chosen, but it predicts no better than a constant."
 verdict.not_shown_better: "{name} was chosen, but it has not been shown to predict better than a constant."
 verdict.refused: "No model was chosen, because the run broke a red line: {codes}."

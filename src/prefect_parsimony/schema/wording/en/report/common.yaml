@@ -18,8 +18,29 @@ names.benchmark: benchmark
 names.no_predictors: no predictors
 names.column: "{name}"
 names.lagged: earlier values of {name}
-names.others: "{count:other|others}"
 names.terms: "{count:term|terms}"
+names.curved: "{terms}, {count} curved"
+kind.constant: a constant prediction
+kind.gaussian.identity: a linear regression
+kind.binomial.logit: a logistic regression
+kind.family: a {family} model
+kind.poisson.log: a Poisson regression
+kind.negative_binomial.log: a negative binomial regression
+kind.gamma.log: a gamma regression
+kind.ordinal.logit: an ordinal regression
+kind.inverse_gaussian.log: an inverse Gaussian regression
+kind.boosted: boosted trees
+kind.forest: a random forest
+kind.with: "{kind} with {traits}"
+kind.with.curves: curves
+kind.with.random: random effects
+kind.with.zeros: extra zeros
+kind.with.lasso: a lasso penalty
+kind.with.ridge: a ridge penalty
+kind.with.elastic_net: an elastic-net penalty
+kind.and: " and "
+kind.on: "{kind} on {columns}"
+kind.on_many: "{kind} on {count} columns"
 
 # The names of codes
 criterion.aic: AIC
@@ -75,9 +96,6 @@ headline.points: Average miss, in percentage points
 headline.auc: AUC
 headline.lift: Lift of the highest-rated rows
 headline.right: Named rightly
-unit.rows: rows
-unit.groups: whole groups
-unit.time: blocks of time
 
 # Figures: axes, rows, keys and captions
 axis.delta: "{criterion} above the best"
@@ -87,17 +105,13 @@ axis.cv_of: Cross-validated {loss}
 axis.k: Parameters, k
 axis.k_or_estimator: Parameters, k (models without one stand at the right)
 axis.position: Position in the list of candidates
-axis.folds: Rows for training / testing
-axis.weight: Akaike weight
-axis.bic_weight: BIC weight
-axis.importance: Support for the term
-axis.gap: Loss above the best
-axis.chosen_in: Share of half-samples
 axis.estimate: Estimate
-axis.averaged: Averaged
 axis.standardised: Per standard deviation
 axis.low: "{level} from"
 axis.high: "{level} to"
+axis.importance_share: Share of the importance
+axis.kept_in: Kept in half-samples
+axis.interval: "{level} interval"
 axis.p_value: p-value
 axis.drift: Population stability index
 axis.rows: Rows
@@ -109,8 +123,6 @@ axis.normal: Normal quantile
 axis.quantile_residual: Quantile residual
 axis.holdout_estimate: On the holdout
 axis.cv_rmse: Cross-validated RMSE
-axis.rise: Rise in loss
-axis.driver_share: Share
 axis.of_rows: Of rows
 axis.actual: Actual
 axis.expected: Expected
@@ -124,11 +136,6 @@ axis.miss: Average miss
 axis.lag: Lag
 axis.autocorrelation: Autocorrelation of the residuals
 axis.excess: Error above the best, %
-series.own: The chosen model’s own score
-series.nested: The whole procedure, on unseen rows
-series.averaged: An average of models, on unseen rows
-series.holdout: The chosen model, on the holdout
-series.last_value: Repeating the last value
 series.constant: A constant prediction
 key.others: others
 key.delta_band: delta band
@@ -148,10 +155,9 @@ plot.losses: >-
   <b>Cross-validated loss against complexity; lower is better.</b> Any lines span one standard error each way.
 plot.curves: >-
   <b>Fitted curves, the chosen model’s first and boldest.</b> A good curve follows the points without chasing each one.
-plot.calibration: <b>Observed against predicted, in bins of rows.</b> Points near the diagonal are good.
-plot.residuals: >-
-  <b>Mean and spread of the residuals, in bins of rows.</b> Points near zero with lines of even length are good.
-plot.quantiles: <b>The shape of the residuals against what the family expects.</b> Points near the diagonal are good.
+plot.calibration: <b>Observed against predicted.</b> Points near the diagonal are good.
+plot.residuals: <b>Residuals in bins.</b> Means near zero and even spreads are good.
+plot.quantiles: <b>The residuals’ shape.</b> On the diagonal it is what the family expects.
 plot.roc: >-
   <b>The ROC curve: what each cut-off catches, and at what cost.</b> Nearer the top left is better; the diagonal is a
   random order.
@@ -167,24 +173,3 @@ plot.autocorrelation: >-
   <b>How much each one-step miss resembles earlier ones.</b> Bars inside the band are good; a long one is a pattern that
   the model leaves unused.
 plot.last_forecast: <b>What was forecast, and what happened.</b> Points near the line and inside the interval are good.
-
-# The report does not use these, but users' templates may
-quality.rare_miss: >-
-  The {low_share} that it rates lowest have {bottom} times the average. For one row it misses by {miss} on average.
-distance.relative: Its cross-validated {loss} is {gap} above that of the best scorer, “{leader}”.
-distance.lowest_after_optimism: >-
-  Its cross-validated {loss} is the lowest once the scores of “{other}” and any like it are raised, because a search on
-  the same rows flatters what it finds.
-model.caption.unselected: <b>The estimates of the only candidate.</b>
-index.from_run: From the run
-index.as_of: With any later approvals and rollbacks, those of the run
-distance.leader: Its cross-validated {loss}, {own}, is the lowest of all.
-distance.leader_constant: >-
-  Its cross-validated {loss}, {own}, is the lowest of all; a constant prediction scores {constant}.
-distance.level_constant: >-
-  Its cross-validated {loss}, {own}, equals that of the best scorer, “{leader}”; a constant prediction scores
-  {constant}.
-distance.behind_constant: >-
-  Its cross-validated {loss}, {own}, is {gap} above that of the best scorer, “{leader}”; a constant prediction scores
-  {constant}.
-distance.optimism: For the contest, {amount} was added to that loss, because a search found the model on the same rows.

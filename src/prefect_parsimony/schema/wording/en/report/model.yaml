@@ -26,27 +26,24 @@ forecast.last.coverage: Its {level} intervals held for {share} of the values.
 
 # Effects
 effects.title: What the model says
-effects.caption.expected: The rises are those that the model itself expects.
 effects.caption.plots: >-
   <b>Effects over the whole range of each column; steeper means stronger.</b> The line is thick over the middle 95% of
   the rows, and the grey bars show where the rows lie. A curve is least sure where they are low. The plots share one
   scale unless a tail needs more room.
 effects.caption.levels: >-
   <b>The average prediction for each label.</b> At most the 12 commonest are shown, and none with under 5 rows.
-effects.caption.importance: >-
-  <b>Permutation importance: how much the {loss} rises when a column is shuffled; longer means more needed.</b> Columns
-  that carry the same information can each look larger or smaller than they would alone.
+effects.caption.shares: >-
+  <b>Importance is the rise in the {loss} when a column is shuffled.</b> Columns that overlap can each look larger or
+  smaller than they would alone.
+effects.caption.kept: The second bar is the share of {count} repeats on half of the data whose choice used the column.
 effects.caption.middle: >-
   <b>Effects over the middle 95% of each column, on one scale; steeper means stronger.</b> The grey bars show where the
   rows lie.
 effects.intro: >-
   Each figure shows the average prediction when one column is set to a value and the others stay as they are. They
   describe the model: changing a column in the world need not have that effect.
-effects.out_of_fold: They come from rows that were left out of the fit.
 effects.per_unit: Chances are for one unit of “{exposure}”.
-effects.one: The model predicts from “{name}” alone.
 effects.alt: The average prediction along {name}
-effects.importance: How much each column matters
 effects.unit.number: Predicted {name}
 effects.unit.rate: Predicted {name} per unit of {exposure}
 effects.unit.binary: Chance that {name} is “{label}”
@@ -80,6 +77,8 @@ accuracy.basis.own: >-
   the model, so they are likely to be too good.
 accuracy.basis.alone: These figures come from {count:row|rows}, each predicted by the model fitted without it.
 accuracy.model: This model
+accuracy.in_folds: In cross-validation
+accuracy.on_holdout: On the holdout
 accuracy.constant: A constant
 accuracy.coverage: >-
   <b>The {level} prediction intervals held for {share}</b> of {count:row|rows} that took no part in calibrating them.
@@ -89,7 +88,6 @@ accuracy.coverage_of_counts: >-
 accuracy.confusion: Which classes it confuses
 accuracy.actual_class: Actual ↓ / named →
 accuracy.right: Named rightly
-accuracy.bands: Actual against expected
 accuracy.band: Group
 accuracy.highest: highest
 accuracy.lowest: lowest
@@ -133,7 +131,7 @@ measure.gini.is: Twice the AUC less one; 1 is perfect.
 measure.brier.name: Brier score
 measure.brier.is: The squared error of the probabilities; 0 is perfect.
 measure.wrong.name: Called wrongly
-measure.wrong.is: If a chance above 50% is called an event.
+measure.wrong.above: If a chance above {cutoff} is called an event.
 measure.wrong_class.name: Named wrongly
 measure.wrong_class.is: If the likeliest class is named.
 measure.log_loss.name: Log loss
@@ -141,27 +139,19 @@ measure.log_loss.is: It punishes confident mistakes most; 0 is perfect.
 
 # The fit and its coefficients
 model.title: The chosen model
-model.name: Name
-model.formula: Formula
-model.kind: Kind
-model.fit: Fit
+model.is: "Kind: {kind}."
 model.likelihood: The log-likelihood is {loglik}, with k = {k}.
 model.dispersion: The dispersion is {dispersion}.
-model.refitted: A second fit, by statsmodels, agrees.
-model.smooths: Curves
 model.smooths_are: "Effective degrees of freedom, where 1 is a straight line:"
-model.coefficients: Coefficients
-model.intervals: Intervals from the holdout
-model.diagnostics: How well it fits
 model.caption.coefficients: >-
   Their rows also chose the model, so they have no valid intervals or p-values, and may overstate effects.
+model.caption.holdout_intervals: >-
+  The last three columns are of a refit on the {count} held-out rows alone, which predictions do not use. Those rows
+  took no part in the choice, so the intervals are valid.
+model.caption.own_intervals: >-
+  Nothing was selected, so the intervals are valid, unless this model was picked after a look at these rows.
 model.caption.standardised: Bars show each estimate per standard deviation of its column, so that sizes compare.
-model.caption.averaged: Averaged estimates are for comparison only, and count a term as zero in a model that lacks it.
 model.caption.use_holdout: Set <code>holdout</code> in the spec to get intervals.
-model.caption.intervals: >-
-  <b>The chosen model, refitted on the {count} held-out rows alone. Predictions do not use these estimates.</b> The rows
-  took no part in the choice, so the intervals and p-values are valid. An interval that spans zero leaves the sign of
-  the effect open.
 model.caption.serving: <b>The estimates that predictions use,</b> those of “{serving}”, on the scale of its own link.
 model.caption.deployed: <b>The estimates that predictions use.</b>
 model.caption.not_in_force: <b>Predictions do not use these estimates,</b> since this fit is not in force.
@@ -169,26 +159,11 @@ model.caption.without_holdout: >-
   <b>Predictions do not use these estimates,</b> which leave the holdout out. Those in use are in the run’s
   <code>model.json</code>.
 model.caption.with_holdout: They come from all {count} rows, the holdout included.
-model.caption.unconditional: >-
-  Their standard errors are unconditional, so they allow for doubt about the model, but they are only approximate.
-model.caption.plain_intervals: >-
-  <b>The spec has one candidate, so nothing was selected and these intervals are valid,</b> unless the model was itself
-  picked after looking at these rows. An interval that spans zero leaves the sign of the effect open.
 model.errors.robust: The standard errors allow for uneven spread.
 model.errors.clustered: The standard errors are clustered by group.
 model.errors.serial: The standard errors allow for correlation over time.
 model.errors.model: The standard errors are the model’s own.
-model.takeuchi: Takeuchi’s penalty
-model.takeuchi_is: "{value}, beside k = {k}. The two are close when the model is nearly right, as AIC presumes."
-model.events: Events per parameter
-model.events_are: "{value}. With fewer than about 10, the estimates are unsteady."
-model.inflation: Collinearity
-model.inflation_is: "The largest variance inflation, which is 1 for a term unrelated to the others:"
 model.valued: “{name}” {value}
-model.influence: Influential rows
-model.influence_is: "The largest Cook’s distances, by position in the data:"
-model.row: row {row} ({value})
-model.influence_limit: Above {limit}, a row is worth a look.
 model.not_in_force: >-
   <b>Predictions come from “{serving}”, the model in force, and not from this run’s fit of the chosen model.</b>
 model.no_serving_coefficients: This record holds no coefficients of the model in force.
@@ -200,7 +175,6 @@ model.on_choice_rows: Both are for the rows that chose it, without the holdout.
 model.separated: The columns fix some rows’ outcomes exactly, so Firth’s penalty keeps the estimates finite.
 model.references: "Each label is compared with its factor’s reference level:"
 model.reference: “{level}” for {factor} ({count:row|rows})
-model.plain_intervals: Intervals
 model.forms: Form
 model.parameters: Other estimates
 model.quasi_likelihood: The log-likelihood over the dispersion is {loglik}, with k = {k}.

@@ -64,7 +64,6 @@ held.in_force: >-
   <b>In force: “{serving}”, as it was fitted before this run.</b> Nothing fitted in this run is in use, and signing this
   report puts nothing into use.
 held.section: <b>The run is held.</b> This section describes a fit to the suspect data, and not the model in force.
-held.label: Held
 held.loss: On {count:row|rows} of these data, the model in force {outcome}.
 held.scattered: Up to {count:row is|rows are} new or changed. At best, the model in force {outcome}.
 held.restated: >-

@@ -12,28 +12,20 @@ front.rows_refused: "{read} read"
 front.owner: Owner
 front.run: Run
 front.chosen: "Chosen: <b>{name}</b>"
+front.it_is: It is {kind}.
+front.listed_as: This report lists it as “{name}”.
 front.why: Why this one
 front.leaders: Leading candidates
-front.caption.lead: <b>The leading candidates, those with the fewest parameters (k) first; further left is better.</b>
-front.caption.delta: "{criterion} weighs fit against size; its shaded band holds those within {cutoff} of the best."
+front.caption.lead: <b>Fewest parameters (k) first; further left is better.</b>
+front.caption.delta: "{criterion} weighs fit against size, and its band ends {cutoff} above the best."
 front.caption.not_binding: "{criterion} is shown, but does not decide here."
-front.caption.cv: >-
-  The {loss} ranks the candidates on rows left out of their fits. Lines show how far chance could move it (one standard
-  error), and the shading ends that far above the best.
-front.caption.optimism: A search flatters what it finds, so those models’ scores have been raised to allow for it.
+front.caption.cv: The {loss} is from rows left out of the fit; its lines and its band span one standard error.
+front.caption.optimism: A search flatters what it finds, so such models’ losses have been raised.
 front.caption.drivers: >-
   Bars show each column’s share of the importance. Figures are averages with the other columns unchanged, and need not
   show causes.
 front.caption.other_drivers: The model uses {count:more column|more columns}.
-front.caption.lambda: A larger lambda shrinks a model’s effects more.
-front.expect: Error to expect on new data
-front.checks.broken: Checks broken
-front.checks.found: Checks with a finding
-front.checks.passed: Checks passed
-front.checks.not_run: Checks not run
-front.tried: Candidates tried
-front.failed: Candidates that failed
-front.more_findings: See “Checks and findings” for {count} more.
+front.more_findings: See “Findings” for {count} more.
 front.to_put_right: What to put right
 front.refusal: >-
   A comparison made in spite of this would look sound and be wrong, so none is reported. Correct the data or the spec
@@ -42,13 +34,11 @@ front.skipped: "{count:other row|other rows} skipped"
 front.drivers: What drives the prediction
 front.worries: What to worry about
 front.no_driver: No column makes a measurable difference to the error.
-front.more_warnings: See “Checks and findings”.
+front.more_warnings: See “Findings”.
 front.groups: It learns how each of the {count} groups of <b>{group}</b> differs from the rest.
 front.group_sd: A group’s baseline typically lies {sd} from the average.
 front.chosen_held: "Fitted anew on the suspect data, and not in use: <b>{name}</b>"
 front.also: "Also:"
-front.family: ({family} model)
-front.finalists: Finalists
 front.group_slopes: The groups also differ in the effect of
 front.forecast: The forecast
 front.own_past: "It forecasts from the series’ own past: its recent level and any trend or season."
@@ -62,6 +52,7 @@ verdict.not_separable_tie: Not separable from a rival of the same size, so the b
 verdict.not_separable_by_bic: Not separable, so the best supported was chosen
 verdict.not_separable_from_rivals: Not separable from its closest rivals
 verdict.only_candidate: One candidate, so there was no contest
+verdict.only_path: One penalised model, so only its penalty was chosen
 verdict.not_shown_better: Not shown to be better than a constant
 verdict.held: "Held: the data are suspect, so the model in force is unchanged"
 verdict.no_better_than_constant: No better than a constant
@@ -134,20 +125,16 @@ caution.held: >-
   <b>The data are suspect.</b> Put them right and run again, or confirm that the change is real. What this page says of
   drivers and of the choice rests on them.
 caution.rivals: A close rival could be better. That the data cannot separate them does not make them equal.
-caution.general: >-
-  No check raised a warning, but it is only the best of the candidates tried, and only for data like these.
 caution.unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
 caution.explains_none: <b>On the tested rows it explains none of the variation,</b> so do not rely on it for one row.
 caution.weak_ranking: >-
   <b>It tells events from the rest only weakly,</b> so it says more about averages than about one row.
-caution.like_these: The figures hold only for data like these.
 caution.segments: <b>Its errors differ by “{column}”.</b>
 caution.too_low: It predicts too low for
 caution.too_high: It predicts too high for
 caution.weakest_class: <b>It mostly misses the class “{label}”,</b> naming it rightly for only {right} of its rows.
 caution.new_groups: <b>It will do worse for a new “{group}”.</b> The error above is for groups that it has seen.
 caution.new_group_ratio: For a new one, expect misses roughly {ratio} times as large.
-caution.steady_terms: Still, {count:term was|terms were} kept in at least 80% of the repeats.
 caution.short_coverage: >-
   <b>Its intervals may be too narrow.</b> Those meant to hold {level} of the values held {share}, in too few tests to be
   sure.
@@ -181,6 +168,6 @@ distance.criterion_best: It has the lowest {criterion}; its predictions were not
 distance.criterion_behind: >-
   Its {criterion} is {delta} above that of the best scorer, “{best}”; its predictions were not tested.
 distance.lowest: Its cross-validated {loss} is the lowest of all.
-sure.stability: Of {count} repeats on half of the data, {share} chose the same model.
 sure.dissent: "{count:other rule|other rules} would choose differently."
+sure.tried: "{count:candidate was|candidates were} compared."
 sure.no_rival: Others in the shaded band of the loss trail it on a sharper test, or only add terms to it.

@@ -11,6 +11,7 @@ no-better-than-last-value.season: 预测的平均误差为 {miss:,.5g}，而直�
 outside-confidence-set: "{name} 不在 {level:.0%} 模型置信集内：另有候选模型的预测明显更好。"
 unstable-choice: 在 {samples} 个半样本中，{name} 只在 {share:.0%} 中入选。换一批数据很可能得到另一个模型，因此在依赖某一项之前，请先看它入选的频率。
 unstable-choice.never: 在 {samples} 个半样本中，{name} 一次也没有入选。换一批数据很可能得到另一个模型，因此在依赖某一项之前，请先看它入选的频率。
+unstable-choice.columns: 在入选模型的 {total} 列中，{samples} 个半样本多数没有选用 {columns}。换一批数据，很可能得到不含它们的模型。
 optimistic-folds.group: "{columns} 相同的行彼此相似，却被分到了不同的折。对新的 {columns}，损失（{measure}）为 {loss:,.4g}，而不是 {usual:,.4g}。如果模型要用于新的对象，请把 `data.group` 设为 {setting}。"
 optimistic-folds.together: "{columns} 都相同的行似乎来自同一对象，却被分到了不同的折。对新的对象，损失（{measure}）为 {loss:,.4g}，而不是 {usual:,.4g}。如果模型要用于新的对象，请把 `cv.together` 设为 [{setting}]。"
 optimistic-folds.time: 响应变量随 {columns} 漂移，而各折混合了较早和较晚的行。对较晚的行，损失（{measure}）为 {loss:,.4g}，而不是 {usual:,.4g}。如果模型要用于未来，请把 `data.time` 设为 {setting}。

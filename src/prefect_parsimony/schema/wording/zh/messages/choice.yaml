@@ -2,10 +2,11 @@
 
 # Verdicts
 verdict.clear_lead: "{name} 以明显优势入选。"
-verdict.unsteady: "{name} 入选，且在这批数据上领先，但只有 {share:.0%} 的半样本选择了它。"
+verdict.unsteady: "{name} 入选，且在这批数据上领先，但多数半样本没有选用 {columns}。"
 verdict.not_separable: "{name} 入选，但数据无法把它与所有其他候选模型区分开（接近的对手：{rivals:,} 个）。"
 verdict.only_candidate: "{name} 是唯一能够评分的候选模型，因而入选。"
 verdict.only_allowed: "{name} 是唯一不属于基准模型的候选模型，因而入选。"
+verdict.only_path: "{name} 是在同一条惩罚路径的各步之中选出的，没有与其他模型比较。"
 verdict.no_better_than_constant: "{name} 入选，但其预测并不优于常数。"
 verdict.not_shown_better: "{name} 入选，但尚未证明其预测优于常数。"
 verdict.refused: 本次运行触犯了红线，因此未选出模型：{codes}。

@@ -3,6 +3,7 @@
 # The decision
 decision.title: 决策过程
 decision.intro: 规则是事先确定的，建模目标是{goal}。每条规则各选出一个候选模型，但不作投票：由最后一步说明以哪条规则为准。“最简单”指参数个数 k 最少。
+decision.no_contest: 只有一个候选模型，各规则无从比较。
 decision.estimators: 估计器被视为比任何公式模型都复杂；估计器之间以损失最低者为先，除非网格被声明为由简到繁排列。
 decision.step: 步骤
 decision.numbers: 结果
@@ -23,7 +24,6 @@ decision.inside_both: 有 {count} 个候选模型同时落在两个区间内。
 decision.rivals: 数据无法把它与另外 {count} 个区分开。
 decision.no_criteria: 未应用：所有候选模型都没有似然。
 decision.no_cv: 未应用：没有进行交叉验证。
-decision.leading_only: 图中只画出领先的候选模型，而非全部 {count} 个。
 decision.one_ranked: 只有一个候选模型的似然可供排名，因此该规则无从比较。
 decision.quasi: 各似然均除以同一个离散参数 {dispersion}，它取自最大的候选模型。
 decision.start_up: 另有 {count} 行只用于序列的起始，不计入似然。
@@ -33,19 +33,14 @@ step.one_se: 一倍标准误
 step.paired_se: 配对标准误
 step.bic: BIC
 step.choice: 最终选择
-runner_up.title: 入选模型与次优模型的对照
-runner_up.chosen: 入选模型
-runner_up.other: 次优模型
-runner_up.only: 独有的项
-runner_up.shared: 共有的项
-runner_up.none: 无
-runner_up.why: 落选原因
 
 # The data
 data.title: 数据
 data.from_fits: 本报告比较的是事先拟合好的模型。它们所用的行和响应值已根据拟合结果本身加以核对；没有读取数据表，因此未作交叉验证。
 data.source: 来源
-data.read_as: 读取为
+data.read_as.date: 日期列
+data.read_as.label: 类别列
+data.read_as.number: 数值列
 data.response.number: “{name}”，数值。
 data.response.binary: “{name}”，有两个取值，其中“{event}”为事件。
 data.response.two_valued: “{name}”，有两个取值。
@@ -55,8 +50,10 @@ data.mean: 在所用的全部行上，均值为 {mean}。
 data.event_share: 事件占各行的 {share}。
 data.cv: 交叉验证
 data.repeats: 共重复划分 {count} 次。
+data.tested_times: 这些时段从 {first} 到 {last}。
 data.loss: 所有候选模型使用相同的折，并按{loss}评分。
 data.none_lost: 没有丢失任何行。
+data.apart: 留出数据有 {count} 行。
 data.same_rows: 每个候选模型都在相同的 {count} 行上拟合和评分。
 data.where_rows_went: 各行的去向
 data.affected: 涉及行数
@@ -65,21 +62,11 @@ data.held_out: 作为留出数据
 data.used.selected: 所有候选模型共同使用
 data.used.refused: 剩余
 data.counted_once: 同一行可能涉及多个原因。最后一列只按其第一个原因计一次。
-data.columns: 各列的读取方式
 data.column: 列
-data.plain_columns: 其他 {count} 列
-data.missing: 缺失
 data.notes: 说明
-data.kind.number: 数值
-data.kind.label: 类别
-data.kind.date: 日期
 data.levels: "{count} 个类别"
+data.gaps: 缺失 {count} 个
 data.header: 源数据中的列名为“{header}”。
-data.folds: 折的划分
-data.fold: 第 {number} 折
-data.test_groups: 测试 {count} 组
-data.caption.time: <b>时间从左向右推进。</b>每个深色时段都由它之前的灰色时段来预测，从不使用更晚的行。
-data.caption.group: <b>每一折的训练行（灰色）和测试行（深色）。</b>任何一组都不会同时出现在两侧。
 data.in_source: 数据源中的行
 data.skipped.total: 合计与小计
 data.skipped.note: 注释及对各列的说明
@@ -118,31 +105,26 @@ scheme.column: 使用数据中现成的 {folds} 折。
 
 # The candidates
 candidates.title: 候选模型及落选原因
+candidates.leading: 下表列出 {count} 个候选模型中的 {shown} 个，更多见 decision.json。
 candidates.counts: 共评估 {evaluated} 个模型，其中 {candidates} 个参与比较，{cross_validated} 个经过交叉验证。
-candidates.all_scored: 全部 {count} 个候选模型都经过拟合和交叉验证。
-candidates.screened: 全部交叉验证会超出预算，因此先按信息准则筛选；入围名单包含 Δ 区间内最简单的模型、BIC 所选的模型以及每种规模下最好的模型。
-candidates.order: 按 {criterion} 由优到劣排列，各列均为越低越好。
-candidates.order_cv: 按交叉验证损失由低到高排列。
-candidates.path: 带惩罚的路径只列出领先的几步。
-candidates.shown: 已评分的 {count} 个模型中，下表列出 {shown} 个，含每条规则所选的模型；decision.json 列出 {kept} 个。
+candidates.screened: 先按信息准则筛选，只有入围的模型经过交叉验证。被筛除的模型有可能预测得更好。
 candidates.candidate: 候选模型
 candidates.delta: Δ
+candidates.weight: Akaike 权重
 candidates.cv: 交叉验证损失 ± 标准误
 candidates.chosen: 入选。
+candidates.adds: 它多了 {terms}。
+candidates.lacks: 它少了 {terms}。
+candidates.lower: 得分越低越好，带阴影的落在相应区间内。
+candidates.support: 包含各项的模型的 Akaike 权重之和：
+candidates.support_is: 即使是无用的项也常会得到四分之一；含有它的候选模型越多，得到的也越多。
 candidates.padding: 它只是在“{better}”上添加了无用的项。
-candidates.inside: 加粗并带阴影的数值落在相应区间内。
 candidates.bands: Δ 小于 2 表示与最优者难以区分，2 至 4 表示较弱但仍是对手，4 至 10 表示明显较差，大于 10 表示可以排除。
 candidates.failed: 失败的候选模型
 candidates.cause: 无法参与比较的原因
 candidates.unknown_importance: 以下各项所得的支持未知，因为含有它们的模型全部失败：
-candidates.no_weights: 这里不给出权重，因为仅在路径上的少数模型之间计算权重会夸大胜出者所得的支持。
-candidates.optimism: 它是由搜索或网格在同一批行上找到的，因此其损失中已计入 {amount} 的乐观偏差。
 candidates.parts: 它是以下模型的平均：
 candidates.more_failed: 另有 {count} 个失败。
-candidates.evidence: 证据权重
-candidates.caption.weights: <b>支持度如何分配；越长越好。</b>每种权重在所有参与排名的候选模型上合计为 100%。BIC 更偏向小模型。
-candidates.caption.importance: <b>包含各项的子集的 Akaike 权重之和；越长表示越能肯定它有效应。</b>即使是无用的项，也常会得到四分之一或更多。得到充分支持的项，对预测的影响仍可能很小。
-candidates.caption.listed_importance: <b>包含各项的候选模型的 Akaike 权重之和；越长表示较好的候选模型含有它。</b>出现在更多候选模型中的项会得到更多权重。得到充分支持的项，对预测的影响仍可能很小。
 candidates.root: 交叉验证损失为均方误差，首页给出的是它的平方根。
 candidates.separated: 它用 Firth 惩罚拟合，没有信息准则。
 candidates.apart: 其他类型的似然不能与这些一同排名，因此其信息准则留空。
@@ -156,37 +138,20 @@ search.both: 逐步搜索每次加入或剔除一项。
 
 # How far to trust the choice
 trust.title: 选择的可信程度
-trust.nested: 入选模型自身的得分偏于乐观，因为选出它的正是同一批行。因此，整个流程（包括搜索和规则）在 {count} 个外层折中重复执行，每次都在未见过的行上评分。
-trust.one_split: 入选模型自身的得分偏于乐观，因为选出它的正是同一批行。因此，留出一折后重复执行了整个流程（包括搜索和规则），并在这一折上评分。数据量足够大，划分一次即可。
+trust.set: 受检验的 {tested} 个候选模型中，有 {members} 个不能排除为最佳预测模型（{level} 模型置信集）。
+trust.halves: 用一半数据重复选择 {count} 次，其中 {share} 选中的正是这个模型。
+trust.columns: 用一半数据重复选择 {samples} 次，模型的 {count} 列中有 {steady} 列在多数重复中被保留。一半数据所能支持的列少于全部数据。
+trust.few_halves: 该任务计算量太大，重复的次数不足以说明选择是否稳定。
+trust.average_ahead: <b>按 Akaike 权重对 {count} 个模型取平均，预测得更好，</b>在未见过的行上改进 {gain}。
+trust.average_not_ahead: 按 Akaike 权重对 {count} 个模型取平均，预测并不明显更好：改进为 {gain}。
+trust.average_level: 按 Akaike 权重对 {count} 个模型取平均，预测相同。
 trust.beats: 它优于常数预测：损失低 {gain}。
 trust.does_not_beat: <b>这些折未能证明它优于常数预测</b>，相对于常数预测的改进为 {gain}。
-trust.no_estimate: 本次运行没有在未参与选择的行上作出估计。入选模型自身的交叉验证得分很可能偏好，因为选出它的正是同一批行。
 trust.holdout.rows: 在任何学习之前，先留出了 {count} 行。
 trust.holdout.groups: 在任何学习之前，先按整组留出了 {count} 行。
 trust.holdout.time: 在任何学习之前，先留出了时间最晚的 {count} 行。
 trust.holdout_loss: 入选模型在这些行上只评分一次，损失为 {loss}。
 trust.holdout_constant: 常数预测在这些行上的损失为 {constant}。
-trust.lead: 领先是否真实？
-trust.confidence: "{level} 模型置信集保留那些不能排除为最佳预测模型的候选者。若某个候选者稳定地落后于与它相近的模型，即使它与最佳者的差距很小，也可能被排除。以{unit}为单位重抽样，受检验的 {tested} 个中保留了 {members} 个。"
 trust.chosen_in: 入选模型在其中。
 trust.chosen_out: <b>入选模型不在其中。</b>
-trust.best: 最优
-trust.in_set: 在置信集内
-trust.out_of_set: 已排除
-trust.stability: 换一批数据会得到同样的选择吗？
-trust.half_samples: 以{unit}为单位不放回地抽取 {count} 个半样本并重复选择，其中 {share} 选中同一模型。一半数据所能支持的项少于全部数据，因此这些比例偏向较简单的模型。
-trust.averaging: 模型平均会更好吗？
-trust.averaged: 对合计占 Akaike 权重 {covered} 的 {count} 个模型，按该权重对其预测值取平均。
-trust.averaged_path: 对参与竞争的 {count} 个领先模型，按其 Akaike 权重对预测值取平均。
-trust.shuffles: 仅打乱一次时与常数预测的比较难分高下，因此共打乱了 {count} 次。
-trust.average_better: <b>平均后的预测优于单一模型</b>，在相同的外层折上改进 {gain}。
-trust.average_no_better: 平均后的预测并不明显优于单一模型，在相同的外层折上改进为 {gain}（负数表示变差）。
-trust.average_unscored: 未将平均后的预测与单一模型作比较。
-trust.average_same: 平均后的预测与单一模型相同。
 trust.is_constant: 它的预测与常数预测相同。
-trust.budget: 本项评估的预算为 {allowed} 次拟合，实际使用 {spent} 次。
-trust.over_budget: 本项评估已是最小规模，共拟合 {spent} 次，预算为 {allowed} 次。
-trust.caption.estimates: <b>损失及两侧各一个标准误；越靠左越好。</b>做计划时应依据未见过的行上的数字，而不是模型自身的得分。
-trust.caption.gaps: <b>逐折比较时，各候选模型在交叉验证中落后最优者多少；越靠左越好。</b>横线触及零，表示差距在一个标准误之内。
-trust.caption.models: <b>各模型被选中的频率。</b>只有一根长条，表示选择稳定。
-trust.caption.terms: <b>被选中的模型包含各项的频率。</b>即使模型不稳定，某一项也可能是稳定的。

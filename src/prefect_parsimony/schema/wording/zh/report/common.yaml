@@ -18,8 +18,29 @@ names.benchmark: 基准
 names.no_predictors: 无预测变量
 names.column: "{name}"
 names.lagged: "{name} 此前的值"
-names.others: 另 {count} 项
 names.terms: "{count} 项"
+names.curved: "{terms}（{count} 项为曲线）"
+kind.constant: 常数预测
+kind.gaussian.identity: 线性回归
+kind.binomial.logit: 逻辑回归
+kind.family: "{family}模型"
+kind.poisson.log: 泊松回归
+kind.negative_binomial.log: 负二项回归
+kind.gamma.log: 伽马回归
+kind.ordinal.logit: 有序回归
+kind.inverse_gaussian.log: 逆高斯回归
+kind.boosted: 提升树
+kind.forest: 随机森林
+kind.with: 带{traits}的{kind}
+kind.with.curves: 曲线
+kind.with.random: 随机效应
+kind.with.zeros: 额外零值
+kind.with.lasso: " lasso 惩罚"
+kind.with.ridge: 岭惩罚
+kind.with.elastic_net: 弹性网惩罚
+kind.and: 和
+kind.on: "{kind}，依据 {columns}"
+kind.on_many: "{kind}，依据 {count} 列"
 
 # The names of codes
 criterion.aic: AIC
@@ -67,9 +88,6 @@ headline.points: 平均误差（百分点）
 headline.auc: AUC
 headline.lift: 评分最高各行的提升度
 headline.right: 判对的比例
-unit.rows: 单行
-unit.groups: 整组
-unit.time: 连续时段
 
 # Figures: axes, rows, keys and captions
 axis.delta: "{criterion} 高出最优者"
@@ -79,17 +97,13 @@ axis.cv_of: 交叉验证{loss}
 axis.k: 参数个数 k
 axis.k_or_estimator: 参数个数 k（没有 k 的模型位于最右侧）
 axis.position: 在候选模型列表中的位置
-axis.folds: 训练行数 / 测试行数
-axis.weight: Akaike 权重
-axis.bic_weight: BIC 权重
-axis.importance: 该项所得的支持
-axis.gap: 损失高出最优者
-axis.chosen_in: 占半样本的比例
 axis.estimate: 估计值
-axis.averaged: 平均估计值
 axis.standardised: 每个标准差的效应
 axis.low: "{level} 下限"
 axis.high: "{level} 上限"
+axis.importance_share: 重要性所占的份额
+axis.kept_in: 在半样本中被保留
+axis.interval: "{level} 区间"
 axis.p_value: p 值
 axis.drift: 群体稳定性指数
 axis.rows: 行数
@@ -101,8 +115,6 @@ axis.normal: 正态分位数
 axis.quantile_residual: 分位数残差
 axis.holdout_estimate: 留出数据上的估计
 axis.cv_rmse: 交叉验证均方根误差
-axis.rise: 损失的增量
-axis.driver_share: 份额
 axis.of_rows: 占行数
 axis.actual: 实际
 axis.expected: 预期
@@ -116,11 +128,6 @@ axis.miss: 平均误差
 axis.lag: 滞后阶数
 axis.autocorrelation: 残差的自相关
 axis.excess: 误差高出最优者（%）
-series.own: 入选模型自身的得分
-series.nested: 整个流程，在未见过的行上
-series.averaged: 模型平均，在未见过的行上
-series.holdout: 入选模型，在留出数据上
-series.last_value: 沿用上一期的值
 series.constant: 常数预测
 key.others: 其他
 key.delta_band: Δ 区间
@@ -137,9 +144,9 @@ key.chance: 偶然波动的范围
 plot.criteria: <b>信息准则与复杂度；越低越好。</b>区间内是该准则难以区分的模型。
 plot.losses: <b>交叉验证损失与复杂度；越低越好。</b>竖线（如有）向两侧各延伸一个标准误。
 plot.curves: <b>拟合曲线，入选模型列在最前、线条最粗。</b>好的曲线顺应各点的走势，而不追逐每一个点。
-plot.calibration: <b>观测值与预测值（按行分箱）。</b>各点靠近对角线为好。
-plot.residuals: <b>残差的均值与离散程度（按行分箱）。</b>各点靠近零、竖线长短均匀为好。
-plot.quantiles: <b>残差的形状与该分布族的预期相对照。</b>各点靠近对角线为好。
+plot.calibration: <b>观测值与预测值。</b>各点靠近对角线为好。
+plot.residuals: <b>分箱的残差。</b>均值靠近零、离散程度均匀为好。
+plot.quantiles: <b>残差的形状。</b>落在对角线上即符合分布族的预期。
 plot.roc: <b>ROC 曲线：每个阈值能检出多少，代价又是多少。</b>越靠近左上角越好；对角线相当于随机排序。
 plot.by_class: <b>各类别的校准：实际出现的频率与预测的概率，</b>最多画出六类。各线靠近对角线为好。
 plot.series: 序列及其预报和区间。
@@ -147,16 +154,3 @@ plot.by_step: <b>按提前步数的误差；越低越好。</b>有用的模型�
 plot.by_origin: <b>各起点的误差；越低越好。</b>末端上升表示序列变得更难预报。
 plot.autocorrelation: <b>每个一步预报误差与此前误差的相似程度。</b>竖线落在阴影内为好；很长的竖线表示还有模型未利用的规律。
 plot.last_forecast: <b>预报值与实际结果。</b>各点靠近曲线并落在区间内为好。
-
-# The report does not use these, but users' templates may
-quality.rare_miss: 评分最低的 {low_share} 为 {bottom} 倍。对单独一行，平均误差为 {miss}。
-distance.relative: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
-distance.lowest_after_optimism: 在同一批行上搜索得到的模型得分偏于乐观，因此“{other}”等模型的得分已被调高；调整后，其交叉验证{loss}最低。
-model.caption.unselected: <b>唯一候选模型的估计值。</b>
-index.from_run: 来自运行
-index.as_of: 除此后的批准与回滚外，均来自运行
-distance.leader: 其交叉验证{loss}为 {own}，是所有候选模型中最低的。
-distance.leader_constant: 其交叉验证{loss}为 {own}，是所有候选模型中最低的；常数预测为 {constant}。
-distance.level_constant: 其交叉验证{loss}为 {own}，与得分最好的“{leader}”相同；常数预测为 {constant}。
-distance.behind_constant: 其交叉验证{loss}为 {own}，比得分最好的“{leader}”高 {gap}；常数预测为 {constant}。
-distance.optimism: 该模型是由搜索在同一批行上找到的，因此在比较时给这一损失加上了 {amount}。

@@ -19,17 +19,14 @@ forecast.last.coverage: 其 {level} 区间覆盖了 {share} 的实际值。
 
 # Effects
 effects.title: 模型说明了什么
-effects.caption.expected: 各增量是按模型自身的预测算出的期望值。
 effects.caption.plots: <b>各列在其全部取值范围内的效应；越陡表示越强。</b>粗线对应中间 95% 的行，灰色条形表示各行的分布，条形越矮处曲线越不可靠。除非尾部需要更大的范围，各图的纵轴刻度相同。
 effects.caption.levels: <b>各类别的平均预测值。</b>最多列出最常见的 12 个，不足 5 行的不列。
-effects.caption.importance: <b>置换重要性：打乱某一列后{loss}上升多少；越长表示越不可少。</b>所含信息相同的几列，各自显得可能比单独使用时更大或更小。
+effects.caption.shares: <b>重要性是打乱某一列后{loss}的增量。</b>信息相互重叠的几列，各自显得可能比单独使用时更大或更小。
+effects.caption.kept: 第二个条形是用一半数据重复选择 {count} 次时，选用该列的比例。
 effects.caption.middle: <b>各列在其中间 95% 范围内的效应，纵轴刻度相同；越陡表示越强。</b>灰色条形表示各行的分布。
 effects.intro: 每幅图表示把一列设为某个值、其余各列保持不变时的平均预测值。它们描述的是模型；在现实中改变该列未必有这样的效果。
-effects.out_of_fold: 计算所用的行未参与拟合。
 effects.per_unit: 概率均按一个单位的“{exposure}”计。
-effects.one: 模型只依据“{name}”作出预测。
 effects.alt: 平均预测值随 {name} 的变化
-effects.importance: 各列有多重要
 effects.unit.number: "{name} 的预测值"
 effects.unit.rate: 每单位 {exposure} 的 {name} 预测值
 effects.unit.binary: "{name} 为“{label}”的概率"
@@ -59,13 +56,14 @@ accuracy.basis.nested: 以下数字来自嵌套估计的外层折中的 {count} 
 accuracy.basis.own: 以下数字来自 {count} 行，每一行都由未使用该行拟合的入选模型来预测。选出模型的正是这些行，因此结果很可能偏好。
 accuracy.basis.alone: 以下数字来自 {count} 行，每一行都由未使用该行拟合的模型来预测。
 accuracy.model: 本模型
+accuracy.in_folds: 交叉验证
+accuracy.on_holdout: 留出数据
 accuracy.constant: 常数预测
 accuracy.coverage: <b>{level} 预测区间的实际覆盖率为 {share}</b>，在未参与区间校准的 {count} 行上测得。区间宽度的中位数为 {width}。
 accuracy.coverage_of_counts: 当许多取值为零或较小的整数时，区间的覆盖率会高于标称值。
 accuracy.confusion: 哪些类别容易混淆
 accuracy.actual_class: 实际 ↓ / 判定 →
 accuracy.right: 判对的比例
-accuracy.bands: 实际值与预期值
 accuracy.band: 分组
 accuracy.highest: 最高
 accuracy.lowest: 最低
@@ -99,7 +97,7 @@ measure.gini.is: AUC 的两倍减一；1 为完美。
 measure.brier.name: 布里尔分数
 measure.brier.is: 概率的平方误差；0 为完美。
 measure.wrong.name: 判错的比例
-measure.wrong.is: 概率高于 50% 即判为事件。
+measure.wrong.above: 概率高于 {cutoff} 即判为事件。
 measure.wrong_class.name: 判错的比例
 measure.wrong_class.is: 以最可能的类别作为判定。
 measure.log_loss.name: 对数损失
@@ -107,45 +105,25 @@ measure.log_loss.is: 对自信的错误惩罚最重；0 为完美。
 
 # The fit and its coefficients
 model.title: 入选模型
-model.name: 名称
-model.formula: 公式
-model.kind: 类型
-model.fit: 拟合
+model.is: 类型：{kind}。
 model.likelihood: 对数似然为 {loglik}，k = {k}。
 model.dispersion: 离散参数为 {dispersion}。
-model.refitted: 用 statsmodels 再次拟合，结果一致。
-model.smooths: 曲线
 model.smooths_are: 有效自由度（1 表示直线）：
-model.coefficients: 系数
-model.intervals: 来自留出数据的区间
-model.diagnostics: 拟合得如何
 model.caption.coefficients: 这些行也参与了模型的选择，因此估计值没有有效的区间或 p 值，且可能夸大效应。
+model.caption.holdout_intervals: 最后三列是仅在 {count} 行留出数据上重新拟合的结果，预测不使用它们。这些行未参与选择，因此区间有效。
+model.caption.own_intervals: 未作任何选择，因此区间有效，除非该模型是看过这些行之后才选定的。
 model.caption.standardised: 条形表示相应列每变动一个标准差的效应，便于比较大小。
-model.caption.averaged: 平均估计值仅供比较；计算时，模型中不含的项按零计。
 model.caption.use_holdout: 在配置中设置 <code>holdout</code> 即可得到区间。
-model.caption.intervals: <b>入选模型仅在 {count} 行留出数据上重新拟合的结果，预测不使用这些估计值。</b>这些行未参与选择，因此区间和 p 值有效。区间跨过零，表示效应的方向尚不能确定。
 model.caption.serving: <b>预测所用的估计值，</b>即“{serving}”的估计值，尺度取决于它自己的连接函数。
 model.caption.deployed: <b>预测所用的估计值。</b>
 model.caption.not_in_force: <b>预测不使用这些估计值，</b>因为这一拟合未投入使用。
 model.caption.without_holdout: <b>预测不使用这些估计值，</b>它们不含留出数据。实际使用的估计值见该次运行的 <code>model.json</code>。
 model.caption.with_holdout: 它们来自全部 {count} 行，包括留出数据。
-model.caption.unconditional: 其标准误是无条件标准误，已考虑模型的不确定性，但只是近似值。
-model.caption.plain_intervals: <b>配置中只有一个候选模型，未作任何选择，因此这些区间有效，</b>除非该模型本身是看过这些行之后才选定的。区间跨过零，表示效应的方向尚不能确定。
 model.errors.robust: 标准误已考虑方差不齐。
 model.errors.clustered: 标准误按组聚类。
 model.errors.serial: 标准误已考虑时间上的相关。
 model.errors.model: 标准误由模型本身给出。
-model.takeuchi: Takeuchi 惩罚项
-model.takeuchi_is: 为 {value}，而 k = {k}。AIC 假定模型近似正确，此时两者应当接近。
-model.events: 每个参数的事件数
-model.events_are: "{value}。少于约 10 个时，估计值不稳定。"
-model.inflation: 共线性
-model.inflation_is: 最大的方差膨胀因子（与其他项无关时为 1）：
 model.valued: “{name}”{value}
-model.influence: 强影响行
-model.influence_is: 最大的 Cook 距离（按在数据中的位置）：
-model.row: 第 {row} 行（{value}）
-model.influence_limit: 超过 {limit} 的行值得查看。
 model.not_in_force: <b>预测来自现行模型“{serving}”，而不是本次运行对入选模型的拟合。</b>
 model.no_serving_coefficients: 本记录不含现行模型的系数。
 model.serving_coefficients: 现行模型的系数
@@ -156,7 +134,6 @@ model.on_choice_rows: 二者均针对选出该模型的行，不含留出数据�
 model.separated: 某些行的结果完全由各列决定，因此用 Firth 惩罚使估计值保持有限。
 model.references: 各类别均与所属因子的参照水平相比：
 model.reference: "{factor} 为“{level}”（{count} 行）"
-model.plain_intervals: 区间
 model.forms: 形式
 model.parameters: 其他估计值
 model.quasi_likelihood: 对数似然除以离散参数后为 {loglik}，k = {k}。

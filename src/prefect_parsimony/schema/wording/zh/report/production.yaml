@@ -50,7 +50,6 @@ versions.none_headline: 已暂扣：数据可疑，因此没有模型投入使�
 versions.none_signed: 本人已阅读运行 {run} 的报告，该运行因数据可疑而被暂扣。<b>签署不会启用任何模型。</b>
 held.in_force: <b>在用模型：本次运行之前拟合的“{serving}”。</b>本次运行拟合的模型均未投入使用，签署本报告也不会使其投入使用。
 held.section: <b>本次运行已被暂扣。</b>本节描述的是在可疑数据上拟合的模型，而不是在用模型。
-held.label: 暂扣
 held.loss: 在这批数据的 {count} 行上，在用模型{outcome}。
 held.scattered: 至多有 {count} 行是新增或改动过的。即使按最好的情况估计，在用模型{outcome}。
 held.restated: 原有各行的值已改变。在 {count} 个非新增的行上，在用模型现在{outcome}。

@@ -12,37 +12,29 @@ front.rows_refused: 读入 {read}
 front.owner: 负责人
 front.run: 运行
 front.chosen: 入选模型：<b>{name}</b>
+front.it_is: 它是{kind}。
+front.listed_as: 本报告中称之为“{name}”。
 front.why: 入选理由
 front.leaders: 领先的候选模型
-front.caption.lead: <b>领先的候选模型，参数个数（k）少的在前；越靠左越好。</b>
-front.caption.delta: "{criterion} 权衡拟合程度与模型大小；其阴影区间包含与最优者相差不到 {cutoff} 的模型。"
+front.caption.lead: <b>参数个数（k）少的在前；越靠左越好。</b>
+front.caption.delta: "{criterion} 权衡拟合程度与模型大小，其阴影止于最优者之上 {cutoff} 处。"
 front.caption.not_binding: "{criterion} 仅供参考，在此不起决定作用。"
-front.caption.cv: "{loss}依据未参与拟合的行给候选模型排序。横线表示偶然因素可使其变动的幅度（一个标准误），阴影止于最优者之上同样的幅度处。"
-front.caption.optimism: 搜索找到的模型得分偏于乐观，因此其得分已相应调高。
+front.caption.cv: "{loss}来自未参与拟合的行，其横线与阴影均为一个标准误。"
+front.caption.optimism: 搜索找到的模型得分偏于乐观，因此其损失已相应调高。
 front.caption.drivers: 条形表示各列在重要性中所占的份额。数字是其余各列不变时的平均值，未必反映因果关系。
 front.caption.other_drivers: 模型还用到另外 {count} 列。
-front.caption.lambda: lambda 越大，模型的效应被压缩得越多。
-front.expect: 新数据上的预期误差
-front.checks.broken: 未通过的检查
-front.checks.found: 有发现的检查
-front.checks.passed: 通过的检查
-front.checks.not_run: 未执行的检查
-front.tried: 尝试的候选模型
-front.failed: 失败的候选模型
-front.more_findings: 另有 {count} 条，见“检查与发现”。
+front.more_findings: 另有 {count} 条，见“发现”。
 front.to_put_right: 需要纠正的问题
 front.refusal: 若无视上述问题强行比较，结果看似可靠，实则有误，因此不予报告。请更正数据或配置后重新运行。
 front.skipped: 另略去 {count} 行
 front.drivers: 预测由什么决定
 front.worries: 需要留意什么
 front.no_driver: 没有任何列对误差产生可测量的影响。
-front.more_warnings: 详见“检查与发现”。
+front.more_warnings: 详见“发现”。
 front.groups: 模型学习了 <b>{group}</b> 的 {count} 个组各自与其余组的差异。
 front.group_sd: 各组的基线通常与平均值相差 {sd}。
 front.chosen_held: 在可疑数据上重新拟合、未投入使用的模型：<b>{name}</b>
 front.also: 此外：
-front.family: （{family}模型）
-front.finalists: 进入最终比较
 front.group_slopes: 各组在以下各项的效应上也有差异：
 front.forecast: 预报
 front.own_past: 它依据序列自身的历史作出预报：近期水平，以及趋势或季节性（如有）。
@@ -56,6 +48,7 @@ verdict.not_separable_tie: 与同等规模的对手难以区分，故选得分�
 verdict.not_separable_by_bic: 难以区分，故选最受支持者
 verdict.not_separable_from_rivals: 与最接近的对手难以区分
 verdict.only_candidate: 只有一个候选模型，无从比较
+verdict.only_path: 只有一个带惩罚的模型，选定的只是惩罚的强度
 verdict.not_shown_better: 未能证明优于常数预测
 verdict.held: 已暂扣：数据可疑，在用模型保持不变
 verdict.no_better_than_constant: 不优于常数预测
@@ -115,18 +108,15 @@ stricter.alike: 这并不明显更大。
 # What to worry about
 caution.held: <b>数据可疑。</b>请更正后重新运行，或确认这一变化属实。本页关于预测因素和模型选择的内容都基于这些数据。
 caution.rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
-caution.general: 各项检查均未提出警告，但它只是已尝试的候选模型中最好的，且只适用于类似的数据。
 caution.unexplained: <b>它只解释了 {r2} 的变异，</b>因此更适合说明平均水平，而不是单独一行。
 caution.explains_none: <b>在受检的行上，它没有解释任何变异，</b>因此不要依靠它来预测单独一行。
 caution.weak_ranking: <b>它区分事件与非事件的能力较弱，</b>因此更适合说明平均水平，而不是单独一行。
-caution.like_these: 这些数字只适用于类似的数据。
 caution.segments: <b>按“{column}”分组看，预测有系统偏差。</b>
 caution.too_low: 预测偏低的有
 caution.too_high: 预测偏高的有
 caution.weakest_class: <b>它多半认不出“{label}”这一类，</b>只判对了其中 {right} 的行。
 caution.new_groups: <b>对新的“{group}”，它的表现会更差。</b>上面的误差针对的是它见过的组。
 caution.new_group_ratio: 对新的组，误差预计约为其 {ratio} 倍。
-caution.steady_terms: 不过，有 {count} 项在至少 80% 的重复中都被保留。
 caution.short_coverage: <b>它的区间可能过窄。</b>本应覆盖 {level} 实际值的区间只覆盖了 {share}，但检验次数太少，尚不能断定。
 caution.unlisted_rivals: 对手也包括搜索时略过的模型，它们未被列出。
 
@@ -155,6 +145,6 @@ distance.flattered: 这一得分偏于乐观，因为选出它的正是同一批
 distance.criterion_best: 它的 {criterion} 最低；其预测效果未经检验。
 distance.criterion_behind: 它的 {criterion} 比得分最好的“{best}”高 {delta}；其预测效果未经检验。
 distance.lowest: 其交叉验证{loss}是所有候选模型中最低的。
-sure.stability: 用一半数据重复选择 {count} 次，其中 {share} 选中同一模型。
 sure.dissent: 另有 {count} 条规则会作出不同的选择。
+sure.tried: 共比较了 {count} 个候选模型。
 sure.no_rival: 损失的阴影区间内的其他模型，或在更灵敏的检验中落后，或只是在它之上添加了项。
