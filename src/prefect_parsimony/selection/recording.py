@@ -20,6 +20,7 @@ from prefect_parsimony.selection.assessment.assess import Assessment
 from prefect_parsimony.selection.assessment.stricter import optimistic_folds, under_stricter_folds
 from prefect_parsimony.selection.decision import account, listing
 from prefect_parsimony.selection.decision.choice import Decision
+from prefect_parsimony.selection.decision.rivals import is_one_path
 from prefect_parsimony.selection.decision.verdict import verdict_on
 from prefect_parsimony.selection.study import Study
 
@@ -50,7 +51,7 @@ def record_of(study: Study, decision: Decision, assessment: Assessment, ahead: F
         *ahead.findings,
         *_singular(decision),
     )
-    verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, findings, benchmarks)
+    verdict, summary = verdict_on(chosen, scored, steps.choice.rivals, findings, benchmarks, is_one_path(decision))
     checked = study.checked | account.checked(study, decision) | assessment.checked | ahead.checked
     checked |= {"optimistic-folds"} if stricter else set()
     return Record(

@@ -24,7 +24,7 @@ from prefect_parsimony.selection.assessment import nested
 from prefect_parsimony.selection.assessment.confidence import confidence_set
 from prefect_parsimony.selection.assessment.cutoff import cutoff_of
 from prefect_parsimony.selection.assessment.holdout import score_holdout
-from prefect_parsimony.selection.assessment.stability import stability
+from prefect_parsimony.selection.assessment.stability import stability, unsteady
 from prefect_parsimony.selection.averaging import averaged_coefficients, averaged_models, averaged_weights
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.decision.listing import shown_candidates
@@ -123,7 +123,7 @@ def _checked(assessment: Assessment) -> set[str]:
         "no-better-than-constant": estimate,
         "small-gain": estimate.p_value if estimate else None,
         "no-better-than-last-value": estimate.last_value if estimate else None,
-        "unstable-choice": assessment.stability,
+        "unstable-choice": assessment.stability if assessment.stability and assessment.stability.columns else None,
         "assessment-incomplete": assessment.budget,
         "outside-confidence-set": assessment.confidence_set,
     }
@@ -144,9 +144,7 @@ def _findings(assessment: Assessment, decision: Decision, replays: Sequence[Repl
         yield finding("warning", "no-better-than-last-value", loss=estimate.mean, last=estimate.last_value.mean)
     if members and name not in members.members:
         yield finding("warning", "outside-confidence-set", name=name, level=members.level)
-    if shares and shares.chosen_share < 0.5:
-        key = "unstable-choice" if shares.chosen_share else "unstable-choice.never"
-        yield finding("warning", key, name=name, share=shares.chosen_share, samples=shares.samples)
+    yield from unsteady(shares, decision.model)
     if undecided := sum(each.chosen is None for each in replays):
         yield finding("warning", "assessment-incomplete", count=undecided, total=len(replays))
     if replays and estimate is None:
