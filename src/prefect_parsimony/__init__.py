@@ -11,6 +11,7 @@ from prefect_parsimony.schema.errors import DataError, ParsimonyError, Refused, 
 if TYPE_CHECKING:
     from prefect_parsimony.production.jobs import fit, select
     from prefect_parsimony.production.loading import load_model
+    from prefect_parsimony.production.out_of_fold import out_of_fold
     from prefect_parsimony.schema.record import Record
     from prefect_parsimony.schema.spec import Spec
     from prefect_parsimony.selection.comparison import compare
@@ -25,6 +26,7 @@ __all__ = [
     "compare",
     "fit",
     "load_model",
+    "out_of_fold",
     "select",
 ]
 
@@ -34,6 +36,7 @@ _HOMES = {
     "compare": "selection.comparison",
     "fit": "production.jobs",
     "load_model": "production.loading",
+    "out_of_fold": "production.out_of_fold",
     "select": "production.jobs",
 }
 

@@ -4,8 +4,12 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from prefect_parsimony.cli.terminal import complain
+
 if TYPE_CHECKING:
     from prefect_parsimony.production.history import Place
+    from prefect_parsimony.production.models.segmented import SegmentedModel
+    from prefect_parsimony.production.models.stored import StoredModel
 
 DEFAULT_OUT = "runs"
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -46,22 +50,37 @@ def add_version(parser: "argparse._ActionsContainer", purpose: str) -> None:
     parser.add_argument("--version", metavar="VERSION", help=f"with a spec, {purpose}")
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    """A stored model, and the file for what it gives."""
+def add_run(parser: argparse.ArgumentParser) -> None:
+    """A stored model, which `model_of` loads."""
     which = "a run folder, a saved model, or a spec's folder for its model in force; under runs/, also its file or name"
     parser.add_argument("run", metavar="RUN", help=which)
+    add_version(parser, "the version to use in place of the one in force")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    """A stored model, and the file for what it gives."""
+    add_run(parser)
     parser.add_argument(
         "--out",
         metavar="FILE",
         required=True,
         help="the .csv, .tsv, .parquet, .jsonl or .xlsx file to write or replace; .gz after that compresses it",
     )
-    add_version(parser, "the version to use in place of the one in force")
 
 
 def add_signature(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", "--why", metavar="TEXT", required=True, help="why, which the history records")
     parser.add_argument("--by", dest="author", metavar="NAME", help="who does it (default: your login name)")
+
+
+def model_of(arguments: argparse.Namespace) -> "StoredModel | SegmentedModel":
+    from prefect_parsimony.production.loading import approved_since, load_model
+
+    place = place_of(arguments.run, DEFAULT_OUT)
+    model = load_model(place, arguments.version)
+    if approved := approved_since(place):
+        complain(f"This is the model in force when that run ended. Its approved proposal is the version {approved}.")
+    return model
 
 
 def place_of(target: str, out: str) -> "Place":

@@ -2,7 +2,7 @@
 
 import argparse
 
-from prefect_parsimony.cli.options import DEFAULT_OUT, Commands, add_command, add_model, place_of
+from prefect_parsimony.cli.options import Commands, add_command, add_model, model_of
 from prefect_parsimony.cli.reading_options import add_reading, flag, reading_keys
 from prefect_parsimony.cli.status import Status
 from prefect_parsimony.cli.terminal import complain, say
@@ -27,15 +27,11 @@ def handle(arguments: argparse.Namespace) -> int:
     with uncollected():
         from prefect_parsimony.cli.sheets import refuse_overwriting, writer_to
         from prefect_parsimony.production.history import Place
-        from prefect_parsimony.production.loading import approved_since, load_model
         from prefect_parsimony.production.models.new_data import as_options
         from prefect_parsimony.schema.record.versions import named
 
     out = Place.at(arguments.out)
-    place = place_of(arguments.run, DEFAULT_OUT)
-    write, model = writer_to(out), load_model(place, arguments.version)
-    if approved := approved_since(place):
-        complain(f"This is the model in force when that run ended. Its approved proposal is the version {approved}.")
+    write, model = writer_to(out), model_of(arguments)
     try:
         predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
     except DataError as error:
@@ -44,7 +40,7 @@ def handle(arguments: argparse.Namespace) -> int:
     table, added = predictions.rows, predictions.table
     if taken := added.columns.intersection(table.columns).tolist():
         raise DataError(f"The data has a column called {taken[0]!r} already. Rename it, so that it is not lost.")
-    out.write(write(table.assign(**{name: column.to_numpy() for name, column in added.items()})))
+    out.write(write(table.assign(**{name: column.array for name, column in added.items()})))
     for found in predictions.findings:
         complain(as_options(found.message, flag))
     for column, count in predictions.outside.items():

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 import scipy
 
 from prefect_parsimony.data.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.production.models.document import Document, Profile, Seen
+from prefect_parsimony.production.models.row_hashes import MARK_ROWS, hashes_of, marks_found, marks_of, runs_of
 from prefect_parsimony.schema.record.production import Drift
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.validation.rows import values_of
@@ -20,7 +20,6 @@ _FEWEST_PER_BIN = 5
 _LARGE_INDEX = 0.2
 _LEVEL = 0.01
 _ANCHOR_ROWS = 32
-_MARK_ROWS = 8
 _MARKS = 200
 
 
@@ -104,30 +103,12 @@ def has_drifted(index: float, p_value: float, tests: int) -> bool:
     return index > _LARGE_INDEX and p_value < _LEVEL / tests
 
 
-def _hashes(frame: pd.DataFrame, columns: Iterable[str]) -> Ints:
-    return np.asarray(pd.util.hash_pandas_object(frame[sorted(set(columns))], index=False))
-
-
-def _runs(hashes: Ints, length: int) -> Ints:
-    """Per row, one hash of it and the rows just before it, from which no value can be recovered."""
-    runs = hashes.copy()
-    for back in range(1, length):
-        runs[back:] = runs[back:] * np.uint64(1_000_003) + hashes[:-back]
-    return runs
-
-
-def _marks(hashes: Ints) -> Ints:
-    """Runs in the order of the hashes. A row that repeats is left out, since any sample might hold it."""
-    values, counts = np.unique(hashes, return_counts=True)
-    return _runs(values[counts == 1], _MARK_ROWS)[_MARK_ROWS - 1 :] >> 24
-
-
 def seen(study: Study, columns: Iterable[str]) -> Seen:
     time = study.spec.data.time
     last = float(np.max(np.asarray(values_of(study.frame[time]))[study.complete.rows])) if time else None
-    hashes = _hashes(study.frame, columns)
-    digest = f"{_runs(hashes[-_ANCHOR_ROWS:], _ANCHOR_ROWS)[-1]:x}"
-    marks = _marks(hashes)[::_MARK_ROWS][:_MARKS]
+    hashes = hashes_of(study.frame, columns)
+    digest = f"{runs_of(hashes[-_ANCHOR_ROWS:], _ANCHOR_ROWS)[-1]:x}"
+    marks = marks_of(hashes)[::MARK_ROWS][:_MARKS]
     return Seen(rows=len(study.frame), digest=digest, last_time=last, marks=sorted(marks.tolist()))
 
 
@@ -139,7 +120,7 @@ def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", 
     columns = [*document.kinds, document.job.response]
     if all(name in frame for name in columns):
         # The earlier table's last rows mark where the new ones begin, also when old rows have been dropped.
-        ends = np.flatnonzero(_runs(_hashes(frame, columns), _ANCHOR_ROWS) == int(before.digest, 16) % 2**64)
+        ends = np.flatnonzero(runs_of(hashes_of(frame, columns), _ANCHOR_ROWS) == int(before.digest, 16) % 2**64)
         if len(ends) == 1 or before.rows - 1 in ends:
             return rows > (ends[0] if len(ends) == 1 else before.rows - 1), "appended"
     return np.ones(len(rows), dtype=bool), "all"
@@ -150,7 +131,7 @@ def turnover(study: Study, document: Document) -> float:
     before, columns = document.seen, [*document.kinds, document.job.response]
     if not before.marks or not all(name in study.frame for name in columns):
         return 1.0
-    found = int(np.isin(before.marks, _marks(_hashes(study.frame, columns)).astype(np.int64)).sum())
+    found = marks_found(hashes_of(study.frame, columns), before)
     # A mark lasts only if no new row falls into any of the gaps between its rows.
     lasting = scipy.stats.binomtest(found, len(before.marks)).proportion_ci(0.9).low
-    return float(max(1 - lasting ** (1 / (_MARK_ROWS - 1)), 1 - before.rows / len(study.frame)))
+    return float(max(1 - lasting ** (1 / (MARK_ROWS - 1)), 1 - before.rows / len(study.frame)))

@@ -43,7 +43,11 @@ def refit(
 ) -> StoredModel:
     """It predicts as its files would. One that cannot be stored still predicts, for as long as it is in memory."""
     fitted, sample = deployed_fit(study, model)
-    document = _describe(study, model, name, fitted, sample, expected, optimism_ratio)
+    tested = {
+        "expected": _expectation(study, expected, fitted, sample) if expected else None,
+        "calibration": None if sample.context else _calibration(study, model, optimism_ratio),
+    }
+    document = document_of(study, model, name, fitted, sample).model_copy(update=tested)
     unstored = statement("stand-in.none", chosen=name).message
     if not fitted.keeps_rows:
         with suppress(DataError):
@@ -54,9 +58,8 @@ def refit(
     return StoredModel(document, fitted, files_of(document, Stored({})))
 
 
-def _describe(
-    study: Study, model: Model, name: str, fitted: Fitted, sample: Sample, expected: Score | None, optimism_ratio: float
-) -> Document:
+def document_of(study: Study, model: Model, name: str, fitted: Fitted, sample: Sample) -> Document:
+    """Without its expected loss and its intervals."""
     spec, data = study.spec, study.spec.data
     needed = {column.name for column in model.columns} | {spec.exposure}
     needed |= {spec.roles[f"data.{key}"] for key in model.predicts_from}
@@ -80,8 +83,6 @@ def _describe(
         ranges={column: _range_of(values[np.isfinite(values)]) for column, values in numbers.items()},
         profiles=drift.profiles(study),
         seen=drift.seen(study, [*(column.name for column in read), spec.response]),
-        expected=_expectation(study, expected, fitted, sample) if expected else None,
-        calibration=None if sample.context else _calibration(study, model, optimism_ratio),
         forecast_origin=origin_of(study, model, [column.name for column in read]) if sample.context else None,
         cap=study.cap(sample),
         costs=spec.costs,

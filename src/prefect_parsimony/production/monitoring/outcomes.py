@@ -1,27 +1,22 @@
 """Reading the outcomes, and joining them to the scored rows."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Floats, Ints
-from prefect_parsimony.data.reading.cells import MISSING_WORDS, match_headers
-from prefect_parsimony.data.reading.labels import read_labels
+from prefect_parsimony.data.arrays import Ints
+from prefect_parsimony.data.reading.cells import match_headers
 from prefect_parsimony.data.reading.sources import Data, read_cells
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times import zones
-from prefect_parsimony.production.identity import Job
-from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models import new_data, responses
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.monitoring.performance import Outcomes
 from prefect_parsimony.production.scoring.layout import key_columns, key_text
 from prefect_parsimony.schema.errors import DataError, suggestion
-from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.spec import MonitoringSpec, Spec
 
@@ -53,7 +48,9 @@ class KnownOutcomes:
         places = match_headers([*key_columns(spec), *filter(None, [spec.data.group, spec.response])], headers)
         keys = [name for name in key_columns(spec) if name != spec.by or name in places or not spec.data.id]
         sizes = {own: name for own, name in ((_WEIGHTS, spec.weights), (_TRIALS, spec.trials)) if name}
-        kinds = dict.fromkeys(sizes.values(), "number") | ({} if _has_labels(document) else {spec.response: "number"})
+        kinds = dict.fromkeys(sizes.values(), "number") | (
+            {} if responses.has_labels(document.target) else {spec.response: "number"}
+        )
         if (time := spec.data.time) in keys and time:
             kinds[time] = document.kinds.get(time) or _kind_of(model, time)
         typed = new_data.typed(document.model_copy(update={"kinds": kinds}), cells, options).frame
@@ -66,7 +63,7 @@ class KnownOutcomes:
         if spec.response in typed:
             columns[_Y] = typed[spec.response]
         else:
-            columns[_Y] = _labels(found[spec.response], options.missing, document.target)
+            columns[_Y] = responses.labels_of(found[spec.response], options.missing, document.target)
         if spec.data.group in found:
             columns[_GROUP] = key_text(found[spec.data.group])
         table = pd.DataFrame(columns).dropna(subset=[*keys, _Y]).drop_duplicates()
@@ -92,15 +89,12 @@ class KnownOutcomes:
 
     def of_version(self, joined: pd.DataFrame, document: Document, batches: Ints) -> Outcomes | None:
         """Without the rows that cannot be scored, such as those of a class that the model lacks. None if all are."""
-        target, y = document.target, _coded(joined[_Y], document.target)
+        target, y = document.target, responses.coded(joined[_Y], document.target, "monitoring.missing")
         sizes = {own: joined[own].to_numpy(dtype=float) for own in (_WEIGHTS, _TRIALS) if own in joined}
-        usable = np.logical_and.reduce([np.isfinite(y), *(np.isfinite(each) & (each > 0) for each in sizes.values())])
-        if _TRIALS in sizes:
-            usable &= (y >= 0) & (y <= sizes[_TRIALS])
-        if not usable.any():
+        rows = Sample(np.arange(len(y)), y, {}, target, sizes.get(_WEIGHTS), sizes.get(_TRIALS))
+        if not (usable := responses.are_usable(rows)).any():
             return None
-        rows = Sample(np.arange(len(y)), y, {}, target, sizes.get(_WEIGHTS), sizes.get(_TRIALS)).take(usable)
-        joined, batches, missed = joined[usable], batches[usable], None
+        rows, joined, batches, missed = rows.take(usable), joined[usable], batches[usable], None
         names = [f"p_{label}" for label in target.classes] or "prediction"
         if {"low", "high"} <= set(joined):
             low, high = (joined[end].to_numpy(dtype=float) for end in ("low", "high"))
@@ -121,10 +115,6 @@ class KnownOutcomes:
         return np.asarray(pd.factorize(np.where(groups < 0, -1 - own, groups + len(own) * batches * bool(time)))[0])
 
 
-def _has_labels(document: Document) -> bool:
-    return bool(document.target.classes) or document.target.event is not None
-
-
 def _kind_of(model: StoredModel, name: str) -> str:
     columns = model.record.data.columns if model.record.data else []
     return next((column.kind for column in columns if column.name == name), "date")
@@ -134,37 +124,3 @@ def _in_utc(times: pd.Series, model: StoredModel) -> pd.Series:
     """With no zone attached. Times that never had one, and numbers, stay as they are."""
     times = zones.in_zone(times, model.inputs.zone) if times.dtype.kind == "M" else times
     return times.dt.tz_convert(None) if isinstance(times.dtype, pd.DatetimeTZDtype) else times
-
-
-def _labels(cells: pd.Series, missing: Iterable[str], target: Target) -> pd.Series:
-    known = {label.casefold() for label in (*target.classes, target.event or "")}
-    return read_labels(cells, [*missing, *(word for word in MISSING_WORDS if word.casefold() not in known)])
-
-
-def _require_two_values(labels: list[str], name: str, event: str) -> None:
-    """A third, such as `open`, must not pass for the event's absence."""
-    others = [label for label in labels if not _same_event(label, event)]
-    if any(not _same_event(label, others[0]) for label in others):
-        raise DataError(
-            f"Beside the event, the outcomes of {name} hold {len(others):,} values, and not one. "
-            "List any that mean no outcome yet under `monitoring.missing`."
-        )
-
-
-def _coded(responses: pd.Series, target: Target) -> Floats:
-    """As `Sample.y`, and NaN for a class that the target lacks."""
-    if not isinstance(responses.dtype, pd.CategoricalDtype):
-        return np.asarray(responses, dtype=float)
-    responses = responses.cat.remove_unused_categories()
-    labels = list(responses.cat.categories)
-    if target.event is not None:
-        _require_two_values(labels, target.name, target.event)
-        codes = [float(_same_event(label, target.event)) for label in labels]
-    else:
-        places = {label: float(at) for at, label in enumerate(target.classes)}
-        codes = [places.get(label, np.nan) for label in matched(labels, target.classes)]
-    return np.asarray(np.array(codes)[responses.cat.codes])
-
-
-def _same_event(one: str, other: str) -> bool:
-    return Job(response="", event=one).difference(Job(response="", event=other)) is None

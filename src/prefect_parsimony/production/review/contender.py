@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prefect_parsimony.production.fitting.benchmarks import with_benchmarks
 from prefect_parsimony.production.fitting.refitting import refit
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.failure import Failure
@@ -23,7 +24,8 @@ class Contender(NamedTuple):
 
 def chosen_model(study: Study, decision: Decision, record: Record) -> StoredModel:
     optimism_ratio = record.explanation.flattery if record.explanation else 1.0
-    return refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision), optimism_ratio)
+    stored = refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision), optimism_ratio)
+    return with_benchmarks(stored, study, decision)
 
 
 def contender(study: Study, decision: Decision, record: Record) -> Contender:
@@ -38,6 +40,7 @@ def contender(study: Study, decision: Decision, record: Record) -> Contender:
         if stored.can_predict:
             keeps_rows = any(found.code == "keeps-rows" for found in record.findings)
             key = "stand-in.keeps-rows" if keeps_rows else "stand-in.unstorable"
+            stored = with_benchmarks(stored, study, decision)
             return Contender(rest, stored, statement(key, chosen=name, serving=stored.name, loss=cv.mean, own=own.mean))
         rest = _without_its_estimator(study, rest)
     return Contender(decision, chosen, statement("stand-in.none", chosen=name))

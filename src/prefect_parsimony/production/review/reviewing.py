@@ -11,6 +11,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.evaluation.losses.registry import loss_named
 from prefect_parsimony.production import drift
+from prefect_parsimony.production.fitting.benchmarks import with_benchmarks
 from prefect_parsimony.production.fitting.forecasts import last_forecast
 from prefect_parsimony.production.fitting.refitting import job_of, refit
 from prefect_parsimony.production.models.document import Expectation
@@ -89,7 +90,9 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
         """The incumbent on this run's rows. One that cannot be refitted stays as it was stored."""
         if result.outcome == "same":
             return pick
-        return refit(study, result.incumbent, result.incumbent.name, result.cv) if result.incumbent else before
+        if not result.incumbent:
+            return before
+        return with_benchmarks(refit(study, result.incumbent, result.incumbent.name, result.cv), study, decision)
 
     action: Literal["keep", "replace", "hold"]
     if inspection.holds or previous.restored:

@@ -20,9 +20,9 @@ from pyarrow import csv, parquet
 
 from prefect_parsimony.production.history import Place, StorageError
 from prefect_parsimony.production.history.run_folder import MANIFEST
+from prefect_parsimony.production.inert import as_given, inert
 from prefect_parsimony.production.scoring import layout
 from prefect_parsimony.production.scoring.chunks import CHUNK_ROWS
-from prefect_parsimony.production.scoring.inert import as_given, inert
 from prefect_parsimony.production.scoring.layout import TEXT, VERSION
 from prefect_parsimony.production.scoring.spool import Spool
 from prefect_parsimony.production.storage.files import DECISION, digest
