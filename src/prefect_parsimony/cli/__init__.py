@@ -10,6 +10,8 @@ from prefect_parsimony.cli import (
     check,
     claim,
     demo,
+    evaluate,
+    export,
     forecast,
     history,
     index,
@@ -32,7 +34,7 @@ from prefect_parsimony.schema.errors import ParsimonyError, Refused
 
 COMMANDS = {
     "choose a model": (demo, init, check, run, report, schema),
-    "use a model": (predict, forecast, score, monitor),
+    "use a model": (predict, forecast, evaluate, export, score, monitor),
     "look after the model in force": (history, approval, rollback, verify, claim, index),
     "run unattended": (serve, trigger, notify),
 }

@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
 from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models.evaluating import Evaluation
 from prefect_parsimony.schema.errors import DataError, SpecError
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record.basics import Finding
@@ -33,6 +34,9 @@ class Predictions:
     @property
     def values(self) -> pd.Series:
         return self.table["prediction"]
+
+
+Result = TypeVar("Result", Predictions, Evaluation)
 
 
 class FittedModel(ABC):
@@ -66,6 +70,21 @@ class FittedModel(ABC):
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model and its record to a folder or fsspec URL, for `load_model`."""
 
+    def evaluate(self, data: Source, segment: object = None, **reading: Any) -> pd.DataFrame:
+        """A row for each measure on a labelled table: `estimate`, `low`, `high`, `constant` and any benchmarks.
+
+        Under `by` all rows are measured together, or only those of `segment`.
+        """
+        return _with_warnings(lambda: self.measure(data, segment, **reading)).table
+
+    @abstractmethod
+    def measure(self, data: Source, segment: object = None, **reading: Any) -> Evaluation:
+        """What `evaluate` gives, with the warnings as values."""
+
+    @abstractmethod
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By name: `candidates`, `coefficients`, and whichever others the model has, such as `ratios`."""
+
     @abstractmethod
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
         """What `predict_frame` gives, with the warnings as values."""
@@ -80,7 +99,7 @@ def check_level(level: float | None) -> None:
         raise SpecError(f"level: {level} is not between 0 and 1. For 95%, give 0.95.")
 
 
-def _with_warnings(apply: Callable[[], Predictions]) -> Predictions:
+def _with_warnings(apply: Callable[[], Result]) -> Result:
     """For callers in Python: findings become warnings, and advice names keyword arguments."""
     try:
         predictions = apply()

@@ -13,12 +13,14 @@ import pandas as pd
 
 from prefect_parsimony.data.reading.cells import Cells, match_headers
 from prefect_parsimony.data.reading.labels import read_labels
-from prefect_parsimony.data.reading.sources import read_every_row
+from prefect_parsimony.data.reading.sources import read_cells, read_every_row
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import weight_cells, weight_column
+from prefect_parsimony.production.models.evaluating import Evaluation, evaluation_of
 from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.models.tables import by_segment
 from prefect_parsimony.production.storage import saved
 from prefect_parsimony.production.storage.files import DECISION, SEGMENTS, decode, encode
 from prefect_parsimony.production.storage.place import Place
@@ -122,6 +124,24 @@ class SegmentedModel(FittedModel):
             segment_versions={label: model.version for label, model in models.items()},
             segment_key=self._key,
         )
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return by_segment({label: self.segment(label).tables() for label in self.loaders})
+
+    def measure(self, data: Source, segment: object = None, **reading: Any) -> Evaluation:
+        options = self._options(reading)
+        cells = read_cells(options, Path.cwd(), data, self.record.response.name)[0]
+        if segment is not None:
+            label = label_among(self.loaders, segment, self.by, self._key)
+            cells = cells.less(np.flatnonzero(self.labels_in(cells, options) != label).tolist())
+        labels = self.labels_in(cells, options)
+        models, findings = self._usable(label for label in labels.dropna().unique() if label in self.loaders)
+        findings += self._without_model(labels[~labels.isin(list(models))])
+        if not models:
+            raise DataError(" ".join(found.message for found in findings) or "The data have no rows to measure.")
+        rows = labels.groupby(labels).indices
+        found = evaluation_of({model: rows[label] for label, model in models.items()}, cells, options)
+        return replace(found, findings=(*findings, *found.findings))
 
     def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
         """Each row goes to its segment's model, and is blank if that has none. Raises `DataError` if all are."""

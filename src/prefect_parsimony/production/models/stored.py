@@ -13,7 +13,7 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.reading.cells import Cells
-from prefect_parsimony.data.reading.sources import read_every_row
+from prefect_parsimony.data.reading.sources import read_cells, read_every_row
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.evaluation.prediction import Need
@@ -21,12 +21,14 @@ from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import ends_of, read_weights, weight_column, weights_ahead
 from prefect_parsimony.production.models.document import Document
+from prefect_parsimony.production.models.evaluating import Evaluation, evaluation_of
 from prefect_parsimony.production.models.forecaster import Forecaster, Piece
 from prefect_parsimony.production.models.inputs import Inputs
+from prefect_parsimony.production.models.tables import tables_of
 from prefect_parsimony.production.storage import saved
 from prefect_parsimony.production.storage.files import DECISION, decode, encode
 from prefect_parsimony.production.storage.place import Place
-from prefect_parsimony.schema.errors import DataError, ParsimonyError
+from prefect_parsimony.schema.errors import DataError, ParsimonyError, SpecError
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, statement
 from prefect_parsimony.schema.record import Record
@@ -35,6 +37,8 @@ from prefect_parsimony.schema.record.versions import proposal_of
 from prefect_parsimony.schema.spec import DataSpec
 
 DOCUMENT = "model.json"
+BENCHMARK = "benchmark-"
+"""It leads the names of a benchmark's files, before its number."""
 MARKS = ("filled", "capped")
 
 
@@ -60,7 +64,9 @@ class StoredModel(FittedModel):
         """A model that does not load is no error until a prediction is asked for, so that it blocks no run."""
         try:
             document = Document.model_validate_json(files[DOCUMENT])
-            others = {name: content for name, content in files.items() if name != DOCUMENT}
+            others = {
+                name: content for name, content in files.items() if name != DOCUMENT and not name.startswith(BENCHMARK)
+            }
             # Format 1 marked an estimator that was not stored only by the absence of its file.
             if document.unstored or (document.format_version == 1 and document.estimator and not others):
                 return cls(document, None, dict(files))
@@ -114,6 +120,15 @@ class StoredModel(FittedModel):
         origin = self.document.forecast_origin
         return Forecaster(self.document, self.inputs, origin) if origin else None
 
+    @cached_property
+    def benchmarks(self) -> dict[str, "StoredModel"]:
+        """By name, those that were refitted with it. They serve only `evaluate`."""
+        by_number: dict[str, dict[str, bytes]] = {}
+        for name in sorted(name for name in self.contents if name.startswith(BENCHMARK)):
+            number, _, own = name.removeprefix(BENCHMARK).partition("-")
+            by_number.setdefault(number, {})[own] = self.contents[name]
+        return {model.name: model for model in map(StoredModel.from_files, by_number.values())}
+
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table, as the model sees it."""
         return (self.forecaster or self.inputs).sample_of(frame)
@@ -139,6 +154,16 @@ class StoredModel(FittedModel):
     def save_to(self, place: Place) -> dict[str, str]:
         """It gives the digests of the files."""
         return saved.write(place, self.files() | {DECISION: encode(self.record)}, version=self.version)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return tables_of(self)
+
+    def measure(self, data: Source, segment: object = None, **reading: Any) -> Evaluation:
+        if segment is not None:
+            raise SpecError(f"{self.name} was selected without `by`, so it has no segments.")
+        options = new_data.options_for(self.document.reading, reading)
+        cells = read_cells(options, Path.cwd(), data, self.document.job.response)[0]
+        return evaluation_of({self: np.arange(len(cells.frame))}, cells, options)
 
     def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
         """Raises `DataError` without a horizon, or without a future value that the model needs."""
