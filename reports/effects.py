@@ -14,11 +14,11 @@ from prefect_parsimony.reports.digits import amount, clip, percent, share
 from prefect_parsimony.reports.names import driver_name, event_name
 from prefect_parsimony.reports.outline import predicts_share
 from prefect_parsimony.reports.plots import Plot, line_key
+from prefect_parsimony.reports.summary import ON_PAGE_ONE
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.explanation import Driver, Effect
 
-ON_PAGE_ONE = 4
 _LEAST_SHARE = 0.005
 _LONG_TAILS = 4
 """Times the usual values' range."""

@@ -2,7 +2,7 @@
 
 import re
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from prefect_parsimony.reports.digits import clip, columns, outside_brackets, plain
 from prefect_parsimony.reports.wording import Wording
@@ -61,6 +61,8 @@ class Labels:
         return [term for term in terms if term not in chosen], [term for term in chosen if term not in terms]
 
     def _short(self, name: str) -> str:
+        if (name == "1" or name.endswith(": 1")) and self.is_formula(name):
+            return clip(name[:-1], _WIDTH) + self._t.name("names", "no_predictors")
         if columns(text := plain(name)) <= _WIDTH or not self.is_formula(name):
             return clip(text, _WIDTH + 16)
         lead = _split(text)[0]
@@ -82,7 +84,8 @@ def described(record: Record, chosen: Candidate, t: Wording) -> Markup | None:
     if chosen.formula.endswith("~ 1") and not chosen.estimator:
         return t("kind.constant")
     if (estimator := chosen.estimator) is not None:
-        kind = t(f"kind.{estimator}") if f"kind.{estimator}" in t else Markup("{}").format(clip(estimator, 40))
+        key = f"kind.{chosen.params.get('trees', estimator)}"
+        kind = t(key) if key in t else escape(clip(estimator, 40))
     elif (key := f"kind.{chosen.family}.{chosen.link}") in t:
         kind = t(key)
     else:

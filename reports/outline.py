@@ -37,6 +37,8 @@ class Outline:
     """Those for the table of candidates, the best first."""
     failures: dict[str, list[Candidate]]
     """By the check that they failed."""
+    is_contest: bool
+    """Whether more than one candidate could have been chosen."""
     tried: int
     failed: int
     headline: str
@@ -113,6 +115,7 @@ class Outline:
             leaders=leaders,
             listed=listed,
             failures=dict(failures),
+            is_contest=sum(not entry.role for entry in scored) > 1,
             tried=search.candidates if search else len(record.candidates),
             failed=search.failed if search else len(record.candidates) - len(scored),
             headline=summary.headline(record, chosen),
@@ -185,10 +188,10 @@ def _sections(record: Record, asked: Collection[str], has_notes: bool) -> list[s
         "review": selected,
         "glossary": selected,
     }
-    is_contest = len(record.candidates) > 1
+    has_others = len(record.candidates) > 1
     needed = {
-        "candidates": is_contest or not selected,
-        "trust": is_contest and (record.confidence_set or record.stability or record.averaging),
+        "candidates": has_others or not selected,
+        "trust": has_others and (record.confidence_set or record.stability or record.averaging),
         "production": incumbent and (incumbent.action != "first" or incumbent.pending or incumbent.holds),
         "checks": has_notes,
         "review": False,

@@ -37,6 +37,11 @@ def environment() -> ImmutableSandboxedEnvironment:
     del sandbox.globals["lipsum"], sandbox.filters["random"]  # the same record must give the same page
     for shown in (digits.clip, digits.fixed, digits.number, digits.p_value, digits.plain, digits.score, digits.share):
         sandbox.filters[shown.__name__] = shown
-    sandbox.filters |= {"amount": digits.amount, "percent": digits.percent, "headline": digits.headline}
+    sandbox.filters |= {
+        "amount": digits.amount,
+        "percent": digits.percent,
+        "headline": digits.headline,
+        "columns": digits.columns,
+    }
     sandbox.tests["noise"] = digits.is_noise
     return sandbox

@@ -6,6 +6,9 @@ from prefect_parsimony.reports.shortlist import rivals
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.choice import Candidate
 
+ON_PAGE_ONE = 4
+"""The drivers that page one names."""
+
 
 def headline(record: Record, chosen: Candidate | None) -> str:
     """The verdict, qualified where its plain wording would mislead."""
@@ -21,7 +24,8 @@ def headline(record: Record, chosen: Candidate | None) -> str:
 
 
 def has_ties(record: Record) -> bool:
-    return any(entry.reason and entry.reason.key.startswith("lost.tie") for entry in record.candidates)
+    reasons = {entry.reason.key for entry in record.candidates if entry.reason}
+    return any(key.startswith("lost.tie") for key in reasons) and "lost.weaker-penalty" not in reasons
 
 
 def biased(record: Record) -> list[tuple[str, dict[str, list[str]]]]:

@@ -36,12 +36,13 @@ def leaders(record: Record, outline: Outline, t: Wording, label: Labels) -> Char
 
 
 def _row(entry: Candidate, is_chosen: bool, t: Wording, label: Labels) -> Row:
+    name, bare = label(entry.name), t("names.no_predictors")
     notes = (
-        t("names.no_predictors") if entry.k is not None and entry.formula.endswith("~ 1") else "",
+        bare if entry.k is not None and entry.formula.endswith("~ 1") and bare not in name else "",
         "" if entry.k is None else f"k\u00a0=\u00a0{round(entry.k, 1)}",
         t("chosen") if is_chosen else t("names.benchmark") if entry.role else "",
     )
-    return Row(label(entry.name), " · ".join(filter(None, notes)), "chosen" if is_chosen else "")
+    return Row(name, " · ".join(filter(None, notes)), "chosen" if is_chosen else "")
 
 
 def _standing(standing: Standings, loss: Score) -> Value:

@@ -7,6 +7,7 @@ from prefect_parsimony.reports.charts.geometry import Chart, Panel, Row, Value, 
 from prefect_parsimony.reports.digits import ABSENT, change, clip, fixed, number, p_value, plain, ratio, share
 from prefect_parsimony.reports.names import driver_name
 from prefect_parsimony.reports.outline import Outline
+from prefect_parsimony.reports.summary import ON_PAGE_ONE
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.explanation import Ratios
@@ -67,11 +68,12 @@ def in_force(record: Record, t: Wording) -> Chart | None:
 
 def drivers(record: Record, t: Wording) -> Chart | None:
     found = record.explanation and record.explanation.drivers
-    if not found or len(found.columns) < 3:  # page one has shown these
+    kept = record.stability.columns if record.stability and len(record.candidates) > 1 else {}
+    if not found or len(found.columns) <= (1 if kept else ON_PAGE_ONE):
         return None
-    shown, kept = found.columns[:DRIVERS], record.stability.columns if record.stability else {}
+    shown = found.columns[:DRIVERS]
     panels = [shares(t("axis.importance_share"), [entry.share for entry in shown])]
-    if kept and len(record.candidates) > 1:
+    if kept:
         panels.append(shares(t("axis.kept_in"), [kept.get(entry.column) for entry in shown]))
     return Chart([Row(driver_name(entry, t)) for entry in shown], panels, len(found.columns) - len(shown))
 

@@ -80,7 +80,7 @@ def test_a_label_has_no_relevel(term, expected):
         ({"formula": "y ~ x + zone"}, "a linear regression on 3 columns"),
         ({"family": "binomial", "link": "logit"}, "a logistic regression with curves on 3 columns"),
         ({"formula": "y ~ x", "params": {"penalty": "lasso"}}, "a linear regression with a lasso penalty on 3 columns"),
-        ({"estimator": "boosted"}, "boosted trees on 3 columns"),
+        ({"estimator": "boosted trees", "params": {"trees": "boosted"}}, "boosted trees on 3 columns"),
         ({"formula": "y ~ 1"}, "a constant prediction"),
     ],
 )

@@ -43,6 +43,13 @@ def test_a_lasso_uses_only_the_columns_that_it_leaves_and_its_steps_are_no_rival
     assert record.stability.columns["a"] == 1 > 0.5 > record.stability.columns.get("d", 0)
 
 
+def test_a_step_that_scores_better_is_not_said_to_score_no_better():
+    record = select(listed(LASSO), world(effects=(1, 1, 1, 1)))
+    chosen = record.candidate(record.chosen)
+    ahead = [each for each in record.candidates if each.k == chosen.k and each.compared.mean < chosen.compared.mean]
+    assert {each.reason.key for each in ahead} == {"lost.weaker-penalty"}
+
+
 def test_another_path_is_one_rival():
     record = select(listed("y ~ a + b", LASSO), world(effects=(1, 1, 0, 0)))
     assert record.chosen == "y ~ a + b"

@@ -49,6 +49,8 @@ def why_lost(decision: Decision, number: int, kept: Sequence[str]) -> Statement:
             else "among-estimators"
         )
         return statement(f"lost.{key}")
+    if size[number] == size[decision.chosen] and loss < board.compared[decision.chosen] and not by_criteria:
+        return statement("lost.weaker-penalty")  # among equals in size, nothing else outranks a lower loss
     return on_size(int(size[number]), int(size[decision.chosen]), "criterion" if by_criteria else "cv")
 
 

@@ -95,6 +95,7 @@ lost.benchmark: It is a benchmark, which is scored and never chosen.
 lost.larger: It passes the same tests, but has {k} parameters against {chosen}.
 lost.tie-criterion: It is as simple as the chosen model, but no better on the criterion.
 lost.tie-cv: It is as simple as the chosen model, but no better in cross-validation.
+lost.weaker-penalty: It passes the same tests with as many parameters, but its penalty is weaker.
 lost.no-criterion: It has no likelihood, and the deciding rule needs one.
 lost.estimator: It passes the same tests, but an estimator counts as more complex than any formula.
 lost.among-estimators: It passes the same tests, but an estimator with a lower CV loss, or a simpler setting, does too.

@@ -5,7 +5,7 @@ decision.title: The decision, step by step
 decision.intro: >-
   The rules are set in advance, and the goal is {goal}. Each rule picks a candidate, but they do not vote: the last step
   says which one decides. “Simplest” means the fewest parameters, k.
-decision.no_contest: With one candidate, the rules have nothing to compare.
+decision.no_contest: Only one candidate could be chosen, so the rules have nothing to compare.
 decision.estimators: >-
   Estimators count as more complex than any formula; among them the lowest loss wins, unless a grid is declared simplest
   first.
@@ -132,8 +132,9 @@ candidates.delta: Delta
 candidates.weight: Akaike weight
 candidates.cv: CV loss ± SE
 candidates.chosen: Chosen.
-candidates.adds: It adds {terms}.
-candidates.lacks: It lacks {terms}.
+candidates.adds: It adds {added}.
+candidates.lacks: It lacks {lacking}.
+candidates.swaps: It has {added} in place of {lacking}.
 candidates.lower: Lower scores are better, and shaded ones lie inside their band.
 candidates.support: "The summed Akaike weight of the models that hold each term:"
 candidates.support_is: Even a useless term often collects a quarter, and more if it is in more of the candidates.
@@ -168,9 +169,7 @@ trust.columns: >-
 trust.few_halves: This job is too costly to repeat often enough to say how steady the choice is.
 trust.average_ahead: >-
   <b>An average of {count} models by Akaike weight predicts better,</b> gaining {gain} on unseen rows.
-trust.average_not_ahead: >-
-  An average of {count} models by Akaike weight does not predict clearly better: it gains {gain}.
-trust.average_level: An average of {count} models by Akaike weight predicts the same.
+trust.average_not_ahead: An average of {count} models by Akaike weight does not predict clearly better.
 trust.beats: "It beats a constant prediction: its loss is lower by {gain}."
 trust.does_not_beat: >-
   <b>These folds do not show it to be better than a constant prediction</b>, over which it gains {gain}.

@@ -13,7 +13,6 @@ front.owner: Owner
 front.run: Run
 front.chosen: "Chosen: <b>{name}</b>"
 front.it_is: It is {kind}.
-front.listed_as: This report lists it as “{name}”.
 front.why: Why this one
 front.leaders: Leading candidates
 front.caption.lead: <b>Fewest parameters (k) first; further left is better.</b>

@@ -52,6 +52,7 @@ lost.benchmark: 它是基准模型，只参与评分，不会入选。
 lost.larger: 它通过了同样的检验，但有 {k} 个参数，而入选模型只有 {chosen} 个。
 lost.tie-criterion: 它与入选模型同样简单，但在信息准则上并不更好。
 lost.tie-cv: 它与入选模型同样简单，但在交叉验证中并不更好。
+lost.weaker-penalty: 它通过了同样的检验，参数个数也相同，但惩罚较弱。
 lost.no-criterion: 它没有似然，而起决定作用的规则需要似然。
 lost.estimator: 它通过了同样的检验，但估计器被视为比任何公式模型都复杂。
 lost.among-estimators: 它通过了同样的检验，但另一个交叉验证损失更低或设置更简单的估计器也通过了。

@@ -3,7 +3,7 @@
 # The decision
 decision.title: 决策过程
 decision.intro: 规则是事先确定的，建模目标是{goal}。每条规则各选出一个候选模型，但不作投票：由最后一步说明以哪条规则为准。“最简单”指参数个数 k 最少。
-decision.no_contest: 只有一个候选模型，各规则无从比较。
+decision.no_contest: 可供选择的只有一个候选模型，各规则无从比较。
 decision.estimators: 估计器被视为比任何公式模型都复杂；估计器之间以损失最低者为先，除非网格被声明为由简到繁排列。
 decision.step: 步骤
 decision.numbers: 结果
@@ -113,8 +113,9 @@ candidates.delta: Δ
 candidates.weight: Akaike 权重
 candidates.cv: 交叉验证损失 ± 标准误
 candidates.chosen: 入选。
-candidates.adds: 它多了 {terms}。
-candidates.lacks: 它少了 {terms}。
+candidates.adds: 它多了 {added}。
+candidates.lacks: 它少了 {lacking}。
+candidates.swaps: 它以 {added} 代替了 {lacking}。
 candidates.lower: 得分越低越好，带阴影的落在相应区间内。
 candidates.support: 包含各项的模型的 Akaike 权重之和：
 candidates.support_is: 即使是无用的项也常会得到四分之一；含有它的候选模型越多，得到的也越多。
@@ -143,8 +144,7 @@ trust.halves: 用一半数据重复选择 {count} 次，其中 {share} 选中的
 trust.columns: 用一半数据重复选择 {samples} 次，模型的 {count} 列中有 {steady} 列在多数重复中被保留。一半数据所能支持的列少于全部数据。
 trust.few_halves: 该任务计算量太大，重复的次数不足以说明选择是否稳定。
 trust.average_ahead: <b>按 Akaike 权重对 {count} 个模型取平均，预测得更好，</b>在未见过的行上改进 {gain}。
-trust.average_not_ahead: 按 Akaike 权重对 {count} 个模型取平均，预测并不明显更好：改进为 {gain}。
-trust.average_level: 按 Akaike 权重对 {count} 个模型取平均，预测相同。
+trust.average_not_ahead: 按 Akaike 权重对 {count} 个模型取平均，预测并不明显更好。
 trust.beats: 它优于常数预测：损失低 {gain}。
 trust.does_not_beat: <b>这些折未能证明它优于常数预测</b>，相对于常数预测的改进为 {gain}。
 trust.holdout.rows: 在任何学习之前，先留出了 {count} 行。

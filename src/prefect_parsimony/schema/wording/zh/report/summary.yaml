@@ -13,7 +13,6 @@ front.owner: 负责人
 front.run: 运行
 front.chosen: 入选模型：<b>{name}</b>
 front.it_is: 它是{kind}。
-front.listed_as: 本报告中称之为“{name}”。
 front.why: 入选理由
 front.leaders: 领先的候选模型
 front.caption.lead: <b>参数个数（k）少的在前；越靠左越好。</b>
