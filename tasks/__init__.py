@@ -15,6 +15,7 @@ from prefect_parsimony.tasks.modelling import (
     select,
     select_segments,
     split,
+    stack,
     validate,
 )
 from prefect_parsimony.tasks.publishing import publish
@@ -38,6 +39,7 @@ __all__ = [
     "select",
     "select_segments",
     "split",
+    "stack",
     "store",
     "validate",
 ]

@@ -15,7 +15,7 @@ from prefect_parsimony.production.segments.summary import Outcome
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.spec import Spec
-from prefect_parsimony.selection import comparison, procedure
+from prefect_parsimony.selection import comparison, procedure, stacking
 from prefect_parsimony.selection import lineup as lineups
 from prefect_parsimony.selection import replays as replaying
 from prefect_parsimony.selection.assessment import assess as assessing
@@ -83,6 +83,12 @@ def cross_validate(study: Study, batch: Batch) -> Validated:
 def repeat_search(study: Study, plan: optimisms.SearchInFold) -> optimisms.FoldOptimism:
     """Repeat a search on one fold's training rows, to see how far its pick is flattered."""
     return optimisms.repeat_search(study, plan)
+
+
+@stage_task
+def stack(study: Study, plan: stacking.StackPlan) -> stacking.Stacked:
+    """Learn the shares of an average's parts."""
+    return stacking.stack(study, plan)
 
 
 @stage_task

@@ -15,6 +15,8 @@ class Combination(CandidateSearch):
     """Without its parts."""
     names: tuple[str, ...]
     """Of the entries that give them."""
+    is_stacked: bool = False
+    """Whether their shares are learned."""
 
     @property
     def whole(self) -> Model:
@@ -26,12 +28,12 @@ class Combination(CandidateSearch):
     def guess(self) -> Pool:
         return self.of(())
 
-    def of(self, parts: tuple[Model, ...]) -> Pool:
+    def of(self, parts: tuple[Model, ...], shares: tuple[float, ...] = ()) -> Pool:
         blocks = tuple({block.term.key: block for part in parts for block in part.blocks}.values())
         others = tuple(dict.fromkeys(block for part in parts for block in part.other_blocks))
-        model = replace(self.model, blocks=blocks, other_blocks=others, parts=parts)
+        model = replace(self.model, blocks=blocks, other_blocks=others, parts=parts, shares=shares)
         return Pool(model, np.ones((1, len(blocks)), dtype=bool), (model,))
 
     def offer(self, model: Model) -> Pool | None:
         """The caller sees to it that the parts are offered too."""
-        return self.of(model.parts) if replace(model, other_blocks=()).kind == self.model.kind else None
+        return self.of(model.parts, model.shares) if replace(model, other_blocks=()).kind == self.model.kind else None

@@ -36,6 +36,8 @@ class Model:
     """Terms that it uses beside the fixed ones, as a zero part or a random effect does."""
     parts: tuple["Model", ...] = ()
     """The models that it combines."""
+    shares: tuple[float, ...] = ()
+    """Of those parts, where they were learned. Like coefficients, they are no part of its identity."""
     entry: int = 0
     """The position of its entry in the spec."""
     is_benchmark: bool = False
@@ -47,6 +49,10 @@ class Model:
     @property
     def terms(self) -> list[str]:
         return [block.term.label for block in self.blocks]
+
+    @property
+    def part_shares(self) -> tuple[float, ...]:
+        return self.shares or tuple(1 / len(self.parts) for _ in self.parts)
 
     @property
     def all_blocks(self) -> tuple[Block, ...]:

@@ -94,8 +94,16 @@ def out_of_fold(
 
 def remembering(model: "Model", sample: Sample, folds: Folds, need: Need, each: Mapper = map) -> OutOfFold:
     """`out_of_fold`, done once for a costly model however many stages ask. Fewer repeats are the first of more."""
-    key = model.identity, model.seed, need, sample.stamp()
-    return remembered(folds, key, lambda: out_of_fold(model, sample, folds, need, each=each))
+    return remembered(folds, _key(model, sample, need), lambda: out_of_fold(model, sample, folds, need, each=each))
+
+
+def remembering_any(model: "Model", sample: Sample, folds: Folds, need: Need) -> OutOfFold:
+    """Likewise by the model's own path, which may be a fast one."""
+    return remembered(folds, _key(model, sample, need), lambda: model.out_of_fold(sample, folds, need))
+
+
+def _key(model: "Model", sample: Sample, need: Need) -> Hashable:
+    return model.identity, model.seed, need, sample.stamp()
 
 
 def remembered(folds: Folds, key: Hashable, predict: Callable[[], OutOfFold]) -> OutOfFold:

@@ -14,10 +14,12 @@ from prefect_parsimony.selection.decision.optimism import (
     pick_of,
     plan_searches,
     repeat_search,
+    with_optimism,
 )
 from prefect_parsimony.selection.decision.scoreboard import Scoreboard, SearchOptimism
 from prefect_parsimony.selection.decision.screening import shortlist_batches
 from prefect_parsimony.selection.lineup import line_up
+from prefect_parsimony.selection.stacking import StackPlan, stack
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.batches import (
     Batch,
@@ -48,25 +50,47 @@ def score_candidates(study: Study, runner: Runner, optimism: Mapping[int, Search
     while shortlist := shortlist_batches(study, lineup, fits, losses):
         losses += runner.map("Cross-validating the shortlist", study, (cross_validate, shortlist))[0]
     measures = optimism is None and has_challengers(study, lineup)
-    if measures or any(isinstance(search, Combination) for search in study.searches):
-        board = Scoreboard.of(lineup, fits, losses, study.folds.sizes)
-        lineup, combined = _with_combinations(study, board)
-        searches = plan_searches(study, board) if measures else []
-        more, gaps = runner.map("Checking the searches", study, (cross_validate, combined), (repeat_search, searches))
-        return Scores(lineup, fits, losses + more, by_entry(gaps) if optimism is None else optimism)
-    return Scores(lineup, fits, losses, optimism or {})
+    combinations = [search for search in study.searches if isinstance(search, Combination)]
+    if not (measures or combinations):
+        return Scores(lineup, fits, losses, optimism or {})
+    board, batches = Scoreboard.of(lineup, fits, losses, study.folds.sizes), []
+    # An entry whose models all failed gives no part, and a combination of fewer than two is left out.
+    picks = {search: own for search in combinations if len(own := _picks(study, board, search)) > 1}
+    for search, own in picks.items():
+        if not search.is_stacked:
+            batches.append(Batch(np.array([len(lineup)]), search.of(tuple(map(lineup.model, own)))))
+            lineup = Lineup((*lineup.pools, batches[-1].pool))
+    searches = plan_searches(study, board) if measures else []
+    more, gaps = runner.map("Checking the searches", study, (cross_validate, batches), (repeat_search, searches))
+    scores = Scores(lineup, fits, losses + more, by_entry(gaps) if optimism is None else optimism)
+    stacks = {search: own for search, own in picks.items() if search.is_stacked}
+    return (
+        _with_stacks(study, runner, scores, with_optimism(study, board, scores.optimism), stacks) if stacks else scores
+    )
 
 
-def _with_combinations(study: Study, board: Scoreboard) -> tuple[Lineup, list[Batch]]:
-    """An entry whose models all failed gives no part, and a combination of fewer than two is left out."""
-    lineup, batches = board.lineup, []
-    for search in study.searches:
-        if isinstance(search, Combination):
-            picks = [pick_of(study, board, _named(study, board, name)) for name in search.names]
-            if len(parts := tuple(board.lineup.model(pick) for pick in picks if pick is not None)) > 1:
-                batches.append(Batch(np.array([len(lineup)]), search.of(parts)))
-                lineup = Lineup((*lineup.pools, batches[-1].pool))
-    return lineup, batches
+def _with_stacks(
+    study: Study, runner: Runner, scores: Scores, board: Scoreboard, picks: Mapping[Combination, list[int]]
+) -> Scores:
+    """A stack that gives everything to one part is that part, which competes already."""
+    optimism = np.zeros(len(board.lineup)) if board.optimism is None else board.optimism
+    plans = [
+        StackPlan(search.whole.entry, tuple(map(board.lineup.model, own)), tuple(optimism[own].tolist()))
+        for search, own in picks.items()
+    ]
+    (results,) = runner.map("Stacking", study, (stack, plans))
+    for search, plan, result in zip(picks, plans, results, strict=True):
+        if len(kept := [pair for pair in zip(plan.parts, result.shares, strict=True) if pair[1]]) > 1:
+            scores = scores._replace(
+                lineup=Lineup((*scores.lineup.pools, search.of(*zip(*kept, strict=True)))),
+                losses=[*scores.losses, Validated(np.array([len(scores.lineup)]), result.losses)],
+            )
+    return scores
+
+
+def _picks(study: Study, board: Scoreboard, search: Combination) -> list[int]:
+    picks = (pick_of(study, board, _named(study, board, name)) for name in search.names)
+    return [pick for pick in picks if pick is not None]
 
 
 def _named(study: Study, board: Scoreboard, name: str) -> Flags:

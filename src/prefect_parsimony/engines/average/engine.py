@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import special
 
-from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.average.mixing import averaged, mixed
 from prefect_parsimony.engines.average.sql import AverageSql
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.combination import Combination
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import HasOwnSearch, ReadsResponse, StatesCost
+from prefect_parsimony.engines.refitting import remembering_any
 from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.prediction import Need, Prediction
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -26,19 +27,21 @@ from prefect_parsimony.schema.spec import CandidateSpec
 class Average(Fitted):
     design: Design
     parts: list[Fitted]
+    shares: tuple[float, ...] = ()
+    """Empty if the parts count equally."""
 
     def __post_init__(self) -> None:
         self.has_memory = any(part.has_memory for part in self.parts)
 
     def predict(self, sample: Sample) -> Prediction:
-        return _averaged([part.predict(sample) for part in self.parts])
+        return averaged([part.predict(sample) for part in self.parts], self.shares)
 
     def forecast(self, rows: Sample) -> Prediction:
         """Each part's lags are its own forecasts."""
-        return _averaged([part.forecast(rows) for part in self.parts])
+        return averaged([part.forecast(rows) for part in self.parts], self.shares)
 
     def after(self, rows: Sample) -> "Average":
-        return Average(self.design, [part.after(rows) for part in self.parts])
+        return Average(self.design, [part.after(rows) for part in self.parts], self.shares)
 
     def in_new_groups(self, sample: Sample) -> Flags:
         return np.asarray(np.any([part.in_new_groups(sample) for part in self.parts], axis=0))
@@ -74,7 +77,7 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
             files = {name.removeprefix(prefix): data for name, data in stored.files.items() if name.startswith(prefix)}
             learned = Design(part.blocks, part.intercept, own["learned"], own["levels"])
             parts.append(part.engine.restore(part, learned, Stored(own["state"], files)))
-        return Average(design, parts)
+        return Average(design, parts, model.shares)
 
     def define(self, definition: Definition) -> Model:
         model = super().define(definition)
@@ -82,21 +85,21 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
         return replace(model, name=name, intercept=False, estimator="average")
 
     def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch:
-        return Combination(model, tuple(model.params["average"]))
+        return Combination(model, tuple(model.params["average"]), bool(model.params.get("stacking")))
 
     def for_classes(self, entry: CandidateSpec) -> Engine:
         return self
 
     def signature(self, model: Model) -> list[Any]:
-        return [self.name, sorted(part.identity for part in model.parts)]
+        return ["stack" if model.shares else self.name, sorted(part.identity for part in model.parts)]
 
     def right_side(self, model: Model) -> str:
         return " + ".join(dict.fromkeys(column.name for column in model.columns)) or "1"
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
-        each = [part.out_of_fold(sample, folds, need) for part in model.parts]
+        each = [remembering_any(part, sample, folds, need) for part in model.parts]
         stamp = next((result.stamp for result in each if result.stamp != sample.stamp()), sample.stamp())
-        return OutOfFold(_mixed([result.predicted for result in each], need), stamp=stamp)
+        return OutOfFold(mixed([result.predicted for result in each], model.shares, need), stamp=stamp)
 
     def effort(self, model: Model) -> float:
         """The costly parts' out-of-fold predictions are remembered."""
@@ -104,26 +107,8 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
 
 
 def _joined(model: Model, sample: Sample, parts: list[Fitted]) -> Average:
-    average = Average(Design.learn(model.blocks, model.intercept, sample)[0], parts)
+    average = Average(Design.learn(model.blocks, model.intercept, sample)[0], parts, model.shares)
     stamp = sample.stamp()
     average.stamp = next((part.stamp for part in parts if part.stamp != stamp), stamp)
     average.keeps_rows = any(part.keeps_rows for part in parts)
     return average
-
-
-def _averaged(each: list[Prediction]) -> Prediction:
-    """The density is the mixture's. The quantiles are averaged, so that intervals are as wide as the parts' are."""
-    densities = [part.log_density for part in each if part.log_density]
-    quantiles = [part.quantile for part in each if part.quantile]
-    return Prediction(
-        _mixed([part.mean for part in each], "mean"),
-        (lambda: _mixed([own() for own in densities], "log_density")) if len(densities) == len(each) else None,
-        (lambda level: _mixed([own(level) for own in quantiles], "mean")) if len(quantiles) == len(each) else None,
-    )
-
-
-def _mixed(values: list[Floats], need: Need) -> Floats:
-    """The mean of an equal mixture, or its log density."""
-    if need == "log_density":
-        return np.asarray(special.logsumexp(values, axis=0) - np.log(len(values)))
-    return np.asarray(np.mean(values, axis=0))

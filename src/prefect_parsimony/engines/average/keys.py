@@ -18,6 +18,8 @@ class AverageKeys(BuiltInKeys):
 
     average: Names = Field(max_length=50)
     """The names of the entries whose predictions are averaged."""
+    stacking: bool | None = None
+    """Learn each entry's share from the out-of-fold predictions. By default they count equally."""
 
     @field_validator("average")
     @classmethod

@@ -14,9 +14,8 @@ if TYPE_CHECKING:
 class AverageSql(WritesSql):
     def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
         parts = cast("Average", fitted).parts
-        weights = [1 / len(parts)] * len(parts)
         means = [_of_part(part, own, rows) for part, own in zip(model.parts, parts, strict=True)]
-        return [weighted(weights, column) for column in zip(*means, strict=True)]
+        return [weighted(model.part_shares, column) for column in zip(*means, strict=True)]
 
 
 def _of_part(part: Model, fitted: Fitted, rows: Rows) -> list[Sql]:

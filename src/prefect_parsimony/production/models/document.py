@@ -82,6 +82,7 @@ class Component(Part):
     terms: list[list[StoredFactor]]
     other_terms: list[list[StoredFactor]] = []
     parts: list["Component"] = []
+    shares: list[float] = []
 
     @classmethod
     def of(cls, model: Model) -> "Component":
@@ -96,6 +97,7 @@ class Component(Part):
             terms=stored_terms(model.blocks),
             other_terms=stored_terms(model.other_blocks),
             parts=[Component.of(part) for part in model.parts],
+            shares=list(model.shares),
         )
 
     def model(self) -> Model:
@@ -110,6 +112,7 @@ class Component(Part):
             *kind,
             _blocks(self.other_terms),
             parts,
+            tuple(self.shares),
         )
 
 

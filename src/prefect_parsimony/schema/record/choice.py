@@ -28,6 +28,8 @@ class Candidate(Part):
     role: Literal["benchmark"] | None = None
     parts: list[str] = []
     """The candidates that it averages."""
+    shares: list[float] = []
+    """Of each of those, if they were learned by stacking. Otherwise they count equally."""
     k: int | float | None = None
     """Degrees of freedom, which are fractional for a penalised or smoothed fit."""
     loglik: float | None = None

@@ -111,6 +111,7 @@ def _described(study: Study, board: Scoreboard, number: int, name: str) -> Candi
         params=model.params,
         role="benchmark" if model.is_benchmark else None,
         parts=[part.name for part in model.parts],
+        shares=list(model.shares),
         k=as_number(board.fits.k[number]),
         failure=cause.code if cause else None,
         reason=statement(cause.key, names=name, **cause.facts) if cause else None,

@@ -148,7 +148,7 @@ def with_optimism(study: Study, board: Scoreboard, searched: Mapping[int, Search
         of_picks[entry] = optimism[pick]
     for pool, numbers in board.lineup:
         if parts := pool.whole.parts:  # optimism is a covariance with the response, so it averages as predictions do
-            optimism[numbers] = np.mean([of_picks.get(part.entry, 0.0) for part in parts])
+            optimism[numbers] = np.dot(pool.whole.part_shares, [of_picks.get(part.entry, 0.0) for part in parts])
     return replace(board, optimism=optimism, searched=dict(searched))
 
 
@@ -161,12 +161,19 @@ def _is_searched(study: Study, pool: Pool) -> bool:
 
 
 def _of_tuning(board: Scoreboard, own: Flags) -> float:
-    """Each fold scores the setting that the other folds prefer, as in Tibshirani and Tibshirani (2009)."""
     losses = np.concatenate([batch.losses.folds[own[batch.candidates]] for batch in board.validated])
-    totals = losses * board.sizes
-    preferred = np.argmin(totals.sum(axis=2, keepdims=True) - totals, axis=0)
-    honest = np.take_along_axis(totals, preferred[None], axis=0).sum() / board.sizes.sum()
+    honest = np.average(as_other_folds_prefer(losses, board.sizes, np.zeros(len(losses))), weights=board.sizes)
     return max(float(honest - board.cv_mean[own].min()), 0.0)
+
+
+def as_other_folds_prefer(losses: Floats, sizes: Floats, surcharges: Floats) -> Floats:
+    """Each fold's loss under the setting that the other folds prefer, as in Tibshirani and Tibshirani (2009).
+
+    `losses` are per setting, repeat and fold, and the preference adds a surcharge to each setting's.
+    """
+    totals = (losses + surcharges[:, None, None]) * sizes
+    preferred = np.argmin(totals.sum(axis=2, keepdims=True) - totals, axis=0)
+    return np.take_along_axis(losses, preferred[None], axis=0)[0]
 
 
 def _by_size(sizes: Floats, known: dict[float, float]) -> Floats:
