@@ -90,10 +90,10 @@ def promised(world, rows, generator):
         predicted[fold == each] = world.fit(x[fold != each], y[fold != each])(x[fold == each])
     loss, sizes = loss_named(world.loss, sample), np.bincount(fold)
     score = score_of(np.bincount(fold, loss.rows(sample, predicted)) / sizes, sizes)
-    tested = Tested(sample, None, np.ones(rows, dtype=bool), sample, predicted, np.full(rows, y.mean()))
+    tested = Tested(sample, predicted, np.full(rows, y.mean()), adds_up=True, sample=sample, folds=None, where=None)
     found = {"misfit": Misfit(mae=0, rmse=score.mean**0.5, r2=None, constant_mae=0, constant_rmse=0)}
     if not world.target.has_intervals:
-        found = measures.measure(tested, adds_up=True)
+        found = measures.measure(tested)
     accuracy = Accuracy(basis="own", rows=rows, **{"actual": y.mean(), "predicted": predicted.mean()} | found)
     width = np.quantile(np.abs(y - predicted), LEVEL, method="higher") if world.target.has_intervals else None
     return world.fit(x, y), Promise(loss, score, rows, accuracy), width

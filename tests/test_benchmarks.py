@@ -24,3 +24,8 @@ def test_a_year_of_monitoring_is_played(script):
     monitoring = script("monitoring.py")
     world, rows = monitoring["SETTINGS"]["event, 1 in 3"]
     assert monitoring["first_alarm"](world, rows, 20, 0, worse_from=0)[0] < 100
+
+
+def test_the_intervals_of_the_measures_hold_in_grouped_rows(script):
+    measures = script("measures.py")
+    assert measures["coverage"](*measures["WORLDS"]["groups"], tables=100, population=100_000).between(0.85, 1).all()

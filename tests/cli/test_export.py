@@ -53,7 +53,7 @@ def test_no_label_becomes_markup(folder, parsimony):
         parsimony("export", "model", "--out", name)
     markdown, latex = ((folder / name).read_text(encoding="utf-8") for name in ("tables.md", "tables.tex"))
     assert r"| &lt;r>a\|b&lt;/r> \*c\* \[d\](e) |" in markdown
-    assert "| Model | K | Log-likelihood | AICc | Δ | Weight | Cum. weight | Chosen |" in markdown
+    assert "| Model | K | Log-lik. | AICc | Δ | Weight | Cum. weight | Chosen |" in markdown
     assert r"& 50\% \& \textbackslash{}input\{x\}\_-{}- &" in latex
     assert latex.isascii()
 

@@ -8,7 +8,9 @@ from pytest import approx
 from scipy.special import expit
 from worlds import codes, listed, succeed, validated, world
 
-from prefect_parsimony import select
+from prefect_parsimony import fit, select
+from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.production.monitoring.promise import Promise
 from prefect_parsimony.reports import effects, plots, render_html
 
 NEIGHBOURS = {"estimator": "KNeighborsRegressor", "params": {"n_neighbors": 2}}
@@ -84,6 +86,14 @@ def test_page_one_gives_the_error_under_stricter_folds_and_the_key_that_mends_th
     mended = select(listed(entry, **key), table)
     assert "optimistic-folds" not in codes(mended)
     assert mended.candidates[0].cv.mean == approx(stricter.loss.mean, rel=0.25)
+
+
+def test_monitoring_is_promised_the_error_that_page_one_gives(rng):
+    model = fit(listed("y ~ a"), sales(rng))
+    stricter = model.record.stricter
+    promise = Promise.of(model, Sample(np.arange(2), np.ones(2), {}))
+    assert stricter.loss.mean > 1.2 * stricter.usual
+    assert (promise.score.mean, promise.typical_miss) == (stricter.loss.mean, stricter.accuracy.misfit.rmse)
 
 
 def test_one_wild_fold_does_not_hide_that_all_are_worse(rng):

@@ -12,6 +12,7 @@ from prefect_parsimony.evaluation.tested import Judged
 
 _ROWS_FOR_TENTHS = 400
 _NEWTON_STEPS = 50
+_DIGITS = 12  # beyond which sums of shares hold only rounding, so that a constant's Gini is 0
 
 
 def _mean(judged: Judged, values: Floats | Flags, scale: Scale) -> Figure:
@@ -40,12 +41,15 @@ def _concordance(scores: Floats, hits: Floats, misses: Floats) -> tuple[Figure, 
     hits_at, misses_at = np.bincount(ranks, hits), np.bincount(ranks, misses)
     hits_up_to, misses_up_to = hits_at.cumsum(), misses_at.cumsum()
     misses_below, hits_above = misses_up_to - misses_at / 2, 1 - hits_up_to + hits_at / 2
-    auc = float(hits_at @ misses_below)
+    auc = round(float(hits_at @ misses_below), _DIGITS)
     widest = np.abs(misses_up_to - hits_up_to).argmax()
     gap, below = misses_up_to[widest] - hits_up_to[widest], ranks <= widest
     return (
         Figure(auc, hits * (misses_below[ranks] - auc) + misses * (hits_above[ranks] - auc), "logit"),
-        Figure(float(abs(gap)), misses * (below - misses_up_to[widest]) - hits * (below - hits_up_to[widest])),
+        Figure(
+            round(float(abs(gap)), _DIGITS),
+            misses * (below - misses_up_to[widest]) - hits * (below - hits_up_to[widest]),
+        ),
     )
 
 

@@ -54,6 +54,8 @@ def test_labels_are_read_as_in_training_and_lost_rows_are_named():
         model.evaluate(LATE.drop(columns="hit"))
     with pytest.raises(DataError, match="No row can be measured"):
         model.evaluate(LATE.assign(hit=None))
+    with pytest.raises(DataError, match="no rows"):
+        model.evaluate(LATE[:0])
 
 
 def test_the_training_rows_are_recognised():

@@ -42,6 +42,8 @@ class Evaluation:
 
 def evaluation_of(models: RowsByModel, cells: Cells, options: DataSpec) -> Evaluation:
     """The rows of all the models are measured together. Raises `DataError` if none can be."""
+    if cells.frame.empty:
+        raise DataError("The data have no rows to measure.")
     first, target = next(iter(models)), _common_target(models)
     labelled = LabelledTable(cells, options, first.document, first.record)
     frame, every = labelled.typed(model.document for model in models), labelled.sample(target)

@@ -60,6 +60,8 @@ def _typed(name: str, values: pa.ChunkedArray, is_text: bool, spec: Spec) -> pd.
         return (text.fill_null("") if name == spec.by else text).to_pandas().astype("str")
     if name in MARKS:
         return values.cast(pa.bool_()).fill_null(False).to_pandas()
+    if name == "decision":
+        return values.cast(pa.bool_()).to_pandas().astype("boolean")
     if pa.types.is_timestamp(values.type):
         return values.cast(layout.INSTANT if values.type.tz else layout.LOCAL_TIME).to_pandas()
     is_time = name in (SCORED_AT, spec.data.time)

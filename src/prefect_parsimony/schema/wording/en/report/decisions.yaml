@@ -27,13 +27,12 @@ cutoff.title: The cut-off
 cutoff.cutoff: Cut-off
 cutoff.flagged: Flagged
 cutoff.in_use: in use
-cutoff.none: No row
-cutoff.all: Every row
 cutoff.why: >-
   A false alarm costs {false_positive} and a missed event {false_negative}, so a row is flagged above a chance of
   {cutoff}.
 cutoff.basis.holdout: The figures are from {count:held-out row|held-out rows}. A lower cost is better.
 cutoff.basis.nested: The figures are from {count:row|rows} in the outer folds. A lower cost is better.
+cutoff.without_model: Flagging no row costs {none}, and flagging every row {all}.
 cutoff.optimistic: They share the optimism of the spec’s folds.
 cutoff.summary: >-
   At the cut-off of {cutoff} it flags {flagged} of rows and catches {sensitivity} of events, at a cost of {cost} a row;

@@ -27,11 +27,10 @@ cutoff.title: 阈值
 cutoff.cutoff: 阈值
 cutoff.flagged: 被标记
 cutoff.in_use: 采用
-cutoff.none: 全不标记
-cutoff.all: 全部标记
 cutoff.why: 一次误报的代价为 {false_positive}，一次漏报为 {false_negative}，因此概率高于 {cutoff} 的行被标记。
 cutoff.basis.holdout: 这些数字来自留出的 {count} 行。代价越低越好。
 cutoff.basis.nested: 这些数字来自外层各折的 {count} 行。代价越低越好。
+cutoff.without_model: 全不标记的代价为 {none}，全部标记为 {all}。
 cutoff.optimistic: 它们与配置中的分折方式一样偏于乐观。
 cutoff.summary: 在阈值 {cutoff} 下，它标记 {flagged} 的行，找出 {sensitivity} 的事件，每行代价为 {cost}；
 cutoff.summary.none: 全不标记的代价为 {cost}。
