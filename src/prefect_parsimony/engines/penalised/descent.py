@@ -127,7 +127,7 @@ class Newton(Descent):
         self.intercept = stack.family.link.of(self.level / np.vecdot(stack.weights, np.exp(stack.offset)))
         self.eta = self.intercept[:, None] + stack.offset
         self.mean = stack.family.link.mean(self.eta)
-        self.deviance = stack.deviance(self.mean)
+        self.deviance = stack.deviance(self.eta, self.mean)
         self.working, self.working_centre = np.zeros_like(self.eta), np.zeros_like(self.coefficients)
         self._renew(np.ones(len(self.fits), dtype=bool), 0.0)
         self.earlier: tuple[Floats, Floats] | None = None
@@ -192,7 +192,7 @@ class Newton(Descent):
             coefficients *= coefficients * self.coefficients > 0
         eta = self.stack.linear(coefficients) + intercept[:, None] + self.stack.offset
         mean = self.stack.family.link.mean(eta)
-        deviance = self.stack.deviance(mean)
+        deviance = self.stack.deviance(eta, mean)
         reached = self._objective(deviance, coefficients, lasso)
         if (falls := reached < objective).any():
             self.intercept = np.where(falls, intercept, self.intercept)
@@ -207,7 +207,7 @@ class Newton(Descent):
         for _ in range(_MOST_HALVINGS):
             coefficients, eta = self.coefficients + share * step, self.eta + share * change
             mean = self.stack.family.link.mean(eta)
-            deviance = self.stack.deviance(mean)
+            deviance = self.stack.deviance(eta, mean)
             objective = self._objective(deviance, coefficients, lasso)
             if (falls := objective <= before + 1e-13 * (before + self.level)).all():
                 self.coefficients, self.intercept = coefficients, self.intercept + share[:, 0] * shift

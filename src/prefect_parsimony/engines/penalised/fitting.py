@@ -59,12 +59,12 @@ class PenalisedRegression:
     def size(self) -> float:
         return 1 + self.descent.degrees_of_freedom(0) + self.family.extra_parameters
 
-    def _mean(self) -> Floats:
-        stack, descent = self.stack, self.descent
-        return self.family.link.mean(stack.linear(descent.coefficients) + descent.intercept + stack.offset)
+    def _eta(self) -> Floats:
+        return self.stack.linear(self.descent.coefficients) + self.descent.intercept + self.stack.offset
 
     def deviance(self) -> float:
-        return float(self.stack.deviance(self._mean())[0] * self.sample.prior_weights.sum())
+        eta = self._eta()
+        return float(self.stack.deviance(eta, self.family.link.mean(eta))[0] * self.sample.prior_weights.sum())
 
     def shrink(self, model: Model) -> Shrunk:
         self.descent.move_to(strength_of(model))
@@ -84,7 +84,7 @@ class PenalisedRegression:
             scaling=Scaling(np.append(0.0, stack.centre), np.append(1.0, stack.spread)),
             kept=kept,
             coefficients=coefficients[kept],
-            log_variance=family.log_variance(self.sample, self._mean()[0]).item(),
+            log_variance=family.log_variance(self.sample, family.link.mean(self._eta())[0]).item(),
             dispersion=0.0 if family.discrete else self.deviance() / residual_df,
         )
         fitted.stamp, fitted.df, fitted.separated = self.stamp, size, bool(stack.separated[0])

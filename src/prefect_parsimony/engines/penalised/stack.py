@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
@@ -58,9 +60,16 @@ class FoldStack:
         """X' v, per fit and column."""
         return (self.columns @ values[:, :, None])[:, :, 0]
 
-    def deviance(self, mean: Floats) -> Floats:
-        """Per unit of weight."""
-        return np.vecdot(self.weights, self.family.deviances(self.y, mean))
+    def deviance(self, eta: Floats, mean: Floats) -> Floats:
+        """Per unit of weight. That of a logit comes from `eta`, since 1 - mean has no digits left near certainty."""
+        if self.family.link_name != "logit":
+            return np.vecdot(self.weights, self.family.deviances(self.y, mean))
+        surprise = np.maximum(eta, 0) - self.y * eta - np.log(np.maximum(mean, 1 - mean))
+        return 2 * (np.vecdot(self.weights, surprise) - self._entropy)
+
+    @cached_property
+    def _entropy(self) -> Floats:
+        return np.vecdot(self.weights, special.entr(self.y) + special.entr(1 - self.y))
 
 
 def _response(family: Family, sample: Sample) -> tuple[Floats, bool]:
