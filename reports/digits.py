@@ -13,9 +13,6 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CUT_WORD = re.compile(r" \S{0,12}$")
 _SIGN = re.compile(r" [-+−] ")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
-_RELEVEL = re.compile(
-    r"""relevel\(((?:`[^`]*`|\([^()]*\)|[^,()`])+),\s*(?:ref\s*=\s*)?(?:"[^"]*"|'[^']*'|[^()"']+)\)"""
-)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -131,11 +128,6 @@ def clip(label: object, width: int = 200) -> str:
     if signs and text[signs[-1] + 1] != "+":  # the end of a term that is taken away must not seem to be added
         return f"{head} {text[signs[-1] + 1]} …{tail[::-1][1:]}"
     return f"{head} … {_CUT_WORD.sub('', tail)[::-1]}"
-
-
-def plain(text: str) -> str:
-    """Without `relevel(...)` around a column. A report names the reference levels beside the coefficients."""
-    return _RELEVEL.sub(r"\1", text)
 
 
 def outside_brackets(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:

@@ -4,8 +4,9 @@ import re
 
 from markupsafe import Markup, escape
 
-from prefect_parsimony.reports.digits import clip, columns, outside_brackets, plain
+from prefect_parsimony.reports.digits import clip, columns, outside_brackets
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.formula.spelling import plain, without_relevel
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.data import Response
@@ -68,7 +69,7 @@ class Labels:
         lead = _split(text)[0]
         entry = f"{clip(lead[:-2], 24)}: " if lead.endswith(": ") else ""
         if any(changes := self.changes(name) or ()):
-            signed = [f"{sign} {term}" for sign, terms in zip("+−", changes, strict=True) for term in terms]
+            signed = [f"{sign} {plain(term)}" for sign, terms in zip("+−", changes, strict=True) for term in terms]
             if columns(spelled := " ".join([entry + self._t.name("names", "as_chosen"), *signed])) <= _WIDTH + 4:
                 return clip(spelled)
         terms = _terms(self._formulas.get(name, name))
@@ -105,7 +106,7 @@ def described(record: Record, chosen: Candidate, t: Wording) -> Markup | None:
 
 
 def _terms(formula: str) -> list[str]:
-    return [term for term in _split(plain(formula))[1] if term != "1"]
+    return [term for term in _split(without_relevel(formula))[1] if term != "1"]
 
 
 def _split(name: str) -> tuple[str, list[str]]:

@@ -43,8 +43,8 @@ def draw(record: Record, outline: Outline, t: Wording, label: Labels) -> dict[st
     return {
         "roc": _roc(ranking.roc, t) if ranking else None,
         "by_class": _by_class(classes.calibration, record.response.classes, t) if classes else None,
-        "criteria": _criteria(record, outline, t),
-        "losses": _losses(record, outline, t),
+        "criteria": _criteria(record, outline, t) if outline.is_contest else None,
+        "losses": _losses(record, outline, t) if outline.is_contest else None,
         "curves": _curves(curves, record.response.name, t, label) if curves and curves.fitted else None,
         "calibration": _calibration(calibration, t, size) if calibration else None,
         "residuals": _residuals(residuals, t, size) if residuals else None,

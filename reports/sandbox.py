@@ -9,6 +9,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
 from pydantic import BaseModel
 
 from prefect_parsimony.reports import digits
+from prefect_parsimony.schema.formula.spelling import plain, without_relevel
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -35,7 +36,7 @@ def environment() -> ImmutableSandboxedEnvironment:
         lstrip_blocks=True,
     )
     del sandbox.globals["lipsum"], sandbox.filters["random"]  # the same record must give the same page
-    for shown in (digits.clip, digits.fixed, digits.number, digits.p_value, digits.plain, digits.score, digits.share):
+    for shown in (digits.clip, digits.fixed, digits.number, digits.p_value, digits.score, digits.share):
         sandbox.filters[shown.__name__] = shown
     sandbox.filters |= {
         "amount": digits.amount,
@@ -43,5 +44,6 @@ def environment() -> ImmutableSandboxedEnvironment:
         "headline": digits.headline,
         "columns": digits.columns,
     }
+    sandbox.filters |= {"plain": plain, "without_relevel": without_relevel}
     sandbox.tests["noise"] = digits.is_noise
     return sandbox

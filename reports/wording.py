@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from markupsafe import EscapeFormatter, Markup, escape
 
-from prefect_parsimony.reports.digits import clip, number, plain
+from prefect_parsimony.reports.digits import clip, number
+from prefect_parsimony.schema.formula.spelling import plain
 from prefect_parsimony.schema.messages import catalogue
 from prefect_parsimony.schema.record.basics import Fact, Finding, Statement
 

@@ -6,9 +6,13 @@ new check is never hidden by mistake.
 
 from collections.abc import Collection
 
+from prefect_parsimony.reports.digits import columns
+from prefect_parsimony.schema.messages import catalogue
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
 
+_ALWAYS_SHOWN, _WIDEST_FACT = 2, 60
+"""As in front/worries.html."""
 _OF_THE_CONTEST = (
     "cv-failed",
     "dependent-rows.groups",
@@ -38,8 +42,13 @@ def on_page_one(record: Record) -> list[Finding]:
 
 
 def notes(record: Record) -> list[Finding]:
-    """Page one has room for few findings and rewords some, so all stand here but those told in another way."""
-    return [found for found in record.findings if not (record.chosen and _is_told(record, found))]
+    """Page one has room for few findings and rewords some, so all stand here but those told in full elsewhere."""
+    if not record.chosen:
+        return record.findings
+    told = [found for found in on_page_one(record)[:_ALWAYS_SHOWN] if _is_shown_whole(found)]
+    if record.holdout and record.holdout.caveat:
+        told += [found for found in record.findings if found.code == "post-selection"]
+    return [found for found in record.findings if found not in told and not _is_among(found, _TOLD_ELSEWHERE)]
 
 
 def _is_worry(record: Record, found: Finding) -> bool:
@@ -54,10 +63,9 @@ def _is_worry(record: Record, found: Finding) -> bool:
     return not _is_among(found, _OF_THE_CONTEST)
 
 
-def _is_told(record: Record, found: Finding) -> bool:
-    is_caveat = found.code == "post-selection" and record.holdout is not None and record.holdout.caveat is not None
-    is_whole_on_page_one = found.code == "small-sample" and found in on_page_one(record)[:2]
-    return is_caveat or is_whole_on_page_one or _is_among(found, _TOLD_ELSEWHERE)
+def _is_shown_whole(found: Finding) -> bool:
+    is_reworded = f"plain.{found.key}" in catalogue("en", "report") or found.code == "biased-segment"
+    return not is_reworded and all(columns(str(fact)) <= _WIDEST_FACT for fact in found.facts.values())
 
 
 def _is_among(found: Finding, names: Collection[str]) -> bool:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 
 from prefect_parsimony.reports.charts.geometry import Chart, Panel, Row, Value, bars, column, shares
-from prefect_parsimony.reports.digits import ABSENT, change, clip, fixed, number, p_value, plain, ratio, share
+from prefect_parsimony.reports.digits import ABSENT, change, clip, fixed, number, p_value, ratio, share
 from prefect_parsimony.reports.names import driver_name
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.summary import ON_PAGE_ONE
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.formula.spelling import plain
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.explanation import Ratios
 from prefect_parsimony.schema.record.trust import LEVEL, Coefficient, Interval

@@ -14,7 +14,7 @@ RUNS = 6
 
 def drift(record: Record, t: Wording) -> Chart | None:
     every = record.incumbent.drift if record.incumbent else []
-    if not every:
+    if not any(entry.drifted for entry in every):
         return None
     shown = sorted(every, key=lambda entry: (not entry.drifted, -entry.index))[:COLUMNS]
     rows = [

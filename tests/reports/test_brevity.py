@@ -72,4 +72,4 @@ def test_a_worry_concerns_the_chosen_model_and_its_use_and_no_warning_is_lost(fo
         steps = record.steps.model_copy(update={"choice": record.steps.choice.model_copy(update={"goal": goal})})
         changed = record.model_copy(update={"findings": [found], "steps": steps})
         assert on_page_one(changed) == ([found] if goal in goals else [])
-        assert notes(changed) == [found]
+        assert found in on_page_one(changed) + notes(changed)

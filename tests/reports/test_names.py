@@ -4,9 +4,10 @@ import made_up_records as records
 import numpy as np
 import pytest
 
-from prefect_parsimony.reports.digits import clip, columns, plain
+from prefect_parsimony.reports.digits import clip, columns
 from prefect_parsimony.reports.names import Labels, described
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.formula.spelling import plain
 from prefect_parsimony.schema.messages import listing
 
 TERMS = [f"predictor_{number}" for number in range(12)]
@@ -67,7 +68,9 @@ def test_a_long_name_in_a_message_gets_its_label():
         ('relevel(Home, "owner")[rent]', "Home[rent]"),
         ('x:relevel(`a, (b)`, ref = "c), d")', "x:`a, (b)`"),
         ("relevel(factor(year), 2020) + relevel(g, 'b')", "factor(year) + g"),
-        ("relevel(", "relevel("),
+        ('relevel(cut(age, c(0, 9), labels = c("a")), "a")[b]', "cut(age)[b]"),
+        ("poly(x, 2) + `relevel(a, b)` + shortcut(a, b)", "poly(x, 2) + `relevel(a, b)` + shortcut(a, b)"),
+        ("it's relevel(a, b", "it's relevel(a, b"),
     ],
 )
 def test_a_label_has_no_relevel(term, expected):

@@ -71,7 +71,10 @@ def _means(probe: Probe, changes: Sequence[Change]) -> Floats:
 def _used_as_factors(model: Model) -> set[Column]:
     nodes = (node for block in blocks_in_use(model) for each in block.term.factors for node in walk(each.expression))
     calls = (node for node in nodes if isinstance(node, Call) and node.function == "factor")
-    return {column for call in calls for column in columns_of(call)}
+    unbanded = (
+        call for call in calls if not any(isinstance(each, Call) and each.function == "cut" for each in walk(call))
+    )
+    return {column for call in unbanded for column in columns_of(call)}
 
 
 def _grid(values: Values, is_factor: bool) -> _Grid:

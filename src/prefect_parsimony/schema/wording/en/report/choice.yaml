@@ -146,6 +146,7 @@ candidates.failed: Candidates that failed
 candidates.cause: Why it could not compete
 candidates.unknown_importance: "The support for these terms is unknown, because every model with them failed:"
 candidates.parts: "It averages:"
+candidates.is_part: It is a part of the chosen average.
 candidates.more_failed: "{count} more failed."
 candidates.root: The CV loss is the mean squared error, whose square root page one shows.
 candidates.separated: It was fitted with Firth’s penalty, and has no criteria.

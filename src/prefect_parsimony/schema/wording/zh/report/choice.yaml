@@ -125,6 +125,7 @@ candidates.failed: 失败的候选模型
 candidates.cause: 无法参与比较的原因
 candidates.unknown_importance: 以下各项所得的支持未知，因为含有它们的模型全部失败：
 candidates.parts: 它是以下模型的平均：
+candidates.is_part: 它是入选的平均模型的组成部分。
 candidates.more_failed: 另有 {count} 个失败。
 candidates.root: 交叉验证损失为均方误差，首页给出的是它的平方根。
 candidates.separated: 它用 Firth 惩罚拟合，没有信息准则。
