@@ -12,6 +12,7 @@ from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.production.models import record_tables
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.schema.formula.expressions import Call, key_of
+from prefect_parsimony.schema.formula.spelling import plain
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.trust import Coefficient
 from prefect_parsimony.selection.explanation.coefficients import ratios
@@ -70,9 +71,9 @@ def _coefficients(document: Document, record: Record) -> pd.DataFrame:
     }
     shown = {term: value for term, value in estimates.items() if term not in smooths}
     table = pd.DataFrame({"term": pd.array(list(shown), dtype="str"), "estimate": np.array([*shown.values()], float)})
-    plain = record.explanation.intervals.coefficients if record.explanation and record.explanation.intervals else []
-    if plain and all(abs(each.estimate - estimates.get(each.term, np.inf)) <= 1e-4 * each.se for each in plain):
-        return table.merge(record_tables.table_of(plain, ["term", "se", "low", "high", "p_value"]), how="left")
+    own = record.explanation.intervals.coefficients if record.explanation and record.explanation.intervals else []
+    if own and all(abs(each.estimate - estimates.get(each.term, np.inf)) <= 1e-4 * each.se for each in own):
+        return table.merge(record_tables.table_of(own, ["term", "se", "low", "high", "p_value"]), how="left")
     return table
 
 
@@ -114,4 +115,7 @@ def _rows_of(document: Document, design: Design) -> Iterator[tuple[str, dict[str
             continue
         totals = document.level_totals.get(key, {})
         for level, name in zip(levels, [""] * block.margins[0] + own, strict=False):
-            yield name, {"term": block.term.label, "level": level, "base": not name, **dict(totals.get(level, {}))}
+            yield (
+                name,
+                {"term": plain(block.term.label), "level": level, "base": not name, **dict(totals.get(level, {}))},
+            )
