@@ -37,8 +37,11 @@ class Database:
             return self.connection.from_df(frame).query("given", f"INSERT INTO {quoted(name)} SELECT * FROM given")
         cells = frame.astype(object).where(frame.notna(), None).to_numpy()
         rows = [[str(cell) if isinstance(cell, pd.Timestamp) else cell for cell in row] for row in cells]
-        marks = ", ".join(["%s" if self.dialect == "postgres" else "?"] * frame.shape[1])
-        return self.connection.cursor().executemany(f"INSERT INTO {quoted(name)} VALUES ({marks})", rows)
+        mark, percent = ("%s", "%%") if self.dialect == "postgres" else ("?", "%")
+        marks = ", ".join([mark] * frame.shape[1])
+        return self.connection.cursor().executemany(
+            f"INSERT INTO {quoted(name).replace('%', percent)} VALUES ({marks})", rows
+        )
 
     def scores(self, model, frame, name="rows"):
         """The columns that the model's SQL adds, which must leave the table's own as they are."""

@@ -77,6 +77,11 @@ class Design:
             return None
         return None if self.flags(block) else factor.expression
 
+    @cached_property
+    def _codings(self) -> list[tuple[Column | None, list[Column]]]:
+        """Per block, any plain column and its flags. Working them out costs more than a row's numbers do."""
+        return [(self._plain_column(block), self.flags(block)) for block in self.blocks]
+
     def width(self, block: Block) -> int:
         if self._plain_column(block):
             return 1
@@ -128,8 +133,8 @@ class Design:
         spans = self.spans()
         matrix = np.empty((len(sample), spans[-1].stop if spans else int(self.intercept)), order="F")
         matrix[:, : self.intercept] = 1
-        for block, span in zip(self.blocks, spans, strict=True):
-            if (plain := self._plain_column(block)) and not isinstance(numbers := sample.columns[plain], Labels):
+        for block, span, (plain, flags) in zip(self.blocks, spans, self._codings, strict=True):
+            if plain and not isinstance(numbers := sample.columns[plain], Labels):
                 matrix[:, span.start] = np.asarray(gaps.fill(plain, numbers, self.learned)) if block.fills else numbers
                 continue
             parts, unseen = [], np.zeros(len(sample), dtype=bool)
@@ -143,7 +148,6 @@ class Design:
                     values, unplaced = levels.indicators(block, at, values, names or [], self.strays(expression))
                     unseen |= unplaced
                 parts.append(values[:, None] if values.ndim == 1 else values)
-            flags = self.flags(block)
             own = slice(span.start, span.stop - len(flags))
             matrix[:, own] = reduce(_row_products, parts)
             for position, column in enumerate(flags, start=own.stop):

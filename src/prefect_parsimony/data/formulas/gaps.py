@@ -47,9 +47,9 @@ def spell(column: Column) -> str:
 
 def filled(expression: Expression, columns: Mapping[Column, Values], learned: dict[str, Learned]) -> Floats:
     """The factor on every row. Where a function has no finite value even so, it takes its training mean."""
-    values = on_filled_columns(expression, columns, learned)
     if isinstance(expression, Column):
-        return values
+        return np.asarray(fill(expression, columns[expression], learned))
+    values = on_filled_columns(expression, columns, learned)
     finite, key = np.isfinite(values), f"mean({key_of(expression)})"
     if key not in learned:
         shares = np.where(finite, values, 0) / np.maximum(finite.sum(axis=0), 1)
@@ -68,7 +68,7 @@ def on_filled_columns(expression: Expression, columns: Mapping[Column, Values], 
 def fill(column: Column, values: Values, learned: dict[str, Learned]) -> Values:
     """Labels inside arithmetic, as in `I(x * (g == "a"))`, can have no level of their own, and take the commonest."""
     gaps, key = gaps_in(values), f"fill({key_of(column)})"
-    whole = not gaps.any()
+    whole = not np.count_nonzero(gaps)
     if key not in learned:
         learned[key] = {"value": _typical(values if whole else values[~gaps])}
     if whole:

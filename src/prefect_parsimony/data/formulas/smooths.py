@@ -75,12 +75,19 @@ def apply(call: Call, x: Floats, learned: dict[str, Any]) -> Floats:
     knots, x = np.array(learned["knots"]), _with_log_tails(x, learned.get("tails", []))
     if len(knots) < 2:
         return np.outer(x, np.zeros(width(call)))
-    columns = np.zeros((2 * len(knots), width(call)))
-    columns[:, : len(knots) - 1] = _values_and_curvatures(tuple(learned["knots"])) @ _centred(learned["means"])
+    columns = _columns(tuple(learned["knots"]), tuple(learned["means"]), width(call))
     weights, rows = np.zeros((len(columns), len(x))), np.arange(len(x))
     for place, weight in _cubic_weights((x - learned["centre"]) / learned["spread"], knots):
         weights.ravel()[place * len(x) + rows] = weight
     return (columns.T @ weights).T
+
+
+@lru_cache(maxsize=_SMOOTHS_REMEMBERED)
+def _columns(knots: tuple[float, ...], means: tuple[float, ...], count: int) -> Floats:
+    """Each column's values and second derivatives at the knots."""
+    columns = np.zeros((2 * len(knots), count))
+    columns[:, : len(knots) - 1] = _values_and_curvatures(knots) @ _centred(list(means))
+    return columns
 
 
 def roughness(learned: dict[str, Any]) -> Roughness:

@@ -27,7 +27,7 @@ MISSING_MARKS = r"[-–—.…:*?]+"
 _NUMBER_TYPES = (int, float, Decimal, np.integer, np.floating)
 RECORDED_ENCODING: ContextVar[str | None] = ContextVar("recorded_encoding", default=None)
 
-_PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
+PADDING = "".join(character for character in map(chr, range(0x3001)) if character.isspace()) + "\0\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def as_text(cells: pd.Series) -> pd.Series:
     elif cells.dtype != np.int64 and not isinstance(cells.dtype, pd.StringDtype):
         codes, distinct = pd.factorize(cells)
         cells = pd.Series([*map(spell, distinct), ""], dtype="str").take(codes).set_axis(cells.index)
-    text = cells.astype("str").str.strip(_PADDING)
+    text = cells.astype("str").str.strip(PADDING)
     return text.mask(empty) if (empty := text == "").any() else text
 
 
@@ -139,7 +139,7 @@ def without(text: pd.Series, words: Iterable[str]) -> pd.Series:
 
 
 def header_text(cell: object) -> str:
-    return " ".join(unicodedata.normalize("NFC", spell(cell)).strip(_PADDING).split())
+    return " ".join(unicodedata.normalize("NFC", spell(cell)).strip(PADDING).split())
 
 
 def fold(name: str) -> str:

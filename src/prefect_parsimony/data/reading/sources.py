@@ -12,6 +12,7 @@ import pandas as pd
 from prefect_parsimony.data.reading.cells import MISSING_WORDS, Cells, as_text, match_headers, without
 from prefect_parsimony.data.reading.files import read_files
 from prefect_parsimony.data.reading.formats import from_frame
+from prefect_parsimony.data.reading.records import Records, frame_of, records_in
 from prefect_parsimony.data.reading.totals import with_totals
 from prefect_parsimony.data.reading.wide import reshaping_advice
 from prefect_parsimony.schema.errors import DataError, suggestion
@@ -20,7 +21,7 @@ from prefect_parsimony.schema.record.data import SkipCause
 from prefect_parsimony.schema.redaction import redact
 from prefect_parsimony.schema.spec.data import DataSpec
 
-Data: TypeAlias = pd.DataFrame | str | os.PathLike[str] | None
+Data: TypeAlias = pd.DataFrame | Records | str | os.PathLike[str] | None
 
 DATABASE = re.compile(r"^(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle)(\+\w+)?://|\.(db|sqlite3?)$", re.IGNORECASE)
 
@@ -57,13 +58,17 @@ def read_every_row(
     options: DataSpec, folder: Path, data: Data = None, response: str | None = None
 ) -> tuple[Cells, str]:
     """As `read_cells`, with blank rows and footers still in their places."""
+    if (records := records_in(data)) is not None:
+        data = frame_of(records)
     if isinstance(data, pd.DataFrame):
         try:
             return with_totals(from_frame(data, "dataframe"), options, response), "DataFrame"
         except DataError as error:
             raise DataError(f"Cannot read the DataFrame: {error}") from None
     if data is not None and not isinstance(data, str | os.PathLike):
-        raise DataError(f"The data must be a pandas DataFrame, a path or a URL, not a {type(data).__name__}.")
+        raise DataError(
+            f"The data must be a pandas DataFrame, dicts of values, a path or a URL, not a {type(data).__name__}."
+        )
     source, folder = (options.source, folder) if data is None else (os.fspath(data), Path.cwd())
     has_connection = source is None and (options.connection_env or options.connection_block)
     if not source and not has_connection:

@@ -109,7 +109,7 @@ class SqlEvaluator:
                 return self._cut(expression)[0]
             case Call("scale", (subject,)):
                 return bases.scaled(self.number(subject), self.learned[key_of(expression)])
-            case Call("trend" | "poly" | "ns" | "bs"):
+            case Call("trend"):
                 return self.basis(expression).combined([1.0])
         if expression.function not in _FUNCTIONS:
             raise Inexpressible(f"{expression.function}() has none")

@@ -1,24 +1,28 @@
 """The rows of a new table as a stored model sees them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Flags, Labels, Values, is_missing
+from prefect_parsimony.data.arrays import Flags, Floats, Labels, Values, is_missing
 from prefect_parsimony.data.formulas import gaps
-from prefect_parsimony.data.formulas.coded import Coded
-from prefect_parsimony.data.formulas.design import Design, label_factors, users_of
+from prefect_parsimony.data.formulas.design import Design, users_of
+from prefect_parsimony.data.formulas.evaluation import Evaluator
 from prefect_parsimony.data.formulas.levels import takes_new_labels
-from prefect_parsimony.data.formulas.terms import Block, gives_labels
+from prefect_parsimony.data.formulas.terms import Block, columns_in, gives_labels
+from prefect_parsimony.data.reading.dates import ISO
+from prefect_parsimony.data.reading.records import PlainReader
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.times.opening import MONDAY
 from prefect_parsimony.data.times.timeline import Timeline, opening_of
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.formula.expressions import (
+    SPLINES,
     Call,
     Column,
     Expression,
@@ -36,10 +40,30 @@ from prefect_parsimony.selection.validation.rows import build_columns, codes_of,
 _FAR = 0.1  # of the training range, beyond either end
 
 
+class LabelFactor(NamedTuple):
+    factor: Factor
+    known: frozenset[str]
+    """The labels that training had."""
+    takes_new: bool
+    is_strict: bool
+    """A row needs a label."""
+    learned_gaps: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """What depends only on the model is worked out once, so that one row costs little."""
+
     document: Document
     fixed: Design
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        return self.document.blocks()
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return columns_in(self.blocks)
 
     @cached_property
     def design(self) -> Design:
@@ -50,7 +74,7 @@ class Inputs:
             labels = (each.expression for each in block.term.factors if gives_labels(each.expression, labelled))
             return not block.grouping and all(key_of(expression) in fixed.levels for expression in labels)
 
-        others = [block for block in self.document.blocks() if block not in fixed.blocks and is_known(block)]
+        others = [block for block in self.blocks if block not in fixed.blocks and is_known(block)]
         return replace(fixed, blocks=(*fixed.blocks, *others), learned=dict(fixed.learned))
 
     @property
@@ -69,12 +93,15 @@ class Inputs:
         numbers = [(column.name, values) for column, values in sample.columns.items() if not isinstance(values, Labels)]
         if exposure in ranges and sample.exposure is not None:
             numbers.append((exposure, sample.exposure))
-        outside = dict.fromkeys(ranges, np.zeros(len(sample), dtype=bool))
+        if self.document.forecast_origin:
+            moving = self.document.reading.time, self.document.job.response
+            numbers = [(name, values) for name, values in numbers if name not in moving]
+        outside: dict[str, Flags] = {}
         for name, values in numbers:
             low, high = ranges[name]
-            outside[name] = outside[name] | (np.abs(values - (low + high) / 2) > (0.5 + _FAR) * (high - low))
-        moving = (self.document.reading.time, self.document.job.response) if self.document.forecast_origin else ()
-        return {name: int(rows.sum()) for name, rows in outside.items() if rows.any() and name not in moving}
+            rows = np.abs(values - (low + high) / 2) > (0.5 + _FAR) * (high - low)
+            outside[name] = outside[name] | rows if name in outside else rows
+        return {name: count for name in ranges if name in outside and (count := int(np.count_nonzero(outside[name])))}
 
     def require(self, frame: pd.DataFrame, kinds: Mapping[str, str]) -> None:
         if absent := [name for name in kinds if name not in frame]:
@@ -90,31 +117,72 @@ class Inputs:
         """
         document, options = self.document, self.document.reading
         self.require(frame, document.kinds)
-        wanted, exposure = document.columns(), None
-        lagged = any(column.lag for column in wanted)
+        lagged = any(column.lag for column in self.columns)
         group = options.group if timeline or lagged or "group" in document.predicts_from else None
         if timeline is None and (lagged or "time" in document.predicts_from):
             timeline = Timeline(self.open_times(frame), codes_of(frame, group), options.frequency, self.zone)
             if lagged and timeline.has_repeats:
                 raise DataError(f"{options.time} repeats within a series, so a lag has no single earlier row.")
-        if name := document.job.exposure or "":
-            exposure = frame[name].to_numpy()
-            if len(bad := np.flatnonzero(~(np.isfinite(exposure) & (exposure >= 0))[:checked])):
-                raise DataError(
-                    f"The exposure {name} is missing or negative in data rows {listing(bad[:6] + 1, total=len(bad))}."
-                )
-        rows, columns = np.arange(len(frame)), build_columns(wanted, frame, timeline)[0]
-        columns = {column: self._respelled(column, values) for column, values in columns.items()}
-        sample = Sample(rows, np.zeros(len(rows)), columns, document.target, exposure=exposure)
+        exposure = frame[document.job.exposure].to_numpy() if document.job.exposure else None
+        sample = self._sample(len(frame), build_columns(self.columns, frame, timeline)[0], exposure, checked)
         return with_group_and_time(sample, frame, group, options.time, timeline)
+
+    def sample_of_records(self, records: Sequence[Mapping[str, Any]]) -> Sample | None:
+        """As `sample_of`, without a table. None if a cell or the model needs one."""
+        if self._reader is None or not records or (values := self._reader.read(records)) is None:
+            return None
+        exposure = np.asarray(values[name]) if (name := self.document.job.exposure) else None
+        return self._sample(len(records), {column: values[column.name] for column in self.columns}, exposure)
+
+    @cached_property
+    def _reader(self) -> PlainReader | None:
+        document, reading = self.document, self.document.reading
+        if self.needs_other_rows or document.predicts_from:
+            return None
+        spelled = (name for name, how in document.how.items() if how.get("date_format", ISO) != ISO or "periods" in how)
+        return PlainReader(document.kinds, reading.missing, document.kinds if reading.date_format else spelled)
+
+    def _sample(
+        self, count: int, columns: Mapping[Column, Values], exposure: Floats | None, checked: int | None = None
+    ) -> Sample:
+        if exposure is not None and len(bad := np.flatnonzero(~(np.isfinite(exposure) & (exposure >= 0))[:checked])):
+            name, rows = self.document.job.exposure, listing(bad[:6] + 1, total=len(bad))
+            raise DataError(f"The exposure {name} is missing or negative in data rows {rows}.")
+        respelled = {column: self._respelled(column, values) for column, values in columns.items()}
+        return Sample(np.arange(count), np.zeros(count), respelled, self.document.target, exposure=exposure)
 
     def _respelled(self, column: Column, values: Values) -> Values:
         """A label that differs from one training label only in letter case, or as 1.0 does from 1, is that label."""
-        if not isinstance(values, Labels):
+        if not isinstance(values, Labels) or self._spellings[column].issuperset(values.names):
             return values
         respelled = matched(values.names, self.training_labels(column))
         places = {label: at for at, label in enumerate(dict.fromkeys(respelled))}
         return Labels(np.array([*map(places.get, respelled), -1])[values.codes], tuple(places))
+
+    @cached_property
+    def _spellings(self) -> dict[Column, frozenset[str]]:
+        return {column: frozenset(self.training_labels(column)) for column in self.columns}
+
+    @cached_property
+    def label_factors(self) -> list[LabelFactor]:
+        design, found = self.design, []
+        factors = {factor.expression: factor for block in design.blocks for factor in block.term.factors}
+        strict = users_of(tuple(block for block in design.blocks if not block.fills))
+        for expression, block in users_of(design.blocks).items():
+            if (levels := design.levels.get(key_of(expression))) is None:
+                continue
+            strays = design.strays(expression)
+            pooled = map(self.training_labels, columns_of(expression)) if strays.get("other") else ()
+            takes_new, known = takes_new_labels(block, expression), frozenset(levels).union(*pooled)
+            found.append(
+                LabelFactor(factors[expression], known, takes_new, expression in strict, bool(strays.get("gaps")))
+            )
+        return found
+
+    def _labels(self, own: LabelFactor, sample: Sample) -> Labels:
+        """A column without any value has no kind."""
+        values = Evaluator(sample.columns, self.design.learned).factor(own.factor.expression)
+        return values if isinstance(values, Labels) else Labels(np.full(len(sample), -1), ())
 
     def unseen(self, sample: Sample) -> tuple[Flags, list[str]]:
         """The rows with labels that training lacked and that the model cannot score, and those labels in words."""
@@ -127,18 +195,11 @@ class Inputs:
 
     def _without_level(self, sample: Sample, *, scored: bool) -> Iterator[tuple[Factor, Labels, Flags]]:
         """Per factor that scores new labels, or per factor that does not, the rows that have one."""
-        design = self.design
-        users = users_of(design.blocks)
-        factors = {factor.expression: factor for block in design.blocks for factor in block.term.factors}
-        for expression, labels in label_factors(design.blocks, sample.columns, design.learned).items():
-            if takes_new_labels(users[expression], expression) != scored:
+        for own in self.label_factors:
+            if own.takes_new != scored or own.known.issuperset((labels := self._labels(own, sample)).names):
                 continue
-            known = set(design.levels[key_of(expression)])
-            if design.strays(expression).get("other"):
-                for column in columns_of(expression):
-                    known.update(self.training_labels(column))
-            if (new := np.array([*(name not in known for name in labels.names), False])[labels.codes]).any():
-                yield factors[expression], labels, new
+            if (new := np.array([*(name not in own.known for name in labels.names), False])[labels.codes]).any():
+                yield own.factor, labels, new
 
     def training_labels(self, column: Column) -> list[str]:
         """With the rare ones. The response has a profile of numbers, so a lag of it has only its levels."""
@@ -157,65 +218,99 @@ class Inputs:
         for factor, labels, new in self._without_level(sample, scored=True):
             key = "filled.new-label" if self.design.strays(factor.expression)["other"] else "filled.new-label-alone"
             yield finding("warning", key, column=factor.label, labels=_quoted(labels, new), count=int(new.sum()))
-        design, blocks = self.design, tuple(block for block in self.design.blocks if block.fills)
-        labelled, unlearned = label_factors(blocks, sample.columns, design.learned), {}
-        for factor in dict.fromkeys(factor for block in blocks for factor in block.term.factors):
-            if factor.expression in labelled:
-                if not design.strays(factor.expression)["gaps"]:
-                    unlearned[factor.label] = is_missing(labelled[factor.expression])
-                continue
-            for column in unguarded_columns(factor.expression):
-                if gaps.flag_key(column) not in design.levels:
-                    unlearned[gaps.spell(column)] = gaps.gaps_in(sample.columns[column])
-            values = gaps.on_filled_columns(factor.expression, sample.columns, design.learned)
-            if count := int((~np.isfinite(np.column_stack([values]))).any(axis=1).sum()):
-                yield finding("warning", "filled.not-finite", column=factor.label, count=count)
-        if counts := [f"{name} {rows.sum():,}" for name, rows in unlearned.items() if rows.any()]:
-            yield finding("warning", "filled.new-gaps", columns=listing(counts, 12))
+        for label, rows in self._not_finite(sample):
+            if count := int(np.count_nonzero(rows)):
+                yield finding("warning", "filled.not-finite", column=label, count=count)
+        evaluator = Evaluator(sample.columns, self.design.learned)
+        counts = {name: np.count_nonzero(gaps.gaps_in(evaluator.factor(own))) for name, own in self._gapless.items()}
+        if words := [f"{name} {count:,}" for name, count in counts.items() if count]:
+            yield finding("warning", "filled.new-gaps", columns=listing(words, 12))
+
+    @cached_property
+    def _gapless(self) -> dict[str, Expression]:
+        """By name, the columns and factors that are filled, and whose gaps training gave no flag or level."""
+        design, found = self.design, dict[str, Expression]()
+        labelled = {own.factor.expression: own for own in self.label_factors}
+        for factor in _factors(design.blocks, filling=True):
+            if factor.expression not in labelled:
+                unflagged = (
+                    each for each in unguarded_columns(factor.expression) if gaps.flag_key(each) not in design.levels
+                )
+                found |= {gaps.spell(column): column for column in unflagged}
+            elif not labelled[factor.expression].learned_gaps:
+                found[factor.label] = factor.expression
+        return found
+
+    def _not_finite(self, sample: Sample) -> Iterator[tuple[str, Flags]]:
+        """By factor, the rows where it has no finite value even on filled columns."""
+        for label, calls in self._filled_calls:
+            values = [gaps.on_filled_columns(call, sample.columns, self.design.learned) for call in calls]
+            yield label, ~np.isfinite(np.column_stack(values)).all(axis=1)
+
+    @cached_property
+    def _filled_calls(self) -> list[tuple[str, list[Expression]]]:
+        return [
+            (factor.label, calls)
+            for factor in _factors(self.design.blocks, filling=True)
+            if (calls := [each for each in self._numbers_in(factor) if isinstance(each, Call)])
+        ]
+
+    def _numbers_in(self, factor: Factor) -> list[Expression]:
+        """What is finite just where the factor is. A spline is wherever its argument is, and costs far more."""
+        if key_of(expression := factor.expression) in self.design.levels:
+            return []
+        is_spline = isinstance(expression, Call) and expression.function in (*SPLINES, "poly")
+        return list(expression.arguments) if is_spline and isinstance(expression, Call) else [expression]
 
     def filled(self, sample: Sample) -> Flags:
         """The rows with a gap that the model fills, in a column or where a function has no finite value."""
         rows = np.zeros(len(sample), dtype=bool)
-        for column in {column for factor in _filling(self.document.blocks()) for column in unguarded_columns(factor)}:
+        factors = _factors(self.blocks, filling=True)
+        for column in {column for factor in factors for column in unguarded_columns(factor.expression)}:
             rows |= gaps.gaps_in(sample.columns[column])
-        design = self.design
-        for expression in _filling(design.blocks):
-            if isinstance(expression, Call) and key_of(expression) not in design.levels:
-                values = gaps.on_filled_columns(expression, sample.columns, design.learned)
-                rows |= (~np.isfinite(np.column_stack([values]))).any(axis=1)
+        for _, own in self._not_finite(sample):
+            rows |= own
         return rows
 
     @property
     def needs_other_rows(self) -> bool:
         """Whether a row's prediction depends on the rows at other times."""
         document = self.document
-        lagged = any(column.lag for column in document.columns())
+        lagged = any(column.lag for column in self.columns)
         return lagged or "time" in document.predicts_from or document.forecast_origin is not None
 
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
-        design = self.design
-        matrix = coded.others if (coded := Coded.of(design, sample)) else design.matrix(sample)
-        usable = np.isfinite(matrix.sum(axis=1)) & self._has_needed_columns(sample)
-        strict = tuple(block for block in design.blocks if not block.fills)
-        for labels in label_factors(strict, sample.columns, design.learned).values():
-            usable &= labels.codes >= 0
+        usable, evaluator = self._has_needed_columns(sample), Evaluator(sample.columns, self.design.learned)
+        for expression in self._strict_numbers:
+            absent = gaps.gaps_in(evaluator.factor(expression))
+            usable &= ~(absent.any(axis=1) if absent.ndim > 1 else absent)
+        for own in self.label_factors:
+            if own.is_strict:
+                usable &= self._labels(own, sample).codes >= 0
         if sample.time is not None and (self.document.forecast_origin or "time" in self.document.predicts_from):
             usable &= sample.time >= 0
         return np.asarray(usable)
 
+    @cached_property
+    def _strict_numbers(self) -> set[Expression]:
+        return {each for factor in _factors(self.design.blocks, filling=False) for each in self._numbers_in(factor)}
+
+    @cached_property
+    def needed(self) -> list[Column]:
+        """The columns that every row must have."""
+        factors = _factors((block for block in self.blocks if not block.grouping), filling=False)
+        return list(dict.fromkeys(column for factor in factors for column in needed_columns(factor.expression)))
+
     def _has_needed_columns(self, sample: Sample) -> Flags:
-        usable = np.ones(len(sample), dtype=bool)
-        for expression in users_of(
-            tuple(block for block in self.document.blocks() if not (block.fills or block.grouping))
-        ):
-            for column in needed_columns(expression):
-                usable &= ~is_missing(sample.columns[column])
-        return usable
+        absent = np.zeros(len(sample), dtype=bool)
+        for column in self.needed:
+            absent |= is_missing(sample.columns[column])
+        return ~absent
 
 
-def _filling(blocks: tuple[Block, ...]) -> set[Expression]:
-    return {factor.expression for block in blocks if block.fills for factor in block.term.factors}
+def _factors(blocks: Iterable[Block], *, filling: bool) -> list[Factor]:
+    return list(dict.fromkeys(factor for block in blocks if block.fills == filling for factor in block.term.factors))
 
 
 def _quoted(labels: Labels, rows: Flags) -> str:

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from prefect_parsimony.data.formulas.design import users_of
-from prefect_parsimony.data.formulas.levels import takes_new_labels
 from prefect_parsimony.data.sql import functions as fn
 from prefect_parsimony.data.sql.columns import SqlColumns
 from prefect_parsimony.data.sql.evaluation import SqlEvaluator
@@ -15,6 +14,7 @@ from prefect_parsimony.data.sql.statement import select
 from prefect_parsimony.data.sql.values import NULL, Inexpressible, Sql, all_of, any_of, cases, integer, lookup, of
 from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times.timeline import opening_of
+from prefect_parsimony.engines.average.engine import Average
 from prefect_parsimony.engines.sql import Rows, means_of
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.inputs import Inputs
@@ -23,7 +23,7 @@ from prefect_parsimony.production.models.sql_advice import alternative
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.dialects import dialect_named
 from prefect_parsimony.schema.errors import DataError, SpecError
-from prefect_parsimony.schema.formula.expressions import Column, key_of, needed_columns
+from prefect_parsimony.schema.formula.expressions import Column, key_of
 from prefect_parsimony.schema.spec.data import parts_of
 
 if TYPE_CHECKING:
@@ -50,7 +50,20 @@ def _is_name(part: object) -> bool:
 def _advice(model: StoredModel | SegmentedModel) -> str:
     if isinstance(model, SegmentedModel):
         return "`model.segment(label).to_sql(table)` writes one segment's model, or names a candidate that has SQL."
-    return alternative(model.record if model.find_record else None, model.identity)
+    tried = {}
+    if isinstance(model.fitted, Average) and not model.inputs.needs_other_rows:
+        for part, fitted in zip(model.document.model().parts, model.fitted.parts, strict=True):
+            tried[part.identity] = False
+            with suppress(Inexpressible):
+                tried[part.identity] = bool(means_of(part, fitted, _rows(model.inputs)))
+    return alternative(model.record if model.find_record else None, model.identity, tried)
+
+
+def _rows(inputs: Inputs) -> Rows:
+    document = inputs.document
+    labels = {name: inputs.training_labels(Column(name)) for name, kind in document.kinds.items() if kind == "label"}
+    columns = SqlColumns(document.kinds, document.reading.missing, labels)
+    return Rows(columns, fn.finite(columns.number(document.job.exposure))) if document.job.exposure else Rows(columns)
 
 
 def _joint(model: SegmentedModel, dialect: str) -> dict[str, Sql]:
@@ -79,10 +92,7 @@ def _results(model: StoredModel, dialect: str) -> dict[str, Sql]:
     if model.fitted is None:
         raise DataError(model.why_unusable)
     _require_one_row(document, model.fitted.has_memory)
-    labels = {name: inputs.training_labels(Column(name)) for name, kind in document.kinds.items() if kind == "label"}
-    columns = SqlColumns(document.kinds, document.reading.missing, labels)
-    exposure = fn.finite(columns.number(document.job.exposure)) if document.job.exposure else of(1.0)
-    rows = Rows(columns, exposure)
+    exposure = (rows := _rows(inputs)).exposure
     usable = all_of([exposure >= 0, *_conditions(inputs, rows, dialect)])
     means = means_of(document.model(), model.fitted, rows)
     if cap := document.cap:
@@ -105,22 +115,17 @@ def _conditions(inputs: Inputs, rows: Rows, dialect: str) -> Iterator[Sql]:
     """What `Inputs.complete` asks of a row, and that it has no label that the model refuses."""
     design, document, columns = inputs.design, inputs.document, rows.columns
     evaluator = SqlEvaluator(columns, design.learned)
-    strict = users_of(tuple(block for block in document.blocks() if not (block.fills or block.grouping)))
-    needed = {column for expression in strict for column in needed_columns(expression)}
-    if document.forecast_origin:
-        needed.add(Column(str(document.reading.time)))
-    yield from (~evaluator.is_missing(column) for column in sorted(needed, key=key_of))
+    needed = [*inputs.needed, *([Column(str(document.reading.time))] if document.forecast_origin else ())]
+    yield from (~evaluator.is_missing(column) for column in needed)
     yield rows.design(design).is_finite()
-    for expression, block in users_of(design.blocks).items():
-        if (levels := design.levels.get(key_of(expression))) is None:
-            continue
-        own = evaluator.labels(expression, levels)
-        if not block.fills:
-            yield ~own.code.is_null()
-        if not takes_new_labels(block, expression):
-            known = set(levels)
-            new = own.code.among([*(at for at, name in enumerate(own.names) if name not in known), len(own.names)])
-            yield own.code.is_null() | ~new if block.fills else ~new
+    for own in inputs.label_factors:
+        labels = evaluator.labels(own.factor.expression, design.levels[key_of(own.factor.expression)])
+        if own.is_strict:
+            yield ~labels.code.is_null()
+        if not own.takes_new:
+            unknown = (at for at, name in enumerate(labels.names) if name not in own.known)
+            is_known = ~labels.code.among([*unknown, len(labels.names)])
+            yield is_known if own.is_strict else labels.code.is_null() | is_known
     if dialect == "sqlite":
         used = dict.fromkeys(column.name for column in document.columns())
         yield ~any_of(columns.is_stray(name) for name in used if document.kinds[name] != "label")

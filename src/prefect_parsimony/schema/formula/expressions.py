@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 
@@ -26,6 +27,17 @@ class Call:
 
     def option(self, name: str, default: Any = None) -> Any:
         return dict(self.options).get(name, default)
+
+    @cached_property
+    def key(self) -> str:
+        parts = [*map(key_of, self.arguments), *(f"{name}={value!r}" for name, value in self.options)]
+        return f"{self.function}({', '.join(parts)})"
+
+    @cached_property
+    def unguarded(self) -> tuple[Column, ...]:
+        calls = [node for node in walk(self) if isinstance(node, Call)]
+        guarded = {c for call in calls if call.function == "is.na" or call.option("na.rm") for c in columns_of(call)}
+        return tuple(column for column in dict.fromkeys(columns_of(self)) if column not in guarded)
 
 
 Expression = Column | Constant | Call
@@ -52,9 +64,7 @@ def unguarded_columns(expression: Expression) -> list[Column]:
     """Its columns, but for those whose gaps it deals with itself, by is.na() or `na.rm`."""
     if isinstance(expression, Column):
         return [expression]
-    calls = [node for node in walk(expression) if isinstance(node, Call)]
-    guarded = {c for call in calls if call.function == "is.na" or call.option("na.rm") for c in columns_of(call)}
-    return [column for column in dict.fromkeys(columns_of(expression)) if column not in guarded]
+    return list(expression.unguarded) if isinstance(expression, Call) else []
 
 
 def needed_columns(expression: Expression) -> list[Column]:
@@ -89,11 +99,6 @@ def without_degree(expression: Expression) -> Expression:
 
 def key_of(expression: Expression) -> str:
     """One spelling for all the ways to type an expression. Stored models and model identities rest on it."""
-    match expression:
-        case Column(name, lag):
-            return f"lag({name!r}, {lag})" if lag else repr(name)
-        case Constant(value):
-            return f"<{value!r}>"
-        case Call(function, arguments, options):
-            parts = [*map(key_of, arguments), *(f"{name}={value!r}" for name, value in options)]
-            return f"{function}({', '.join(parts)})"
+    if isinstance(expression, Column):
+        return f"lag({expression.name!r}, {expression.lag})" if expression.lag else repr(expression.name)
+    return expression.key if isinstance(expression, Call) else f"<{expression.value!r}>"
