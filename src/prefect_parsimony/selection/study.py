@@ -50,6 +50,8 @@ class Study(Preamble):
     """Stricter folds under which the chosen model is tested again."""
     recorded: Record | None = None
     """The run that is being verified. It is assessed as fully as it was then, whatever that would cost today."""
+    free_searches: tuple[CandidateSearch, ...] = ()
+    """Under `monotone`, the same searches without it."""
 
     @property
     def giveaways(self) -> tuple[str, ...]:

@@ -10,16 +10,19 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.families import FAMILIES, ClassFamily
 from prefect_parsimony.engines.categorical.presence import Presence
+from prefect_parsimony.engines.contributions import Contributions, Explains, against_the_rest, linked
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR
+from prefect_parsimony.engines.linear_terms import HasLinearTerms, LinearTerms
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.prediction import Prediction
 
 FLOOR = float(np.finfo(float).eps)
+_STEP = 1e-5
 
 
 @dataclass(eq=False)
-class ClassPredictor(Fitted):
+class ClassPredictor(Explains, HasLinearTerms, Fitted):
     family: type[ClassFamily]
     design: Design
     scaling: Scaling
@@ -46,6 +49,30 @@ class ClassPredictor(Fitted):
             probabilities = self.family.probabilities(self.parameters, columns, len(self.presence))
         probabilities = np.maximum(probabilities, DRIFT_FLOOR if self.drifts else FLOOR)
         return self.presence.prediction(probabilities / probabilities.sum(axis=1, keepdims=True), sample)
+
+    def linear_terms(self) -> LinearTerms | None:
+        """Only ordered classes have one linear predictor. Their thresholds stand in for its intercept."""
+        if self.family is not FAMILIES["ordinal"]:
+            return None
+        return LinearTerms.of(self.design, self.scaling, self.kept[1:], self.parameters[len(self.presence) - 1 :])
+
+    def contributions(self, sample: Sample, background: Sample) -> Contributions:
+        if (terms := self.linear_terms()) is None:
+            each = [np.zeros(len(self.kept)), *self.parameters.reshape(-1, len(self.kept))]
+            scores = [LinearTerms.of(self.design, self.scaling, self.kept, own) for own in each]
+            found = against_the_rest([own.contributions(sample, background, "identity") for own in scores])
+            return found.widened(self.presence)
+        latent = terms.contributions(sample, background, "identity")
+        parts = {column: values[:, None] for column, values in latent.parts.items()}
+        latent = Contributions("identity", latent.baseline[:, None], parts)
+        start, end = self._log_odds(latent.baseline), self._log_odds(latent.total)
+        tangent = (self._log_odds(latent.baseline + _STEP) - self._log_odds(latent.baseline - _STEP)) / (2 * _STEP)
+        return latent.rescaled("logit", start, latent.secant(start, end, tangent)).widened(self.presence)
+
+    def _log_odds(self, latent: Floats) -> Floats:
+        """Of each ordered class against the rest."""
+        parameters = np.append(self.parameters[: len(self.presence) - 1], 1.0)
+        return linked("logit", self.family.probabilities(parameters, latent.T.repeat(2, axis=0), len(self.presence)))
 
     def aliased(self) -> list[str]:
         return [str(name) for name in np.delete(self.design.names(), self.kept)]

@@ -19,6 +19,8 @@ class Link:
     """Of the mean in the linear predictor, given both."""
     unitless: bool = True
     """Whether the linear predictor's size is free of the response's units."""
+    sign: int = 1
+    """Of the slope."""
 
 
 def _probability(mean: Floats) -> Floats:
@@ -35,9 +37,9 @@ def _logistic(eta: Floats) -> Floats:
 LINKS = {
     "identity": Link(lambda mean: mean, lambda eta: eta, lambda eta, mean: np.ones_like(eta), unitless=False),
     "log": Link(np.log, lambda eta: np.maximum(np.exp(eta), 1e-150), lambda eta, mean: mean),
-    "inverse": Link(np.reciprocal, np.reciprocal, lambda eta, mean: -(mean**2), unitless=False),
+    "inverse": Link(np.reciprocal, np.reciprocal, lambda eta, mean: -(mean**2), unitless=False, sign=-1),
     "inverse_square": Link(
-        lambda mean: mean**-2, lambda eta: eta**-0.5, lambda eta, mean: -(mean**3) / 2, unitless=False
+        lambda mean: mean**-2, lambda eta: eta**-0.5, lambda eta, mean: -(mean**3) / 2, unitless=False, sign=-1
     ),
     "sqrt": Link(np.sqrt, lambda eta: eta * np.abs(eta), lambda eta, mean: 2 * eta, unitless=False),
     "logit": Link(special.logit, _logistic, lambda eta, mean: mean * (1 - mean)),

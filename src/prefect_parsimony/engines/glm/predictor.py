@@ -9,8 +9,10 @@ from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.coded import Coded
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.contributions import Contributions, Explains
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
+from prefect_parsimony.engines.linear_terms import HasLinearTerms, LinearTerms
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.record.trust import Coefficient
 
@@ -19,7 +21,7 @@ DRIFT_FLOOR = 1e-8
 
 
 @dataclass(eq=False)
-class LinearPredictor(Fitted):
+class LinearPredictor(Explains, HasLinearTerms, Fitted):
     family: Family
     design: Design
     scaling: Scaling
@@ -69,6 +71,15 @@ class LinearPredictor(Fitted):
         if len(unplaced := np.flatnonzero(coded.codes < 0)):
             linear[unplaced] = spelled_out(sample.take(unplaced))
         return np.asarray(linear)
+
+    def linear_terms(self) -> LinearTerms:
+        return LinearTerms.of(self.design, self.scaling, self.kept, self.family.link.sign * self.coefficients)
+
+    def contributions(self, sample: Sample, background: Sample) -> Contributions:
+        terms, family = LinearTerms.of(self.design, self.scaling, self.kept, self.coefficients), self.family
+        if family.is_logged:
+            return terms.contributions(sample, background, "log").shifted(self.log_variance / 2)
+        return terms.contributions(sample, background, family.link_name)
 
     def aliased(self) -> list[str]:
         return [str(name) for name in np.delete(self.design.names(), self.kept)]

@@ -13,9 +13,11 @@ from scipy import sparse
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.contributions import Contributions, Explains, linked
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm.families import Family
 from prefect_parsimony.engines.glm.predictor import DRIFT_FLOOR, LinearPredictor
+from prefect_parsimony.engines.linear_terms import HasLinearTerms, LinearTerms
 from prefect_parsimony.engines.mixed import marginal
 from prefect_parsimony.engines.mixed.design import Groups, known_part
 from prefect_parsimony.engines.mixed.layout import Layout
@@ -27,7 +29,7 @@ _LABELS, _EFFECTS = "groups.json", "effects.npz"
 
 
 @dataclass(eq=False)
-class MixedPredictor(Fitted):
+class MixedPredictor(Explains, HasLinearTerms, Fitted):
     fixed: LinearPredictor
     groups: list[Groups]
     factors: list[Floats]
@@ -76,6 +78,23 @@ class MixedPredictor(Fitted):
             quietly(lambda: marginal.log_density(family, sample, eta, variance(), alpha)),
             quietly(lambda probability: marginal.quantile(family, sample, eta, variance(), alpha, probability)),
         )
+
+    def linear_terms(self) -> LinearTerms:
+        return self.fixed.linear_terms()
+
+    def contributions(self, sample: Sample, background: Sample) -> Contributions:
+        """A group's columns get its effects, slopes included, and what the mean gains from their being unknown."""
+        own, groupings = self.fixed.contributions(sample, background), [each.on(sample) for each in self.groups]
+        layout = Layout([known_part(each) for each in groupings])
+        ends = np.cumsum([each.columns.shape[1] for each in groupings])[:-1]
+        effects = [each.sum(axis=1) for each in np.split(layout.values * self.effects[layout.places], ends, axis=1)]
+        rest = linked(own.link, self.predict(sample).mean) - own.total - sum(effects)
+        is_new = np.array([each.codes < 0 for each in groupings])
+        shares = np.where(is_new.any(axis=0), is_new, True)
+        for groups, effect, share in zip(self.groups, effects, shares / shares.sum(axis=0), strict=True):
+            columns = groups.term.columns
+            own = own.plus(dict.fromkeys(columns, (effect + share * rest) / len(columns)))
+        return own
 
     def in_new_groups(self, sample: Sample) -> Flags:
         return np.asarray(np.any([each.on(sample).codes < 0 for each in self.groups], axis=0))

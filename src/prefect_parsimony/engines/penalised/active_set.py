@@ -18,9 +18,14 @@ _FEWEST_ENTERING = 2
 _MANY_ACTIVE = 48
 
 
-def minimise(curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats) -> Floats:
-    """`linear`, which is c, `ridge` and `start` have a row for each of `fits`."""
-    if not lasso:
+def minimise(
+    curvature: Curvature, fits: Ints, linear: Floats, lasso: float, ridge: Floats, start: Floats, bounds: Floats
+) -> Floats:
+    """`linear`, which is c, `ridge` and `start` have a row for each of `fits`.
+
+    `bounds` has one for every fit of the stack, with the only sign that each coefficient may have, or 0.
+    """
+    if not (lasso or bounds.any()):
         return curvature.solve(fits, np.ones(start.shape, dtype=bool), linear, ridge)
     result, places = np.empty_like(start), np.arange(len(fits))
     current, lowest = start, np.full(len(fits), np.inf)
@@ -43,7 +48,8 @@ def minimise(curvature: Curvature, fits: Ints, linear: Floats, lasso: float, rid
             continue
         reached = current[arrived]
         value = -np.vecdot(reached, right[arrived]) / 2
-        entering = _entering(linear[arrived] - curvature.times(reached, fits[arrived]), reached, lasso)
+        gradient = linear[arrived] - curvature.times(reached, fits[arrived])
+        entering = _entering(gradient * (gradient * bounds[fits[arrived]] >= 0), reached, lasso)
         # The objective falls from one arrival to the next, unless all that is left to gain is rounding.
         done = arrived[~entering.any(axis=1) | (value >= lowest[arrived])]
         signs[arrived], lowest[arrived] = np.sign(reached) + entering, value

@@ -46,6 +46,8 @@ class Descent(ABC):
         self.centre, self.spread, self.curvature, self.alpha = source.centre, source.spread, curvature, alpha
         self.fits, self.coefficients = np.arange(count), np.zeros((count, width))
         self.diagonal, self.ridge, self.separated = np.ones(count), np.zeros(count), np.zeros(count, dtype=bool)
+        self.bounds = np.zeros((count, width))
+        """The only sign that each coefficient may have, or 0."""
 
     @staticmethod
     def of(stack: FoldStack, alpha: float, tolerance: float) -> "Descent":
@@ -99,7 +101,7 @@ class Descent(ABC):
         linear = self.unpenalised.profiled(fits, linear)
         start, damping = self._penalised(self.coefficients)[fits], _DAMPING * self.diagonal[fits]
         linear, ridge = linear + damping[:, None] * start, self.ridge[fits] + damping
-        return minimise(self.curvature, fits, linear, lasso, ridge, start)
+        return minimise(self.curvature, fits, linear, lasso, ridge, start, self.bounds)
 
 
 class LeastSquaresDescent(Descent):
@@ -188,7 +190,7 @@ class Newton(Descent):
         if earlier is None:
             return objective
         intercept, coefficients = 2 * self.intercept - earlier[0], 2 * self.coefficients - earlier[1]
-        if lasso:
+        if lasso or self.bounds.any():
             coefficients *= coefficients * self.coefficients > 0
         eta = self.stack.linear(coefficients) + intercept[:, None] + self.stack.offset
         mean = self.stack.family.link.mean(eta)

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
+from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Stamp
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formula.expressions import Call, Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +68,22 @@ def unpenalised_columns(model: Model, design: Design) -> Flags:
     terms = unpenalised_terms(model)
     flags = np.array([block.term.label in terms for block in design.blocks], dtype=bool)
     return np.repeat(flags, list(map(len, design.spans())))
+
+
+def sign_of(model: Model, block: Block) -> int:
+    """That `monotone` gives the coefficient of a penalised line, or of a rising function of one column; otherwise 0."""
+    (factor, *others), directions = block.term.factors, dict(model.directions)
+    subject = factor.expression
+    while isinstance(subject, Call) and subject.function in ("log", "log1p", "log2", "log10", "sqrt", "scale"):
+        subject = subject.arguments[0]
+    if others or not isinstance(subject, Column) or block.term.label in unpenalised_terms(model):
+        return 0
+    return directions.get(subject.name, 0)
+
+
+def column_bounds(model: Model, design: Design) -> Floats:
+    """Per column of the design, without an intercept, the only sign that its coefficient may have, or 0."""
+    signs = np.zeros(sum(map(len, design.spans())))
+    for block, span in zip(design.blocks, design.spans(), strict=True) if model.directions else ():
+        signs[span.start - design.intercept] = sign_of(model, block)
+    return signs

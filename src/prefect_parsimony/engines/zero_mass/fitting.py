@@ -11,10 +11,12 @@ from prefect_parsimony.data.conditioning import Basis, Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import firth
+from prefect_parsimony.engines.contributions import Contributions, Explains
 from prefect_parsimony.engines.examination import thinned
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
 from prefect_parsimony.engines.glm import irls, judgement, separation
 from prefect_parsimony.engines.glm.families.quasi import QuasiPoisson
+from prefect_parsimony.engines.linear_terms import HasLinearTerms, LinearTerms
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.zero_mass.likelihood import Distribution, RowDerivatives, RowLikelihood
 from prefect_parsimony.engines.zero_mass.newton import MixtureOptima, MixtureProblem
@@ -122,12 +124,15 @@ class LinearPart:
     def columns(self, sample: Sample) -> Floats:
         return self.scaling.apply_in_place(self.design.matrix(sample))[:, self.kept]
 
+    def terms(self) -> LinearTerms:
+        return LinearTerms.of(self.design, self.scaling, self.kept, self.coefficients)
+
     def raw_coefficients(self) -> Floats:
         return self.scaling.to_raw()[np.ix_(self.kept, self.kept)] @ self.coefficients
 
 
 @dataclass(eq=False)
-class MixtureFit(Fitted):
+class MixtureFit(Explains, HasLinearTerms, Fitted):
     parts: list[LinearPart]
     parameters: dict[str, float]
     maximum: Maximum | None = None
@@ -150,6 +155,17 @@ class MixtureFit(Fitted):
     def predict(self, sample: Sample) -> Prediction:
         found = self.distribution(sample)
         return Prediction(found.mean, lambda: found.log_density(sample.y), found.quantile)
+
+    def linear_terms(self) -> LinearTerms:
+        return self.parts[0].terms()
+
+    def contributions(self, sample: Sample, background: Sample) -> Contributions:
+        """A second part is the log odds of a certain zero, and the chance of the rest multiplies the mean."""
+        own = self.linear_terms().contributions(sample, background, "log")
+        for part in self.parts[1:]:
+            rest = part.terms().contributions(sample, background, "logit").times(-1).on("log")
+            own = own.plus(rest.parts).shifted(rest.baseline)
+        return own
 
     def store(self) -> Stored:
         return Stored({"linear_parts": [part.state() for part in self.parts], "parameters": self.parameters})

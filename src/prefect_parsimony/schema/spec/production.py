@@ -72,6 +72,8 @@ class ScoringSpec(SourceSpec):
     """The database's table, or `schema.table`. It is created if it is not there."""
     level: float = Field(0.95, gt=0, lt=1)
     """The share of new values that the interval from `low` to `high` holds."""
+    reasons: int = Field(0, ge=0, le=50)
+    """How many of the predictors that did most for each prediction are named, from `reason_1`."""
     shadow: bool = True
     """Also score with a model that waits for approval, and keep a comparison for its reviewer."""
     unchecked: Names = ()
