@@ -20,6 +20,13 @@ def add_parser(commands: Commands) -> None:
         type=float,
         help="add `low` and `high`, an interval that holds this share of new values, such as 0.9",
     )
+    parser.add_argument(
+        "--reasons",
+        metavar="N",
+        type=int,
+        default=0,
+        help="add `reason_1` to `reason_N`, the predictors that did most for each prediction",
+    )
     add_reading(parser, "For new data that leaves it open; each stands for its key under a spec's `data`.")
 
 
@@ -28,12 +35,15 @@ def handle(arguments: argparse.Namespace) -> int:
         from prefect_parsimony.cli.sheets import refuse_overwriting, writer_to
         from prefect_parsimony.production.history import Place
         from prefect_parsimony.production.models.new_data import as_options
+        from prefect_parsimony.production.models.reasons import Reasons
         from prefect_parsimony.schema.record.versions import named
 
     out = Place.at(arguments.out)
     write, model = writer_to(out), model_of(arguments)
     try:
-        predictions = model.apply(arguments.data, arguments.level, **reading_keys(arguments))
+        predictions = model.apply(
+            arguments.data, arguments.level, why=Reasons.of(arguments.reasons), **reading_keys(arguments)
+        )
     except DataError as error:
         raise DataError(as_options(str(error), flag)) from None
     refuse_overwriting(out, predictions.paths)

@@ -45,6 +45,8 @@ class Model:
     prior: float = 1.0
     sequence: int | None = None
     """Shared by the models of a grid that runs from the simplest."""
+    directions: tuple[tuple[str, int], ...] = ()
+    """The columns of `monotone`, each with 1 if the prediction may only rise with it, and -1 if it may only fall."""
 
     @property
     def terms(self) -> list[str]:
@@ -61,6 +63,10 @@ class Model:
     @property
     def columns(self) -> list[Column]:
         return columns_in(self.all_blocks)
+
+    @property
+    def directions_in_use(self) -> list[tuple[str, int]]:
+        return [each for each in self.directions if any(column.name == each[0] for column in self.columns)]
 
     @property
     def predicts_from(self) -> frozenset[str]:
@@ -89,6 +95,7 @@ class Model:
     def identity(self) -> str:
         """The same in every run for the same terms and kind, whatever the name."""
         essence = [sorted(block.term.key for block in self.blocks), self.intercept, self.engine.signature(self)]
+        essence += self.directions_in_use
         return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:16]
 
     def extends(self, other: "Model") -> bool:

@@ -66,6 +66,7 @@ MEANINGS = {
     "known beforehand.",
     "perfect-fit": "A candidate fails because it reproduces the response. Remove what that was computed from.",
     "not-converged": "A candidate fails because no maximum was confirmed. Try the default link, or fewer terms.",
+    "not-monotone": "A candidate cannot be chosen, since it goes or may go against a direction in `monotone`.",
     "no-candidate": "Every candidate failed, which refuses the run. The other findings say why.",
     "cv-failed": "A candidate fails because a fold could not be fitted, or has no finite loss.",
     "aliased": "Some columns are combinations of others, and do not count in k.",
@@ -118,7 +119,7 @@ _GRAVEST = (
 )
 
 # These only say that some other candidate could not compete.
-_MILDEST = ("response-support", "too-few-rows", "not-converged", "cv-failed")
+_MILDEST = ("response-support", "too-few-rows", "not-converged", "cv-failed", "not-monotone")
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

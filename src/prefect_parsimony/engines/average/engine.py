@@ -12,6 +12,7 @@ from prefect_parsimony.engines.average.mixing import averaged, mixed
 from prefect_parsimony.engines.average.sql import AverageSql
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.combination import Combination
+from prefect_parsimony.engines.contributions import Contributions, Explains, contributions_of, of_an_average
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import HasOwnSearch, ReadsResponse, StatesCost
@@ -24,7 +25,7 @@ from prefect_parsimony.schema.spec import CandidateSpec
 
 
 @dataclass(eq=False)
-class Average(Fitted):
+class Average(Explains, Fitted):
     design: Design
     parts: list[Fitted]
     shares: tuple[float, ...] = ()
@@ -35,6 +36,9 @@ class Average(Fitted):
 
     def predict(self, sample: Sample) -> Prediction:
         return averaged([part.predict(sample) for part in self.parts], self.shares)
+
+    def contributions(self, sample: Sample, background: Sample) -> Contributions:
+        return of_an_average([contributions_of(part, sample, background) for part in self.parts], self.shares)
 
     def forecast(self, rows: Sample) -> Prediction:
         """Each part's lags are its own forecasts."""

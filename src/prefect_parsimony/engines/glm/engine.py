@@ -11,6 +11,7 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.foreign import ForeignFit
 from prefect_parsimony.engines.glm import fitting, judgement, results
@@ -170,11 +171,15 @@ class FastGlm(PlainGlm):
         return self.fit_cost(pool.whole, rows - _SHARED_ROWS) + len(pool) / (2_000 if dense else 50)
 
 
-class GlmEngine(CrossChecks, Adopts, FastGlm):
+class GlmEngine(HoldsDirections, CrossChecks, Adopts, FastGlm):
     name = "glm"
 
     def for_classes(self, entry: CandidateSpec) -> Engine | None:
         return None if entry.family or entry.link else engine_named("categorical")
+
+    def directed(self, model: Model) -> Model:
+        """The fast paths know no constraints."""
+        return replace(model, engine=engine_named("additive"))
 
     def cross_check(self, model: Model, sample: Sample, k: float, loglik: float) -> Failure | None:
         from prefect_parsimony.engines.glm.cross_check import disagreement  # statsmodels is slow to import

@@ -8,6 +8,7 @@ from typing import Any
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.glm.engine import GlmFamilies, family_for
 from prefect_parsimony.engines.glm.families import family_of
@@ -17,7 +18,7 @@ from prefect_parsimony.engines.keeping import carriers
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised import cross_validation
 from prefect_parsimony.engines.penalised.fitting import PenalisedFit, PenalisedRegression, shrunk_on
-from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, strength_of
+from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, sign_of, strength_of
 from prefect_parsimony.engines.penalised.path import Path
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import DropsTerms, HasOwnSearch, ScoresInBulk, StatesCost
@@ -32,7 +33,7 @@ from prefect_parsimony.schema.spec import CandidateSpec
 _DEFAULT_ALPHA = 0.5
 
 
-class PenalisedEngine(GlmSql, GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, StatesCost, Engine):
+class PenalisedEngine(HoldsDirections, GlmSql, GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBulk, StatesCost, Engine):
     name = "penalised"
     honours = frozenset({"exposure", "trials", "weights"})
 
@@ -63,6 +64,11 @@ class PenalisedEngine(GlmSql, GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBul
 
     def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch | None:
         return None if "lambda" in model.params else Path(model)
+
+    def holds(self, model: Model, sample: Sample) -> bool:
+        names = dict(model.directions)
+        directed = (block for block in model.blocks if any(column.name in names for column in block.term.columns))
+        return all(sign_of(model, block) for block in directed)
 
     def on_rows(self, pool: Pool, sample: Sample) -> Pool:
         return shrunk_on(pool, sample)
@@ -103,7 +109,7 @@ class PenalisedEngine(GlmSql, GlmFamilies, HasOwnSearch, DropsTerms, ScoresInBul
         return cross_validation.fold_losses(pool, sample, folds, loss)
 
     def can_pool(self, model: Model, other: Model) -> bool:
-        return self._same_path(model, other) and model.blocks == other.blocks
+        return self._same_path(model, other) and (model.blocks, model.directions) == (other.blocks, other.directions)
 
     def _same_path(self, model: Model, other: Model) -> bool:
         alike = other.engine == self and penalty_of(model) == penalty_of(other)

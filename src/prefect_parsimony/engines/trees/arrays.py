@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from zipfile import BadZipFile
 
@@ -12,6 +12,7 @@ from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.schema.errors import DataError
 
 _CELLS_AT_ONCE = 2**20
+_ROWS_FOR_COVER = 5_000
 
 
 class Tree(NamedTuple):
@@ -32,6 +33,8 @@ class Ensemble:
 
     roots: Ints
     nodes: Tree
+    cover: Ints | None = None
+    """How many training rows end at each node. Only a stored fit has it, and not one of format 2."""
 
     @classmethod
     def of(cls, trees: Sequence[Tree]) -> "Ensemble":
@@ -48,13 +51,21 @@ class Ensemble:
     def from_bytes(cls, content: bytes) -> "Ensemble":
         try:
             with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-                return cls(arrays["roots"], Tree(*(arrays[name] for name in Tree._fields)))
+                return cls(arrays["roots"], Tree(*(arrays[name] for name in Tree._fields)), arrays.get("cover"))
         except (BadZipFile, EOFError, KeyError, ValueError):
             raise DataError("The stored trees are damaged. Run their spec again with `parsimony run`.") from None
 
     def to_bytes(self) -> bytes:
-        np.savez_compressed(file := io.BytesIO(), roots=self.roots, **self.nodes._asdict())
+        cover = {} if self.cover is None else {"cover": self.cover}
+        np.savez_compressed(file := io.BytesIO(), roots=self.roots, **self.nodes._asdict() | cover)
         return file.getvalue()
+
+    def covered(self, matrix: Floats) -> "Ensemble":
+        """With the cover of these rows, or of an even sample of them."""
+        matrix, cover = matrix[:: len(matrix) // _ROWS_FOR_COVER + 1], np.zeros(len(self.nodes.left), dtype=np.int32)
+        for start in range(0, len(matrix), step := max(_CELLS_AT_ONCE // len(self.roots), 1)):
+            cover += np.bincount(self._leaves(matrix[start : start + step]), minlength=len(cover))
+        return replace(self, cover=cover)
 
     def total(self, matrix: Floats) -> Floats:
         """Per row, the sum of its leaves' values."""
@@ -66,6 +77,10 @@ class Ensemble:
         return np.column_stack([Ensemble(self.roots[turn::count], self.nodes).total(matrix) for turn in range(count)])
 
     def _total(self, matrix: Floats) -> Floats:
+        values = self.nodes.value[self._leaves(matrix)]
+        return np.asarray(values.reshape(-1, len(matrix), *values.shape[1:]).sum(axis=0))
+
+    def _leaves(self, matrix: Floats) -> Ints:
         """All rows go down all trees together, one level at a time."""
         nodes, rows = self.nodes, len(matrix)
         at = np.repeat(self.roots, rows)
@@ -75,7 +90,7 @@ class Ensemble:
             goes_left = matrix[moving % rows, nodes.column[node]] <= nodes.threshold[node]
             at[moving] = following = np.where(goes_left, nodes.left[node], nodes.right[node])
             moving = moving[nodes.left[following] >= 0]
-        return np.asarray(nodes.value[at].reshape(-1, rows, *nodes.value.shape[1:]).sum(axis=0))
+        return at
 
 
 class Grown(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.budget import TreeBudget
@@ -47,6 +47,7 @@ def boost(
     sample: Sample,
     seed: int,
     budget: TreeBudget,
+    signs: Ints | None = None,
 ) -> Grown:
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
     lightgbm, rows = library(), len(y)
@@ -69,6 +70,8 @@ def boost(
         # Batches already run side by side, and one thread keeps sums in one order.
         **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
     }
+    if signs is not None and signs.any():
+        settings["monotone_constraints"] = signs.tolist()
     data = lightgbm.Dataset(matrix, y, weight=weights, params=settings).construct()
     has_alpha = family == "negative_binomial"
     splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []

@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.base import Definition, Engine
+from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.protocols import HasFamily, ReadsResponse, StatesCost
 from prefect_parsimony.engines.registry import engine_named
+from prefect_parsimony.engines.sweeps import column_signs
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.engines.trees.sql import TreeSql
@@ -24,7 +26,7 @@ _FINAL_FITS = WeakKeyDictionary[Sample, dict[tuple[str, str, int], Fitted]]()
 
 
 @dataclass(frozen=True)
-class TreeEngine(TreeSql, ReadsResponse, HasFamily, StatesCost, Engine):
+class TreeEngine(HoldsDirections, TreeSql, ReadsResponse, HasFamily, StatesCost, Engine):
     name = "trees"
     honours = frozenset({"exposure", "trials", "weights"})
     has_size = False
@@ -43,6 +45,10 @@ class TreeEngine(TreeSql, ReadsResponse, HasFamily, StatesCost, Engine):
         if key not in known:
             known[key] = fitting.fit(model, sample, is_final=True)
         return known[key]
+
+    def holds(self, model: Model, sample: Sample) -> bool:
+        column_signs(Design.learn(model.blocks, False, sample)[0], sample, model.directions)
+        return True
 
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
         return fitting.restore(model, design, stored)

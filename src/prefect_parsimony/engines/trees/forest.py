@@ -14,7 +14,14 @@ _MOST_ROWS = 20_000
 
 
 def grow(
-    keys: TreeKeys, family: str, matrix: Floats, y: Floats, weights: Floats, seed: int, budget: TreeBudget
+    keys: TreeKeys,
+    family: str,
+    matrix: Floats,
+    y: Floats,
+    weights: Floats,
+    seed: int,
+    budget: TreeBudget,
+    signs: Ints | None = None,
 ) -> Grown:
     """The sum of its leaves is the mean. Single trees are grown, since the library's forest costs more than they do.
 
@@ -28,6 +35,7 @@ def grow(
         max_leaf_nodes=keys.leaves,
         max_features=keys.column_share or float(np.clip(3 / np.sqrt(matrix.shape[1]), 0.1, 0.8)),
         random_state=generator,
+        monotonic_cst=signs if signs is not None and signs.any() else None,
     )
     matrix, trees = np.asfortranarray(matrix, dtype=np.float32), []
     unfitted = np.zeros(len(y)) if family == "negative_binomial" else None

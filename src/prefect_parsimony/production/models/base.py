@@ -11,6 +11,7 @@ import pandas as pd
 
 from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.evaluating import Evaluation
+from prefect_parsimony.production.models.reasons import Breakup, Reasons, Why
 from prefect_parsimony.schema.errors import DataError, SpecError
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record.basics import Finding
@@ -49,9 +50,20 @@ class FittedModel(ABC):
         """
         return _with_warnings(lambda: self.apply(data, **reading)).values
 
-    def predict_frame(self, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`."""
-        return _with_warnings(lambda: self.apply(data, level, **reading)).table
+    def predict_frame(self, data: Source, level: float = 0.95, *, reasons: int = 0, **reading: Any) -> pd.DataFrame:
+        """`prediction` and, for a number, `low` and `high`, which bound a new observation; for classes, `p_<label>`.
+
+        `reasons` adds so many columns, from `reason_1`, which name the predictors that did most for each prediction.
+        """
+        return _with_warnings(lambda: self.apply(data, level, why=Reasons.of(reasons), **reading)).table
+
+    def contributions(self, data: Source, label: object = None, **reading: Any) -> pd.DataFrame:
+        """`baseline` and a column for each predictor, which add up to each row's prediction on the link's scale.
+
+        For classes they add up to the log odds of the class `label`, by default the row's likeliest.
+        """
+        table = _with_warnings(lambda: self.apply(data, why=Breakup(label), **reading)).table
+        return table.fillna(0.0).where(table.notna().any(axis=1), axis=0)  # a segment's model may lack a predictor
 
     def forecast(self, future: Source | None = None, level: float = 0.95, **reading: Any) -> pd.DataFrame:
         """The next `horizon` times, with `prediction`, `low` and `high`. `future` has any predictors that they need."""
@@ -86,7 +98,7 @@ class FittedModel(ABC):
         """By name: `candidates`, `coefficients`, and whichever others the model has, such as `ratios`."""
 
     @abstractmethod
-    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+    def apply(self, data: Source, level: float | None = None, *, why: Why | None = None, **reading: Any) -> Predictions:
         """What `predict_frame` gives, with the warnings as values."""
 
     @abstractmethod

@@ -83,6 +83,7 @@ class Component(Part):
     other_terms: list[list[StoredFactor]] = []
     parts: list["Component"] = []
     shares: list[float] = []
+    directions: list[tuple[str, int]] = []
 
     @classmethod
     def of(cls, model: Model) -> "Component":
@@ -98,6 +99,7 @@ class Component(Part):
             other_terms=stored_terms(model.other_blocks),
             parts=[Component.of(part) for part in model.parts],
             shares=list(model.shares),
+            directions=list(model.directions),
         )
 
     def model(self) -> Model:
@@ -113,6 +115,7 @@ class Component(Part):
             _blocks(self.other_terms),
             parts,
             tuple(self.shares),
+            directions=tuple(self.directions),
         )
 
 

@@ -19,6 +19,7 @@ from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import weight_cells, weight_column
 from prefect_parsimony.production.models.evaluating import Evaluation, evaluation_of
+from prefect_parsimony.production.models.reasons import Why
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.models.tables import by_segment
 from prefect_parsimony.production.storage import saved
@@ -143,11 +144,13 @@ class SegmentedModel(FittedModel):
         found = evaluation_of({model: rows[label] for label, model in models.items()}, cells, options)
         return replace(found, findings=(*findings, *found.findings))
 
-    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+    def apply(self, data: Source, level: float | None = None, *, why: Why | None = None, **reading: Any) -> Predictions:
         """Each row goes to its segment's model, and is blank if that has none. Raises `DataError` if all are."""
         check_level(level)
         rows = self._share_out(data, reading)
-        tables, outside = self._each(rows.frames, lambda model, frame: model.apply(frame, level), rows.findings)
+        tables, outside = self._each(
+            rows.frames, lambda model, frame: model.apply(frame, level, why=why), rows.findings
+        )
         order = np.concatenate([frame.index for frame in rows.frames.values()])
         table = stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
         if isinstance(data, pd.DataFrame):
@@ -300,7 +303,7 @@ class SegmentedModel(FittedModel):
 def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """A class that a segment never had has no probability in it."""
     table = pd.concat(tables, ignore_index=True)
-    for name in table.columns[table.columns.get_loc("prediction") :]:
+    for name in table.columns[table.columns.get_loc("prediction") :] if "prediction" in table else ():
         if name.startswith("p_"):
             table[name] = table[name].mask(table[name].isna() & table["prediction"].notna(), 0.0)
     return table

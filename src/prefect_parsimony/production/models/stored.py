@@ -18,12 +18,14 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models.background import background
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import ends_of, read_weights, weight_column, weights_ahead
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.evaluating import Evaluation, evaluation_of
 from prefect_parsimony.production.models.forecaster import Forecaster, Piece
 from prefect_parsimony.production.models.inputs import Inputs
+from prefect_parsimony.production.models.reasons import Why
 from prefect_parsimony.production.models.tables import tables_of
 from prefect_parsimony.production.storage import saved
 from prefect_parsimony.production.storage.files import DECISION, decode, encode
@@ -129,6 +131,10 @@ class StoredModel(FittedModel):
             by_number.setdefault(number, {})[own] = self.contents[name]
         return {model.name: model for model in map(StoredModel.from_files, by_number.values())}
 
+    @cached_property
+    def background(self) -> Sample:
+        return background(self.document)
+
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table, as the model sees it."""
         return (self.forecaster or self.inputs).sample_of(frame)
@@ -188,7 +194,7 @@ class StoredModel(FittedModel):
         table = self.forecaster.on_the_clock(pd.concat([rows[self.forecaster.keys], table], axis=1))
         return Predictions(table, self.inputs.outside(sample), (*findings, *surprises, *more), rows, ())
 
-    def apply(self, data: Source, level: float | None = None, **reading: Any) -> Predictions:
+    def apply(self, data: Source, level: float | None = None, *, why: Why | None = None, **reading: Any) -> Predictions:
         """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
         check_level(level)
         options = new_data.options_for(self.document.reading, reading)
@@ -205,14 +211,14 @@ class StoredModel(FittedModel):
             sample, findings = self._usable(cells.less(aside), options)
         every_row = cells.frame.index
         weights = read_weights(self.document, cells.less(aside), options) if level else None
-        table, more = self._table(sample, level, weights)
+        table, more = self._table(sample, level, weights, why=why)
         asked = every_row.drop(list(aside))
         table = table[: len(asked)].set_axis(asked).reindex(every_row)
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
 
-    def score(self, frame: pd.DataFrame, level: float | None) -> pd.DataFrame:
+    def score(self, frame: pd.DataFrame, level: float | None, why: Why | None = None) -> pd.DataFrame:
         """For a typed table, the columns of `predict_frame`, with `filled` and `capped`.
 
         A row that `apply` would refuse, for a new label or its exposure, is blank.
@@ -223,14 +229,14 @@ class StoredModel(FittedModel):
             refused = ~(np.isfinite(frame[exposure]) & (frame[exposure] >= 0)).to_numpy()
             frame = frame.assign(**{exposure: frame[exposure].mask(refused, 1.0)})
         sample = self.sample_of(self.forecaster.with_steps_between(frame) if self.forecaster else frame)
-        table = self._table(sample, level, weights, marked=True)[0][: len(frame)]
+        table = self._table(sample, level, weights, marked=True, why=why)[0][: len(frame)]
         if (refused := refused | self.inputs.unseen(sample)[0][: len(frame)]).any():
             marks = {name: table[name] & ~refused for name in MARKS}
             table = table.drop(columns=list(MARKS))[~refused].reindex(table.index).assign(**marks)
         return table
 
     def _table(
-        self, sample: Sample, level: float | None, weights: Floats | None, marked: bool = False
+        self, sample: Sample, level: float | None, weights: Floats | None, marked: bool = False, why: Why | None = None
     ) -> tuple[pd.DataFrame, list[Finding]]:
         document, findings = self.document, list[Finding]()
         pieces = self.pieces(sample)
@@ -247,6 +253,8 @@ class StoredModel(FittedModel):
         if level:
             ends, more = ends_of(document, sample, pieces, means, level, new, weights)
             table, findings = table.assign(**ends), findings + more
+        if why:
+            table = why.told(table, self, sample, means)
         if marked:
             filled = self.inputs.filled(sample) & table["prediction"].notna().to_numpy()
             table = table.assign(filled=filled, capped=is_capped.any(axis=tuple(range(1, means.ndim))))

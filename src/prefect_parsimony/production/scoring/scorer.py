@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.reading.cells import Cells
+from prefect_parsimony.production.models.reasons import Reasons
 from prefect_parsimony.production.models.segmented import SegmentedModel, stacked
 from prefect_parsimony.production.models.stored import MARKS
 from prefect_parsimony.production.scoring.batch import AnyModel, BatchPart, BatchReader, conventions
@@ -17,10 +18,11 @@ from prefect_parsimony.schema.spec import Spec
 
 class BatchScorer:
     def __init__(self, spec: Spec, model: AnyModel, health: Health | None = None) -> None:
-        """`health` is shown every part. Only the model that it watches needs intervals."""
+        """`health` is shown every part. Only the model that it watches needs intervals and reasons."""
         self._spec, self._model, self._health = spec, model, health
         self._reader = BatchReader(spec, model)
         self._level = spec.require_scoring().level
+        self._reasons = Reasons.of(spec.require_scoring().reasons if health else 0)
         self.needs_other_rows = self._reader.needs_other_rows
         self.warnings: list[str] = []
         """They quote no cell."""
@@ -46,9 +48,10 @@ class BatchScorer:
         if part.model is None:
             document = next(iter(self._reader.models.values())).document
             blank = document.columns_for(np.full((len(part.rows), *document.target.shape), np.nan))
+            blank = blank.assign(**dict.fromkeys(self._reasons.names if self._reasons else (), pd.Series(dtype="str")))
             return blank.assign(**dict.fromkeys(MARKS, False))
         try:
-            table = part.model.score(part.frame, self._level if self._health else None)
+            table = part.model.score(part.frame, self._level if self._health else None, self._reasons)
         except DataError:  # its text may quote a cell
             raise BrokenBatch(
                 "unusable", "The model cannot predict for these rows. `parsimony predict` says why."

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from prefect_parsimony.schema.record.basics import Part
+from prefect_parsimony.schema.record.monotone import Monotone
 from prefect_parsimony.schema.record.trust import Bin, Errors, Interval
 
 Shape = Literal["rises", "falls", "peaks", "dips", "varies"]
@@ -24,6 +25,9 @@ class Effect(Part):
     """Of the rows, at or nearest to each value."""
     means: list[list[float]]
     """One curve, or one for each class."""
+    low: list[list[float]] = []
+    high: list[list[float]] = []
+    """The ends of a band around each curve, as `Drivers.bands` describes it."""
     leading: int = 0
     """The curve that moves most."""
     shape: Shape = "varies"
@@ -47,12 +51,22 @@ class Driver(Part):
     effect: Effect | None = None
 
 
+class Bands(Part):
+    """Pointwise, from refits of the chosen model to parts of the rows. They do not allow for its selection."""
+
+    level: float
+    refits: int
+    unit: str
+    """What the parts kept whole: `rows`, `groups` or stretches of `time`."""
+
+
 class Drivers(Part):
     loss: str
     out_of_fold: bool
     """Measured on rows outside the fit, as a flexible model needs. Otherwise the rises are those that it expects."""
     columns: list[Driver]
     """The most important first."""
+    bands: Bands | None = None
 
 
 class Reference(Part):
@@ -217,6 +231,7 @@ class Explanation(Part):
     references: list[Reference] = []
     intervals: PlainIntervals | None = None
     runner_up: RunnerUp | None = None
+    monotone: Monotone | None = None
 
 
 class Quality(Part):

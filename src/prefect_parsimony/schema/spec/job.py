@@ -155,6 +155,8 @@ class Spec(Section):
     """The models to choose among. An entry gives one candidate or, with a grid or a search, many."""
     keep: Names = ()
     """Terms that every candidate must have to be chosen. No search drops them, and no penalty shrinks them."""
+    monotone: dict[str, Literal["increasing", "decreasing"]] = {}
+    """Columns of numbers with which the prediction may only rise, or only fall, whatever the other columns are."""
     cv: CvSpec = CvSpec()
     """The folds and the loss of cross-validation."""
     rules: RulesSpec = RulesSpec()

@@ -14,6 +14,7 @@ from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.schema.spec.checks import Checks
 from prefect_parsimony.selection.study import Preamble, Study
 from prefect_parsimony.selection.validation import cautions, contract, incomplete, inspection, series
+from prefect_parsimony.selection.validation.directions import with_directions
 from prefect_parsimony.selection.validation.entries import Entry, check_width, demands_of, gather, resolve
 from prefect_parsimony.selection.validation.outcome import refuse
 from prefect_parsimony.selection.validation.overlapping_gaps import without_separating_marks
@@ -105,7 +106,8 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         checked.add("filled")
     known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
     known["response"] = coded.target.described(sample)
-    searches = gather(entries)
+    searches = gather(with_directions(spec, table, coded.target, entries))
+    free_searches = gather(entries) if spec.monotone else ()
     study = Study(
         **known,
         sample=settled(searches, sample),
@@ -114,6 +116,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         folds=folds,
         loss=loss,
         searches=searches,
+        free_searches=free_searches,
         timeline=timeline,
         frame=frame,
         suggestions=structure.suggestions,

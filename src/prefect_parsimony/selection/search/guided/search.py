@@ -12,7 +12,9 @@ from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, mem
 from prefect_parsimony.schema.spec import CandidateSpec
 from prefect_parsimony.schema.spec.job import RulesSpec
 from prefect_parsimony.selection import criteria
+from prefect_parsimony.selection.pruning import within_directions
 from prefect_parsimony.selection.search.guided.exploration import Exploration
+from prefect_parsimony.selection.search.guided.finalists import in_order
 from prefect_parsimony.selection.search.guided.pairs import interaction, possible_pairs
 from prefect_parsimony.selection.search.guided.surface import surface_of
 from prefect_parsimony.selection.search.space import Space
@@ -38,7 +40,11 @@ class Guided(CandidateSearch):
 
     def explore(self, evaluator: PoolEvaluator) -> Pool:
         """The finalists. The terms of their pool are the search's own, followed by any that it proposed."""
-        return Exploration(self.space, self.entry, self.rules, evaluator).pool()
+        pool = Exploration(self.space, self.entry, self.rules, evaluator).pool()
+        if not self.whole.directions:
+            return pool
+        members = in_order(within_directions(pool, self.entry, evaluator.sample), len(pool.whole.blocks))
+        return replace(pool, members=members, notes=())  # what it proved was of the free models
 
     def guess(self) -> Pool:
         terms = len(self.whole.blocks)
