@@ -36,7 +36,7 @@ def errors(judged: Judged) -> dict[str, Figure]:
 
 def _concordance(scores: Floats, hits: Floats, misses: Floats) -> tuple[Figure, Figure]:
     """The AUC, with DeLong's influences, and Kolmogorov and Smirnov's distance between the two sets of scores."""
-    ranks = ranks_of(scores.astype(np.float32))  # type: ignore[arg-type]
+    ranks = ranks_of(scores.astype(np.float32))
     hits, misses = hits / hits.sum(), misses / misses.sum()
     hits_at, misses_at = np.bincount(ranks, hits), np.bincount(ranks, misses)
     hits_up_to, misses_up_to = hits_at.cumsum(), misses_at.cumsum()
@@ -129,7 +129,7 @@ def _lift(rates: Floats, actual: Floats, usual: Floats) -> Figure:
     assert own.influence is not None and whole.influence is not None
     influence = own.influence - own.value * whole.influence
     if np.count_nonzero(rates == edge) == 1:  # the band's edge is a quantile, so a row that joins it ousts another
-        below, reach = np.count_nonzero(~top), max(np.count_nonzero(top) // 2, 1)
+        below, reach = int((~top).sum()), max(int(top.sum()) // 2, 1)
         beside = np.argsort(rates, kind="stable")[max(below - reach, 0) : below + reach]
         influence -= (top - top.mean()) * (actual - own.value * usual)[beside].mean() / usual[top].sum()
     return Figure(own.value, influence, "log", suits_constant=False)
@@ -142,7 +142,7 @@ def of_calibration(judged: Judged) -> dict[str, Figure]:
     """
     rows, (predicted, y, weights) = judged.rows, judged.rows.target.paired(judged.rows, judged.predicted)
     link: Scale = "identity"
-    linear, offset = predicted, np.zeros(len(y))
+    linear, offset = predicted, np.zeros_like(y)
     if not rows.target.has_intervals:
         link, linear = "logit", special.logit(np.clip(predicted, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))
     elif judged.adds_up and predicted.min() > 0:

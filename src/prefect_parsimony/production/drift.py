@@ -10,7 +10,15 @@ from prefect_parsimony.data.arrays import Flags, Ints, Labels, Values
 from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.production.models.document import Document, Profile, Seen
-from prefect_parsimony.production.models.row_hashes import MARK_ROWS, hashes_of, marks_found, marks_of, runs_of
+from prefect_parsimony.production.models.row_hashes import (
+    ANCHOR_ROWS,
+    MARK_ROWS,
+    digest_of,
+    hashes_of,
+    marks_found,
+    marks_of,
+    runs_of,
+)
 from prefect_parsimony.schema.record.production import Drift
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.validation.rows import values_of
@@ -19,7 +27,6 @@ _BINS = 10
 _FEWEST_PER_BIN = 5
 _LARGE_INDEX = 0.2
 _LEVEL = 0.01
-_ANCHOR_ROWS = 32
 _MARKS = 200
 
 
@@ -107,9 +114,8 @@ def seen(study: Study, columns: Iterable[str]) -> Seen:
     time = study.spec.data.time
     last = float(np.max(np.asarray(values_of(study.frame[time]))[study.complete.rows])) if time else None
     hashes = hashes_of(study.frame, columns)
-    digest = f"{runs_of(hashes[-_ANCHOR_ROWS:], _ANCHOR_ROWS)[-1]:x}"
     marks = marks_of(hashes)[::MARK_ROWS][:_MARKS]
-    return Seen(rows=len(study.frame), digest=digest, last_time=last, marks=sorted(marks.tolist()))
+    return Seen(rows=len(study.frame), digest=digest_of(hashes), last_time=last, marks=sorted(marks.tolist()))
 
 
 def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", "appended", "all"]]:
@@ -120,7 +126,7 @@ def new_rows(study: Study, document: Document) -> tuple[Flags, Literal["later", 
     columns = [*document.kinds, document.job.response]
     if all(name in frame for name in columns):
         # The earlier table's last rows mark where the new ones begin, also when old rows have been dropped.
-        ends = np.flatnonzero(runs_of(hashes_of(frame, columns), _ANCHOR_ROWS) == int(before.digest, 16) % 2**64)
+        ends = np.flatnonzero(runs_of(hashes_of(frame, columns), ANCHOR_ROWS) == int(before.digest, 16) % 2**64)
         if len(ends) == 1 or before.rows - 1 in ends:
             return rows > (ends[0] if len(ends) == 1 else before.rows - 1), "appended"
     return np.ones(len(rows), dtype=bool), "all"

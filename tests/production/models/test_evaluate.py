@@ -58,9 +58,10 @@ def test_labels_are_read_as_in_training_and_lost_rows_are_named():
         model.evaluate(LATE[:0])
 
 
-def test_the_training_rows_are_recognised():
+@pytest.mark.parametrize(("formula", "rows"), [("y ~ x", EVERY[:320].iloc[::-1]), ("hit ~ g", EARLY)])
+def test_the_training_rows_are_recognised(formula, rows):
     with pytest.warns(UserWarning, match="rows that the model was fitted on"):
-        fit(spec_of("y ~ x"), EARLY).evaluate(EVERY[:320].iloc[::-1])
+        fit(spec_of(formula), EARLY).evaluate(rows)
 
 
 def test_groups_widen_the_intervals():
@@ -84,6 +85,7 @@ def test_a_forecast_is_measured_a_horizon_at_a_time():
     series = pd.DataFrame({"t": EVERY.t, "y": EVERY.y + 3 * np.sin(EVERY.t / 5)})[:66]
     model = fit(spec_of("y ~ lag(y, 1)", horizon=6, data={"time": "t"}), series[:60])
     missed = np.abs(series.y[60:].to_numpy() - model.forecast().prediction).mean()
-    assert model.evaluate(series[60:]).estimate["mae"] == approx(missed)
+    naive = np.abs(series.y[60:] - series.y[59]).mean()
+    assert model.evaluate(series[60:]).loc["mae", ["estimate", "last_value"]].tolist() == approx([missed, naive])
     with pytest.warns(UserWarning, match="60 of 66 rows were left out"):
         assert model.evaluate(series).estimate["mae"] == approx(missed)

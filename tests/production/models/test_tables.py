@@ -91,6 +91,11 @@ def test_other_kinds_of_model():
     assert tree["coefficients"].empty and tree["drivers"].column[0] == "x"
 
 
+def test_an_average_lists_its_parts():
+    parts = [{"name": name, "formula": f"y ~ {name}", "role": "benchmark"} for name in "xz"]
+    assert tables(*parts, {"average": ["x", "z"]})["parts"].to_numpy().tolist() == [["x", 0.5], ["z", 0.5]]
+
+
 def test_segments_stand_under_each_other():
     found = tables("y ~ x", by="h")["coefficients"]
     slopes = {label: smf.ols("y ~ x", rows).fit().params.x for label, rows in FRAME.groupby("h")}

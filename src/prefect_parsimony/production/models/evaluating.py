@@ -58,6 +58,9 @@ def evaluation_of(models: RowsByModel, cells: Cells, options: DataSpec) -> Evalu
             means = _predicted(theirs, labelled.typed(model.document for model in theirs), target)[0]
             if _are_finite(means)[used].all():
                 benchmarks[name] = means[used]
+    if first.forecaster and target.has_intervals and rows.exposure is None:
+        last = _last_values(models, frame)[used]
+        benchmarks |= {"last_value": last} if np.isfinite(last).all() else {}
     accuracy = first.record.explanation.accuracy if first.record.explanation else None
     adds_up = bool(accuracy.total) if accuracy else target.adds_up(rows, rows.exposure is not None)
     judged = Judged(
@@ -103,6 +106,18 @@ def _predicted(
     return predicted, dict(outside), findings[:20]
 
 
+def _last_values(models: RowsByModel, frame: pd.DataFrame) -> Floats:
+    """Per row, its series' latest response at the origin of its block."""
+    values = np.full(len(frame), np.nan)
+    for model, rows in models.items():
+        sample = model.sample_of(frame.iloc[rows].reset_index(drop=True))
+        if model.forecaster and sample.context and sample.context.responses:
+            origin, steps = model.forecaster.origin, np.asarray(sample.step)
+            origins = steps - 1 - (steps - 1 - origin.step) % origin.horizon
+            values[rows] = sample.context.responses.latest(sample.series, origins)[0]
+    return values
+
+
 def _left_out(known: Flags, used: Flags) -> Iterator[Finding]:
     for key, rows in (("no-outcome", ~known), ("no-prediction", known & ~used)):
         if count := int(rows.sum()):
@@ -117,6 +132,6 @@ def _training_rows(models: RowsByModel, labelled: LabelledTable) -> Iterator[Fin
         frame = replace(labelled, findings=[]).as_recorded(set().union(*needed.values()))
         for model, columns in needed.items():
             hashes = row_hashes.hashes_of(frame.iloc[models[model]], columns & set(frame))
-            if row_hashes.marks_found(hashes, model.document.seen):
+            if row_hashes.has_training_rows(hashes, model.document.seen):
                 yield finding("warning", "post-selection.training-rows")
                 return

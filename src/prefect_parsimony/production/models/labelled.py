@@ -51,8 +51,8 @@ class LabelledTable:
     def sample(self, target: Target) -> Sample:
         """Every row, without predictors. Raises `DataError` if a column that the measures need is absent."""
         job, headers = self.document.job, list(self.cells.frame.columns)
-        sizes = {"weights": self._spec.get("weights"), "trials": job.trials, "exposure": job.exposure}
-        sizes = {key: name for key, name in sizes.items() if name}
+        named = {"weights": self._spec.get("weights"), "trials": job.trials, "exposure": job.exposure}
+        sizes = {key: name for key, name in named.items() if name}
         for key, name in {"response": job.response, **sizes}.items():
             if self._found(name) is None:
                 raise DataError(f"The measures need the {key} {name}, which the data lack.{suggestion(name, headers)}")

@@ -8,6 +8,7 @@ import pandas as pd
 from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.production.models.document import Seen
 
+ANCHOR_ROWS = 32
 MARK_ROWS = 8
 
 
@@ -23,6 +24,11 @@ def runs_of(hashes: Ints, length: int) -> Ints:
     return runs
 
 
+def digest_of(hashes: Ints) -> str:
+    """Of the last rows."""
+    return f"{runs_of(hashes[-ANCHOR_ROWS:], ANCHOR_ROWS)[-1]:x}"
+
+
 def marks_of(hashes: Ints) -> Ints:
     """Runs in the order of the hashes. A row that repeats is left out, since any sample might hold it."""
     values, counts = np.unique(hashes, return_counts=True)
@@ -32,3 +38,8 @@ def marks_of(hashes: Ints) -> Ints:
 def marks_found(hashes: Ints, seen: Seen) -> int:
     """A mark lasts only if the table has all its rows, and no new row falls between them."""
     return int(np.isin(seen.marks, marks_of(hashes).astype(np.int64)).sum())
+
+
+def has_training_rows(hashes: Ints, seen: Seen) -> bool:
+    """Whether the table holds most of them. Rows that all repeat leave no marks, so only the same table shows."""
+    return (len(hashes) == seen.rows and digest_of(hashes) == seen.digest) or marks_found(hashes, seen) > 0

@@ -29,7 +29,7 @@ def tables_of(model: "StoredModel") -> dict[str, pd.DataFrame]:
     coefficients = _coefficients(document, record)
     of_choice = dict(record_tables.of_the_choice(record))
     tables = {"candidates": of_choice["candidates"], "coefficients": coefficients}
-    tables |= {"ratios": _ratios(document, coefficients)} | of_choice
+    tables |= {"ratios": _ratios(document, coefficients), "parts": _parts(document)} | of_choice
     if record.chosen and record.candidate(record.chosen).identity == model.identity:
         tables |= record_tables.of_the_chosen_model(record)
     else:  # the model in force kept its place, or stands in for one that cannot be stored
@@ -75,6 +75,12 @@ def _coefficients(document: Document, record: Record) -> pd.DataFrame:
     if own and all(abs(each.estimate - estimates.get(each.term, np.inf)) <= 1e-4 * each.se for each in own):
         return table.merge(record_tables.table_of(own, ["term", "se", "low", "high", "p_value"]), how="left")
     return table
+
+
+def _parts(document: Document) -> pd.DataFrame:
+    """Of an average."""
+    shares = document.model().part_shares if document.parts else ()
+    return pd.DataFrame({"model": [part.name for part in document.parts], "share": shares})
 
 
 def _ratios(document: Document, coefficients: pd.DataFrame) -> pd.DataFrame:
