@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
@@ -14,15 +15,21 @@ from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.fitted import Stored
 from prefect_parsimony.engines.forecasting import arima, ets, orders, theta
+from prefect_parsimony.engines.forecasting.anchors import searched_rows
 from prefect_parsimony.engines.forecasting.fitting import SeriesFit, on_steps
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
 from prefect_parsimony.engines.forecasting.state import SeriesEstimate, State
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import FitsSeries, HasFamily, Settles, StatesCost
 from prefect_parsimony.engines.registry import engine_named
+from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec import CandidateSpec
+
+_CARRIED_SHARE = 0.15  # of the cost of a search, for each fold
 
 
 class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
@@ -40,6 +47,10 @@ class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
     def needs_a_season(self, model: Model) -> bool:
         return False
 
+    def searches(self, model: Model) -> bool:
+        """Whether it finds its own form, which is then carried from origin to origin."""
+        return True
+
     def fit_series(self, model: Model, sample: Sample) -> SeriesFit:
         assert sample.step is not None and sample.context
         in_logs = model.family == "lognormal"
@@ -52,10 +63,11 @@ class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
         if not np.isfinite(matrix).all():
             raise Failure("not-converged.overflow")
         y, places = np.log(sample.y) if in_logs else sample.y, sample.step - sample.step[0]
-        regressors = on_steps(matrix[:, model.intercept :], places)
+        values, regressors = on_steps(y, places), on_steps(matrix[:, model.intercept :], places)
         try:
             with np.errstate(all="ignore"):
-                found = self.estimate(model, on_steps(y, places), regressors, sample.context.season)
+                found = self._carried(model, sample, values, regressors)
+                found = found or self.estimate(model, values, regressors, sample.context.season)
         except np.linalg.LinAlgError:
             raise Failure("not-converged.series") from None
         effects, origin = np.nan_to_num(found.effects).tolist(), int(sample.step[-1])
@@ -66,6 +78,19 @@ class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
             jacobian = float(y[-basis.rows :].sum()) if in_logs else 0.0
             fitted.likelihood = found.likelihood._replace(loglik=loglik - jacobian)
         return fitted
+
+    def _carried(self, model: Model, sample: Sample, values: Floats, regressors: Floats) -> SeriesEstimate | None:
+        """None where no earlier search suits these rows."""
+        if self.searches(model) and (earlier := searched_rows(sample)) is not None:
+            with suppress(Failure):
+                fitted = self.fit(model, earlier)
+                assert isinstance(fitted, SeriesFit) and fitted.estimate
+                return fitted.estimate.carry and fitted.estimate.carry.to(values, regressors)
+        return None
+
+    def fold_cost(self, pool: Pool, rows: int, loss: Loss, candidates: int) -> float:
+        is_carried = self.searches(pool.whole) and not before_format(3)
+        return super().fold_cost(pool, rows, loss, candidates) * (_CARRIED_SHARE if is_carried else 1)
 
     def restore(self, model: Model, design: Design, stored: Stored) -> SeriesFit:
         kept = stored.state["series"]
@@ -122,12 +147,15 @@ class ArimaEngine(SeriesEngine):
     def needs_a_season(self, model: Model) -> bool:
         return any(_seasonal(model))
 
+    def searches(self, model: Model) -> bool:
+        return bool(model.params["arima"] == "auto")
+
     def likelihood_kind(self, model: Model, weighted: bool) -> str:
         """That of an automatic search is known only from its fit."""
         return arima.kind_of(0 if model.params["arima"] == "auto" else model.params["arima"][1], _seasonal(model)[1])
 
     def effort(self, model: Model) -> float:
-        return 300 if model.params["arima"] == "auto" else 30
+        return 300 if self.searches(model) else 30
 
 
 def _seasonal(model: Model) -> list[int]:
@@ -156,11 +184,14 @@ class EtsEngine(SeriesEngine):
     def needs_a_season(self, model: Model) -> bool:
         return ets.parts_of(model.params["ets"])[2] in "AM"
 
+    def searches(self, model: Model) -> bool:
+        return "Z" in ets.parts_of(model.params["ets"])
+
     def likelihood_kind(self, model: Model, weighted: bool) -> str:
         return ets.KIND
 
     def effort(self, model: Model) -> float:
-        return 300 if "Z" in ets.parts_of(model.params["ets"]) else 60
+        return 300 if self.searches(model) else 60
 
 
 class ThetaEngine(SeriesEngine):

@@ -65,8 +65,35 @@ def estimate(values: Floats, season: int, code: str) -> SeriesEstimate:
     forms = [form for form in allowed if fits.rows > fits.k(form) + 1] or allowed[:1]
     if fits.rows < fits.k(forms[0]) - 1:
         raise Failure("too-few-rows", {"rows": fits.rows})
-    found = fits.best(forms)
-    return fits.estimate(*found, values[:skipped])
+    found = fits.estimate(*fits.best(forms), values[:skipped])
+    return replace(found, carry=FoundEts(found))
+
+
+class FoundEts(NamedTuple):
+    """A longer series keeps the form and the weights. Its later values move the states and the variance."""
+
+    earlier: SeriesEstimate
+
+    def to(self, values: Floats, regressors: Floats) -> SeriesEstimate:
+        earlier, state = self.earlier, self.earlier.state
+        assert earlier.likelihood and isinstance(state, Smoothing)
+        later, (loglik, basis) = values[len(earlier.fitted.mean) :], earlier.likelihood
+        (mean, sd), last = state.run(later)
+        known = np.isfinite(later)
+        count, squares = int(known.sum()), float(np.sum(((later - mean) / sd)[known] ** 2))
+        if not np.isfinite(squares) or (state.is_relative and min(mean.min(), np.nanmin(later)) <= 0):
+            raise Failure("not-converged.series")
+        freedom, rows = max(basis.rows - earlier.k + 1, 1), basis.rows + count
+        growth = np.sqrt((freedom + squares) / (freedom + count))
+        # The likelihood is -n/2 ln(sum of squares), less the logs of the errors' relative scales.
+        loglik -= rows / 2 * np.log1p(squares / freedom) + count / 2 * np.log(freedom) + np.log(sd[known]).sum()
+        mean, sd = np.hstack([earlier.fitted, (mean, sd)])
+        return replace(
+            earlier,
+            state=replace(last, sigma=float(state.sigma * growth)),
+            fitted=ForecastMoments(mean, sd * growth),
+            likelihood=Likelihood(float(loglik), LikelihoodBasis(KIND, rows)),
+        )
 
 
 class _Fits:

@@ -1,6 +1,7 @@
 """The automatic choice of an ARIMA model, by the stepwise search of Hyndman and Khandakar (2008)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,21 @@ class Choice(NamedTuple):
     orders: Orders
     constant: bool
     """A mean, or after one difference a drift."""
+
+
+class FoundArima(NamedTuple):
+    """A longer series keeps the orders and the ARMA coefficients, and gives the other terms and the variance anew."""
+
+    terms: Terms
+    d: int
+    seasonal_d: int
+    season: int
+    orders: Orders
+    point: Floats
+
+    def to(self, values: Floats, regressors: Floats) -> SeriesEstimate:
+        terms = self.terms._replace(regressors=regressors)
+        return ArimaRegression(values, terms, self.d, self.seasonal_d, self.season).estimate(self.orders, self.point)
 
 
 def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift: bool) -> SeriesEstimate:
@@ -51,7 +67,9 @@ def automatic(values: Floats, regressors: Floats, season: int, mean: bool, drift
     bare = Terms(regressors[:, :0], np.zeros((1, 0)))
     choice, point = _stepwise({each: regression(adjusted, bare, each).latest() for each in constants}, others)
     whole = regression(values, terms, choice.constant)
-    return whole.estimate(choice.orders, whole.latest(_ESTIMATED_STEPS).maximum(choice.orders, point))
+    point = whole.latest(_ESTIMATED_STEPS).maximum(choice.orders, point)
+    found = FoundArima(whole.terms._replace(regressors=regressors[:0]), d, seasonal_d, season, choice.orders, point)
+    return replace(whole.estimate(choice.orders, point), carry=found)
 
 
 def differences(values: Floats, season: int) -> tuple[int, int]:

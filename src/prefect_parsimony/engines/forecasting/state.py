@@ -1,8 +1,8 @@
-"""What the three methods have in common: a state that forecasts, and an estimate that holds one."""
+"""What the methods have in common: a state that forecasts, and an estimate that holds one."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -43,6 +43,14 @@ class SeriesEstimate:
     likelihood: Likelihood | None = None
     effects: Floats = field(default_factory=lambda: np.zeros(0))
     """The regressors' coefficients, NaN where one is aliased. The state is of the series without them."""
+    carry: "Carry | None" = None
+
+
+class Carry(Protocol):
+    """What a search settled, which a longer stretch of the same series can take over."""
+
+    def to(self, values: Floats, regressors: Floats) -> SeriesEstimate:
+        """Raises `Failure`."""
 
 
 def aicc(deviance: float, k: int, rows: int) -> float:

@@ -1,16 +1,18 @@
 """What a forecast needs of its times and its candidates."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.sample import Sample, TestedSteps
 from prefect_parsimony.data.times.timeline import Timeline, spell_time
 from prefect_parsimony.evaluation.blocks import fed_back
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.spec import Spec
@@ -35,6 +37,13 @@ def require_even_steps(name: str, timeline: Timeline) -> None:
             f"Most steps of {name} have no row; the widest gap lies between {before} and {after}. Correct a mistyped "
             "time, add the rows whose response was zero, or set `data.frequency`."
         )
+
+
+def with_tested_steps(sample: Sample, folds: Folds) -> Sample:
+    if folds.origins is None or sample.step is None or sample.context is None or before_format(3):
+        return sample
+    tested = TestedSteps(int(folds.origins[0]), int(sample.step[-1]), int(sample.step[0]))
+    return replace(sample, context=replace(sample.context, tested=tested))
 
 
 def inspect_series(spec: Spec, sample: Sample, folds: Folds, loss: Loss, set_aside: int = 0) -> Iterator[Finding]:
