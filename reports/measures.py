@@ -10,7 +10,9 @@ from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 
 BENCHMARKS = 2
-_SHARES = ("relative", "wrong", "wrong_class", "sensitivity", "specificity", "precision")
+_OF_THE_CUTOFF = ("sensitivity", "specificity", "precision")
+"""The table of cut-offs gives these."""
+_SHARES = ("relative", "wrong", "wrong_class")
 _DECIMALS = dict.fromkeys(("auc", "gini", "ks", "lorenz_gini", "concordance"), 3) | dict.fromkeys(
     ("r2", "calibration_slope", "calibration_intercept", "actual_over_expected", "lift"), 2
 )
@@ -37,6 +39,8 @@ class Measures:
 def table(record: Record, outline: Outline, t: Wording, label: Labels) -> Measures | None:
     tested = _tested(outline)
     held = {each.name: each for each in (record.holdout.measures if record.holdout else [])}
+    if record.cutoff and record.cutoff.basis == "holdout":
+        held = {name: each for name, each in held.items() if name not in _OF_THE_CUTOFF}
     benchmarks = list(dict.fromkeys(name for each in held.values() for name in each.benchmarks))[:BENCHMARKS]
     ranking = outline.accuracy.ranking if outline.accuracy else None
     lines = []

@@ -12,7 +12,9 @@ from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.record.explanation import Driver
 
-_WIDTH = 44
+_WIDTH = 36
+"""In columns, of a formula that serves as its own label."""
+_WIDEST = 60
 _LISTED = 119
 """The characters of a name that a message's list of names keeps."""
 _LEAD = re.compile(r"[^(]*?(: |~ )|")
@@ -65,12 +67,12 @@ class Labels:
         if (name == "1" or name.endswith(": 1")) and self.is_formula(name):
             return clip(name[:-1], _WIDTH) + self._t.name("names", "no_predictors")
         if columns(text := plain(name)) <= _WIDTH or not self.is_formula(name):
-            return clip(text, _WIDTH + 16)
+            return clip(text, _WIDEST)
         lead = _split(text)[0]
         entry = f"{clip(lead[:-2], 24)}: " if lead.endswith(": ") else ""
         if any(changes := self.changes(name) or ()):
             signed = [f"{sign} {plain(term)}" for sign, terms in zip("+−", changes, strict=True) for term in terms]
-            if columns(spelled := " ".join([entry + self._t.name("names", "as_chosen"), *signed])) <= _WIDTH + 4:
+            if columns(spelled := " ".join([entry + self._t.name("names", "as_chosen"), *signed])) <= _WIDEST - 12:
                 return clip(spelled)
         terms = _terms(self._formulas.get(name, name))
         counted, curves = self._t("names.terms", count=len(terms)), sum(bool(_CURVE.search(term)) for term in terms)

@@ -12,6 +12,7 @@ decision.estimators: >-
 decision.step: Step
 decision.numbers: What it found
 decision.pick: Its pick
+decision.the_chosen: the chosen model
 decision.differs: differs
 decision.switch.aic: >-
   There are {n:row|rows} for at most {k:parameter|parameters}, or {ratio} each. That is at least {threshold}, so {name}

@@ -69,9 +69,7 @@ effects.tail: At {at}, where rows are few, it is {mean}.
 
 # Accuracy
 accuracy.title: How good it is
-accuracy.basis.nested: >-
-  These figures come from {count:row|rows}, each predicted by a model that was chosen and fitted without it, in the
-  outer folds of the nested estimate.
+accuracy.basis.nested: Each of {count:row|rows} was predicted by a model that was chosen and fitted without it.
 accuracy.basis.own: >-
   These figures come from {count:row|rows}, each predicted by the chosen model fitted without it. The same rows chose
   the model, so they are likely to be too good.
@@ -108,7 +106,7 @@ accuracy.caption.bands: >-
 accuracy.caption.segments: >-
   Actual and expected are means, and should be close. A mark means that they differ by over three standard errors.
 accuracy.caption.per_exposure: Both are per unit of “{exposure}”.
-accuracy.to_expect: They are what to expect on new data.
+accuracy.to_expect: These figures are what to expect on new data.
 accuracy.constant_rate: A constant rate
 accuracy.of_exposure: >-
   A constant rate predicts more where “{exposure}” is larger, so it too ranks the rows. Only the gain over it is due to

@@ -101,6 +101,7 @@ expect.constant: A constant scores {constant}.
 expect.last_value: Repeating the last value scores {last}.
 expect.held: On {count:held-out row|held-out rows} the {loss} is {value}.
 expect.held_figure: On {count:held-out row|held-out rows} the headline’s figure is {figure}.
+expect.held_cutoff: The cut-off’s figures come from those rows.
 expect.none: There is no estimate from rows that took no part in the choice. The scores below flatter the winner.
 expect.groups.new: >-
   The error is for new groups, which the model has not seen. For known groups it is likely to be smaller.

@@ -8,6 +8,7 @@ decision.estimators: 估计器被视为比任何公式模型都复杂；估计�
 decision.step: 步骤
 decision.numbers: 结果
 decision.pick: 所选模型
+decision.the_chosen: 入选模型
 decision.differs: 不一致
 decision.switch.aic: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，不低于 {threshold}，因此采用 {name}。
 decision.switch.aicc: 共 {n} 行，参数最多 {k} 个，每个参数 {ratio} 行，低于 {threshold}，因此采用小样本形式 {name}。

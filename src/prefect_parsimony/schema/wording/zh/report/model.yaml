@@ -52,7 +52,7 @@ effects.tail: 在行数很少的 {at} 处为 {mean}。
 
 # Accuracy
 accuracy.title: 模型有多准
-accuracy.basis.nested: 以下数字来自嵌套估计的外层折中的 {count} 行，预测每一行的模型在选择和拟合时都未用到该行。
+accuracy.basis.nested: "{count} 行中的每一行，都由选择和拟合时均未用到该行的模型来预测。"
 accuracy.basis.own: 以下数字来自 {count} 行，每一行都由未使用该行拟合的入选模型来预测。选出模型的正是这些行，因此结果很可能偏好。
 accuracy.basis.alone: 以下数字来自 {count} 行，每一行都由未使用该行拟合的模型来预测。
 accuracy.model: 本模型
@@ -78,7 +78,7 @@ accuracy.caption.confusion: 每一行按模型认为最可能的类别，统计�
 accuracy.caption.bands: <b>按预测的发生率把各行分组。</b>模型校准良好时，实际与预期之比接近 1。提升度是各组的实际发生率与平均水平之比；它自上而下降得越多，模型的排序越好。
 accuracy.caption.segments: 实际值与预期值均为均值，二者应当接近。带标记的表示二者相差超过三个标准误。
 accuracy.caption.per_exposure: 二者均按每单位“{exposure}”计。
-accuracy.to_expect: 它们就是在新数据上可以预期的表现。
+accuracy.to_expect: 以下数字就是在新数据上可以预期的表现。
 accuracy.constant_rate: 恒定发生率
 accuracy.of_exposure: 恒定发生率在“{exposure}”较大时给出较大的预测，因此它也能给各行排序。只有超出它的部分才归功于预测变量。
 accuracy.mostly_zero: 多数取值为零时，一律预测为零的平均误差最小，因此应以提升度和总数来评判模型。

@@ -90,6 +90,7 @@ expect.constant: 常数预测为 {constant}。
 expect.last_value: 沿用上一期的值为 {last}。
 expect.held: 在 {count} 行留出数据上，{loss}为 {value}。
 expect.held_figure: 在 {count} 行留出数据上，标题中的数字为 {figure}。
+expect.held_cutoff: 阈值的各项数字来自这些行。
 expect.none: 没有来自未参与选择的行的估计。下面的得分对入选模型偏于乐观。
 expect.groups.new: 该误差针对模型未见过的新组。对已知的组，误差很可能更小。
 expect.groups.known: 该误差针对已知组的新增行。对新的组，误差很可能更大。
