@@ -31,8 +31,9 @@ def alternative(record: Record | None, identity: str, tried: Mapping[str, bool])
     beside = "".join(f" against {loss:.4g}" for loss, name in ranked if candidates[name].identity == identity)
     better = (candidates[name] for _, name in ranked[: ranked.index(best)])
     untried = [each.name for each in better if each.identity not in known and each.params.get("trees") == "boosted"]
+    loss, chosen = best
     return (
-        f"The best candidate that has SQL is {best[1]}, with a cross-validated {record.cv.loss} of {best[0]:.4g}{beside}."
+        f"The best candidate that has SQL is {chosen}, with a cross-validated {record.cv.loss} of {loss:.4g}{beside}."
         + "".join(f" {name} is better, and has SQL if its trees are few enough." for name in untried[:1])
         + f" To choose one, give the other candidates `role: benchmark` or take them out. Otherwise {_IN_PYTHON}"
     )
