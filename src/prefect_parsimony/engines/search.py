@@ -11,6 +11,7 @@ from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
+from prefect_parsimony.engines.directions import checked
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import DropsTerms, ScoresInBulk, Settles
@@ -36,7 +37,8 @@ class PoolEvaluator:
 
     def score(self, pool: Pool) -> Fits:
         pool = pool.narrowed
-        return pool.engine.score(pool, self.sample.only(pool.whole.columns))
+        sample = self.sample.only(pool.whole.columns)
+        return checked(pool.engine.score(pool, sample), pool, sample)
 
     def fold_losses(self, pool: Pool) -> Losses:
         """A candidate whose loss is not finite in some fold fails. Losses that bear no stamp are made again."""

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.directions import require_directions
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.failure import Failure
@@ -13,5 +14,6 @@ def deployed_fit(study: Study, model: Model) -> tuple[Fitted, Sample]:
     """The holdout has done its job by now, and joins the other rows if the model can take it. Raises `Failure`."""
     if study.holdout is not None:
         with suppress(Failure):
+            require_directions(model, study.complete)
             return model.engine.final_fit(model, study.complete), study.complete
     return model.engine.final_fit(model, study.sample), study.sample

@@ -1,4 +1,4 @@
-"""The engine of generalised additive models. A candidate without a smooth is a GLM, and takes the GLM's paths."""
+"""The engine of generalised additive models. A candidate with no smooth and no direction takes the GLM's paths."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,14 +8,16 @@ from itertools import compress
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Ints
+from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines import refitting
-from prefect_parsimony.engines.additive import cost, fitting, terms
+from prefect_parsimony.engines.additive import cost, directed, fitting, terms
 from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import GlmEngine, PlainGlm
 from prefect_parsimony.engines.glm.families import family_of
-from prefect_parsimony.engines.glm.fitting import GlmFit, basis_of
+from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, basis_of, solve
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import FitsSmooths
@@ -28,14 +30,19 @@ from prefect_parsimony.schema.failure import Failure
 _GLM = GlmEngine()
 
 
-class AdditiveEngine(FitsSmooths, PlainGlm):
+class AdditiveEngine(HoldsDirections, FitsSmooths, PlainGlm):
     name = "additive"
 
     def _fit(self, model: Model, sample: Sample, *, sort: bool) -> GlmFit:
-        if not _smooths(model).any():
+        if not _singly(model).any():
             return super()._fit(model, sample, sort=sort)
         judgement.require_support(family := family_of(model), sample)
-        return fitting.solve(family, *fitting.learn_design(family, model, sample, sort=sort), sample)
+        if any(block.term.smoothed for block in model.blocks):
+            free: GlmFit = fitting.solve(family, *fitting.learn_design(family, model, sample, sort=sort), sample)
+        else:
+            free = solve(family, Prepared.of(*Design.learn(model.blocks, model.intercept, sample, sort=sort)), sample)
+        # Only a final fit sorts its levels, and only its curves need hold between the points of a grid.
+        return directed.held(free, model.directions, is_exact=sort) if model.directions_in_use else free
 
     def define(self, definition: Definition) -> Model:
         entry, (formula,) = definition.entry, definition.formulas
@@ -49,21 +56,21 @@ class AdditiveEngine(FitsSmooths, PlainGlm):
             name = f"{model.name} (curves)" if curves and not entry.name else model.name
             model = replace(model, name=name, blocks=blocks)
         # `curves` is spent on the terms, and is no part of the model's kind.
-        return replace(model, params={}, engine=self if _smooths(model).any() else _GLM)
+        return replace(model, params={}, engine=self if _singly(model).any() else _GLM)
 
     def proxy(self, model: Model) -> Model:
         """A GLM with the same blocks in the same order, in which each smooth is a small natural spline."""
-        return replace(model, blocks=tuple(map(terms.stand_in, model.blocks)), engine=_GLM)
+        return replace(model, blocks=tuple(map(terms.stand_in, model.blocks)), engine=_GLM, directions=())
 
     def scorer(self, whole: Model, sample: Sample) -> Callable[[Flags], Fits]:
-        smooth, basis = _smooths(whole), basis_of(family_of(whole), sample)
-        plain_scorer = cache(lambda: _GLM.scorer(_without_smooths(whole), sample))
+        smooth, basis = _singly(whole), basis_of(family_of(whole), sample)
+        plain_scorer = cache(lambda: _GLM.scorer(_shared(whole), sample))
 
         def scorer(members: Flags) -> Fits:
-            fits, curved = Fits.empty(len(members)), members[:, smooth].any(axis=1)
-            if len(plain := np.flatnonzero(~curved)):
+            fits, alone = Fits.empty(len(members)), members[:, smooth].any(axis=1)
+            if len(plain := np.flatnonzero(~alone)):
                 fits.merge(plain, plain_scorer()(members[plain][:, ~smooth]))
-            for member in np.flatnonzero(curved).tolist():
+            for member in np.flatnonzero(alone).tolist():
                 _score(replace(whole, blocks=tuple(compress(whole.blocks, members[member]))), sample, fits, member)
             if basis:
                 fits.set_basis(slice(None), basis)
@@ -73,15 +80,15 @@ class AdditiveEngine(FitsSmooths, PlainGlm):
         return scorer
 
     def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
-        if _smooths(model).any():
+        if _singly(model).any():
             return super().out_of_fold(model, sample, folds, need)
         return _GLM.out_of_fold(model, sample, folds, need)
 
     def fold_losses(self, pool: Pool, sample: Sample, folds: Folds, loss: Loss) -> Losses:
-        losses, curved = Losses.empty(len(pool), folds.sizes.shape), _curved(pool)
-        if len(some := np.flatnonzero(~curved)):
+        losses, alone = Losses.empty(len(pool), folds.sizes.shape), _alone(pool)
+        if len(some := np.flatnonzero(~alone)):
             _merge(losses, some, _GLM.fold_losses(_plain(pool), sample, folds, loss))
-        if len(some := np.flatnonzero(curved)):
+        if len(some := np.flatnonzero(alone)):
             _merge(losses, some, super().fold_losses(pool.part(some), sample, folds, loss))
         return losses
 
@@ -89,13 +96,13 @@ class AdditiveEngine(FitsSmooths, PlainGlm):
         return False
 
     def scores_in_bulk(self, pool: Pool) -> bool:
-        return not _curved(pool).any() and _GLM.scores_in_bulk(pool)
+        return not _alone(pool).any() and _GLM.scores_in_bulk(pool)
 
     def validates_in_bulk(self, pool: Pool, loss: Loss) -> bool:
-        return not _curved(pool).any() and _GLM.validates_in_bulk(pool, loss)
+        return not _alone(pool).any() and _GLM.validates_in_bulk(pool, loss)
 
     def fit_cost(self, model: Model, rows: int) -> float:
-        if not _smooths(model).any():
+        if not _singly(model).any():
             return _GLM.fit_cost(model, rows)
         return cost.fit_costs(model, np.ones((1, len(model.blocks)), dtype=bool), rows).item()
 
@@ -110,39 +117,42 @@ class AdditiveEngine(FitsSmooths, PlainGlm):
 
     def _cost(self, pool: Pool, rows: int, of_plain: Callable[[Pool], float]) -> float:
         """Of fitting each member once."""
-        curved = _curved(pool)
-        return float(cost.fit_costs(pool.whole, pool.members[curved], rows).sum()) + (
-            0 if curved.all() else of_plain(_plain(pool))
+        alone = _alone(pool)
+        return float(cost.fit_costs(pool.whole, pool.members[alone], rows).sum()) + (
+            0 if alone.all() else of_plain(_plain(pool))
         )
 
 
-def _smooths(model: Model) -> Flags:
-    return np.array([block.term.smoothed is not None for block in model.blocks], dtype=bool)
+def _singly(model: Model) -> Flags:
+    """The terms that keep a model off the GLM's paths: smooths, and those of a column with a direction."""
+    names = dict(model.directions)
+    terms = (block.term for block in model.blocks)
+    return np.array([bool(term.smoothed) or any(each.name in names for each in term.columns) for term in terms], bool)
 
 
-def _curved(pool: Pool) -> Flags:
-    """The members that have a smooth."""
-    return np.asarray(pool.members[:, _smooths(pool.whole)].any(axis=1))
+def _alone(pool: Pool) -> Flags:
+    """The members that are fitted singly."""
+    return np.asarray(pool.members[:, _singly(pool.whole)].any(axis=1))
 
 
-def _without_smooths(model: Model) -> Model:
-    return replace(model, blocks=tuple(compress(model.blocks, ~_smooths(model))), engine=_GLM)
+def _shared(model: Model) -> Model:
+    return replace(model, blocks=tuple(compress(model.blocks, ~_singly(model))), engine=_GLM)
 
 
 def _plain(pool: Pool) -> Pool:
-    """The members without a smooth, as a pool of GLMs."""
-    members = pool.members[~_curved(pool)][:, ~_smooths(pool.whole)]
-    return Pool(_without_smooths(pool.whole), members, search=pool.search)
+    """The other members, as a pool of GLMs."""
+    members = pool.members[~_alone(pool)][:, ~_singly(pool.whole)]
+    return Pool(_shared(pool.whole), members, search=pool.search)
 
 
 def _score(model: Model, sample: Sample, fits: Fits, member: int) -> None:
     try:
         fit = model.fit(sample)
-        assert isinstance(fit, fitting.AdditiveFit)
+        assert isinstance(fit, GlmFit)
         fits.k[member], fits.aliased[member] = fit.df, bool(fit.aliased())
         fits.separated[member] = fit.separated
         # With a column for every row GCV can interpolate, and the likelihood then has no bound.
-        if fit.columns.matrix.shape[1] >= len(sample):
+        if isinstance(fit, fitting.AdditiveFit) and fit.columns.matrix.shape[1] >= len(sample):
             raise Failure("too-few-rows.smooths", {"rows": len(sample), "columns": fit.columns.matrix.shape[1]})
         if refitting.too_few_rows(fits.k[member], len(sample)):
             raise Failure("too-few-rows", {"rows": len(sample)})

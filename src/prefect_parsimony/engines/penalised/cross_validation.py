@@ -15,7 +15,7 @@ from prefect_parsimony.engines.irregular import relearns
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.curvature import is_tall
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent, LeastSquaresDescent
-from prefect_parsimony.engines.penalised.model import alpha_of, strength_of, unpenalised_columns
+from prefect_parsimony.engines.penalised.model import alpha_of, column_bounds, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.moments import Totals
 from prefect_parsimony.engines.penalised.path import PATH_TOLERANCE
 from prefect_parsimony.engines.penalised.stack import FoldStack
@@ -45,21 +45,23 @@ class _Designs:
         design, matrix = Design.learn(blocks, False, sample, sort=True)
         learns = [relearns(block, sample, folds) for block in blocks]
         self.width, self.shared = matrix.shape[1], matrix.T
-        self.unpenalised = unpenalised_columns(model, design)
+        self.unpenalised, self.bounds = unpenalised_columns(model, design), column_bounds(model, design)
         self.learning = tuple(block for block, flag in zip(blocks, learns, strict=True) if flag)
         if self.learning:
             is_shared = ~np.repeat(learns, list(map(len, design.spans())))
             self.shared, self.unpenalised = self.shared[is_shared], self.unpenalised[is_shared]
+            self.bounds = self.bounds[is_shared]
         self._sample = sample.only(columns_in(self.learning))
 
-    def split(self, training: Flags, testing: Flags) -> tuple[Floats, Floats, Flags]:
-        """The training and the test design, and which of their columns carry no penalty."""
+    def split(self, training: Flags, testing: Flags) -> tuple[Floats, Floats, Flags, Floats]:
+        """The training and the test design, which of their columns carry no penalty, and their bounds."""
         train, test = self.shared.compress(training, axis=1), self.shared.compress(testing, axis=1)
         if not self.learning:
-            return train, test, self.unpenalised
+            return train, test, self.unpenalised, self.bounds
         design, matrix = Design.learn(self.learning, False, self._sample.take(training), sort=True)
         train, test = np.vstack([train, matrix.T]), np.vstack([test, design.matrix(self._sample.take(testing)).T])
-        return train, test, np.append(self.unpenalised, unpenalised_columns(self._model, design))
+        unpenalised = np.append(self.unpenalised, unpenalised_columns(self._model, design))
+        return train, test, unpenalised, np.append(self.bounds, column_bounds(self._model, design))
 
 
 def out_of_fold(model: Model, sample: Sample, folds: Folds) -> OutOfFold:
@@ -113,11 +115,14 @@ def _tested_folds(
         if moments := totals and totals.within(trainings):
             descent: Descent = LeastSquaresDescent(moments, alpha)
             tests = tuple(designs.shared.compress(testing, axis=1) for testing in testings)
+            bounds = (designs.bounds,) * len(some)
         else:
-            trains, tests, unpenalised = zip(*map(designs.split, trainings, testings), strict=True)
+            trains, tests, unpenalised, bounds = zip(*map(designs.split, trainings, testings), strict=True)
             descent = Descent.of(
                 FoldStack.of(family, trains, list(map(bare.take, trainings)), unpenalised), alpha, tolerance
             )
+        for fit, own in enumerate(bounds):
+            descent.bounds[fit, : len(own)] = own
         steps = _follow(descent, strengths)
         for fit, (repeat, fold) in enumerate(some):
             log_variance: Floats | float = 0.0

@@ -15,7 +15,7 @@ from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.penalised.descent import EXACT, Descent
-from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, strength_of, unpenalised_columns
+from prefect_parsimony.engines.penalised.model import Shrunk, alpha_of, column_bounds, strength_of, unpenalised_columns
 from prefect_parsimony.engines.penalised.stack import FoldStack
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.evaluation.resampling.folds import Folds
@@ -54,6 +54,7 @@ class PenalisedRegression:
         self.design, matrix = Design.learn(model.blocks, True, sample, sort=True)
         self.stack = FoldStack.of(self.family, [matrix.T[1:]], [sample], [unpenalised_columns(model, self.design)])
         self.descent = Descent.of(self.stack, alpha_of(model), tolerance)
+        self.descent.bounds[0] = column_bounds(model, self.design)
         self._terms = np.repeat([block.term.label for block in model.blocks], list(map(len, self.design.spans())))
 
     def size(self) -> float:

@@ -30,6 +30,8 @@ def score_batch(
 ) -> Scoring:
     """`force` writes a batch that only looks suspect. `tell` hears of each step."""
     keys, destination = key_columns(spec), destination_of(spec)
+    if spec.horizon and spec.require_scoring().reasons:
+        raise SpecError("scoring.reasons: a forecast builds on earlier forecasts, so it has no reasons of its own.")
     history.claim(spec, Provenance.of(spec, None))
     model = load_model(history.place)
     destination.check(keys)

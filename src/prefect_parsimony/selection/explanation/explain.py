@@ -12,6 +12,7 @@ from prefect_parsimony.evaluation.tested import Tested
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.explanation import Explanation, PlainIntervals
+from prefect_parsimony.selection.assessment.monotone import cost_of_directions
 from prefect_parsimony.selection.decision import assumptions
 from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.explanation import coefficients
@@ -50,6 +51,7 @@ def explain(
         measured, optimism = accuracy(study, model, nested), optimism_ratio(study, decision, nested)
     references, findings = coefficients.references(fitted.design, described.study.sample) if estimates else ([], [])
     checked = {"rare-reference"} if references else set()
+    checked |= {"not-monotone"} if study.spec.monotone else set()
     if measured and (coverage := measured.coverage):
         findings += narrow_intervals(coverage.level, coverage.share, coverage.rows)
         checked.add("narrow-intervals")
@@ -67,6 +69,7 @@ def explain(
         references=references,
         intervals=_intervals(decision, described),
         runner_up=runner_up(decision, names),
+        monotone=cost_of_directions(study, decision),
     )
     return Explained(explanation, findings, checked)
 
