@@ -92,6 +92,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         lost.append(LostRows(column=str(spec.data.time), cause="holdout_gap", count=between, first=between))
     loss = choose_loss(spec, entries, sample)
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
+    sample = series.with_tested_steps(sample, folds)
     findings += cautions.cautions(entries, blocks, sample, folds)
     structure = inspect_structure(spec, table, entries, sample, folds)
     findings += [*structure.giveaways, *copied_rows(complete)]
