@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.data.sample import Sample
 
 LEAST, BETWEEN, MOST, FIRST_CLASS = range(4)
+_PREDICTION = pd.Index(["prediction"])  # it takes longer to make than one prediction does
 _SMALL_EFFECT = 0.2  # standard deviations, as Cohen has it
 
 
@@ -144,7 +145,7 @@ class Target(ABC):
 
     def columns(self, predicted: Floats) -> pd.DataFrame:
         """Predictions as users get them."""
-        return pd.DataFrame({"prediction": predicted})
+        return pd.DataFrame(predicted, columns=_PREDICTION.view())
 
     def rates(self, sample: "Sample", predicted: Floats) -> Floats:
         """Per unit of exposure."""

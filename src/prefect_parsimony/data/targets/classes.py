@@ -66,9 +66,9 @@ class Classes(Target):
         return (len(self.classes),)
 
     def columns(self, predicted: Floats) -> pd.DataFrame:
-        likeliest = self._as_written()[predicted.argmax(axis=1)].reset_index(drop=True)
+        codes = np.where(np.isfinite(predicted).all(axis=1), predicted.argmax(axis=1), -1)
         shares = {f"p_{label}": column for label, column in zip(self.classes, predicted.T, strict=True)}
-        return pd.DataFrame({"prediction": likeliest.where(np.isfinite(predicted).all(axis=1)), **shares})
+        return pd.DataFrame({"prediction": self._as_written().array.take(codes, allow_fill=True), **shares})
 
     def _as_written(self) -> pd.Series:
         """Classes that are numbers stay numbers."""

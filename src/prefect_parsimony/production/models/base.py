@@ -2,13 +2,14 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
+from prefect_parsimony.data.reading.records import Records, frame_of
 from prefect_parsimony.production.models import new_data
 from prefect_parsimony.production.models.evaluating import Evaluation
 from prefect_parsimony.production.models.reasons import Breakup, Reasons, Why
@@ -16,7 +17,7 @@ from prefect_parsimony.schema.errors import DataError, SpecError
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record.basics import Finding
 
-Source: TypeAlias = pd.DataFrame | str | PathLike[str]
+Source: TypeAlias = pd.DataFrame | Records | str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +28,14 @@ class Predictions:
     """Per column, the rows far outside the training range."""
     findings: tuple[Finding, ...]
     """The reader's warnings, which name any row that it left out."""
-    rows: pd.DataFrame
-    """The cells as found, a row for each value."""
+    given: pd.DataFrame | Sequence[Mapping[str, Any]]
     paths: tuple[str, ...]
     """The files that were read."""
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The cells as found, a row for each value."""
+        return self.given if isinstance(self.given, pd.DataFrame) else frame_of(self.given)
 
     @property
     def values(self) -> pd.Series:
@@ -46,6 +51,7 @@ class FittedModel(ABC):
     def predict(self, data: Source, **reading: Any) -> pd.Series:
         """The mean response of each row, the probability of the event, or the likeliest class.
 
+        `data` is a DataFrame, a path or a URL, a dict for one row, or a list of dicts.
         `reading` takes the keys of a spec's `data` that say how to read a source, such as `sheet` or `decimal`.
         """
         return _with_warnings(lambda: self.apply(data, **reading)).values

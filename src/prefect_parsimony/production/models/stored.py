@@ -13,6 +13,7 @@ import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.reading.cells import Cells
+from prefect_parsimony.data.reading.records import only_row, records_in
 from prefect_parsimony.data.reading.sources import read_cells, read_every_row
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -47,6 +48,11 @@ MARKS = ("filled", "capped")
 def files_of(document: Document, stored: Stored) -> dict[str, bytes]:
     whole = Document(**dict(document), **stored.state)
     return {DOCUMENT: whole.model_dump_json(indent=1).encode(), **stored.files}
+
+
+def _taken(sample: Sample, rows: Ints) -> Sample:
+    """Most often they are all the rows, in order."""
+    return sample if len(rows) == len(sample) and (rows[1:] > rows[:-1]).all() else sample.take(rows)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,6 +155,11 @@ class StoredModel(FittedModel):
     def with_record(self, record: Record) -> "StoredModel":
         return replace(self, find_record=record.model_copy, version=self.version or record.run.id)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as its files, which later releases open too."""
+        record = encode(self.record) if self.find_record else None
+        return _unpickled, (self.files(), record, self.version, None if self.can_predict else self.fitted)
+
     def __repr__(self) -> str:
         return f"<StoredModel {self.name}>"
 
@@ -197,6 +208,8 @@ class StoredModel(FittedModel):
     def apply(self, data: Source, level: float | None = None, *, why: Why | None = None, **reading: Any) -> Predictions:
         """Raises `DataError` for a missing column or exposure, another unit, or a label that training never saw."""
         check_level(level)
+        if not reading and (plain := self._of_plain_records(data, level, why)):
+            return plain
         options = new_data.options_for(self.document.reading, reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
         # What looks like a footer may be a row to predict for, so it is set aside only if the model cannot use it.
@@ -217,6 +230,19 @@ class StoredModel(FittedModel):
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, self.inputs.outside(sample), (*findings, *more), cells.frame, cells.paths)
+
+    def _of_plain_records(self, data: Source, level: float | None, why: Why | None) -> Predictions | None:
+        """Reading a table costs many times as much as one prediction. None if the cells need that all the same."""
+        records = only_row(data) if isinstance(data, pd.DataFrame) else records_in(data)
+        if not records or (level and weight_column(self.document)):
+            return None
+        if (sample := self.inputs.sample_of_records(records)) is None:
+            return None
+        findings = self._checked(sample)[1]
+        table, more = self._table(sample, level, None, why=why)
+        if isinstance(data, pd.DataFrame):
+            table.index = data.index
+        return Predictions(table, self.inputs.outside(sample), (*findings, *more), records, ())
 
     def score(self, frame: pd.DataFrame, level: float | None, why: Why | None = None) -> pd.DataFrame:
         """For a typed table, the columns of `predict_frame`, with `filled` and `capped`.
@@ -241,7 +267,8 @@ class StoredModel(FittedModel):
         document, findings = self.document, list[Finding]()
         pieces = self.pieces(sample)
         free = self._gathered(sample, pieces, "mean")
-        means = np.nan_to_num(self._capped(free, sample), nan=np.nan, posinf=np.nan, neginf=np.nan)
+        means = self._capped(free, sample)
+        means = np.where(np.isfinite(means), means, np.nan)
         is_capped = np.abs(means - free) > 0
         if capped := int(is_capped.sum()):
             findings.append(finding("warning", "capped", count=capped))
@@ -262,7 +289,7 @@ class StoredModel(FittedModel):
 
     def _in_new_groups(self, sample: Sample, pieces: list[Piece]) -> Ints:
         rows = np.concatenate([np.zeros(0, dtype=int), *(piece.positions for piece in pieces)])
-        return rows[self.fitted.in_new_groups(sample.take(rows))] if self.fitted and len(rows) else rows
+        return rows[self.fitted.in_new_groups(_taken(sample, rows))] if self.fitted and len(rows) else rows
 
     def _usable(self, cells: Cells, options: DataSpec) -> tuple[Sample, tuple[Finding, ...]]:
         table = new_data.typed(self.document, cells, options)
@@ -291,7 +318,7 @@ class StoredModel(FittedModel):
             if self.forecaster and sample.context:
                 return list(self.forecaster.pieces(self.fitted, sample, block))
             rows = np.flatnonzero(self.inputs.complete(sample))
-            return [Piece(rows, self.fitted.predict(sample.take(rows)), np.ones_like(rows))] if len(rows) else []
+            return [Piece(rows, self.fitted.predict(_taken(sample, rows)), np.ones_like(rows))] if len(rows) else []
 
     def _gathered(self, sample: Sample, pieces: list[Piece], need: Need) -> Floats:
         values = np.full((len(sample), *(self.document.target.shape if need == "mean" else ())), np.nan)
@@ -313,3 +340,9 @@ class StoredModel(FittedModel):
                 yield
         except Failure as failure:
             raise DataError(statement(failure.key, names=self.name, **failure.facts).message) from None
+
+
+def _unpickled(files: dict[str, bytes], record: bytes | None, version: str, unstored: Fitted | None) -> StoredModel:
+    model = replace(StoredModel.from_files(files), version=version)
+    model = replace(model, fitted=unstored) if unstored else model
+    return model.with_record(Record.model_validate_json(record)) if record else model
