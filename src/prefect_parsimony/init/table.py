@@ -8,7 +8,7 @@ from prefect_parsimony.data.reading.cells import Cells, match_headers
 from prefect_parsimony.data.reading.columns import ColumnReader, TypedColumn
 from prefect_parsimony.data.reading.layout import lacks_header
 from prefect_parsimony.data.reading.reader import with_dates_named
-from prefect_parsimony.data.reading.sources import read_cells
+from prefect_parsimony.data.reading.sources import Data, read_cells
 from prefect_parsimony.data.reading.table import Request
 from prefect_parsimony.init import dating
 from prefect_parsimony.schema.errors import DataError, SpecError, suggestion
@@ -32,7 +32,7 @@ class Reading:
     """The dates that a run takes for such only as its time, or under `data.dates`."""
 
 
-def read(data: str, response: str, options: DataSpec, given: dict[str, str], forecasts: bool = False) -> Reading:
+def read(data: Data, response: str, options: DataSpec, given: dict[str, str], forecasts: bool = False) -> Reading:
     cells = with_dates_named(read_cells(options, Path.cwd(), data, response)[0], options)
     headers = list(cells.frame.columns)
     response, given = _header(cells, response), {role: _header(cells, name, role) for role, name in given.items()}
