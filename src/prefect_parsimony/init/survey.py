@@ -21,7 +21,7 @@ _FEWEST_REPEATS = 0.25
 
 
 def survey(
-    data: str,
+    data: str | pd.DataFrame,
     response: str,
     options: DataSpec,
     given: dict[str, str],
