@@ -5,9 +5,9 @@ from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.zero_inflated.diagnostics import examine
-from prefect_parsimony.engines.zero_inflated.intervals import intervals
 from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
 from prefect_parsimony.engines.zero_mass.fitting import MixtureFit
+from prefect_parsimony.engines.zero_mass.intervals import intervals
 from prefect_parsimony.evaluation.resampling.folds import Folds
 
 

@@ -139,6 +139,7 @@ class MixtureFit(Explains, HasLinearTerms, Fitted):
     """A restored model has none."""
 
     law: ClassVar[type[RowLikelihood]]
+    link: ClassVar[str] = "log"
 
     def __post_init__(self) -> None:
         self.design = self.parts[0].design
@@ -161,7 +162,7 @@ class MixtureFit(Explains, HasLinearTerms, Fitted):
 
     def contributions(self, sample: Sample, background: Sample) -> Contributions:
         """A second part is the log odds of a certain zero, and the chance of the rest multiplies the mean."""
-        own = self.linear_terms().contributions(sample, background, "log")
+        own = self.linear_terms().contributions(sample, background, self.link)
         for part in self.parts[1:]:
             rest = part.terms().contributions(sample, background, "logit").times(-1).on("log")
             own = own.plus(rest.parts).shifted(rest.baseline)

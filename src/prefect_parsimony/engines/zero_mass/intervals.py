@@ -1,13 +1,12 @@
-"""Intervals for the coefficients of both parts, from refitting the chosen model on the held-out rows."""
+"""Intervals for the coefficients of every linear part, from refitting the chosen model on the held-out rows."""
 
 import numpy as np
 
 from prefect_parsimony.data.conditioning import Conditioned
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.intervals import Intervals, Sandwich, estimable_columns, t_intervals
-from prefect_parsimony.engines.zero_inflated.influence import influence_on
-from prefect_parsimony.engines.zero_inflated.likelihood import ZeroInflatedLikelihood
 from prefect_parsimony.engines.zero_mass.fitting import Maximum, MixtureFit
+from prefect_parsimony.engines.zero_mass.influence import influence_on
 
 
 def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
@@ -18,7 +17,7 @@ def intervals(fitted: MixtureFit, held: Sample, unit: str) -> Intervals:
         return refusal
     conditioned = [Conditioned(part.design.matrix(held), part.design.intercept) for part in fitted.parts]
     bases = [own.basis(part.kept) for own, part in zip(conditioned, fitted.parts, strict=True)]
-    maximum = Maximum(ZeroInflatedLikelihood(held, bool(fitted.maximum.likelihood.scalars)), bases)
+    maximum = Maximum(fitted.maximum.likelihood.on(held), bases)
     maximum.judge()
     influence = influence_on(maximum)
     moves, rows = influence.moves / (1 - influence.leverage[:, None]), []

@@ -1,0 +1,1 @@
+"""Beta regression, for a share between 0 and 1."""
