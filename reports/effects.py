@@ -52,7 +52,12 @@ def draw(record: Record, t: Wording) -> Effects | None:
         return None
     drivers, drawing = record.explanation.drivers.columns, _Drawing(record, t)
     effects = [(driver_name(each, t), each.effect) for each in drivers if each.effect]
-    shared = [mean for _, effect in effects for curve in effect.means for mean in curve[_usual(effect)]]
+    shared = [
+        mean
+        for _, effect in effects
+        for curve in (*effect.means, *effect.low, *effect.high)
+        for mean in curve[_usual(effect)]
+    ]
     leading = [each for each in drivers[:ON_PAGE_ONE] if each.share >= _LEAST_SHARE]
     return Effects(
         leads=[Lead(driver_name(each, t, 44), each.share, drawing.sentence(each)) for each in leading],
@@ -133,6 +138,9 @@ class _Drawing:
         def paint(axes: Axes) -> None:
             floor = reach.low - height
             axes.stairs([floor + rise for rise in heights], edges, baseline=floor, fill=True, color=BAND_EDGE)
+            for low, high, colour in zip(effect.low, effect.high, LINES, strict=False):
+                band = ([min(max(end, reach.low), reach.high) for end in ends] for ends in (low, high))
+                axes.fill_between(xs, *band, color=colour, alpha=0.16, linewidth=0)
             for curve, colour, dashes in zip(effect.means, LINES, DASHES, strict=False):
                 axes.plot(xs, curve, color=colour, linestyle=dashes, linewidth=0.6)
                 axes.plot(xs[usual], curve[usual], color=colour, linestyle=dashes, linewidth=1.8)

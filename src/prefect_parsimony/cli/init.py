@@ -30,6 +30,13 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
     parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
     parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
+    parser.add_argument(
+        "--monotone",
+        metavar="COLUMN=WAY",
+        nargs="+",
+        action="extend",
+        help="the prediction may only be `increasing` or `decreasing` in this column",
+    )
     parser.add_argument("--force", action="store_true", help="replace that file if it exists")
     add_reading(parser, "For a source that leaves it open; each sets its key under `data`.")
 
@@ -48,6 +55,7 @@ def handle(arguments: argparse.Namespace) -> int:
     options = DataSpec.checked(reading_keys(arguments))
 
     from prefect_parsimony.init.candidates import Wishes
+    from prefect_parsimony.init.directions import directions_of
     from prefect_parsimony.init.source import source_of
     from prefect_parsimony.init.survey import survey
     from prefect_parsimony.init.writing import guesses, name_for, spec_text
@@ -56,7 +64,7 @@ def handle(arguments: argparse.Namespace) -> int:
     found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)
     source = source_of(arguments.data, out.parent, is_database=bool(options.query))
     name = name_for(redact(arguments.data), found.response) if out.stem == Path(DEFAULT_OUT).stem else None
-    wishes = Wishes(arguments.goal, arguments.interpretable)
+    wishes = Wishes(arguments.goal, arguments.interpretable, directions_of(arguments.monotone or (), found))
     text = spec_text(found, source.keys, options, wishes, name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

@@ -22,6 +22,7 @@ BUILT_IN = {
     "additive": "prefect_parsimony.engines.additive.keys:AdditiveKeys",
     "categorical": "prefect_parsimony.engines.categorical.keys:CategoricalKeys",
     "tweedie": "prefect_parsimony.engines.tweedie.keys:TweedieKeys",
+    "beta": "prefect_parsimony.engines.beta.keys:BetaKeys",
     "quasi": "prefect_parsimony.engines.quasi.keys:QuasiKeys",
     "glm": "prefect_parsimony.engines.glm.keys:GlmKeys",
 }

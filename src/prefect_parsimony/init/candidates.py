@@ -1,7 +1,7 @@
 """The candidates and the folds that an expert would start from."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from prefect_parsimony.init import series
 from prefect_parsimony.init.found import Survey
@@ -27,6 +27,7 @@ _MIXED["negative_binomial"] = "poisson"
 class Wishes:
     goal: str = "predict"
     interpretable: bool = False
+    monotone: Mapping[str, str] = field(default_factory=dict)
 
 
 def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
@@ -64,7 +65,7 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
         return [
             f"cv: {{{', '.join([*keys, 'loss: log_score'])}}}  # the log score judges the spread as well as the mean"
         ]
-    if {"gaussian", "tweedie"} <= set(found.guess.families):
+    if "gaussian" in found.guess.families and {"tweedie", "quasi_binomial"} & set(found.guess.families):
         keys.append("loss: squared_error")
     return [f"cv: {{{', '.join(keys)}}}"] if keys else []
 

@@ -17,6 +17,8 @@ class Survey:
     hints: dict[str, str] = field(default_factory=dict)
     """Columns that may have such a role, and are predictors for now."""
     predictors: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)
+    """Those of them that are amounts."""
     codes: list[str] = field(default_factory=list)
     """Numbers that are labels."""
     dates: list[str] = field(default_factory=list)

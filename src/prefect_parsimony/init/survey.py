@@ -46,6 +46,7 @@ def survey(
     assign_roles(found, columns, outcome)
     columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}
     take_predictors(found, columns, known)
+    found.numbers = [name for name in found.predictors if columns[name].kind == "number"]
     found.dates = [name for name in table.dates if name in found.predictors and name != found.roles.get("time")]
     _look_at_structure(found, {name: column.values[known] for name, column in columns.items()}, outcome.values[known])
     return found

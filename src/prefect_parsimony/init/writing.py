@@ -94,6 +94,8 @@ def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: 
     lines.append(f"goal: {wishes.goal}  # predict or explain")
     if found.guess.is_number and "time" not in found.roles:
         lines.append("cap_predictions: true  # an unusual row cannot get a prediction far beyond any response seen")
+    if wishes.monotone:
+        lines.append(f"monotone: {as_json(wishes.monotone)}  # holds at any value, in whatever is chosen")
     lines += ["candidates:", *(f"  {line}" for line in candidates(found, wishes)), *folds(found, wishes)]
     left_out = sorted(found.left_out.items(), key=lambda pair: pair[0] not in found.giveaways)
     lines += [f"# Left out: {printable(name)}, because {printable(why)}." for name, why in left_out[:_MOST_COMMENTS]]

@@ -5,6 +5,7 @@ import scipy
 from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.targets.cap import are_shares
 from prefect_parsimony.evaluation.backtest import Backtest
 from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.evaluation.prediction import Prediction
@@ -27,6 +28,8 @@ class Spread(Part):
     """The least size."""
     least: float | None = None
     """Zero, if no response was below it."""
+    most: float | None = None
+    """One, if every response was a share."""
     precision: Precision | None = None
     by_weight: "Spread | None" = None
     """For rows whose weight is known."""
@@ -62,7 +65,9 @@ def _learn(backtest: Backtest, training: Floats, among: Flags, errors: Floats) -
     scale = np.maximum(_scale(spread, prediction, backtest.ahead)[among], 1e-300)
     ratios = errors / (np.maximum(scale, np.abs(errors) / _LARGEST_RATIO) if spread.is_own else scale)
     factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
-    return spread.model_copy(update={"factor": factor, "freedom": count + prior})
+    return spread.model_copy(
+        update={"factor": factor, "freedom": count + prior, "most": 1.0 if are_shares(training) else None}
+    )
 
 
 def bounds(
@@ -89,6 +94,8 @@ def _bounds(
     else:
         half = reach * _scale(spread, prediction, ahead)
         low, high = mean - half, mean + half
+    if spread.most:
+        high = np.where(mean > spread.most, high, np.minimum(high, spread.most))
     return (low if spread.least is None else np.maximum(low, np.minimum(mean, spread.least))), high
 
 

@@ -9,7 +9,8 @@ from prefect_parsimony.data.arrays import Floats, Ints, Labels, Values
 from prefect_parsimony.data.formulas.levels import MISSING
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.formula.expressions import Call, Column, columns_of, walk
-from prefect_parsimony.schema.record.explanation import Effect, Shape
+from prefect_parsimony.schema.record.explanation import Bands, Effect, Shape
+from prefect_parsimony.selection.explanation.bands import Refits
 from prefect_parsimony.selection.explanation.predictors import Predictor, blocks_in_use
 from prefect_parsimony.selection.explanation.probing import Change, Probe
 from prefect_parsimony.selection.study import Study
@@ -18,7 +19,7 @@ _POINTS, _TAIL_POINTS = 16, 4
 _MOST_LEVELS = 12
 _FEWEST_PER_LEVEL = 5
 _USUAL_RANGE = (0.025, 0.975)
-_ROWS, _COSTLY_ROWS = 400, 90
+_ROWS, _COSTLY_ROWS, _ROWS_FOR_BANDS = 400, 90, 40
 _TURN = 0.15
 """A curve turns if it goes back by this share of its range."""
 
@@ -34,7 +35,7 @@ class _Grid:
 
 def effects_of(
     study: Study, model: Model, predictors: Sequence[Predictor], probes: list[Probe], generator: np.random.Generator
-) -> dict[Predictor, Effect]:
+) -> tuple[dict[Predictor, Effect], Bands | None]:
     """A run of lags and a date have none, since no one value of theirs can be set. Raises `Failure`."""
     times = {column.name for column in study.source.columns if column.kind == "date"} | {study.spec.data.time}
     factors, grids = _used_as_factors(model), {}
@@ -49,15 +50,23 @@ def effects_of(
         for point in range(len(grid.shares))
     ]
     if not changes:
-        return {}
+        return {}, None
     rows = (_ROWS if model.engine.has_size else _COSTLY_ROWS) // len(probes)
     means = np.mean([_means(probe.drawn(min(rows, len(probe.rows)), generator), changes) for probe in probes], axis=0)
-    curves = np.split(means.reshape(len(changes), -1), np.cumsum([len(grid.shares) for grid in grids.values()])[:-1])
-    return {
-        predictor: _effect(grid, own.T)
-        for (predictor, grid), own in zip(grids.items(), curves, strict=True)
-        if np.isfinite(own).all()
+    ends, refits = [], Refits.of(study, model, generator)
+    if refits:
+        probe = probes[0].drawn(_ROWS_FOR_BANDS, generator)
+        others = np.array([_means(replace(probe, fitted=fitted), changes) for fitted in refits.fits])
+        with np.errstate(all="ignore"):
+            ends = list(refits.around(means, others))
+    curves = np.array([means, *ends]).reshape(1 + len(ends), len(changes), -1).transpose(0, 2, 1)
+    each = np.split(curves, np.cumsum([len(grid.shares) for grid in grids.values()])[:-1], axis=2)
+    effects = {
+        predictor: _effect(grid, *(own if np.isfinite(own).all() else own[:1]))
+        for (predictor, grid), own in zip(grids.items(), each, strict=True)
+        if np.isfinite(own[0]).all()
     }
+    return effects, refits.described() if refits and any(each.low for each in effects.values()) else None
 
 
 def _means(probe: Probe, changes: Sequence[Change]) -> Floats:
@@ -121,7 +130,7 @@ def _commonest(counts: Ints) -> list[int]:
     return sorted(int(place) for place in order if counts[place] >= _FEWEST_PER_LEVEL)
 
 
-def _effect(grid: _Grid, curves: Floats) -> Effect:
+def _effect(grid: _Grid, curves: Floats, *ends: Floats) -> Effect:
     usual = curves[:, grid.usual[0] : grid.usual[1] + 1] if grid.usual else curves
     leading = int(np.ptp(usual, axis=1).argmax())
     return Effect(
@@ -130,6 +139,8 @@ def _effect(grid: _Grid, curves: Floats) -> Effect:
         levels=list(grid.levels),
         shares=grid.shares.tolist(),
         means=curves.tolist(),
+        low=ends[0].tolist() if ends else [],
+        high=ends[1].tolist() if ends else [],
         leading=leading,
         shape="varies" if grid.levels else shape_of(usual[leading]),
         other_levels=grid.other_levels,
