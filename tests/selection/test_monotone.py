@@ -6,7 +6,8 @@ import pytest
 from jobs import message, refusal, spec_of, table, with_classes
 from scipy import optimize, special
 
-from prefect_parsimony import SpecError, fit, select
+from prefect_parsimony import Spec, SpecError, fit, select
+from prefect_parsimony.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ROWS = with_classes(table(240))
@@ -145,3 +146,13 @@ def test_the_record_has_what_it_cost():
 def test_a_direction_that_means_nothing_is_an_error(formula, monotone, said):
     with pytest.raises(SpecError, match=said):
         select(spec_of(formula, monotone=monotone), data=ROWS)
+
+
+def test_init_writes_the_directions(tmp_path, capsys):
+    ROWS[["x", "z", "g", "y"]].to_csv(data := tmp_path / "data.csv", index=False)
+    words = ["init", str(data), "--response", "y", "--out", str(out := tmp_path / "job.yaml"), "--force", "--monotone"]
+    assert main([*words, "x=increasing", "z=decreasing"]) == 0
+    assert Spec.load(out).monotone == {"x": "increasing", "z": "decreasing"}
+    for pair, said in {"g=increasing": "holds labels", "xx=increasing": "no predictor", "x=up": "takes COLUMN"}.items():
+        assert main([*words, pair]) != 0
+        assert said in capsys.readouterr().err

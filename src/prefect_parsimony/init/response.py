@@ -71,6 +71,8 @@ def guess_response(name: str, column: TypedColumn) -> ResponseGuess:
             return _classes(name, known)
         return _doubting(ResponseGuess(("gaussian",), "gaussian", f"holds {known.nunique()} codes, taken for a score"))
     guess = _number(known, is_tally)
+    if 0 <= known.min() <= known.max() <= 1:
+        return _share(known, guess)
     return _doubting(guess) if names.is_class(name) and may_be_classes(known) else guess
 
 
@@ -112,6 +114,13 @@ def _number(known: pd.Series, is_tally: bool) -> ResponseGuess:
     if known.min() == 0 and (known == 0).mean() > _MANY_ZEROS and known.skew() > 1:
         return ResponseGuess(("gaussian", "tweedie"), "gaussian", "is a skewed amount with exact zeros")
     return ResponseGuess(("gaussian",), "gaussian", "is a measurement")
+
+
+def _share(known: pd.Series, number: ResponseGuess) -> ResponseGuess:
+    """The families of a plain number still compete, since a measurement may lie there too."""
+    if 0 < known.min() <= known.max() < 1:
+        return replace(number, families=("beta", *number.families), reason="lies between 0 and 1, as a share does")
+    return replace(number, families=("quasi_binomial", *number.families), reason="is a share with exact zeros or ones")
 
 
 def with_exposure(name: str, column: TypedColumn, exposure: pd.Series) -> ResponseGuess:

@@ -14,6 +14,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets.cap import are_shares
 from prefect_parsimony.evaluation.diagnostics.bins import bins_of
 from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.evaluation.intervals.widening import Widening, left_out, widenings
@@ -57,6 +58,8 @@ class Calibration(Part):
     """Of the residuals over their scale."""
     least: float | None = None
     """Zero, if no response was below it."""
+    most: float | None = None
+    """One, if every response was a share."""
     whole: bool = False
     """The response is a count."""
     zeros: Zeros | None = None
@@ -81,6 +84,8 @@ def calibrate(predicted: Floats, rows: Sample, optimism_ratio: float = 1.0) -> C
     if len(rows) < _FEWEST_ROWS:
         return None
     plain = _calibrate(predicted, replace(rows, weights=None), optimism_ratio)
+    if rows.exposure is None and are_shares(rows.y):
+        plain = plain.model_copy(update={"most": 1.0})
     if rows.weights is None or not can_follow(rows.weights):
         return plain
     exponent = _exponent_for_zeros(predicted, rows.y == 0, rows.weights) if plain.zeros else 0.0
@@ -145,6 +150,8 @@ def interval(calibration: Calibration, predicted: Floats, level: float, rows: Sa
     if (own := calibration.by_weight) and rows.weights is not None and (known := are_known(rows.weights)).any():
         sizes = rows.weights[known] ** own.exponent
         low[known], high[known] = np.array(_interval(own, predicted[known] * sizes, level, rows.take(known))) / sizes
+    if most := calibration.most:  # a prediction beyond it takes the response for no share, and keeps its interval
+        low, high = (np.where(predicted > most, end, np.minimum(end, most)) for end in (low, high))
     return low, high
 
 

@@ -49,7 +49,7 @@ def drivers(study: Study, model: Model, fitted: Fitted, counted: bool) -> Driver
     shares = np.maximum(rises, 0) / (np.maximum(rises, 0).sum() or 1)
     order = np.argsort(-rises, kind="stable")
     leading = [predictors[place] for place in order[:_MOST_EFFECTS] if shares[place] >= _LEAST_SHARE]
-    effects = effects_of(study, model, [each for each in leading if not each.grouping], found, generator)
+    effects, bands = effects_of(study, model, [each for each in leading if not each.grouping], found, generator)
     columns = [
         Driver(
             column=each.name,
@@ -61,7 +61,7 @@ def drivers(study: Study, model: Model, fitted: Fitted, counted: bool) -> Driver
         )
         for place, each in ((place, predictors[place]) for place in order)
     ]
-    return Drivers(loss=loss.name, out_of_fold=out_of_fold, columns=columns)
+    return Drivers(loss=loss.name, out_of_fold=out_of_fold, columns=columns, bands=bands)
 
 
 def _shuffled(probe: Probe, predictors: Sequence[Predictor], generator: np.random.Generator) -> Floats:
