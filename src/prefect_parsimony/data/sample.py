@@ -83,6 +83,8 @@ class Sample:
     fold: Ints | None = None
     dispersion: float | None = None
     """What quasi-likelihoods are divided by, which `Engine.settle` learns from these rows."""
+    status: Floats | None = None
+    """Where `y` is a censored time, 1 if the event ended it and 0 if it was censored."""
 
     def __len__(self) -> int:
         return len(self.rows)

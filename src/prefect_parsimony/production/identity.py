@@ -7,7 +7,7 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer
 from prefect_parsimony.schema.labels import folded
 from prefect_parsimony.schema.record.basics import Part
 
-_KEYS = ("response", "event", "exposure", "trials", "by")
+_KEYS = ("response", "event", "exposure", "trials", "status", "by")
 _SAME_EVENTS = {"1": None, "true": None, "yes": None, "false": "0", "no": "0"}
 
 
@@ -18,10 +18,13 @@ class Job(Part):
     event: str | None = None
     exposure: str | None = None
     trials: str | None = None
+    status: str | None = None
     by: str | None = None
     """Only a spec's has it, since a model knows nothing of the other segments."""
     classes: list[str] | None = None
     """Only a model's has them. They are empty if the response has none."""
+    risk_at: list[float] = []
+    """Likewise only a model's has them."""
 
     @classmethod
     def of(cls, spec: object) -> "Job":
@@ -37,6 +40,8 @@ class Job(Part):
                 return f"its `{key}` is {_shown(own)}, not {_shown(theirs)}"
         if self._coding and other._coding and self._coding != other._coding:
             return f"its {self.response} holds other kinds of value"
+        if self.risk_at and other.risk_at and self.risk_at != other.risk_at:
+            return "it predicts the risk by other times"
         return None
 
     @property
@@ -46,8 +51,9 @@ class Job(Part):
 
     @model_serializer(mode="wrap")
     def _with_its_own_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        unknown = "classes" if self.classes is None else "by"
-        return {key: value for key, value in dump(self).items() if key != unknown}
+        unknown = {"classes" if self.classes is None else "by"}
+        unknown |= {key for key in ("status", "risk_at") if not getattr(self, key)}
+        return {key: value for key, value in dump(self).items() if key not in unknown}
 
 
 def same_column(one: str | None, other: str | None) -> bool:

@@ -59,3 +59,26 @@ series_case <- function(entry, response, fit, ahead, keys = NULL, loglik = logLi
     cv = c(base::mean(e), sd(e) / sqrt(folds)), predictions = as.vector(ahead(whole, data[rows + 1:horizon, ])))
 }
 emit <- function(...) cat(toJSON(list(...), auto_unbox = TRUE, digits = 10, pretty = TRUE), "\n", sep = "")
+
+# A censored time that x and z affect, in whole steps and so with ties.
+follow_up <- function(d) {
+  n <- nrow(d); event <- ceiling(12 * (-log(u(19, n)) / exp(0.5 * d$x - 0.4 * d$z))^0.8); leaves <- ceiling(40 * u(23, n))
+  list(time = pmin(event, leaves), status = as.numeric(event <= leaves))
+}
+risk_at <- c(3.5, 8, 15)
+# The Brier score of each row, under the weights that all rows give. Events come before the censoring of their time.
+censored_brier <- function(data) {
+  staying <- survival::survfit(survival::Surv(time - status / 2, 1 - status) ~ 1, data)
+  before <- function(t) stepfun(staying$time, c(1, staying$surv))(t - 0.25)
+  function(te, risks) rowMeans(sapply(seq_along(risk_at), function(j) {
+    had <- te$time <= risk_at[j] & te$status == 1
+    ifelse(had, 1 / before(te$time), (te$time >= risk_at[j]) / before(risk_at[j])) * (had - risks[, j])^2
+  }))
+}
+# `risks(model, rows)` gives a column for each time.
+survival_case <- function(entry, fit, risks, loglik = logLik, keys = NULL, rows = 120, tolerance = 1e-5) {
+  columns <- follow_up(table(rows)); data <- extended(table(rows), columns); whole <- fit(data)
+  own <- list(status = "status", risk_at = risk_at, cv = list(column = "fold"))
+  described(entry, NULL, c(own, keys), rows, tolerance, columns, if (!is.null(loglik)) loglik(whole),
+    cv = cv(fit, censored_brier(data), data = data, mean = risks), predictions = as.vector(risks(whole, data[1:3, ])))
+}

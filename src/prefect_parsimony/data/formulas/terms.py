@@ -47,6 +47,11 @@ class Term:
         return expression.arguments[0] if is_smooth and isinstance(expression, Call) else None
 
     @cached_property
+    def is_strata(self) -> bool:
+        """Whether it is nothing but strata(), which is a factor that gets a baseline hazard for each level."""
+        return all(isinstance(each, Call) and each.option("strata") for each in self.members)
+
+    @cached_property
     def label(self) -> str:
         return ":".join(factor.label for factor in self.factors)
 

@@ -52,6 +52,10 @@ class Target(ABC):
     classes: tuple[str, ...] = ()
     """The labels whose positions `y` holds, if it has any."""
     ordered: bool = False
+    status: str | None = None
+    """The column that holds the `event`, if that is not the response."""
+    risk_at: tuple[float, ...] = ()
+    """The times by which it predicts the event, if it has any."""
 
     kind: ClassVar[str]
     """As a record names it."""
@@ -63,12 +67,16 @@ class Target(ABC):
     """The registered measures that describe its accuracy."""
     has_intervals: ClassVar[bool] = False
     """Whether a prediction is a value that the response itself could take, and so has an interval around it."""
+    called: ClassVar[str] = "a response"
+    remedy: ClassVar[str] = ""
+    """What a message says of it where an entry cannot model it, and which entries can."""
 
     # The rows
 
     def described(self, sample: "Sample | None" = None) -> Response:
         """For a record, with a summary of the rows if they are given."""
         own = Response(name=self.name, kind=self.kind, event=self.event, classes=[*self.classes], ordered=self.ordered)
+        own = own.model_copy(update={"status": self.status, "risk_at": [*self.risk_at]})
         return own if sample is None else own.model_copy(update=self._summary(sample))
 
     def _summary(self, sample: "Sample") -> dict[str, object]:
@@ -83,8 +91,12 @@ class Target(ABC):
         return iter(())
 
     def stratum_sizes(self, sample: "Sample") -> Ints | None:
-        """If `y` holds strata that every fold should have, the rows of each."""
+        """If it has strata that every fold should have, the rows of each."""
         return None
+
+    def strata(self, sample: "Sample") -> Ints:
+        """Each row's, if it has any."""
+        return sample.y.astype(int)
 
     def outcomes(self, sample: "Sample") -> Ints:
         """Per row, its class, or whether its response is the least that it can be, the most, or between the two."""
@@ -147,11 +159,32 @@ class Target(ABC):
         """Predictions as users get them."""
         return pd.DataFrame(predicted, columns=_PREDICTION.view())
 
+    @property
+    def prediction_names(self) -> list[str]:
+        """Those of the `columns` that hold a prediction's numbers."""
+        return ["prediction"]
+
+    def predicted(self, columns: pd.DataFrame) -> Floats:
+        """The inverse of `columns`."""
+        return np.asarray(columns[self.prediction_names].to_numpy(dtype=float).reshape(len(columns), *self.shape))
+
+    def shown(self, predicted: Floats) -> Floats:
+        """The part of the predictions along which a predictor's effect is drawn."""
+        return predicted
+
     def rates(self, sample: "Sample", predicted: Floats) -> Floats:
         """Per unit of exposure."""
         return predicted if sample.exposure is None else predicted / sample.exposure
 
     # Accuracy
+
+    def as_far_as(self, sample: "Sample") -> "Target | None":
+        """With only the first parts of a prediction, if these rows cannot judge the rest. None if they judge none."""
+        return self
+
+    def first_parts(self, predicted: Floats) -> Floats:
+        """Of predictions for the target that `as_far_as` made this one from."""
+        return predicted
 
     def adds_up(self, sample: "Sample", counted: bool) -> bool:
         """Whether totals over rows mean something. `counted` says that the job models counts or rates."""

@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 class Classes(Target):
     kind, predicts, default_loss = "classes", "probabilities", "log_loss"
     measures = ("classification",)
+    called = "a response of classes"
+    remedy = (
+        "Use a formula alone, with `family: multinomial` or `ordinal`; or `trees`; or a classifier such as "
+        "LogisticRegression."
+    )
 
     def _summary(self, sample: "Sample") -> dict[str, object]:
         totals = np.bincount(sample.y.astype(int), sample.prior_weights, len(self.classes))
@@ -65,9 +70,13 @@ class Classes(Target):
     def shape(self) -> tuple[int, ...]:
         return (len(self.classes),)
 
+    @property
+    def prediction_names(self) -> list[str]:
+        return [f"p_{label}" for label in self.classes]
+
     def columns(self, predicted: Floats) -> pd.DataFrame:
         codes = np.where(np.isfinite(predicted).all(axis=1), predicted.argmax(axis=1), -1)
-        shares = {f"p_{label}": column for label, column in zip(self.classes, predicted.T, strict=True)}
+        shares = dict(zip(self.prediction_names, predicted.T, strict=True))
         return pd.DataFrame({"prediction": self._as_written().array.take(codes, allow_fill=True), **shares})
 
     def _as_written(self) -> pd.Series:

@@ -1,13 +1,14 @@
 """Which target a spec and its response column make, and that column as numbers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.data.targets import Classes, Event, Number, Successes, Target
+from prefect_parsimony.data.targets import CensoredTime, Classes, Event, Number, Successes, Target
+from prefect_parsimony.data.targets.censored import default_times
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.labels import folded, spelled
@@ -37,10 +38,18 @@ class CodedResponse:
     values: Floats | None
     """None if the response cannot be modelled, as `refusal` then says."""
     refusal: Finding | None = None
+    status: Floats | None = None
+    """Of a censored time."""
 
 
-def code_response(spec: Spec, column: pd.Series | None, demands: Demands, is_number: bool = False) -> CodedResponse:
+def code_target(spec: Spec, frame: pd.DataFrame, demands: Demands, is_number: bool = False) -> CodedResponse:
     """`is_number` says that the rows are part of a table whose response has more than two values."""
+    if spec.status:
+        return _code_censored(spec, frame.get(spec.response), frame.get(spec.status))
+    return code_response(spec, frame.get(spec.response), demands, is_number)
+
+
+def code_response(spec: Spec, column: pd.Series | None, demands: Demands, is_number: bool) -> CodedResponse:
     plain = (Successes if spec.trials else Number)(spec.response)
     if column is None:
         return CodedResponse(plain, None)
@@ -67,6 +76,37 @@ def code_response(spec: Spec, column: pd.Series | None, demands: Demands, is_num
     event = _event(spec, list(outcomes))
     values = np.where(column.isna(), np.nan, folds == event.casefold())
     return CodedResponse(Event(spec.response, event), values)
+
+
+def _code_censored(spec: Spec, time: pd.Series | None, status: pd.Series | None) -> CodedResponse:
+    target = CensoredTime(spec.response, spec.event, status=spec.status, risk_at=spec.risk_at)
+    if time is None or status is None:
+        return CodedResponse(target, None)
+    if time.dtype.kind != "f":
+        key = "response-support.dates" if time.dtype.kind == "M" else "follow-up.labels"
+        return CodedResponse(target, None, finding("refusal", key, column=spec.response))
+    times = time.to_numpy()
+    if len(negative := np.flatnonzero(times < 0)):
+        facts: Facts = {"column": spec.response, "count": len(negative), "row": int(negative[0]) + 1}
+        return CodedResponse(target, None, finding("refusal", "follow-up.negative", **facts))
+    codes, distinct = pd.factorize(status if status.dtype.kind == "f" else status.astype(object), sort=True)
+    labels = list(map(spelled if status.dtype.kind == "f" else str, distinct[: 10 * limits.CLASSES]))
+    outcomes = list({label.casefold(): label for label in labels}.values())
+    if len(outcomes) > 2:
+        facts = {"column": str(spec.status), "count": len(distinct), "labels": listing(outcomes, total=len(distinct))}
+        return CodedResponse(target, None, finding("refusal", "follow-up.competing", **facts))
+    event = _event(spec, outcomes) if len(outcomes) == 2 else _only_event(spec, outcomes)
+    coded = np.array([*(float(label.casefold() == event.casefold()) for label in labels), np.nan])[codes]
+    known = np.isfinite(times + coded)
+    risk_at = spec.risk_at or default_times(times[known], coded[known])
+    return CodedResponse(replace(target, event=event, risk_at=risk_at), times, status=coded)
+
+
+def _only_event(spec: Spec, labels: list[str]) -> str:
+    """Of a status with a single value, under which either no row is censored or every row is."""
+    asked = folded(spec.event or "1")
+    words = next((each for each in (_USUAL_EVENTS, _USUAL_OTHERS) if asked in each), (asked,))
+    return next((label for label in labels if label.casefold() in words), spec.event or "1")
 
 
 def _is_an_event_with_gaps(labels: set[str]) -> bool:
@@ -130,5 +170,6 @@ def _event(spec: Spec, labels: list[str]) -> str:
     usual = [label for fold, label in by_fold.items() if fold in words]
     if len(usual) == 1 and (not asked or asked in words):
         return usual[0]
-    cause = f"{spec.event!r} is not a value of {spec.response}" if asked else "say which value is the event"
-    raise SpecError(f"event: {cause}. {spec.response} holds {labels[0]!r} and {labels[1]!r}.")
+    column = spec.roles.get("status", spec.response)
+    cause = f"{spec.event!r} is not a value of {column}" if asked else "say which value is the event"
+    raise SpecError(f"event: {cause}. {column} holds {labels[0]!r} and {labels[1]!r}.")

@@ -11,6 +11,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
 from prefect_parsimony.engines.glm.judgement import perfect_below
 from prefect_parsimony.engines.model import Model
+from prefect_parsimony.engines.penalised.descent import Descent
 from prefect_parsimony.engines.penalised.fitting import PenalisedRegression
 from prefect_parsimony.engines.penalised.model import Shrunk, strength_of, unpenalised_terms
 from prefect_parsimony.engines.pool import Pool
@@ -71,7 +72,7 @@ class Path(CandidateSearch):
         regression = PenalisedRegression(self.model, sample, PATH_TOLERANCE)
         end = _End(regression)
         yield regression.shrink(self._step(math.inf))
-        for strength in _strengths(regression):
+        for strength in strengths_below(regression.descent, np.count_nonzero(regression.stack.columns[0].any(axis=1))):
             # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
             step = self._step(float(f"{strength:.8g}"))
             try:
@@ -117,13 +118,12 @@ class _End:
         return bool(to_gain < _NEGLIGIBLE * size * deviance / (rows - size))
 
 
-def _strengths(regression: PenalisedRegression) -> Floats:
+def strengths_below(descent: Descent, columns: int) -> Floats:
     """Down from the lambda that leaves no term, in steps that widen: over 8 decades for a lasso, and 12 for a ridge."""
-    descent = regression.descent
     alpha, steepest = descent.alpha, float(np.abs(descent.gradient()).max(initial=0))
     if not steepest:
         return np.zeros(0)
-    trace = descent.diagonal[0] * np.count_nonzero(regression.stack.columns[0].any(axis=1))
+    trace = descent.diagonal[0] * columns
     lasso = steepest / alpha if alpha else math.inf
     ridge = descent.scale[0] * trace / _LEAST_SIZE / (1 - alpha) if alpha < 1 else math.inf
     steps = np.arange(1, _MOST_STEPS + 1)

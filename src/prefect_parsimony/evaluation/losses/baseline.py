@@ -23,7 +23,7 @@ def medians_out_of_fold(sample: Sample, folds: Folds) -> Floats:
 
 def _out_of_fold(constant: Callable[[Sample, Sample], Floats], sample: Sample, folds: Folds) -> Floats:
     """Per repeat and row. With very many folds none moves the constant, so that of all rows stands."""
-    sample, predicted = sample.only(()), np.empty(folds.assignment.shape)
+    sample, predicted = sample.only(()), np.empty((*folds.assignment.shape, *sample.target.shape))
     predicted[:] = constant(sample, sample)
     if folds.count <= _MOST_REFITS:
         for repeat, fold in folds:

@@ -7,6 +7,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.losses import baseline
 from prefect_parsimony.evaluation.losses.base import Loss
+from prefect_parsimony.evaluation.losses.censored import CensoredBrier
 from prefect_parsimony.evaluation.resampling.folds import Folds
 
 
@@ -82,7 +83,7 @@ class Brier(SquaredError):
 
     @classmethod
     def suited(cls, sample: Sample) -> Loss | None:
-        return super().suited(sample) or _ClassBrier.suited(sample)
+        return super().suited(sample) or _ClassBrier.suited(sample) or CensoredBrier.suited(sample)
 
 
 class _ClassBrier(Loss):

@@ -66,7 +66,7 @@ def make_folds(scheme: Scheme, cv: CvSpec, sample: Sample) -> Folds:
         count = _count(cv, rows, "rows")
         assignment = [_by_rows(rows, count, shuffles) for _ in range(1 if count == rows else repeats)]
     elif (sizes := sample.target.stratum_sizes(sample)) is not None:
-        classes, rarest = sample.y.astype(int), int(sizes.min())
+        classes, rarest = sample.target.strata(sample), int(sizes.min())
         if rarest < 2 or (cv.folds or 0) > rarest:
             return _deal_by_class(cv, sample, _count(cv, rows, "rows"))
         assignment = _by_classes(classes, _count(cv, rarest, "rows of the rarest class"), repeats, shuffles)
@@ -110,7 +110,7 @@ def quantile_bins(sample: Sample, bins: int) -> Ints:
 def _deal_by_class(cv: CvSpec, sample: Sample, count: int) -> Folds:
     """With fewer rows of a class than folds, deal the shuffled rows out class by class, so that the few spread."""
     generator = np.random.default_rng(cv.seed)
-    orders = [np.lexsort((generator.random(len(sample)), sample.y)) for _ in range(cv.repeats)]
+    orders = [np.lexsort((generator.random(len(sample)), sample.target.strata(sample))) for _ in range(cv.repeats)]
     return Folds.of("stratified", np.argsort(orders, axis=1) % count, sample)
 
 

@@ -19,7 +19,7 @@ def draw(sample: Sample, unit: str, share: float, generator: np.random.Generator
         count = int(groups.max()) + 1
         return np.asarray(generator.permutation(count)[groups] < max(round(share * count), 1))
     rows, has_strata = len(sample), sample.target.stratum_sizes(sample) is not None
-    classes = sample.y if has_strata else quantile_bins(sample, 10) if binned else np.zeros(rows)
+    classes = sample.target.strata(sample) if has_strata else quantile_bins(sample, 10) if binned else np.zeros(rows)
     order = np.argsort(classes + generator.random(rows))
     count = max(round(share * rows), 1)
     drawn = np.zeros(rows, dtype=bool)

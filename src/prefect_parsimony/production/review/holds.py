@@ -18,7 +18,8 @@ from prefect_parsimony.production.identity import Job
 from prefect_parsimony.production.models.document import Document, Expectation
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.errors import ParsimonyError
-from prefect_parsimony.schema.messages import statement
+from prefect_parsimony.schema.labels import spelled
+from prefect_parsimony.schema.messages import listing, statement
 from prefect_parsimony.schema.record.basics import Statement
 from prefect_parsimony.selection.study import Study
 
@@ -49,7 +50,7 @@ def predictions(study: Study, model: StoredModel, loss: Loss) -> tuple[Floats, i
     try:
         table = study.complete
         own = replace(model.sample_of(study.frame).take(table.rows), y=table.y, trials=table.trials)
-        own = replace(own, weights=table.weights, target=table.target)
+        own = replace(own, weights=table.weights, status=table.status, target=table.target)
         unseen = model.inputs.unseen(own)[0]
         return np.where(unseen, np.nan, model.values(own, loss.needs).T).T, int(unseen.sum())
     except ParsimonyError:
@@ -97,6 +98,12 @@ def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitte
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
     tolerated = found.measure.tolerated(expected.mean, factor)
     return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
+
+
+def changed_times(before: Job, after: Job) -> list[Statement]:
+    """Without `risk_at` they follow the data, and `prediction` would quietly change its meaning."""
+    old, new = (listing(map(spelled, job.risk_at), 20) for job in (before, after))
+    return [statement("held.risk-at", before=old, now=new)] if old and new and old != new else []
 
 
 def changed_classes(before: Job, after: Job) -> list[Statement]:

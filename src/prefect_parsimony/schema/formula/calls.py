@@ -23,6 +23,7 @@ from prefect_parsimony.schema.formula.expressions import (
     columns_of,
     lagged,
 )
+from prefect_parsimony.schema.formula.survival import OTHER_SPECIALS
 from prefect_parsimony.schema.formula.tokens import NAMED_NUMBERS, Token, spell
 
 # The literal arguments that each function takes after its columns, in R's order.
@@ -32,6 +33,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     "pmin": ("na.rm",),
     "pmax": ("na.rm",),
     "relevel": ("ref",),
+    "strata": (),
     "cut": ("breaks", "labels", "include.lowest", "right", "dig.lab", "ordered_result"),
     "scale": ("center", "scale"),
     "poly": ("degree", "raw"),
@@ -43,7 +45,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("trend", "month", "weekday"), ()),
     "fourier": ("period", "K"),
 }
-_FACTORS = ("C", "factor", "as.factor", "relevel")
+_FACTORS = ("C", "factor", "as.factor", "relevel", "strata")
 _CUT_DEFAULTS = {"include.lowest": False, "right": True, "dig.lab": 3}
 # R's operators in Python's spelling, chosen so that precedence carries over.
 _RESPELLED = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%%": "%", "%/%": "//"}
@@ -145,6 +147,10 @@ class _Reader:
     def call(self, function: str, node: ast.Call, level: int, whole: bool) -> Expression:
         if function == "offset":
             raise self.error("offset() is not a term. Declare the column as `exposure`, and it applies to all")
+        if function in OTHER_SPECIALS:
+            raise self.error(OTHER_SPECIALS[function])
+        if function == "strata" and len(node.args) > 1:
+            raise self.error("strata() takes one column. Write strata(a) + strata(b) for their combinations")
         if function not in _OPTIONS:
             known = " ".join(_OPTIONS)
             raise self.error(f"{function}() is not allowed.{suggestion(function, _OPTIONS)} The functions are {known}")
@@ -159,7 +165,9 @@ class _Reader:
             raise self.error(f"{function}() must be the outermost function of its term")
         if function == "s":
             node = self.without_basis(node)
-        subject = self.expression(node.args[0], level + 1, whole=whole and function in ("I", "lag", "relevel"))
+        subject = self.expression(
+            node.args[0], level + 1, whole=whole and function in ("I", "lag", "relevel", "strata")
+        )
         subjects = (subject, *self.further_subjects(function, node.args[1:], level + 1))
         options = self.options(function, node.args[len(subjects) :], node.keywords)
         if function in ("poly", "cut", *SPLINES) and not columns_of(subject):
@@ -181,6 +189,10 @@ class _Reader:
                 return subject
             case "C" | "factor" | "as.factor":
                 return Call("factor", (subject,))
+            case "strata" if isinstance(subject, Call) and subject.function in MANY_COLUMNS:
+                raise self.error(f"{subject.function}() must be the outermost function of its term")
+            case "strata":
+                return Call("factor", (subject,), (("strata", True),))
             case "center":
                 return Call("scale", (subject,), (("scale", False),))
             case "log" if options:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formula.calls import read_call
 from prefect_parsimony.schema.formula.expressions import Column, Expression, columns_of
+from prefect_parsimony.schema.formula.survival import refuse_surv
 from prefect_parsimony.schema.formula.tokens import Token, spell, tokenise
 
 _ALGEBRA = ("+", "-", "*", "/", ":", "^", "**", "%in%", "(", ")", ".")
@@ -50,6 +51,7 @@ def scan(formula: str) -> Scanned:
     left, right = tokens[: tildes[0]], tokens[tildes[0] + 1 :]
     if not right:
         raise SpecError("nothing follows the ~. Write `~ 1` for a constant.")
+    refuse_surv(left)
     # A plain function on the left, such as np.log(y), is for the red lines to refuse. Anything odder is an error here.
     if any(token.kind == "text" or token.text.startswith(("_", "cbind")) for token in left):
         _items(left, left=True)

@@ -65,14 +65,18 @@ class Rows(Part):
 class Response(Part):
     name: str
     kind: str
-    """Of its target: `number`, `binary`, `successes` or `classes`."""
+    """Of its target: `number`, `binary`, `successes`, `classes` or `censored`."""
     event: str | None = None
     mean: float | None = None
     classes: list[str] = []
     """In the order of the columns of probabilities."""
     ordered: bool = False
     shares: list[float] = []
-    """Of each class among the rows."""
+    """Of each class among the rows, or of the rows whose event comes by each time of `risk_at`."""
+    status: str | None = None
+    """For a censored time, the column that holds the `event`."""
+    risk_at: list[float] = []
+    events: int | None = None
 
 
 class FoldLayout(Part):

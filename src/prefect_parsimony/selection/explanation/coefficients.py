@@ -32,6 +32,7 @@ def ratios(
     A coefficient of one class has the class and a colon before its column's name.
     """
     kinds = {"logit": "odds", "cloglog": "hazard", "log": "rate" if counted else "percent", "log_response": "percent"}
+    kinds |= {"log_hazard": "hazard", "log_time": "time"}
     if scale not in kinds:
         return None
     names = design.names()
@@ -88,7 +89,8 @@ def _coded_factors(design: Design, sample: Sample) -> Iterator[tuple[str, list[s
 def plain_intervals(fitted: Fitted, sample: Sample, unit: str, is_sound: bool) -> PlainIntervals | None:
     """The model's own, as R's `summary` gives them, if its assumptions are sound; otherwise a sandwich's."""
     if is_sound and fitted.likelihood and (ses := fitted.standard_errors()) is not None:
-        freedom = np.inf if fitted.likelihood.basis.kind == PROBABILITY else max(len(sample) - len(ses), 1)
+        is_asymptotic = fitted.likelihood.basis.kind == PROBABILITY or sample.status is not None
+        freedom = np.inf if is_asymptotic else max(len(sample) - len(ses), 1)
         names, values = [each.name for each in fitted.estimates()], [each.value for each in fitted.estimates()]
         rows = t_intervals(names, np.array(values), ses, freedom)
         return PlainIntervals(errors="model", coefficients=rows)

@@ -25,6 +25,8 @@ def breakdown(column: pd.Series, tested: Tested, held: Floats | None, *, counted
     counts = np.bincount(codes, minlength=len(labels))
     largest = np.argsort(-counts, kind="stable")[: 0 if hidden else _MOST_CELLS]
     shown = sorted(code for code in largest if counts[code] >= FEWEST_ROWS)
+    target = tested.rows.target
+    shown = [code for code in shown if target.as_far_as(tested.rows.take(codes == code)) == target]
     return Breakdown(
         column=str(column.name),
         cells=[_cell(labels[code], tested, codes == code, held, counted) for code in shown],

@@ -111,6 +111,7 @@ class AllRows:
         y: Floats,
         factors: Iterable[Factor],
         timeline: Timeline | None,
+        status: Floats | None = None,
     ) -> "AllRows":
         """Raises `SpecError` for an expression that does not suit its columns."""
         factors = list(dict.fromkeys(factors))
@@ -125,7 +126,9 @@ class AllRows:
         columns, exclusions = build_columns(wanted, frame, timeline, needed)
         sizes = {key: spec.roles.get(key) for key in ("weights", "trials", "exposure")}
         arrays: dict[str, Any] = {key: frame[name].to_numpy() for key, name in sizes.items() if name}
-        sample = Sample(np.arange(len(frame)), y, columns, target, fold=codes_of(frame, spec.cv.column), **arrays)
+        sample = Sample(
+            np.arange(len(frame)), y, columns, target, fold=codes_of(frame, spec.cv.column), status=status, **arrays
+        )
         sample = with_group_and_time(sample, frame, spec.data.group, spec.data.time, timeline)
         if timeline and forecasts(spec):
             season = timeline.season_given(spec.data.season)
@@ -149,7 +152,7 @@ class AllRows:
 
     def lost_with_a_response(self, spec: Spec) -> tuple[Sample, list[Exclusion]]:
         """The rows that were not left out by design and whose response is usable, and what cost them."""
-        own = {spec.response, spec.weights, spec.trials, spec.exposure}
+        own = {spec.response, self.sample.target.status, spec.weights, spec.trials, spec.exposure}
         count, roles = len(self.sample), _role_exclusions(spec, self.sample)
         unfit = _any((each for each in roles if each[0] in own), count)
         unfit |= _any((each for each in self.exclusions if each[1] in FORGIVEN), count)
@@ -224,6 +227,8 @@ def _unusable(name: str, values: Values) -> list[Exclusion]:
 
 def _role_exclusions(spec: Spec, sample: Sample) -> Iterator[Exclusion]:
     yield from _unusable(spec.response, sample.y)
+    if sample.status is not None:
+        yield from _unusable(spec.roles["status"], sample.status)
     for key, codes in {"data.group": sample.group, "data.time": sample.time, "cv.column": sample.fold}.items():
         if codes is not None:
             yield spec.roles[key], "missing", codes < 0

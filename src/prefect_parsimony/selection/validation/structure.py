@@ -80,7 +80,8 @@ def _evidence(spec: Spec, table: Table, sample: Sample, used: set[str], unused: 
         others = unused.take(rows.rows).typed()
         frame = pd.concat([frame, others.loc[:, ~others.columns.isin(table.frame.columns)]], axis=1)
     sizes, has_strata = rows.target.sizes(rows), rows.target.stratum_sizes(rows) is not None
-    evidence = Evidence.of(frame, pd.Series(rows.y), has_strata, None if sizes is None else pd.Series(sizes))
+    y = rows.target.strata(rows).astype(float) if has_strata else rows.y
+    evidence = Evidence.of(frame, pd.Series(y), has_strata, None if sizes is None else pd.Series(sizes))
     return replace(evidence, share=evidence.share * len(chosen) / len(distinct))
 
 

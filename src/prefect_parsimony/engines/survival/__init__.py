@@ -1,0 +1,1 @@
+"""Models of a censored time: Cox regression, with or without a penalty, and accelerated failure times."""
