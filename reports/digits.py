@@ -65,7 +65,7 @@ def amount(value: float | None, step: float = 0.0) -> str:
 def headline(figure: Quality) -> str:
     if figure.measure == "right":
         return share(figure.value)
-    decimals = {"auc": 2, "lift": 1}.get(figure.measure)
+    decimals = {"auc": 2, "concordance": 2, "lift": 1}.get(figure.measure)
     return amount(figure.value) if decimals is None else fixed(figure.value, decimals)
 
 

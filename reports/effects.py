@@ -16,6 +16,7 @@ from prefect_parsimony.reports.outline import predicts_share
 from prefect_parsimony.reports.plots import Plot, line_key
 from prefect_parsimony.reports.summary import ON_PAGE_ONE
 from prefect_parsimony.reports.wording import Wording
+from prefect_parsimony.schema.labels import spelled
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.explanation import Driver, Effect
 
@@ -93,6 +94,7 @@ class _Drawing:
         names = {
             "name": self.record.response.name,
             "label": label,
+            "time": spelled(times[-1]) if (times := self.record.response.risk_at) else None,
             "exposure": (self.record.spec or {}).get("exposure"),
         }
         return {key: clip(name or 1, 30) for key, name in names.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import fmean
 
 from prefect_parsimony.reports.digits import amount, fixed, percent
 from prefect_parsimony.reports.names import Labels
@@ -72,6 +73,9 @@ def _tested(outline: Outline) -> dict[str, tuple[float | None, float | None]]:
         found["wrong_class"] = classes.wrong, classes.constant_wrong
         found["log_loss"] = classes.log_loss, classes.constant_log_loss
         found["brier"] = classes.brier, classes.constant_brier
+    if (survival := accuracy.survival) and survival.times:
+        found["concordance"] = survival.concordance, 0.5
+        found["brier"] = fmean(at.brier for at in survival.times), fmean(at.constant_brier for at in survival.times)
     return {name: pair for name, pair in found.items() if pair[0] is not None}
 
 

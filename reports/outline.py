@@ -163,7 +163,7 @@ def _is_in_force(record: Record, chosen: Candidate | None) -> bool:
 
 def _roles(record: Record) -> dict[str, str]:
     spec = record.spec or {}
-    named = {role: spec.get(role) for role in ("exposure", "trials", "weights")}
+    named = {role: spec.get(role) for role in ("status", "exposure", "trials", "weights")}
     named |= {role: spec.get("data", {}).get(role) for role in ("id", "group", "time")}
     named |= {"response": record.response.name, "fold": spec.get("cv", {}).get("column")}
     return {role: column for role, column in named.items() if column}

@@ -28,7 +28,7 @@ def render_html(record: Record, folder: Path | None = None, include: Collection[
         return render_summary(record, folder)
 
     # matplotlib and pandas are slow to load, and the commands that only renew an index need neither.
-    from prefect_parsimony.reports import charts, effects, forecasts, measures, plots
+    from prefect_parsimony.reports import charts, effects, forecasts, measures, plots, survival
     from prefect_parsimony.reports.outline import Outline
 
     report = report_spec(record)
@@ -42,7 +42,9 @@ def render_html(record: Record, folder: Path | None = None, include: Collection[
         "t": wording,
         "outline": outline,
         "charts": charts.draw(record, outline, wording, label),
-        "plots": plots.draw(record, outline, wording, label) | forecasts.draw(record, wording),
+        "plots": plots.draw(record, outline, wording, label)
+        | forecasts.draw(record, wording)
+        | survival.draw(record, outline, wording),
         "effects": effects.draw(record, wording),
         "measures": measures.table(record, outline, wording, label),
         "label": label,

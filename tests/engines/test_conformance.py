@@ -21,6 +21,8 @@ from prefect_parsimony.engines.protocols import FitsSeries
 from prefect_parsimony.engines.registry import BUILT_IN
 from prefect_parsimony.engines.sklearn.sql import LINEAR_ESTIMATORS
 from prefect_parsimony.engines.sql import WritesSql
+from prefect_parsimony.engines.survival import engine as survival
+from prefect_parsimony.engines.survival import penalised as penalised_cox
 from prefect_parsimony.evaluation.scores import Losses, OutOfFold
 from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.selection.procedure import prepare
@@ -61,11 +63,13 @@ def rows_of(name):
 
 
 def served(name, model, frame):
-    """Per row its prediction, or its probability of each class. For a series, the forecast of the last block."""
+    """Per row its prediction, or its probability of each class or by each time. For a series, the last block's."""
     if horizon := horizon_of(name):
         return model.forecast(frame[-horizon:].drop(columns=job(name)[0]["response"]))["prediction"].to_numpy()
     if classes := CASES[name].get("classes"):
         return model.predict_frame(frame)[[f"p_{label}" for label in classes]].to_numpy()
+    if times := CASES[name].get("keys", {}).get("risk_at"):
+        return model.predict_frame(frame)[[f"risk_{time}" for time in times]].to_numpy()
     return model.predict(frame).to_numpy()
 
 
@@ -172,15 +176,18 @@ def test_a_fold_loop_whose_fit_drops_a_row_is_refused(name, lined_up, monkeypatc
     study, pool = lined_up
     spec, frame = job(name)
     owner, method = (mixed, "solve") if pool.engine.name == "mixed" else (Model, "fit")
-    honest, dropped = getattr(owner, method), []
+    dropped = []
 
-    def dropping(model, sample, **options):
+    def dropping(honest, model, sample, **options):
         if len(sample) == len(study.sample) or model.is_constant:
             return honest(model, sample, **options)
         dropped.append(model.engine.name)
         return honest(model, sample.take(slice(1, None)), **options | ({"start": None} if owner is mixed else {}))
 
-    monkeypatch.setattr(owner, method, dropping)
+    # The models of a censored time also share a design in each fold.
+    for place, called in ((owner, method), (survival, "TimeRegression"), (penalised_cox, "StandardisedCox")):
+        honest = getattr(place, called)
+        monkeypatch.setattr(place, called, lambda *given, honest=honest, **named: dropping(honest, *given, **named))
     fresh = replace(study.folds, remembered={})
     own = pool.model(0).out_of_fold(study.sample, fresh)
     assert own.stamp is not None

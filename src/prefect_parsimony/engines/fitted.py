@@ -96,7 +96,8 @@ class Fitted(ABC):
         if sample.target.classes:  # those of the commonest class against the rest
             event = int(np.bincount(sample.y.astype(int)).argmax())
             return ((sample.y == event) - mean[:, event]) * np.sqrt(sample.prior_weights)
-        return (sample.observed - mean) * np.sqrt(sample.prior_weights)
+        predicted, observed, weights = sample.target.paired(sample, mean)
+        return (observed - predicted) * np.sqrt(weights)
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
         """For the coefficients, from rows that took no part in the choice. Raises `Failure`."""

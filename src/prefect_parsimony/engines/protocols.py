@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Classes, Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.fitted import Fitted
@@ -44,15 +45,18 @@ class WithDefaults:
 
 
 class ReadsResponse(WithDefaults):
-    """It can read the response as events, counts or classes."""
+    """It can read the response as events, counts, classes or censored times."""
 
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         """How the entry reads a response that has two distinct numbers."""
         return "number"
 
-    def for_classes(self, entry: CandidateSpec) -> Engine | None:
-        """The engine that fits the entry to a response of classes, if any does."""
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        """The engine, if any, that fits the entry to a target whose prediction is more than one mean."""
         return None
+
+    def for_classes(self, entry: CandidateSpec) -> Engine | None:
+        return self.for_target(entry, Classes)
 
     def asks_for_classes(self, entry: CandidateSpec) -> bool:
         """Whether the entry makes a response of numbers, or of two labels, one of classes."""
@@ -74,6 +78,10 @@ class HasFamily(WithDefaults):
     def fixed_variance(self, model: Model, sample: Sample) -> Literal["poisson", "binomial"] | None:
         """The law that ties its variance to its mean, if the data could vary more than that."""
         return None
+
+    def criteria_rows(self, sample: Sample) -> int:
+        """The n of its likelihoods' basis, for a search that compares them."""
+        return len(sample)
 
     def scale(self, model: Model) -> str | None:
         """What its coefficients add up to: the name of a link, or `log_response` for a model of ln y."""
@@ -98,6 +106,10 @@ class FitsSeries(Engine):
 
 class FitsSmooths:
     """It penalises the columns of `s()`. For any other engine that term is an error."""
+
+
+class FitsStrata:
+    """It gives each level of `strata()` a baseline of its own. For any other engine that term is an error."""
 
 
 class ModelsGroups(ABC):

@@ -9,7 +9,7 @@ from prefect_parsimony.data.arrays import Floats, ranks_of
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets.classes import indicators
 from prefect_parsimony.data.targets.events import LEAST_PROBABILITY
-from prefect_parsimony.evaluation import statistics
+from prefect_parsimony.evaluation import statistics, survival
 from prefect_parsimony.evaluation.diagnostics.bins import binned, bins_of
 from prefect_parsimony.evaluation.figures import Figure
 from prefect_parsimony.evaluation.losses.catalogue import Auc
@@ -133,6 +133,7 @@ MEASURES = {
     "misfit": Measure(misfit, statistics.errors),
     "ranking": Measure(ranking, statistics.of_events),
     "classification": Measure(classification, statistics.of_classes),
+    "survival": Measure(survival.summary, survival.figures),
 }
 """By the field of `Accuracy` that each one fills."""
 

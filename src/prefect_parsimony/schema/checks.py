@@ -49,6 +49,8 @@ MEANINGS = {
     "outlier": "A forecast set wild values aside. Correct them, or set `data.outliers: keep`.",
     "incomplete-period": "A very low last value was set aside. If it is real, set `data.outliers: keep`.",
     "negative-size": "A negative weight, exposure or number of trials refuses the run.",
+    "follow-up": "A negative time, no events, a `risk_at` beyond the follow-up, competing risks or predictors that "
+    "vary in time refuse the run.",
     "data-contract": "The data break `data.checks` or your pandera schema, which refuses the run.",
     "unusable-data": "A deployment's run is refused, because its data cannot be read or do not suit the spec.",
     "lost-rows-differ": "The dropped rows have another response than the kept ones. Set `data.incomplete: fill`.",
@@ -99,6 +101,8 @@ MEANINGS = {
     "rare-reference": "A reference level has few rows, so its factor's coefficients are unsure. Use `relevel`.",
     "few-events": "There are under 10 events for each parameter. Use fewer terms.",
     "misspecified": "The model's form is wrong enough to mislead the criteria, or the odds are not proportional.",
+    "changing-hazards": "The hazards of a Cox model are not proportional. Put the term in `strata()`, or add "
+    "`family: lognormal`.",
     "keeps-rows": "The estimator holds training rows and is not stored. The best model that can be stored is deployed.",
     "singular-fit": "An estimate lies on a boundary, as a variance of zero does. Use the simpler model named.",
     "refitted": "A fit given to `compare` was not at its maximum. Refit it before use.",

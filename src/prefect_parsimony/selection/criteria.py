@@ -68,7 +68,7 @@ def compute(
     switch = SwitchStep(
         n=rows,
         largest_k=as_number(largest) or 0,
-        ratio=rows / largest,
+        ratio=rows / max(largest, 1),
         threshold=rules.small_sample_ratio,
         dispersion=dispersion,
         fixed=rules.criterion is not None,

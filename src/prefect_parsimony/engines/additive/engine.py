@@ -10,9 +10,10 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import CensoredTime, Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.additive import cost, directed, fitting, terms
-from prefect_parsimony.engines.base import Definition
+from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.glm import judgement
 from prefect_parsimony.engines.glm.engine import GlmEngine, PlainGlm
@@ -21,11 +22,13 @@ from prefect_parsimony.engines.glm.fitting import GlmFit, Prepared, basis_of, so
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import FitsSmooths
+from prefect_parsimony.engines.survival.keys import for_censored
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.scores import Fits, Losses, OutOfFold
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.spec import CandidateSpec
 
 _GLM = GlmEngine()
 
@@ -43,6 +46,9 @@ class AdditiveEngine(HoldsDirections, FitsSmooths, PlainGlm):
             free = solve(family, Prepared.of(*Design.learn(model.blocks, model.intercept, sample, sort=sort)), sample)
         # Only a final fit sorts its levels, and only its curves need hold between the points of a grid.
         return directed.held(free, model.directions, is_exact=sort) if model.directions_in_use else free
+
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        return for_censored(entry) if target is CensoredTime else None
 
     def define(self, definition: Definition) -> Model:
         entry, (formula,) = definition.entry, definition.formulas

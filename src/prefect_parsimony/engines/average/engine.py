@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Target
 from prefect_parsimony.engines.average.mixing import averaged, mixed
 from prefect_parsimony.engines.average.sql import AverageSql
 from prefect_parsimony.engines.base import Definition, Engine
@@ -91,7 +92,7 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
     def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch:
         return Combination(model, tuple(model.params["average"]), bool(model.params.get("stacking")))
 
-    def for_classes(self, entry: CandidateSpec) -> Engine:
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine:
         return self
 
     def signature(self, model: Model) -> list[Any]:

@@ -7,6 +7,7 @@ from typing import Any
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Classes, Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical import fitting, results
@@ -67,8 +68,8 @@ class CategoricalEngine(ClassSql, ReadsResponse, HasFamily, ScoresInBulk, Guides
             )
         return replace(model, family=family, link="logit", engine=replace(self, classes=len(target.classes)))
 
-    def for_classes(self, entry: CandidateSpec) -> Engine:
-        return self
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        return self if target is Classes else None
 
     def asks_for_classes(self, entry: CandidateSpec) -> bool:
         return True

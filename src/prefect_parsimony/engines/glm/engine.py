@@ -9,7 +9,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Number
+from prefect_parsimony.data.targets import CensoredTime, Number, Target
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -38,6 +38,7 @@ from prefect_parsimony.engines.protocols import (
     StatesCost,
 )
 from prefect_parsimony.engines.registry import engine_named
+from prefect_parsimony.engines.survival.keys import for_censored
 from prefect_parsimony.engines.working import Lineariser
 from prefect_parsimony.evaluation.likelihood import QUASI
 from prefect_parsimony.evaluation.losses.base import Loss
@@ -174,7 +175,9 @@ class FastGlm(PlainGlm):
 class GlmEngine(HoldsDirections, CrossChecks, Adopts, FastGlm):
     name = "glm"
 
-    def for_classes(self, entry: CandidateSpec) -> Engine | None:
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        if target is CensoredTime:
+            return for_censored(entry)
         return None if entry.family or entry.link else engine_named("categorical")
 
     def directed(self, model: Model) -> Model:

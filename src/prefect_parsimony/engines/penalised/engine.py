@@ -7,6 +7,7 @@ from typing import Any
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import CensoredTime, Target
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -22,6 +23,7 @@ from prefect_parsimony.engines.penalised.model import Shrunk, penalty_of, sign_o
 from prefect_parsimony.engines.penalised.path import Path
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import DropsTerms, HasOwnSearch, ScoresInBulk, StatesCost
+from prefect_parsimony.engines.registry import engine_named
 from prefect_parsimony.engines.search import CandidateSearch
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.prediction import Need
@@ -43,15 +45,22 @@ class PenalisedEngine(HoldsDirections, GlmSql, GlmFamilies, HasOwnSearch, DropsT
     def restore(self, model: Model, design: Design, stored: Stored) -> Fitted:
         return LinearPredictor.restored(family_of(model), design, stored)
 
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        return engine_named("penalised_cox") if target is CensoredTime and entry.family in (None, "cox") else None
+
     def define(self, definition: Definition) -> Model:
         entry, model = definition.entry, super().define(definition)
         if definition.spec.exposure and entry.family not in ("poisson", "lognormal"):
             raise SpecError("with `exposure`, a penalised model needs `family: poisson` or `family: lognormal`.")
         if not model.intercept:
             raise SpecError("a penalised model needs its intercept. Remove `0 +` or `- 1` from the formula.")
+        family = family_for(definition)
+        return self._with_penalty(replace(model, family=family.name, link=family.link_name), definition)
+
+    def _with_penalty(self, model: Model, definition: Definition) -> Model:
         if not model.blocks:
             raise SpecError("a penalised model needs at least one predictor.")
-        family, params = family_for(definition), model.params
+        params = model.params
         name = params["penalty"]
         if name == "elastic_net":
             params = {"alpha": _DEFAULT_ALPHA} | params
@@ -60,7 +69,7 @@ class PenalisedEngine(HoldsDirections, GlmSql, GlmFamilies, HasOwnSearch, DropsT
             params = params | {"unpenalised": kept}
         if "lambda" in params:
             name += f", lambda {params['lambda']:g}"
-        return replace(model, name=entry.name or name, family=family.name, link=family.link_name, params=params)
+        return replace(model, name=definition.entry.name or name, params=params)
 
     def own_search(self, model: Model, entry: CandidateSpec) -> CandidateSearch | None:
         return None if "lambda" in model.params else Path(model)
@@ -90,7 +99,7 @@ class PenalisedEngine(HoldsDirections, GlmSql, GlmFamilies, HasOwnSearch, DropsT
 
     def score(self, pool: Pool, sample: Sample) -> Fits:
         fits = Fits.empty(len(pool))
-        for member, model in enumerate(shrunk_on(pool, sample).listed):
+        for member, model in enumerate(self.on_rows(pool, sample).listed):
             assert isinstance(model, Shrunk) and model.stamp
             fits.k[member] = model.k
             fits.stamps.setdefault(model.stamp, member)

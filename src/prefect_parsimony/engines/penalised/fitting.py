@@ -1,6 +1,8 @@
 """Penalised fits to one set of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -92,14 +94,18 @@ class PenalisedRegression:
         return fitted
 
 
-def shrunk_on(pool: Pool, sample: Sample) -> Pool:
+class Shrinks(Protocol):
+    def shrink(self, model: Model) -> Shrunk: ...
+
+
+def shrunk_on(pool: Pool, sample: Sample, fitter: Callable[[Model, Sample], Shrinks] = PenalisedRegression) -> Pool:
     """The pool with `Shrunk` models, which are fitted now unless they were on these rows."""
     models, stamp = [pool.model(member) for member in range(len(pool))], sample.stamp()
     if all(isinstance(model, Shrunk) and model.stamp == stamp for model in models):
         return pool
     shrunk: dict[Model, Shrunk] = {}
     try:
-        regression = PenalisedRegression(pool.whole, sample)
+        regression = fitter(pool.whole, sample)
         for model in sorted(models, key=strength_of, reverse=True):
             shrunk[model] = regression.shrink(model)
     except Failure as failure:

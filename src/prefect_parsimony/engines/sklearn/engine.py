@@ -8,7 +8,7 @@ from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Number, Target
+from prefect_parsimony.data.targets import Classes, Number, Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.categorical.presence import Presence
@@ -94,8 +94,8 @@ class EstimatorEngine(EstimatorSql, ReadsResponse, StatesCost, Engine):
         model = super().define(definition)
         return replace(model, name=entry.name or name, blocks=blocks, intercept=False, estimator=name)
 
-    def for_classes(self, entry: CandidateSpec) -> Engine:
-        return self
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        return self if target is Classes else None
 
     def takes_two_values_as(self, entry: CandidateSpec) -> Literal["binary", "count", "number"]:
         return "binary" if estimators.classifies(str(entry.estimator)) else "number"

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.targets import Classes, Target
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -75,8 +76,8 @@ class TreeEngine(HoldsDirections, TreeSql, ReadsResponse, HasFamily, StatesCost,
             return "binary"
         return "count" if entry.family in fitting.COUNTS else "number"
 
-    def for_classes(self, entry: CandidateSpec) -> Engine | None:
-        return self if entry.family in (None, "multinomial") else None
+    def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
+        return self if target is Classes and entry.family in (None, "multinomial") else None
 
     def asks_for_classes(self, entry: CandidateSpec) -> bool:
         return entry.family == "multinomial"

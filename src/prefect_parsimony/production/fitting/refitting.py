@@ -35,7 +35,8 @@ _READING_KEYS = ("time", "group", "missing", "encoding", "decimal", "thousands",
 def job_of(study: Study) -> Job:
     spec, response = study.spec, study.response
     sizes = {"exposure": spec.exposure, "trials": spec.trials}
-    return Job(response=spec.response, event=response.event, classes=response.classes, **sizes)
+    coding = response.model_dump(include={"event", "classes", "status", "risk_at"})
+    return Job(response=spec.response, **coding, **sizes)
 
 
 def refit(

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.terms import Block, Term, columns_in
-from prefect_parsimony.data.targets import Classes, Event, Number, Successes, Target
+from prefect_parsimony.data.targets import CensoredTime, Classes, Event, Number, Successes, Target
 from prefect_parsimony.data.targets.cap import Cap
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.registry import engine_named
@@ -170,6 +170,8 @@ class Document(Component):
     @property
     def target(self) -> Target:
         job = self.job
+        if job.status:
+            return CensoredTime(job.response, job.event, status=job.status, risk_at=tuple(job.risk_at))
         kind = Classes if job.classes else Successes if job.trials else Number if job.event is None else Event
         return kind(job.response, job.event, tuple(job.classes or ()))
 

@@ -18,6 +18,7 @@ from prefect_parsimony.production.models import responses, row_hashes
 from prefect_parsimony.production.models.labelled import LabelledTable
 from prefect_parsimony.production.models.record_tables import measures_table
 from prefect_parsimony.schema.errors import DataError
+from prefect_parsimony.schema.labels import spelled
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.spec import DataSpec
@@ -52,19 +53,26 @@ def evaluation_of(models: RowsByModel, cells: Cells, options: DataSpec) -> Evalu
     if not (used := known & has_prediction).any():
         raise DataError(" ".join(["No row can be measured.", *(each.message for each in _left_out(known, used))]))
     rows, benchmarks = every.take(used), {}
+    if (reached := target.as_far_as(rows)) is None:
+        raise DataError(
+            f"No row was followed until {target.risk_at[0]:g}, the first time by which the model gives a risk."
+        )
+    if reached != target:
+        remarks.append(finding("warning", "follow-up.short", times=listing(map(spelled, reached.risk_at))))
+        rows, predicted = replace(rows, target=reached), reached.first_parts(predicted)
     for name in first.benchmarks:
         theirs = {model.benchmarks[name]: own for model, own in models.items() if name in model.benchmarks}
         with suppress(DataError):
             means = _predicted(theirs, labelled.typed(model.document for model in theirs), target)[0]
             if _are_finite(means)[used].all():
-                benchmarks[name] = means[used]
+                benchmarks[name] = reached.first_parts(means[used])
     if first.forecaster and target.has_intervals and rows.exposure is None:
         last = _last_values(models, frame)[used]
         benchmarks |= {"last_value": last} if np.isfinite(last).all() else {}
     accuracy = first.record.explanation.accuracy if first.record.explanation else None
     adds_up = bool(accuracy.total) if accuracy else target.adds_up(rows, rows.exposure is not None)
     judged = Judged(
-        rows, predicted[used], target.baseline(rows, rows), first.document.costs, adds_up and rows.y.min() >= 0
+        rows, predicted[used], reached.baseline(rows, rows), first.document.costs, adds_up and rows.y.min() >= 0
     )
     findings = [*labelled.findings, *remarks, *_left_out(known, used), *_training_rows(models, labelled)]
     if lacking := [name for name in first.benchmarks if name not in benchmarks]:
@@ -76,8 +84,11 @@ def evaluation_of(models: RowsByModel, cells: Cells, options: DataSpec) -> Evalu
 def _common_target(models: RowsByModel) -> Target:
     """With the classes of all."""
     targets = [model.document.target for model in models]
-    if len({(type(model.document.target), model.document.costs) for model in models}) > 1:
-        raise DataError("The segments' models differ in their kind of response or their costs. Evaluate each alone.")
+    if (
+        len({(type(model.document.target), model.document.target.risk_at, model.document.costs) for model in models})
+        > 1
+    ):
+        raise DataError("The segments' models differ in what they predict or in their costs. Evaluate each alone.")
     return replace(targets[0], classes=tuple(dict.fromkeys(label for each in targets for label in each.classes)))
 
 

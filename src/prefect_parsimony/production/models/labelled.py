@@ -53,8 +53,8 @@ class LabelledTable:
         job, headers = self.document.job, list(self.cells.frame.columns)
         named = {"weights": self._spec.get("weights"), "trials": job.trials, "exposure": job.exposure}
         sizes = {key: name for key, name in named.items() if name}
-        for key, name in {"response": job.response, **sizes}.items():
-            if self._found(name) is None:
+        for key, name in {"response": job.response, "status": job.status, **sizes}.items():
+            if name and self._found(name) is None:
                 raise DataError(f"The measures need the {key} {name}, which the data lack.{suggestion(name, headers)}")
         numbers = self.as_recorded(
             [*sizes.values(), *([] if responses.has_labels(target) else [job.response])], "number"
@@ -63,6 +63,9 @@ class LabelledTable:
             numbers[job.response] = responses.labels_of(self._found(job.response), self.options.missing, target)
         y = responses.coded(numbers[job.response], target, "data.missing")
         arrays: dict[str, Any] = {key: numbers[name].to_numpy(float) for key, name in sizes.items()}
+        if job.status:
+            status = responses.labels_of(self._found(job.status), self.options.missing, target)
+            arrays["status"] = responses.coded(status, target, "data.missing")
         return replace(Sample(np.arange(len(y)), y, {}, target, **arrays), **dict(self._ties()))
 
     def _ties(self) -> Iterator[tuple[str, Any]]:

@@ -16,7 +16,8 @@ from prefect_parsimony.schema.labels import matched
 
 
 def has_labels(target: Target) -> bool:
-    return bool(target.classes) or target.event is not None
+    """Whether the response has. The event of a censored time is a label of its status."""
+    return bool(target.classes) or (target.event is not None and not target.status)
 
 
 def labels_of(cells: pd.Series, missing: Iterable[str], target: Target) -> pd.Series:
@@ -25,13 +26,13 @@ def labels_of(cells: pd.Series, missing: Iterable[str], target: Target) -> pd.Se
 
 
 def coded(responses: pd.Series, target: Target, missing_key: str) -> Floats:
-    """As `Sample.y`, and NaN for a gap or a class that the target lacks. `missing_key` is where users list gaps."""
+    """As `Sample.y` or `status`, and NaN for a gap or a class that the target lacks. Users list gaps under the key."""
     if not isinstance(responses.dtype, pd.CategoricalDtype):
         return np.asarray(responses, dtype=float)
     responses = responses.cat.remove_unused_categories()
     labels = list(responses.cat.categories)
     if target.event is not None:
-        _require_two_values(labels, target.name, target.event, missing_key)
+        _require_two_values(labels, target.status or target.name, target.event, missing_key)
         codes = [float(_same_event(label, target.event)) for label in labels]
     else:
         places = {label: float(at) for at, label in enumerate(target.classes)}
@@ -43,6 +44,8 @@ def are_usable(rows: Sample) -> Flags:
     """The rows with a response that can be scored, and with a positive weight, number of trials and exposure."""
     sizes = [each for each in (rows.weights, rows.trials, rows.exposure) if each is not None]
     usable = np.logical_and.reduce([np.isfinite(rows.y), *(np.isfinite(each) & (each > 0) for each in sizes)])
+    if rows.status is not None:
+        usable &= np.isfinite(rows.status) & (rows.y >= 0)
     return np.asarray(usable if rows.trials is None else usable & (rows.y >= 0) & (rows.y <= rows.trials))
 
 

@@ -1,12 +1,12 @@
 """Reading the outcomes, and joining them to the scored rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Ints
+from prefect_parsimony.data.arrays import Flags, Ints
 from prefect_parsimony.data.reading.cells import match_headers
 from prefect_parsimony.data.reading.sources import Data, read_cells
 from prefect_parsimony.data.sample import Sample
@@ -21,7 +21,7 @@ from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.spec import MonitoringSpec, Spec
 
 _STEPS_THAT_COUNT = 3  # the errors of one forecast share their origin's luck, however many steps it has
-_Y, _WEIGHTS, _TRIALS, _GROUP = (f"outcome {role}" for role in ("y", "weights", "trials", "group"))
+_Y, _STATUS, _WEIGHTS, _TRIALS, _GROUP = (f"outcome {role}" for role in ("y", "status", "weights", "trials", "group"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,8 @@ class KnownOutcomes:
         options = (spec.monitoring or MonitoringSpec()).options(spec.data)
         cells = read_cells(options, spec.folder, data)[0]
         headers, document = list(cells.frame.columns), model.document
-        places = match_headers([*key_columns(spec), *filter(None, [spec.data.group, spec.response])], headers)
+        outcomes = list(filter(None, [spec.response, spec.status]))
+        places = match_headers([*key_columns(spec), *filter(None, [spec.data.group]), *outcomes], headers)
         keys = [name for name in key_columns(spec) if name != spec.by or name in places or not spec.data.id]
         sizes = {own: name for own, name in ((_WEIGHTS, spec.weights), (_TRIALS, spec.trials)) if name}
         kinds = dict.fromkeys(sizes.values(), "number") | (
@@ -54,7 +55,7 @@ class KnownOutcomes:
         if (time := spec.data.time) in keys and time:
             kinds[time] = document.kinds.get(time) or _kind_of(model, time)
         typed = new_data.typed(document.model_copy(update={"kinds": kinds}), cells, options).frame
-        for name in (*keys, spec.response, *sizes.values()):
+        for name in (*keys, *outcomes, *sizes.values()):
             if name not in typed and name not in places:
                 raise DataError(f"The outcomes need the column {name}, which they lack.{suggestion(name, headers)}")
         found = {name: cells.frame.iloc[:, at[0]] for name, at in places.items()}
@@ -64,6 +65,8 @@ class KnownOutcomes:
             columns[_Y] = typed[spec.response]
         else:
             columns[_Y] = responses.labels_of(found[spec.response], options.missing, document.target)
+        if spec.status:
+            columns[_STATUS] = responses.labels_of(found[spec.status], options.missing, document.target)
         if spec.data.group in found:
             columns[_GROUP] = key_text(found[spec.data.group])
         table = pd.DataFrame(columns).dropna(subset=[*keys, _Y]).drop_duplicates()
@@ -92,17 +95,21 @@ class KnownOutcomes:
         target, y = document.target, responses.coded(joined[_Y], document.target, "monitoring.missing")
         sizes = {own: joined[own].to_numpy(dtype=float) for own in (_WEIGHTS, _TRIALS) if own in joined}
         rows = Sample(np.arange(len(y)), y, {}, target, sizes.get(_WEIGHTS), sizes.get(_TRIALS))
-        if not (usable := responses.are_usable(rows)).any():
+        if _STATUS in joined:
+            rows = replace(rows, status=responses.coded(joined[_STATUS], target, "monitoring.missing"))
+        usable = responses.are_usable(rows)
+        if target.risk_at:
+            rows, usable = _followed(rows, usable, batches)
+        if not usable.any():
             return None
         rows, joined, batches, missed = rows.take(usable), joined[usable], batches[usable], None
-        names = [f"p_{label}" for label in target.classes] or "prediction"
         if {"low", "high"} <= set(joined):
             low, high = (joined[end].to_numpy(dtype=float) for end in ("low", "high"))
             missed = np.where(np.isnan(low + high), np.nan, (rows.y < low) | (rows.y > high))
         origin = document.forecast_origin
         share = min(_STEPS_THAT_COUNT / origin.horizon, 1) if origin else 1.0
         units = self._units(joined, batches, is_forecast=bool(origin))
-        return Outcomes(rows, joined[names].to_numpy(dtype=float), batches, units, share, missed)
+        return Outcomes(rows, rows.target.predicted(joined), batches, units, share, missed)
 
     def _units(self, joined: pd.DataFrame, batches: Ints, *, is_forecast: bool) -> Ints:
         """The series of one time; or the rows of one group, within a batch if the groups go on in time."""
@@ -113,6 +120,17 @@ class KnownOutcomes:
             return own
         groups = pd.factorize(joined[_GROUP])[0]
         return np.asarray(pd.factorize(np.where(groups < 0, -1 - own, groups + len(own) * batches * bool(time)))[0])
+
+
+def _followed(rows: Sample, usable: Flags, batches: Ints) -> tuple[Sample, Flags]:
+    """A batch is awaited until its follow-up reaches the first time of `risk_at`. The times that all reach count.
+
+    Before then only its events are known, and they alone would make any model look wrong.
+    """
+    times, longest = rows.target.risk_at, np.zeros(batches.max(initial=0) + 1)
+    np.maximum.at(longest, batches[usable], rows.y[usable])
+    reached = tuple(time for time in times if time <= longest[longest >= times[0]].min(initial=np.inf))
+    return replace(rows, target=replace(rows.target, risk_at=reached)), usable & (longest[batches] >= times[0])
 
 
 def _kind_of(model: StoredModel, name: str) -> str:

@@ -25,6 +25,11 @@ class Promise:
         """In the job's own loss if a scored row has one. For the AUC or the log score, in the squared error."""
         expected, accuracy = _stated(model)
         tested = accuracy.rows if accuracy else model.document.rows
+        if accuracy and accuracy.survival and rows.target != model.document.target:  # the earlier times alone
+            times = accuracy.survival.times[: len(rows.target.risk_at)]
+            score = Score(mean=sum(each.brier for each in times) / len(times), se=expected.se if expected else 0)
+            shorter = accuracy.model_copy(update={"survival": accuracy.survival.model_copy(update={"times": times})})
+            return cls(loss_named("brier", rows), score, tested, shorter)
         if expected and expected.mean >= 0:
             loss = loss_named(expected.loss, rows)
             if loss.by_row and loss.needs == "mean":
@@ -39,12 +44,16 @@ class Promise:
     def bias(self) -> float | None:
         """The mean outcome less the mean prediction, which a model of medians does not put at zero."""
         own = self.accuracy
+        if own and own.survival:
+            return own.survival.times[-1].observed - own.survival.times[-1].predicted
         return own.actual - own.predicted if own and own.actual is not None and own.predicted is not None else None
 
     @property
     def typical_miss(self) -> float:
         """The root mean square of a number's or a probability's misses."""
         own = self.accuracy
+        if own and own.survival:
+            return own.survival.times[-1].brier ** 0.5
         return own.misfit.rmse if own and own.misfit else own.ranking.brier**0.5 if own and own.ranking else 0.0
 
     def missed(self, level: float) -> float:

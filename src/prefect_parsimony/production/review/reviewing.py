@@ -81,9 +81,8 @@ def review(study: Study, decision: Decision, record: Record, previous: Previous 
     job = job_of(study)
     same_job = not job.difference(before.document.job)
     result = _contest(study, decision, pick, before) if same_job else Challenge("job")
-    inspection = (
-        _inspect(study, previous) if same_job else _Inspection(holds=holds.changed_classes(before.document.job, job))
-    )
+    changes = [*holds.changed_classes(before.document.job, job), *holds.changed_times(before.document.job, job)]
+    inspection = _inspect(study, previous) if same_job else _Inspection(holds=changes)
     inspection = replace(inspection, holds=[*giveaways, *inspection.holds])
 
     def refitted() -> StoredModel:

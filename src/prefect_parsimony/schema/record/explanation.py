@@ -4,6 +4,7 @@ from typing import Literal
 
 from prefect_parsimony.schema.record.basics import Part
 from prefect_parsimony.schema.record.monotone import Monotone
+from prefect_parsimony.schema.record.survival import RiskGroups, Survival
 from prefect_parsimony.schema.record.trust import Bin, Errors, Interval
 
 Shape = Literal["rises", "falls", "peaks", "dips", "varies"]
@@ -80,7 +81,7 @@ class Reference(Part):
 class Ratios(Part):
     """The exponentials of the coefficients, by term."""
 
-    kind: Literal["odds", "rate", "hazard", "percent"]
+    kind: Literal["odds", "rate", "hazard", "time", "percent"]
     values: dict[str, float]
 
 
@@ -211,6 +212,7 @@ class Accuracy(Part):
     misfit: Misfit | None = None
     ranking: Ranking | None = None
     classification: Classification | None = None
+    survival: Survival | None = None
     calibration: list[Bin] = []
     """Observed (y) by predicted (x)."""
     bands: list[Band] = []
@@ -226,17 +228,18 @@ class Explanation(Part):
     flattery: float = 1.0
     """For numbers, how many times as large the misses on new rows are as in the chosen model's own folds."""
     scale: str | None = None
-    """What the coefficients add up to: the name of a link, or `log_response`."""
+    """What the coefficients add up to: the name of a link, `log_response`, `log_hazard` or `log_time`."""
     ratios: Ratios | None = None
     references: list[Reference] = []
     intervals: PlainIntervals | None = None
     runner_up: RunnerUp | None = None
     monotone: Monotone | None = None
+    risk_groups: RiskGroups | None = None
 
 
 class Quality(Part):
     """The one figure by which a model is introduced, on page one and in the index."""
 
     measure: str
-    """`mae`, `points` of a share, `auc`, `right` for the share of classes, `lift`, or else the name of a loss."""
+    """`mae`, `points` of a share, `auc`, `right` for the share of classes, `lift`, `concordance`, or a loss."""
     value: float

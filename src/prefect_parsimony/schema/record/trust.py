@@ -4,6 +4,7 @@ from typing import Literal
 
 from prefect_parsimony.schema.record.basics import Part, Score, Statement
 from prefect_parsimony.schema.record.measured import Measured
+from prefect_parsimony.schema.record.survival import HazardTest
 
 LEVEL = 0.95
 Unit = Literal["rows", "groups", "time"]
@@ -73,6 +74,8 @@ class Diagnostics(Part):
     events_per_parameter: float | None = None
     takeuchi: float | None = None
     """Takeuchi's penalty, which is near k when the model is nearly right."""
+    hazards: list[HazardTest] = []
+    """Of proportional hazards."""
 
 
 class VarianceComponent(Part):

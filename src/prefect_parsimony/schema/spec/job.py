@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from prefect_parsimony.schema import limits, plugins
 from prefect_parsimony.schema.errors import SpecError, suggestion
+from prefect_parsimony.schema.formula.survival import VARYING_IN_TIME
 from prefect_parsimony.schema.formula.syntax import scan
 from prefect_parsimony.schema.spec.candidates import CandidateSpec
 from prefect_parsimony.schema.spec.checks import Spellings
@@ -48,7 +49,7 @@ class CvSpec(Section):
     gap: int = Field(0, ge=0)
     """Distinct times left out before each test block, and before the holdout."""
     loss: str | None = Field(None, json_schema_extra=_with_losses)
-    """By default log loss for events and classes, Poisson deviance for count models, else squared error."""
+    """By default log loss for events and classes, Poisson deviance for counts, Brier for times, else squared error."""
 
     @field_validator("loss")
     @classmethod
@@ -134,7 +135,11 @@ class Spec(Section):
     response: str
     """The column to model."""
     event: str | None = None
-    """Which label of a two-valued response is the event. By default 1, true or yes."""
+    """Which label of a two-valued response, or of `status`, is the event. By default 1, true or yes."""
+    status: str | None = None
+    """With this column the response is a time, which is censored where the column is not the event."""
+    risk_at: tuple[Annotated[float, Field(gt=0, allow_inf_nan=False)], ...] = Field((), max_length=20)
+    """The times by which the risk of the event is predicted and scored. By default up to three among the events."""
     order: Spellings = ()
     """The response's classes, from the lowest to the highest."""
     exposure: str | None = None
@@ -219,6 +224,7 @@ class Spec(Section):
         """The columns that have a job other than predicting, by the key that names them."""
         named = {
             "response": self.response,
+            "status": self.status,
             "exposure": self.exposure,
             "trials": self.trials,
             "weights": self.weights,
@@ -274,6 +280,22 @@ class Spec(Section):
     def _event_as_text(cls, event: Any) -> Any:
         return str(event).lower() if isinstance(event, bool) else event
 
+    @field_validator("risk_at", mode="before")
+    @classmethod
+    def _one_time_or_several(cls, times: Any) -> Any:
+        return [times] if isinstance(times, int | float) else times
+
+    @model_validator(mode="after")
+    def _status_censors_a_time(self) -> Self:
+        if self.risk_at and not self.status:
+            raise ValueError("`risk_at` needs `status`, the column that says whose time ended with the event.")
+        if list(self.risk_at) != sorted(set(self.risk_at)):
+            raise ValueError("risk_at: list the times from the earliest to the latest, each once.")
+        keys = ("order", "exposure", "trials", "weights", "horizon")
+        if self.status and (clash := [key for key in keys if getattr(self, key)]):
+            raise ValueError(f"`status` makes the response a censored time, which takes no `{clash[0]}`.")
+        return self
+
     @model_validator(mode="after")
     def _candidates_are_usable(self) -> Self:
         count = sum(candidate.combinations for candidate in self.candidates)
@@ -291,6 +313,8 @@ class Spec(Section):
                 raise ValueError(f"candidates: together the formulas pass {limits.SPEC_BYTES:,} characters.")
             try:
                 scanned = list(map(scan, entry.formulas))
+                if any(formula.has_lags for formula in scanned) and self.status:
+                    raise SpecError(f"a lag needs several rows for each subject. {VARYING_IN_TIME}")
                 if any(formula.has_lags for formula in scanned) and not self.data.time:
                     raise SpecError("a lag needs `data.time`, the column that orders the rows.")
             except SpecError as error:

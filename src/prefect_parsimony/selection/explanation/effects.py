@@ -72,7 +72,7 @@ def effects_of(
 def _means(probe: Probe, changes: Sequence[Change]) -> Floats:
     rows = probe.rows
     if rows.exposure is None:
-        return np.average(probe.means(changes), axis=1, weights=rows.prior_weights)
+        return rows.target.shown(np.average(probe.means(changes), axis=1, weights=rows.prior_weights))
     per_unit = replace(probe, rows=replace(rows, exposure=np.ones(len(rows))))
     return np.average(per_unit.means(changes), axis=1, weights=rows.prior_weights * rows.exposure)
 

@@ -20,6 +20,7 @@ from prefect_parsimony.selection.explanation.accuracy import accuracy, is_counte
 from prefect_parsimony.selection.explanation.coverage import narrow_intervals
 from prefect_parsimony.selection.explanation.description import Described
 from prefect_parsimony.selection.explanation.drivers import drivers
+from prefect_parsimony.selection.explanation.risk_groups import risk_groups
 from prefect_parsimony.selection.explanation.runner_up import runner_up
 from prefect_parsimony.selection.explanation.subgroups import biased_segments
 from prefect_parsimony.selection.study import Study
@@ -70,6 +71,7 @@ def explain(
         intervals=_intervals(decision, described),
         runner_up=runner_up(decision, names),
         monotone=cost_of_directions(study, decision),
+        risk_groups=risk_groups(study, model),
     )
     return Explained(explanation, findings, checked)
 

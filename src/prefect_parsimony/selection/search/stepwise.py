@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
+from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, member_for
 from prefect_parsimony.selection.search.guided.surface import surface_of
 from prefect_parsimony.selection.search.space import Space
@@ -73,7 +74,8 @@ class Stepwise(CandidateSearch):
 
 
 def _penalty(search: Stepwise, evaluator: PoolEvaluator) -> float:
-    return 2.0 if search.by == "aic" else float(np.log(len(evaluator.sample)))
+    rows = HasFamily.of(search.whole.engine).criteria_rows(evaluator.sample)
+    return 2.0 if search.by == "aic" else float(np.log(rows))
 
 
 class _Walker:

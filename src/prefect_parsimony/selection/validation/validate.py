@@ -4,7 +4,7 @@ from typing import Any
 
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.reading.table import Table
-from prefect_parsimony.data.targets.coding import code_response
+from prefect_parsimony.data.targets.coding import code_target
 from prefect_parsimony.engines.search import settled
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds
 from prefect_parsimony.schema import checks
@@ -13,7 +13,7 @@ from prefect_parsimony.schema.record.data import LostRows, Rows
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.schema.spec.checks import Checks
 from prefect_parsimony.selection.study import Preamble, Study
-from prefect_parsimony.selection.validation import cautions, contract, incomplete, inspection, series
+from prefect_parsimony.selection.validation import cautions, contract, follow_up, incomplete, inspection, series
 from prefect_parsimony.selection.validation.directions import with_directions
 from prefect_parsimony.selection.validation.entries import Entry, check_width, demands_of, gather, resolve
 from prefect_parsimony.selection.validation.outcome import refuse
@@ -29,13 +29,14 @@ from prefect_parsimony.selection.work.cost import check_size
 def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = False) -> Study:
     """Raises `Refused` for a broken red line, and `SpecError` where the spec does not suit the data."""
     frame, timeline, set_aside_rows, checked_in_time = in_time(spec, table)
-    coded = code_response(spec, frame.get(spec.response), demands_of(spec), is_number)
+    coded = code_target(spec, frame, demands_of(spec), is_number)
     entries = resolve(spec, table, coded.target, timeline)
     findings = [
         *inspection.inspect_candidates(spec, table, entries),
         *inspection.inspect_columns(spec, table, entries),
         *contract.breaches(table, spec.data, schema),
         *set_aside_rows,
+        *follow_up.varying_predictors(spec, table, coded),
         *([coded.refusal] if coded.refusal else []),
     ]
     declared = {
@@ -44,6 +45,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
         "files-differ": "files" in table.source.how,
         "date-serial": spec.data.time,
         "duplicate-id": spec.data.id,
+        "follow-up": spec.status,
         "negative-size": spec.exposure or spec.trials or spec.weights,
         "data-contract": spec.data.checks != Checks() or schema is not None,
     }
@@ -64,7 +66,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
 
     blocks = _readable_blocks(entries, table)
     factors = (factor for block in blocks for factor in block.term.factors)
-    everything = AllRows.of(spec, frame, coded.target, coded.values, factors, timeline)
+    everything = AllRows.of(spec, frame, coded.target, coded.values, factors, timeline, coded.status)
     lost, complete = everything.account(), everything.complete()
     findings += inspection.inspect_lost_rows(spec, lost, len(frame))
     findings += incomplete.compare_lost_rows(spec, everything, complete)
@@ -93,6 +95,7 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     loss = choose_loss(spec, entries, sample)
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
     sample = series.with_tested_steps(sample, folds)
+    findings += follow_up.inspect_times(spec, sample, folds, holdout)
     findings += cautions.cautions(entries, blocks, sample, folds)
     structure = inspect_structure(spec, table, entries, sample, folds)
     findings += [*structure.giveaways, *copied_rows(complete)]

@@ -9,7 +9,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import ScoresInBulk
+from prefect_parsimony.engines.protocols import HasFamily, ScoresInBulk
 from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.schema.messages import listing, statement
 from prefect_parsimony.schema.record.basics import Statement
@@ -34,7 +34,7 @@ _PROPOSAL_STARTS = 3
 class Exploration:
     def __init__(self, space: Space, entry: CandidateSpec, rules: RulesSpec, evaluator: PoolEvaluator) -> None:
         self.space, self.entry, self.rules, self.evaluator = space, entry, rules, evaluator
-        self.rows, self.terms = len(evaluator.sample), len(space.kept)
+        self.rows, self.terms = HasFamily.of(space.whole.engine).criteria_rows(evaluator.sample), len(space.kept)
         self.surface = surface_of(space.whole, evaluator)
         self.climber = Climber(space, self.surface)
         self.proposals: list[pairs.ProposedTerm] = []

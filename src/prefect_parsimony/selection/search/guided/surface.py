@@ -8,7 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.protocols import Guides, proxy
+from prefect_parsimony.engines.protocols import Guides, HasFamily, proxy
 from prefect_parsimony.engines.search import PoolEvaluator
 from prefect_parsimony.engines.working import Lineariser, WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
@@ -30,7 +30,9 @@ class Surface:
     """For any engine. It estimates a move by fitting it."""
 
     def __init__(self, whole: Model, evaluator: PoolEvaluator) -> None:
-        self.whole, self.evaluator, self.rows = proxy(whole), evaluator, len(evaluator.sample)
+        self.whole, self.evaluator = proxy(whole), evaluator
+        self.rows = HasFamily.of(whole.engine).criteria_rows(evaluator.sample)
+        """The n of the criteria."""
         self.is_rough = self.whole is not whole
         """It scores a proxy, so the last decimal of a likelihood is not worth a fit."""
         self.scores: dict[tuple[int, ...], tuple[float, float]] = {}
@@ -124,7 +126,7 @@ class Linearised(Surface):
         if self._last and (self.is_exact or np.count_nonzero(self._last[0] ^ near) <= reach):
             return self._last[1]
         quadratic = Quadratic(self.columns, self.working(near))
-        self.cost += self.rows * quadratic.products.size / 2 / _PRODUCTS_PER_FIT
+        self.cost += quadratic.rows * quadratic.products.size / 2 / _PRODUCTS_PER_FIT
 
         def estimate(member: Flags, moves: Moves) -> tuple[Floats, Floats]:
             self.cost += max(quadratic.predictors / 2, 1) / _ESTIMATES_PER_FIT

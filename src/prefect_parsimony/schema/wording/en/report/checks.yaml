@@ -66,6 +66,8 @@ check.influential-rows: Influential rows
 check.collinearity: Collinearity
 check.few-events: Events per parameter
 check.misspecified: Form of the model
+check.follow-up: Times and status
+check.changing-hazards: Proportional hazards
 check.keeps-rows: Storing the model
 check.singular-fit: Estimates on a boundary
 check.many-levels: Factors with many levels

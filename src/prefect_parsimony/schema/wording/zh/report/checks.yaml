@@ -66,6 +66,8 @@ check.influential-rows: 强影响行
 check.collinearity: 共线性
 check.few-events: 每个参数的事件数
 check.misspecified: 模型设定
+check.follow-up: 时间与状态
+check.changing-hazards: 比例风险
 check.keeps-rows: 模型的保存
 check.singular-fit: 边界上的估计
 check.many-levels: 水平很多的因子
