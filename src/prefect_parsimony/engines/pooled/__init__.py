@@ -1,0 +1,1 @@
+"""One regression for all the series of a job under `by`."""
