@@ -27,6 +27,8 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--weights", metavar="COLUMN", help="a column of prior weights")
     parser.add_argument("--by", metavar="COLUMN", help="a column for each of whose values a model is chosen")
     parser.add_argument("--horizon", metavar="H", type=int, help="forecast this many steps ahead")
+    parser.add_argument("--sum-by", metavar="STEP", help="add a log up by hour, day, week, month, quarter or year")
+    parser.add_argument("--hierarchy", metavar="COLUMN,COLUMN", help="columns that group the series, for their totals")
     parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
     parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
     parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
@@ -52,7 +54,10 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError(f"--horizon counts steps, from 1 to {limits.HORIZON:,}.")
     if arguments.horizon and arguments.weights:
         raise SpecError("A model of a series takes no weights. Leave --weights or --horizon out.")
-    options = DataSpec.checked(reading_keys(arguments))
+    if (arguments.sum_by or arguments.hierarchy) and not arguments.horizon:
+        raise SpecError("--sum-by and --hierarchy are for forecasts, so pass --horizon too.")
+    hierarchy = arguments.hierarchy.split(",") if arguments.hierarchy else []
+    options = DataSpec.checked({"sum_by": arguments.sum_by} | reading_keys(arguments))
 
     from prefect_parsimony.init.candidates import Wishes
     from prefect_parsimony.init.directions import directions_of
@@ -61,7 +66,7 @@ def handle(arguments: argparse.Namespace) -> int:
     from prefect_parsimony.init.writing import guesses, name_for, spec_text
 
     given = {role: column for role in _ROLES if (column := getattr(arguments, role))}
-    found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes)
+    found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes, hierarchy)
     source = source_of(arguments.data, out.parent, is_database=bool(options.query))
     name = name_for(redact(arguments.data), found.response) if out.stem == Path(DEFAULT_OUT).stem else None
     wishes = Wishes(arguments.goal, arguments.interpretable, directions_of(arguments.monotone or (), found))

@@ -50,6 +50,8 @@ def handle(arguments: argparse.Namespace) -> int:
             raise DataError("--segment needs the folder of a run under `by`.")
         parts = run.segments()
         label = record.segments.label(arguments.segment)
+        if label not in parts:
+            raise DataError("That series is closed or new, so it has no model and no report of its own.")
         if not parts[label].own:
             say(f"This run did not work on the segment. The report is of the run {parts[label].described.id}.")
         content, record = parts[label].described.read(DECISION), parts[label].described.record()

@@ -47,6 +47,8 @@ class ForecastContext:
     """Set where an automatic search may be carried from the first origin through the later ones."""
     fits: dict[tuple[str, Stamp], Any] = field(default_factory=dict, repr=False)
     """Of the models of a series, by identity and rows. Folds, replays and averages return to the same origins."""
+    across: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Under `by`, what each engine that pools the series has learned from all of them, origin by origin."""
 
     def feeds_back(self, column: Column) -> bool:
         """Whether it is a lag of the response that reaches inside a block, and so becomes an earlier forecast."""

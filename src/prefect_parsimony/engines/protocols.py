@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Classes, Target
 from prefect_parsimony.engines import refitting
@@ -102,6 +103,12 @@ class FitsSeries(Engine):
         if key not in fits:
             fits[key] = self.fit_series(model, sample)
         return fits[key]
+
+
+class LearnsAcrossSeries(ABC):
+    @abstractmethod
+    def learn_across(self, panel: Panel) -> Any:
+        """Before any segment is worked on. Each then finds the result in `context.across`, under the engine's name."""
 
 
 class FitsSmooths:

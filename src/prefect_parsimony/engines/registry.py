@@ -18,6 +18,7 @@ BUILT_IN = {
     "arima": "prefect_parsimony.engines.forecasting.keys:ArimaKeys",
     "ets": "prefect_parsimony.engines.forecasting.keys:EtsKeys",
     "theta": "prefect_parsimony.engines.forecasting.keys:ThetaKeys",
+    "pooled": "prefect_parsimony.engines.pooled.keys:PooledKeys",
     "mixed": "prefect_parsimony.engines.mixed.keys:MixedKeys",
     "zero_inflated": "prefect_parsimony.engines.zero_inflated.keys:ZeroInflatedKeys",
     "cox": "prefect_parsimony.engines.survival.keys:CoxKeys",

@@ -58,3 +58,4 @@ class Survey:
     series: SeriesPlan | None = None
     date_format: str | None = None
     season: int | None = None
+    hierarchy: list[str] = field(default_factory=list)

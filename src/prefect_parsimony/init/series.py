@@ -33,6 +33,8 @@ class SeriesPlan:
     """Each is already lagged by the horizon, unless it is known in advance."""
     is_uneven: bool = False
     """Its times keep no step, so each counts as one."""
+    count: int = 1
+    """The series under `by`."""
 
 
 def candidates(series: SeriesPlan) -> Iterator[dict[str, object]]:
@@ -44,11 +46,14 @@ def candidates(series: SeriesPlan) -> Iterator[dict[str, object]]:
     methods: dict[str, object] = {"ets": "auto", "arima": "auto", "theta": True}
     if series.season > LONGEST_ETS_SEASON:
         del methods["ets"]
+    if series.count > 1:
+        methods["pooled"] = True
     is_long = series.shortest >= max(_LONG_IN_STEPS, _LONG_IN_HORIZONS * series.horizon)
     for name, setting in methods.items():
         entry = {"name": name, name: setting}
         yield entry if is_long and name != "theta" else entry | {"role": "benchmark"}
-    yield {"name": "average", "average": list(methods), "#": "usually better than a choice among its parts"}
+    shares = {"shares": {"pooled": 0.5}} if "pooled" in methods else {}
+    yield {"name": "average", "average": list(methods), **shares, "#": "usually better than a choice among its parts"}
     if not np.ptp(series.values):
         return
     if calendar := _longer_season(series):

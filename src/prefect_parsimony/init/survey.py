@@ -1,12 +1,13 @@
 """What `init` finds out about a table."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.reading.table import TypedColumn
-from prefect_parsimony.init import keys, names, timing
+from prefect_parsimony.init import keys, names, panel, timing
 from prefect_parsimony.init.forecast import plan_forecast
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import MOST_LEVELS, take_predictors
@@ -27,9 +28,12 @@ def survey(
     given: dict[str, str],
     horizon: int | None = None,
     classes: bool = False,
+    hierarchy: Sequence[str] = (),
 ) -> Survey:
     """`given` has the columns that the user named, by role."""
     table = read(data, response, options, given, forecasts=bool(horizon))
+    table, hierarchy = panel.without_hierarchy(table, hierarchy)
+    table = panel.as_sums(table, options.sum_by) if options.sum_by else table
     outcome, columns, known = table.outcome, dict(table.columns), table.outcome.values.notna()
     _check_given(table)
     check_response(table.response, outcome)
@@ -42,6 +46,9 @@ def survey(
     columns |= {name: table.as_labels(name) for name in found.codes}
     if horizon:
         plan_forecast(found, columns, outcome, horizon)
+        if hierarchy and "by" not in found.roles:
+            raise DataError("--hierarchy groups several series. Name the column that tells them apart with --by.")
+        found.hierarchy = hierarchy
         return found
     assign_roles(found, columns, outcome)
     columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}

@@ -89,6 +89,8 @@ def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: 
     if found.guess.order:
         lines.append(f"order: {as_json(found.guess.order)}  # from the lowest class to the highest")
     lines += [*_role(found, "exposure"), *_role(found, "weights"), *_role(found, "by")]
+    if found.hierarchy:
+        lines.append(f"hierarchy: {as_json(found.hierarchy)}  # the forecasts come with totals that add up")
     if found.series:
         lines.append(f"horizon: {found.series.horizon}  # steps ahead, in every test and in `parsimony forecast`")
     lines.append(f"goal: {wishes.goal}  # predict or explain")

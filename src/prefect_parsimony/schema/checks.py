@@ -106,6 +106,8 @@ MEANINGS = {
     "keeps-rows": "The estimator holds training rows and is not stored. The best model that can be stored is deployed.",
     "singular-fit": "An estimate lies on a boundary, as a variance of zero does. Use the simpler model named.",
     "refitted": "A fit given to `compare` was not at its maximum. Refit it before use.",
+    "summed": "Under `data.sum_by`, the rows were added up. A step that the log covers only in part is left out.",
+    "series-changed": "Under `by`, a series has closed, is new or is late. The finding says how it is forecast.",
     "segment-failed": "Under `by`, some segments have no model. The summary gives each one's cause.",
 }
 CODES = tuple(MEANINGS)

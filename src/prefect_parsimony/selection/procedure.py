@@ -18,6 +18,7 @@ from prefect_parsimony.selection.replays import Replayed, ReplayPlan, as_tested,
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.validation.request import request_for
+from prefect_parsimony.selection.validation.summing import summed
 from prefect_parsimony.selection.validation.validate import validate
 from prefect_parsimony.selection.work.runners import Runner
 
@@ -26,7 +27,7 @@ Data: TypeAlias = pd.DataFrame | str | PathLike[str] | None
 
 def read(spec: Spec, data: Data = None, schema: Any = None) -> Table:
     """Raises `DataError`."""
-    return read_table(spec.data, request_for(spec, schema), spec.folder, data)
+    return summed(spec, read_table(spec.data, request_for(spec, schema), spec.folder, data))
 
 
 def prepare(spec: Spec, data: Data = None, schema: Any = None) -> Study:

@@ -7,6 +7,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.combination import Combination
+from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Lineup
 from prefect_parsimony.selection.decision.optimism import (
     by_entry,
@@ -58,7 +59,8 @@ def score_candidates(study: Study, runner: Runner, optimism: Mapping[int, Search
     picks = {search: own for search in combinations if len(own := _picks(study, board, search)) > 1}
     for search, own in picks.items():
         if not search.is_stacked:
-            batches.append(Batch(np.array([len(lineup)]), search.of(tuple(map(lineup.model, own)))))
+            parts = tuple(map(lineup.model, own))
+            batches.append(Batch(np.array([len(lineup)]), search.of(parts, _stated_shares(study, search, parts))))
             lineup = Lineup((*lineup.pools, batches[-1].pool))
     searches = plan_searches(study, board) if measures else []
     more, gaps = runner.map("Checking the searches", study, (cross_validate, batches), (repeat_search, searches))
@@ -86,6 +88,14 @@ def _with_stacks(
                 losses=[*scores.losses, Validated(np.array([len(scores.lineup)]), result.losses)],
             )
     return scores
+
+
+def _stated_shares(study: Study, search: Combination, parts: tuple[Model, ...]) -> tuple[float, ...]:
+    """The share of a part that failed goes to the others."""
+    stated = search.whole.params.get("shares", {})
+    rest = (1 - sum(stated.values())) / (len(search.names) - len(stated))
+    shares = [stated.get(study.spec.candidates[part.entry].name, stated.get(part.name, rest)) for part in parts]
+    return tuple(share / sum(shares) for share in shares) if stated else ()
 
 
 def _picks(study: Study, board: Scoreboard, search: Combination) -> list[int]:

@@ -96,7 +96,8 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
         return self
 
     def signature(self, model: Model) -> list[Any]:
-        return ["stack" if model.shares else self.name, sorted(part.identity for part in model.parts)]
+        kind = model.params.get("shares") or ("stack" if model.shares else self.name)
+        return [kind, sorted(part.identity for part in model.parts)]
 
     def right_side(self, model: Model) -> str:
         return " + ".join(dict.fromkeys(column.name for column in model.columns)) or "1"

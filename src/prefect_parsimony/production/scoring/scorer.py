@@ -75,7 +75,8 @@ class BatchScorer:
             self.warnings.append(f"The forecasts have warnings ({listing(codes)}), which `parsimony forecast` prints.")
         table, keys = made.table, key_columns(spec)
         if isinstance(model, SegmentedModel):
-            table[VERSION] = table[model.by].map({label: each.version for label, each in models.items()})
+            versions = {label: each.version for label, each in models.items()}
+            table[VERSION] = table[model.by].map(versions).fillna(model.version)  # a new series rests on all
         else:
             table[VERSION] = model.version
         texts = {name: key_text(table[name].astype(object)) for name in keys if name != spec.data.time}

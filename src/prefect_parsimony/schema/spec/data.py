@@ -78,6 +78,8 @@ class DataSpec(Section):
     """The zone whose clock the times follow, as in `Europe/Berlin`. By default the one shown; `local` ignores it."""
     frequency: str | None = None
     """The step between times: `observed`, a number, a span such as `2 weeks`, or open times as in `day, mon-sat`."""
+    sum_by: Literal["hour", "day", "week", "month", "quarter", "year"] | None = None
+    """Add up the response over each such step, so that a log becomes a series. A step without a row is zero."""
     season: int | None = Field(None, ge=1, le=limits.LAG_STEPS)
     """The steps in one season, or 1 for none. By default it follows from the step between dates."""
     outliers: Literal["set_aside", "keep"] = "set_aside"

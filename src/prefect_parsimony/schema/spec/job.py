@@ -152,6 +152,8 @@ class Spec(Section):
     """Forecast this many steps of `data.time` at once, with no response from among them."""
     by: str | None = None
     """A column for each of whose values a selection of its own is made."""
+    hierarchy: Names = Field((), max_length=5)
+    """Columns that group the series of `by`, such as a region. Forecasts then come with totals that add up."""
     known_in_advance: Names = ()
     """Predictors that are known before the response is, however much they seem to give it away."""
     goal: Literal["predict", "explain"] = "predict"
@@ -233,6 +235,7 @@ class Spec(Section):
             "data.time": self.data.time,
             "cv.column": self.cv.column,
             "by": self.by,
+            **{f"hierarchy[{position}]": column for position, column in enumerate(self.hierarchy)},
         }
         return {key: column for key, column in named.items() if column is not None}
 
@@ -367,6 +370,15 @@ class Spec(Section):
         if not self.data.time and (self.horizon or self.data.season):
             key = "horizon" if self.horizon else "data.season"
             raise ValueError(f"`{key}` counts steps of time, so it needs `data.time`.")
+        if self.hierarchy and not (self.by and self.horizon):
+            raise ValueError("`hierarchy` groups the series of a forecast, so it needs `by` and `horizon`.")
+        if self.hierarchy and len({*self.hierarchy, self.by, self.data.time}) < len(self.hierarchy) + 2:
+            raise ValueError("hierarchy: name each column above `by` once, and not `by` itself or the time.")
+        if self.data.sum_by and not self.data.time:
+            raise ValueError("`data.sum_by` adds up the rows of each step, so it needs `data.time`.")
+        unsummed = (key for key in ("exposure", "trials", "weights", "data.id", "cv.column") if key in self.roles)
+        if self.data.sum_by and (key := next(unsummed, "")):
+            raise ValueError(f"`data.sum_by` adds up the response alone, so leave `{key}` out.")
         if self.horizon and (self.cv.gap or self.cv.column or self.cv.scheme == "group"):
             raise ValueError("`horizon` sets the folds, so leave `cv.gap`, `cv.column` and `cv.scheme` out.")
         if self.horizon and self.cv.test_size not in (None, self.horizon):

@@ -76,6 +76,8 @@ check.series-gaps: Gaps in the series
 check.short-series: Length of the series
 check.known-in-advance: Predictors known in advance
 check.narrow-intervals: Coverage of the intervals
+check.summed: Sums of a log
+check.series-changed: Closed and new series
 check.segment-failed: Separate models under “by”
 check.refitted: Fits short of their maximum
 check.biased-segment: Bias within the report’s segments

@@ -76,6 +76,8 @@ check.series-gaps: 序列中的缺口
 check.short-series: 序列长度
 check.known-in-advance: 预先已知的预测变量
 check.narrow-intervals: 区间的覆盖率
+check.summed: 日志的汇总
+check.series-changed: 已关闭的序列与新序列
 check.segment-failed: 按“by”分别建立的模型
 check.refitted: 未达最大值的拟合
 check.biased-segment: 报告各分组内的偏差
