@@ -13,17 +13,17 @@ from prefect_parsimony.data.formulas.design import Design, levels_of
 from prefect_parsimony.data.formulas.terms import Block, Term, expand
 from prefect_parsimony.data.reading.table import Table
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Target
+from prefect_parsimony.data.targets import Classes, Target
 from prefect_parsimony.data.targets.coding import Demands
 from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.keeping import carriers, lacking
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
-from prefect_parsimony.engines.protocols import FitsSeries, FitsSmooths, HasOwnSearch, ReadsResponse
+from prefect_parsimony.engines.protocols import FitsSeries, FitsSmooths, FitsStrata, HasOwnSearch, ReadsResponse
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.engines.search import CandidateSearch, Fixed, pools_of
-from prefect_parsimony.evaluation.likelihood import MIXTURE, PROBABILITY, QUASI
+from prefect_parsimony.evaluation.likelihood import CAN_SEPARATE
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError, suggestion
 from prefect_parsimony.schema.formula.expressions import NOT_AVAILABLE, Constant, Expression, walk
@@ -75,7 +75,7 @@ def demands_of(spec: Spec) -> Demands:
     engines = [(engine_for(entry), entry) for entry in spec.candidates]
     return Demands(
         needs_classes=any(ReadsResponse.of(engine).asks_for_classes(entry) for engine, entry in engines),
-        allows_classes=all(ReadsResponse.of(engine).for_classes(entry) for engine, entry in engines),
+        allows_classes=all(ReadsResponse.of(engine).for_target(entry, Classes) for engine, entry in engines),
         two_values_as=frozenset(ReadsResponse.of(engine).takes_two_values_as(entry) for engine, entry in engines),
         is_forecast=forecasts(spec),
     )
@@ -145,14 +145,13 @@ def _told_apart(entry: Entry, repeated: bool, usual: str | None) -> Entry:
 
 
 def _model(definition: Definition) -> Model:
-    spec, entry = definition.spec, definition.entry
+    spec, entry, target = definition.spec, definition.entry, definition.target
     engine = engine_for(entry)
-    if definition.target.classes:
-        if (own := ReadsResponse.of(engine).for_classes(entry)) is None:
+    if target.shape:
+        if (own := ReadsResponse.of(engine).for_target(entry, type(target))) is None:
             raise SpecError(
-                f"{spec.response} is a response of classes, which {entry.keys_type.called} cannot model"
-                f"{f' with the {entry.family} family' if entry.family else ''}. Use a formula alone, with "
-                "`family: multinomial` or `ordinal`; or `trees`; or a classifier such as LogisticRegression."
+                f"{spec.response} is {target.called}, which {entry.keys_type.called} cannot model"
+                f"{f' with the {entry.family} family' if entry.family else ''}. {target.remedy}"
             )
         engine = own
     for key in ("exposure", "trials", "weights"):
@@ -166,7 +165,10 @@ def _model(definition: Definition) -> Model:
             f"{entry.keys_type.called} takes one series, and `data.group` makes several. Write `by: {spec.data.group}` "
             "in its place, for a model of each."
         )
-    factors = (factor for formula in definition.formulas for term in formula.terms for factor in term.factors)
+    factors = [factor for formula in definition.formulas for term in formula.terms for factor in term.factors]
+    strata = next((each for each in factors if Term((each,)).is_strata), None)
+    if strata and not isinstance(engine, FitsStrata):
+        raise SpecError(f"{strata.label} needs `family: cox` and a `status`. In any other model, write factor().")
     smooth = next((each for each in factors if Term((each,)).smoothed), None)
     if smooth and not isinstance(engine, FitsSmooths):
         raise SpecError(
@@ -184,7 +186,7 @@ def _with_gaps_and_rare_labels(model: Model, data: DataSpec) -> Model:
     fills, rare_labels = data.incomplete == "fill", data.rare_labels or 0
     if not (fills or rare_labels):
         return model
-    can_separate = model.engine.likelihood_kind(model, weighted=False) in (PROBABILITY, QUASI, MIXTURE)
+    can_separate = model.engine.likelihood_kind(model, weighted=False) in CAN_SEPARATE
     return with_blocks_as(model, fills=fills, rare_labels=rare_labels, can_separate=can_separate)
 
 

@@ -38,6 +38,8 @@ def inspect_candidates(spec: Spec, table: Table, entries: list[Entry]) -> Iterat
         rows.append((entry.label, scanned.left, left_is, leaks, measure))
     candidates = pd.DataFrame(rows, columns=["name", "left", "left_is", "leaks", "measure"])
     yield from red_lines.candidate_lines(candidates, spec.response)
+    if leaking := [each.label for each in entries if any(c.name == spec.status for c in each.model.columns)]:
+        yield finding("refusal", "response-leak.status", status=str(spec.status), names=listing(leaking))
     if len(unranked := candidates["name"][candidates["measure"] == "none"]):
         yield finding("note", "not-likelihood", names=listing(unranked))
 
