@@ -8,6 +8,7 @@ from prefect_parsimony.production.segments.selecting import failure, study_of
 from prefect_parsimony.production.segments.splitting import Split, split
 from prefect_parsimony.production.segments.summary import in_brief
 from prefect_parsimony.reports import check_branding
+from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.record import Run
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.procedure import prepare, read
@@ -40,7 +41,8 @@ def _show_study(study: Study) -> None:
 
 def _show_segments(segments: Split) -> None:
     work, failed, first_error = [], [], None
-    for label in segments.rows:
+    idle = segments.without_work()
+    for label in (each for each in segments.rows if each not in idle):
         table = segments.table_of(label)
         try:
             work.append(workload(study_of(segments, table)))
@@ -54,6 +56,8 @@ def _show_segments(segments: Split) -> None:
         "Segments": f"{len(work):,} of {len(segments.rows):,} can run, with {min(rows):,} to {max(rows):,} rows each",
         "Rows": f"{sum(rows):,} used of {len(segments.table.frame):,} read",
     }
+    for status in sorted(set(idle.values())):
+        facts[status.capitalize()] = listing(label for label in idle if idle[label] == status)
     show_table([], (facts | _costs(work)).items())
     show_findings(segments.findings)
     show_causes("Would fail", failed, "red")

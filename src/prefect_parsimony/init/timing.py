@@ -139,7 +139,8 @@ def describe(
         lost=float(lost.mean()),
         is_uneven=is_uneven,
         values=values,
-        shortest=int(sizes[sizes > 0].min()),
+        shortest=int(sizes[2 * sizes > np.median(sizes[sizes > 0])].min()),  # a new series gets no model
+        count=int((sizes > 0).sum()),
         predictors=terms[:_MOST_PREDICTORS],
     )
     return series, stated

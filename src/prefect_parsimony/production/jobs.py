@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
 from prefect_parsimony.production.models.segmented import SegmentedModel
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.contender import chosen_model
-from prefect_parsimony.production.segments.selecting import Purpose, select_all
+from prefect_parsimony.production.segments.planning import plan
+from prefect_parsimony.production.segments.selecting import Purpose, forecast_totals, select_all
 from prefect_parsimony.production.segments.splitting import split
-from prefect_parsimony.production.segments.summary import Outcome, summarise
+from prefect_parsimony.production.segments.summary import Outcome, idle_entries, summarise
 from prefect_parsimony.production.selecting import Selection, run_procedure
 from prefect_parsimony.runtime.threads import cores, one_blas_thread
 from prefect_parsimony.schema.errors import Refused
@@ -63,9 +65,15 @@ def _select(runner: Runner, spec: SpecSource, data: Data, schema: Any, recorded:
 
 def _by_segment(spec: Spec, data: Data, schema: Any, purpose: Purpose) -> tuple[Record, list[Outcome]]:
     run, segments = Run.begin(), split(spec, read(spec, data, schema), schema)
+    idle = segments.without_work()
     with in_threads() as runner:
-        outcomes = select_all(segments, runner, run, purpose)
-    record = summarise(segments, run, outcomes)
+        outcomes = select_all(
+            segments, runner, run, purpose, {each: None for each in segments.rows if each not in idle}
+        )
+        traces = {each.entry.label: each.trace for each in outcomes if each.trace}
+        new = [label for label, status in idle.items() if status == "new"]
+        planning = plan(segments, traces, new, partial(forecast_totals, segments, runner, run))
+    record = summarise(segments, run, outcomes, idle_entries(segments, idle), planning)
     if record.status == "refused":
         raise Refused(record)
     return record, outcomes

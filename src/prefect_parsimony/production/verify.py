@@ -114,7 +114,8 @@ def _recompute_segments(
         )
     entries, parts = {entry.label: entry for entry in stored.segments.entries}, run.segments()
     present = [label for label, entry in entries.items() if entry.status != "absent"]
-    if present != list(segments.rows) or parts.keys() != entries.keys():
+    with_files = {label for label, entry in entries.items() if entry.serving or entry.status not in ("closed", "new")}
+    if present != list(segments.rows) or parts.keys() != with_files:
         return Verification([f"The run's segments are not those of {spec.by} in the data."])
     asked = [stored.segments.label(label) for label in only] or present
     labels = [label for label in asked if entries[label].status in ("selected", "refused")]

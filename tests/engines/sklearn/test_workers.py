@@ -35,7 +35,7 @@ def test_a_worker_fits_what_this_process_would_and_leaves_it_the_rest(eager, mon
             return super().fit(matrix, y)
 
     def fits(estimator):
-        monkeypatch.setattr(workers, "_IDLE", np.inf)
+        monkeypatch.setattr(workers, "IDLE", np.inf)
         with eager._own_turn:  # as if this process were busy with another fold
             return list(eager.map(lambda fold: eager.fit(estimator(), X[fold:], X[fold:, 0]), range(3)))
 
@@ -61,7 +61,7 @@ def test_quick_fits_start_no_worker():
 def test_no_worker_outlives_a_killed_parent():
     program = (
         "import time\nfrom prefect_parsimony.engines.sklearn import workers\nworkers.cores = lambda: 1\n"
-        "workers._IDLE = 600\nown = workers.Workers()\nown._start()\nown._started.result()\n"
+        "workers.IDLE = 600\nown = workers.Workers()\nown._start()\nown._started.result()\n"
         "print(flush=True)\ntime.sleep(600)"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:

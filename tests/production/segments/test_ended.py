@@ -1,37 +1,66 @@
-"""Forecasts for segments whose data stop before the others'."""
+"""Forecasts for series that have closed, are late or are new."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from prefect_parsimony import fit
+from prefect_parsimony import DataError, fit
 
 MONTHS = pd.date_range("2022-01-01", periods=54, freq="MS")
-LENGTHS = {"open": 48, "late": 47, "paused": 45, "closed": 36}
+SPANS = {"open": (0, 48), "late": (0, 47), "closed": (0, 45), "new": (45, 48)}
+SEASON = 1 + 0.3 * np.sin(np.pi * np.arange(54) / 6)
+SPEC = {"data": {"time": "t"}, "response": "y", "by": "store", "horizon": 6, "assess": False, "cv": {"folds": 2}}
 
 
-def fitted(times):
+def sales(times=MONTHS, spans=SPANS):
     generator = np.random.default_rng(0)
-    parts = [
-        pd.DataFrame({"store": label, "t": times[:n], "y": generator.normal(50, 2, n)}) for label, n in LENGTHS.items()
-    ]
-    spec = {"data": {"time": "t"}, "response": "y", "by": "store", "horizon": 6, "assess": False, "cv": {"folds": 2}}
-    return fit(spec | {"candidates": [{"formula": "y ~ 1"}]}, pd.concat(parts))
+    return pd.concat(
+        pd.DataFrame({"store": label, "t": times, "y": size * SEASON * generator.normal(1, 0.01, 54)})[slice(*span)]
+        for size, (label, span) in zip((50, 80, 30, 10), spans.items(), strict=False)
+    )
 
 
-def test_dates_that_are_past_are_left_out_and_the_segments_are_named():
-    model = fitted(MONTHS)
-    with pytest.warns(UserWarning, match="reach 2025-12-01") as caught:
+def fitted(table):
+    return fit(SPEC | {"candidates": [{"formula": "y ~ month(t)" if table.t.dtype.kind == "M" else "y ~ 1"}]}, table)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fitted(sales())
+
+
+def test_all_forecasts_start_together_and_the_odd_series_are_named(model):
+    with pytest.warns(UserWarning, match="store") as caught:
         ahead = model.forecast()
-    times = {label: rows.t.tolist() for label, rows in ahead.groupby("store")}
-    assert times == {"open": [*MONTHS[48:]], "late": [*MONTHS[47:53]], "paused": [*MONTHS[48:51]]}
-    ended, behind = (str(each.message) for each in caught)
-    assert ("store closed, paused have" in ended, "left out" in ended, "store late have" in behind) == (True,) * 3
-    with pytest.warns(UserWarning, match="store closed have"):
-        assert model.forecast(pd.DataFrame({"store": "closed", "t": MONTHS[48:]})).empty
-    assert model.segment("closed").forecast().t.tolist() == [*MONTHS[36:42]]
+    assert {label: rows.t.tolist() for label, rows in ahead.groupby("store")} == {
+        label: [*MONTHS[48:]] for label in ("open", "late", "new")
+    }
+    closed, new, late = (str(each.message) for each in caught)
+    assert ("have closed: closed" in closed, "are new: new" in new, "store late have" in late) == (True,) * 3
+    assert model.record.segments.table().status.to_dict() == {
+        "closed": "closed",
+        "late": "selected",
+        "new": "new",
+        "open": "selected",
+    }
+    assert not model.record.is_partial
+    with pytest.raises(DataError, match="is closed, so it has no model"):
+        model.record.segments.record("closed")
+
+
+def test_a_new_series_takes_its_season_from_the_others(model):
+    new, truth = model.look_ahead(None, 0.95).table.query("store == 'new'"), 10 * SEASON[48:]
+    assert new.prediction.to_numpy() == pytest.approx(truth, rel=0.1)
+    assert ((new.low < truth) & (truth < new.high) & (new.high - new.low < truth)).all()
+
+
+def test_a_mistyped_date_closes_no_other_series():
+    table = sales(spans={"a": (0, 48), "b": (0, 48)}).reset_index(drop=True)
+    table.loc[47, "t"] = pd.Timestamp("2026-12-01")
+    segments = fitted(table).record.segments
+    assert (segments.planning.present, segments.having("closed")) == ("2025-12-01", [])
 
 
 def test_times_that_may_be_each_series_own_count_are_kept_with_a_warning():
-    with pytest.warns(UserWarning, match="store closed, late, paused have no data as late"):
-        assert len(fitted(np.arange(54)).forecast()) == 24
+    with pytest.warns(UserWarning, match="store closed, late have no data as late"):
+        assert len(fitted(sales(np.arange(54), {"open": (0, 48), "late": (0, 47), "closed": (0, 36)})).forecast()) == 18

@@ -127,7 +127,7 @@ def test_new_data_are_read_in_the_conventions_of_the_whole_file(spec, tmp_path):
     assert model.predict(tmp_path / "new.csv").tolist() == expected.tolist()
 
 
-def test_each_series_is_forecast_from_its_own_end(tmp_path, parsimony):
+def test_each_series_is_forecast_from_the_latest_end(tmp_path, parsimony):
     days, noise = pd.date_range("2026-01-01", periods=60), np.random.default_rng(0).normal(size=60)
     long = pd.DataFrame({"store": "long", "day": days, "open": noise > 0, "y": 100 + noise})
     frame = pd.concat([long, long[:59].assign(store="short", y=10 + noise[:59])]).astype({"open": float})
@@ -136,14 +136,14 @@ def test_each_series_is_forecast_from_its_own_end(tmp_path, parsimony):
     assert parsimony("forecast", tmp_path / "model", "--out", tmp_path / "ahead.csv").status == 0
     ahead = pd.read_csv(tmp_path / "ahead.csv", parse_dates=["day"])
     assert list(ahead) == ["store", "day", "prediction", "low", "high"]
-    assert ahead.groupby("store")["day"].min().to_dict() == {"long": days[-1] + days.freq, "short": days[59]}
+    assert ahead.groupby("store")["day"].min().tolist() == [days[-1] + days.freq] * 2
     assert ahead["prediction"].to_numpy() == pytest.approx([100] * 3 + [10] * 3, abs=1)
 
     model = fit(spec | {"candidates": [{"formula": "y ~ open"}]}, frame)
     future = pd.DataFrame({"store": "short", "day": (days[-3:] + 2 * days.freq).strftime("%F"), "open": [0, 1, 0]})
     with pytest.warns(UserWarning, match="store short have no data as late"):
         ahead = model.forecast(future)
-    assert ahead.drop(columns="store").equals(model.segment("short").forecast(future))
+    assert ahead.drop(columns="store").equals(model.segment("short").forecast(future)[1:].reset_index(drop=True))
     with pytest.raises(DataError, match="For store long: The model needs the values of open"):
         model.forecast()
 

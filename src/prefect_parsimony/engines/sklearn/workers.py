@@ -4,28 +4,19 @@ A seeded fit is the same wherever it is made, so the clock may decide where. Wha
 """
 
 import multiprocessing
-import os
-import signal
 import threading
 import time
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from joblib.externals.loky import ProcessPoolExecutor
-
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.runtime.imports import uncollected
+from prefect_parsimony.runtime.processes import IDLE, worker_pool
 from prefect_parsimony.runtime.threads import cores
 
 _WORTH_SENDING = 0.03  # seconds of one fit
 _WORTH_STARTING = 4.0  # seconds of such fits, done and due. A worker takes one or two to import scikit-learn
-_IDLE = 10.0  # seconds, after which a worker ends
 _MOST_CELLS = 2**22  # the fit to a larger table spends its time outside the interpreter
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 
 
 class Workers:
@@ -36,7 +27,7 @@ class Workers:
         self._senders = ThreadPoolExecutor(cores() + 1, initializer=setattr, initargs=(self._here, "sends", True))
         self._processes: Any = None
         self._started: Future[None] | None = None
-        self._spent, self._last_used, self._can_start = 0.0, -_IDLE, True
+        self._spent, self._last_used, self._can_start = 0.0, -IDLE, True
 
     def map(self, refit: Callable[[Any], Any], folds: Iterable[Any]) -> Iterator[Any]:
         """In order. Folds are refitted in this thread until workers are worth their start, and have started."""
@@ -72,7 +63,7 @@ class Workers:
         if multiprocessing.parent_process():  # as in a Dask worker, whose siblings have the other cores
             return False
         with self._lock:
-            if time.monotonic() - self._last_used > _IDLE + seconds:
+            if time.monotonic() - self._last_used > IDLE + seconds:
                 self._spent, self._started = 0.0, None
             self._spent, self._last_used = self._spent + seconds, time.monotonic()
             if self._can_start and not self._started and self._spent + seconds * due >= _WORTH_STARTING:
@@ -81,27 +72,10 @@ class Workers:
 
     def _start(self) -> None:
         try:
-            self._processes = self._processes or ProcessPoolExecutor(
-                max(cores() - 1, 1), timeout=_IDLE, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
-            )
+            self._processes = self._processes or worker_pool("sklearn.ensemble", max(cores() - 1, 1), IDLE)
             self._started = self._processes.submit(time.sleep, 0)
         except (OSError, RuntimeError, NotImplementedError):  # a sandbox without processes or semaphores
             self._can_start = False
-
-
-def _begin(parent: int) -> None:
-    """In a worker. It ends without a word on Ctrl-C, and when its parent is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    warnings.simplefilter("ignore")
-    with uncollected():
-        import sklearn.ensemble  # noqa: F401
-
-
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
 
 
 WORKERS = Workers()

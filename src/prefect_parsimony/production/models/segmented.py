@@ -1,7 +1,7 @@
 """A model for each segment, used as one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -16,6 +16,14 @@ from prefect_parsimony.data.reading.labels import read_labels
 from prefect_parsimony.data.reading.sources import read_cells, read_every_row
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.production.models import new_data
+from prefect_parsimony.production.models.ahead import (
+    adjusted,
+    from_present,
+    has_passed,
+    last_time_of,
+    with_newcomers,
+    with_totals,
+)
 from prefect_parsimony.production.models.base import FittedModel, Predictions, Source, check_level
 from prefect_parsimony.production.models.bounds import weight_cells, weight_column
 from prefect_parsimony.production.models.evaluating import Evaluation, evaluation_of
@@ -30,6 +38,8 @@ from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.planning import Planning
+from prefect_parsimony.schema.record.segments import Segments
 from prefect_parsimony.schema.record.versions import joint_version, run_of
 from prefect_parsimony.schema.segment_names import id_of, label_among
 from prefect_parsimony.schema.spec import DataSpec
@@ -151,6 +161,7 @@ class SegmentedModel(FittedModel):
         tables, outside = self._each(
             rows.frames, lambda model, frame: model.apply(frame, level, why=why), rows.findings
         )
+        tables = {label: self._reconciled(table, label, rows.frames[label]) for label, table in tables.items()}
         order = np.concatenate([frame.index for frame in rows.frames.values()])
         table = stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
         if isinstance(data, pd.DataFrame):
@@ -158,44 +169,113 @@ class SegmentedModel(FittedModel):
         return Predictions(table, outside, tuple(rows.findings), rows.cells.frame, rows.cells.paths)
 
     def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
-        """The next times of every segment or, given `future`, of the segments that it has."""
+        """The next times of every segment or, given `future`, of the segments that it has.
+
+        Rows that are `marked` are scores, which have a key, and so come without totals.
+        """
         check_level(level)
         frames: Mapping[str, pd.DataFrame | None]
+        closed, new = self._having("closed"), self._having("new")
         if future is None:
-            usable, findings = self._usable(self.loaders)
+            usable, findings = self._usable(label for label in self.loaders if label not in closed)
             frames = dict.fromkeys(usable)
         else:
-            rows = self._share_out(future, reading)
+            rows = self._share_out(future, reading, spared={*closed, *new})
             frames, findings = rows.frames, rows.findings
         if not frames:
             raise DataError(findings[0].message)
         findings += self._not_renewed(frames, everyone=future is None)
-        parts, outside = self._each(frames, lambda model, own: model.look_ahead(own, level, marked=marked), findings)
-        parts = self._still_ahead(parts, findings)
+        findings += changes(self.record.segments) if self.record.segments else ()
+        present = self._present()
+
+        def ahead(model: StoredModel, own: pd.DataFrame | None) -> Predictions:
+            made = model.look_ahead(own, level, marked=marked)
+            is_late = isinstance(present, pd.Timestamp) and last_time_of(model) < present
+            return from_present(model, made, present, level) if is_late else made
+
+        parts, outside = self._each(frames, ahead, findings)
+        parts = self._still_open(parts, present, findings)
         table = stacked([part.assign(**{self.by: label}) for label, part in parts.items()])
-        table = table[[self.by, *table.columns.drop(self.by)]]
+        table = self._as_plan(table[[self.by, *table.columns.drop(self.by)]], level, findings, with_sums=not marked)
         return Predictions(table, outside, tuple(findings), table, ())
 
-    def _still_ahead(self, parts: dict[str, pd.DataFrame], findings: list[Finding]) -> dict[str, pd.DataFrame]:
-        """The forecasts without the dates that other segments' data have passed. It adds to `findings`.
+    def _present(self) -> Any:
+        """The latest time that any model has seen, which is on the local clock if it is a date."""
+        models = (self.segment(label) for label in self.loaders)
+        latest = max((last_time_of(each) for each in models if each.forecaster), default=None)
+        is_planned = self._planning and isinstance(latest, pd.Timestamp)
+        return min(latest, pd.Timestamp(self._planning.present)) if self._planning and is_planned else latest
 
-        A segment one step behind is only late, and times that are numbers may count from each series' own start. Those
-        keep their forecasts, with a warning.
+    def _still_open(
+        self, parts: dict[str, pd.DataFrame], present: Any, findings: list[Finding]
+    ) -> dict[str, pd.DataFrame]:
+        """The forecasts of series whose data stop before the others' are named in `findings`.
+
+        A series with no rows in the latest table ends with its own horizon. Times that are numbers may count from each
+        series' own start, so they stay as they are.
         """
-        series = {label: own for label in self.loaders if (own := self.segment(label).forecaster)}
-        present = max(own.last_time for own in series.values())
-        ahead, ended, behind = {}, list[str](), list[str]()
-        for label, part in parts.items():
-            times = part[series[label].keys[-1]]
-            has_ended = isinstance(present, pd.Timestamp) and (times < present).any()
-            ahead[label] = part[times > present] if has_ended else part
-            if (times <= present).any():
-                (ended if has_ended else behind).append(label)
-        for key, labels in (("ended", ended), ("behind", behind)):
-            if labels:
-                facts = {"column": self.by, "labels": listing(labels), "time": spell_time(present)}
-                findings.append(finding("warning", f"segment-failed.{key}", **facts))
-        return ahead
+        entries = self.record.segments.entries if self.record.segments and self._planning else []
+        in_table = {entry.label for entry in entries if entry.status != "absent"}
+        about: dict[str, list[str]] = {}
+        for label in (label for label in parts if last_time_of(self.segment(label)) < present):
+            if not isinstance(present, pd.Timestamp):
+                key = "segment-failed.behind"
+            elif parts[label].empty or (label not in in_table and has_passed(self.segment(label), present)):
+                key, parts = "segment-failed.ended", parts | {label: parts[label][:0]}
+            else:
+                key = "series-changed.late"
+            about.setdefault(key, []).append(label)
+        for key, labels in about.items():
+            findings.append(finding("warning", key, column=self.by, labels=listing(labels), time=spell_time(present)))
+        return parts
+
+    def _as_plan(self, table: pd.DataFrame, level: float, findings: list[Finding], *, with_sums: bool) -> pd.DataFrame:
+        """Reconciled, and with the new series and the totals. It adds to `findings`."""
+        if not (planning := self._planning) or not (hierarchy := planning.hierarchy) or table.empty:
+            return table
+        time, forecast = self._time, set(table[self.by])
+        if self._is_reconciled:
+            table = adjusted(table, table[self.by], table[time], hierarchy)
+        elif hierarchy.adjustments:
+            findings.append(finding("warning", "series-changed.summed"))
+        if not (planning.new or hierarchy.columns):
+            return table
+        absent = self._having("absent")
+        if lacking := [label for label in self.loaders if label not in {*forecast, *self._having("closed"), *absent}]:
+            findings.append(finding("warning", "series-changed.no-totals", column=self.by, labels=listing(lacking)))
+            return table
+        others = table[~table[self.by].isin(absent)]
+        new = with_newcomers(others, self.by, time, planning.new, hierarchy.totals[0].correlation, level)
+        if hierarchy.columns and with_sums:  # a series that has left the table has no place in its hierarchy
+            return with_totals(new, self.by, time, hierarchy)
+        return pd.concat([new, table[table[self.by].isin(absent)]], ignore_index=True)
+
+    def _reconciled(self, table: pd.DataFrame, label: str, frame: pd.DataFrame) -> pd.DataFrame:
+        """A segment's predictions as `forecast` has them, unless its rows bring later responses."""
+        if not (self._is_reconciled and self._planning and self._planning.hierarchy):
+            return table
+        responses = frame.get(self.segment(label).document.job.response, pd.Series(np.nan, frame.index))
+        if (responses.notna() & (frame[self._time] > pd.Timestamp(self._planning.present))).any():
+            return table
+        return adjusted(table, frame[self.by], frame[self._time], self._planning.hierarchy)
+
+    @cached_property
+    def _planning(self) -> Planning | None:
+        return self.record.segments.planning if self.record.segments else None
+
+    @cached_property
+    def _is_reconciled(self) -> bool:
+        """Whether MinT's adjustments belong to these models. After an approval or a rollback they may not."""
+        labels = self._planning.hierarchy.adjustments if self._planning and self._planning.hierarchy else {}
+        run = self.record.run.id
+        return bool(labels) and all(label in self.loaders and self._version_of(label) == run for label in labels)
+
+    @cached_property
+    def _time(self) -> str:
+        return str(self._options({}).time)
+
+    def _having(self, status: str) -> list[str]:
+        return self.record.segments.having(status) if self.record.segments else []
 
     def _each(
         self, frames: Mapping[str, Any], apply: Callable[[StoredModel, Any], Predictions], findings: list[Finding]
@@ -227,16 +307,23 @@ class SegmentedModel(FittedModel):
         faults = [(label, model.why_unusable) for label, model in models.items() if model.fitted is None]
         return {label: model for label, model in models.items() if model.fitted is not None}, [*self._grouped(faults)]
 
-    def _share_out(self, data: Source, reading: Mapping[str, Any]) -> _Rows:
-        """The table is typed once, as a whole, since one segment's few cells may leave its conventions open."""
+    def _share_out(self, data: Source, reading: Mapping[str, Any], spared: Collection[str] = ()) -> _Rows:
+        """The table is typed once, as a whole, since one segment's few cells may leave its conventions open.
+
+        The rows of `spared` labels are passed over without a word.
+        """
         options = self._options(reading)
         cells = read_every_row(options, Path.cwd(), data)[0]
         labels = self.labels_in(cells, options)
-        models, findings = self._usable(label for label in labels.dropna().unique() if label in self.loaders)
+        models, findings = self._usable(
+            label for label in labels.dropna().unique() if label in self.loaders and label not in spared
+        )
         served = labels.isin(list(models))
-        findings += self._without_model(labels[~served].drop(list(cells.blank), errors="ignore"))
+        findings += self._without_model(labels[~served & ~labels.isin(spared)].drop(list(cells.blank), errors="ignore"))
         if not models:
-            raise DataError(" ".join(found.message for found in findings) or "The data have no rows.")
+            raise DataError(
+                " ".join(found.message for found in findings) or "The data have no row of a segment with a model."
+            )
         documents = [model.document for model in models.values()]
         kinds = {name: kind for document in documents for name, kind in document.kinds.items()}
         how = {name: way for document in documents for name, way in document.how.items()}
@@ -286,7 +373,8 @@ class SegmentedModel(FittedModel):
         tried = (entry.label for entry in entries if entry.status != "unchanged" and entry.label in frames)
         if old := [label for label in tried if run_of(self._version_of(label)) != self.record.run.id]:
             yield finding("warning", "segment-failed.earlier-model", column=self.by, labels=listing(old))
-        if everyone and (none := [entry.label for entry in entries if entry.label not in self.loaders]):
+        expected = (entry.label for entry in entries if entry.status not in ("closed", "new"))
+        if everyone and (none := [label for label in expected if label not in self.loaders]):
             yield finding("warning", "segment-failed.no-forecast", column=self.by, labels=listing(none))
 
     def _grouped(self, remarks: list[tuple[str, str]]) -> Iterator[Finding]:
@@ -298,6 +386,16 @@ class SegmentedModel(FittedModel):
             yield finding("warning", "segment-failed.remark", column=self.by, labels=listing(labels), remark=remark)
         if rest := [label for labels in list(about.values())[_MOST_FINDINGS:] for label in labels]:
             yield finding("warning", "segment-failed.more-remarks", column=self.by, labels=listing(rest))
+
+
+def changes(segments: Segments) -> Iterator[Finding]:
+    """The series that have closed, those that are new, and those that no total has."""
+    if planning := segments.planning:
+        left_out = planning.left_out if planning.hierarchy and planning.hierarchy.columns else []
+        for key, labels in (("closed", segments.having("closed")), ("new", list(planning.new)), ("left-out", left_out)):
+            if labels:
+                facts = {"column": segments.by, "labels": listing(labels), "time": planning.present}
+                yield finding("warning", f"series-changed.{key}", count=len(labels), **facts)
 
 
 def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:

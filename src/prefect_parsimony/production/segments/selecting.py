@@ -1,5 +1,6 @@
 """The whole procedure for one segment after another, in batches that any thread or worker can take."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
@@ -7,14 +8,18 @@ from typing import Any, Literal
 import pandas as pd
 
 from prefect_parsimony.data.reading import Table
+from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.review.contender import chosen_model
 from prefect_parsimony.production.review.previous import PackedPrevious
 from prefect_parsimony.production.review.reviewing import review
 from prefect_parsimony.production.segments.splitting import Split
 from prefect_parsimony.production.segments.summary import CRASH, UNUSABLE, Outcome, in_brief
+from prefect_parsimony.production.segments.traces import Trace, fresh_trace, kept_trace
+from prefect_parsimony.production.segments.workers import SegmentWorkers
 from prefect_parsimony.production.selecting import Selection, run_procedure
 from prefect_parsimony.production.storage.files import DECISION, digest, encode
 from prefect_parsimony.production.storage.packing import Packed
+from prefect_parsimony.runtime.threads import one_blas_thread
 from prefect_parsimony.schema.errors import ParsimonyError, Refused, SpecError
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record import Record, Run
@@ -24,19 +29,21 @@ from prefect_parsimony.selection.validation.validate import validate
 from prefect_parsimony.selection.work.cost import workload
 from prefect_parsimony.selection.work.runners import Runner
 
-Purpose = Literal["select", "fit", "review"]
+Purpose = Literal["select", "fit", "review", "total"]
 _BATCHES = 64  # a task costs milliseconds, and a segment tens of them at the least
 _MOST_IN_A_BATCH = 25
 _LONGEST_CAUSE = 500
 Predecessors = Mapping[str, PackedPrevious | None]
 """By label, what each segment's choice has to be compared with."""
+WORKERS = SegmentWorkers(__name__)
 
 
 class SegmentBatch:
     """No dataclass, so that Prefect does not walk its files."""
 
-    def __init__(self, earlier: Predecessors, purpose: Purpose, run: Run) -> None:
-        self.earlier, self.purpose, self.run = earlier, purpose, run
+    def __init__(self, earlier: Predecessors, purpose: Purpose, run: Run, left: int, totals: Split | None) -> None:
+        """So many segments are `left` from its first on. `totals` has its rows, if they are not the table's own."""
+        self.earlier, self.purpose, self.run, self.left, self.totals = earlier, purpose, run, left, totals
 
     @property
     def size(self) -> int:
@@ -46,29 +53,62 @@ class SegmentBatch:
     def key(self) -> str:
         """It holds the models in force, so a batch is not reused after an approval or a rollback."""
         earlier = {label: each and each.fingerprint for label, each in self.earlier.items()}
-        return digest(repr((self.purpose, earlier)).encode())[:24]
+        return digest(repr((self.purpose, earlier, self.totals and self.totals.fingerprint)).encode())[:24]
 
 
-def select_all(
-    split: Split, runner: Runner, run: Run, purpose: Purpose, earlier: Predecessors | None = None
+def select_all(split: Split, runner: Runner, run: Run, purpose: Purpose, earlier: Predecessors) -> list[Outcome]:
+    """Of the segments in `earlier`."""
+    outcomes = _in_batches(f"Choosing for {len(earlier):,} segments", split, runner, run, purpose, earlier)
+    return [_in_run(split, outcome, run) for outcome in outcomes]
+
+
+def forecast_totals(split: Split, runner: Runner, run: Run, sums: pd.DataFrame) -> dict[str, Trace]:
+    """The same spec on each column of `sums`, without those on which it fails."""
+    totals = split.of_totals(sums)
+    step, work = f"Forecasting {len(totals.rows):,} totals", dict.fromkeys(totals.rows)
+    outcomes = _in_batches(step, split, runner, run, "total", work, totals)
+    return {each.entry.label: each.trace for each in outcomes if each.trace}
+
+
+def _in_batches(
+    step: str, split: Split, runner: Runner, run: Run, purpose: Purpose, work: Predecessors, totals: Split | None = None
 ) -> list[Outcome]:
-    """Of the segments in `earlier`, or else of all."""
-    items = list((dict.fromkeys(split.rows) if earlier is None else earlier).items())
+    items, batches = list(work.items()), []
     size = min(max(-(-len(items) // _BATCHES), 1), _MOST_IN_A_BATCH)
-    batches = [SegmentBatch(dict(items[first : first + size]), purpose, run) for first in range(0, len(items), size)]
+    for first in range(0, len(items), size):
+        own = dict(items[first : first + size])
+        batches.append(SegmentBatch(own, purpose, run, len(items) - first, totals and totals.narrowed(own)))
     shared: Any = split
     stage: Any = select_segments
-    (done,) = runner.map(f"Choosing for {len(items):,} segments", shared, (stage, batches))
-    return [_in_run(split, outcome, run) for outcomes in done for outcome in outcomes]
+    (done,) = runner.map(step, shared, (stage, batches))
+    return [outcome for outcomes in done for outcome in outcomes]
 
 
 def select_segments(split: Split, batch: SegmentBatch) -> list[Outcome]:
-    return [_outcome(split, label, batch) for label in batch.earlier]
+    """A worker may lack an engine that was registered in this process, so a failure there is tried again here."""
+    split, outcomes = batch.totals or split, []
+    with WORKERS.seat() as is_away:
+        sent = WORKERS.call(_in_worker, split.narrowed(batch.earlier), batch) if is_away else None
+        for done, label in enumerate(batch.earlier):
+            if sent and not ((cause := sent[done].entry.cause) and cause.key in (CRASH, UNUSABLE)):
+                outcomes.append(sent[done])
+                continue
+            start = time.thread_time()
+            outcomes.append(_outcome(split, label, batch))
+            WORKERS.expect((time.thread_time() - start) * (batch.left - done - 1))
+    return outcomes
+
+
+def _in_worker(split: Split, batch: SegmentBatch) -> list[Outcome]:
+    with one_blas_thread():
+        return [_outcome(split, label, batch) for label in batch.earlier]
 
 
 def study_of(split: Split, table: Table) -> Study:
     """With just two of its classes, a response would be taken for an event, and predicted as another kind of thing."""
     study = validate(split.spec, table, is_number=split.has_many_numbers)
+    if context := study.sample.context:
+        context.across.update(split.across)
     whole = split.table.frame[split.spec.response]
     if study.sample.target.event and isinstance(whole.dtype, pd.CategoricalDtype):
         classes = {label.casefold() for label in whole.dtype.categories}
@@ -116,17 +156,24 @@ def _in_run(split: Split, outcome: Outcome, run: Run) -> Outcome:
 
 
 def _outcome(split: Split, label: str, batch: SegmentBatch) -> Outcome:
-    table, files, model = split.table_of(label), Packed(), None
+    table, files, trace = split.table_of(label), Packed(), None
+    model: StoredModel | None = None
     try:
         study, decision, record = selection_of(split, table, batch.run)
-        if batch.purpose == "fit":
-            model = chosen_model(study, decision, record)
-        elif batch.purpose == "review":
+        if batch.purpose == "review":
             earlier = batch.earlier[label]
             reviewed = review(study, decision, record, earlier.unpacked() if earlier else None)
             record = record.model_copy(update={"incumbent": reviewed.incumbent})
             files.add(reviewed.files())
+            model = reviewed.serving
+        elif batch.purpose == "fit" or split.standing:
+            model = chosen_model(study, decision, record)
+        if split.standing and model and model.forecaster:
+            is_kept, present = record.incumbent and record.incumbent.carries_over, split.standing.present
+            trace = kept_trace(model, present) if is_kept else fresh_trace(study, record, model, present)
     except Exception as error:  # whatever one segment meets, the others go on
-        record, files = failure(split, table, batch.run, error), Packed()
+        record, files, model = failure(split, table, batch.run, error), Packed(), None
     files.add({DECISION: encode(record)})
-    return Outcome(in_brief(label, record, split.findings), files, batch.run.id, model)
+    return Outcome(
+        in_brief(label, record, split.findings), files, batch.run.id, model if batch.purpose == "fit" else None, trace
+    )

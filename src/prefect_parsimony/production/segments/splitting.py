@@ -1,19 +1,26 @@
 """A table that was read once, as a table for each value of `by`."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Ints
+from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.reading.fingerprint import fingerprint
+from prefect_parsimony.engines.protocols import LearnsAcrossSeries
+from prefect_parsimony.engines.registry import engine_for
+from prefect_parsimony.production.segments.hierarchy import parents_of
+from prefect_parsimony.production.segments.standing import Standing, panel_of, standing_of, too_short
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.data import ColumnReading, LostRows, Response, Rows
@@ -26,6 +33,8 @@ from prefect_parsimony.selection.validation.plan import FEWEST_ROWS
 from prefect_parsimony.selection.validation.request import factors_of, names_in, request_for
 from prefect_parsimony.selection.validation.validate import validate
 
+_KEYS_OF_TOTALS = {"time", "timezone", "frequency", "season", "holidays", "outliers", "incomplete"}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Split:
@@ -35,16 +44,51 @@ class Split:
     """Each segment's, in the natural order of the labels."""
     findings: tuple[Finding, ...]
     """About the table as a whole."""
+    has_many_numbers: bool = False
+    """The response holds more than two. It is then a number in a segment that happens to have just two."""
+    standing: Standing | None = None
+    panel: Panel | None = None
+    across: dict[str, Any] = field(default_factory=dict)
+    """By engine, what it has learned from the panel."""
 
     @property
     def by(self) -> str:
         return str(self.spec.by)
 
     @cached_property
-    def has_many_numbers(self) -> bool:
-        """Whether the response holds more than two. It is then a number in a segment that happens to have just two."""
-        response = self.table.frame[self.spec.response]
-        return response.dtype.kind == "f" and response.nunique() > 2
+    def parents(self) -> pd.DataFrame:
+        return parents_of(self.spec, self.table.frame, self.rows)
+
+    def without_work(self, modelled: Collection[str] = ()) -> dict[str, Literal["closed", "new"]]:
+        """The series that get no model. One that is `modelled` already is never new: its rows have gone missing."""
+        short = too_short(self.panel, self.standing) if self.panel and self.standing else []
+        found: dict[str, Literal["closed", "new"]] = {label: "new" for label in short if label not in modelled}
+        return found | dict.fromkeys(self.standing.closed if self.standing else (), "closed")
+
+    def narrowed(self, labels: Collection[str]) -> "Split":
+        """All that the work on these segments needs, to be sent to another process."""
+        rows, whole = np.concatenate([self.rows[label] for label in labels]), self.table
+        table = replace(
+            whole,
+            frame=whole.frame.take(rows).reset_index(drop=True),
+            strays={name: cells.reindex(rows).reset_index(drop=True).dropna() for name, cells in whole.strays.items()},
+            unused=None if whole.unused is None else whole.unused.take(rows).reset_index(drop=True),
+        )
+        places = np.split(np.arange(len(rows)), np.cumsum([len(self.rows[label]) for label in labels])[:-1])
+        return replace(self, table=table, rows=dict(zip(labels, places, strict=True)), panel=None)
+
+    def of_totals(self, sums: pd.DataFrame) -> "Split":
+        """The same job on other series: the columns of `sums`, which is indexed by time."""
+        spec, time = self.spec, str(self.spec.data.time)
+        frame = sums.rename_axis(index=time, columns=self.by).unstack().dropna().rename(spec.response).reset_index()
+        frame = frame.astype({self.by: "category"})
+        data = DataSpec(**spec.data.model_dump(include=_KEYS_OF_TOTALS & set(DataSpec.model_fields)), max_dropped=1)
+        report = spec.report.model_copy(update={"segments": ()})
+        spec = spec.model_copy(update={"data": data, "report": report, "hierarchy": (), "assess": False})
+        columns = [each for each in self.table.source.columns if each.name in frame]
+        source = self.table.source.model_copy(update={"fingerprint": fingerprint(frame), "columns": columns})
+        rows = frame.groupby(self.by, observed=True).indices
+        return Split(spec, Table(frame, tuple(frame), source), rows, (), True, self.standing, None, self.across)
 
     @property
     def unlabelled(self) -> int:
@@ -101,7 +145,28 @@ def split(spec: Spec, table: Table, schema: Any = None) -> Split:
         counts = Rows(read=len(frame), used=0, lost=whole.lost, skipped=table.skipped)
         response = Response(name=spec.response, kind="number")
         refuse(Preamble(spec, table.source, counts, response, tuple(findings), frozenset({"same-rows"})))
-    return replace(whole, findings=tuple(findings))
+    y = frame[spec.response]
+    whole = replace(whole, findings=tuple(findings), has_many_numbers=y.dtype.kind == "f" and y.nunique() > 2)
+    return _with_panel(whole) if spec.horizon and not before_format(3) else whole
+
+
+def _with_panel(whole: Split) -> Split:
+    spec, table, rows = whole.spec, whole.table, whole.rows
+    standing = standing_of(spec, table, rows)
+    panel = panel_of(spec, table, rows, standing)
+    engines = {engine.name: engine for engine in map(engine_for, spec.candidates)}
+    across = {
+        name: each.learn_across(panel)
+        for name, each in engines.items()
+        if panel and isinstance(each, LearnsAcrossSeries)
+    }
+    whole = replace(whole, standing=standing, panel=panel, across=across)
+    if len(whole.parents.columns) and not (standing and panel):
+        raise SpecError(
+            f"hierarchy: totals need dates in {spec.data.time} and amounts in {spec.response}, with no `exposure`, "
+            "`trials` or `data.group`."
+        )
+    return whole
 
 
 def _check_column(spec: Spec) -> None:

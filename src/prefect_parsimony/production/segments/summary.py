@@ -1,12 +1,15 @@
 """The one record of a run under `by`, from the records of its segments."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
+from prefect_parsimony.production.models.segmented import changes
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.production.segments.splitting import Split
+from prefect_parsimony.production.segments.traces import Trace
 from prefect_parsimony.production.storage.packing import Packed, record_among
 from prefect_parsimony.schema import checks
 from prefect_parsimony.schema.errors import SpecError
@@ -14,6 +17,7 @@ from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record import Record, Run
 from prefect_parsimony.schema.record.basics import Finding, Statement
 from prefect_parsimony.schema.record.data import Response, Rows
+from prefect_parsimony.schema.record.planning import Planning
 from prefect_parsimony.schema.record.segments import Segment, Segments
 from prefect_parsimony.schema.segment_names import natural_order
 
@@ -29,6 +33,7 @@ class Outcome:
     run: str
     model: StoredModel | None = None
     """For `fit`, whose model need not be one that can be stored."""
+    trace: Trace | None = None
 
 
 def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Segment:
@@ -71,6 +76,10 @@ def in_brief(label: str, record: Record, shared: Collection[Finding] = ()) -> Se
     )
 
 
+def idle_entries(split: Split, statuses: Mapping[str, Literal["closed", "new"]]) -> list[Segment]:
+    return [Segment(label=label, status=status, rows=len(split.rows[label])) for label, status in statuses.items()]
+
+
 def _is_level(record: Record, error: float | None, baseline: float | None) -> bool:
     """An error from the rows that chose the model flatters it, so it must lead by its standard error."""
     if error is None or baseline is None:
@@ -100,11 +109,12 @@ def summarise(
     split: Split,
     run: Run,
     outcomes: Sequence[Outcome],
-    others: Sequence[Segment] = (),
+    others: Sequence[Segment],
+    planning: Planning | None,
     previous: str | None = None,
     key: str | None = None,
 ) -> Record:
-    """`others` describe the segments that were passed over, and the failed ones that keep an earlier model.
+    """`others` describe the segments that were not worked on, and the failed ones that keep an earlier model.
 
     It is a refusal if every segment failed, and raises `SpecError` if the spec suits none for one and the same reason.
     """
@@ -115,11 +125,14 @@ def summarise(
     causes = [entry.cause for entry in entries if entry.failed and entry.cause]
     if not sound and causes[0].key == UNUSABLE and all(cause == causes[0] for cause in causes):
         raise SpecError(str(causes[0].facts["cause"]))
-    findings = checks.worst_first([*_findings(split.by, entries, bool(sound)), *split.findings])
+    segments = Segments(
+        by=split.by, entries=entries, unlabelled=split.unlabelled, previous_run=previous, key=key, planning=planning
+    )
+    findings = [*_findings(split.by, entries, bool(sound)), *changes(segments), *split.findings]
+    findings = checks.worst_first(findings)
     response = Response(name=spec.response, kind="number")
     if first := next((entry for entry in sound if entry.status == "selected"), None):
         response = records(first.label).response.model_copy(update={"mean": None, "shares": []})
-    segments = Segments(by=split.by, entries=entries, unlabelled=split.unlabelled, previous_run=previous, key=key)
     chosen = statement("verdict.by_segment", count=len(sound), total=len(split.rows), column=split.by)
     used = sum(entry.rows for entry in sound)
     checked = checks.states(findings, {"segment-failed"})

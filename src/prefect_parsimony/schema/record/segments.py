@@ -10,6 +10,7 @@ from pydantic import PrivateAttr
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.record.basics import Part, Statement
 from prefect_parsimony.schema.record.choice import Verdict
+from prefect_parsimony.schema.record.planning import Planning
 from prefect_parsimony.schema.record.versions import joint_version
 from prefect_parsimony.schema.segment_names import label_among
 
@@ -23,8 +24,11 @@ class Segment(Part):
     """One segment's record in brief."""
 
     label: str
-    status: Literal["selected", "refused", "crashed", "absent", "unchanged"]
-    """An `absent` one has a model but no rows. An `unchanged` one is described by the run that its model came from."""
+    status: Literal["selected", "refused", "crashed", "absent", "unchanged", "closed", "new"]
+    """An `absent` one has a model but no rows. An `unchanged` one is described by the run that its model came from.
+
+    A `closed` series has no forecast, and a `new` one is forecast from the others. The run worked on neither.
+    """
     rows: int = 0
     chosen: str | None = None
     verdict: Verdict | None = None
@@ -77,6 +81,8 @@ class Tally(Part):
     serving: int
     ratio: float | None
     """The median segment's."""
+    closed: int = 0
+    new: int = 0
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,8 @@ class Segments(Part):
     previous_run: str | None = None
     key: str | None = None
     """The history's secret, from which the segments' ids are made."""
+    planning: Planning | None = None
+    """Of a forecast whose times are dates."""
 
     _records: _Records = PrivateAttr(default_factory=_Records)
 
@@ -107,12 +115,17 @@ class Segments(Part):
         versions = {entry.label: entry.version for entry in self.entries if entry.version}
         return joint_version(versions) if versions else None
 
+    def having(self, status: str) -> list[str]:
+        return [entry.label for entry in self.entries if entry.status == status]
+
     def label(self, given: object) -> str:
         return label_among(self.labels, given, self.by, self.key)
 
     def record(self, label: object) -> "Record":
         """One segment's whole record."""
         label = self.label(label)
+        if (entry := self.entries[self.labels.index(label)]).status in ("closed", "new") and not entry.serving:
+            raise DataError(f"The series of {self.by} {label} is {entry.status}, so it has no model and no record.")
         if self._records.find is None:
             raise DataError("This summary was read without its segments' records. They are in its run folder.")
         return self._records.find(label)
@@ -140,6 +153,8 @@ class Segments(Part):
             drifted=sum(bool(entry.drifted) for entry in entries),
             serving=sum(entry.serving is not None for entry in entries),
             ratio=median(ratios) if ratios else None,
+            closed=len(self.having("closed")),
+            new=len(self.having("new")),
         )
 
     def table(self) -> "pd.DataFrame":

@@ -90,7 +90,7 @@ segment-failed.no-model: >-
 segment-failed.no-label: "Rows without a value of {column} have no prediction ({count:,} in all: data rows {where})."
 segment-failed.no-forecast: There is no model, and so no forecast, for {column} {labels}.
 segment-failed.earlier-model: >-
-  The latest run gave no new model for {column} {labels}, so their forecasts start where an earlier run's data ended.
+  The latest run gave no new model for {column} {labels}, so their forecasts rest on an earlier run's data.
 segment-failed.ended: >-
   The models for {column} {labels} have no data as late as the others', which reach {time}. Their forecasts up to that
   time are left out, since it is past.

@@ -54,7 +54,7 @@ segment-failed.crash: 处理此分段时程序崩溃，可能是程序缺陷。{
 segment-failed.no-model: "{column} 为 {labels} 的分段没有模型，因此相应的行没有预测值（共 {count:,} 行：数据第 {where} 行）。"
 segment-failed.no-label: 缺少 {column} 值的行没有预测值（共 {count:,} 行：数据第 {where} 行）。
 segment-failed.no-forecast: "{column} 为 {labels} 的分段没有模型，因此没有预测。"
-segment-failed.earlier-model: 最近一次运行未能为 {column} 为 {labels} 的分段给出新模型，因此其预测从较早一次运行的数据末尾开始。
+segment-failed.earlier-model: 最近一次运行未能为 {column} 为 {labels} 的分段给出新模型，因此其预测基于较早一次运行的数据。
 segment-failed.ended: "{column} 为 {labels} 的分段，其模型的数据早于其他分段结束（其他分段已到 {time}）。截至该时间的预测已成过去，因此略去。"
 segment-failed.behind: "{column} 为 {labels} 的分段，其模型的数据早于其他分段结束（其他分段已到 {time}）。它们的预测从该时间或更早开始。"
 segment-failed.remark: "{column} 为 {labels} 的分段：{remark}"
