@@ -1,4 +1,4 @@
-"""The CPU time of `predict` for one record, by kind of model, and the size of each model's SQL.
+"""The CPU time of `predict` for one record, by kind of model.
 
 python benchmarks/one_record.py [--rows 3000] [--calls 300]
 """
@@ -10,7 +10,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony import DataError, fit
+from prefect_parsimony import fit
 
 NUMBERS = ("income", "age", "years", "debt", "loans", "balance", "enquiries")
 LABELS = {"home": 4, "region": 12, "job": 30}
@@ -51,13 +51,6 @@ def milliseconds(predict, inputs: list) -> float:
     return 1000 * float(np.median(times))
 
 
-def kilobytes(model) -> float:
-    try:
-        return len(model.to_sql("applicants")) / 1000
-    except DataError:
-        return np.nan
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=3_000)
@@ -72,7 +65,6 @@ if __name__ == "__main__":
             "a dict, ms": milliseconds(model.predict, records),
             "a DataFrame of one row, ms": milliseconds(model.predict, frames),
             "a DataFrame of two rows, ms": milliseconds(model.predict, [new[:2]] * 10),
-            "SQL, kB": kilobytes(model),
         }
         for model in models(table)
     }

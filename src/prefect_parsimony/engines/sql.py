@@ -8,6 +8,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.conditioning import Scaling
+from prefect_parsimony.data.formulas.bases import Learned
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sql import functions as fn
 from prefect_parsimony.data.sql.columns import Labelled, SqlColumns
@@ -18,11 +19,11 @@ from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.formula.expressions import Expression
 
-__all__ = ["Inexpressible", "Rows", "WritesSql", "linear", "means_of"]
+__all__ = ["Inexpressible", "SqlRows", "WritesSql", "linear", "means_of"]
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class SqlRows:
     """What a `Sample` is to `predict`."""
 
     columns: SqlColumns
@@ -32,6 +33,11 @@ class Rows:
     @property
     def offset(self) -> Sql:
         return fn.log(self.exposure)
+
+    @property
+    def learned(self) -> dict[str, Learned]:
+        """By all the designs that were asked for."""
+        return {key: own for design in self._designs for key, own in design.learned.items()}
 
     def design(self, design: Design) -> SqlDesign:
         return self._designs.setdefault(design, SqlDesign(design, self.columns))
@@ -47,20 +53,20 @@ class Rows:
 
 class WritesSql(ABC):
     @abstractmethod
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         """`fitted.predict(sample).mean`, a value for each of its columns. Raises `Inexpressible`.
 
         What it gives for a row that `predict` is never shown, such as an incomplete one, is not used.
         """
 
 
-def means_of(model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+def means_of(model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
     if not isinstance(model.engine, WritesSql):
         raise Inexpressible(f"the engine {model.engine.name} writes none")
     return model.engine.sql(model, fitted, rows)
 
 
-def linear(rows: Rows, design: Design, scaling: Scaling, kept: Ints, coefficients: Floats) -> Sql:
+def linear(rows: SqlRows, design: Design, scaling: Scaling, kept: Ints, coefficients: Floats) -> Sql:
     """The scaled design's kept columns times their coefficients."""
     slopes = np.zeros(len(scaling.centre))
     slopes[kept] = coefficients / scaling.spread[kept]

@@ -16,7 +16,7 @@ from prefect_parsimony.data.sql import functions as fn
 from prefect_parsimony.data.sql.columns import SqlColumns
 from prefect_parsimony.data.sql.design import SqlDesign
 from prefect_parsimony.data.sql.statement import select
-from prefect_parsimony.data.sql.values import Inexpressible, cases, lookup, total
+from prefect_parsimony.data.sql.values import Inexpressible, lookup, total
 from prefect_parsimony.schema.formula.expressions import Column
 from prefect_parsimony.selection.validation.rows import values_of
 
@@ -75,7 +75,7 @@ def test_every_term(database, fills):
         slopes = np.cos(np.arange(matrix.shape[1]))
         with np.errstate(all="ignore"):
             expected[term] = np.nan_to_num((matrix - 0.5) @ slopes, nan=np.nan, posinf=np.nan, neginf=np.nan)
-        written[term] = cases([(own.is_finite(), own.linear(slopes, np.full(len(slopes), 0.5)))])
+        written[term] = own.linear(slopes, np.full(len(slopes), 0.5))
     database.load(new)
     found = database.run(
         select(["rows"], {f"r{at}": each for at, each in enumerate(written.values())}, database.dialect)

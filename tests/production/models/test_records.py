@@ -91,4 +91,6 @@ def test_a_bad_record_is_refused(model, data, said):
 
 def test_a_record_finds_its_segment():
     model = fit(spec_of("y ~ x", by="h"), FRAME)
-    assert model.predict({"x": 1, "h": "q"})[0] == model.segment("q").predict({"x": 1})[0]
+    expected = model.predict_frame(pd.DataFrame({"x": [1, 1], "h": ["q", "p"]}))[:1]
+    for label in ("q", " Q"):
+        pd.testing.assert_frame_equal(model.predict_frame({"x": 1, "h": label}), expected)

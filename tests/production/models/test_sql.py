@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from databases import Database
 from jobs import normal, spec_of, table, uniform, with_classes
 
 from prefect_parsimony import DataError, SpecError, fit
@@ -67,7 +68,7 @@ MODELS = {
     "crossed": spec_of(
         {"formula": "amount ~ x + (x | unit) + (1 | g) + (1 | h:code)", "family": "lognormal"}, data=FILLING
     ),
-    "groups": spec_of({"formula": "hit ~ x + (1 | fold) + (1 | unit)", "family": "binomial"}, data=FILLING),
+    "groups": spec_of({"formula": "hit ~ x + (scale(amount) | fold) + (1 | unit)", "family": "binomial"}, data=FILLING),
     "segments": spec_of("grade ~ x + g", data=FILLING, by="h"),
 }
 
@@ -92,6 +93,12 @@ def test_a_row_that_predict_refuses_or_leaves_blank_is_null(database):
         h=["p", "new", None, "p", "p", "p"], size=[1, 1, 1, -1, np.nan, 1], amount=[1, 1, 1, 1, 1, 0]
     )
     assert database.scores(strict(), rows).prediction.isna().tolist() == [False, *[True] * 5]
+
+
+@pytest.mark.parametrize("label", ["two\nlines", "__SQLGLOT__LB__"])
+def test_the_layout_changes_no_label(label, connections):
+    rows = table(30).assign(h=lambda rows: rows.h.replace("p", label))
+    assert Database("sqlite", connections("sqlite")).agrees(fit(spec_of("y ~ h"), rows), rows).notna().all()
 
 
 def test_text_among_numbers_is_no_zero_in_sqlite(connections):

@@ -23,11 +23,6 @@ class Numbers:
     def width(self) -> int:
         return len(self.columns)
 
-    @property
-    def tested(self) -> list[Sql]:
-        """Values that are all there and finite just where the columns are."""
-        return self.columns
-
     def combined(self, weights: Sequence[Operand]) -> Sql:
         return weighted(weights, self.columns)
 
@@ -48,10 +43,6 @@ class Spline:
     @property
     def width(self) -> int:
         return int(self.pieces.coefficients[0].shape[1])
-
-    @property
-    def tested(self) -> list[Sql]:
-        return [self.unit] if self.means is None else []
 
     def combined(self, weights: Sequence[Operand]) -> Sql:
         curve = self.pieces.at(self.unit, weights)

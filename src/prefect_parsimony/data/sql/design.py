@@ -15,7 +15,7 @@ from prefect_parsimony.data.sql import functions as fn
 from prefect_parsimony.data.sql.bases import Numbers, Spline
 from prefect_parsimony.data.sql.columns import Labelled, SqlColumns
 from prefect_parsimony.data.sql.evaluation import SqlEvaluator
-from prefect_parsimony.data.sql.values import FALSE, TRUE, Operand, Sql, all_of, indicator, of, total, weighted
+from prefect_parsimony.data.sql.values import FALSE, TRUE, Operand, Sql, indicator, of, total, weighted
 from prefect_parsimony.schema.formula.expressions import Column, key_of, unguarded_columns
 
 _NEW = "\0"  # stands for any label that training lacked
@@ -88,10 +88,6 @@ class SqlDesign:
         if position not in self._written:
             self._written[position] = self.column(position)
         return self._written[position] <= threshold
-
-    def is_finite(self) -> Sql:
-        factors = (factor for _, own in self._parts for factor in own if not isinstance(factor, Dummies))
-        return all_of(~value.is_null() for factor in factors for value in factor.tested)
 
     @cached_property
     def _written(self) -> dict[int, Sql]:

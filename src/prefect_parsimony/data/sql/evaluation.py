@@ -76,17 +76,21 @@ class SqlEvaluator:
         return not _is_condition(expression) and gives_labels(expression, labelled)
 
     def basis(self, expression: Expression) -> Numbers | Spline:
-        """A factor of one column of numbers, or of several."""
+        """A factor of numbers."""
+        if isinstance(expression, Call) and expression.function in SPLINES:
+            return bases.spline(expression, self.number(expression.arguments[0]), self.learned[key_of(expression)])
+        return Numbers(self.numbers(expression))
+
+    def numbers(self, expression: Expression) -> list[Sql]:
+        """The columns of any such factor but a spline."""
         match expression:
-            case Call(function, (subject, *_)) if function in SPLINES:
-                return bases.spline(expression, self.number(subject), self.learned[key_of(expression)])
             case Call("trend" | "fourier", (subject, *_)):
-                return Numbers(calendar.numbers(expression, self.number(subject)))
+                return calendar.numbers(expression, self.number(subject))
             case Call("poly", arguments, options):
                 own = [[of(1.0), *self._polynomials(Call("poly", (each,), options))] for each in arguments]
                 products = (map(operator.getitem, own, degrees) for degrees in powers(expression))
-                return Numbers([reduce(operator.mul, product) for product in products])
-        return Numbers([self.number(expression)])
+                return [reduce(operator.mul, product) for product in products]
+        return [self.number(expression)]
 
     def _polynomials(self, call: Call) -> list[Sql]:
         return bases.polynomials(call, self.number(call.arguments[0]), self.learned.get(key_of(call), {}))
@@ -110,7 +114,7 @@ class SqlEvaluator:
             case Call("scale", (subject,)):
                 return bases.scaled(self.number(subject), self.learned[key_of(expression)])
             case Call("trend"):
-                return self.basis(expression).combined([1.0])
+                return self.numbers(expression)[0]
         if expression.function not in _FUNCTIONS:
             raise Inexpressible(f"{expression.function}() has none")
         function, arguments = _FUNCTIONS[expression.function], map(self.number, expression.arguments)

@@ -8,27 +8,40 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from sqlglot import exp
+from sqlglot.generator import Generator
 
-from prefect_parsimony.data.sql.steps import Steps
+from prefect_parsimony.data.sql.steps import SqlSteps
 from prefect_parsimony.data.sql.syntax import SOURCE, Syntax, Tree, call, identifier
 from prefect_parsimony.data.sql.values import Inexpressible, Sql
 
 MOST_OPERATIONS = 600_000
-_MOST_COLUMNS = {"postgres": 1_600, "sqlite": 2_000}
+_MOST_COLUMNS = {"postgres": 1_664, "sqlite": 2_000}
+_MOST_TO_READ = 5_000  # operations, up to which the statement is laid out for people
+_RESULTS = "results"
 _LONGEST_NAME = 63  # bytes, beyond which PostgreSQL cuts a name short
 
 
 def select(table: Sequence[str], results: Mapping[str, Sql], dialect: str) -> str:
     """`table` has the parts of its name. Raises `Inexpressible` beyond the database's limits."""
-    steps = Steps.of(results.values())
+    steps = SqlSteps.of(results.values(), names_columns=dialect == "postgres")
     if steps.size > MOST_OPERATIONS:
         raise Inexpressible(f"it would take {steps.size:,} operations, and the limit is {MOST_OPERATIONS:,}")
     _check_names(list(results), dialect)
     parts = dict(zip(("this", "db", "catalog"), map(identifier, reversed(table)), strict=False))
     source = exp.Table(**parts, alias=_alias(SOURCE))
     names = {value: f"parsimony_{at}" for at, value in enumerate(steps.last_use, start=1)}
-    layout = {"postgres": _lateral, "duckdb": _nested, "sqlite": _correlated}[dialect]
-    return str(layout(source, results, steps, names).sql(dialect=dialect, copy=False))
+    if steps.layers:
+        layout = {"postgres": _lateral, "duckdb": _nested, "sqlite": _correlated}[dialect]
+        found = layout(source, results, steps, names)
+    else:
+        found = _select([_all_of(SOURCE), *_results(results, Syntax(dialect, {}).of)], source)
+    return str(found.sql(dialect=dialect, copy=False, pretty=steps.size <= _MOST_TO_READ and _can_indent(found)))
+
+
+def _can_indent(statement: Tree) -> bool:
+    """sqlglot's layout would change a text that holds a line break, or its own mark for one."""
+    texts = (each.name for each in statement.find_all(exp.Identifier, exp.Literal))
+    return all(text.isprintable() and Generator.SENTINEL_LINE_BREAK not in text for text in texts)
 
 
 def _check_names(names: list[str], dialect: str) -> None:
@@ -63,24 +76,11 @@ def _select(columns: list[Tree], source: Tree = None) -> Tree:
     return found if source is None else found.from_(source, copy=False)
 
 
-def _own_columns() -> Tree:
-    return exp.Column(this=exp.Star(), table=identifier(SOURCE))
+def _all_of(table: str) -> Tree:
+    return exp.Column(this=exp.Star(), table=identifier(table))
 
 
-def _lateral(source: Tree, results: Mapping[str, Sql], steps: Steps, names: Mapping[Sql, str]) -> Tree:
-    most = _MOST_COLUMNS["postgres"]
-    if len(names) > most:
-        raise Inexpressible(f"it would need {len(names):,} columns at once, and PostgreSQL allows {most:,}")
-    homes = {value: f"step_{at}" for at, layer in enumerate(steps.layers, start=1) for value in layer}
-    syntax = Syntax("postgres", {value: partial(_column, name, homes[value]) for value, name in names.items()})
-    found = _select([_own_columns(), *_results(results, syntax.of)], source)
-    for layer in steps.layers:
-        step = exp.Subquery(this=_select(_named(syntax, layer, names)).offset(0, copy=False))
-        found.append("joins", exp.Join(this=exp.Lateral(this=step, alias=_alias(homes[layer[0]])), kind="CROSS"))
-    return found
-
-
-def _nested(source: Tree, results: Mapping[str, Sql], steps: Steps, names: Mapping[Sql, str]) -> Tree:
+def _nested(source: Tree, results: Mapping[str, Sql], steps: SqlSteps, names: Mapping[Sql, str]) -> Tree:
     syntax = Syntax("duckdb", {value: partial(_column, name) for value, name in names.items()})
     for layer in steps.layers:
         source = exp.Subquery(this=_select([exp.Star(), *_named(syntax, layer, names)], source), alias=_alias(SOURCE))
@@ -88,32 +88,40 @@ def _nested(source: Tree, results: Mapping[str, Sql], steps: Steps, names: Mappi
     return _select([own, *_results(results, syntax.of)], source)
 
 
-def _correlated(source: Tree, results: Mapping[str, Sql], steps: Steps, names: Mapping[Sql, str]) -> Tree:
-    """A subquery gives one value, so several results leave it as a JSON array, which keeps 15 digits."""
-    syntax = Syntax("sqlite", {value: partial(_column, name) for value, name in names.items()})
-    if not steps.layers:
-        return _select([_own_columns(), *_results(results, syntax.of)], source)
-    values = list(map(syntax.of, results.values()))
-    inner = _select(values if len(values) == 1 else [call("JSON_ARRAY", call("JSON_ARRAY", *values))])
-    before, kept, most = None, list[Sql](), _MOST_COLUMNS["sqlite"]
+def _in_steps(syntax: Syntax, steps: SqlSteps, names: Mapping[Sql, str], columns: list[Tree]) -> Tree:
+    """A subquery of one row, which reads that of the source. Each step keeps only what later ones need."""
+    found, before, kept, most = _select(columns), None, list[Sql](), _MOST_COLUMNS[syntax.dialect]
     for at, layer in enumerate(steps.layers):
         kept = [value for value in kept if steps.last_use[value] > at]
         if (count := len(kept) + len(layer)) > most:
-            raise Inexpressible(f"it would need {count:,} columns at once, and SQLite allows {most:,}")
+            raise Inexpressible(f"it would need {count:,} columns at once, and {syntax.dialect} allows {most:,}")
         step = _select([*map(syntax.of, kept), *_named(syntax, layer, names)], before)
-        inner.with_(_alias(f"step_{at + 1}"), step.limit(1, copy=False).offset(0, copy=False), copy=False)
+        found.with_(_alias(f"step_{at + 1}"), step.limit(1, copy=False).offset(0, copy=False), copy=False)
         before, kept = exp.Table(this=identifier(f"step_{at + 1}")), kept + layer
-    subquery = exp.Subquery(this=inner.from_(before, copy=False))
+    return exp.Subquery(this=found.from_(before, copy=False))
+
+
+def _lateral(source: Tree, results: Mapping[str, Sql], steps: SqlSteps, names: Mapping[Sql, str]) -> Tree:
+    syntax = Syntax("postgres", {value: partial(_column, name) for value, name in names.items()})
+    subquery = _in_steps(syntax, steps, names, _results(results, syntax.of))
+    found = _select([_all_of(SOURCE), _all_of(_RESULTS)], source)
+    found.append("joins", exp.Join(this=exp.Lateral(this=subquery, alias=_alias(_RESULTS)), kind="CROSS"))
+    return found
+
+
+def _correlated(source: Tree, results: Mapping[str, Sql], steps: SqlSteps, names: Mapping[Sql, str]) -> Tree:
+    """A subquery gives one value, so several results leave it as a JSON array, which keeps 15 digits."""
+    syntax = Syntax("sqlite", {value: partial(_column, name) for value, name in names.items()})
+    values = list(map(syntax.of, results.values()))
     if len(values) == 1:
-        return _select([_own_columns(), *_results(results, lambda _: subquery)], source)
+        return _select([_all_of(SOURCE), *_results(results, lambda _: _in_steps(syntax, steps, names, values))], source)
+    array = _in_steps(syntax, steps, names, [call("JSON_ARRAY", call("JSON_ARRAY", *values))])
     unpacked = [
         exp.Alias(
-            this=call("JSON_EXTRACT", _column("value", "results"), syntax.literal(f"$[{at}]")), alias=identifier(name)
+            this=call("JSON_EXTRACT", _column("value", _RESULTS), syntax.literal(f"$[{at}]")), alias=identifier(name)
         )
         for at, name in enumerate(results)
     ]
-    found = _select([_own_columns(), *unpacked], source)
-    found.append(
-        "joins", exp.Join(this=exp.Table(this=call("JSON_EACH", subquery), alias=_alias("results")), kind="CROSS")
-    )
+    found = _select([_all_of(SOURCE), *unpacked], source)
+    found.append("joins", exp.Join(this=exp.Table(this=call("JSON_EACH", array), alias=_alias(_RESULTS)), kind="CROSS"))
     return found

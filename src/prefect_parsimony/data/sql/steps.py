@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from prefect_parsimony.data.sql.values import Sql
 
-_SMALL, _MOST_REPEATED = 4, 32  # in operations
+# In operations. A large statement repeats more, since its names could outnumber the columns that a database allows.
+_SMALL, _MOST_REPEATED, _LARGE_STATEMENT = 4, 32, 2_000
+_READING = {"as number": 4, "as days": 8, "as text": 8}
 _DEEPEST = 56  # entries on the parser's stack, of which SQLite has 100 before version 3.46
 _NESTING = {"case": 6, "switch": 6, "and": 5, "or": 5, "as number": 12, "as days": 20, "as text": 12, "indicator": 4}
 
 
 @dataclass(frozen=True, eq=False)
-class Steps:
+class SqlSteps:
     layers: list[list[Sql]]
     """The named values. Each needs only those of earlier layers."""
     last_use: dict[Sql, int]
@@ -21,18 +23,20 @@ class Steps:
     """Of the whole statement, in operations."""
 
     @classmethod
-    def of(cls, results: Iterable[Sql]) -> "Steps":
+    def of(cls, results: Iterable[Sql], *, names_columns: bool) -> "SqlSteps":
+        """PostgreSQL counts each mention of the table's own columns in a subquery against its limit on columns."""
         results = list(results)
         order = _in_order(results)
         uses = Counter([*results, *(argument for value in order for argument in value.arguments)])
         size, nesting, after, named = dict[Sql, int](), dict[Sql, int](), dict[Sql, int](), dict[Sql, int]()
-        written = 0
+        written, most = 0, _MOST_REPEATED if len(order) > _LARGE_STATEMENT else 2 * _SMALL
         for value in order:
             parts = value.arguments
-            size[value] = 1 + sum(size[part] for part in parts)
+            size[value] = _READING.get(value.operation, 1) + sum(size[part] for part in parts)
             nesting[value] = _nesting(value, [nesting[part] for part in parts])
             after[value] = max((after[part] for part in parts), default=0)
-            is_repeated = size[value] > _SMALL and (uses[value] - 1) * size[value] > _MOST_REPEATED
+            is_repeated = size[value] > _SMALL and (uses[value] - 1) * size[value] > most
+            is_repeated = is_repeated or (names_columns and value.operation == "column")
             if value.operation != "guarded" and (is_repeated or nesting[value] > _DEEPEST):
                 named[value], written = after[value], written + size[value]
                 size[value], nesting[value], after[value] = 1, 0, after[value] + 1

@@ -9,7 +9,7 @@ from prefect_parsimony.data.sql.values import Sql
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.glm.predictor import LinearPredictor
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.sql import Rows, WritesSql, linear
+from prefect_parsimony.engines.sql import SqlRows, WritesSql, linear
 
 _EPSILON = float(np.finfo(float).eps)
 _LARGEST_LOGIT = -float(np.log(_EPSILON))
@@ -29,12 +29,12 @@ def inverse_link(link: str, eta: Sql) -> Sql:
     return _INVERSES[link](eta)
 
 
-def fixed_predictor(fitted: LinearPredictor, rows: Rows) -> Sql:
+def fixed_predictor(fitted: LinearPredictor, rows: SqlRows) -> Sql:
     return linear(rows, fitted.design, fitted.scaling, fitted.kept, fitted.coefficients) + rows.offset
 
 
 class GlmSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, LinearPredictor)
         mean = inverse_link(fitted.family.link_name, fixed_predictor(fitted, rows))
         return [fn.exp(mean + fitted.log_variance / 2) if fitted.family.is_logged else mean]

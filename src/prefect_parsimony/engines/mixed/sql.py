@@ -15,7 +15,7 @@ from prefect_parsimony.engines.mixed.design import Groups
 from prefect_parsimony.engines.mixed.predictor import MixedPredictor
 from prefect_parsimony.engines.mixed.system import Conditional
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.sql import Inexpressible, Rows, WritesSql, linear
+from prefect_parsimony.engines.sql import Inexpressible, SqlRows, WritesSql, linear
 from prefect_parsimony.schema.formula.expressions import Call, Column
 
 _MOST_COVARIANCES = 100_000
@@ -32,7 +32,7 @@ class _SqlGroups:
 
 
 class MixedSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, MixedPredictor)
         family, factors, start = fitted.fixed.family, list[_SqlGroups](), 0
         for groups in fitted.groups:
@@ -53,7 +53,7 @@ class MixedSql(WritesSql):
         return [_marginal(family.link_name, eta, between, total(spreads)) if family.discrete else eta]
 
 
-def _level(groups: Groups, rows: Rows) -> Sql:
+def _level(groups: Groups, rows: SqlRows) -> Sql:
     codes = []
     for factor, names in zip(groups.term.factors, groups.names, strict=True):
         match factor.expression:
@@ -73,7 +73,7 @@ def _level(groups: Groups, rows: Rows) -> Sql:
     return among(np.arange(len(groups.members)), 0)
 
 
-def _columns(groups: Groups, rows: Rows) -> list[Sql]:
+def _columns(groups: Groups, rows: SqlRows) -> list[Sql]:
     return [
         linear(rows, own.design, own.scaling, own.kept, column) for own in groups.slopes for column in own.transform.T
     ]

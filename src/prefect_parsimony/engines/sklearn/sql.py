@@ -9,7 +9,7 @@ from prefect_parsimony.data.sql.values import Sql, of
 from prefect_parsimony.engines.categorical.sql import widened
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.sql import Inexpressible, Rows, WritesSql, linear
+from prefect_parsimony.engines.sql import Inexpressible, SqlRows, WritesSql, linear
 
 if TYPE_CHECKING:
     from prefect_parsimony.engines.sklearn.engine import FittedEstimator
@@ -23,7 +23,7 @@ LINEAR_ESTIMATORS = (
 
 
 class EstimatorSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         own, name = cast("FittedEstimator", fitted), model.estimator
         if name not in LINEAR_ESTIMATORS:
             raise Inexpressible(f"{name} is not one of scikit-learn's linear models")

@@ -12,7 +12,7 @@ from prefect_parsimony.engines.categorical.sql import widened
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.glm.sql import inverse_link
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.sql import Inexpressible, Rows, WritesSql
+from prefect_parsimony.engines.sql import Inexpressible, SqlRows, WritesSql
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
 from prefect_parsimony.engines.trees.fitting import ClassTrees, FittedTrees
 
@@ -20,7 +20,7 @@ MOST_LEAVES = 100_000
 
 
 class TreeSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, FittedTrees | ClassTrees)
         trees = _trees(fitted.ensemble, fitted.scaling, rows.design(fitted.design))
         if isinstance(fitted, FittedTrees):

@@ -282,7 +282,7 @@ class Inputs:
     def complete(self, sample: Sample) -> Flags:
         """The rows that have all that the model needs."""
         usable, evaluator = self._has_needed_columns(sample), Evaluator(sample.columns, self.design.learned)
-        for expression in self._strict_numbers:
+        for expression in self.strict_numbers:
             absent = gaps.gaps_in(evaluator.factor(expression))
             usable &= ~(absent.any(axis=1) if absent.ndim > 1 else absent)
         for own in self.label_factors:
@@ -293,8 +293,10 @@ class Inputs:
         return np.asarray(usable)
 
     @cached_property
-    def _strict_numbers(self) -> set[Expression]:
-        return {each for factor in _factors(self.design.blocks, filling=False) for each in self._numbers_in(factor)}
+    def strict_numbers(self) -> list[Expression]:
+        """What must be finite in every row."""
+        factors = _factors(self.design.blocks, filling=False)
+        return list(dict.fromkeys(each for factor in factors for each in self._numbers_in(factor)))
 
     @cached_property
     def needed(self) -> list[Column]:

@@ -15,7 +15,7 @@ from prefect_parsimony.data.sql.values import NULL, Inexpressible, Sql, all_of, 
 from prefect_parsimony.data.targets import Target
 from prefect_parsimony.data.times.timeline import opening_of
 from prefect_parsimony.engines.average.engine import Average
-from prefect_parsimony.engines.sql import Rows, means_of
+from prefect_parsimony.engines.sql import SqlRows, means_of
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.inputs import Inputs
 from prefect_parsimony.production.models.segmented import SegmentedModel
@@ -59,11 +59,15 @@ def _advice(model: StoredModel | SegmentedModel) -> str:
     return alternative(model.record if model.find_record else None, model.identity, tried)
 
 
-def _rows(inputs: Inputs) -> Rows:
+def _rows(inputs: Inputs) -> SqlRows:
     document = inputs.document
     labels = {name: inputs.training_labels(Column(name)) for name, kind in document.kinds.items() if kind == "label"}
     columns = SqlColumns(document.kinds, document.reading.missing, labels)
-    return Rows(columns, fn.finite(columns.number(document.job.exposure))) if document.job.exposure else Rows(columns)
+    return (
+        SqlRows(columns, fn.finite(columns.number(document.job.exposure)))
+        if document.job.exposure
+        else SqlRows(columns)
+    )
 
 
 def _joint(model: SegmentedModel, dialect: str) -> dict[str, Sql]:
@@ -93,8 +97,8 @@ def _results(model: StoredModel, dialect: str) -> dict[str, Sql]:
         raise DataError(model.why_unusable)
     _require_one_row(document, model.fitted.has_memory)
     exposure = (rows := _rows(inputs)).exposure
-    usable = all_of([exposure >= 0, *_conditions(inputs, rows, dialect)])
     means = means_of(document.model(), model.fitted, rows)
+    usable = all_of([exposure >= 0, *_conditions(inputs, rows, dialect)])
     if cap := document.cap:
         means = [fn.clip(mean.otherwise(math.inf), cap.low * exposure, cap.high * exposure) for mean in means]
     results = _named(document.target, [cases([(usable, fn.finite(mean, surely=True))]) for mean in means])
@@ -111,13 +115,14 @@ def _require_one_row(document: Document, has_memory: bool) -> None:
         raise Inexpressible(f"its time is made of the columns {' and '.join(parts_of(time))}, and not of one date")
 
 
-def _conditions(inputs: Inputs, rows: Rows, dialect: str) -> Iterator[Sql]:
+def _conditions(inputs: Inputs, rows: SqlRows, dialect: str) -> Iterator[Sql]:
     """What `Inputs.complete` asks of a row, and that it has no label that the model refuses."""
     design, document, columns = inputs.design, inputs.document, rows.columns
-    evaluator = SqlEvaluator(columns, design.learned)
+    evaluator = SqlEvaluator(columns, rows.learned | inputs.fixed.learned)
     needed = [*inputs.needed, *([Column(str(document.reading.time))] if document.forecast_origin else ())]
     yield from (~evaluator.is_missing(column) for column in needed)
-    yield rows.design(design).is_finite()
+    for expression in inputs.strict_numbers:
+        yield from (~fn.finite(column).is_null() for column in evaluator.numbers(expression))
     for own in inputs.label_factors:
         labels = evaluator.labels(own.factor.expression, design.levels[key_of(own.factor.expression)])
         if own.is_strict:
