@@ -91,9 +91,10 @@ def _cells(name: str, table: pd.DataFrame, escape: Callable[[str], str]) -> tupl
 
 
 def _for_a_journal(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the columns that repeat another, and without cross-validation if every candidate has a criterion."""
+    """Without the columns that tell nothing apart, and without cross-validation if every candidate has a criterion."""
     right_sides = table["formula"].str.partition("~")[2].str.strip()
     unneeded = ["formula"] if all(map(str.endswith, table["model"], right_sides)) else []
+    unneeded += ["family"] if table["family"].nunique() < 2 else []
     return table.drop(columns=[*unneeded, "cv_se", *(["cv", "status"] if (table["status"] == "ranked").all() else [])])
 
 

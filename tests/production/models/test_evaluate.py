@@ -6,8 +6,10 @@ import pytest
 from jobs import normal, spec_of, table, with_classes
 from pytest import approx
 from sklearn import metrics
+from worlds import succeed
 
 from prefect_parsimony import DataError, fit, load_model
+from prefect_parsimony.production.review.previous import Previous
 
 EVERY = with_classes(table(500))
 EARLY, LATE = EVERY[:300], EVERY[300:].reset_index(drop=True)
@@ -28,6 +30,15 @@ def test_benchmarks_are_saved_with_the_model_and_measured_on_the_same_rows(tmp_p
         assert "old" not in model.evaluate(LATE.drop(columns="z"))
     with pytest.raises(DataError, match="need the weights size"):
         model.evaluate(LATE.drop(columns="size"))
+
+
+def test_a_model_that_keeps_its_place_keeps_its_benchmarks():
+    old = {"name": "old", "formula": "y ~ v", "role": "benchmark"}
+    record, first = succeed(spec_of("y ~ x", old), EARLY)
+    second = succeed(spec_of("y ~ x", "y ~ x + z", old, approval="required"), EARLY, Previous(record, first.serving))[1]
+    assert [list(model.benchmarks) for model in (second.serving, second.pending)] == [["old"], ["old"]]
+    tables = second.serving.with_record(succeed(spec_of("y ~ x", "y ~ x + z"), EARLY)[0]).tables()
+    assert tables["candidates"].query("deployed").model.tolist() == ["y ~ x"] and "drivers" not in tables
 
 
 def test_an_exposure_and_trials():

@@ -91,6 +91,13 @@ def test_other_kinds_of_model():
     assert tree["coefficients"].empty and tree["drivers"].column[0] == "x"
 
 
+def test_hazard_ratios_have_their_base_levels():
+    times = FRAME.assign(days=FRAME.amount, died=FRAME.v > -1)
+    found = tables({"formula": "days ~ x + h + strata(g)", "family": "cox"}, frame=times, status="died")
+    x, h = np.exp(found["coefficients"].estimate)
+    assert found["ratios"].hazard_ratio.tolist() == approx([x, 1, h])
+
+
 def test_an_average_lists_its_parts():
     parts = [{"name": name, "formula": f"y ~ {name}", "role": "benchmark"} for name in "xz"]
     assert tables(*parts, {"average": ["x", "z"]})["parts"].to_numpy().tolist() == [["x", 0.5], ["z", 0.5]]

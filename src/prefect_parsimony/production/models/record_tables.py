@@ -68,13 +68,14 @@ def candidates_table(record: Record) -> pd.DataFrame:
         delta=ranked["criterion"] - ranked["criterion"].min(),
         cv=[each.cv.mean if each.cv else np.nan for each in record.candidates],
         cv_se=[each.cv.se if each.cv else np.nan for each in record.candidates],
+        family=pd.array([each.estimator or each.family for each in record.candidates], dtype="str"),
         status=status,
         chosen=table["model"] == record.chosen,
     ).sort_values(["delta", "cv"], kind="stable", ignore_index=True)
     table["cumulative_weight"] = table["weight"].cumsum()
     scores = ["k", "loglik", "criterion", "delta", "weight", "cumulative_weight", "cv", "cv_se"]
     name = f"q{field}" if label.startswith("q") else field
-    return table[["model", "formula", *scores, "status", "chosen"]].rename(columns={"criterion": name})
+    return table[["model", "formula", "family", *scores, "status", "chosen"]].rename(columns={"criterion": name})
 
 
 def _status(candidate: Candidate) -> str:
