@@ -16,6 +16,7 @@ from prefect_parsimony.schema.record.choice import Candidate
 from prefect_parsimony.schema.record.data import Response
 from prefect_parsimony.schema.record.explanation import Accuracy, Quality, Ranking
 from prefect_parsimony.schema.record.headline import stated_accuracy
+from prefect_parsimony.schema.record.measured import Measured
 from prefect_parsimony.schema.record.whole import merit
 
 
@@ -54,6 +55,8 @@ class Outline:
     quality: Quality | None
     usual_quality: Quality | None
     """The same measure under the spec's own folds."""
+    worse_on_holdout: Measured | None
+    is_average_ahead: bool
     is_in_force: bool
     """Whether the fit that the record describes is the one that predicts."""
     compared: int
@@ -126,6 +129,8 @@ class Outline:
             is_in_force=_is_in_force(record, chosen),
             quality=quality,
             usual_quality=usual if quality and usual and usual.measure == quality.measure else None,
+            worse_on_holdout=summary.worse_on_holdout(record, quality),
+            is_average_ahead=summary.is_average_ahead(record),
             holds=record.incumbent.holds if record.incumbent else [],
             compared=compared,
             shows_criterion=bool(record.steps and record.steps.delta and (is_ranked or not record.steps.one_se)),
@@ -191,7 +196,7 @@ def _sections(record: Record, asked: Collection[str], has_notes: bool) -> list[s
     has_others = len(record.candidates) > 1
     needed = {
         "candidates": has_others or not selected,
-        "trust": has_others and (record.confidence_set or record.stability or record.averaging),
+        "trust": has_others and (record.confidence_set or record.stability or summary.is_average_ahead(record)),
         "production": incumbent and (incumbent.action != "first" or incumbent.pending or incumbent.holds),
         "checks": has_notes,
         "review": False,

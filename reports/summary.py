@@ -5,6 +5,8 @@ import math
 from prefect_parsimony.reports.shortlist import rivals
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.choice import Candidate
+from prefect_parsimony.schema.record.explanation import Quality
+from prefect_parsimony.schema.record.measured import Measured
 
 ON_PAGE_ONE = 4
 """The drivers that page one names."""
@@ -43,6 +45,23 @@ def new_group_ratio(record: Record) -> float | None:
     if len(rises) != 1 or not misfit or not misfit.rmse:
         return None
     return math.sqrt(1 + max(rises[0], 0) / 2 / misfit.rmse / misfit.rmse)
+
+
+def worse_on_holdout(record: Record, quality: Quality | None) -> Measured | None:
+    """The headline's measure on the holdout, if all of its interval is worse than the headline."""
+    for held in record.holdout.measures if record.holdout else []:
+        if quality and held.name == quality.measure and held.low is not None and held.high is not None:
+            is_worse = held.low > quality.value if held.name == "mae" else held.high < quality.value
+            return held if is_worse else None
+    return None
+
+
+def is_average_ahead(record: Record) -> bool:
+    """Whether an average by Akaike weight predicts clearly better, and by half a percent of the loss or more."""
+    averaging = record.averaging
+    if not (averaging and averaging.better and averaging.gain and averaging.estimate):
+        return False
+    return averaging.gain.mean >= abs(averaging.estimate.mean) / 200
 
 
 def weakest_class(record: Record) -> tuple[str, float] | None:

@@ -9,7 +9,8 @@ from prefect_parsimony.cli import main
 from prefect_parsimony.reports import effects, forecasts, plots, render_html
 from prefect_parsimony.reports.worries import notes, on_page_one
 from prefect_parsimony.schema.messages import finding
-from prefect_parsimony.schema.record.basics import Finding
+from prefect_parsimony.schema.record.basics import Finding, Score
+from prefect_parsimony.schema.record.measured import Measured
 
 OPTIONAL = ".signoff, #review, #glossary"
 
@@ -73,3 +74,22 @@ def test_a_worry_concerns_the_chosen_model_and_its_use_and_no_warning_is_lost(fo
         changed = record.model_copy(update={"findings": [found], "steps": steps})
         assert on_page_one(changed) == ([found] if goal in goals else [])
         assert found in on_page_one(changed) + notes(changed)
+
+
+@pytest.mark.usefixtures("without_pictures")
+@pytest.mark.parametrize(("low", "is_worry"), [(0.7, False), (0.9, True)])
+def test_a_holdout_that_contradicts_the_headline_is_a_worry(text_of, low, is_worry):
+    record = records.explained()
+    holdout = record.holdout.model_copy(update={"measures": [Measured(name="mae", estimate=1.1, low=low, high=1.4)]})
+    html = render_html(record.model_copy(update={"holdout": holdout}))
+    assert "On 50 held-out rows the headline’s figure is 1.10" in text_of(html, ".verdict")
+    assert ("It did worse on the holdout" in text_of(html, ".worries")) == is_worry
+
+
+@pytest.mark.usefixtures("without_pictures")
+@pytest.mark.parametrize(("gain", "is_told"), [(0.0002, False), (0.05, True)])
+def test_an_average_is_mentioned_only_if_it_gains_enough_to_matter(text_of, gain, is_told):
+    record = records.full()
+    averaging = record.averaging.model_copy(update={"better": True, "gain": Score(mean=gain, se=gain / 3)})
+    html = render_html(record.model_copy(update={"averaging": averaging}))
+    assert ("predicts better" in text_of(html, "#trust")) == is_told

@@ -69,7 +69,6 @@ def test_the_figure_on_page_one_puts_each_candidate_on_the_right_side_of_both_ba
         ("candidates", "The criteria screened the candidates"),
         ("trust", "Of 3 candidates tested, 2 cannot be ruled out"),
         ("trust", "82% gave this very model"),
-        ("trust", "does not predict clearly better"),
         ("model", "0.7940 0.81 0.58 … 1.05 <0.001"),
         ("production", "“degree-2” waits for approval"),
         ("production", "numpy 2.2.0 → 2.3.1"),
@@ -96,7 +95,9 @@ def test_it_claims_neither_compliance_nor_equivalence():
 
 
 def test_labels_stay_text(text_of):
-    html = render_html(records.explained(lambda name: HOSTILE + name, title=HOSTILE, owner=HOSTILE, purpose=HOSTILE))
+    html = render_html(
+        records.explained(lambda name: HOSTILE + name, warnings=4, title=HOSTILE, owner=HOSTILE, purpose=HOSTILE)
+    )
     assert "<script" not in html
     assert "&amp;lt;" not in html
     for place in (

@@ -171,7 +171,6 @@ trust.columns: >-
 trust.few_halves: This job is too costly to repeat often enough to say how steady the choice is.
 trust.average_ahead: >-
   <b>An average of {count} models by Akaike weight predicts better,</b> gaining {gain} on unseen rows.
-trust.average_not_ahead: An average of {count} models by Akaike weight does not predict clearly better.
 trust.beats: "It beats a constant prediction: its loss is lower by {gain}."
 trust.does_not_beat: >-
   <b>These folds do not show it to be better than a constant prediction</b>, over which it gains {gain}.

@@ -27,9 +27,8 @@ forecast.last.coverage: Its {level} intervals held for {share} of the values.
 # Effects
 effects.title: What the model says
 effects.caption.plots: >-
-  <b>Effects over the whole range of each column; steeper means stronger.</b> The line is thick over the middle 95% of
-  the rows, and the grey bars show where the rows lie. A curve is least sure where they are low. The plots share one
-  scale unless a tail needs more room.
+  <b>Steeper means stronger.</b> The line is thick over the middle 95% of the rows, which the grey bars count. The plots
+  share one scale unless a tail needs more room.
 effects.caption.levels: >-
   <b>The average prediction for each label.</b> At most the 12 commonest are shown, and none with under 5 rows.
 effects.caption.shares: >-

@@ -23,6 +23,7 @@ front.caption.optimism: A search flatters what it finds, so such models’ losse
 front.caption.drivers: >-
   Bars show each column’s share of the importance. Figures are averages with the other columns unchanged, and need not
   show causes.
+front.caption.directions: The spec holds {count:column|columns} to one direction.
 front.caption.other_drivers: The model uses {count:more column|more columns}.
 front.more_findings: See “Findings” for {count} more.
 front.to_put_right: What to put right
@@ -126,6 +127,9 @@ caution.held: >-
   <b>The data are suspect.</b> Put them right and run again, or confirm that the change is real. What this page says of
   drivers and of the choice rests on them.
 caution.rivals: A close rival could be better. That the data cannot separate them does not make them equal.
+caution.worse_on_holdout: >-
+  <b>It did worse on the holdout.</b> The headline’s figure is {figure} there, and probably between {low} and {high}.
+  Check whether those rows differ from the rest.
 caution.unexplained: <b>It explains only {r2} of the variation,</b> so it says more about averages than about one row.
 caution.explains_none: <b>On the tested rows it explains none of the variation,</b> so do not rely on it for one row.
 caution.weak_ranking: >-

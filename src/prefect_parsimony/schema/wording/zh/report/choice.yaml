@@ -146,7 +146,6 @@ trust.halves: 用一半数据重复选择 {count} 次，其中 {share} 选中的
 trust.columns: 用一半数据重复选择 {samples} 次，模型的 {count} 列中有 {steady} 列在多数重复中被保留。一半数据所能支持的列少于全部数据。
 trust.few_halves: 该任务计算量太大，重复的次数不足以说明选择是否稳定。
 trust.average_ahead: <b>按 Akaike 权重对 {count} 个模型取平均，预测得更好，</b>在未见过的行上改进 {gain}。
-trust.average_not_ahead: 按 Akaike 权重对 {count} 个模型取平均，预测并不明显更好。
 trust.beats: 它优于常数预测：损失低 {gain}。
 trust.does_not_beat: <b>这些折未能证明它优于常数预测</b>，相对于常数预测的改进为 {gain}。
 trust.holdout.rows: 在任何学习之前，先留出了 {count} 行。

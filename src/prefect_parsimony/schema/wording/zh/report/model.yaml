@@ -19,7 +19,7 @@ forecast.last.coverage: 其 {level} 区间覆盖了 {share} 的实际值。
 
 # Effects
 effects.title: 模型说明了什么
-effects.caption.plots: <b>各列在其全部取值范围内的效应；越陡表示越强。</b>粗线对应中间 95% 的行，灰色条形表示各行的分布，条形越矮处曲线越不可靠。除非尾部需要更大的范围，各图的纵轴刻度相同。
+effects.caption.plots: <b>越陡表示效应越强。</b>粗线对应中间 95% 的行，灰色条形表示各行的分布。除非尾部需要更大的范围，各图的纵轴刻度相同。
 effects.caption.levels: <b>各类别的平均预测值。</b>最多列出最常见的 12 个，不足 5 行的不列。
 effects.caption.shares: <b>重要性是打乱某一列后{loss}的增量。</b>信息相互重叠的几列，各自显得可能比单独使用时更大或更小。
 effects.caption.kept: 第二个条形是用一半数据重复选择 {count} 次时，选用该列的比例。

@@ -21,6 +21,7 @@ front.caption.not_binding: "{criterion} 仅供参考，在此不起决定作用�
 front.caption.cv: "{loss}来自未参与拟合的行，其横线与阴影均为一个标准误。"
 front.caption.optimism: 搜索找到的模型得分偏于乐观，因此其损失已相应调高。
 front.caption.drivers: 条形表示各列在重要性中所占的份额。数字是其余各列不变时的平均值，未必反映因果关系。
+front.caption.directions: 配置规定了 {count} 列的效应方向。
 front.caption.other_drivers: 模型还用到另外 {count} 列。
 front.more_findings: 另有 {count} 条，见“发现”。
 front.to_put_right: 需要纠正的问题
@@ -109,6 +110,7 @@ stricter.alike: 这并不明显更大。
 # What to worry about
 caution.held: <b>数据可疑。</b>请更正后重新运行，或确认这一变化属实。本页关于预测因素和模型选择的内容都基于这些数据。
 caution.rivals: 接近的对手有可能更好：数据无法区分它们，并不表示它们同样好。
+caution.worse_on_holdout: <b>它在留出数据上表现较差。</b>标题中的数字在这些行上为 {figure}，很可能介于 {low} 与 {high} 之间。请检查这些行是否与其余的行不同。
 caution.unexplained: <b>它只解释了 {r2} 的变异，</b>因此更适合说明平均水平，而不是单独一行。
 caution.explains_none: <b>在受检的行上，它没有解释任何变异，</b>因此不要依靠它来预测单独一行。
 caution.weak_ranking: <b>它区分事件与非事件的能力较弱，</b>因此更适合说明平均水平，而不是单独一行。
