@@ -8,7 +8,7 @@ from prefect_parsimony.data.sql.values import Sql, all_of, cases, integer, looku
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.glm.sql import inverse_link
 from prefect_parsimony.engines.model import Model
-from prefect_parsimony.engines.sql import Rows, WritesSql, linear
+from prefect_parsimony.engines.sql import SqlRows, WritesSql, linear
 from prefect_parsimony.engines.survival.distributions import ERRORS
 from prefect_parsimony.engines.survival.predictors import AcceleratedPredictor, CoxPredictor
 from prefect_parsimony.engines.survival.strata import Strata
@@ -16,7 +16,7 @@ from prefect_parsimony.schema.formula.expressions import key_of
 
 
 class CoxSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, CoxPredictor)
         hazard = fn.exp(
             fn.clip(linear(rows, fitted.design, fitted.scaling, fitted.kept, fitted.coefficients), -300, 300)
@@ -26,7 +26,7 @@ class CoxSql(WritesSql):
 
 
 class AcceleratedSql(WritesSql):
-    def sql(self, model: Model, fitted: Fitted, rows: Rows) -> list[Sql]:
+    def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, AcceleratedPredictor)
         location, link = (
             linear(rows, fitted.design, fitted.scaling, fitted.kept, fitted.coefficients),
@@ -35,7 +35,7 @@ class AcceleratedSql(WritesSql):
         return [inverse_link(link, (math.log(time) - location) * float(1 / fitted.scale)) for time in fitted.times]
 
 
-def _stratum(strata: Strata, rows: Rows) -> Sql:
+def _stratum(strata: Strata, rows: SqlRows) -> Sql:
     """Its position, or -1. A missing or rare label takes the level that training gave those."""
     design, positions = strata.design, []
     for expression in users_of(design.blocks):

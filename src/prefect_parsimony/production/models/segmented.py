@@ -1,7 +1,7 @@
 """A model for each segment, used as one."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.reading.cells import Cells, match_headers
+from prefect_parsimony.data.reading.cells import Cells, match_headers, spell
 from prefect_parsimony.data.reading.labels import read_labels
+from prefect_parsimony.data.reading.records import records_in
 from prefect_parsimony.data.reading.sources import read_cells, read_every_row
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.production.models import new_data
@@ -157,6 +158,12 @@ class SegmentedModel(FittedModel):
     def apply(self, data: Source, level: float | None = None, *, why: Why | None = None, **reading: Any) -> Predictions:
         """Each row goes to its segment's model, and is blank if that has none. Raises `DataError` if all are."""
         check_level(level)
+        if not reading and (records := records_in(data)) and (label := self._only_segment(records)):
+            findings = list[Finding]()
+            tables, outside = self._each(
+                {label: records}, lambda model, own: model.apply(own, level, why=why), findings
+            )
+            return Predictions(tables[label], outside, tuple(findings), records, ())
         rows = self._share_out(data, reading)
         tables, outside = self._each(
             rows.frames, lambda model, frame: model.apply(frame, level, why=why), rows.findings
@@ -167,6 +174,13 @@ class SegmentedModel(FittedModel):
         if isinstance(data, pd.DataFrame):
             table = table.set_axis(data.index)
         return Predictions(table, outside, tuple(rows.findings), rows.cells.frame, rows.cells.paths)
+
+    def _only_segment(self, records: Sequence[Mapping[str, Any]]) -> str | None:
+        """That of one record, which then needs no table, if it is spelled as a segment whose model can predict."""
+        label = spell(records[0].get(self.by)) if len(records) == 1 else None
+        if label is None or label not in self.loaders:
+            return None
+        return label if (own := self.segment(label)).fitted and not own.inputs.needs_other_rows else None
 
     def look_ahead(self, future: Source | None, level: float, *, marked: bool = False, **reading: Any) -> Predictions:
         """The next times of every segment or, given `future`, of the segments that it has.
