@@ -76,7 +76,7 @@ class FoundEts(NamedTuple):
 
     def to(self, values: Floats, regressors: Floats) -> SeriesEstimate:
         earlier, state = self.earlier, self.earlier.state
-        assert earlier.likelihood and isinstance(state, Smoothing)
+        assert earlier.likelihood and earlier.k and isinstance(state, Smoothing)
         later, (loglik, basis) = values[len(earlier.fitted.mean) :], earlier.likelihood
         (mean, sd), last = state.run(later)
         known = np.isfinite(later)

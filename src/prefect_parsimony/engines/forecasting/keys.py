@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from prefect_parsimony.engines.keys import BuiltInKeys
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from prefect_parsimony.schema.spec.candidates import CandidateSpec
 
 LONGEST_ETS_SEASON = 400
+USUAL_NETWORK = "amazon/chronos-2"
 ETS_CODE = re.compile("([AMZ])(N|Ad|A|Z)([NAMZ])")
 
 
@@ -92,3 +93,30 @@ class ThetaKeys(SeriesKeys):
 
     theta: Literal[True]
     """Exponential smoothing with half the linear trend, on the seasonally adjusted series."""
+
+
+class StructuralKeys(SeriesKeys):
+    called = "a structural model"
+    engine_path = "forecasting.engine:StructuralEngine"
+    has_formula = None
+
+    structural: Literal[True]
+    """A level, a trend, up to two seasons and special days. A formula gives regressors."""
+
+
+class PretrainedKeys(SeriesKeys):
+    called = "a pretrained model"
+    engine_path = "forecasting.engine:PretrainedEngine"
+    takes = frozenset()
+
+    pretrained: str
+    """A Chronos-2 model on the Hugging Face Hub, such as amazon/chronos-2. It is downloaded when it is first fitted."""
+    revision: str | None = Field(None, pattern=r"^\w[\w.-]*$")
+    """Its commit, tag or branch. By default the latest, whose commit the stored model keeps."""
+
+    @field_validator("pretrained", mode="before")
+    @classmethod
+    def _is_a_name(cls, name: Any) -> Any:
+        if not (isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name, re.ASCII)):
+            raise ValueError(f"write the model's owner and name, as in {USUAL_NETWORK}.")
+        return name

@@ -30,6 +30,9 @@ class State(ABC):
     def run(self, values: Floats) -> tuple[ForecastMoments, Self]:
         """The one-step forecasts of the next values, which are NaN at gaps, and the state after them."""
 
+    def after(self, values: Floats) -> Self:
+        return self.run(values)[1]
+
 
 @dataclass(frozen=True, eq=False)
 class SeriesEstimate:
@@ -38,7 +41,7 @@ class SeriesEstimate:
     fitted: ForecastMoments
     """One step ahead. NaN for the values that only start the model."""
     form: str
-    k: int
+    k: int | None
     parameters: dict[str, float]
     likelihood: Likelihood | None = None
     effects: Floats = field(default_factory=lambda: np.zeros(0))

@@ -7,14 +7,18 @@ from scipy import special
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.targets.cap import are_shares
 from prefect_parsimony.evaluation.backtest import Backtest
+from prefect_parsimony.evaluation.intervals.counts import are_small_counts, whole_bounds
 from prefect_parsimony.evaluation.intervals.precision import Precision, WeightColumn, are_known, can_follow
 from prefect_parsimony.evaluation.prediction import Prediction
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.record.basics import Part
 
 _PRIOR_ERRORS = 4.0
 """The errors' worth of trust in a model's own standard deviation, or in exponents of one half."""
 _LARGEST_RATIO = 8.0
 """Of an error to a model's own standard deviation. A later fit has seen that surprise, and is wider for it already."""
+_TAILS = np.array([3.0, 5.0, 9.0])
+_CLEARLY_HEAVY = 1.0  # the gain in log-likelihood over the normal
 
 
 class Spread(Part):
@@ -22,6 +26,10 @@ class Spread(Part):
     """On the model's own standard deviation or, without one, on steps ** growth * size ** power."""
     freedom: float
     is_own: bool
+    tails: float | None = None
+    """The degrees of freedom of errors with heavy tails. The factor is then that on a normal 80% interval."""
+    is_whole: bool = False
+    """The responses are small counts, and so are the ends of an interval."""
     growth: float = 0.0
     power: float = 0.0
     floor: float = 1.0
@@ -64,10 +72,36 @@ def _learn(backtest: Backtest, training: Floats, among: Flags, errors: Floats) -
         spread = _with_shape(spread, errors, prediction.mean[among], backtest.ahead[among], count)
     scale = np.maximum(_scale(spread, prediction, backtest.ahead)[among], 1e-300)
     ratios = errors / (np.maximum(scale, np.abs(errors) / _LARGEST_RATIO) if spread.is_own else scale)
-    factor = float(np.sqrt((count * np.mean(ratios**2) + prior) / (count + prior)))
-    return spread.model_copy(
-        update={"factor": factor, "freedom": count + prior, "most": 1.0 if are_shares(training) else None}
-    )
+    is_shaped = spread.is_own and not before_format(3)
+    is_whole = is_shaped and are_small_counts(training)
+    square, tails = _square_and_tails(ratios, count) if is_shaped and not is_whole else (np.mean(ratios**2), None)
+    factor = float(np.sqrt((count * square + prior) / (count + prior)))
+    shape = {"tails": tails, "is_whole": is_whole, "most": 1.0 if are_shares(training) else None}
+    return spread.model_copy(update={"factor": factor, "freedom": count + prior} | shape)
+
+
+def _square_and_tails(ratios: Floats, count: float) -> tuple[float, float | None]:
+    """Student's t by maximum likelihood, for `count` errors' worth, unless the normal fits about as well.
+
+    A few large errors would otherwise widen an 80% interval far too much, and a 99% one too little.
+    """
+    squares, freedom = ratios**2, _TAILS[:, None]
+    if not (normal := float(squares.mean())) > 1e-12:
+        return normal, None
+    scales = np.full_like(freedom, normal)
+    for _ in range(12):
+        weights = 1 / (freedom + squares / scales)
+        scales = (weights @ squares / weights.sum(axis=1))[:, None].clip(normal / 25)
+    constants = -special.betaln(_TAILS / 2, 0.5) - np.log(_TAILS * scales[:, 0]) / 2
+    fits = constants - (_TAILS + 1) / 2 * np.log1p(squares / (freedom * scales)).mean(axis=1)
+    if count * (fits[best := fits.argmax()] + np.log(2 * np.pi * np.e * normal) / 2) < _CLEARLY_HEAVY:
+        return normal, None
+    return float(scales[best, 0] * _widening(_TAILS[best]) ** 2), float(_TAILS[best])
+
+
+def _widening(tails: float) -> float:
+    """Of a t distribution's 80% interval, over the normal's."""
+    return float(special.stdtrit(tails, 0.9) / special.ndtri(0.9))
 
 
 def bounds(
@@ -88,6 +122,8 @@ def _bounds(
     """A model's own interval is stretched about its median, and so keeps its skew."""
     upper, mean = (1 + level) / 2, prediction.mean
     reach = factors * spread.factor * special.stdtrit(spread.freedom, upper)
+    if tails := spread.tails:
+        reach = reach * special.stdtrit(tails, upper) / special.ndtri(upper) / _widening(tails)
     if spread.is_own and prediction.quantile:
         median, stretch = prediction.quantile(0.5), reach / special.ndtri(upper)
         low, high = (median + stretch * (prediction.quantile(tail) - median) for tail in (1 - upper, upper))
@@ -96,6 +132,8 @@ def _bounds(
         low, high = mean - half, mean + half
     if spread.most:
         high = np.where(mean > spread.most, high, np.minimum(high, spread.most))
+    if spread.is_whole:
+        return whole_bounds(mean, low, high, level)
     return (low if spread.least is None else np.maximum(low, np.minimum(mean, spread.least))), high
 
 
