@@ -32,7 +32,7 @@ from prefect_parsimony.selection.work.runners import Runner
 CASES = {
     f"{engine}-{name}": case | {"engine": engine}
     for engine in BUILT_IN
-    if engine != "pooled"  # it needs `by`, and R has no such model
+    if engine not in ("pooled", "structural", "pretrained")  # R has no such models
     for name, case in json.loads(Path(__file__).with_name("references").joinpath(f"{engine}.json").read_text()).items()
 }
 ONE_EACH = {case["engine"]: name for name, case in reversed(CASES.items())}

@@ -11,6 +11,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints, Values
 from prefect_parsimony.data.responses import Responses
 from prefect_parsimony.data.targets import Number, Target
+from prefect_parsimony.data.times.cycles import SeriesCalendar
 from prefect_parsimony.schema.formula.expressions import Column
 
 
@@ -43,6 +44,8 @@ class ForecastContext:
     """The spec has a horizon, so each fold is one block."""
     responses: Responses | None = field(default=None, repr=False)
     """Of the whole table. Only those up to a block's origin are ever asked for."""
+    calendar: SeriesCalendar | None = None
+    """Set where the times are dates that keep a step."""
     tested: TestedSteps | None = None
     """Set where an automatic search may be carried from the first origin through the later ones."""
     fits: dict[tuple[str, Stamp], Any] = field(default_factory=dict, repr=False)

@@ -18,6 +18,8 @@ BUILT_IN = {
     "arima": "prefect_parsimony.engines.forecasting.keys:ArimaKeys",
     "ets": "prefect_parsimony.engines.forecasting.keys:EtsKeys",
     "theta": "prefect_parsimony.engines.forecasting.keys:ThetaKeys",
+    "structural": "prefect_parsimony.engines.forecasting.keys:StructuralKeys",
+    "pretrained": "prefect_parsimony.engines.forecasting.keys:PretrainedKeys",
     "pooled": "prefect_parsimony.engines.pooled.keys:PooledKeys",
     "mixed": "prefect_parsimony.engines.mixed.keys:MixedKeys",
     "zero_inflated": "prefect_parsimony.engines.zero_inflated.keys:ZeroInflatedKeys",

@@ -59,6 +59,8 @@ MEANINGS = {
     "small-sample": "There are under 100 rows. Read the choice as provisional.",
     "known-in-advance": "Forecasts were tested with actual future values of predictors. Lag any that you will not "
     "know.",
+    "pretrained": "A pretrained model may have met a public series in its training, which makes its tested errors too "
+    "small.",
     "short-series": "The series allows few tests. Read the errors as rough, or shorten `horizon`.",
     "duplicate-model": "One model is listed twice, and counts twice in the weights.",
     "response-support": "A candidate fails because its family cannot have these responses. A class that is too rare, "

@@ -82,6 +82,8 @@ class DataSpec(Section):
     """Add up the response over each such step, so that a log becomes a series. A step without a row is zero."""
     season: int | None = Field(None, ge=1, le=limits.LAG_STEPS)
     """The steps in one season, or 1 for none. By default it follows from the step between dates."""
+    holidays: str | None = Field(None, min_length=1)
+    """Whose public holidays a forecast allows for, with the days around them: a code such as `US` or `DE-BY`."""
     outliers: Literal["set_aside", "keep"] = "set_aside"
     """What a forecast does with a wildly wrong response, and with a last period that looks incomplete."""
     dates: Names = ()

@@ -370,6 +370,8 @@ class Spec(Section):
         if not self.data.time and (self.horizon or self.data.season):
             key = "horizon" if self.horizon else "data.season"
             raise ValueError(f"`{key}` counts steps of time, so it needs `data.time`.")
+        if self.data.holidays and not self.horizon:
+            raise ValueError("`data.holidays` is for a forecast, so it needs `horizon`.")
         if self.hierarchy and not (self.by and self.horizon):
             raise ValueError("`hierarchy` groups the series of a forecast, so it needs `by` and `horizon`.")
         if self.hierarchy and len({*self.hierarchy, self.by, self.data.time}) < len(self.hierarchy) + 2:

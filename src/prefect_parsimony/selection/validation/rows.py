@@ -14,6 +14,7 @@ from prefect_parsimony.data.reading.cells import spell
 from prefect_parsimony.data.responses import Responses
 from prefect_parsimony.data.sample import ForecastContext, Sample
 from prefect_parsimony.data.targets import Target
+from prefect_parsimony.data.times.cycles import calendar_of
 from prefect_parsimony.data.times.steps import are_weekdays
 from prefect_parsimony.data.times.timeline import Timeline
 from prefect_parsimony.engines.protocols import FitsSeries
@@ -133,8 +134,14 @@ class AllRows:
         if timeline and forecasts(spec):
             season = timeline.season_given(spec.data.season)
             responses = Responses.of(sample.series, timeline.whole_steps, np.where(timeline.known, y, np.nan))
+            calendar = calendar_of(timeline, spec.data.holidays)
             context = ForecastContext(
-                spec.response, spec.horizon or 1, season, sets_folds=bool(spec.horizon), responses=responses
+                spec.response,
+                spec.horizon or 1,
+                season,
+                sets_folds=bool(spec.horizon),
+                responses=responses,
+                calendar=calendar,
             )
             sample = replace(sample, step=timeline.whole_steps, context=context)
         exclusions = _with_future(spec, sample, [*_role_exclusions(spec, sample), *exclusions])

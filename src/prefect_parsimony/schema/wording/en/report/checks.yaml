@@ -75,6 +75,7 @@ check.rare-reference: Size of reference levels
 check.series-gaps: Gaps in the series
 check.short-series: Length of the series
 check.known-in-advance: Predictors known in advance
+check.pretrained: Pretrained model
 check.narrow-intervals: Coverage of the intervals
 check.summed: Sums of a log
 check.series-changed: Closed and new series

@@ -75,6 +75,7 @@ check.rare-reference: 参照水平的样本量
 check.series-gaps: 序列中的缺口
 check.short-series: 序列长度
 check.known-in-advance: 预先已知的预测变量
+check.pretrained: 预训练模型
 check.narrow-intervals: 区间的覆盖率
 check.summed: 日志的汇总
 check.series-changed: 已关闭的序列与新序列
