@@ -4,6 +4,7 @@ import numpy as np
 
 from prefect_parsimony.data.reading import periods
 from prefect_parsimony.data.reading.table import TypedColumn
+from prefect_parsimony.data.times.occasions import require_holidays
 from prefect_parsimony.init import timing
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import take_predictors
@@ -12,7 +13,9 @@ from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.spec.data import DataSpec
 
 
-def plan_forecast(found: Survey, columns: dict[str, TypedColumn], outcome: TypedColumn, horizon: int) -> None:
+def plan_forecast(
+    found: Survey, columns: dict[str, TypedColumn], outcome: TypedColumn, horizon: int, holidays: str | None = None
+) -> None:
     if outcome.kind != "number" or "exposure" in found.roles:
         raise DataError(f"`init` forecasts a number without an exposure. Leave --horizon out for {found.response}.")
     found.guess = ResponseGuess(("gaussian",), "gaussian", f"is forecast {horizon:,} steps ahead")
@@ -30,5 +33,7 @@ def plan_forecast(found: Survey, columns: dict[str, TypedColumn], outcome: Typed
     found.series, found.season = timing.describe(
         found.response, outcome.values, columns, found.roles, found.predictors, horizon
     )
+    if holidays:
+        require_holidays(holidays, found.series.calendar)
     lost = found.series.lost
     found.max_dropped = min(np.floor(lost * 20 + 1) / 20, 1) if lost > DataSpec().max_dropped else None

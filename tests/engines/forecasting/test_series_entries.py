@@ -9,6 +9,7 @@ from jobs import normal
 from pytest import approx
 
 from prefect_parsimony import Spec, SpecError, fit, select
+from prefect_parsimony.data.times.cycles import SeriesCalendar
 from prefect_parsimony.evaluation.blocks import in_blocks
 from prefect_parsimony.init.series import SeriesPlan, candidates
 from prefect_parsimony.selection.procedure import prepare
@@ -31,6 +32,7 @@ def job(*entries, **keys):
         ({"arima": "auto", "seasonal": [0, 1, 1]}, "chooses the seasonal orders"),
         ({"arima": [0, 2, 1], "drift": True}, "remove a drift"),
         ({"arima": "auto", "formula": "y ~ lag(y, 1)"}, "Take its lags out"),
+        ({"pretrained": "../weights"}, "owner and name"),
         ({"ets": "MMN"}, "as in AAdN"),
         ({"ets": "MNN", "family": "lognormal"}, "A in place of M"),
         ({"ets": "AAM"}, "Write MAM"),
@@ -85,14 +87,16 @@ def test_a_series_that_was_never_negative_is_not_forecast_below_zero():
     assert fit(job({"ets": "AAN"}), falling).forecast().prediction.tolist() == approx([0.5, 0, 0], abs=0.1)
 
 
-def test_init_lets_the_average_stand_on_a_short_series_and_adds_the_year_to_a_daily_one():
-    def competing(series):
-        return {each["name"]: each.get("formula") for each in candidates(series) if "role" not in each}
+def test_init_lets_the_average_stand_for_months_and_the_structural_model_for_days():
+    def competing(series, pretrained=False):
+        return {each.pop("name"): each for each in candidates(series, pretrained) if "role" not in each}
 
-    monthly = SeriesPlan("y", "date", 12, 12, False, None, 0.0, np.arange(96.0), 96, [])
-    assert competing(monthly) == {"average": None}
-    assert competing(replace(monthly, season=7, is_daily=True, shortest=800, predictors=["price"])) == {
-        **dict.fromkeys(["ets", "arima", "average"]),
-        "calendar": 'y ~ fourier(date, "year", K = 4)',
-        "regression": 'y ~ fourier(date, "year", K = 4) + price',
+    monthly = SeriesPlan("y", 12, 12, SeriesCalendar(30.4), 0.0, np.arange(96.0), [])
+    assert competing(monthly).keys() == {"average"}
+    assert competing(monthly)["average"]["average"] == ["ets", "arima", "theta", "structural"]
+    daily = replace(monthly, season=7, calendar=SeriesCalendar(1, (365.25,)))
+    assert competing(replace(daily, predictors=["price"])) == {
+        "structural": {"structural": True},
+        "regression": {"structural": True, "formula": "y ~ price"},
     }
+    assert competing(daily, pretrained=True)["average"]["average"] == ["structural", "pretrained"]

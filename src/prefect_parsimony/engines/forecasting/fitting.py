@@ -1,6 +1,7 @@
 """A fitted model of one series: its state at the last response that it has seen, and its forecasts from there."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from scipy import special
@@ -10,6 +11,7 @@ from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.examination import Examination
 from prefect_parsimony.engines.fitted import Fitted, NamedEstimate, Stored
+from prefect_parsimony.engines.forecasting.special_days import SpecialDays
 from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate, State
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
@@ -22,6 +24,7 @@ from prefect_parsimony.schema.messages import statement
 from prefect_parsimony.schema.record.trust import ChosenModel, Coefficient, Diagnostics
 
 _FEWEST_TO_CHECK = 20
+_DAYS_SHOWN = 12
 
 
 def on_steps(values: Floats, places: Ints) -> Floats:
@@ -44,6 +47,7 @@ class SeriesFit(Fitted):
     """No response that it has seen was below zero, and so no forecast is."""
     estimate: SeriesEstimate | None = None
     """Only a fresh fit has it."""
+    special_days: SpecialDays | None = None
 
     has_memory = True
 
@@ -59,7 +63,10 @@ class SeriesFit(Fitted):
         return self._prediction(ForecastMoments(mean, sd), sample.y)
 
     def after(self, rows: Sample) -> "SeriesFit":
-        return self._run(rows)[1]
+        if not len(rows := rows.take(np.asarray(rows.step) > self.origin)):
+            return self
+        with np.errstate(all="ignore"):
+            return self._moved(rows, self.state.after(self._laid_out(rows)))
 
     def forecast(self, rows: Sample) -> Prediction:
         """One step ahead, a stretch without gaps is a single pass of the filter."""
@@ -80,7 +87,8 @@ class SeriesFit(Fitted):
 
     def store(self) -> Stored:
         kept = {"origin": self.origin, "effects": self.effects, "stays_positive": self.stays_positive}
-        return Stored({"series": kept | {"state": asdict(self.state)}})
+        days = {"special_days": vars(self.special_days)} if self.special_days else {}
+        return Stored({"series": kept | {"state": vars(self.state)} | days})
 
     def forms(self, model: Model) -> dict[str, str]:
         return {model.name: self.estimate.form} if self.estimate else {}
@@ -121,7 +129,9 @@ class SeriesFit(Fitted):
             Coefficient(term=name, estimate=value, standardised=value * sds[name])
             for _, name, value in self.estimates()
         ]
-        parameters = self.estimate.parameters | {"sigma": self.state.sigma}
+        parameters = self.estimate.parameters | ({"sigma": self.state.sigma} if len(means) else {})
+        days = self.special_days.effects.items() if self.special_days else ()
+        parameters |= {name: effect for name, effect in islice(days, _DAYS_SHOWN) if effect}
         return Examination(
             ChosenModel(coefficients=coefficients, parameters=parameters, diagnostics=plots), found, checked
         )
@@ -131,9 +141,10 @@ class SeriesFit(Fitted):
         return np.log(np.where(rows.y > 0, rows.y, np.nan)) if self.in_logs else rows.y
 
     def _explained(self, rows: Sample) -> Floats:
-        if not self.effects:
-            return np.zeros(len(rows))
-        return np.asarray(self.design.matrix(rows)[:, self.design.intercept :] @ self.effects)
+        explained = self.special_days.on(np.asarray(rows.clock)) if self.special_days else np.zeros(len(rows))
+        if self.effects:
+            explained = explained + self.design.matrix(rows)[:, self.design.intercept :] @ self.effects
+        return explained
 
     def _innovations(self, sample: Sample) -> Floats:
         assert self.estimate
@@ -141,15 +152,19 @@ class SeriesFit(Fitted):
         return np.asarray((self._modelled(sample) - mean) / sd)
 
     def _run(self, rows: Sample) -> tuple[ForecastMoments, "SeriesFit"]:
-        """For the rows after the origin."""
-        if not len(rows := rows.take(np.asarray(rows.step) > self.origin)):
-            return ForecastMoments(np.zeros(0), np.zeros(0)), self
-        places, explained = np.asarray(rows.step) - self.origin - 1, self._explained(rows)
+        """For rows after the origin."""
+        places = np.asarray(rows.step) - self.origin - 1
         with np.errstate(all="ignore"):
-            (mean, sd), state = self.state.run(on_steps(self._modelled(rows) - explained, places))
-        origin, stays_positive = self.origin + int(places[-1]) + 1, self.stays_positive and not (rows.y < 0).any()
-        after = replace(self, state=state, origin=origin, stays_positive=stays_positive, estimate=None)
-        return ForecastMoments(mean[places] + explained, sd[places]), after
+            (mean, sd), state = self.state.run(self._laid_out(rows))
+        return ForecastMoments(mean[places] + self._explained(rows), sd[places]), self._moved(rows, state)
+
+    def _laid_out(self, rows: Sample) -> Floats:
+        """What the state sees of rows after the origin."""
+        return on_steps(self._modelled(rows) - self._explained(rows), np.asarray(rows.step) - self.origin - 1)
+
+    def _moved(self, rows: Sample, state: State) -> "SeriesFit":
+        origin, stays_positive = int(np.asarray(rows.step)[-1]), self.stays_positive and not (rows.y < 0).any()
+        return replace(self, state=state, origin=origin, stays_positive=stays_positive, estimate=None)
 
     def _prediction(self, moments: ForecastMoments, y: Floats) -> Prediction:
         centre, sd = moments

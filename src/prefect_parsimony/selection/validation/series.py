@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.sample import Sample, TestedSteps
+from prefect_parsimony.data.times.occasions import require_holidays
 from prefect_parsimony.data.times.timeline import Timeline, spell_time
+from prefect_parsimony.engines.forecasting.keys import PretrainedKeys, SeriesKeys
 from prefect_parsimony.evaluation.blocks import fed_back
 from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
-from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.spec import Spec
 
@@ -53,6 +55,12 @@ def inspect_series(spec: Spec, sample: Sample, folds: Folds, loss: Loss, set_asi
     """
     assert sample.step is not None and sample.context
     horizon = sample.context.horizon
+    if spec.data.holidays:
+        require_holidays(spec.data.holidays, sample.context.calendar)
+        if not any(issubclass(entry.keys_type, SeriesKeys) for entry in spec.candidates):
+            raise SpecError("data.holidays: only a model of the series uses them. Add `{structural: true}`.")
+    if networks := [keys.pretrained for entry in spec.candidates if isinstance(keys := entry.own_keys, PretrainedKeys)]:
+        yield finding("note", "pretrained", names=listing(networks))
     has_values = sample.target.has_intervals
     if fed_back(sample) and not (has_values and loss.needs == "mean"):
         cause = f"give {loss.name} no distribution" if has_values else "cannot stand in for an outcome"
