@@ -11,6 +11,7 @@ from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
+_FOR_FORECASTS = ("sum_by", "hierarchy", "holidays", "pretrained")
 _ROLES = ("group", "time", "exposure", "weights", "by")
 
 
@@ -29,6 +30,8 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--horizon", metavar="H", type=int, help="forecast this many steps ahead")
     parser.add_argument("--sum-by", metavar="STEP", help="add a log up by hour, day, week, month, quarter or year")
     parser.add_argument("--hierarchy", metavar="COLUMN,COLUMN", help="columns that group the series, for their totals")
+    parser.add_argument("--holidays", metavar="CODE", help="allow for these public holidays, as in US or DE-BY")
+    parser.add_argument("--pretrained", action="store_true", help="add Chronos-2 to the forecast; it needs an extra")
     parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
     parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
     parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
@@ -54,10 +57,10 @@ def handle(arguments: argparse.Namespace) -> int:
         raise SpecError(f"--horizon counts steps, from 1 to {limits.HORIZON:,}.")
     if arguments.horizon and arguments.weights:
         raise SpecError("A model of a series takes no weights. Leave --weights or --horizon out.")
-    if (arguments.sum_by or arguments.hierarchy) and not arguments.horizon:
-        raise SpecError("--sum-by and --hierarchy are for forecasts, so pass --horizon too.")
+    if not arguments.horizon and (option := next((key for key in _FOR_FORECASTS if getattr(arguments, key)), "")):
+        raise SpecError(f"--{option.replace('_', '-')} is for forecasts, so pass --horizon too.")
     hierarchy = arguments.hierarchy.split(",") if arguments.hierarchy else []
-    options = DataSpec.checked({"sum_by": arguments.sum_by} | reading_keys(arguments))
+    options = DataSpec.checked({"sum_by": arguments.sum_by, "holidays": arguments.holidays} | reading_keys(arguments))
 
     from prefect_parsimony.init.candidates import Wishes
     from prefect_parsimony.init.directions import directions_of
@@ -69,7 +72,9 @@ def handle(arguments: argparse.Namespace) -> int:
     found = survey(arguments.data, arguments.response, options, given, arguments.horizon, arguments.classes, hierarchy)
     source = source_of(arguments.data, out.parent, is_database=bool(options.query))
     name = name_for(redact(arguments.data), found.response) if out.stem == Path(DEFAULT_OUT).stem else None
-    wishes = Wishes(arguments.goal, arguments.interpretable, directions_of(arguments.monotone or (), found))
+    wishes = Wishes(
+        arguments.goal, arguments.interpretable, directions_of(arguments.monotone or (), found), arguments.pretrained
+    )
     text = spec_text(found, source.keys, options, wishes, name)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

@@ -28,11 +28,12 @@ class Wishes:
     goal: str = "predict"
     interpretable: bool = False
     monotone: Mapping[str, str] = field(default_factory=dict)
+    pretrained: bool = False
 
 
 def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
     if found.series:
-        yield from map(entry, series.candidates(found.series))
+        yield from map(entry, series.candidates(found.series, wishes.pretrained))
         return
     if not found.predictors:
         for family in _families(found, wishes):

@@ -45,7 +45,7 @@ def survey(
     found.codes = [name for name, column in columns.items() if _is_padded(column) and name not in table.given.values()]
     columns |= {name: table.as_labels(name) for name in found.codes}
     if horizon:
-        plan_forecast(found, columns, outcome, horizon)
+        plan_forecast(found, columns, outcome, horizon, options.holidays)
         if hierarchy and "by" not in found.roles:
             raise DataError("--hierarchy groups several series. Name the column that tells them apart with --by.")
         found.hierarchy = hierarchy

@@ -10,6 +10,7 @@ import scipy
 from prefect_parsimony.data.reading import dates, periods
 from prefect_parsimony.data.reading.table import TypedColumn
 from prefect_parsimony.data.reading.wide import reshaping_advice
+from prefect_parsimony.data.times.cycles import calendar_of
 from prefect_parsimony.data.times.timeline import SLACK, Timeline
 from prefect_parsimony.init import names
 from prefect_parsimony.init.series import SeriesPlan
@@ -131,15 +132,12 @@ def describe(
             terms.append(f"lag({quote(name)}, {horizon})")
     series = SeriesPlan(
         response=quote(response),
-        time=quote(named["time"]),
         horizon=horizon,
         season=stated or timeline.season,
-        is_daily=timeline.span in ((86_400, "second"), (1, "weekday")),
-        days_in_a_week=_days_in_a_week(timeline),
+        calendar=calendar_of(timeline),
         lost=float(lost.mean()),
         is_uneven=is_uneven,
         values=values,
-        shortest=int(sizes[2 * sizes > np.median(sizes[sizes > 0])].min()),  # a new series gets no model
         count=int((sizes > 0).sum()),
         predictors=terms[:_MOST_PREDICTORS],
     )
@@ -155,14 +153,6 @@ def _keeps_no_step(name: str, timeline: Timeline) -> bool:
             raise
         return True
     return False
-
-
-def _days_in_a_week(timeline: Timeline) -> int | None:
-    size, unit = timeline.span
-    if unit != "second" or size >= 86_400 or 86_400 % size:
-        return None
-    days = len(timeline.opening.slots) // timeline.season if timeline.opening else 7
-    return days if days > 1 else None
 
 
 def _counts_rows(values: pd.Series) -> bool:
