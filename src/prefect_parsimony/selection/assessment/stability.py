@@ -1,5 +1,6 @@
 """How often half-samples repeat the choice."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -38,8 +39,8 @@ def unsteady(shares: Stability | None, model: Model) -> Iterator[Finding]:
     """Half of the rows support fewer columns than all do, so a few weak columns among strong ones are no worry."""
     if not (shares and shares.columns):
         return
-    own = _columns(model)
-    weak = [name for name in own if shares.columns[name] < 0.5]
+    own, limit = _columns(model), 0.5 - 0.5 / math.sqrt(shares.samples)  # a standard error under a half
+    weak = [name for name in own if shares.columns[name] < limit]
     if weak and 2 * len(weak) >= len(own):
         yield finding(
             "warning", "unstable-choice.columns", columns=listing(weak), total=len(own), samples=shares.samples

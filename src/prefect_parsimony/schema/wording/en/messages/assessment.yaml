@@ -81,8 +81,8 @@ few-events: >-
   There are only {ratio:.1f} events per parameter, where {needed} is a usual minimum. The coefficients are likely too
   large.
 misspecified: >-
-  Takeuchi's penalty is {penalty:.1f}, where AIC assumes k = {k}. The model is far from the data's distribution, so
-  criteria undercharge for complexity; give more weight to cross-validation.
+  The model is far from the data's distribution, so criteria undercharge for complexity: they count {k} parameters where
+  {penalty:.1f} would be right. Give more weight to cross-validation.
 misspecified.odds: >-
   The odds are not proportional: the predictors act differently at different thresholds (score statistic
   {statistic:,.1f} on {freedom:,} degrees of freedom). Each coefficient is a compromise. Compare `family: multinomial`,

@@ -42,6 +42,7 @@ decision.no_cv: "Not applied: there was no cross-validation."
 decision.one_ranked: Only one candidate has a likelihood that can be ranked, so this rule compares nothing.
 decision.quasi: Each likelihood is divided by one dispersion, {dispersion}, which is that of the largest candidate.
 decision.start_up: The likelihood leaves out the first {count:row|rows}, from which the series starts.
+decision.counts_events: A Cox model counts only the rows with an event.
 step.switch: Criterion
 step.delta: Delta rule
 step.one_se: One-SE rule

@@ -31,7 +31,7 @@ residual-shape: 残差的形状与该分布族不符（偏度 {skew:.1f}，超�
 influential-rows: 拟合结果严重依赖个别行（Cook 距离大于 0.5 的有 {count:,} 行）。请核查第 {rows} 行数据。
 collinearity: "{terms} 几乎可由其他项确定（方差膨胀因子最高达 {worst:,.0f}）。预测仍然有效，但这些系数不能逐个解读。"
 few-events: 每个参数只有 {ratio:.1f} 个事件，而通常至少需要 {needed} 个。系数很可能偏大。
-misspecified: Takeuchi 惩罚项为 {penalty:.1f}，而 AIC 假定 k = {k}。模型与数据的分布相去甚远，因此信息准则对复杂度的惩罚不足；请更看重交叉验证。
+misspecified: 模型与数据的分布相差较远，因此信息准则对复杂度的惩罚不足：它们按 {k} 个参数计，而恰当的数值是 {penalty:.1f}。应更看重交叉验证。
 misspecified.odds: "比例优势假设不成立：预测变量在不同阈值处的作用不同（得分统计量 {statistic:,.1f}，自由度 {freedom:,}）。每个系数只是一种折中。请与 `family: multinomial` 比较，或检查是否遗漏了曲线或交互项。"
 rare-reference: "{factor} 的参照水平 {level} 只有 {rows:,} 行，因此该因子的每个系数都不可靠。预测不受影响。请用 `relevel` 改以 {commonest}（{most:,} 行）为参照。"
 keeps-rows: "{name} 依靠训练行的副本进行预测。运行文件夹不保存数据行，因此该模型不会被保存。如有可保存的模型，则部署其中最好的一个。"

@@ -28,6 +28,7 @@ decision.no_cv: 未应用：没有进行交叉验证。
 decision.one_ranked: 只有一个候选模型的似然可供排名，因此该规则无从比较。
 decision.quasi: 各似然均除以同一个离散参数 {dispersion}，它取自最大的候选模型。
 decision.start_up: 另有 {count} 行只用于序列的起始，不计入似然。
+decision.counts_events: Cox 模型只计入发生了事件的行。
 step.switch: 准则
 step.delta: Δ 规则
 step.one_se: 一倍标准误
