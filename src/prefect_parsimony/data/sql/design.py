@@ -69,7 +69,7 @@ class SqlDesign:
             if all(isinstance(factor, Numbers) for factor in factors):  # centred first, as they may lie far from zero
                 terms += [slopes[at] * (self.column(at) - centre[at]) for at in span if slopes[at]]
             else:
-                terms += [_combined(factors, own), -own @ centre[span]]
+                terms += [_combined(factors, own), -float(own @ centre[span])]
         return total(terms)
 
     def column(self, position: int) -> Sql:

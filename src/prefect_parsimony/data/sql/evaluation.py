@@ -117,10 +117,10 @@ class SqlEvaluator:
                 return self.numbers(expression)[0]
         if expression.function not in _FUNCTIONS:
             raise Inexpressible(f"{expression.function}() has none")
-        function, arguments = _FUNCTIONS[expression.function], map(self.number, expression.arguments)
+        apply, arguments = _FUNCTIONS[expression.function], map(self.number, expression.arguments)
         if expression.option("na.rm"):
-            return reduce(lambda one, other: function(one, other).otherwise(one).otherwise(other), arguments)
-        return function(*arguments)
+            return reduce(lambda one, other: apply(one, other).otherwise(one).otherwise(other), arguments)
+        return apply(*arguments)
 
     def is_missing(self, expression: Expression) -> Sql:
         return (self.labels(expression).code if self.has_labels(expression) else self.number(expression)).is_null()

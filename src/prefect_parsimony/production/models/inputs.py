@@ -245,10 +245,10 @@ class Inputs:
         """By factor, the rows where it has no finite value even on filled columns."""
         for label, calls in self._filled_calls:
             values = [gaps.on_filled_columns(call, sample.columns, self.design.learned) for call in calls]
-            yield label, ~np.isfinite(np.column_stack(values)).all(axis=1)
+            yield label, np.asarray(~np.isfinite(np.column_stack(values)).all(axis=1))
 
     @cached_property
-    def _filled_calls(self) -> list[tuple[str, list[Expression]]]:
+    def _filled_calls(self) -> list[tuple[str, list[Call]]]:
         return [
             (factor.label, calls)
             for factor in _factors(self.design.blocks, filling=True)
