@@ -141,8 +141,8 @@ class _Drawing:
             floor = reach.low - height
             axes.stairs([floor + rise for rise in heights], edges, baseline=floor, fill=True, color=BAND_EDGE)
             for low, high, colour in zip(effect.low, effect.high, LINES, strict=False):
-                band = ([min(max(end, reach.low), reach.high) for end in ends] for ends in (low, high))
-                axes.fill_between(xs, *band, color=colour, alpha=0.16, linewidth=0)
+                below, above = ([min(max(end, reach.low), reach.high) for end in ends] for ends in (low, high))
+                axes.fill_between(xs, below, above, color=colour, alpha=0.16, linewidth=0)
             for curve, colour, dashes in zip(effect.means, LINES, DASHES, strict=False):
                 axes.plot(xs, curve, color=colour, linestyle=dashes, linewidth=0.6)
                 axes.plot(xs[usual], curve[usual], color=colour, linestyle=dashes, linewidth=1.8)

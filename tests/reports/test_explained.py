@@ -41,7 +41,6 @@ def page_of(record):
         (".drivers", "For “south” the prediction is 0.900, and for “north” it is 0.500."),
         (".drivers", "earlier values of y"),
         (".worries", "Its errors differ by “zone”. It predicts too low for “north”."),
-        ("#effects", "x 80% zone 10%"),
         ("#accuracy", "count for more. 1.03 1.49"),
         ("#accuracy", "intervals held for 88% of 200 rows"),
         ("#accuracy", "Not shown: 3 values."),
@@ -64,6 +63,12 @@ def test_each_part_gives_the_records_facts(page, place, expected):
 def test_a_model_without_coefficients_shows_what_each_label_does():
     record = records.explained().model_copy(update={"model": None})
     assert "south 30% 0.900 north 70% 0.500" in words(page_of(record), "#effects")
+
+
+def test_a_columns_importance_stands_beside_how_often_half_samples_kept_it():
+    record = records.explained()
+    stability = record.stability.model_copy(update={"columns": {"x": 1.0, "zone": 0.3}})
+    assert "x 80% 100% zone 10% 30%" in words(page_of(record.model_copy(update={"stability": stability})), "#effects")
 
 
 def test_the_series_is_on_page_one_and_no_wording_speaks_of_one_step(page):
@@ -152,9 +157,9 @@ def test_page_one_words_a_worry_plainly_and_the_findings_keep_the_statistics():
 
 def test_a_new_headline_measure_needs_only_its_phrase(monkeypatch):
     record = records.explained()
-    figure = Quality(measure="concordance", value=0.71)
+    figure = Quality(measure="agreement", value=0.71)
     monkeypatch.setattr(type(target_of(record.response)), "headline", lambda self, accuracy: figure)
-    monkeypatch.setitem(catalogue("en", "report"), "quality.concordance", "It orders pairs rightly: {figure}")
+    monkeypatch.setitem(catalogue("en", "report"), "quality.agreement", "It orders pairs rightly: {figure}")
     assert "It orders pairs rightly: 0.71" in words(page_of(record), ".headline")
 
 
