@@ -35,8 +35,8 @@ def _series(forecast: Forecast, response: str, t: Wording) -> Plot:
         # A gap breaks the line, unless the times are too far apart to be a series with gaps.
         steps = range(min(seen), max(seen) + 1) if max(seen) - min(seen) < 3 * len(seen) else list(seen)
         axes.plot(steps, [seen.get(step, math.nan) for step in steps], color=INK, linewidth=0.8)
-        _ahead(axes, forecast.ahead)
-        _times(axes, [*forecast.series, *forecast.ahead], 6)
+        paint_ahead(axes, forecast.ahead)
+        label_times(axes, [*forecast.series, *forecast.ahead], 6)
 
     key = [("line-ink", t("key.actual")), *_ahead_key(forecast.ahead, forecast.level, t)]
     return Plot(image(paint, WHOLE), "", response, key)
@@ -44,15 +44,15 @@ def _series(forecast: Forecast, response: str, t: Wording) -> Plot:
 
 def _last(last: LastForecast, response: str, t: Wording) -> Plot:
     def paint(axes: Axes) -> None:
-        _ahead(axes, last.points)
+        paint_ahead(axes, last.points)
         known = [point for point in last.points if point.actual is not None]
         axes.plot([point.step for point in known], [point.actual or 0 for point in known], "o", color=INK, ms=3)
-        _times(axes, last.points, 3)
+        label_times(axes, last.points, 3)
 
     return Plot(image(paint), "", response, [("dot", t("key.actual")), *_ahead_key(last.points, last.level, t)])
 
 
-def _ahead(axes: Axes, points: Sequence[Ahead]) -> None:
+def paint_ahead(axes: Axes, points: Sequence[Ahead]) -> None:
     ends = [(each.step, each.low, each.high) for each in points if each.low is not None and each.high is not None]
     if len(ends) > 1:
         times, lows, highs = zip(*ends, strict=True)
@@ -70,7 +70,7 @@ def _ahead_key(points: Sequence[Ahead], level: float, t: Wording) -> list[tuple[
     return key
 
 
-def _times(axes: Axes, points: Sequence[Observed], most: int) -> None:
+def label_times(axes: Axes, points: Sequence[Observed], most: int) -> None:
     """The starts of years or of months, if there are enough of them."""
     times = {point.step: point.time for point in points}
     for ending in ("-01-01", "-01"):
