@@ -34,7 +34,8 @@ def _row(entry: Entry) -> list[object]:
     if "total" in (tally := entry.get("segments", {})):
         counts = ", ".join(f"{tally[key]:,} {key}" for key in _COUNTED if tally[key])
         present = tally["total"] - tally["absent"]
-        chosen, serving = f"{present - tally['failed']:,} of {present:,} segments", f"{tally['serving']:,} models"
+        idle = tally["failed"] + tally.get("closed", 0) + tally.get("new", 0)
+        chosen, serving = f"{present - idle:,} of {present:,} segments", f"{tally['serving']:,} models"
         return [entry["run"], status, f"{entry['rows']:,}", chosen, counts, serving if tally["serving"] else None]
     return [entry["run"], status, f"{entry['rows']:,}", entry["chosen"], entry["action"], entry["serving"]]
 

@@ -40,10 +40,12 @@ def sum_by(
     calendar = pd.period_range(periods.iloc[0], periods.iloc[-1] + 1).start_time.as_unit("us")
     places, times = periods.array.asi8 - periods.iloc[0].ordinal, pd.DatetimeIndex(log[time])
     last = len(calendar) - 2
-    cut = {0: _starts_late(times, calendar[0]), last: _ends_early(times, calendar[-1])}
+    is_finer = not (times == calendar[places]).all()  # otherwise each row stands for its whole step
+    cut = {0: is_finer and _starts_late(times, calendar[0])}
+    cut[last] = cut.get(last) or (is_finer and _ends_early(times, calendar[-1]))
     first, last = int(cut[0]), last - int(cut[last])
-    if last <= first:
-        raise DataError(f"{time} covers fewer than two whole {unit}s. Sum by a shorter step.")
+    if last < first:
+        raise DataError(f"{time} covers no whole {unit}. Sum by a shorter step.")
     series = log.groupby(list(keys), dropna=False, observed=True).ngroup() if keys else np.zeros(len(log), dtype=int)
     groups = pd.Series(np.arange(len(log))).groupby(np.asarray(series)).indices.values()
     if sum(last - places[rows[0]] for rows in groups) > _MOST_ROWS:
@@ -51,7 +53,7 @@ def sum_by(
     y, parts, step = log[response].to_numpy(), [], calendar[1] - calendar[0]
     for rows in groups:
         own = places[rows]
-        start = max(own[0] + (own[0] < last and _starts_late(times[rows], calendar[own[0]])), first)
+        start = max(own[0] + (is_finer and own[0] < last and _starts_late(times[rows], calendar[own[0]])), first)
         has_ended = calendar[last] - calendar[own[-1]] > allowed_silence(calendar[own], step, _LENIENCY)
         steps = np.arange(start, (own[-1] if has_ended else last) + 1)
         parts.append((np.full(len(steps), rows[-1]), steps, np.bincount(own, y[rows], len(calendar))[steps]))

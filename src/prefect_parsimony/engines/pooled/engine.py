@@ -1,7 +1,7 @@
 """The pooled regression as a model of one series: the shared coefficients, and that series' own past."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from zipfile import BadZipFile
 
 import numpy as np
@@ -37,6 +37,8 @@ class PooledFit(Fitted):
     """The clock and the response of each step up to the origin, both NaN at a gap."""
     is_fresh: bool = False
     """It has all its rows, and so can predict them too."""
+    _known: dict[bytes, tuple[Floats, Floats]] = field(default_factory=dict, init=False)
+    """The moments of the rows that it last predicted, since each fold is asked for several times."""
 
     has_memory = True
 
@@ -44,7 +46,10 @@ class PooledFit(Fitted):
         last = len(self.past) - 1
         places, (mean, sd) = np.asarray(sample.step) - self.origin + last, np.full((2, len(sample)), np.nan)
         if (rows := places > (0 if self.is_fresh else last)).any():
-            mean[rows], sd[rows] = self._moments(places[rows], np.asarray(sample.clock)[rows])
+            clock = np.asarray(sample.clock)[rows]
+            key = places[rows].tobytes() + clock.tobytes()
+            mean[rows], sd[rows] = moments = self._known.get(key) or self._moments(places[rows], clock)
+            self._known = {key: moments}
 
         def log_density() -> Floats:
             return np.asarray(-(((sample.y - mean) / sd) ** 2) / 2 - np.log(np.sqrt(2 * np.pi) * sd))

@@ -14,8 +14,7 @@ from prefect_parsimony.data.arrays import Floats, Ints
 NAMES = (
     *("last season", "last 3 seasons", "mean season", "median season", "proportional season"),
     *("last value", "value before", "third last value", "last values"),
-    *("mean of a season", "mean of 2 seasons", "mean of 2 windows", "mean of 4 windows", "mean of 12 windows"),
-    *("trend", "drift"),
+    *("mean of a season", "mean of 2 seasons", "mean of 2 windows", "drift"),
     *("last week", "mean week", "median week"),
     *("last year", "mean year", "median year", "same date", "time of year"),
 )
@@ -108,12 +107,10 @@ def features(values: Floats, days: Floats, cycles: Cycles, series: Ints, origin:
         scale = _mean(np.array([changes.mean(series, origin, times * window) for times in (4, _LONGEST_WINDOW)]))
         scale = np.where(np.isnan(scale), np.abs(level) / 2, scale)
         seasons = _seasons(seen, target, level, cycles)
-        spans = (season, 2 * season, 2 * window, 4 * window, _LONGEST_WINDOW * window)
         columns = [
             *seasons,
             *_latest(seen, level, season),
-            *(seen.mean(origin, steps) - level for steps in spans),
-            level - seen.mean(origin - window, window),
+            *(seen.mean(origin, steps) - level for steps in (season, 2 * season, 2 * window)),
             scale,
             *_weeks(seen, target, cycles),
             *_years(seen, target, days, cycles, np.nan_to_num(seasons[3])),

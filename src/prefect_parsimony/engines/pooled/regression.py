@@ -18,7 +18,6 @@ _MOST_ROWS = 20_000
 _FEWEST_ROWS = 20
 _EVERY_ORIGIN = 10  # horizons back. Before that, one fit serves several origins
 _RIDGE = 10.0
-_HALF_LIFE = 0.4  # of the steps so far
 _HUBER = 1.5  # mean absolute residuals
 _REWEIGHTINGS = 3
 _PRIOR = {"last 3 seasons": 0.3, "mean season": 0.5, "last values": 0.5}
@@ -73,7 +72,7 @@ def fit_at_origins(panel: Panel) -> PooledFits:
     origins, fits = [], []
     for last in sorted(_origins(len(values) - 1, horizon)):
         if (rows := int(np.searchsorted(target, last, side="right"))) >= _FEWEST_ROWS:
-            recency = 0.5 ** ((last - target[:rows]) / (_HALF_LIFE * last))
+            recency = 0.5 ** ((last - target[:rows]) / last)
             # A response is the target of several rows, which do not tell more for being many.
             copies = max(rows / np.isfinite(values[: last + 1]).sum(), 1.0)
             origins.append(float(np.nanmax(panel.clock[: last + 1])))

@@ -15,7 +15,7 @@ from prefect_parsimony.production.models.origin import typed
 from prefect_parsimony.production.models.stored import MARKS, StoredModel
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import DataError
-from prefect_parsimony.schema.record.planning import Hierarchy, Newcomer
+from prefect_parsimony.schema.record.planning import Hierarchy, Newcomer, Width
 
 ENDS = ["low", "high"]
 
@@ -61,14 +61,31 @@ def from_present(model: StoredModel, made: Predictions, present: pd.Timestamp, l
 
 def adjusted(table: pd.DataFrame, labels: pd.Series, times: pd.Series, hierarchy: Hierarchy) -> pd.DataFrame:
     """With MinT's adjustments for these rows. An interval moves with its forecast."""
-    known = pd.DataFrame(hierarchy.adjustments, pd.to_datetime(hierarchy.times)).unstack()
+    known = pd.DataFrame(hierarchy.adjustments, pd.to_datetime(hierarchy.times, format="ISO8601")).unstack()
     shift = known.reindex(pd.MultiIndex.from_arrays([labels, on_local_clock(times)])).fillna(0.0).to_numpy()
-    moved = {"prediction": table["prediction"] + shift}
-    if "low" in table:
-        are_whole = (table[ENDS] % 1 == 0).all(axis=1).groupby(labels.to_numpy()).transform("all")
-        step = np.where(are_whole, np.round(shift), shift)
-        moved |= {"low": np.maximum(table["low"] + step, np.minimum(table["low"], 0)), "high": table["high"] + step}
-    return table.assign(**moved)
+    moved = table.assign(prediction=table["prediction"] + shift)
+    return _with_ends(moved, labels, table["low"] + shift, table["high"] + shift) if "low" in table else moved
+
+
+def widened(table: pd.DataFrame, labels: pd.Series, widths: Mapping[str, Width], level: float) -> pd.DataFrame:
+    """With the intervals that all the series' errors support."""
+    if "low" not in table or not widths:
+        return table
+    upper, mean = (1 + level) / 2, table["prediction"]
+    ratios = {
+        label: each.ratio * special.stdtrit(each.freedom, upper) / special.stdtrit(each.own_freedom, upper)
+        for label, each in widths.items()
+    }
+    ratio = labels.map(ratios).fillna(1.0).to_numpy(float)
+    low, high = (mean + ratio * (table[end] - mean) for end in ENDS)
+    return _with_ends(table, labels, low.mask(table["low"] == 0, 0.0), high)
+
+
+def _with_ends(table: pd.DataFrame, labels: pd.Series, low: pd.Series, high: pd.Series) -> pd.DataFrame:
+    """Ends that were whole numbers stay so, and none falls below zero that was not there."""
+    are_whole = (table[ENDS].fillna(0) % 1 == 0).all(axis=1).groupby(labels.to_numpy()).transform("all")
+    low = low.mask((low < 0) & (table["low"] >= 0), 0.0)
+    return table.assign(low=low.mask(are_whole, low.round()), high=high.mask(are_whole, high.round()))
 
 
 def summed(table: pd.DataFrame, by: str, time: str, correlation: float) -> pd.DataFrame:
@@ -85,9 +102,15 @@ def summed(table: pd.DataFrame, by: str, time: str, correlation: float) -> pd.Da
 
 
 def with_newcomers(
-    table: pd.DataFrame, by: str, time: str, new: Mapping[str, Newcomer], correlation: float, level: float
+    table: pd.DataFrame,
+    by: str,
+    time: str,
+    new: Mapping[str, Newcomer],
+    ignored: Sequence[str],
+    correlation: float,
+    level: float,
 ) -> pd.DataFrame:
-    others, parts = summed(table, by, time, correlation), [table]
+    others, parts = summed(table[~table[by].isin(ignored)], by, time, correlation), [table]
     for label, each in new.items():
         mean, stays_positive = each.offset + each.share * others["prediction"], not each.offset and each.share >= 0
         variances = np.take(each.variances, np.arange(len(others)), mode="clip")

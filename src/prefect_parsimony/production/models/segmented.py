@@ -22,6 +22,7 @@ from prefect_parsimony.production.models.ahead import (
     from_present,
     has_passed,
     last_time_of,
+    widened,
     with_newcomers,
     with_totals,
 )
@@ -39,7 +40,7 @@ from prefect_parsimony.schema.labels import matched
 from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record import Record
 from prefect_parsimony.schema.record.basics import Finding
-from prefect_parsimony.schema.record.planning import Planning
+from prefect_parsimony.schema.record.planning import Planning, Width
 from prefect_parsimony.schema.record.segments import Segments
 from prefect_parsimony.schema.record.versions import joint_version, run_of
 from prefect_parsimony.schema.segment_names import id_of, label_among
@@ -168,7 +169,7 @@ class SegmentedModel(FittedModel):
         tables, outside = self._each(
             rows.frames, lambda model, frame: model.apply(frame, level, why=why), rows.findings
         )
-        tables = {label: self._reconciled(table, label, rows.frames[label]) for label, table in tables.items()}
+        tables = {label: self._as_forecast(table, label, rows.frames[label], level) for label, table in tables.items()}
         order = np.concatenate([frame.index for frame in rows.frames.values()])
         table = stacked(list(tables.values())).set_axis(order).reindex(rows.cells.frame.index)
         if isinstance(data, pd.DataFrame):
@@ -248,6 +249,7 @@ class SegmentedModel(FittedModel):
         if not (planning := self._planning) or not (hierarchy := planning.hierarchy) or table.empty:
             return table
         time, forecast = self._time, set(table[self.by])
+        table = widened(table, table[self.by], self._widths, level)
         if self._is_reconciled:
             table = adjusted(table, table[self.by], table[time], hierarchy)
         elif hierarchy.adjustments:
@@ -259,19 +261,31 @@ class SegmentedModel(FittedModel):
             findings.append(finding("warning", "series-changed.no-totals", column=self.by, labels=listing(lacking)))
             return table
         others = table[~table[self.by].isin(absent)]
-        new = with_newcomers(others, self.by, time, planning.new, hierarchy.totals[0].correlation, level)
+        new = with_newcomers(
+            others, self.by, time, planning.new, planning.unrenewed, hierarchy.totals[0].correlation, level
+        )
         if hierarchy.columns and with_sums:  # a series that has left the table has no place in its hierarchy
             return with_totals(new, self.by, time, hierarchy)
         return pd.concat([new, table[table[self.by].isin(absent)]], ignore_index=True)
 
-    def _reconciled(self, table: pd.DataFrame, label: str, frame: pd.DataFrame) -> pd.DataFrame:
-        """A segment's predictions as `forecast` has them, unless its rows bring later responses."""
-        if not (self._is_reconciled and self._planning and self._planning.hierarchy):
+    def _as_forecast(self, table: pd.DataFrame, label: str, frame: pd.DataFrame, level: float | None) -> pd.DataFrame:
+        """A segment's predictions as `forecast` has them. Rows that bring later responses are not reconciled."""
+        if not (self._planning and self._planning.hierarchy):
             return table
+        if level and label in self._widths:
+            table = widened(table, frame[self.by], {label: self._widths[label]}, level)
         responses = frame.get(self.segment(label).document.job.response, pd.Series(np.nan, frame.index))
-        if (responses.notna() & (frame[self._time] > pd.Timestamp(self._planning.present))).any():
+        is_later = responses.notna() & (frame[self._time] > pd.Timestamp(self._planning.present))
+        if is_later.any() or not self._is_reconciled:
             return table
         return adjusted(table, frame[self.by], frame[self._time], self._planning.hierarchy)
+
+    @cached_property
+    def _widths(self) -> dict[str, Width]:
+        widths, run = self._planning.widths if self._planning else {}, self.record.run.id
+        return {
+            label: each for label, each in widths.items() if label in self.loaders and self._version_of(label) == run
+        }
 
     @cached_property
     def _planning(self) -> Planning | None:

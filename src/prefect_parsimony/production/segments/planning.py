@@ -10,13 +10,14 @@ import pandas as pd
 from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.times.timeline import spell_time
-from prefect_parsimony.production.models.ahead import adjusted, summed, with_newcomers
+from prefect_parsimony.production.models.ahead import adjusted, summed, widened, with_newcomers
 from prefect_parsimony.production.segments.hierarchy import Node, correlation, mint, nodes_of, reconciled_errors
 from prefect_parsimony.production.segments.newcomers import newcomer
 from prefect_parsimony.production.segments.splitting import Split
 from prefect_parsimony.production.segments.traces import TIME, Trace
+from prefect_parsimony.production.segments.widths import pooled_widths
 from prefect_parsimony.schema.record.forecast import Ahead, Observed
-from prefect_parsimony.schema.record.planning import Hierarchy, Newcomer, Outcomes, Planning, SeriesOutlook, Total
+from prefect_parsimony.schema.record.planning import Hierarchy, Newcomer, Planning, SeriesOutlook, Total, Width
 from prefect_parsimony.schema.record.trust import LEVEL
 from prefect_parsimony.selection.validation.request import factors_of, names_in
 
@@ -50,6 +51,8 @@ def plan(
         horizon=horizon,
         level=LEVEL,
         new=newcomers,
+        unrenewed=planner.unrenewed,
+        widths=planner.widths,
         hierarchy=hierarchy,
         total=total,
         largest=largest,
@@ -65,9 +68,19 @@ class _Planner:
     closed: Collection[str]
     new: Collection[str]
 
+    @cached_property
+    def widths(self) -> dict[str, Width]:
+        return pooled_widths({label: each.spread for label, each in self.traces.items() if each.spread})
+
+    @cached_property
+    def unrenewed(self) -> list[str]:
+        """None count as such if all are."""
+        labels = [label for label, each in self.traces.items() if each.is_kept]
+        return labels if self.new and len(labels) < len(self.traces) else []
+
     def newcomers(self) -> dict[str, Newcomer]:
         panel = self.panel
-        others = self._filled[[label for label in self.traces if label in self._filled]].bfill().fillna(0).to_numpy()
+        others = self._filled[list(self.traces)].drop(columns=self.unrenewed).bfill().fillna(0).to_numpy()
         if not others.size:
             return {}
         return {each: newcomer(panel.frame[each].to_numpy(), others, panel.season, panel.horizon) for each in self.new}
@@ -94,8 +107,9 @@ class _Planner:
         total, ahead = table, {label: trace.ahead for label, trace in self.traces.items()}
         if all(each is not None for each in ahead.values()):
             table = pd.concat(ahead, names=[_LABEL]).reset_index(_LABEL).reset_index(drop=True)
+            table = widened(table, table[_LABEL], self.widths, LEVEL)
             table = adjusted(table, table[_LABEL], table[TIME], hierarchy) if hierarchy.adjustments else table
-            table = with_newcomers(table, _LABEL, TIME, newcomers, agreement, LEVEL)
+            table = with_newcomers(table, _LABEL, TIME, newcomers, self.unrenewed, agreement, LEVEL)
             total = summed(table.drop_duplicates([_LABEL, TIME]), _LABEL, TIME, agreement)
         recent = frame.filter(items=[*self.traces, *newcomers])[-max(self.panel.season, self.panel.horizon) :]
         labels = recent.abs().mean().dropna().sort_values(ascending=False, kind="stable").index[:_LARGEST]
@@ -184,17 +198,17 @@ class _Planner:
             Ahead(time=spell_time(time), step=step, value=mean, low=low, high=high)
             for step, (time, mean, low, high) in enumerate(rows, start=len(panel.frame))
         ]
-        return SeriesOutlook(label=label, series=known, ahead=points, last=earlier and _outcomes(earlier, known))
+        return SeriesOutlook(label=label, series=known, ahead=points, last=_outcomes(earlier, known) if earlier else [])
 
 
-def _outcomes(earlier: SeriesOutlook, known: list[Observed]) -> Outcomes | None:
+def _outcomes(earlier: SeriesOutlook, known: list[Observed]) -> list[Ahead]:
     """A run on data that reach no further than the last run's tells of the same forecasts as that did."""
     actual = {point.time: point for point in known}
-    for forecasts in (earlier.ahead, earlier.last.points if earlier.last else []):
+    for forecasts in (earlier.ahead, earlier.last):
         pairs = [(each, actual[each.time]) for each in forecasts if each.time in actual]
         if points := [each.model_copy(update={"step": now.step, "actual": now.value}) for each, now in pairs]:
-            return Outcomes(points=points)
-    return None
+            return points
+    return []
 
 
 def _mean_miss(errors: pd.DataFrame, nodes: list[Node]) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from prefect_parsimony.evaluation.intervals.forecasts import Spread
 from prefect_parsimony.production.fitting.backtesting import backtest
 from prefect_parsimony.production.models.ahead import ENDS, from_present, last_time_of, on_local_clock
 from prefect_parsimony.production.models.stored import StoredModel
@@ -25,6 +26,9 @@ class Trace:
     """From the present, on the local clock. None if the model needs future values of predictors."""
     errors: pd.Series | None = None
     """By the clock and the step ahead. Only a model that this run fitted has them."""
+    spread: Spread | None = None
+    """Likewise."""
+    is_kept: bool = False
 
 
 def kept_trace(model: StoredModel, present: pd.Timestamp) -> Trace:
@@ -34,8 +38,8 @@ def kept_trace(model: StoredModel, present: pd.Timestamp) -> Trace:
         table = (from_present(model, made, present, LEVEL) if last_time_of(model) < present else made).table
         time = table.columns[0]
         if len(table) and "low" in table and table["prediction"].notna().all():
-            return Trace(table[["prediction", *ENDS]].assign(**{TIME: on_local_clock(table[time])}))
-    return Trace(None)
+            return Trace(table[["prediction", *ENDS]].assign(**{TIME: on_local_clock(table[time])}), is_kept=True)
+    return Trace(None, is_kept=True)
 
 
 def fresh_trace(study: Study, record: Record, model: StoredModel, present: pd.Timestamp) -> Trace:
@@ -52,4 +56,5 @@ def fresh_trace(study: Study, record: Record, model: StoredModel, present: pd.Ti
     except Failure:
         return Trace(ahead)
     keys = pd.MultiIndex.from_arrays([np.asarray(tested.rows.clock), tested.ahead])
-    return Trace(ahead, pd.Series(tested.rows.y - tested.prediction.mean, keys))
+    origin = model.document.forecast_origin
+    return Trace(ahead, pd.Series(tested.rows.y - tested.prediction.mean, keys), origin.spread if origin else None)

@@ -18,6 +18,15 @@ class Newcomer(Part):
     """The variance of its own responses about that share."""
 
 
+class Width(Part):
+    """How a series' intervals change once the other series' errors count too."""
+
+    ratio: float
+    """Of the pooled standard deviation to its own."""
+    own_freedom: float
+    freedom: float
+
+
 class Total(Part):
     values: list[str | None]
     """In each column of the hierarchy. It sums over those without one."""
@@ -40,29 +49,13 @@ class Hierarchy(Part):
     """What MinT adds to a series' own forecasts at those times. They apply while all these models are this run's."""
 
 
-class Outcomes(Part):
-    """The forecasts of the run before, as it published them, against what then happened."""
-
-    points: list[Ahead]
-
-    @property
-    def miss(self) -> float | None:
-        """The absolute errors as a share of what happened."""
-        size = sum(abs(point.actual or 0.0) for point in self.points)
-        return sum(abs(point.value - (point.actual or 0.0)) for point in self.points) / size if size else None
-
-    @property
-    def inside(self) -> int:
-        ends = ((point.low, point.actual or 0.0, point.high) for point in self.points)
-        return sum(low is not None and high is not None and low <= actual <= high for low, actual, high in ends)
-
-
 class SeriesOutlook(Part):
     label: str | None = None
     """None for the total."""
     series: list[Observed]
     ahead: list[Ahead]
-    last: Outcomes | None = None
+    last: list[Ahead] = []
+    """The forecasts of the run before, as it published them, with what then happened."""
 
 
 class Planning(Part):
@@ -71,6 +64,10 @@ class Planning(Part):
     horizon: int
     level: float
     new: dict[str, Newcomer] = {}
+    unrenewed: list[str] = []
+    """The series that keep an earlier run's model. Their data may be suspect, so no new series follows them."""
+    widths: dict[str, Width] = {}
+    """Each applies while the series' model is this run's."""
     hierarchy: Hierarchy | None = None
     """Without columns, it only describes the total. None if the response is no number."""
     total: SeriesOutlook | None = None
