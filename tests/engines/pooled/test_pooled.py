@@ -67,6 +67,15 @@ def test_items_that_seldom_sell_keep_their_mean():
     assert fit(spec, long(sold, days)).forecast().prediction.mean() == pytest.approx(0.5, rel=0.3)
 
 
+def test_a_holiday_is_known_to_the_stored_model(tmp_path):
+    days = pd.date_range("2022-06-01", "2023-11-15")
+    values = np.random.default_rng(3).normal(100, 2, (len(days), 2)) - 70 * (days == "2022-11-24")[:, None]
+    spec = SPEC | {"data": {"time": "month", "holidays": "US"}, "horizon": 14, "candidates": [{"pooled": True}]}
+    fit(spec, long(values, days)).save(tmp_path)
+    ahead = load_model(tmp_path).forecast().groupby("month").prediction.mean()
+    assert ahead["2023-11-23"] < 50 and ahead.drop(pd.Timestamp("2023-11-23")).between(90, 110).all()
+
+
 def test_it_takes_its_stated_share_of_an_average():
     parts = [{"name": "pooled", "pooled": True}, {"name": "theta", "theta": True}, {"name": "ets", "ets": "ANN"}]
     average = {"average": ["theta", "pooled", "ets"], "shares": {"pooled": 0.6}}

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field, replace
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -14,6 +15,8 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition
 from prefect_parsimony.engines.fitted import Fitted, Stored
+from prefect_parsimony.engines.forecasting import special_days
+from prefect_parsimony.engines.forecasting.special_days import SpecialDays
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pooled.features import Cycles, features
 from prefect_parsimony.engines.pooled.regression import Coefficients, PooledFits, design, fit_at_origins, powers_of
@@ -34,7 +37,9 @@ class PooledFit(Fitted):
     origin: int
     """The step of the last response."""
     past: Floats
-    """The clock and the response of each step up to the origin, both NaN at a gap."""
+    """The clock and the response of each step up to the origin, both NaN at a gap. Special days are taken out."""
+    special: SpecialDays | None
+    stays_positive: bool
     is_fresh: bool = False
     """It has all its rows, and so can predict them too."""
     _known: dict[bytes, tuple[Floats, Floats]] = field(default_factory=dict, init=False)
@@ -59,16 +64,21 @@ class PooledFit(Fitted):
     def after(self, rows: Sample) -> "PooledFit":
         if not len(rows := rows.take(np.asarray(rows.step) > self.origin)):
             return self
-        past = np.vstack([self.past, _on_steps(rows, self.origin + 1)])
-        return replace(self, origin=int(np.asarray(rows.step)[-1]), past=past, is_fresh=False)
+        past = np.vstack([self.past, _on_steps(rows, rows.y - self._effects(np.asarray(rows.clock)), self.origin + 1)])
+        origin, stays_positive = int(np.asarray(rows.step)[-1]), self.stays_positive and not (rows.y < 0).any()
+        return replace(self, origin=origin, past=past, stays_positive=stays_positive, is_fresh=False)
 
     def store(self) -> Stored:
         np.savez_compressed(file := io.BytesIO(), past=self.past[-self.cycles.reach :])
-        kept = {"origin": self.origin, "horizon": self.horizon, "cycles": self.cycles._asdict()}
+        kept: dict[str, Any] = {"origin": self.origin, "horizon": self.horizon, "cycles": self.cycles._asdict()}
+        kept |= {"special": self.special and vars(self.special), "stays_positive": self.stays_positive}
         return Stored({"pooled": kept | {"coefficients": self.coefficients._asdict()}}, {_PAST: file.getvalue()})
 
     def pearson_residuals(self, sample: Sample) -> Floats:
         return np.nan_to_num(sample.y - self.predict(sample).mean)
+
+    def _effects(self, clock: Floats) -> Floats:
+        return self.special.on(clock) if self.special else np.zeros(len(clock))
 
     def _moments(self, places: Ints, clock: Floats) -> tuple[Floats, Floats]:
         """A row within the past is forecast from the step before it."""
@@ -77,11 +87,10 @@ class PooledFit(Fitted):
         origins = np.minimum(places - 1, len(self.past) - 1)
         found = features(values, days, self.cycles, np.zeros_like(places), origins, places)
         powers = powers_of(places - origins, self.horizon)
-        mean = found.level + design(found.matrix, powers) @ self.coefficients.mean
+        mean = found.level + design(found.matrix, powers) @ self.coefficients.mean + self._effects(clock)
         sd = np.maximum(powers @ self.coefficients.spread, _LEAST_SPREAD) * found.scale
         sd *= np.sqrt(np.maximum((places - origins) / self.horizon, 1))
-        stays_positive = not (values[-self.cycles.reach :] < 0).any()
-        return np.maximum(mean, 0) if stays_positive else mean, np.maximum(sd, 1e-12)
+        return np.maximum(mean, 0) if self.stays_positive else mean, np.maximum(sd, 1e-12)
 
 
 class PooledEngine(LearnsAcrossSeries, FitsSeries):
@@ -97,13 +106,19 @@ class PooledEngine(LearnsAcrossSeries, FitsSeries):
         if (fits := sample.context.across.get(self.name)) is None:
             raise SpecError("The pooled regression needs series whose times lie on the same steps.")
         steps, days = int(sample.step[-1] - sample.step[0]), float(sample.clock[-1] - sample.clock[0])
+        y, calendar = sample.y, sample.context.calendar
+        learned = special_days.learn(y, sample.clock, calendar, False) if calendar else None
+        if learned and calendar:
+            y = y - learned.effects - (learned.shocks if sample.context.season * calendar.step <= 7 else 0)
         fitted = PooledFit(
             Design.learn(model.blocks, model.intercept, sample)[0],
             fits.known_at(sample.clock[-1]),
             Cycles.of(sample.context.season, days / steps if fits.is_dated and steps else None),
             fits.horizon,
             int(sample.step[-1]),
-            _on_steps(sample, int(sample.step[0])),
+            _on_steps(sample, y, int(sample.step[0])),
+            learned.days if learned else None,
+            bool(sample.y.min() >= 0),
             is_fresh=True,
         )
         fitted.stamp = sample.stamp()
@@ -117,7 +132,10 @@ class PooledEngine(LearnsAcrossSeries, FitsSeries):
         except (BadZipFile, EOFError, KeyError, ValueError):
             raise DataError("The stored series is damaged. Run its spec again with `parsimony run`.") from None
         coefficients, cycles = Coefficients(**kept["coefficients"]), Cycles(**kept["cycles"])
-        return PooledFit(design, coefficients, cycles, kept["horizon"], kept["origin"], past)
+        special = kept["special"] and SpecialDays(**kept["special"])
+        return PooledFit(
+            design, coefficients, cycles, kept["horizon"], kept["origin"], past, special, kept["stays_positive"]
+        )
 
     def define(self, definition: Definition) -> Model:
         spec = definition.spec
@@ -131,8 +149,8 @@ class PooledEngine(LearnsAcrossSeries, FitsSeries):
         return "pooled regression"
 
 
-def _on_steps(rows: Sample, first: int) -> Floats:
+def _on_steps(rows: Sample, y: Floats, first: int) -> Floats:
     places = np.asarray(rows.step) - first
     past = np.full((places[-1] + 1, 2), np.nan)
-    past[places] = np.column_stack([np.asarray(rows.clock), rows.y])
+    past[places] = np.column_stack([np.asarray(rows.clock), y])
     return past

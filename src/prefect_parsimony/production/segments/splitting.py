@@ -82,7 +82,7 @@ class Split:
         spec, time = self.spec, str(self.spec.data.time)
         frame = sums.rename_axis(index=time, columns=self.by).unstack().dropna().rename(spec.response).reset_index()
         frame = frame.astype({self.by: "category"})
-        data = DataSpec(**spec.data.model_dump(include=_KEYS_OF_TOTALS & set(DataSpec.model_fields)), max_dropped=1)
+        data = DataSpec(**spec.data.model_dump(include=_KEYS_OF_TOTALS), max_dropped=1)
         report = spec.report.model_copy(update={"segments": ()})
         spec = spec.model_copy(update={"data": data, "report": report, "hierarchy": (), "assess": False})
         columns = [each for each in self.table.source.columns if each.name in frame]

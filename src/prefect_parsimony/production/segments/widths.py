@@ -12,7 +12,11 @@ _MOST_BORROWED = 10.0  # errors' worth. Series differ in how well their models k
 
 def pooled_widths(spreads: Mapping[str, Spread]) -> dict[str, Width]:
     """Each factor on a model's own standard deviation is drawn towards the other series' geometric mean."""
-    own = {label: each for label, each in spreads.items() if each.is_own and each.factor > 0 and not each.is_whole}
+    own = {
+        label: each
+        for label, each in spreads.items()
+        if each.is_own and each.factor > 0 and not (each.is_whole or each.most)
+    }
     if len(own) < 2:
         return {}
     variances, counts = np.array([(each.factor**2, each.freedom) for each in own.values()]).T
