@@ -11,6 +11,7 @@ from prefect_parsimony.data.reading.cells import match_headers
 from prefect_parsimony.data.reading.sources import Data, read_cells
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.times import zones
+from prefect_parsimony.data.times.sums import sum_by
 from prefect_parsimony.production.models import new_data, responses
 from prefect_parsimony.production.models.document import Document
 from prefect_parsimony.production.models.stored import StoredModel
@@ -59,6 +60,11 @@ class KnownOutcomes:
             if name not in typed and name not in places:
                 raise DataError(f"The outcomes need the column {name}, which they lack.{suggestion(name, headers)}")
         found = {name: cells.frame.iloc[:, at[0]] for name, at in places.items()}
+        if spec.data.sum_by and time:  # the outcomes are a log, as the training rows were
+            labels = {name: key_text(found[name]) for name in keys if name != time}
+            if len(log := typed[[time, spec.response]].assign(**labels).dropna()):
+                sums = sum_by(log, spec.data.sum_by, time, spec.response, list(labels), model.inputs.zone).frame
+                typed, found = sums[[time, spec.response]], {name: sums[name] for name in labels}
         columns = {name: _in_utc(typed[name], model) if name in typed else key_text(found[name]) for name in keys}
         columns |= {own: typed[name] for own, name in sizes.items()}
         if spec.response in typed:
