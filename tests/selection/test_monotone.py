@@ -5,9 +5,13 @@ import pandas as pd
 import pytest
 from jobs import message, refusal, spec_of, table, with_classes
 from scipy import optimize, special
+from worlds import succeed
 
 from prefect_parsimony import Spec, SpecError, fit, select
 from prefect_parsimony.cli import main
+from prefect_parsimony.production.models.stored import StoredModel
+from prefect_parsimony.production.review.previous import Previous
+from prefect_parsimony.reports import render_html
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ROWS = with_classes(table(240))
@@ -156,3 +160,29 @@ def test_init_writes_the_directions(tmp_path, capsys):
     for pair, said in {"g=increasing": "holds labels", "xx=increasing": "no predictor", "x=up": "takes COLUMN"}.items():
         assert main([*words, pair]) != 0
         assert said in capsys.readouterr().err
+
+
+def test_a_free_model_in_force_gives_way_and_a_held_one_stays():
+    def after(earlier, spec):
+        return succeed(spec, ROWS, Previous(earlier[0], StoredModel.from_files(earlier[1].serving.files())))
+
+    free, held = spec_of("y ~ s(x) + z"), spec_of("y ~ s(x) + z", **RISING)
+    second = after(succeed(free, ROWS), held)
+    assert second[1].incumbent.action == "replace"
+    assert_rises(curves(second[1].serving))
+    assert after(second, held)[1].incumbent.action == "keep"
+
+
+def test_the_holdout_joins_a_checked_fit_only_if_the_direction_survives():
+    rows = ROWS.assign(y=ROWS.v + np.where(ROWS.t > 160, -9, 1) * ROWS.x)
+    spec = spec_of("y ~ x + (1 | site)", data={"time": "t"}, holdout=1 / 3, **RISING)
+    assert_rises(curves(fit(spec, data=rows)))
+
+
+def test_a_band_keeps_the_direction_too():
+    record = select(spec_of("y ~ ns(x, df = 4) + v", assess=True, cv={"folds": 3, "repeats": 1}, **RISING), data=ROWS)
+    effect = record.explanation.drivers.columns[0].effect
+    assert np.diff([*effect.low, *effect.high]).min() >= 0
+    assert np.diff([*effect.low, *effect.means, *effect.high], axis=0).min() > 0
+    assert "never falls with x" in (page := render_html(record))
+    assert "not for the choice of the model" in " ".join(page.split())

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import scipy
 
-from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.sweeps import ROUNDING, Sweep
+from prefect_parsimony.engines.sweeps import Sweep
 from prefect_parsimony.schema.failure import Failure
 
+_ROUNDING = 1e-14
+_MOST_CROSSED = 1e-10
+_PIVOTS_PER_COLUMN = 30
 _CUTS = 200
 _REFINEMENTS = 12
 _ROWS_FOR_SPREADS = 500
@@ -27,11 +30,12 @@ class Cone:
         self._sizes = np.where(sizes > 0, sizes, 1.0)
         """Of the design's columns, on which their rounding depends."""
         self._faces = np.zeros((0, len(sizes)))
+        self._active: Ints = np.zeros(0, dtype=int)
 
     def broken(self, slopes: Floats) -> Iterator[Sweep]:
         """The sweeps along which these coefficients of the design go the wrong way."""
         for sweep in self.sweeps:
-            if len(self._crossed(sweep, slopes, self._unit(sweep, slopes), self._refinements)):
+            if len(self._crossed(sweep, slopes, self._unit(sweep, slopes))):
                 yield sweep
 
     def nearest(self, target: Floats, root: Floats, to_slopes: Floats) -> Floats:
@@ -47,8 +51,8 @@ class Cone:
         unit = min(unit, float(np.abs(to_slopes @ whitened * self._sizes).max())) or unit
         for _ in range(_CUTS):
             if len(self._faces):
-                point = _projected(whitened, self._faces @ to_slopes)
-            crossed = [self._crossed(sweep, to_slopes @ point, unit, self._refinements) for sweep in self.sweeps]
+                point, self._active = _projected(whitened, self._faces @ to_slopes, self._active)
+            crossed = [self._crossed(sweep, to_slopes @ point, unit) for sweep in self.sweeps]
             known = {face.tobytes() for face in self._faces}
             if not (new := [face for face in np.concatenate(crossed) if face.tobytes() not in known]):
                 return np.asarray(inverse @ point)
@@ -58,22 +62,39 @@ class Cone:
     def _unit(self, sweep: Sweep, slopes: Floats) -> float:
         return float(np.abs(slopes * self._sizes)[sweep.places].max())
 
-    def _crossed(self, sweep: Sweep, slopes: Floats, unit: float, refinements: int) -> Floats:
+    def _crossed(self, sweep: Sweep, slopes: Floats, unit: float) -> Floats:
         """The steps that go back by more than rounding."""
-        while True:
-            steps = sweep.worst(slopes)
-            crossed = steps @ slopes < -ROUNDING * unit * (1 + np.abs(steps / self._sizes).sum(axis=1))
-            if crossed.any() or (refinements := refinements - 1) < 0 or not sweep.refine(slopes, 10 * ROUNDING * unit):
-                return steps[crossed]
+        floor = _ROUNDING * (unit or 1.0)
+        errors = floor / self._sizes
+        for _ in range(self._refinements):
+            if len(crossed := sweep.crossed(slopes, errors, floor)) or not sweep.refine(slopes, errors, floor):
+                return crossed
+        return sweep.crossed(slopes, errors, floor)
 
 
-def _projected(point: Floats, faces: Floats) -> Floats:
-    normals = faces / np.maximum(np.linalg.norm(faces, axis=1, keepdims=True), 1e-300)
-    try:
-        weights = scipy.optimize.nnls(normals.T, -point, maxiter=30 * max(normals.shape))[0]
-    except RuntimeError:
-        raise Failure("not-converged") from None
-    found = point + weights @ normals
-    if len(active := normals[weights > 0]):  # faces that nearly oppose each other have large weights, and lose digits
-        found -= np.linalg.lstsq(active, active @ found)[0]
-    return np.asarray(found)
+def _projected(point: Floats, faces: Floats, active: Ints) -> tuple[Floats, Ints]:
+    """The nearest point, and the faces that it lies on, by Lawson and Hanson's method from those that were `active`.
+
+    Most faces nearly coincide, and on such input SciPy's `nnls` can stop far from the answer without a word.
+    """
+    normals, size = faces / np.linalg.norm(faces, axis=1, keepdims=True), np.linalg.norm(point)
+    weights, is_open, entering = np.zeros(len(active)), np.ones(len(faces), dtype=bool), 0
+    for count in range(_PIVOTS_PER_COLUMN * len(point)):
+        before = active[:-1]
+        while len(active) and ((trial := np.linalg.lstsq(normals[active].T, -point)[0]) <= 0).any():
+            shares = np.where(trial <= 0, weights / np.maximum(weights - trial, 1e-300), np.inf)
+            stays = np.arange(len(active)) != shares.argmin()
+            active, weights = active[stays], (weights + shares.min() * (trial - weights))[stays]
+        weights, found = trial if len(active) else np.zeros(0), point
+        for _ in range(2 if len(active) else 0):
+            found = found - np.linalg.lstsq(normals[active], normals[active] @ found)[0]
+        slack = normals @ found
+        if count and np.array_equal(active, before):  # only rounding let the last face in
+            is_open[entering] = False
+        entering = int(np.where(is_open & ~np.isin(np.arange(len(faces)), active), slack, np.inf).argmin())
+        if not is_open[entering] or entering in active or slack[entering] > -_ROUNDING * size / 10:
+            break
+        active, weights = np.append(active, entering), np.append(weights, 0)
+    if slack.min() < -_MOST_CROSSED * size:
+        raise Failure("not-converged")
+    return found, active

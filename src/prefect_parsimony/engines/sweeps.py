@@ -11,13 +11,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, Ints, Labels, Values
+from prefect_parsimony.data.formulas import levels
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.formulas.evaluation import Evaluator
 from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.formulas.terms import Block, columns_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.schema.failure import Failure
-from prefect_parsimony.schema.formula.expressions import Call, Column, Constant, Expression, columns_of, walk
+from prefect_parsimony.schema.formula.expressions import Call, Column, Constant, Expression, columns_of, key_of, walk
 
 Directions = tuple[tuple[str, int], ...]
 """Names of columns, each with 1 if the prediction may only rise with it, and -1 if it may only fall."""
@@ -27,8 +28,8 @@ _BEYOND = 4.0 ** np.arange(-3, 11)
 _TOWARD_ZERO = 8.0 ** -np.arange(1, 6)
 _PIECES = np.linspace(0, 1, 9)[1:-1]
 _NARROWEST = 1e-8
-_MOST_CELLS = 2**24
-ROUNDING = 1e-14
+_SPLITS, _WORTH_SPLITTING = 16, 10  # steps at a time, and how many times the rounding they may go back by
+_MOST_POINTS, _MOST_CELLS = 4_000, 2**23
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,20 +42,24 @@ class _Group:
     settings: dict[Column, Values]
     count: int
 
-    def steps(self, column: Column, grid: Floats) -> Floats:
-        """By combination, step and column. NaN where a function has no value at either end."""
-        if self.count * len(grid) * len(self.places) > _MOST_CELLS:
-            raise Failure("not-monotone.intricate", {"column": column.name})
+    def along(self, column: Column, grid: Floats) -> Floats:
+        """Its columns, by combination and point. NaN where a function has no value."""
         setting, point = np.indices((self.count, len(grid))).reshape(2, -1)
         columns = {other: values[setting] for other, values in self.settings.items()} | {column: grid[point]}
+        design, source = self.design, np.arange(len(point))
         with np.errstate(all="ignore"):
-            matrix = self.design.matrix(Sample(point, np.zeros(len(point)), columns))
-            evaluator = Evaluator(columns, self.design.learned)
-            for expression in _functions_of(column, self.design.blocks):
-                if all(not gaps_in(columns[each]).any() for each in columns_of(expression)):
-                    matrix[gaps_in(evaluator.factor(expression)).reshape(len(point), -1).any(axis=1)] = np.nan
-            matrix[~np.isfinite(matrix).all(axis=1)] = np.nan
-            return np.diff(matrix.reshape(self.count, len(grid), -1), axis=1)
+            matrix = design.matrix(Sample(point, np.zeros(len(point)), columns))
+            for expression in _functions_of(column, design.blocks):
+                values = Evaluator(columns, design.learned).factor(expression)
+                if not any(gaps_in(columns[each]).any() for each in columns_of(expression)):
+                    matrix[gaps_in(values).reshape(len(point), -1).any(axis=1)] = np.nan
+                if isinstance(values, Labels) and not design.blocks[0].rare_labels:
+                    # No row with a level that training lacked is predicted, so the sweep steps over it.
+                    places = levels.positions(values, design.levels[key_of(expression)], design.strays(expression))
+                    is_new = (places < 0) & (values.codes >= 0)
+                    matrix[is_new], source[is_new & (point > 0)] = np.nan, 0
+        matrix[~np.isfinite(matrix).all(axis=1)] = np.nan
+        return matrix[np.maximum.accumulate(source)].reshape(self.count, len(grid), -1)
 
 
 class Sweep:
@@ -63,10 +68,13 @@ class Sweep:
         self.column, self.sign, self._width = column, sign, design.spans()[-1].stop
         blocks = [block for block in design.blocks if column in block.term.columns]
         self._groups = [_group(design, own, sample, column) for own in _linked(blocks, column)]
-        self.grid = _values(column, blocks, sample, is_swept=True)
-        self._is_whole = len(self.grid) < 3 or _is_factor(column, blocks)
+        self._grid = _values(column, blocks, sample, is_swept=True)
+        self._is_whole = len(self._grid) < 3 or _is_factor(column, blocks)
         self._range = float(np.ptp(_known(sample.columns[column]))) or 1.0
-        self._steps = self._stepped()
+        self._most_points = _MOST_CELLS // sum(group.count * len(group.places) for group in self._groups)
+        if len(self._grid) > self._most_points:
+            raise Failure("not-monotone.intricate", {"column": column.name})
+        self._values = [group.along(column, self._grid) for group in self._groups]
 
     @classmethod
     def each(cls, design: Design, sample: Sample, directions: Directions) -> list["Sweep"]:
@@ -79,40 +87,47 @@ class Sweep:
         """The design's columns that move."""
         return np.concatenate([group.places for group in self._groups])
 
-    def _stepped(self) -> list[Floats]:
-        return [self.sign * group.steps(self.column, self.grid) for group in self._groups]
+    def _moves(self, slopes: Floats, errors: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Per group, combination and step, the move with the direction, and how much of it may be rounding."""
+        for group, values in zip(self._groups, self._values, strict=True):
+            doubt = np.abs(values) @ errors[group.places]
+            yield self.sign * np.diff(values @ slopes[group.places]), doubt[:, 1:] + doubt[:, :-1]
 
-    def worst(self, slopes: Floats) -> Floats:
-        """Per step, the change of the design that goes furthest against the direction. Zero where there is none."""
-        rows = np.zeros((len(self.grid) - 1, self._width))
-        for group, steps in zip(self._groups, self._steps, strict=True):
-            moves = np.nan_to_num(steps @ slopes[group.places], nan=np.inf)
-            rows[:, group.places] = steps[moves.argmin(axis=0), np.arange(len(rows))]
-        rows[np.isnan(rows).any(axis=1)] = 0
+    def crossed(self, slopes: Floats, errors: Floats, floor: float) -> Floats:
+        """The changes of the design in the steps that go back by more than `floor`, each for its worst combination.
+
+        `errors` bound the rounding of the `slopes`.
+        """
+        moves = [np.nan_to_num(own + doubt, nan=np.inf) for own, doubt in self._moves(slopes, errors)]
+        steps = np.flatnonzero(sum(own.min(axis=0) for own in moves) < -floor)
+        rows = np.zeros((len(steps), self._width))
+        for group, values, own in zip(self._groups, self._values, moves, strict=True):
+            worst = own[:, steps].argmin(axis=0)
+            rows[:, group.places] = self.sign * (values[worst, steps + 1] - values[worst, steps])
         return rows
 
-    def refine(self, slopes: Floats, tolerance: float) -> bool:
-        """Split the steps inside which the sum might go back by more than the tolerance. False if there are none."""
-        if self._is_whole:
+    def refine(self, slopes: Floats, errors: Floats, floor: float) -> bool:
+        """Split the steps inside which the sum is likeliest to go back. False if it can in none."""
+        if self._is_whole or len(self._grid) + _SPLITS * len(_PIECES) > min(self._most_points, _MOST_POINTS):
             return False
-        widths = np.diff(self.grid)
-        moves = [steps @ slopes[group.places] for group, steps in zip(self._groups, self._steps, strict=True)]
-        least = [np.fmin.reduce(own) for own in moves]
+        widths, (moves, doubts) = np.diff(self._grid), zip(*self._moves(slopes, errors), strict=True)
+        least, doubt = [np.fmin.reduce(own) for own in moves], sum(np.fmin.reduce(own) for own in doubts)
         # Each combination has a curve of its own, since the lowest of them would hide the bends of the others.
         rates = np.concatenate([own - low + sum(least) for own, low in zip(moves, least, strict=True)]) / widths
-        changes = np.nan_to_num(np.abs(np.diff(rates))) * np.minimum(widths[1:], widths[:-1])
-        swing = np.pad(changes, ((0, 0), (0, 1))) + np.pad(changes, ((0, 0), (1, 0)))
-        reach = np.maximum(np.abs(self.grid[:-1] - np.median(self.grid)) / self._range, 1)
-        doubtful = (swing - rates * widths > tolerance * reach).any(axis=0)
-        doubtful &= widths > _NARROWEST * self._range * reach
-        if doubtful.any():
-            self.grid = np.union1d(self.grid, self.grid[:-1][doubtful, None] + np.outer(widths[doubtful], _PIECES))
-            self._steps = self._stepped()
-        return bool(doubtful.any())
+        bends = np.nan_to_num(np.abs(np.diff(rates))) * 2 / (widths[1:] + widths[:-1])
+        swing = (np.pad(bends, ((0, 0), (0, 1))) + np.pad(bends, ((0, 0), (1, 0)))) * widths**2
+        risk = np.nan_to_num(np.fmax.reduce((swing - rates * widths) / (np.concatenate(doubts) + doubt + floor)))
+        risk[widths < _NARROWEST * np.maximum(self._range, np.abs(self._grid[1:] - np.median(self._grid)))] = 0
+        split = np.argsort(-risk, kind="stable")[: min(_SPLITS, (risk > _WORTH_SPLITTING).sum())]
+        if len(points := np.setdiff1d(self._grid[split, None] + np.outer(widths[split], _PIECES), self._grid)):
+            self._grid = np.union1d(self._grid, points)
+            self._values = [group.along(self.column, self._grid) for group in self._groups]
+        return bool(len(points))
 
     def signs(self) -> Iterator[tuple[int, bool, bool]]:
         """Each column of the design, and whether it ever moves with the direction, and ever against it."""
-        for group, steps in zip(self._groups, self._steps, strict=True):
+        for group, values in zip(self._groups, self._values, strict=True):
+            steps = self.sign * np.diff(values, axis=1)
             yield from zip(group.places, (steps > 0).any(axis=(0, 1)), (steps < 0).any(axis=(0, 1)), strict=True)
 
 
@@ -167,7 +182,7 @@ def _values(column: Column, blocks: Sequence[Block], sample: Sample, *, is_swept
         return distinct
     below, above = low - spread * _BEYOND, high + spread * _BEYOND
     if not functions:  # a line is decided by its ends
-        return np.array([low, low + spread] if is_swept else [below[-1], above[-1]])
+        return np.array([low, low + spread] if is_swept else [below[-1], low, high, above[-1]])
     nodes = (node for function in functions for node in walk(function))
     marks = [node.value for node in nodes if isinstance(node, Constant) and isinstance(node.value, float)]
     nearest = np.abs(distinct[distinct != 0]).min(initial=spread) * _TOWARD_ZERO

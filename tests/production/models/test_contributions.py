@@ -1,12 +1,16 @@
 """Why a row got its prediction: the parts add up, and are the Shapley values that they claim to be."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from jobs import spec_of, table, with_classes
 from scipy import special
+from scoring_jobs import Job, customers
 
 from prefect_parsimony import DataError, SpecError, fit, load_model
+from prefect_parsimony.cli import main
 
 ROWS = with_classes(table(240))
 ROWS = ROWS.assign(site=[f"s{row % 12}" for row in range(240)], zeros=ROWS["count"] * (ROWS.v < 0.5))
@@ -125,3 +129,24 @@ def test_a_forecast_has_none():
     model = fit(spec, data=ROWS[["t", "y"]])
     with pytest.raises(DataError, match="no reasons of its own"):
         model.contributions(pd.DataFrame({"t": [241]}))
+
+
+def test_trees_of_format_2_estimate_their_cover():
+    folder = Path(__file__).parents[2] / "fixtures" / "format-2"
+    model = load_model(folder / "runs" / "averaged")
+    data = folder / Path(model.record.spec["data"]["source"]).name
+    parts = model.contributions(data)
+    assert parts.sum(axis=1).to_numpy() == pytest.approx(model.predict(data).to_numpy(), nan_ok=True)
+    assert abs(parts["size"].mean()) < 0.05 * parts["size"].std()
+
+
+@pytest.mark.parametrize("destination", ["scores.parquet", "sqlite:///scores.db"])
+def test_the_command_and_the_scoring_flow_give_the_same_reasons(tmp_path, destination):
+    job, new = Job.fitted(tmp_path).to(destination, reasons=2), customers(seed=3).drop(columns="y")
+    job.score(new)
+    new.to_csv(data := tmp_path / "new.csv", index=False)
+    out = tmp_path / "out.csv"
+    assert main(["predict", str(job.history.place.path), str(data), "--reasons", "2", "--out", str(out)]) == 0
+    wanted = job.model.predict_frame(new, reasons=2).filter(like="reason_").fillna("").to_numpy().tolist()
+    for written in (job.scores(), pd.read_csv(out)):
+        assert written[["reason_1", "reason_2"]].fillna("").to_numpy().tolist() == wanted

@@ -60,6 +60,17 @@ class Refits:
         return LINKS[link].mean(middle - reach), LINKS[link].mean(middle + reach)
 
 
+def narrowed(ends: Floats, sign: int) -> list[Floats]:
+    """A band's ends, if they are finite. Under a direction, what bounds one point bounds those before or after it."""
+    if not np.isfinite(ends).all():
+        return []
+    if not (sign and len(ends)):
+        return list(ends)
+    low, high = ends[..., ::sign]
+    low, high = np.maximum.accumulate(low, axis=-1), np.minimum.accumulate(high[..., ::-1], axis=-1)[..., ::-1]
+    return [low[..., ::sign], high[..., ::sign]]
+
+
 def _part(sample: Sample, unit: str, share: float, generator: np.random.Generator) -> Flags:
     if unit != "time":
         return draw(sample, unit, share, generator)
