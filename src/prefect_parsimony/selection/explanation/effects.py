@@ -10,7 +10,7 @@ from prefect_parsimony.data.formulas.levels import MISSING
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.formula.expressions import Call, Column, columns_of, walk
 from prefect_parsimony.schema.record.explanation import Bands, Effect, Shape
-from prefect_parsimony.selection.explanation.bands import Refits
+from prefect_parsimony.selection.explanation.bands import Refits, narrowed
 from prefect_parsimony.selection.explanation.predictors import Predictor, blocks_in_use
 from prefect_parsimony.selection.explanation.probing import Change, Probe
 from prefect_parsimony.selection.study import Study
@@ -61,8 +61,13 @@ def effects_of(
             ends = list(refits.around(means, others))
     curves = np.array([means, *ends]).reshape(1 + len(ends), len(changes), -1).transpose(0, 2, 1)
     each = np.split(curves, np.cumsum([len(grid.shares) for grid in grids.values()])[:-1], axis=2)
+    directions = (
+        {}
+        if study.sample.target.classes
+        else {name: sign for part in (model, *model.parts) for name, sign in part.directions}
+    )
     effects = {
-        predictor: _effect(grid, *(own if np.isfinite(own).all() else own[:1]))
+        predictor: _effect(grid, own[0], *narrowed(own[1:], directions.get(predictor.name, 0)))
         for (predictor, grid), own in zip(grids.items(), each, strict=True)
         if np.isfinite(own[0]).all()
     }
