@@ -1,20 +1,15 @@
 """The pooled regression's part of a spec."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from prefect_parsimony.engines.keys import BuiltInKeys
-
-if TYPE_CHECKING:
-    from prefect_parsimony.schema.spec.candidates import CandidateSpec
+from prefect_parsimony.engines.forecasting.keys import SeriesKeys
 
 
-class PooledKeys(BuiltInKeys):
+class PooledKeys(SeriesKeys):
     called = "the pooled regression"
     engine_path = "pooled.engine:PooledEngine"
-    has_formula = False
+    takes = frozenset()
+    links = {}
 
     pooled: Literal[True]
     """One regression on scaled lags and the calendar, fitted to all the series of `by` together."""
-
-    def formulas(self, entry: "CandidateSpec") -> tuple[str, ...]:
-        return ("~ 1",)
