@@ -20,6 +20,12 @@ _EXPOSURE = re.compile(
     rf"|^((person|patient|policy|car|vehicle)_?)?{_SPAN}$|{_SPAN}_(insured|observed|exposed|covered|of_cover)$"
 )
 _CLASS = re.compile(r"(^|_)(class|category|type|kind|species|label|origin|cluster|segment|stage|status)(_|$)|类别|类型")
+_DURATION = re.compile(
+    rf"(^|_)({_SPAN}|duration|tenure|lifetime|fu|rfs|pfs|dfs|os)(_|$)|time$|follow_?up|surv|时间|天数|月数"
+)
+_ENDING = r"event|dea(d|th)|died|deceased|fail|churn|cancel|relaps|recur|default|arrest|left|quit|死亡|流失|复发|违约"
+_STATUS = re.compile(rf"stat(us)?$|cens|^delta$|^observed$|^alive$|{_ENDING}|状态|结局|删失")
+_GOING_ON = re.compile(r"^(false|no?|none|open|current|ongoing)$|^(no|not|non)_|cens|alive|living|^active|存活|删失|在")
 
 
 def _says(pattern: re.Pattern[str], name: str) -> bool:
@@ -45,6 +51,23 @@ def is_occasion(name: str) -> bool:
 
 def is_exposure(name: str) -> bool:
     return _says(_EXPOSURE, name)
+
+
+def is_duration(name: str) -> bool:
+    return _says(_DURATION, name)
+
+
+def is_status(name: str) -> bool:
+    return _says(_STATUS, name)
+
+
+def is_ending(label: str) -> bool:
+    """Of a value of a status, as is the next."""
+    return _says(re.compile(rf"^(true|y(es)?)$|{_ENDING}"), label)
+
+
+def is_going_on(label: str) -> bool:
+    return _says(_GOING_ON, label)
 
 
 def is_class(name: str) -> bool:

@@ -29,7 +29,7 @@ def assign_roles(found: Survey, columns: dict[str, TypedColumn], outcome: TypedC
     if may_be_codes and lacks_order(table.evidence(classes=True)):
         found.guess = as_classes(found.response, outcome)
     giveaways = [each for each in find_giveaways(table.evidence()) if each.column not in found.roles.values()]
-    found.giveaways = [each.column for each in giveaways]
+    found.giveaways += [each.column for each in giveaways]
     found.left_out |= {each.column: each.reason for each in giveaways}
     if "exposure" not in found.roles:
         _find_exposure(found, table, outcome)
@@ -117,7 +117,8 @@ def _find_time(found: Survey, table: _Table, drifting: list[str]) -> None:
         is_series = len(column.distinct) == len(column.values) and np.quantile(gaps, 0.75) <= 1.1 * gaps.min()
         in_order = bool((steps >= 0).all() or (steps <= 0).all())
         is_plain = is_series or (column.kind == "date" and (drifts or in_order))
-        (found.roles if is_plain else found.hints).setdefault("time", name)
+        # Later entrants have fewer events only because they were followed for less long.
+        (found.roles if is_plain and "status" not in found.roles else found.hints).setdefault("time", name)
 
 
 def _find_keys(found: Survey, table: _Table, units: list[Units]) -> None:

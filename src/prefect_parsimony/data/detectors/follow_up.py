@@ -1,12 +1,18 @@
-"""What a table of follow-up looks like: a time beside a status, or several intervals for each subject."""
+"""What may be wrong with a table of follow-up: several intervals for a subject, or columns filled in at its end."""
+
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
-from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
+from prefect_parsimony.data.detectors.giveaways import Giveaway
 
 _FEWEST_LINKS = 10
 _LINKED = 0.9
+_FEWEST_TIMES, _MOST_CLOCKS = 10, 30
+_EXACT = 0.995  # a correlation, which allows for rounding
+_TOGETHER = 0.2
 
 
 def find_start(numbers: pd.DataFrame, time: Floats, status: Floats) -> str | None:
@@ -30,3 +36,56 @@ def find_start(numbers: pd.DataFrame, time: Floats, status: Floats) -> str | Non
         if np.mean(start[later] == time[later - 1]) > _LINKED or (are_rare and matched > _LINKED * len(later)):
             return str(name)
     return None
+
+
+def find_later_columns(frame: pd.DataFrame, time: Floats) -> list[Giveaway]:
+    """The columns that only the follow-up itself can have filled in."""
+    if len(np.unique(time)) < _FEWEST_TIMES:
+        return []
+    numbers = {str(name): _in_days(column) for name, column in frame.items() if column.dtype.kind in "fM"}
+    many = {
+        name: values for name, values in numbers.items() if len(np.unique(values[~np.isnan(values)])) >= _FEWEST_TIMES
+    }
+    signs = {name: "computed" for name, values in many.items() if abs(_correlation(values, time)) > _EXACT}
+    # The time to another event is this very time wherever neither event came.
+    others = {name: values for name, values in many.items() if name not in signs and _ends_together(values, time)}
+    signs |= dict.fromkeys(others, "other-event")
+    for name, column in frame.items():
+        codes, distinct = pd.factorize(column)
+        if len(distinct) == 2 and any(_says_the_same(codes, values != time) for values in others.values()):
+            signs[str(name)] = "other-event"
+    # Of a start and an end, the end tells the time.
+    clocks = [name for name in many if name not in signs][:_MOST_CLOCKS]
+    for start, end in permutations(clocks, 2):
+        span = many[end] - many[start]
+        if not (span < 0).any() and _correlation(span, time) > _EXACT:
+            signs[end] = "end"
+    return [Giveaway(name, sign) for name, sign in signs.items()]
+
+
+def _in_days(column: pd.Series) -> Floats:
+    if column.dtype.kind == "M":
+        column = (column.dt.tz_localize(None) - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)
+    values = np.asarray(column, dtype=float)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _correlation(values: Floats, time: Floats) -> float:
+    known = ~np.isnan(values + time)
+    if known.sum() < _FEWEST_TIMES or not (np.ptp(values[known]) and np.ptp(time[known])):
+        return 0.0
+    with np.errstate(all="ignore"):
+        return float(np.corrcoef(values[known], time[known])[0, 1])
+
+
+def _ends_together(values: Floats, time: Floats) -> bool:
+    """Far more often than it equals the time of another row."""
+    shuffled = np.random.default_rng(0).permutation(time)
+    return bool(np.mean(values == time) > _TOGETHER + 2 * np.mean(values == shuffled))
+
+
+def _says_the_same(codes: Ints, differs: Flags) -> bool:
+    """Whether a column of two values marks the rows whose two times differ, but for a few."""
+    known = codes >= 0
+    wrong = np.mean((codes > 0)[known] != differs[known])
+    return bool(min(wrong, 1 - wrong) < 0.4 * min(differs.mean(), 1 - differs.mean()))

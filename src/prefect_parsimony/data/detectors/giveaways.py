@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats
@@ -30,7 +31,7 @@ _NAMED_AS_FOLLOW_UP = re.compile(
 class Giveaway:
     column: str
     sign: str
-    """Which mark it bears: `filled`, `repeats`, `numbered`, `follow-up`, `computed`, `sum` or `ratio`."""
+    """Which mark it bears: `filled`, `repeats`, `numbered`, `follow-up`, `computed`, `sum`, and so on."""
 
     @property
     def reason(self) -> str:
@@ -117,6 +118,12 @@ def _repeats(variable: Variable, outcomes: np.ndarray) -> bool:
     table = np.bincount(variable.codes * kinds + outcomes, minlength=levels * kinds).reshape(levels, kinds)
     wrong, by_guessing = len(outcomes) - table.max(axis=1).sum(), len(outcomes) - table.sum(axis=0).max()
     return bool(wrong <= min(0.015 * len(outcomes), 0.06 * by_guessing))
+
+
+def is_follow_up_of(time: pd.Series, status: pd.Series) -> bool:
+    """Whether the values alone show that one of the two outcomes ends the time."""
+    variable, codes = Variable.of("", time[status.notna()]), pd.factorize(status.dropna())[0]
+    return any(_is_follow_up(variable, codes == event, is_named=False) for event in (0, 1))
 
 
 def _is_follow_up(variable: Variable, event: Flags, is_named: bool) -> bool:

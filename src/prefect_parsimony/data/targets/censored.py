@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import special
 
 from prefect_parsimony.data.arrays import Floats, Ints
-from prefect_parsimony.data.targets.base import BETWEEN, LEAST, Claims, Difference, Target
+from prefect_parsimony.data.targets.base import BETWEEN, LEAST, MOST, Claims, Difference, Target
 from prefect_parsimony.data.targets.kaplan_meier import KaplanMeier
 from prefect_parsimony.schema.labels import spelled
 from prefect_parsimony.schema.messages import finding, listing
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 
 _FEWEST_EVENTS = 2
 _FEW_FOLLOWED = 10
+_MOSTLY_EVENTS = 0.8  # above this share, even a large set of rows may have nothing else
 _SMALL_LOG_RATIO = 0.25  # of two hazards; about a fifth of a standard deviation of the log of the time
 _LEAST_FOLLOWED = 0.1  # of the rows, beyond the last of the default times
+_LEAST_RATIO = 1.3  # between two of them
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class CensoredTime(Target):
         return sizes if sizes[0] >= min(sizes[1], _FEW_FOLLOWED) else None
 
     def outcomes(self, sample: "Sample") -> Ints:
-        return np.where(status_of(sample) > 0, BETWEEN, LEAST)
+        """A few rows that all have the event may be the first to, and their hazard then has no estimate either."""
+        status = status_of(sample)
+        return np.where(status > 0, MOST if status.mean() < _MOSTLY_EVENTS else BETWEEN, LEAST)
 
     def difference(self, some: "Sample", others: "Sample") -> Difference:
         """In the risk by the last time, by the log-rank test."""
@@ -153,11 +157,17 @@ def default_times(time: Floats, status: Floats) -> tuple[float, ...]:
     if not len(events := time[(status > 0) & (time > 0)]):
         return (float(time.max(initial=0)),)
     latest = max(float(np.quantile(time, 1 - _LEAST_FOLLOWED)), events.min())
-    times = {_rounded_down(min(each, latest)) for each in np.quantile(events, [0.3, 0.6, 0.9])}
-    return tuple(sorted(each for each in times if each >= events.min())) or (float(events.min()),)
+    times: list[float] = []
+    for time_of_events in np.quantile(events, [0.9, 0.6, 0.3]):
+        rounded = _round(float(time_of_events), latest)
+        if events.min() <= rounded < min(times, default=np.inf) / _LEAST_RATIO:
+            times.append(rounded)
+    return tuple(reversed(times)) or (float(events.min()),)
 
 
-def _rounded_down(time: float) -> float:
+def _round(time: float, latest: float) -> float:
     """To one significant digit, so that a few more rows seldom move it."""
-    unit = 10.0 ** np.floor(np.log10(time))
-    return float(f"{np.floor(time / unit + 1e-9) * unit:.1g}")
+    if (nearest := float(f"{time:.1g}")) <= latest:
+        return nearest
+    unit = 10.0 ** np.floor(np.log10(latest))
+    return float(f"{np.floor(latest / unit + 1e-9) * unit:.1g}")

@@ -12,9 +12,11 @@ from prefect_parsimony.schema.failure import Failure
 
 _MOST_STEPS, _MOST_HALVINGS, _STEPS_TOGETHER = 100, 30, 30
 _LAST_STEP = 1e-5  # in any row's linear predictor
-_LARGEST_STEP = 20.0
+_LARGEST_STEP = 5.0  # a longer one may overshoot to where the likelihood is level, and no gradient leads back
+_LARGEST_EFFECT = 12.0  # of one column. Beyond it, only the plain fit can tell a maximum from such a place
 # Where there is no maximum the gains vanish, while the steps go on at one length.
 _NO_GAIN, _LONG_STEP, _STEPS_ADRIFT = 1e-7, 0.02, 3
+_ENOUGH = 0.25  # of what the gradient promises. The information leaves out the curvature of the penalty
 _MOST_INFLATION = 1e7
 _CELLS_AT_ONCE = 2**16
 
@@ -29,17 +31,17 @@ class Maximum(NamedTuple):
 @np.errstate(all="ignore")
 def maximum(likelihood: TimeLikelihood) -> Maximum:
     """Raises `Failure`."""
-    parameters = maximise(likelihood)
+    parameters = _maximise(likelihood)
     if separated := parameters is None:
         if not firth.is_used():
             raise Failure("separation")
-        parameters = maximise(likelihood, penalised=True)
+        parameters = _maximise(likelihood, penalised=True)
     if parameters is None:
         raise Failure("not-converged.times")
     return Maximum(parameters, float(likelihood.logliks(parameters)), separated)
 
 
-def maximise(likelihood: TimeLikelihood, *, penalised: bool = False) -> Floats | None:
+def _maximise(likelihood: TimeLikelihood, *, penalised: bool = False) -> Floats | None:
     def objective(parameters: Floats) -> tuple[float, Floats | float]:
         with suppress(np.linalg.LinAlgError):
             penalty, slope = likelihood.penalty(parameters) if penalised else (0.0, 0.0)
@@ -59,11 +61,12 @@ def maximise(likelihood: TimeLikelihood, *, penalised: bool = False) -> Floats |
         adrift = adrift + 1 if gradient @ step < _NO_GAIN and length > _LONG_STEP else 0
         if adrift == _STEPS_ADRIFT or not np.isfinite(length):
             return None
+        step *= min((_LARGEST_STEP + np.abs(parameters @ likelihood.columns).max() / 2) / length, 1)
         for _ in range(_MOST_HALVINGS):
             reached, slope = objective(parameters + step)
-            if reached >= value - 1e-13 * abs(value):
+            if reached >= value + _ENOUGH * (gradient @ step) - 1e-13 * abs(value):
                 break
-            step /= max(2, np.abs(step @ likelihood.columns).max() / _LARGEST_STEP)
+            step /= 2
         else:
             return None
         parameters, value = parameters + step, reached
@@ -88,7 +91,7 @@ class Subsets:
             some = slice(start, start + step)
             with suppress(np.linalg.LinAlgError):
                 self._climb(flags[some], parameters[some], settled[some])
-        return parameters, settled
+        return parameters, settled & (np.abs(parameters) * self._reach < _LARGEST_EFFECT).all(axis=1)
 
     def _climb(self, flags: Flags, parameters: Floats, settled: Flags) -> None:
         # Each subset's own columns come first, and those that pad its system get a row of the identity.

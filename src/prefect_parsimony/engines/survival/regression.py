@@ -1,5 +1,6 @@
 """One design on one set of rows, and the fits of all its terms or of subsets of them."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.survival.families import TimeDesign, TimeFamily, family_on
 from prefect_parsimony.engines.survival.likelihoods import TimeLikelihood
-from prefect_parsimony.engines.survival.newton import Maximum, Subsets, maximise, maximum
+from prefect_parsimony.engines.survival.newton import Maximum, Subsets, maximum
 from prefect_parsimony.engines.survival.predictors import RiskPredictor
 from prefect_parsimony.engines.working import WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
@@ -66,15 +67,20 @@ class TimeRegression:
     def predictor(self, kept: Ints, parameters: Floats) -> RiskPredictor:
         return self.family.predictor(self.design, self.conditioned.scaling, kept, parameters, self.conditioned.scaled)
 
+    def _spread(self, solution: TimeSolution) -> Floats:
+        """Its parameters, with a zero for each column that it lacks."""
+        parameters = np.zeros(self.width + self.family.extra)
+        parameters[np.append(solution.basis.kept, np.arange(self.width, len(parameters)))] = solution.parameters
+        return parameters
+
     @cached_property
     def _subsets(self) -> Subsets:
         family, conditioned = self.family, self.conditioned
         likelihood = family.likelihood(conditioned.matrix)
         anchor = likelihood.start()
         if self.width * _EVENTS_PER_COLUMN < family.events:
-            basis = conditioned.basis()
-            if (found := maximise(family.likelihood(basis.columns))) is not None:
-                anchor[basis.kept], anchor[self.width :] = basis.of_the_design(found[: basis.rank]), found[basis.rank :]
+            with suppress(Failure):
+                anchor = self._spread(TimeSolution.of(family, conditioned))
         return Subsets(likelihood, anchor)
 
     @np.errstate(all="ignore")
@@ -97,9 +103,7 @@ class TimeRegression:
                 fits.failures.mark(int(member), failure)
                 continue
             ranks[member], fits.separated[member] = solution.basis.rank, solution.maximum.separated
-            parameters[member, np.append(solution.basis.kept, np.arange(self.width, self.width + family.extra))] = (
-                solution.parameters
-            )
+            parameters[member] = self._spread(solution)
         fits.k[:], fits.aliased[:] = ranks + family.extra, ranks < asked.sum(axis=1)
         return parameters, fits
 

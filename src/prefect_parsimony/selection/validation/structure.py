@@ -10,7 +10,8 @@ import pandas as pd
 from prefect_parsimony.data.detectors import DriftingDate, Units, find_dependence
 from prefect_parsimony.data.detectors.copies import first_equal
 from prefect_parsimony.data.detectors.evidence import Evidence, rows_to_examine
-from prefect_parsimony.data.detectors.giveaways import find_giveaways
+from prefect_parsimony.data.detectors.follow_up import find_later_columns
+from prefect_parsimony.data.detectors.giveaways import Giveaway, find_giveaways
 from prefect_parsimony.data.reading.cells import match_headers
 from prefect_parsimony.data.reading.table import Table
 from prefect_parsimony.data.reading.unused import Unused
@@ -43,6 +44,7 @@ def inspect_structure(spec: Spec, table: Table, entries: list[Entry], sample: Sa
     evidence = _evidence(spec, table, sample, used, None if follows_time else unused)
     suspects = used - _known_in_advance(spec, table) - {spec.data.time}
     giveaways = find_giveaways(evidence.only(suspects), of_series=bool(sample.context))
+    giveaways += _later_columns(table, sample, suspects - {each.column for each in giveaways}, unused)
     findings = [finding("warning", f"response-leak.{each.sign}", column=each.column) for each in giveaways]
     if follows_time or giveaways:
         return Inspected(findings, ())
@@ -58,6 +60,17 @@ def inspect_structure(spec: Spec, table: Table, entries: list[Entry], sample: Sa
     by_units = [_of_units(each, [column(name) for name in each.columns], spec) for each in units[:_MOST_OF_A_KIND]]
     by_time = [_of_time(each, column(each.column, is_typed=True)) for each in clocks[:_MOST_OF_A_KIND]]
     return Inspected(findings, (*(each for each in by_units if each.is_split_by(folds)), *by_time))
+
+
+def _later_columns(table: Table, sample: Sample, suspects: set[str], unused: Unused) -> tuple[Giveaway, ...]:
+    """Of a censored time. A column that the spec does not name may still show what a predictor is."""
+    if sample.status is None:
+        return ()
+    some = rows_to_examine(len(sample), table.frame.shape[1] + len(unused.names))
+    named = table.frame.drop(columns=[sample.target.name, sample.target.status]).take(sample.rows[some])
+    frame = pd.concat([named.reset_index(drop=True), unused.take(sample.rows[some]).typed()], axis=1)
+    found = find_later_columns(frame.loc[:, ~frame.columns.duplicated()], sample.y[some])
+    return tuple(each for each in found if each.column in suspects)
 
 
 def _known_in_advance(spec: Spec, table: Table) -> set[str]:

@@ -26,6 +26,14 @@ follow-up.default: The spec has no `risk_at`, so the risks are those by {times}.
 follow-up.short: The follow-up of these rows is too short for the later times, so only the risks by {times} were measured.
 response-leak.status: >-
   The status {status} stands on the right-hand side of {names}, where it would predict itself. Remove it.
+response-leak.other-event: >-
+  {column} seems to record another event of the same follow-up, which is not known at its start. Take it out of the
+  formulas, since every score with it is too good. If it is known beforehand, list it under `known_in_advance`.
+response-leak.end: >-
+  {column} is another column plus the time, as the end of the follow-up is. Take it out of the formulas, since every
+  score with it is too good. If it is known beforehand, list it under `known_in_advance`.
+giveaway.other-event: it seems to record another event of the same follow-up, which is not known at its start
+giveaway.end: it is another column plus the time, as the end of the follow-up is
 too-few-rows.events: >-
   {names} failed: the number of events is {events:,}, too few for so many parameters. Use fewer terms, or a penalty.
 not-converged.times: >-

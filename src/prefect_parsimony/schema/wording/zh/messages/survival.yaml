@@ -10,6 +10,10 @@ follow-up.thin: 只有 {count:,} 行随访到了 {time}，因此该时点的风�
 follow-up.default: 配置中没有 `risk_at`，因此给出的是到 {times} 为止的风险。请设置它，否则新数据可能改变这些时点。
 follow-up.short: 这些行的随访时间不足以检验更晚的时点，因此只度量了到 {times} 为止的风险。
 response-leak.status: 状态列 {status} 出现在 {names} 的右侧，等于用它预测自己。请将其删除。
+response-leak.other-event: "{column} 似乎记录了同一随访中的另一个事件，而这在起点时并不知道。请把它从公式中去掉，因为带上它的所有得分都过于乐观。如果它事先已知，请将其列入 `known_in_advance`。"
+response-leak.end: "{column} 等于另一列加上时间，就像随访的终点。请把它从公式中去掉，因为带上它的所有得分都过于乐观。如果它事先已知，请将其列入 `known_in_advance`。"
+giveaway.other-event: 它似乎记录了同一随访中的另一个事件，而这在起点时并不知道
+giveaway.end: 它等于另一列加上时间，就像随访的终点
 too-few-rows.events: "{names} 失败：事件只有 {events:,} 个，不足以估计这么多参数。请减少项数，或使用惩罚。"
 not-converged.times: "{names} 失败：拟合没有达到似然的最大值。请检查极端值，或是否有由时间算出的预测变量。"
 changing-hazards: "{terms} 的效应随时间变化，因此比例风险假定不成立，其风险比只是整个随访期的平均值。请把因子放入 `strata()`，或加入 `family: lognormal` 的候选模型。"
