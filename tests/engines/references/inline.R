@@ -384,3 +384,15 @@ show_each("test_the_estimates_are_brglm2_s", list(
   cloglog = jeffreys(hit ~ x + g, binomial("cloglog")), trials = jeffreys(cbind(won, size - won) ~ x + g, binomial),
   poisson = jeffreys(count ~ x + g + offset(log(size)), poisson),
   multinomial = t(coef(brmultinom(kind ~ x + z, s, epsilon = 1e-10, maxit = 2000)))))
+
+in_file("engines/survival/test_time_fits.py")
+library(survival)
+s <- extended(d, follow_up(d)); m <- coxph(Surv(time, status) ~ x + g + strata(h), s)
+weibull <- survreg(Surv(time, status) ~ x + g, s)
+show("test_the_test_of_proportional_hazards_is_cox_zph", cox.zph(m)$table[, "chisq"])
+show_each("test_the_standard_errors_are_r_s", list(cox = sqrt(diag(vcov(m))), weibull = sqrt(diag(vcov(weibull)))[1:4]))
+show("test_the_score_residuals_give_the_robust_variance", sqrt(diag(vcov(update(m, robust = TRUE)))))
+show("test_concordance_is_harrell_s", concordance(Surv(time, status) ~ round(x), s, reverse = TRUE)$concordance)
+show("test_pseudo_values_are_those_of_the_infinitesimal_jackknife",
+  1 - pseudo(survfit(Surv(time, status) ~ 1, s), times = 8)[1:4])
+show("test_the_log_rank_test_is_survdiff", survdiff(Surv(time, status) ~ h, s)$chisq)

@@ -136,6 +136,8 @@ def _checks(
         yield check, totals
     if unusable:
         causes = "an infinite value, a class that the model lacks, or an unusable weight or number of trials"
+        if spec.status:
+            causes = "an unusable time or status, or a batch whose follow-up has yet to reach a time of `risk_at`"
         warnings.append(f"{unusable:,} outcomes were left out, for {causes}.")
 
 
