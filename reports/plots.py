@@ -54,7 +54,7 @@ def draw(record: Record, outline: Outline, t: Wording, label: Labels) -> dict[st
 
 def _criteria(record: Record, outline: Outline, t: Wording) -> Plot | None:
     step = record.steps and record.steps.delta
-    points = [(entry.k, entry.delta, entry) for entry in _plotted(outline) if entry.k and entry.delta is not None]
+    points = [(entry.k or 0, entry.delta, entry) for entry in _plotted(outline) if entry.delta is not None]
     if not step or len(points) < 2:
         return None
     top = max(2 * step.cutoff, *(delta for _, delta, _ in points))
@@ -85,7 +85,7 @@ def _losses(record: Record, outline: Outline, t: Wording) -> Plot | None:
     if by_size:
         last = max(entry.k or 0 for entry, _ in scored)
         beside = last + max(1, round(last / 8))
-        places = [entry.k or beside for entry, _ in scored]
+        places = [beside if entry.k is None else entry.k for entry, _ in scored]
     else:
         order = {entry.name: position for position, entry in enumerate(record.candidates, 1)}
         places = [order[entry.name] for entry, _ in scored]

@@ -12,7 +12,7 @@ from prefect_parsimony.schema.errors import SpecError
 
 DEFAULT_OUT = "spec.yaml"
 _FOR_FORECASTS = ("sum_by", "hierarchy", "holidays", "pretrained")
-_ROLES = ("group", "time", "exposure", "weights", "by")
+_ROLES = ("group", "time", "exposure", "weights", "status", "by")
 
 
 def add_parser(commands: Commands) -> None:
@@ -26,6 +26,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--time", metavar="COLUMN", help="a column that orders the rows, or several as in year,month")
     parser.add_argument("--exposure", metavar="COLUMN", help="a column to which the response is proportional")
     parser.add_argument("--weights", metavar="COLUMN", help="a column of prior weights")
+    parser.add_argument("--status", metavar="COLUMN", help="a column that says whose time, the response, is censored")
     parser.add_argument("--by", metavar="COLUMN", help="a column for each of whose values a model is chosen")
     parser.add_argument("--horizon", metavar="H", type=int, help="forecast this many steps ahead")
     parser.add_argument("--sum-by", metavar="STEP", help="add a log up by hour, day, week, month, quarter or year")
@@ -60,6 +61,8 @@ def handle(arguments: argparse.Namespace) -> int:
     if not arguments.horizon and (option := next((key for key in _FOR_FORECASTS if getattr(arguments, key)), "")):
         raise SpecError(f"--{option.replace('_', '-')} is for forecasts, so pass --horizon too.")
     hierarchy = arguments.hierarchy.split(",") if arguments.hierarchy else []
+    if arguments.status and (arguments.horizon or arguments.weights or arguments.exposure or arguments.classes):
+        raise SpecError("--status does not go with --horizon, --weights, --exposure or --classes.")
     options = DataSpec.checked({"sum_by": arguments.sum_by, "holidays": arguments.holidays} | reading_keys(arguments))
 
     from prefect_parsimony.init.candidates import Wishes

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Classes, Target
+from prefect_parsimony.data.targets import Target
 from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Engine
 from prefect_parsimony.engines.fitted import Fitted
@@ -55,9 +55,6 @@ class ReadsResponse(WithDefaults):
     def for_target(self, entry: CandidateSpec, target: type[Target]) -> Engine | None:
         """The engine, if any, that fits the entry to a target whose prediction is more than one mean."""
         return None
-
-    def for_classes(self, entry: CandidateSpec) -> Engine | None:
-        return self.for_target(entry, Classes)
 
     def asks_for_classes(self, entry: CandidateSpec) -> bool:
         """Whether the entry makes a response of numbers, or of two labels, one of classes."""

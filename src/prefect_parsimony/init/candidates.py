@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from prefect_parsimony.init import series
+from prefect_parsimony.init import series, survival
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import widest
 from prefect_parsimony.init.yaml_text import as_json, entry, scalar
@@ -34,6 +34,11 @@ class Wishes:
 def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
     if found.series:
         yield from map(entry, series.candidates(found.series, wishes.pretrained))
+        return
+    if "status" in found.roles:
+        formula, curves = scalar(_formula(found, found.predictors)), "curves: true" in _searching(found, "gaussian")
+        keys = {"explains": wishes.goal == "explain", "averages": _trees_compete(found, wishes)}
+        yield from survival.entries(found, formula, curves=curves, **keys)
         return
     if not found.predictors:
         for family in _families(found, wishes):

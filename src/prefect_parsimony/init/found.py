@@ -13,7 +13,7 @@ class Survey:
     rows: int
     """Those with a response."""
     roles: dict[str, str] = field(default_factory=dict)
-    """The `id`, `group`, `time`, `exposure`, `weights` and `by` columns, as given or as they plainly are."""
+    """The `id`, `group`, `time`, `exposure`, `weights`, `status` and `by` columns, as given or as they plainly are."""
     hints: dict[str, str] = field(default_factory=dict)
     """Columns that may have such a role, and are predictors for now."""
     predictors: list[str] = field(default_factory=list)
@@ -55,6 +55,10 @@ class Survey:
     """A predictor along which each group's rows follow one another."""
     calendar: list[str] = field(default_factory=list)
     """Terms for the cycles of the dates."""
+    events: int = 0
+    risk_at: tuple[float, ...] = ()
+    follow_ups: list[tuple[str, str]] = field(default_factory=list)
+    """Without a status, the pairs of columns that may be a censored time and its status."""
     series: SeriesPlan | None = None
     date_format: str | None = None
     season: int | None = None

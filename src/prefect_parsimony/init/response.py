@@ -36,7 +36,7 @@ class ResponseGuess:
 
     @property
     def is_number(self) -> bool:
-        return self.plain_family not in ("binomial", "multinomial")
+        return self.plain_family not in ("binomial", "multinomial", "cox")
 
 
 def is_whole(values: pd.Series) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.reading.table import TypedColumn
-from prefect_parsimony.init import keys, names, panel, timing
+from prefect_parsimony.init import keys, names, panel, survival, timing
 from prefect_parsimony.init.forecast import plan_forecast
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import MOST_LEVELS, take_predictors
@@ -37,7 +37,9 @@ def survey(
     outcome, columns, known = table.outcome, dict(table.columns), table.outcome.values.notna()
     _check_given(table)
     check_response(table.response, outcome)
-    if "exposure" in given:
+    if status := table.given.get("status"):
+        guess = survival.as_censored(table.response, outcome, status, columns[status])
+    elif "exposure" in given:
         guess = with_exposure(table.response, outcome, columns[table.given["exposure"]].values)
     else:
         guess = as_classes(table.response, outcome) if classes else guess_response(table.response, outcome)
@@ -50,7 +52,8 @@ def survey(
             raise DataError("--hierarchy groups several series. Name the column that tells them apart with --by.")
         found.hierarchy = hierarchy
         return found
-    assign_roles(found, columns, outcome)
+    found.follow_ups = [] if status or "exposure" in given else survival.proposal(table.response, outcome, columns)
+    assign_roles(found, columns, survival.follow(found, columns, outcome) if status else outcome)
     columns |= {name: table.as_labels(name) for name in found.codes if columns[name].kind != "label"}
     take_predictors(found, columns, known)
     found.numbers = [name for name in found.predictors if columns[name].kind == "number"]

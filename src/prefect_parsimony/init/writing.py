@@ -1,12 +1,14 @@
 """The first spec, as YAML that a person can read and edit."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from prefect_parsimony.init.candidates import Wishes, candidates, folds
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.yaml_text import as_json, printable, scalar
+from prefect_parsimony.schema.labels import spelled
 from prefect_parsimony.schema.messages import listing
 from prefect_parsimony.schema.spec.data import DataSpec, parts_of
 
@@ -17,6 +19,7 @@ _WHY = {
     "time": "it orders the rows, so no fold trains on the future",
     "exposure": "the response is in proportion to it",
     "weights": "each row counts by it",
+    "status": "it says whose time ended with the event, and whose was censored",
     "by": "each of its values gets a model of its own",
 }
 
@@ -32,6 +35,11 @@ def name_for(source: str, response: str) -> str:
 def guesses(found: Survey, wishes: Wishes) -> Iterator[str]:
     """A sentence for each thing that the table did not settle."""
     yield f"{found.response} {found.guess.reason}."
+    for time, status in found.follow_ups:
+        yield (
+            f"{time} may be a time of follow-up, and {status} may say whose ended with the event. If so, this spec "
+            f"ignores the censoring, so pass --response {shlex.quote(time)} --status {shlex.quote(status)}."
+        )
     for role, name in found.roles.items():
         subject = f"{name}, made of {listing(parts)}," if (parts := parts_of(name)) else name
         yield f"{subject} is the {role} column: {_WHY[role]}."
@@ -84,8 +92,12 @@ def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: 
     lines += ["data:", *(f"  {line}" for line in _data(found, source, options))]
     doubt = f"  # it {found.guess.reason}" if found.guess.is_doubtful else ""
     lines.append(f"response: {scalar(found.response)}{doubt}")
+    lines += _role(found, "status")
     if found.guess.event:
         lines.append(f"event: {scalar(found.guess.event)}  # the value whose probability is modelled")
+    if found.risk_at:
+        times = ", ".join(map(spelled, found.risk_at))
+        lines.append(f"risk_at: [{times}]  # the times by which the risk is predicted; set those that matter to you")
     if found.guess.order:
         lines.append(f"order: {as_json(found.guess.order)}  # from the lowest class to the highest")
     lines += [*_role(found, "exposure"), *_role(found, "weights"), *_role(found, "by")]

@@ -292,6 +292,8 @@ class Spec(Section):
     def _status_censors_a_time(self) -> Self:
         if self.risk_at and not self.status:
             raise ValueError("`risk_at` needs `status`, the column that says whose time ended with the event.")
+        if self.status and self.by and not self.risk_at:
+            raise ValueError("`by` needs `risk_at` beside `status`, so that all segments predict by the same times.")
         if list(self.risk_at) != sorted(set(self.risk_at)):
             raise ValueError("risk_at: list the times from the earliest to the latest, each once.")
         keys = ("order", "exposure", "trials", "weights", "horizon")
