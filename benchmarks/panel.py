@@ -7,7 +7,7 @@ grouped into ten regions, and a year is forecast. The CPU time includes the work
 """
 
 import argparse
-import os
+import io
 import tempfile
 import time
 from contextlib import chdir, redirect_stdout
@@ -41,8 +41,21 @@ def measure(count, flow, dask):
     from prefect_parsimony.cli import main
 
     table(count).to_csv("stores.csv", index=False)
-    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
-        main(["init", "stores.csv", "--response", "units", "--horizon", "12", "--hierarchy", "region", "--out", "stores.yaml"])
+    with redirect_stdout(io.StringIO()):
+        main(
+            [
+                "init",
+                "stores.csv",
+                "--response",
+                "units",
+                "--horizon",
+                "12",
+                "--hierarchy",
+                "region",
+                "--out",
+                "stores.yaml",
+            ]
+        )
     began, spent = time.perf_counter(), cpu_seconds()
     if flow or dask:
         main(["run", "stores.yaml", *(["--dask", "local"] if dask else [])])

@@ -70,7 +70,11 @@ def test_items_that_seldom_sell_keep_their_mean():
 def test_a_holiday_is_known_to_the_stored_model(tmp_path):
     days = pd.date_range("2022-06-01", "2023-11-15")
     values = np.random.default_rng(3).normal(100, 2, (len(days), 2)) - 70 * (days == "2022-11-24")[:, None]
-    spec = SPEC | {"data": {"time": "month", "holidays": "US"}, "horizon": 14, "candidates": [{"pooled": True}]}
+    spec = SPEC | {
+        "data": {"time": "month", "holidays": "US", "outliers": "keep"},
+        "horizon": 14,
+        "candidates": [{"pooled": True}],
+    }
     fit(spec, long(values, days)).save(tmp_path)
     ahead = load_model(tmp_path).forecast().groupby("month").prediction.mean()
     assert ahead["2023-11-23"] < 50 and ahead.drop(pd.Timestamp("2023-11-23")).between(90, 110).all()
