@@ -3,13 +3,18 @@
 import os
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit reaches it)
 from threadpoolctl import threadpool_limits
 
+T = TypeVar("T")
+R = TypeVar("R")
 _lock = threading.Lock()
 _settings = ExitStack()
 _users = 0
@@ -53,3 +58,24 @@ def cores() -> int:
     """At least two, so that criteria and cross-validation overlap; at most eight, since each holds a design matrix."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(max(usable, 2), 8)
+
+
+_TURNS = threading.BoundedSemaphore(cores())
+_HAS_TURN = ContextVar("has_turn", default=False)
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`map` for work outside the interpreter's lock. However many threads ask, each core has one item at a time."""
+    if len(items := list(items)) < 2 or _HAS_TURN.get():
+        return list(map(work, items))
+
+    def in_turn(item: T) -> R:
+        _HAS_TURN.set(True)
+        with _TURNS:
+            return work(item)
+
+    threads = ThreadPoolExecutor(cores())
+    try:
+        return [each.result() for each in [threads.submit(copy_context().run, in_turn, item) for item in items]]
+    finally:
+        threads.shutdown(cancel_futures=True)

@@ -4,13 +4,16 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.pool import Lineup, Pool
+from prefect_parsimony.runtime.threads import side_by_side
 from prefect_parsimony.selection.study import Study
+
+_MANY_ROWS = 2_000  # on fewer, a search is mostly the interpreter's work
 
 
 def line_up(study: Study) -> Lineup:
     pools: list[Pool] = []
-    for search in study.searches:
-        pool = search.explore(study.evaluator)
+    each = side_by_side if len(study.sample) >= _MANY_ROWS else map
+    for pool in each(lambda search: search.explore(study.evaluator), study.searches):
         for earlier in pools:
             if pool.search and earlier.search and _kind(pool) == _kind(earlier):
                 pool = pool.part(np.flatnonzero(~_also_in(pool, earlier)))

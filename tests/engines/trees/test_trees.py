@@ -131,8 +131,8 @@ def test_the_final_fit_has_more_trees_and_predicts_better_than_that_of_a_fold(tr
 def test_the_final_fit_is_that_of_a_fold_where_the_entry_or_an_old_run_settles_it(entry, format_version):
     model, rows = model_and_rows(world(), **entry)
     with methods_of(format_version):
-        final = model.engine.final_fit(model, rows)
-    assert final.predict(rows).mean.tolist() == model.fit(rows).predict(rows).mean.tolist()
+        final, plain = model.engine.final_fit(model, rows), model.fit(rows)
+    assert final.predict(rows).mean.tolist() == plain.predict(rows).mean.tolist()
 
 
 def test_the_final_budget_falls_to_that_of_a_fold_as_the_table_grows():
@@ -144,3 +144,28 @@ def test_the_final_budget_falls_to_that_of_a_fold_as_the_table_grows():
         == TreeBudget.final(20_000, 30, 10)
         == TreeBudget()
     )
+
+
+def test_one_split_parts_the_high_levels_of_a_factor_from_the_low():
+    frame = world(1_000).assign(g=lambda rows: "v" + (rows.t % 12).astype(str), y=lambda rows: rows.t % 2 - 0.5 + 1e-4 * rows.d)
+    model, rows = model_and_rows(frame, trees="boosted", rounds=1, leaves=2, rate=1.0, column_share=1.0)
+    assert model.fit(rows).predict(rows).mean == pytest.approx(frame.y, abs=0.01)
+    with methods_of(2):
+        assert np.abs(model.fit(rows).predict(rows).mean - frame.y).mean() > 0.4
+
+
+def test_levels_of_few_rows_stay_dummies():
+    frame = world(600).assign(y=lambda rows: 3.0 * (rows.g == "east") - 3.0 * (rows.g == "south") + 0.1 * rows.d)
+    model, rows = model_and_rows(frame, trees="boosted")
+    assert len(model.fit(rows).coding.codes) == 1
+    assert not model.fit(rows.take(slice(100))).coding.codes
+
+
+def test_a_skewed_amount_is_grown_on_the_log_scale_and_keeps_its_mean():
+    frame = world(2_000).assign(y=lambda rows: np.exp(0.6 * rows.a + 0.6 * rows.b + 0.5 * rows.d))
+    model, rows = model_and_rows(frame, trees="boosted")
+    fitted = model.fit(rows)
+    assert fitted.output.link == "log"
+    assert fitted.predict(rows).mean.mean() == pytest.approx(frame.y.mean(), rel=0.02)
+    model, rows = model_and_rows(frame.assign(y=frame.y - 1), trees="boosted")
+    assert model.fit(rows).output.link == "identity"

@@ -126,7 +126,7 @@ def test_trees_split_where_single_precision_does(database):
     model = fit(spec_of({"formula": "y ~ z", "trees": "boosted", "rounds": 5}), table().assign(z=1e3 + normal(3) / 7))
     fitted = model.fitted
     thresholds = np.unique(fitted.ensemble.nodes.threshold[fitted.ensemble.nodes.left >= 0])
-    last = trees.raw_thresholds(thresholds, fitted.scaling.centre, fitted.scaling.spread)
+    last = trees.raw_thresholds(thresholds, fitted.coding.scaling.centre, fitted.coding.scaling.spread)
     found = database.agrees(model, pd.DataFrame({"z": np.append(last, np.nextafter(last, np.inf))})).to_numpy()
     assert (found[: len(last)] != found[len(last) :]).all()
 

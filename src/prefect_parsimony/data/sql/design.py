@@ -39,10 +39,11 @@ class Dummies:
         *results, other = (own[place] for place in self.places[:-1])
         return self.labels.mapped(results, other, missing if self.places[-1] == -2 else own[self.places[-1]])
 
-    def at_most(self, column: int, threshold: float) -> Sql:
-        """As a test of the code, since a value for each of many levels would be too many columns."""
-        strays = np.append(np.full(len(self.places) - 1, self.stray[0, column]), self.stray[1, column])
-        holds = np.where(self.places == -2, strays, self.places == column) <= threshold
+    def at_most(self, weights: Floats, threshold: float) -> Sql:
+        """Of its weighted columns. It tests the code, since a value for each of many levels is too many columns."""
+        new, missing = self.stray @ weights
+        strays = np.append(np.full(len(self.places) - 1, new), missing)
+        holds = np.where(self.places == -2, strays, np.append(weights, 0.0)[self.places]) <= threshold
         codes, code = np.append(np.arange(len(holds) - 1), -1), self.labels.code.otherwise(-1)
         if holds.all() or not holds.any():
             return TRUE if holds.any() else FALSE
@@ -81,10 +82,11 @@ class SqlDesign:
             return reduce(Sql.__mul__, chosen)
         return _combined(factors, (np.array(span) == position).astype(float))
 
-    def at_most(self, position: int, threshold: float) -> Sql:
+    def at_most(self, position: int, threshold: float, codes: Floats | None = None) -> Sql:
+        """Of a column or, given a number for each level, of the factor that it belongs to."""
         span, (first, *others) = self._owners[position]
         if isinstance(first, Dummies) and not others:
-            return first.at_most(span.index(position), threshold)
+            return first.at_most((np.array(span) == position).astype(float) if codes is None else codes, threshold)
         if position not in self._written:
             self._written[position] = self.column(position)
         return self._written[position] <= threshold

@@ -1,17 +1,19 @@
 """Trees as plain arrays, which predict with NumPy alone, so that no upgrade of a library can strand them."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Floats, Ints
+from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.schema.errors import DataError
 
-_CELLS_AT_ONCE = 2**20
+_CELLS_AT_ONCE = 2**15  # so that the working arrays stay in the processor's cache
+_FEWEST_ROWS, _LEVELS_AT_ONCE = 16, 3
 _ROWS_FOR_COVER = 5_000
 
 
@@ -62,35 +64,41 @@ class Ensemble:
 
     def covered(self, matrix: Floats) -> "Ensemble":
         """With the cover of these rows, or of an even sample of them."""
-        matrix, cover = matrix[:: len(matrix) // _ROWS_FOR_COVER + 1], np.zeros(len(self.nodes.left), dtype=np.int32)
-        for start in range(0, len(matrix), step := max(_CELLS_AT_ONCE // len(self.roots), 1)):
-            cover += np.bincount(self._leaves(matrix[start : start + step]), minlength=len(cover))
-        return replace(self, cover=cover)
+        cover = np.zeros(len(self.nodes.left), dtype=np.int64)
+        for leaves in self._leaves(matrix[:: len(matrix) // _ROWS_FOR_COVER + 1]):
+            np.add.at(cover, leaves.ravel(), 1)
+        return replace(self, cover=cover.astype(np.int32))
 
     def total(self, matrix: Floats) -> Floats:
         """Per row, the sum of its leaves' values."""
-        step = max(_CELLS_AT_ONCE // (len(self.roots) * self.nodes.value[0].size), 1)
-        return np.concatenate([self._total(matrix[start : start + step]) for start in range(0, len(matrix), step)])
+        return np.concatenate([self.nodes.value.take(leaves, axis=0).sum(axis=0) for leaves in self._leaves(matrix)])
 
     def totals(self, matrix: Floats, count: int) -> Floats:
         """Per row, so many sums, to which the trees add in turn."""
-        return np.column_stack([Ensemble(self.roots[turn::count], self.nodes).total(matrix) for turn in range(count)])
+        values = (self.nodes.value.take(leaves) for leaves in self._leaves(matrix))
+        return np.concatenate([each.reshape(-1, count, each.shape[1]).sum(axis=0).T for each in values])
 
-    def _total(self, matrix: Floats) -> Floats:
-        values = self.nodes.value[self._leaves(matrix)]
-        return np.asarray(values.reshape(-1, len(matrix), *values.shape[1:]).sum(axis=0))
+    @cached_property
+    def _steps(self) -> tuple[Ints, Ints, Flags]:
+        """Each node's column, its right and left child in turn, and whether it splits. A leaf leads to itself."""
+        splits, children = self.nodes.left >= 0, np.column_stack([self.nodes.right, self.nodes.left])
+        children = np.where(splits[:, None], children, np.arange(len(splits))[:, None])
+        return self.nodes.column.astype(np.intp), children.astype(np.intp).ravel(), splits
 
-    def _leaves(self, matrix: Floats) -> Ints:
-        """All rows go down all trees together, one level at a time."""
-        nodes, rows = self.nodes, len(matrix)
-        at = np.repeat(self.roots, rows)
-        moving = np.flatnonzero(nodes.left[at] >= 0)
-        while len(moving):
-            node = at[moving]
-            goes_left = matrix[moving % rows, nodes.column[node]] <= nodes.threshold[node]
-            at[moving] = following = np.where(goes_left, nodes.left[node], nodes.right[node])
-            moving = moving[nodes.left[following] >= 0]
-        return at
+    def _leaves(self, matrix: Floats) -> Iterator[Ints]:
+        """For some rows at a time, per tree and row. They go down all trees together, one level at a time."""
+        (column, children, splits), threshold = self._steps, self.nodes.threshold
+        for first in range(0, len(matrix), step := max(_CELLS_AT_ONCE // len(self.roots), _FEWEST_ROWS)):
+            values = np.array(matrix[first : first + step], dtype=float, order="C")
+            node = leaves = np.repeat(self.roots, len(values)).astype(np.intp)
+            moving, starts = np.arange(len(node)), np.tile(np.arange(0, values.size, values.shape[1]), len(self.roots))
+            while len(node):
+                for _ in range(_LEVELS_AT_ONCE):
+                    goes_left = values.take(starts + column.take(node)) <= threshold.take(node)
+                    node = children.take(2 * node + goes_left)
+                leaves[moving], going = node, splits.take(node).nonzero()[0]
+                node, moving, starts = node.take(going), moving.take(going), starts.take(going)
+            yield leaves.reshape(len(self.roots), -1)
 
 
 class Grown(NamedTuple):

@@ -1,5 +1,6 @@
 """Gradient-boosted trees (Friedman, 2001), grown by LightGBM."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
+from prefect_parsimony.runtime.threads import side_by_side
 from prefect_parsimony.schema.errors import SpecError
+from prefect_parsimony.schema.formats import before_format
 
 _OBJECTIVES = {
     "gaussian": "l2",
@@ -25,6 +28,8 @@ _PATIENCE = 30
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
 _CHECKING_SHARE = 0.2
+_MOST_ROWS_OF_A_TREE, _MOST_COLUMNS_OF_A_TREE = 150_000, 150
+_MOST_ROWS_FOR_RANDOM = 5_000
 
 
 def library() -> Any:
@@ -50,34 +55,19 @@ def boost(
     signs: Ints | None = None,
 ) -> Grown:
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
-    lightgbm, rows = library(), len(y)
     if keys.rate or keys.rounds:  # each was set for what the other is in the folds
         budget = TreeBudget()
-    settings = {
-        "objective": _OBJECTIVES[family],
-        "num_class": int(y.max()) + 1 if family == "multinomial" else 1,
-        "learning_rate": keys.rate or _RATE / np.sqrt(budget.times),
-        "num_leaves": keys.leaves or int(np.clip(np.sqrt(rows) / 3, 4, 31)),
-        "min_data_in_leaf": keys.leaf_rows or int(np.clip(rows // 100, 3, 20)),
-        "feature_fraction_bynode": keys.column_share or 0.5,
-        "bagging_fraction": keys.row_share or 0.7,
-        "bagging_freq": 1,
-        "lambda_l2": 1.0,
-        "max_bin": 63 if rows < 5_000 else 255,
-        "min_data_in_bin": 1,
-        "feature_pre_filter": False,
-        "seed": seed,
-        # Batches already run side by side, and one thread keeps sums in one order.
-        **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
-    }
+    settings = _settings(keys, *matrix.shape, budget) | {"objective": _OBJECTIVES[family], "seed": seed}
+    if family == "multinomial":
+        settings["num_class"] = int(y.max()) + 1
     if signs is not None and signs.any():
         settings["monotone_constraints"] = signs.tolist()
-    data = lightgbm.Dataset(matrix, y, weight=weights, params=settings).construct()
     has_alpha = family == "negative_binomial"
     splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []
-    styles = [settings, _randomised(keys, settings)] if budget.times >= 2 else [settings]
-    trees, unfitted = list[Tree](), np.zeros(rows)
-    for style in styles:
+    styles = _styles(keys, settings, len(y)) if budget.times >= 2 else [settings]
+
+    def grow(style: dict[str, Any]) -> tuple[list[Tree], Floats | None]:
+        data = library().Dataset(matrix, y, weight=weights, params=style).construct()
         trials = [_trial(style, data, checking) for checking in splits]
         if keys.rounds or not trials:
             rounds = best = keys.rounds or _FEWEST_ROUNDS
@@ -85,21 +75,55 @@ def boost(
         else:
             best = _best_rounds(trials, budget.times)
             rounds = max(round(1.15 * best), _FEWEST_ROUNDS)  # all the rows can bear a few more
-        if has_alpha:
-            unfitted += _held_out_means(trials, splits, matrix, best) / len(styles)
-        _boost_for([booster := lightgbm.Booster(style, data)], rounds)
-        grown = map(_tree_of, booster.model_to_string().split("\nTree=")[1:])
-        trees += [tree._replace(value=tree.value / len(styles)) for tree in grown]
-    return Grown(Ensemble.of(trees), unfitted if has_alpha else None)
+        _boost_for([booster := library().Booster(style, data)], rounds)
+        trees = map(_tree_of, booster.model_to_string().split("\nTree=")[1:])
+        unfitted = _held_out_means(trials, splits, matrix, best) if has_alpha else None
+        return [tree._replace(value=tree.value / len(styles)) for tree in trees], unfitted
+
+    trees, unfitted = zip(*side_by_side(grow, styles), strict=True)
+    return Grown(Ensemble.of(list(chain(*trees))), np.mean(unfitted, axis=0) if has_alpha else None)
 
 
-def _randomised(keys: TreeKeys, settings: dict[str, Any]) -> dict[str, Any]:
-    """Thresholds drawn at random make other errors than the best ones do. Each split gains less, so there are more."""
-    return settings | {
-        "extra_trees": True,
-        "num_leaves": keys.leaves or 2 * settings["num_leaves"],
-        "feature_fraction_bynode": keys.column_share or 0.8,
+def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> dict[str, Any]:
+    """What the entry leaves open follows the size of the table."""
+    sized: dict[str, Any] = {"num_leaves": int(np.clip(np.sqrt(rows) / 3, 4, 31)), "bagging_fraction": 0.7}
+    if not before_format(3):
+        sized = {
+            "num_leaves": int(np.clip(np.cbrt(rows) / 1.5, 4, 63)),
+            "bagging_fraction": min(0.7, _MOST_ROWS_OF_A_TREE / rows),
+            "feature_fraction": 1.0
+            if keys.column_share
+            else float(np.clip(_MOST_COLUMNS_OF_A_TREE / columns, 0.15, 1)),
+            "poisson_max_delta_step": 0.05,  # the default halves every step
+        }
+    return sized | {
+        "learning_rate": keys.rate or _RATE / np.sqrt(budget.times),
+        "num_leaves": keys.leaves or sized["num_leaves"],
+        "min_data_in_leaf": keys.leaf_rows or int(np.clip(rows // 100, 3, 20)),
+        "feature_fraction_bynode": keys.column_share or 0.5,
+        "bagging_fraction": keys.row_share or sized["bagging_fraction"],
+        "bagging_freq": 1,
+        "lambda_l2": 1.0,
+        "max_bin": 63 if rows < 5_000 else 255,
+        "min_data_in_bin": 1,
+        "feature_pre_filter": False,
+        # Folds already run side by side, and one thread keeps sums in one order.
+        **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
     }
+
+
+def _styles(keys: TreeKeys, settings: dict[str, Any], rows: int) -> list[dict[str, Any]]:
+    """Boosters that make different errors: of larger trees, of smaller ones, and with thresholds drawn at random.
+
+    The last smooths what few rows leave rough. On many rows it only blurs, and costs most.
+    """
+
+    def style(times: float, **others: Any) -> dict[str, Any]:
+        return settings | {"num_leaves": keys.leaves or max(round(times * settings["num_leaves"]), 3)} | others
+
+    smaller = style(0.6, learning_rate=1.5 * settings["learning_rate"], seed=settings["seed"] ^ 1)
+    random = style(3, extra_trees=True, feature_fraction_bynode=keys.column_share or 0.8)
+    return [style(1.7), smaller, random] if rows <= _MOST_ROWS_FOR_RANDOM else [style(1.7), smaller]
 
 
 def _boost_for(boosters: list[Any], rounds: int) -> None:

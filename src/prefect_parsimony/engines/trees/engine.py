@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Classes, Target
+from prefect_parsimony.engines import refitting
 from prefect_parsimony.engines.base import Definition, Engine
 from prefect_parsimony.engines.directions import HoldsDirections
 from prefect_parsimony.engines.fitted import Fitted, Stored
@@ -17,11 +18,16 @@ from prefect_parsimony.engines.sweeps import column_signs
 from prefect_parsimony.engines.trees import boosting, fitting
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.engines.trees.sql import TreeSql
+from prefect_parsimony.evaluation.prediction import Need
+from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.evaluation.scores import OutOfFold
+from prefect_parsimony.runtime.threads import side_by_side
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec import CandidateSpec
 
 _NAMES = {"boosted": "boosted trees", "forest": "forest"}
+_MANY_ROWS = 1_000  # on fewer, much of a fit is the interpreter's work
 _FINAL_FITS = WeakKeyDictionary[Sample, dict[tuple[str, str, int], Fitted]]()
 """A run asks for one to describe it, and again to store it."""
 
@@ -46,6 +52,9 @@ class TreeEngine(HoldsDirections, TreeSql, ReadsResponse, HasFamily, StatesCost,
         if key not in known:
             known[key] = fitting.fit(model, sample, is_final=True)
         return known[key]
+
+    def out_of_fold(self, model: Model, sample: Sample, folds: Folds, need: Need = "mean") -> OutOfFold:
+        return refitting.remembering(model, sample, folds, need, side_by_side if len(sample) >= _MANY_ROWS else map)
 
     def holds(self, model: Model, sample: Sample) -> bool:
         column_signs(Design.learn(model.blocks, False, sample)[0], sample, model.directions)

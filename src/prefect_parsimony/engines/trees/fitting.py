@@ -7,7 +7,6 @@ import numpy as np
 from scipy import special
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
-from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.formulas.design import Design
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.categorical.predictor import FLOOR
@@ -22,13 +21,17 @@ from prefect_parsimony.engines.sweeps import column_signs
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Grown
 from prefect_parsimony.engines.trees.budget import TreeBudget
+from prefect_parsimony.engines.trees.coding import Coding, single
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.engines.trees.shap import in_turns, tree_contributions
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
+from prefect_parsimony.schema.formula.expressions import Column
 
 FILE = "trees.npz"
 COUNTS = ("poisson", "negative_binomial")
+_SKEWED = 0.5
 _OVERALL_SHARE = 0.01  # of a forest's probability or rate, which keeps it off zero, where its loss is infinite
 
 
@@ -48,22 +51,22 @@ class Output:
 class FittedTrees(Explains, Fitted):
     family: str
     design: Design
-    scaling: Scaling
+    coding: Coding
     ensemble: Ensemble
     output: Output
     alpha: float = 0.0
     """Of a negative binomial."""
 
     def predict(self, sample: Sample) -> Prediction:
-        rate = self.output.mean(self.ensemble.total(_matrix(self.design, self.scaling, sample)))
+        rate = self.output.mean(self.ensemble.total(self.coding.matrix(sample)))
         mean = rate if sample.exposure is None else rate * sample.exposure
         return Prediction(mean, None if self.family == "gaussian" else partial(self._log_density, sample, mean))
 
     def contributions(self, sample: Sample, background: Sample) -> Contributions:
-        matrix, typical = (_matrix(self.design, self.scaling, rows) for rows in (sample, background))
-        own, output = tree_contributions(self.ensemble, matrix, columns_behind(self.design), typical), self.output
+        matrix, typical = map(self.coding.matrix, (sample, background))
+        own, output = tree_contributions(self.ensemble, matrix, _behind(self.coding), typical), self.output
         rate = replace(own, link=output.link).on("identity").times(output.unit).shifted(output.shift)
-        return rate.on(TreeKeys.links[self.family][0] if output.link == "identity" else output.link)
+        return rate.on(TreeKeys.links[self.family][0])
 
     def _log_density(self, sample: Sample, mean: Floats) -> Floats:
         family = FAMILIES[self.family](TreeKeys.links[self.family][0])
@@ -73,7 +76,7 @@ class FittedTrees(Explains, Fitted):
 
     def store(self) -> Stored:
         state = {"output": asdict(self.output), "dispersion": self.alpha}
-        return Stored(self.scaling.state() | state, {FILE: self.ensemble.to_bytes()})
+        return Stored(self.coding.state() | state, {FILE: self.ensemble.to_bytes()})
 
 
 @dataclass(eq=False)
@@ -81,41 +84,48 @@ class ClassTrees(Explains, Fitted):
     """The leaves of a forest add up to the probabilities, and those of boosted trees to each class's logit."""
 
     design: Design
-    scaling: Scaling
+    coding: Coding
     ensemble: Ensemble
     presence: Presence
 
     def predict(self, sample: Sample) -> Prediction:
-        matrix = _matrix(self.design, self.scaling, sample)
+        matrix = self.coding.matrix(sample)
         if self.ensemble.nodes.value.ndim == 2:
             return self.presence.prediction(self.ensemble.total(matrix), sample)
         probabilities = special.softmax(self.ensemble.totals(matrix, len(self.presence)), axis=1)
         return self.presence.prediction(np.maximum(probabilities, FLOOR), sample)
 
     def contributions(self, sample: Sample, background: Sample) -> Contributions:
-        matrix, typical = (_matrix(self.design, self.scaling, rows) for rows in (sample, background))
-        of = partial(tree_contributions, matrix=matrix, columns=columns_behind(self.design), typical=typical)
+        matrix, typical = map(self.coding.matrix, (sample, background))
+        of = partial(tree_contributions, matrix=matrix, columns=_behind(self.coding), typical=typical)
         if self.ensemble.nodes.value.ndim == 2:
             return of(self.ensemble).on("logit").widened(self.presence)
         return against_the_rest(list(map(of, in_turns(self.ensemble, len(self.presence))))).widened(self.presence)
 
     def store(self) -> Stored:
-        return Stored(self.scaling.state() | self.presence.state(), {FILE: self.ensemble.to_bytes()})
+        return Stored(self.coding.state() | self.presence.state(), {FILE: self.ensemble.to_bytes()})
 
 
 def restore(model: Model, design: Design, stored: Stored) -> Fitted:
-    ensemble, scaling, state = Ensemble.from_bytes(stored.files[FILE]), Scaling.restored(stored.state), stored.state
+    state = stored.state
+    ensemble, coding = Ensemble.from_bytes(stored.files[FILE]), Coding.restored(design, state)
     if presence := Presence.restored(state):
-        return ClassTrees(design, scaling, ensemble, presence)
-    return FittedTrees(str(model.family), design, scaling, ensemble, Output(**state["output"]), state["dispersion"])
+        return ClassTrees(design, coding, ensemble, presence)
+    return FittedTrees(str(model.family), design, coding, ensemble, Output(**state["output"]), state["dispersion"])
 
 
 def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
-    design, matrix = Design.learn(model.blocks, model.intercept, sample)
-    scaling = Scaling.standardising(matrix)
-    budget = TreeBudget.final(len(matrix), matrix.shape[1], len(sample.target.classes)) if is_final else TreeBudget()
-    matrix = _single(scaling.apply_in_place(matrix))
-    fitted = (_of_classes if sample.target.classes else _of_numbers)(model, sample, design, scaling, matrix, budget)
+    """With an exposure it fits the rate, weighted by the exposure."""
+    classes, y, weights = len(sample.target.classes), sample.observed, sample.prior_weights
+    if sample.exposure is not None:
+        y, weights = y / sample.exposure, weights * sample.exposure
+    weights = weights / weights.mean()
+    coding, matrix = Coding.learn(*Design.learn(model.blocks, model.intercept, sample), None if classes else y, weights)
+    budget = TreeBudget.final(*matrix.shape, classes) if is_final else TreeBudget()
+    if classes:
+        fitted: FittedTrees | ClassTrees = _of_classes(model, sample, coding, matrix, weights, budget)
+    else:
+        fitted = _of_numbers(model, sample, coding, matrix, y, weights, budget)
     if is_final:
         fitted.ensemble = fitted.ensemble.covered(matrix)
     fitted.stamp = sample.stamp()
@@ -123,32 +133,40 @@ def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
 
 
 def _of_numbers(
-    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: TreeBudget
+    model: Model, sample: Sample, coding: Coding, matrix: Floats, y: Floats, weights: Floats, budget: TreeBudget
 ) -> FittedTrees:
-    """With an exposure it fits the rate, weighted by the exposure."""
     keys, family = TreeKeys(**model.params), str(model.family)
-    signs = column_signs(design, sample, model.directions)
-    y, weights = sample.observed, sample.prior_weights
-    if sample.exposure is not None:
-        y, weights = y / sample.exposure, weights * sample.exposure
+    signs = column_signs(coding.design, sample, model.directions)[coding.places]
     if family == "negative_binomial":
         _refuse(FAMILIES[family]("log").outside_support(sample), family, sample)
     elif family != "gaussian":
         _refuse((y < 0) | (y > (1 if family == "binomial" else np.inf)), family, sample)
-    weights = weights / weights.mean()
-    mean = float(np.average(y, weights=weights))
+    mean, is_boosted = float(np.average(y, weights=weights)), keys.trees == "boosted" and np.ptp(y)
+    grown_as = "poisson" if is_boosted and family == "gaussian" and _is_skewed_amount(y) else family
     # Both libraries have absolute tolerances, so the response is brought to a unit scale.
-    shift, unit = (mean, float(y.std())) if family == "gaussian" else (0.0, mean if family in COUNTS else 1.0)
-    y = _single((y - shift) / (unit or 1.0)).astype(float)  # rounding then settles no tie between splits
-    if keys.trees == "boosted" and np.ptp(y):
-        ensemble, unfitted = boosting.boost(keys, family, matrix, y, weights, sample, model.seed, budget, signs)
-        output = Output(TreeKeys.links[family][0], shift, unit)
+    shift, unit = (mean, float(y.std())) if grown_as == "gaussian" else (0.0, mean if grown_as in COUNTS else 1.0)
+    y = single((y - shift) / (unit or 1.0)).astype(float)  # rounding then settles no tie between splits
+    if is_boosted and np.ptp(y):
+        ensemble, unfitted = boosting.boost(keys, grown_as, matrix, y, weights, sample, model.seed, budget, signs)
+        output = Output(TreeKeys.links[grown_as][0], shift, unit)
     else:
         ensemble, unfitted = _forest(keys, family, matrix, y, weights, model.seed, budget, signs)
         share = 0.0 if family == "gaussian" else _OVERALL_SHARE
         output = Output("identity", shift + share * mean, (1 - share) * unit)
     alpha = _alpha(sample, output.shift + output.unit * unfitted, mean) if unfitted is not None and mean else 0.0
-    return FittedTrees(family, design, scaling, ensemble, output, alpha)
+    return FittedTrees(family, coding.design, coding, ensemble, output, alpha)
+
+
+def _is_skewed_amount(y: Floats) -> bool:
+    """Effects on it tend to multiply. Poisson's deviance grows trees on the log scale, and still aims at the mean."""
+    if before_format(3) or y.min() < 0:
+        return False
+    return bool(np.mean(((y - y.mean()) / y.std()) ** 3) > _SKEWED)
+
+
+def _behind(coding: Coding) -> list[tuple[Column, ...]]:
+    columns = columns_behind(coding.design)
+    return [columns[place] for place in coding.places]
 
 
 def _alpha(sample: Sample, rates: Floats, overall: float) -> float:
@@ -160,10 +178,10 @@ def _alpha(sample: Sample, rates: Floats, overall: float) -> float:
 
 
 def _of_classes(
-    model: Model, sample: Sample, design: Design, scaling: Scaling, matrix: Floats, budget: TreeBudget
+    model: Model, sample: Sample, coding: Coding, matrix: Floats, weights: Floats, budget: TreeBudget
 ) -> ClassTrees:
     keys, presence = TreeKeys(**model.params), Presence.of(sample)
-    codes, weights = presence.codes(sample), sample.prior_weights / sample.prior_weights.mean()
+    codes = presence.codes(sample)
     if keys.trees == "boosted" and len(presence) > 1:
         ensemble = boosting.boost(
             keys, "multinomial", matrix, codes.astype(float), weights, sample, model.seed, budget
@@ -172,7 +190,7 @@ def _of_classes(
         indicators = np.eye(len(presence))[codes]
         shrunk = (1 - _OVERALL_SHARE) * indicators + _OVERALL_SHARE * np.average(indicators, axis=0, weights=weights)
         ensemble = _forest(keys, "multinomial", matrix, shrunk, weights, model.seed, budget).ensemble
-    return ClassTrees(design, scaling, ensemble, presence)
+    return ClassTrees(coding.design, coding, ensemble, presence)
 
 
 def _forest(
@@ -188,16 +206,6 @@ def _forest(
     from prefect_parsimony.engines.trees import forest  # scikit-learn's trees are slow to import
 
     return forest.grow(keys, family, matrix, y, weights, seed, budget, signs)
-
-
-def _matrix(design: Design, scaling: Scaling, sample: Sample) -> Floats:
-    return _single(scaling.apply_in_place(design.matrix(sample)))
-
-
-def _single(matrix: Floats) -> Floats:
-    """In single precision, as scikit-learn compares them, so that a stored tree splits as it was grown."""
-    with np.errstate(over="ignore"):
-        return matrix.astype(np.float32)
 
 
 def _refuse(outside: Flags, family: str, sample: Sample) -> None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats
-from prefect_parsimony.data.conditioning import Scaling
 from prefect_parsimony.data.sql import functions as fn
 from prefect_parsimony.data.sql.design import SqlDesign
 from prefect_parsimony.data.sql.values import Sql, cases, total
@@ -14,6 +13,7 @@ from prefect_parsimony.engines.glm.sql import inverse_link
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.sql import Inexpressible, SqlRows, WritesSql
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
+from prefect_parsimony.engines.trees.coding import Coding
 from prefect_parsimony.engines.trees.fitting import ClassTrees, FittedTrees
 
 MOST_LEAVES = 100_000
@@ -22,7 +22,7 @@ MOST_LEAVES = 100_000
 class TreeSql(WritesSql):
     def sql(self, model: Model, fitted: Fitted, rows: SqlRows) -> list[Sql]:
         assert isinstance(fitted, FittedTrees | ClassTrees)
-        trees = _trees(fitted.ensemble, fitted.scaling, rows.design(fitted.design))
+        trees = _trees(fitted.ensemble, fitted.coding, rows.design(fitted.design))
         if isinstance(fitted, FittedTrees):
             output = fitted.output
             return [(output.shift + output.unit * inverse_link(output.link, total(trees[0]))) * rows.exposure]
@@ -33,16 +33,16 @@ class TreeSql(WritesSql):
         return widened(fitted.presence, [fn.greatest(each, FLOOR) for each in probabilities])
 
 
-def _trees(ensemble: Ensemble, scaling: Scaling, design: SqlDesign) -> list[list[Sql]]:
+def _trees(ensemble: Ensemble, coding: Coding, design: SqlDesign) -> list[list[Sql]]:
     """For each of a leaf's values, every tree."""
     nodes = ensemble.nodes
     inner, values = np.flatnonzero(nodes.left >= 0), nodes.value.reshape(len(nodes.left), -1).T
     if (count := (len(nodes.left) - len(inner)) * len(values)) > MOST_LEAVES:
         raise Inexpressible(f"its trees have {count:,} leaves, and databases bear about {MOST_LEAVES:,}")
-    columns = nodes.column[inner]
+    columns, scaling = nodes.column[inner], coding.scaling
     thresholds = raw_thresholds(nodes.threshold[inner], scaling.centre[columns], scaling.spread[columns])
-    splits = list(zip(columns.tolist(), thresholds.tolist(), strict=True))
-    tests = {split: design.at_most(*split) for split in dict.fromkeys(splits)}
+    splits = list(zip(coding.places[columns].tolist(), thresholds.tolist(), strict=True))
+    tests = {split: design.at_most(*split, coding.codes.get(split[0])) for split in dict.fromkeys(splits)}
     branches = _Branches(nodes, dict(zip(inner.tolist(), map(tests.__getitem__, splits), strict=True)))
     return [[branches.tree(root, own) for root in ensemble.roots.tolist()] for own in values.tolist()]
 
