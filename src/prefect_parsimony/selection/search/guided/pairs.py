@@ -1,7 +1,8 @@
 """Interactions of two terms, proposed only on evidence that the number of pairs tried cannot explain.
 
 Pairs fall into three classes, by how many of their terms the model has. The classes share the level equally, and so do
-the pairs of a class (Bonferroni), so the few pairs among found terms need less evidence than the many others.
+the pairs of a class (Bonferroni), so the few pairs among found terms need less evidence than the many others. A pair
+of many columns, as of two factors, is costly to test, so only the strongest few among found terms are.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from prefect_parsimony.data.formulas.terms import Block, Term
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.working import JointFit, WorkingFit
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.search.guided import joint
 from prefect_parsimony.selection.search.guided.climbing import Climber
 from prefect_parsimony.selection.search.guided.columns import Columns
@@ -26,8 +28,8 @@ from prefect_parsimony.selection.search.space import Moves, Space
 
 LEVEL = 0.05
 _TESTED = (24, 8, 8)  # by the number of the pair's terms that the model lacks
-_MOST_COLUMNS = 16
-_ROWS_PER_COLUMN = 10
+_MOST_COLUMNS, _ROWS_PER_COLUMN = 16, 10
+_MOST_WIDE_COLUMNS, _ROWS_PER_WIDE_COLUMN, _WIDE_TESTED = 100, 100, 3
 _ALIASED = 1e-7
 
 
@@ -69,11 +71,15 @@ def propose(climber: Climber, member: Flags, pairs: Flags) -> list[ProposedTerm]
         paired = np.flatnonzero(pairs.any(axis=0) | pairs.any(axis=1))
         strengths[np.ix_(paired, paired)] = _strengths(surface, member, paired)
     usable = ~climber.barred[:-1]
-    narrow = np.outer(widths, widths) <= np.clip(surface.rows // _ROWS_PER_COLUMN, 1, _MOST_COLUMNS)
-    first, second = np.nonzero(np.pad(pairs, (0, len(member) - len(pairs))) & narrow & np.outer(usable, usable))
-    lacking = (~space.covered(member)).astype(int)
+    lacking, sizes = (~space.covered(member)).astype(int), np.outer(widths, widths)
+    narrow = sizes <= np.clip(surface.rows // _ROWS_PER_COLUMN, 1, _MOST_COLUMNS)
+    room = 0 if before_format(3) else min(surface.rows // _ROWS_PER_WIDE_COLUMN, _MOST_WIDE_COLUMNS)
+    affordable = narrow | ((sizes <= room) & np.outer(1 - lacking, 1 - lacking).astype(bool))
+    first, second = np.nonzero(np.pad(pairs, (0, len(member) - len(pairs))) & affordable & np.outer(usable, usable))
     classes = lacking[first] + lacking[second]
     counts, order = np.bincount(classes, minlength=3), np.argsort(-strengths[first, second], kind="stable")
+    is_narrow = narrow[first, second][order]
+    order = order[is_narrow | (np.cumsum(~is_narrow) <= _WIDE_TESTED)]
     known = {block.term.key for block in space.whole.blocks}
     tested = [
         pair
