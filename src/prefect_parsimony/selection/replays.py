@@ -25,7 +25,7 @@ from prefect_parsimony.selection.nesting import inner_folds, outer_folds
 from prefect_parsimony.selection.scoring import score_candidates
 from prefect_parsimony.selection.search.stepwise import Stepwise
 from prefect_parsimony.selection.study import Study
-from prefect_parsimony.selection.work.cost import affects_choice, effort_for, is_among
+from prefect_parsimony.selection.work.cost import NONE_SPARED, Spared, affects_choice, effort_for, is_among
 from prefect_parsimony.selection.work.runners import Runner
 
 _FITS_PER_BATCH = 2_000
@@ -47,7 +47,7 @@ class ReplayPlan:
     """Of each entry's search, as measured on all rows."""
     inner_folds: int | None = None
     spared: frozenset[int] = frozenset()
-    """The entries that it leaves out. An outer fold has all, since rows that it tests must not decide for it."""
+    """The entries that it leaves out."""
 
     @property
     def key(self) -> str:
@@ -85,13 +85,21 @@ def plan_replays(
     study: Study,
     lineup: Lineup,
     optimism: Mapping[int, SearchOptimism] | None = None,
-    spared: frozenset[int] = frozenset(),
+    spared: Spared = NONE_SPARED,
 ) -> list[ReplayPlan]:
     if not study.spec.assess:
         return []
     effort, known = effort_for(study, lineup.pools, spared), tuple((optimism or {}).items())
-    outer = ReplayPlan("outer", 0, effort.outer_folds, effort.repeats, optimism=known, inner_folds=effort.inner_folds)
-    half = replace(outer, kind="half", count=effort.half_samples, spared=effort.spared)
+    outer = ReplayPlan(
+        "outer",
+        0,
+        effort.outer_folds,
+        effort.repeats,
+        optimism=known,
+        inner_folds=effort.inner_folds,
+        spared=effort.spared.outer,
+    )
+    half = replace(outer, kind="half", count=effort.half_samples, spared=effort.spared.halves)
     counts = {outer: effort.outer_replays, half: effort.half_samples}
     return [replace(plan, index=index) for plan, count in counts.items() for index in range(count)]
 

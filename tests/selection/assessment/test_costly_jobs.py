@@ -84,21 +84,24 @@ def test_many_rows_are_not_enough_in_time_or_with_few_groups_or_events(keys, cha
     assert not is_large(validated(TWO | keys, world(ROWS).assign(**change)))
 
 
-def test_half_samples_leave_out_a_model_without_terms_that_clearly_lost(entries_replayed):
-    record = select(listed("y ~ a + b", STUMP, assess=True), world())
-    assert sorted(entries_replayed) == [("half", 1)] * 5 + [("outer", 2)] * 3
-    assert record.stability.chosen_share == 1
+def test_replays_leave_out_an_entry_that_lost_by_far_unless_the_folds_follow_time(entries_replayed):
+    spec = listed("y ~ a + b", STUMP, assess=True)
+    assert select(spec, world(1_000)).stability.chosen_share == 1
+    assert sorted(entries_replayed) == [("half", 1)] * 5 + [("outer", 1)] * 3
+    entries_replayed.clear()
+    select(spec | {"data": {"time": "t"}}, world(1_001))
+    assert ("outer", 2) in entries_replayed
 
 
-def test_half_samples_keep_the_parts_of_an_average_that_is_close(entries_replayed):
-    lines = [{"name": name, "formula": formula} for name, formula in (("p", "y ~ a + b"), ("q", "y ~ a + b + c"))]
-    twin = {"name": "twin", "formula": "y ~ a + b", "estimator": "Ridge", "params": {"alpha": 150}}
-    spec = listed(*lines, twin, {"average": ["p", "q", "twin"]}, assess=True)
-    _, decision, record = selection_for(spec, world(seed=2))
-    gap, se = decision.board.gaps(decision.chosen)
-    assert record.chosen == "p"
-    assert (gap[2:] > 2 * se[2:]).tolist() == [True, False]
-    assert len({count for _, count in entries_replayed}) == 1
+def test_outer_folds_keep_the_parts_of_an_average_that_is_close(entries_replayed):
+    lines = [{"name": f"p{power}", "formula": f"y ~ a + b + I(0.{power} * c)"} for power in range(1, 9)]
+    twin = {"name": "twin", "formula": "y ~ a + b", "estimator": "Ridge", "params": {"alpha": 600}}
+    spec = listed(*lines, twin, {"average": [*(each["name"] for each in lines), "twin"]}, assess=True)
+    study, decision, record = selection_for(spec, world(seed=2))
+    gap, se = decision.board.gaps(decision.by_cv.leader)
+    assert record.chosen == "p1"
+    assert (gap[-2:] > 3 * se[-2:]).tolist() == [True, False]
+    assert set(entries_replayed) == {("outer", len(study.searches)), ("half", len(study.searches) - 2)}
 
 
 def test_a_chosen_model_without_terms_gets_no_half_samples_but_did_in_format_2():

@@ -22,6 +22,8 @@ from prefect_parsimony.selection.nesting import SPLIT_FOLDS, folds_agree, inner_
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import has_criteria
 
+_FAR_BEHIND = 1  # of its own standard errors
+
 
 @dataclass(frozen=True, eq=False)
 class SearchInFold:
@@ -83,7 +85,8 @@ def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
         if _is_searched(study, search.guess()) and (pick := pick_of(study, board, own)) is not None:
             model, leader = board.lineup.model(pick), _leader(board, own)
             smaller = board.lineup.model(leader) if board.size[leader] < board.size[pick] else None
-            one_suffices = is_large(study) and folds_agree(study, board.cv_mean[pick], board.cv_se[pick])
+            trails = board.cv_mean[leader] - np.nanmin(board.cv_mean) > _FAR_BEHIND * board.cv_se[leader]
+            one_suffices = is_large(study) and (trails or folds_agree(study, board.cv_mean[pick], board.cv_se[pick]))
             folds = range(1 if one_suffices else min(study.folds.count, SPLIT_FOLDS))
             plans += [SearchInFold(position, model, smaller, board.size[leader], fold) for fold in folds]
     return plans

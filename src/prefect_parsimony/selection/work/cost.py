@@ -5,6 +5,7 @@ Costs are in fits and never in seconds, so that records repeat.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,16 @@ _SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from the jobs of benchmarks/e
 _ROWS_SPLIT_PER_FIT = 1_000
 
 
+class Spared(NamedTuple):
+    """The entries that replays leave out."""
+
+    outer: frozenset[int] = frozenset()
+    halves: frozenset[int] = frozenset()
+
+
+NONE_SPARED = Spared()
+
+
 @dataclass(frozen=True)
 class Effort:
     outer_folds: int
@@ -44,8 +55,7 @@ class Effort:
     """Where they are fewer than the study's."""
     is_one_split: bool = False
     """Only the first of the outer folds is replayed, unless that proves too little."""
-    spared: frozenset[int] = frozenset()
-    """The entries that the half-samples leave out."""
+    spared: Spared = NONE_SPARED
 
     @property
     def outer_replays(self) -> int:
@@ -115,10 +125,10 @@ def check_size(study: Study) -> None:
         )
 
 
-def effort_for(study: Study, pools: Sequence[Pool], spared: frozenset[int] = frozenset()) -> Effort:
+def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED) -> Effort:
     """The fullest level within the budget. The inner folds' repeats are the first to go, and their number the last.
 
-    At the least level the half-samples leave out the `spared` entries, and a large table gets one outer split.
+    At the least level the replays leave out the `spared` entries, and a large table gets one outer split.
     """
     if is_foregone(study):
         return Effort(study.folds.count, 0, 1, 0)
@@ -135,12 +145,13 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: frozenset[int] = fro
         if is_one_split := lean and is_large(study):
             outer = min(SPLIT_FOLDS, study.folds.count)
             inner = _INNER_FOLDS_OF_A_SPLIT if study.folds.count > _INNER_FOLDS_OF_A_SPLIT else None
-        left_out = spared if lean else frozenset()
-        halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out)]
+        left_out = spared if lean else NONE_SPARED
+        halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out.halves)]
         halves = halves if halved else 0
         own = [
             (pool, each / outer if shares_fits and isinstance(pool.engine, FitsSeries) else each)
             for pool, each in weighted
+            if not is_among(pool, left_out.outer)
         ]
         cost = _cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest
         cost *= 1 if is_one_split else outer
