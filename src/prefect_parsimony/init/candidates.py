@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import yaml
+
 from prefect_parsimony.init import series, survival
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import widest
@@ -13,9 +15,10 @@ _MOST_NAMED = 40
 _FEWEST_ROWS_FOR_TREES = 50
 _MOST_ZERO_TERMS = 6
 _MOST_FOR_SUBSETS = 6
-_MOST_FOR_BOOSTING = 500  # predictors. Past that it takes most of a run's time
+_MOST_ROWS_FOR_FOREST = 3_000  # past that it takes half of a run's time, and adds little to boosting
 _COLUMNS_OF_A_CURVE = 9
 _MANY_ROWS, _MANY_UNITS, _ROWS_FOR_THREE_FOLDS = 5_000, 100, 50_000
+_ROWS_TO_CHOOSE = 200_000
 _DISCRETE = ("binomial", "poisson", "negative_binomial", "multinomial", "ordinal")
 _WITH_CURVES = ("gaussian", "lognormal", "gamma", "binomial", "poisson", "negative_binomial")
 # The nearest family that a mixed model has.
@@ -45,6 +48,16 @@ def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
             yield entry({"formula": _formula(found, []), "family": family})
         yield from _mixed(found)
         return
+    lines = list(_entries(found, wishes))
+    yield from lines
+    if _trees_compete(found, wishes):
+        names = [own["name"] for own in yaml.safe_load("\n".join(lines)) if "estimator" not in own]
+        if "forest" in names:  # few rows leave learned shares noisy, and equal ones often do better
+            yield "- {name: average, average: [searched, boosted, forest]}"
+        yield f"- {{name: stack, average: [{', '.join(names)}], stacking: true}}"
+
+
+def _entries(found: Survey, wishes: Wishes) -> Iterator[str]:
     first, *others = _families(found, wishes)
     yield "- name: searched  # a model that can be read, with the terms that earn their place"
     yield f"  formula: &all {scalar(_formula(found, found.predictors))}"
@@ -74,6 +87,14 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     if "gaussian" in found.guess.families and {"tweedie", "quasi_binomial"} & set(found.guess.families):
         keys.append("loss: squared_error")
     return [f"cv: {{{', '.join(keys)}}}"] if keys else []
+
+
+def holdout(found: Survey) -> list[str]:
+    """Past some size more rows hardly change the choice. In time, a holdout would leave it only the oldest."""
+    if found.rows < 1.5 * _ROWS_TO_CHOOSE or {"time", "by"} & set(found.roles):
+        return []
+    share = min(1 - _ROWS_TO_CHOOSE / found.rows, 0.99)
+    return [f"holdout: {share:.2f}  # the other rows are enough to choose; the stored model is fitted on all"]
 
 
 def _fold_count(found: Survey) -> int | None:
@@ -149,11 +170,8 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return
     competes = _trees_compete(found, wishes)
-    ensembles = ["boosted", "forest"] if len(found.predictors) <= _MOST_FOR_BOOSTING else ["forest"]
-    for trees in ensembles:
+    for trees in ["boosted", "forest"] if found.rows <= _MOST_ROWS_FOR_FOREST else ["boosted"]:
         yield f"- {{name: {trees}, {shared}, trees: {trees}{'' if competes else benchmark}}}"
-    if competes:
-        yield f"- {{name: average, average: [searched, {', '.join(ensembles)}]}}"
 
 
 def _formula(found: Survey, names: list[str], random: list[str] | None = None) -> str:
@@ -161,17 +179,20 @@ def _formula(found: Survey, names: list[str], random: list[str] | None = None) -
     is_whole = (
         names == found.predictors
         and "time" not in found.roles
-        and not (found.left_out or found.references or found.calendar)
+        and not (found.left_out or found.references or found.roots or found.calendar)
     )
     if len(names) > _MOST_NAMED and is_whole:
         terms = ["."]
     else:
-        terms = [*(_term(name, found.references.get(name)) for name in names), *found.calendar]
+        terms = [*(_term(found, name) for name in names), *found.calendar]
     left = "" if "`" in found.response else f"{quote(found.response)} "
     return f"{left}~ {' + '.join([*terms, *(random or [])]) or '1'}"
 
 
-def _term(name: str, reference: str | None) -> str:
+def _term(found: Survey, name: str) -> str:
+    if name in found.roots:
+        return f"sqrt(pmax({quote(name)}, 0))"
+    reference = found.references.get(name)
     if reference is None or not reference.isprintable() or set(reference) & set('"`$'):
         return quote(name)
     return f'relevel({quote(name)}, "{reference}")'

@@ -45,6 +45,8 @@ class Survey:
     max_dropped: float | None = None
     references: dict[str, str] = field(default_factory=dict)
     """For factors whose first level is rare, the commonest."""
+    roots: list[str] = field(default_factory=list)
+    """Long-tailed predictors whose square roots follow the response clearly better than they do."""
     crowded: list[str] = field(default_factory=list)
     """Factors with so many levels that a random term suits them."""
     units: int | None = None

@@ -13,6 +13,7 @@ from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.predictors import MOST_LEVELS, take_predictors
 from prefect_parsimony.init.response import as_classes, check_response, guess_response, with_exposure
 from prefect_parsimony.init.roles import assign_roles
+from prefect_parsimony.init.roots import is_better_as_root
 from prefect_parsimony.init.table import Reading, read
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.spec.data import DataSpec
@@ -90,6 +91,11 @@ def _look_at_structure(found: Survey, values: dict[str, pd.Series], y: pd.Series
     if whole := [found.roles[role] for role in ("time", "group") if role in found.roles][:1] or found.together:
         found.units = len(pd.DataFrame({name: values[name] for name in whole}).drop_duplicates())
     found.doubtful_codes = [name for name in numbers if keys.may_be_code(values[name]) and not names.is_occasion(name)]
+    if y.dtype.kind == "f" or y.nunique() == 2:
+        amounts = y if y.dtype.kind == "f" else (y == y.iloc[0]).astype(float)
+        found.roots = [
+            name for name in numbers if name not in found.roles.values() and is_better_as_root(values[name], amounts)
+        ]
     found.sentinels = {name: word for name in numbers if (word := _sentinel(values[name]))}
     for name in (name for name in found.predictors if values[name].dtype.kind == "O"):
         sizes = values[name].value_counts().loc[lambda sizes: sizes > 0]

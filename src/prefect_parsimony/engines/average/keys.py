@@ -34,6 +34,8 @@ class AverageKeys(BuiltInKeys):
     def _shares_leave_a_rest(self) -> Self:
         if self.shares and self.stacking:
             raise ValueError("`stacking` learns the shares, so leave `shares` out.")
+        if self.shares and self.stacking:
+            raise ValueError("`stacking` learns the shares, so leave `shares` out.")
         if self.shares and not (set(self.shares) < set(self.average) and sum(self.shares.values()) < 1):
             raise ValueError("shares: name some of the averaged entries, and leave a share for the others.")
         return self
