@@ -6,8 +6,9 @@ import pytest
 from jobs import codes, normal, refusal, run, spec_of, table
 from pytest import approx
 from sklearn.linear_model import Lasso
+from worlds import listed, world
 
-from prefect_parsimony import Spec, SpecError, fit
+from prefect_parsimony import Spec, SpecError, fit, select
 from prefect_parsimony.production.review.challenge import find
 from prefect_parsimony.selection.lineup import line_up
 from prefect_parsimony.selection.procedure import prepare
@@ -185,3 +186,11 @@ def test_a_wide_path_ends_once_prediction_is_clearly_worse_and_is_exact_on_the_w
     ours = fit(spec_of({"formula": "y ~ .", "penalty": "lasso", "lambda": strength}), frame).predict(frame)
     theirs = Lasso(strength, tol=1e-12, max_iter=100_000).fit(scaled, frame.y).predict(scaled)
     assert ours.tolist() == approx(theirs, abs=1e-6)
+
+
+def test_a_far_outlier_without_the_event_does_not_stall_a_logit():
+    frame = world(3_000, effects=(3, 0, 0, 0)).assign(y=lambda rows: (rows.y > 0).astype(int))
+    frame.loc[0, ["a", "y"]] = 9.0, 0
+    record = select(listed({"formula": "y ~ a + b", "penalty": "lasso", "lambda": 1e-4}), frame)
+    plain = select(listed("y ~ a + b"), frame)
+    assert record.model.coefficients[1].estimate == pytest.approx(plain.model.coefficients[1].estimate, rel=0.03)
