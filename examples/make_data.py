@@ -76,6 +76,18 @@ def recovery(patients: int = 40) -> pd.DataFrame:
     return pd.DataFrame(visits | {"age": age, "week": week, "score": score})[attended]
 
 
+def subscribers(rows: int = 1_200) -> pd.DataFrame:
+    """Simulated. They joined over four years, each channel has a hazard of its own shape, and age does nothing."""
+    generator = np.random.default_rng(0)
+    plan, channel = generator.choice(["monthly", "yearly"], rows), generator.choice(["shop", "web"], rows)
+    fee, age = generator.lognormal(3.2, 0.4, rows).round(), generator.integers(18, 80, rows)
+    hazard = (fee / 25) ** 1.2 * np.where(plan == "yearly", 0.45, 1.0)
+    stay = np.ceil(28 * generator.exponential(1 / hazard) ** np.where(channel == "web", 1.5, 0.6))
+    followed = generator.integers(1, 49, rows)
+    outcomes = {"months": np.minimum(stay, followed), "cancelled": np.where(stay <= followed, "yes", "no")}
+    return pd.DataFrame({"plan": plan, "channel": channel, "fee": fee, "age": age} | outcomes)
+
+
 def parabola(rows: int) -> pd.DataFrame:
     generator = np.random.default_rng(0)
     x = generator.uniform(-2, 2, rows)
@@ -84,7 +96,7 @@ def parabola(rows: int) -> pd.DataFrame:
 
 def write(root: Path) -> None:
     tables = {"regression": diabetes(), "classification": vote(), "counts": visits(), "time-series": sea_temperature()}
-    tables |= {"claims": claims(), "classes": journeys(), "repeated-measures": recovery()}
+    tables |= {"claims": claims(), "classes": journeys(), "repeated-measures": recovery(), "survival": subscribers()}
     tables |= {f"polynomial-{rows}": parabola(rows) for rows in (30, 200)}
     for folder, table in tables.items():
         (root / folder).mkdir(exist_ok=True)

@@ -95,6 +95,11 @@ def _code_censored(spec: Spec, time: pd.Series | None, status: pd.Series | None)
     if len(outcomes) > 2:
         facts = {"column": str(spec.status), "count": len(distinct), "labels": listing(outcomes, total=len(distinct))}
         return CodedResponse(target, None, finding("refusal", "follow-up.competing", **facts))
+    is_plain = {label.casefold() for label in outcomes} <= {*_USUAL_EVENTS, *_USUAL_OTHERS}
+    if len(outcomes) == 2 and not (spec.event or is_plain):  # R takes 2 for the event beside 1, and others take 1
+        raise SpecError(
+            f"event: say which value is the event. {spec.status} holds {outcomes[0]!r} and {outcomes[1]!r}."
+        )
     event = _event(spec, outcomes) if len(outcomes) == 2 else _only_event(spec, outcomes)
     coded = np.array([*(float(label.casefold() == event.casefold()) for label in labels), np.nan])[codes]
     known = np.isfinite(times + coded)

@@ -9,6 +9,7 @@ from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.survival.families import CoxFamily
 from prefect_parsimony.engines.survival.fitting import LikelihoodFit
+from prefect_parsimony.engines.survival.likelihoods import relative_hazards
 from prefect_parsimony.schema.failure import Failure
 
 
@@ -21,7 +22,7 @@ def disagreement(model: Model, sample: Sample, k: float, loglik: float) -> Failu
     if fit.df != k:
         return Failure("not-converged.rank", {"ours": int(k), "theirs": int(fit.df or 0)})
     assert isinstance(fit.family, CoxFamily)
-    linear = fit.predictor.linear(sample)[:, None]
+    linear = np.log(relative_hazards(fit.predictor.linear(sample)))[:, None]
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         theirs = PHReg(sample.y, linear, sample.status, strata=fit.family.codes, ties="efron").loglike(np.ones(1))

@@ -42,11 +42,12 @@ from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.spec import CandidateSpec
 
 _RISKS_AT_ONCE = 2**21
-# In the cost model's fits: a design with the fit of all its terms, and each subset that starts from that.
-_SHARED_COST, _SUBSET_COST = 10.0, 1.0
+_SHARED_COST = 10.0  # of a design with the fit of all its terms, in subsets that start from that fit
 
 
 class _TimeEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, Engine):
+    fewest_per_batch = 64
+
     def fit(self, model: Model, sample: Sample) -> LikelihoodFit:
         return LikelihoodFit(model, sample)
 
@@ -120,9 +121,6 @@ class _TimeEngine(ReadsResponse, HasFamily, ScoresInBulk, Guides, StatesCost, En
                 losses.failures.mark(some[fits.failures.any], Failure("cv-failed.fold"))
         losses.stamps[stray or sample.stamp()] = 0
         return losses
-
-    def effort(self, model: Model) -> float:
-        return _SUBSET_COST
 
     def scoring_cost(self, pool: Pool, rows: int) -> float:
         pool = pool.narrowed

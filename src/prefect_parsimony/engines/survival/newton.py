@@ -18,7 +18,7 @@ _LARGEST_EFFECT = 12.0  # of one column. Beyond it, only the plain fit can tell 
 _NO_GAIN, _LONG_STEP, _STEPS_ADRIFT = 1e-7, 0.02, 3
 _ENOUGH = 0.25  # of what the gradient promises. The information leaves out the curvature of the penalty
 _MOST_INFLATION = 1e7
-_CELLS_AT_ONCE = 2**16
+_CELLS_AT_ONCE = 2**17
 
 
 class Maximum(NamedTuple):

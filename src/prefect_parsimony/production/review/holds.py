@@ -26,6 +26,7 @@ from prefect_parsimony.selection.study import Study
 _LEVEL = 0.01
 _CHEBYSHEV = _LEVEL**-0.5  # standard deviations that chance passes that rarely, whatever the distribution
 _ABSENT_BY_CHANCE = 0.001
+_WORSE_THAN_NO_MODEL, _FEWEST_FOLLOWED = 1.1, 30
 _MOST_NEW_GAPS = 0.25  # `max_dropped` may have been raised for the response's gaps alone
 
 
@@ -98,6 +99,32 @@ def is_too_lossy(found: Performance, expected: Expectation, factor: float, fitte
     by_training = factor * _CHEBYSHEV * expected.se * np.sqrt(fitted_on / found.rows)
     tolerated = found.measure.tolerated(expected.mean, factor)
     return bool(factor and found.loss - tolerated > min(by_own_spread, by_training))
+
+
+def wrong_risks(study: Study, rows: Sample, predicted: Floats) -> Iterator[Statement]:
+    """For a censored time, whose Brier score seldom doubles even if the status is reversed or the unit changes."""
+    if not (rows.target.risk_at and (factor := study.spec.hold.loss) and predicted.ndim > 1):
+        return
+    rows = rows.only(()).take(scored := np.isfinite(predicted).all(axis=1))
+    if len(rows) < _FEWEST_FOLLOWED or (target := rows.target.as_far_as(rows)) is None:
+        return
+    predicted = target.first_parts(predicted[scored])
+    actual, risks, least, _ = target.claims(rows, predicted, False)
+
+    def is_positive(gaps: Floats, variance: float) -> bool:
+        """Rows that happen to have no event have gaps that are all alike, so the variance has a floor."""
+        return bool(
+            gaps.mean() > scipy.stats.norm.isf(_ABSENT_BY_CHANCE) * np.sqrt(max(gaps.var(), variance) / len(gaps))
+        )
+
+    expected = float(risks.mean())
+    low, high = (odds * expected / (odds * expected + 1 - expected) for odds in (1 / factor, factor))
+    if is_positive(actual - high, least.mean()) or is_positive(low - actual, least.mean()):
+        time = spelled(target.risk_at[-1])
+        yield statement("held.risk", rows=len(rows), time=time, expected=expected, observed=float(actual.mean()))
+    own, plain = (target.errors(rows, each) for each in (predicted, target.baseline(rows, rows)))
+    if is_positive(own - _WORSE_THAN_NO_MODEL * plain, least.mean() * np.mean(risks**2)):
+        yield statement("held.no-model", rows=len(rows), loss=float(own.mean()), plain=float(plain.mean()))
 
 
 def changed_times(before: Job, after: Job) -> list[Statement]:

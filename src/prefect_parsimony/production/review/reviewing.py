@@ -223,6 +223,7 @@ def _lossy(
         )
         if found and holds.is_too_lossy(found, yardstick, study.spec.hold.loss, previous.model.document.rows):
             yield statement(key, rows=found.rows, loss=found.loss, expected=yardstick.mean)
+        yield from holds.wrong_risks(study, study.complete.take(rows), predicted[rows])
     # New rows may stand among the earlier ones, on which the model's loss is known.
     document = previous.model.document
     if expected.training is not None and (share := drift.turnover(study, document)) < 1:

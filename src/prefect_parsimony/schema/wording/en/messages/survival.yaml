@@ -42,6 +42,12 @@ not-converged.times: >-
 changing-hazards: >-
   The effect of {terms} changes with time, so the hazards are not proportional, and its hazard ratio is an average over
   the follow-up. Put a factor in `strata()`, or add a candidate with `family: lognormal`.
+held.risk: >-
+  On {rows:,} rows the model in force expects a risk of {expected:.1%} by {time}, and the Kaplan-Meier estimate is
+  {observed:.1%}. Check the coding of the status, and the unit of the time.
+held.no-model: >-
+  On {rows:,} rows the Brier score of the model in force is {loss:.3g}, clearly worse than the {plain:.3g} of one
+  Kaplan-Meier curve. Check the coding of the status, and the unit of the time.
 held.risk-at: >-
   The model in force gives the risk by {before}, and this run gives it by {now}, so the columns of a prediction would
   change.

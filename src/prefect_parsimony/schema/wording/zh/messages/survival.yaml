@@ -17,4 +17,6 @@ giveaway.end: 它等于另一列加上时间，就像随访的终点
 too-few-rows.events: "{names} 失败：事件只有 {events:,} 个，不足以估计这么多参数。请减少项数，或使用惩罚。"
 not-converged.times: "{names} 失败：拟合没有达到似然的最大值。请检查极端值，或是否有由时间算出的预测变量。"
 changing-hazards: "{terms} 的效应随时间变化，因此比例风险假定不成立，其风险比只是整个随访期的平均值。请把因子放入 `strata()`，或加入 `family: lognormal` 的候选模型。"
+held.risk: 在 {rows:,} 行上，现行模型预计到 {time} 为止的风险为 {expected:.1%}，而 Kaplan-Meier 估计为 {observed:.1%}。请检查状态的编码和时间的单位。
+held.no-model: 在 {rows:,} 行上，现行模型的 Brier 得分为 {loss:.3g}，明显差于一条 Kaplan-Meier 曲线的 {plain:.3g}。请检查状态的编码和时间的单位。
 held.risk-at: 现行模型给出的是到 {before} 为止的风险，而本次运行给出的是到 {now} 为止的风险，因此预测结果的列会改变。
