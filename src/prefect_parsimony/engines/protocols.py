@@ -175,6 +175,8 @@ class ScoresInBulk(WithDefaults):
     """Whether its `fold_losses` turns lags of the response into forecasts itself. Otherwise each fold is refitted."""
     keeps_codes: ClassVar[bool] = False
     """Its fits do not spell out the dummies of a factor of many levels."""
+    fewest_per_batch: ClassVar[int] = 1
+    """Candidates, where each batch first pays for what they share in a fold."""
 
     def can_pool(self, model: Model, other: Model) -> bool:
         """Whether two listed models gain from being scored together. Only an engine with this protocol is asked."""

@@ -56,6 +56,7 @@ def cut(study: Study, pool: Pool, start: int, members: Ints, *, folds: int) -> I
     else:
         each = folds * max(fit_cost(pool.narrowed.whole, len(study.sample)), 1)
         size = max(int(_FITS_PER_BATCH // each), -(-len(members) // _MOST_BATCHES), 1)
+        size = max(size, min(len(members) // 2, ScoresInBulk.of(pool.engine).fewest_per_batch))
         if pool.search == "subsets" and any(block.learns_its_span for block in pool.whole.blocks):
             size = max(size, min(len(members) // 2, _SHARING_SPLINES))
     for first in range(0, len(members), size):
