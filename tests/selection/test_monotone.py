@@ -108,6 +108,7 @@ def test_a_penalty_leaves_out_a_line_that_would_go_the_wrong_way(response, penal
         ({"formula": "y ~ x * z", "penalty": "ridge", "lambda": 0.01}, "not-monotone"),
         ({"formula": "y ~ x + z", "estimator": "Ridge"}, "not-monotone.unknown"),
         ({"formula": "y ~ x + I(z^2)", "trees": "boosted", "rounds": 5}, "not-monotone.unknown"),
+        ({"formula": "y ~ x + I(z > 0)", "trees": "forest", "rounds": 5}, "not-monotone.unknown"),
     ],
 )
 def test_what_may_go_against_it_cannot_be_chosen(entry, key):
@@ -116,8 +117,9 @@ def test_what_may_go_against_it_cannot_be_chosen(entry, key):
     assert (record.candidate("free").reason.key, record.candidate("free").failure) == (key, "not-monotone")
 
 
-def test_a_search_of_mixed_models_drops_the_term():
-    entry = {"formula": "y ~ x + z + (1 | site)", "search": "guided"}
+@pytest.mark.parametrize("search", ["guided", "backward"])
+def test_a_search_of_mixed_models_drops_the_term(search):
+    entry = {"formula": "y ~ x + z + (1 | site)", "search": search}
     record = select(spec_of(entry, monotone={"x": "increasing", "z": "decreasing"}), data=ROWS)
     assert (record.chosen, record.explanation.monotone.free) == ("x + (1 | site)", "x + z + (1 | site)")
 

@@ -47,8 +47,8 @@ class Cone:
         inverse = scipy.linalg.solve_triangular(root, np.eye(len(root)))
         whitened, to_slopes = root @ target, to_slopes @ inverse
         # Every coefficient's rounding enters every other's, so the largest sets the tolerance.
-        unit, point = float(np.abs(to_slopes * self._sizes[:, None]).max() * np.abs(whitened).max()), whitened
-        unit = min(unit, float(np.abs(to_slopes @ whitened * self._sizes).max())) or unit
+        unit = float(np.abs(to_slopes @ whitened * self._sizes).max())
+        point: Floats = whitened
         for _ in range(_CUTS):
             if len(self._faces):
                 point, self._active = _projected(whitened, self._faces @ to_slopes, self._active)

@@ -128,16 +128,22 @@ class Sweep:
         """Each column of the design, and whether it ever moves with the direction, and ever against it."""
         for group, values in zip(self._groups, self._values, strict=True):
             steps = self.sign * np.diff(values, axis=1)
-            yield from zip(group.places, (steps > 0).any(axis=(0, 1)), (steps < 0).any(axis=(0, 1)), strict=True)
+            for place, own in zip(group.places, steps.T, strict=True):
+                yield int(place), bool((own > 0).any()), bool((own < 0).any())
 
 
 def column_signs(design: Design, sample: Sample, directions: Directions) -> Ints:
     """Per column of the design, the direction that trees must keep in it, or 0. Raises `Failure` if none would do."""
     signs = np.zeros(len(design.names()), dtype=int)
     for sweep in Sweep.each(design, sample, directions):
+        is_banded = any(
+            sweep.column in block.term.columns and block.term.key in design.levels for block in design.blocks
+        )
+        if is_banded or sample.target.classes:  # trees put levels in an order of their own
+            raise Failure("not-monotone.unknown", {"column": sweep.column.name})
         for place, follows, opposes in sweep.signs():
             sign = int(follows) - int(opposes)
-            if (follows and opposes) or signs[place] * sign < 0 or (sign and sample.target.classes):
+            if (follows and opposes) or signs[place] * sign < 0:
                 raise Failure("not-monotone.unknown", {"column": sweep.column.name})
             signs[place] = signs[place] or sign
     return signs
@@ -154,23 +160,22 @@ def _linked(blocks: Sequence[Block], column: Column) -> list[list[Block]]:
 
 
 def _group(design: Design, blocks: list[Block], sample: Sample, column: Column) -> _Group:
-    spans, others = dict(zip(design.blocks, design.spans(), strict=True)), {}
+    spans, others = dict(zip(design.blocks, design.spans(), strict=True)), dict[Column, Values]()
     for other in columns_in(blocks):
         if other == column:
             continue
-        if isinstance(labels := sample.columns[other], Labels):
-            others[other] = Labels(np.unique(labels.codes), labels.names)
+        if isinstance(own := sample.columns[other], Labels):
+            others[other] = Labels(np.unique(own.codes), own.names)
         else:
-            others[other] = _values(other, blocks, sample, is_swept=False)
-            if np.isnan(labels).any() and _has_call(other, blocks, "is.na", "factor", "cut"):
-                others[other] = np.append(others[other], np.nan)
+            gap = [np.nan] if np.isnan(own).any() and _has_call(other, blocks, "is.na", "factor", "cut") else []
+            others[other] = np.append(_values(other, blocks, sample, is_swept=False), gap)
     sizes = [len(values.codes if isinstance(values, Labels) else values) for values in others.values()]
     if (count := math.prod(sizes)) > _MOST_CELLS // len(_QUANTILES):
         raise Failure("not-monotone.intricate", {"column": column.name})
     picks = np.indices(sizes).reshape(len(sizes), count)
     settings = {other: values[pick] for (other, values), pick in zip(others.items(), picks, strict=True)}
-    own = replace(design, blocks=tuple(blocks), intercept=False, means=None)
-    return _Group(own, np.concatenate([spans[block] for block in blocks]), settings, count)
+    alone = replace(design, blocks=tuple(blocks), intercept=False, means=None)
+    return _Group(alone, np.concatenate([spans[block] for block in blocks]), settings, count)
 
 
 def _values(column: Column, blocks: Sequence[Block], sample: Sample, *, is_swept: bool) -> Floats:

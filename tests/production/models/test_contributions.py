@@ -120,6 +120,7 @@ def test_the_reasons_for_an_event_are_what_raises_it(tmp_path):
     for row in new.index:
         raising = parts.loc[row][parts.loc[row] > 0].sort_values(ascending=False)
         assert list(named.filter(like="reason_").loc[row].dropna()) == list(raising.index)
+    assert model.contributions(new[:0]).shape == (0, 4)
     with pytest.raises(SpecError, match="reasons: expected how many"):
         model.predict_frame(new, reasons=-1)
 

@@ -95,7 +95,7 @@ class BetaLikelihood(RowLikelihood):
     def starts(self, columns: list[Floats], counts: Floats) -> list[Floats]:
         """Scoring steps of a logistic regression, which extreme shares cannot sway, and the precision by moments."""
         y, weights = self.sample.y, counts * self.sample.prior_weights
-        mean = (y + averaged(y, weights)) / 2
+        mean: Floats = (y + averaged(y, weights)) / 2
         for _ in range(3):
             slope = mean * (1 - mean)
             coefficients = regressed(columns[0], special.logit(mean) + (y - mean) / slope, weights * slope)

@@ -156,7 +156,7 @@ def _work_out(batch: _Batch, means: Floats, columns: Floats, values: Floats) -> 
     step, outputs = max(_CELLS_AT_ONCE // depth // rows, 1), means.shape[1]
     flat = values.reshape(-1, values.shape[2])
     for first in range(0, count, step):
-        some = _Batch(*(each[first : first + step] for each in batch))
+        some = _Batch._make(each[first : first + step] for each in batch)
         targets, places = np.unique(some.columns.reshape(-1, 1) * outputs + np.arange(outputs), return_inverse=True)
         amounts = means[some.nodes].repeat(depth, axis=0).ravel()
         adding = sparse.csc_array((amounts, places.ravel(), np.arange(0, len(amounts) + 1, outputs)))

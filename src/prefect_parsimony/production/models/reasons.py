@@ -88,7 +88,7 @@ def _contributions(model: "StoredModel", sample: Sample, means: Floats, label: o
     names += [str(document.job.exposure)] if sample.exposure is not None else []
     values, link = np.full((len(sample), len(names) + 1), np.nan), "identity"
     shown = _classes(document.target.classes, means, label)
-    rows = np.flatnonzero(np.isfinite(means.reshape(len(means), -1)).all(axis=1))
+    rows = np.flatnonzero(np.isfinite(means).all(axis=tuple(range(1, means.ndim))))
     step = max(_CELLS_AT_ONCE // (len(fitted.design.names()) + 1) // max(len(document.target.classes), 1), 1)
     for start in range(0, len(rows), step):
         some = rows[start : start + step]
