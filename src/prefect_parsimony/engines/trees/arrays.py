@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -58,8 +58,8 @@ class Ensemble:
             raise DataError("The stored trees are damaged. Run their spec again with `parsimony run`.") from None
 
     def to_bytes(self) -> bytes:
-        cover = {} if self.cover is None else {"cover": self.cover}
-        np.savez_compressed(file := io.BytesIO(), roots=self.roots, **self.nodes._asdict() | cover)
+        cover: dict[str, Any] = {} if self.cover is None else {"cover": self.cover}
+        np.savez_compressed(file := io.BytesIO(), roots=self.roots, **self.nodes._asdict(), **cover)
         return file.getvalue()
 
     def covered(self, matrix: Floats) -> "Ensemble":

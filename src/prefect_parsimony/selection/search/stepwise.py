@@ -10,6 +10,7 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.protocols import HasFamily
 from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, member_for
+from prefect_parsimony.selection.pruning import within_directions
 from prefect_parsimony.selection.search.guided.surface import surface_of
 from prefect_parsimony.selection.search.space import Space
 
@@ -45,6 +46,7 @@ class Stepwise(CandidateSearch):
         visited = {member.tobytes(): member for member in [*reached, *walker.smallest_failures()]}
         members = np.array(list(visited.values()))
         members = members[(self.space.excess(members) == 0) & self.space.exists(members)]
+        members = within_directions(self.space, members, evaluator.sample)
         passed_over = len(walker.scores) - len(members)
         near = walker.near_best()
         return Pool(self.whole, members, (), self.direction, max(passed_over, 0), near_misses=near)

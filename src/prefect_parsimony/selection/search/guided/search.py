@@ -14,7 +14,6 @@ from prefect_parsimony.schema.spec.job import RulesSpec
 from prefect_parsimony.selection import criteria
 from prefect_parsimony.selection.pruning import within_directions
 from prefect_parsimony.selection.search.guided.exploration import Exploration
-from prefect_parsimony.selection.search.guided.finalists import in_order
 from prefect_parsimony.selection.search.guided.pairs import interaction, possible_pairs
 from prefect_parsimony.selection.search.guided.surface import surface_of
 from prefect_parsimony.selection.search.space import Space
@@ -43,7 +42,7 @@ class Guided(CandidateSearch):
         pool = Exploration(self.space, self.entry, self.rules, evaluator).pool()
         if not self.whole.directions:
             return pool
-        members = in_order(within_directions(pool, self.entry, evaluator.sample), len(pool.whole.blocks))
+        members = within_directions(Space.of(pool.whole, self.entry), pool.members, evaluator.sample)
         return replace(pool, members=members, notes=())  # what it proved was of the free models
 
     def guess(self) -> Pool:
