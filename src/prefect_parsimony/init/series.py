@@ -9,8 +9,7 @@ from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.data.times.cycles import SeriesCalendar
 from prefect_parsimony.engines.forecasting.keys import USUAL_NETWORK
 
-_POOLED_SHARE, _POOLED_SHARE_IF_FINE = 0.5, 0.3
-_PRETRAINED_SHARE = 0.5
+_POOLED_SHARE, _PRETRAINED_SHARE = 0.25, 0.5
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def candidates(series: SeriesPlan, pretrained: bool = False) -> Iterator[dict[st
     if series.season > 1:
         methods["structural"] = True
     if series.count > 1:
-        methods["pooled"], shares["pooled"] = True, _POOLED_SHARE_IF_FINE if is_fine else _POOLED_SHARE
+        methods["pooled"], shares["pooled"] = True, _POOLED_SHARE
     if pretrained:
         methods["pretrained"] = USUAL_NETWORK
         shares = {name: share * (1 - _PRETRAINED_SHARE) for name, share in shares.items()}

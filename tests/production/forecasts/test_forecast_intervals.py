@@ -14,7 +14,9 @@ AHEAD = np.arange(1, 9)
 
 def predicted(ahead, sd, mean=0.0):
     means = np.full(len(ahead), mean)
-    return Prediction(means, sd and (lambda probability: means + special.ndtri(probability) * sd * np.sqrt(ahead)))
+    return Prediction(
+        means, quantile=sd and (lambda probability: means + special.ndtri(probability) * sd * np.sqrt(ahead))
+    )
 
 
 def learned(errors, sd):
@@ -39,3 +41,18 @@ def test_a_fold_that_had_seen_only_a_constant_does_not_blow_the_intervals_up():
 def test_the_floor_at_zero_never_lies_above_the_forecast():
     spread = learned(np.ones((3, 8)), None)
     assert [intervals.bounds(spread, predicted(AHEAD, None, mean), AHEAD, 0.95)[0][-1] for mean in (0.5, -2)] == [0, -2]
+
+
+def test_heavy_tails_narrow_the_middle_and_widen_the_ends():
+    errors = np.random.default_rng(0).standard_t(3, size=(400, 8)) * np.sqrt(AHEAD)
+    spread = learned(errors[:200], 1.0)
+    for level in (0.8, 0.99):
+        low, high = intervals.bounds(spread, predicted(AHEAD, 1.0), AHEAD, level)
+        assert np.mean((low <= errors[200:]) & (errors[200:] <= high)) == pytest.approx(level, abs=(1 - level) / 1.5)
+    assert spread.tails == 3
+
+
+def test_a_crisis_of_long_ago_counts_for_less_than_one_of_late():
+    errors = np.sign(np.random.default_rng(0).normal(size=(9, 8))) * np.sqrt(AHEAD)
+    errors[:3] *= 2
+    assert 1 < learned(errors, 1.0).factor < learned(errors[::-1], 1.0).factor - 0.1

@@ -1,4 +1,4 @@
-"""What a day may be special for: its date, its weekday in the month, Easter, or a public holiday.
+"""What a day may be special for: its date, its weekday in the month, Easter, Black Friday, or a public holiday.
 
 Days are counted from 1970. An occasion's name is stored with a model, so it must never change.
 """
@@ -23,8 +23,8 @@ LIKELY = 0.1
 HOLIDAY = 0.5
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_TURN_OF_THE_YEAR = ("24 Dec", "25 Dec", "26 Dec", "31 Dec", "1 Jan")
-_ANY_DAY, _OF_THE_MONTH, _EASTER = 0.003, 0.01, 0.05
+_TURN_OF_THE_YEAR = {"24 Dec": 0.3, "25 Dec": 0.4, "26 Dec": 0.3, "31 Dec": 0.3, "1 Jan": 0.4}
+_ANY_DAY, _OF_THE_MONTH, _MOVABLE = 0.003, 0.01, 0.05
 _AROUND = {-3: 0.02, -2: 0.05, -1: LIKELY, 1: LIKELY, 2: 0.05, 3: 0.02}
 _EPOCH = date(1970, 1, 1)
 
@@ -81,17 +81,21 @@ def _gathered(rows: list[tuple[date, str, float]]) -> Occasions:
 def _of_the_calendar(year: int) -> Occasions:
     days = [date(year, 1, 1) + timedelta(day) for day in range(date(year, 12, 31).timetuple().tm_yday)]
     rows = [(day, *each) for day in days for each in _names_of(day)]
-    rows += [(easter(year) + timedelta(lag), f"Easter {lag:+}", _EASTER) for lag in range(-3, 2)]
+    rows += [(easter(year) + timedelta(lag), f"Easter {lag:+}", _MOVABLE) for lag in range(-3, 2)]
+    friday = date(year, 11, 23) + timedelta((4 - date(year, 11, 23).weekday()) % 7)
+    rows += [(friday + timedelta(lag), f"Black Friday {lag:+}", _MOVABLE) for lag in range(-2, 4)]
     return _gathered(rows)
 
 
 def _names_of(day: date) -> Iterator[tuple[str, float]]:
     month, weekday = _MONTHS[day.month - 1], _WEEKDAYS[day.weekday()]
-    yield (name := f"{day.day} {month}"), LIKELY if name in _TURN_OF_THE_YEAR else _ANY_DAY
+    yield (name := f"{day.day} {month}"), _TURN_OF_THE_YEAR.get(name, _ANY_DAY)
+    # A holiday that moves is mostly a Monday or a Sunday, and then the last of its month sooner than the fourth.
+    prior = _ANY_DAY if weekday in ("Mon", "Sun") else _ANY_DAY / 2
     if day.day <= 28:
-        yield f"{weekday} {(day.day + 6) // 7} of {month}", _ANY_DAY
+        yield f"{weekday} {(day.day + 6) // 7} of {month}", prior / (2 if day.day > 21 else 1)
     if (day + timedelta(7)).month != day.month:
-        yield f"last {weekday} of {month}", _ANY_DAY
+        yield f"last {weekday} of {month}", prior
     is_last = (day + timedelta(1)).month != day.month
     yield "last day of the month" if is_last else f"day {day.day} of the month", _OF_THE_MONTH
 

@@ -13,7 +13,7 @@ import scipy
 from prefect_parsimony.data.arrays import Floats
 
 _LEVEL_MEMORIES = (1.5, 6, 24, 96, 400, 3_000)  # steps
-_SLOPE_MEMORIES = {False: (3, 300), True: (3, 30, 300)}  # by whether the series may grow
+_SLOPE_MEMORIES = {False: (1, 3, 10, 300), True: (3, 30, 300)}  # by whether the series may grow
 _SEASON_MEMORIES, _YEAR_MEMORIES = (2, 10, 100), (5, 50)  # rounds
 _MOST_HARMONICS, _MOST_OF_A_YEAR = 400, 40
 _TAPERED = 0.1

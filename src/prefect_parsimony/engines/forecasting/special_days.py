@@ -1,6 +1,6 @@
 """Days that differ from their week each time they come round, such as Christmas or a public holiday.
 
-Each occasion has a prior probability of any effect, and a wide prior on its size. The noise has heavy tails, so one
+Each occasion has a prior probability of any effect, and a wide prior on its size. Any day may also be a shock, so one
 storm does not make its date special. Occasions are taken in the order of their posterior odds, and a day has only one.
 """
 
@@ -16,9 +16,11 @@ from prefect_parsimony.data.times.cycles import SeriesCalendar
 
 _FEWEST_STEPS = 28
 _LEVEL_DAYS, _PATTERN_WEEKS = 35, 13  # of the running medians
-_SIZES = np.geomspace(1, 60, 16)  # of an effect, in standard deviations of the noise
+_SIZES = np.geomspace(1, 200, 20)  # of an effect, in standard deviations of the noise
+_FINER = np.linspace(0.5, 1.5, 51)
 _FREEDOM = 4
-_VARIATION = 0.2  # of an effect from year to year, as a share of it
+_SHOCK_DENSITY = 0.001  # over its size, on the scale of `_log_density`: about one day in 300 is a shock
+_VARIATION = 0.3  # of an effect from year to year, as a share of it
 _BESIDE = 0.09  # the prior probability of an occasion that falls next to a special one
 _MOST_OCCASIONS = 80
 _LARGEST_NOISE = 3.0  # standard deviations, beyond which a day is a shock
@@ -72,11 +74,10 @@ def learn(y: Floats, clock: Floats, calendar: SeriesCalendar, in_logs: bool) -> 
         return None
     times, slot = np.unique(minutes if calendar.step < 1 else np.zeros_like(minutes), return_inverse=True)
     weekdays, is_amount = _weekdays(dates), not in_logs and y.min() >= 0
-    shape = _by_weekday(y, weekdays[day], slot)
-    shape -= shape.mean(axis=1, keepdims=True)
+    shape = _hours(y, weekdays[day], slot, np.ones(len(y)))
     means = np.bincount(day, y - shape[weekdays[day], slot]) / np.bincount(day)
     level, pattern = _usual(means, weekdays if span == 1 else None)
-    height = ndimage.uniform_filter1d(level + pattern, 7, mode="reflect")
+    height = level + np.pad(np.convolve(pattern, np.ones(7) / 7, "valid"), 3, mode="edge")
     growth = np.clip(height / height[-1], 0.25, 4) if is_amount and height[-1] > 0 else np.ones(len(dates))
     rest = (means - level - pattern) / growth
     noise = 1.35 * np.minimum(np.abs(rest), np.quantile(np.abs(rest), 0.9)).mean()
@@ -84,8 +85,9 @@ def learn(y: Floats, clock: Floats, calendar: SeriesCalendar, in_logs: bool) -> 
     if not noise > 1e-9 * np.abs(y).max():
         return None
     recent = slice(-364, None)
-    usual = _by_weekday((pattern / growth)[recent], weekdays[recent], np.zeros_like(weekdays[recent]))
-    week = level[-1] + usual + shape
+    usual = _by_weekday((pattern / growth)[recent], weekdays[recent], np.zeros_like(weekdays[recent]), growth[recent])
+    is_ordinary = np.abs(rest) < _LARGEST_NOISE * noise
+    week = level[-1] + usual + _hours(y / growth[day], weekdays[day], slot, is_ordinary[day] + 1e-6)
     is_erratic = is_amount and noise > _ERRATIC * height[-1]
     found = occasions.between(dates[0], dates[-1], calendar.holidays, span)
     wanted = np.isin(found.day, dates) & ((found.prior >= occasions.LIKELY) | (not is_erratic))
@@ -109,11 +111,18 @@ def _weekdays(days: Ints) -> Ints:
     return (days + 3) % 7
 
 
-def _by_weekday(values: Floats, weekdays: Ints, slots: Ints) -> Floats:
+def _by_weekday(values: Floats, weekdays: Ints, slots: Ints, weights: Floats) -> Floats:
     """The means by weekday and time of day. Where there is none, that of the time of day stands in."""
     width = int(slots.max()) + 1
-    sums, counts = (np.bincount(weekdays * width + slots, each, 7 * width).reshape(7, -1) for each in (values, None))
-    return np.asarray(np.where(counts, sums / np.maximum(counts, 1), sums.sum(axis=0) / counts.sum(axis=0)))
+    cells = weekdays * width + slots
+    sums, counts = (np.bincount(cells, each, 7 * width).reshape(7, -1) for each in (weights * values, weights))
+    return np.asarray(np.where(counts, sums / np.maximum(counts, 1e-300), sums.sum(axis=0) / counts.sum(axis=0)))
+
+
+def _hours(values: Floats, weekdays: Ints, slots: Ints, weights: Floats) -> Floats:
+    """For each weekday, how far each time of day lies from the day's mean."""
+    means = _by_weekday(values, weekdays, slots, weights)
+    return np.asarray(means - means.mean(axis=1, keepdims=True))
 
 
 def _usual(means: Floats, weekdays: Ints | None) -> tuple[Floats, Floats]:
@@ -161,10 +170,11 @@ def _choose(found: occasions.Occasions, rest: Floats, week: Floats, weekdays: In
     """The effects by occasion and by day, in standard deviations of the noise. `found` has places in `rest`."""
     names, first, occasion = np.unique(found.name, return_index=True, return_inverse=True)
     priors, grid = found.prior[first], np.append(-_SIZES, _SIZES)
-    weights = np.abs(grid) ** -0.5 / np.sum(np.abs(grid) ** -0.5)
+    weights = np.abs(grid) ** -0.25 / np.sum(np.abs(grid) ** -0.25)
     expected = _effects(week, grid, np.arange(7)[:, None], np.zeros(1, int))[weekdays]
-    support = _log_density(rest[:, None] - expected, np.hypot(1, _VARIATION * expected))
-    support -= _log_density(rest, 1.0)[:, None]
+    as_shock = np.log(_SHOCK_DENSITY / (np.abs(rest[:, None]) + _LARGEST_NOISE))
+    support = np.logaddexp(_log_density(rest[:, None] - expected, np.hypot(1, _VARIATION * expected)), as_shock)
+    support -= np.logaddexp(_log_density(rest[:, None], 1.0), as_shock)
     members = sparse.csr_array((np.ones(len(occasion)), (occasion, found.day)), (len(names), len(rest)))
     fewest, is_holiday = np.where(priors >= occasions.LIKELY, 1, 2), priors == occasions.HOLIDAY
     effects, sizes, free = dict[str, float](), np.zeros(len(rest)), np.ones(len(rest), bool)
@@ -182,7 +192,8 @@ def _choose(found: occasions.Occasions, rest: Floats, week: Floats, weekdays: In
         own = np.zeros(len(rest), bool)
         own[found.day[occasion == best]] = True
         own &= free
-        sizes[own] = effects[str(names[best])] = float(posterior[best] @ grid / (1 + np.exp(-odds[best])))
+        size = _refined(float(posterior[best] @ grid), rest[own], week, weekdays[own])
+        sizes[own] = effects[str(names[best])] = float(size / (1 + np.exp(-odds[best])))
         free, changed = free & ~own, np.unique(occasion[own[found.day]])
         priors = np.where(2 * (members @ _beside(own)) > np.maximum(counts, 2), np.maximum(priors, _BESIDE), priors)
     if is_holiday.any():  # one that is yet to be seen is taken to be like the usual one
@@ -190,6 +201,13 @@ def _choose(found: occasions.Occasions, rest: Floats, week: Floats, weekdays: In
         effects |= {str(name): 0.0 for name in names[is_holiday] if name not in effects}
         effects[occasions.ANY_HOLIDAY] = float(usual)
     return effects, sizes
+
+
+def _refined(size: float, rest: Floats, week: Floats, weekdays: Ints) -> float:
+    """The posterior mean on a finer grid. The scale is held fixed, or the smaller sizes would be favoured."""
+    expected = _effects(week, size * _FINER, weekdays[:, None], np.zeros(1, int))
+    logs = _log_density(rest[:, None] - expected, np.hypot(1, _VARIATION / 3 * size)).sum(axis=0)
+    return float(size * np.average(_FINER, weights=np.exp(logs - logs.max())))
 
 
 def _beside(days: Flags) -> Flags:

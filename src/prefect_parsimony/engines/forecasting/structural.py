@@ -20,6 +20,8 @@ _STEPS, _ROUNDS, _MOST_STEPS = 3_000, 4, 9_000  # it sees the latest steps, or r
 _FEWEST_ROUNDS = 1.5
 _FEWEST_ROWS = 4
 _SHIFT = 0.1  # of the mean, which is added before logs are taken
+_LASTING = 3  # days, and steps: the least that a new level has lasted
+_CLEAR_SHIFT, _EXPLAINED = 6.0, 0.6  # standard errors, and the share of the errors since
 _PRIOR_ERRORS = 10
 _RECENT_ROUNDS = 8
 
@@ -76,10 +78,16 @@ def estimate(
     # Entry t of the convolution is all that the values seen add to the forecast of step t + 1.
     forecasts, memory = np.split(np.append(0.0, scipy.signal.fftconvolve(z, weights)), [len(z)])
     forecasts[: len(z) // 4] = np.nan  # so few values are too little for these weights
+    lasting = max(round(_LASTING / calendar.step) if calendar else 0, _LASTING)
+    shifted = np.zeros(len(z)) if may_grow else _new_level(z - forecasts, weights, lasting)
+    memory, level = (
+        memory - scipy.signal.fftconvolve(shifted, weights)[len(z) - 1 :],
+        centre + unit * float(shifted[-1]),
+    )
     spreads, recent = _spreads(np.where(known, np.abs(z - forecasts), np.nan), season if season in cycles else 1)
     sigma = max(unit * recent * np.sqrt(variance), np.sqrt(LEAST_VARIANCE) * unit_of(y))
     polynomial, delays = np.append(1.0, -weights).tolist(), (unit * memory).tolist()
-    state = Structural(float(sigma), polynomial, [1.0], delays, centre, 0.0, [0.0], spreads, shift if in_logs else None)
+    state = Structural(float(sigma), polynomial, [1.0], delays, level, 0.0, [0.0], spreads, shift if in_logs else None)
     mean, sd = state.outward(ForecastMoments(centre + unit * forecasts, np.full(len(z), sigma / recent)))
     mean = mean + regressors[skipped:] @ np.nan_to_num(effects)
     fitted = ForecastMoments(*np.pad([mean, sd], ((0, 0), (skipped, 0)), constant_values=np.nan))
@@ -121,6 +129,25 @@ def _predictor(covariances: Floats) -> tuple[Floats, float]:
     if not (variance := float(covariances[0] - weights @ covariances[1:])) > 0:
         raise Failure("not-converged.series")
     return weights, variance
+
+
+def _new_level(errors: Floats, weights: Floats, lasting: int) -> Floats:
+    """A step that explains the latest errors, by Tsay's (1988) test for a level shift; zeros if none clearly does.
+
+    The variances cannot show so late a change, since the periodogram tapers the series' ends.
+    """
+    shifted, reach = np.zeros(len(errors)), min(len(errors) // 8, _STEPS // 4)
+    if reach < lasting:
+        return shifted
+    latest, echo = errors[-reach:], 1 - np.append(0.0, np.cumsum(weights[: reach - 1]))
+    products, squares = np.correlate(latest, echo, "full")[: reach - 2 : -1], np.cumsum(echo**2)
+    explained = products**2 / squares
+    steps = int(explained.argmax()) + 1
+    size = products[steps - 1] / squares[steps - 1]
+    is_clear = explained.max() > _CLEAR_SHIFT**2 * np.nanmean(errors[:-reach] ** 2)
+    if steps >= lasting and is_clear and explained.max() > _EXPLAINED * np.sum(latest[-steps:] ** 2):
+        shifted[-steps:] = size
+    return shifted
 
 
 def _spreads(misses: Floats, season: int) -> tuple[list[float], float]:

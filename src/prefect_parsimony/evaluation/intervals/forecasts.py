@@ -17,6 +17,7 @@ _PRIOR_ERRORS = 4.0
 """The errors' worth of trust in a model's own standard deviation, or in exponents of one half."""
 _LARGEST_RATIO = 8.0
 """Of an error to a model's own standard deviation. A later fit has seen that surprise, and is wider for it already."""
+_FEWEST_IN_A_BLOCK = 8  # errors; shorter folds are merged
 _TAILS = np.array([3.0, 5.0, 9.0])
 _CLEARLY_HEAVY = 1.0  # the gain in log-likelihood over the normal
 
@@ -75,9 +76,26 @@ def _learn(backtest: Backtest, training: Floats, among: Flags, errors: Floats) -
     is_shaped = spread.is_own and not before_format(3)
     is_whole = is_shaped and are_small_counts(training)
     square, tails = _square_and_tails(ratios, count) if is_shaped and not is_whole else (np.mean(ratios**2), None)
+    if is_shaped and not (tails or is_whole):
+        square, count = _typical_of_late(ratios, backtest.fold[among])
     factor = float(np.sqrt((count * square + prior) / (count + prior)))
     shape = {"tails": tails, "is_whole": is_whole, "most": 1.0 if are_shares(training) else None}
     return spread.model_copy(update={"factor": factor, "freedom": count + prior} | shape)
+
+
+def _typical_of_late(ratios: Floats, fold: Ints) -> tuple[float, float]:
+    """The square of the blocks' mean size of error, the later ones counting for more, and its errors' worth.
+
+    The first blocks were forecast from half the series, and one crisis among them says little about the next block.
+    """
+    fold = np.unique(fold, return_inverse=True)[1]
+    merged = -(-_FEWEST_IN_A_BLOCK * (fold.max() + 1) // len(fold))
+    back = fold.max() - fold
+    block = np.minimum(back // merged, max((back.max() + 1) // merged - 1, 0))
+    sizes = np.sqrt(np.bincount(block, ratios**2) / np.bincount(block))
+    weights = 0.5 ** (np.arange(len(sizes)) / max(len(sizes) / 3, 2))
+    weights *= weights.sum() / (weights @ weights) * np.bincount(block, np.bincount(fold)[fold] ** -0.5)
+    return float(weights @ sizes / weights.sum()) ** 2, float(weights.sum())
 
 
 def _square_and_tails(ratios: Floats, count: float) -> tuple[float, float | None]:
