@@ -229,7 +229,7 @@ def workload(study: Study) -> Workload:
         repeats=folds.repeats,
         loss=study.loss.name,
         fits=sum(len(pool) + pool.passed_over + _validated(study, pool) * folds.sizes.size for pool in pools),
-        replays=effort.outer_replays + effort.half_samples if study.spec.assess else 0,
+        replays=effort.outer_replays + effort.half_samples if study.spec.assess and not is_foregone(study) else 0,
         cost=choosing + (effort.cost if study.spec.assess else 0),
     )
 
