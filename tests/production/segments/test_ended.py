@@ -61,6 +61,19 @@ def test_a_mistyped_date_closes_no_other_series():
     assert (segments.planning.present, segments.having("closed")) == ("2025-12-01", [])
 
 
+def test_a_late_series_has_the_hour_that_the_clock_repeats():
+    hours = pd.date_range(end="2025-10-26 05:00", periods=54, freq="h", tz="Europe/Berlin")
+    table = sales(hours, {"open": (0, 48), "late": (0, 46)})
+    ahead = fit(SPEC | {"candidates": [{"formula": "y ~ 1"}]}, table).look_ahead(None, 0.9).table
+    assert ahead.t.tolist() == [*hours[48:]] * 2
+
+
+def test_events_have_no_shares_and_no_total():
+    table = sales().assign(y=lambda rows: np.arange(len(rows)) % 2)
+    segments = fit(SPEC | {"candidates": [{"formula": "y ~ 1", "family": "binomial"}]}, table).record.segments
+    assert (segments.having("closed"), segments.having("new"), segments.planning.total) == (["closed"], [], None)
+
+
 def test_times_that_may_be_each_series_own_count_are_kept_with_a_warning():
     with pytest.warns(UserWarning, match="store closed, late have no data as late"):
         assert len(fitted(sales(np.arange(54), {"open": (0, 48), "late": (0, 47), "closed": (0, 36)})).forecast()) == 18

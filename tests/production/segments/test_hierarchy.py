@@ -78,6 +78,13 @@ def test_a_series_without_a_parent_is_refused():
         fitted(sales().assign(region=lambda rows: rows.region.mask(rows.store == "a")))
 
 
+def test_series_on_other_dates_are_not_added_up():
+    weeks = pd.date_range("2024-01-01", periods=72, freq="7D")
+    table = sales().assign(month=[*weeks, *weeks, *weeks, *weeks + pd.Timedelta(days=3)])
+    with pytest.raises(SpecError, match="the dates of store d lie between"):
+        fitted(table)
+
+
 def test_levels_nest_in_any_order_and_a_crossing_column_is_one_too():
     parents = pd.DataFrame({"town": list("ppqqrr"), "state": list("xxxxyy")}, list("abcdef"))
     assert [node.values for node in nodes_of(parents)[:4]] == [[None, None], [None, "x"], [None, "y"], ["p", "x"]]

@@ -18,6 +18,7 @@ from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.record.planning import Hierarchy, Newcomer, Width
 
 ENDS = ["low", "high"]
+_SPARE_STEPS = 60  # for an hour that the clock skips
 
 
 def last_time_of(model: StoredModel) -> pd.Timestamp | float:
@@ -49,19 +50,25 @@ def from_present(model: StoredModel, made: Predictions, present: pd.Timestamp, l
     if set(model.document.kinds) == {time, model.document.job.response}:
         known = typed({time: forecaster.origin.times}, model.document.kinds)[time]
         timeline, count = Timeline(known, None, model.document.reading.frequency, model.inputs.zone), horizon
-        while (times := timeline.following(0, count))[-horizon:].min() <= present and count < 4 * limits.HORIZON:
+        spare = horizon + _SPARE_STEPS * timeline.is_hourly_or_finer
+        while (times := timeline.following(0, count))[-spare:].min() <= present and count < 4 * limits.HORIZON:
             count *= 2
+        if timeline.is_hourly_or_finer:
+            times = times[~zones.are_skipped(times, model.inputs.zone)]
         if first := int(times.searchsorted(present, side="right")):
             with suppress(DataError):
                 rows = pd.DataFrame({time: times[: first + horizon].as_unit("us")})
-                scored = model.score(rows, level).assign(**{time: zones.in_zone(rows[time], model.inputs.zone)})
-                table = scored[first:][made.table.columns]
+                scored = pd.concat([rows, model.score(rows, level)], axis=1)[first:]
+                table = forecaster.on_the_clock(scored[made.table.columns])
     return replace(made, table=table.reset_index(drop=True))
 
 
 def adjusted(table: pd.DataFrame, labels: pd.Series, times: pd.Series, hierarchy: Hierarchy) -> pd.DataFrame:
     """With MinT's adjustments for these rows. An interval moves with its forecast."""
-    known = pd.DataFrame(hierarchy.adjustments, pd.to_datetime(hierarchy.times, format="ISO8601")).unstack()
+    own = {label: each for label in labels.unique() if (each := hierarchy.adjustments.get(label))}
+    if not own:
+        return table
+    known = pd.DataFrame(own, pd.to_datetime(hierarchy.times, format="ISO8601")).unstack()
     shift = known.reindex(pd.MultiIndex.from_arrays([labels, on_local_clock(times)])).fillna(0.0).to_numpy()
     moved = table.assign(prediction=table["prediction"] + shift)
     return _with_ends(moved, labels, table["low"] + shift, table["high"] + shift) if "low" in table else moved

@@ -190,7 +190,7 @@ class SegmentedModel(FittedModel):
         """
         check_level(level)
         frames: Mapping[str, pd.DataFrame | None]
-        closed, new = self._having("closed"), self._having("new")
+        closed, new = set(self._having("closed")), self._having("new")
         if future is None:
             usable, findings = self._usable(label for label in self.loaders if label not in closed)
             frames = dict.fromkeys(usable)
@@ -257,7 +257,8 @@ class SegmentedModel(FittedModel):
         if not (planning.new or hierarchy.columns):
             return table
         absent = self._having("absent")
-        if lacking := [label for label in self.loaders if label not in {*forecast, *self._having("closed"), *absent}]:
+        accounted = {*forecast, *self._having("closed"), *absent}
+        if lacking := [label for label in self.loaders if label not in accounted]:
             findings.append(finding("warning", "series-changed.no-totals", column=self.by, labels=listing(lacking)))
             return table
         others = table[~table[self.by].isin(absent)]

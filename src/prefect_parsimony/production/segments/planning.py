@@ -43,6 +43,7 @@ def plan(
     present, horizon = spell_time(split.standing.present), split.spec.horizon or 1
     if split.panel is None or not traces:
         return Planning(present=present, horizon=horizon, level=LEVEL)
+    accounted = {*traces, *new, *split.standing.closed}
     planner = _Planner(split, split.panel, traces, split.standing.closed, new)
     hierarchy, newcomers = planner.hierarchy(forecast_totals), planner.newcomers()
     total, largest = planner.outlooks(hierarchy, newcomers, previous)
@@ -56,7 +57,7 @@ def plan(
         hierarchy=hierarchy,
         total=total,
         largest=largest,
-        left_out=[label for label in split.rows if label not in {*traces, *new, *split.standing.closed}],
+        left_out=[label for label in split.rows if label not in accounted],
     )
 
 
@@ -108,7 +109,7 @@ class _Planner:
         if all(each is not None for each in ahead.values()):
             table = pd.concat(ahead, names=[_LABEL]).reset_index(_LABEL).reset_index(drop=True)
             table = widened(table, table[_LABEL], self.widths, LEVEL)
-            table = adjusted(table, table[_LABEL], table[TIME], hierarchy) if hierarchy.adjustments else table
+            table = adjusted(table, table[_LABEL], table[TIME], hierarchy)
             table = with_newcomers(table, _LABEL, TIME, newcomers, self.unrenewed, agreement, LEVEL)
             total = summed(table.drop_duplicates([_LABEL, TIME]), _LABEL, TIME, agreement)
         recent = frame.filter(items=[*self.traces, *newcomers])[-max(self.panel.season, self.panel.horizon) :]

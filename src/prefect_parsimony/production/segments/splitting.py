@@ -14,20 +14,22 @@ from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.reading.fingerprint import fingerprint
+from prefect_parsimony.data.targets.coding import code_target
 from prefect_parsimony.engines.protocols import LearnsAcrossSeries
 from prefect_parsimony.engines.registry import engine_for
 from prefect_parsimony.production.segments.hierarchy import parents_of
-from prefect_parsimony.production.segments.standing import Standing, panel_of, standing_of, too_short
+from prefect_parsimony.production.segments.standing import Standing, off_the_steps, panel_of, standing_of, too_short
 from prefect_parsimony.schema import limits
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
-from prefect_parsimony.schema.messages import finding
+from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.data import ColumnReading, LostRows, Response, Rows
 from prefect_parsimony.schema.segment_names import natural_order
 from prefect_parsimony.schema.spec import DataSpec, Spec
 from prefect_parsimony.selection.study import Preamble
 from prefect_parsimony.selection.validation import contract
+from prefect_parsimony.selection.validation.entries import demands_of
 from prefect_parsimony.selection.validation.outcome import refuse
 from prefect_parsimony.selection.validation.plan import FEWEST_ROWS
 from prefect_parsimony.selection.validation.request import factors_of, names_in, request_for
@@ -153,13 +155,20 @@ def split(spec: Spec, table: Table, schema: Any = None) -> Split:
 def _with_panel(whole: Split) -> Split:
     spec, table, rows = whole.spec, whole.table, whole.rows
     standing = standing_of(spec, table, rows)
-    panel = panel_of(spec, table, rows, standing)
+    panel = panel_of(spec, table, rows, standing) if _has_amounts(whole) else None
     engines = {engine.name: engine for engine in map(engine_for, spec.candidates)}
     across = {
         name: each.learn_across(panel)
         for name, each in engines.items()
         if panel and isinstance(each, LearnsAcrossSeries)
     }
+    if panel and (apart := off_the_steps(spec, table, rows, panel)):
+        if spec.hierarchy:
+            raise SpecError(
+                f"hierarchy: the dates of {whole.by} {listing(apart)} lie between the other series' steps, so they "
+                "cannot be added up. Put all on the same dates, as `data.sum_by` does."
+            )
+        panel = None
     whole = replace(whole, standing=standing, panel=panel, across=across)
     if len(whole.parents.columns) and not (standing and panel):
         raise SpecError(
@@ -167,6 +176,15 @@ def _with_panel(whole: Split) -> Split:
             "`trials` or `data.group`."
         )
     return whole
+
+
+def _has_amounts(whole: Split) -> bool:
+    """Numbers may also stand for events or classes."""
+    try:
+        coded = code_target(whole.spec, whole.table.frame, demands_of(whole.spec), whole.has_many_numbers)
+    except SpecError:  # each segment will say so
+        return False
+    return coded.target.has_intervals
 
 
 def _check_column(spec: Spec) -> None:

@@ -83,6 +83,13 @@ def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Stand
     return Panel(frame, by_step, np.asarray(values_of(by_step)), season, spec.horizon or 1)
 
 
+def off_the_steps(spec: Spec, table: Table, rows: Mapping[str, Ints], panel: Panel) -> list[str]:
+    """The series that have several responses within the panel's span, and none on its steps."""
+    times, y = table.frame[str(spec.data.time)], table.frame[spec.response]
+    inside = (y.notna() & times.between(panel.times.min(), panel.times.max())).to_numpy()
+    return [label for label, is_empty in panel.frame.isna().all().items() if is_empty and inside[rows[label]].sum() > 1]
+
+
 def too_short(panel: Panel, standing: Standing) -> list[str]:
     """The open series that began within the last season and horizon, where others have twice as long a past."""
     known = panel.frame.drop(columns=list(standing.closed)).notna()
