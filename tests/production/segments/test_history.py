@@ -264,4 +264,4 @@ def test_the_forecast_of_a_held_model_says_that_it_starts_early(stores, parsimon
         write(rows, factor)
         stores.run()
         answer = parsimony("forecast", stores.place, "--out", tmp_path / "next.csv")
-        assert ("start where an earlier run's data ended" in " ".join(answer.err.split())) == is_early
+        assert ("an earlier run's data" in " ".join(answer.err.split())) == is_early

@@ -10,6 +10,7 @@ from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.times.silence import allowed_silence
+from prefect_parsimony.data.times.steps import regular
 from prefect_parsimony.data.times.timeline import SLACK
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.spec import Spec
@@ -64,15 +65,19 @@ def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Stand
     if times.dtype.kind not in "Mf" or times[known].nunique() < 2:
         return None
     zone = next(column.how.get("timezone") for column in table.source.columns if column.name == time)
-    times, y, series = times[known].reset_index(drop=True), y[known], series[known]
+    given, y, series = times[known].reset_index(drop=True), y[known], series[known]
     try:
-        times, timeline = series_calendar(times, np.ones(len(y), dtype=bool), series, spec.data.frequency, zone)
+        times, timeline = series_calendar(given, np.ones(len(y), dtype=bool), series, spec.data.frequency, zone)
     except SpecError:  # each segment will say so
         return None
     steps = timeline.steps[timeline.position]
     steps = steps - np.sort(steps)[len(steps) // 2]  # the first time of all may be the odd one
     whole = np.round(steps).astype(int)
     keep = (np.abs(steps - whole) <= SLACK) & ~timeline.closed & (whole > whole.max() - _MOST_CELLS // len(rows))
+    for position in (times != given).groupby(series).mean().loc[lambda moved: moved > 0.5].index:
+        its = given[series == position]
+        if regular(its, None, spec.data.frequency).equals(its):  # it keeps steps of its own, such as another weekday
+            keep[series == position] = False
     if not keep.any():
         return None
     places = whole[keep] - whole[keep].min()
