@@ -34,10 +34,11 @@ def applicants(rows: int) -> pd.DataFrame:
     return table.assign(income=table.income.mask(random.random(rows) < 0.05))
 
 
-def models(table: pd.DataFrame):
+def models(table: pd.DataFrame, names: list[str] | None = None):
     common = {"response": "y", "data": {"incomplete": "fill", "rare_labels": 10}, "assess": False}
     for entries in [*([part] for part in PARTS), [*(part | {"role": "benchmark"} for part in PARTS[1:]), AVERAGE]]:
-        yield fit(common | {"candidates": entries, "cv": {"folds": 2, "repeats": 1}}, table)
+        if names is None or entries[-1]["name"] in names:
+            yield fit(common | {"candidates": entries, "cv": {"folds": 2, "repeats": 1}}, table)
 
 
 def milliseconds(predict, inputs: list) -> float:

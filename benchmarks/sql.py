@@ -1,6 +1,6 @@
-"""The size of each model's SQL, and the seconds in which each database prepares it and scores some rows.
+"""The size of each model's SQL, and the seconds by the clock in which each database prepares it and scores some rows.
 
-python benchmarks/sql.py [--rows 3000] [--scored 2000] [--jit]
+python benchmarks/sql.py [--rows 3000] [--scored 2000] [--jit] [MODEL ...]
 
 It uses the throwaway PostgreSQL of the tests.
 """
@@ -66,9 +66,14 @@ def compare(fitted, new: pd.DataFrame, jit: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=["GLM", "smooths", "boosted trees"], help="also forest, average")
     parser.add_argument("--rows", type=int, default=3_000)
     parser.add_argument("--scored", type=int, default=2_000)
     parser.add_argument("--jit", action="store_true", help="leave PostgreSQL's compilation of expressions on")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    compare(models(applicants(arguments.rows)), applicants(arguments.scored).drop(columns="y"), arguments.jit)
+    compare(
+        models(applicants(arguments.rows), arguments.names),
+        applicants(arguments.scored).drop(columns="y"),
+        arguments.jit,
+    )

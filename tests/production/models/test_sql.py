@@ -9,6 +9,7 @@ from databases import Database
 from jobs import normal, spec_of, table, uniform, with_classes
 
 from prefect_parsimony import DataError, SpecError, fit
+from prefect_parsimony.data.sql import statement
 from prefect_parsimony.engines.trees import sql as trees
 
 ODD = 'it\'s "odd"; -- %s \\'
@@ -122,7 +123,8 @@ def test_terms_of_time(frequency, database):
     assert database.agrees(model, pd.DataFrame({"day": days})).notna().all()
 
 
-def test_trees_split_where_single_precision_does(database):
+def test_trees_split_where_single_precision_does(database, monkeypatch):
+    monkeypatch.setattr(statement, "_MANY_THRESHOLDS", 0)
     model = fit(spec_of({"formula": "y ~ z", "trees": "boosted", "rounds": 5}), table().assign(z=1e3 + normal(3) / 7))
     fitted = model.fitted
     thresholds = np.unique(fitted.ensemble.nodes.threshold[fitted.ensemble.nodes.left >= 0])

@@ -39,11 +39,11 @@ class Dummies:
         *results, other = (own[place] for place in self.places[:-1])
         return self.labels.mapped(results, other, missing if self.places[-1] == -2 else own[self.places[-1]])
 
-    def at_most(self, weights: Floats, threshold: float) -> Sql:
-        """Of its weighted columns. It tests the code, since a value for each of many levels is too many columns."""
-        new, missing = self.stray @ weights
+    def at_most(self, column: int, threshold: float) -> Sql:
+        """It tests the code, since a value for each of many levels would be too many columns."""
+        new, missing = self.stray[:, column]
         strays = np.append(np.full(len(self.places) - 1, new), missing)
-        holds = np.where(self.places == -2, strays, np.append(weights, 0.0)[self.places]) <= threshold
+        holds = np.where(self.places == -2, strays, self.places == column) <= threshold
         codes, code = np.append(np.arange(len(holds) - 1), -1), self.labels.code.otherwise(-1)
         if holds.all() or not holds.any():
             return TRUE if holds.any() else FALSE
@@ -85,10 +85,10 @@ class SqlDesign:
     def at_most(self, position: int, threshold: float, codes: Floats | None = None) -> Sql:
         """Of a column or, given a number for each level, of the factor that it belongs to."""
         span, (first, *others) = self._owners[position]
-        if isinstance(first, Dummies) and not others:
-            return first.at_most((np.array(span) == position).astype(float) if codes is None else codes, threshold)
+        if isinstance(first, Dummies) and not others and codes is None:
+            return first.at_most(span.index(position), threshold)
         if position not in self._written:
-            self._written[position] = self.column(position)
+            self._written[position] = self.column(position) if codes is None else first.combined(codes.tolist())
         return self._written[position] <= threshold
 
     @cached_property

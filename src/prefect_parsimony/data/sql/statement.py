@@ -17,6 +17,7 @@ from prefect_parsimony.data.sql.values import Inexpressible, Sql
 MOST_OPERATIONS = 600_000
 _MOST_COLUMNS = {"postgres": 1_664, "sqlite": 2_000}
 _MOST_TO_READ = 5_000  # operations, up to which the statement is laid out for people
+_MANY_THRESHOLDS = 5_000
 _RESULTS = "results"
 _LONGEST_NAME = 63  # bytes, beyond which PostgreSQL cuts a name short
 
@@ -111,7 +112,8 @@ def _lateral(source: Tree, results: Mapping[str, Sql], steps: SqlSteps, names: M
 
 def _correlated(source: Tree, results: Mapping[str, Sql], steps: SqlSteps, names: Mapping[Sql, str]) -> Tree:
     """A subquery gives one value, so several results leave it as a JSON array, which keeps 15 digits."""
-    syntax = Syntax("sqlite", {value: partial(_column, name) for value, name in names.items()})
+    named = {value: partial(_column, name) for value, name in names.items()}
+    syntax = Syntax("sqlite", named, hides_thresholds=steps.thresholds > _MANY_THRESHOLDS)
     values = list(map(syntax.of, results.values()))
     if len(values) == 1:
         return _select([_all_of(SOURCE), *_results(results, lambda _: _in_steps(syntax, steps, names, values))], source)

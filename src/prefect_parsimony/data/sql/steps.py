@@ -21,6 +21,8 @@ class SqlSteps:
     """By named value, the last layer that needs it. The results come after the last one."""
     size: int
     """Of the whole statement, in operations."""
+    thresholds: int
+    """The distinct comparisons with a number."""
 
     @classmethod
     def of(cls, results: Iterable[Sql], *, names_columns: bool) -> "SqlSteps":
@@ -47,7 +49,12 @@ class SqlSteps:
         for value in reversed(order):
             for part in value.arguments:
                 last_use[part] = max(last_use.get(part, 0), named.get(value, last_use[value]))
-        return cls(layers, {value: last_use[value] for value in named}, written + sum(size[each] for each in results))
+        written += sum(size[each] for each in results)
+        return cls(layers, {value: last_use[value] for value in named}, written, sum(map(is_threshold, order)))
+
+
+def is_threshold(value: Sql) -> bool:
+    return value.operation in ("<=", ">") and value.arguments[1].operation == "number"
 
 
 def _nesting(value: Sql, parts: list[int]) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from prefect_parsimony.data.sql.steps import is_threshold
 from prefect_parsimony.data.sql.values import NULL, Inexpressible, Sql
 
 SOURCE = "source"
@@ -67,6 +68,8 @@ class Syntax:
     dialect: str
     named: Mapping[Sql, Callable[[], Tree]]
     """How to refer to the values that have names."""
+    hides_thresholds: bool = False
+    """SQLite compares each constant operand with all earlier ones, unless it seems to depend on the row."""
 
     def of(self, value: Sql) -> Tree:
         return self.named[value]() if value in self.named else self.written(value)
@@ -75,6 +78,10 @@ class Syntax:
         operation, arguments = value.operation, value.arguments
         if value.is_literal:
             return self.literal(value.value)
+        if self.hides_thresholds and is_threshold(value) and arguments[0] in self.named:
+            subject, threshold = arguments
+            hidden = call("COALESCE", self.of(threshold), self.of(subject))
+            return _binary(_OPERATORS[operation][0], self.of(subject), hidden)
         if operation in _OPERATORS:
             return _run(_OPERATORS[operation][0], list(map(self.of, arguments)))
         match operation:
