@@ -125,7 +125,7 @@ def _plot(outlook: SeriesOutlook, count: int, size: tuple[float, float]) -> Outl
         if size != _SMALL:
             return label_times(axes, [*shown, *outlook.ahead], 6)
         axes.locator_params("y", nbins=3)
-        marked = [shown[len(shown) // 6], shown[-1]]
+        marked = [shown[len(shown) // 6], shown[-1]] if len(shown) >= count else shown[-1:]
         axes.set_xticks([point.step for point in marked], [point.time[:10] for point in marked])
 
     due = [(point, point.actual or 0.0) for point in outlook.last]

@@ -81,7 +81,7 @@ def test_a_series_without_a_parent_is_refused():
 def test_series_on_other_dates_are_not_added_up():
     weeks = pd.date_range("2024-01-01", periods=72, freq="7D")
     table = sales().assign(month=[*weeks, *weeks, *weeks, *weeks + pd.Timedelta(days=3)])
-    with pytest.raises(SpecError, match="the dates of store d lie between"):
+    with pytest.raises(SpecError, match="keep other steps than the rest"):
         fitted(table)
 
 

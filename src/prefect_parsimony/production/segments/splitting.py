@@ -165,7 +165,7 @@ def _with_panel(whole: Split) -> Split:
     if panel and (apart := off_the_steps(spec, table, rows, panel)):
         if spec.hierarchy:
             raise SpecError(
-                f"hierarchy: the dates of {whole.by} {listing(apart)} lie between the other series' steps, so they "
+                f"hierarchy: the dates of {whole.by} {listing(apart)} keep other steps than the rest, so they "
                 "cannot be added up. Put all on the same dates, as `data.sum_by` does."
             )
         panel = None

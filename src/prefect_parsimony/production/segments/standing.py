@@ -10,7 +10,6 @@ from prefect_parsimony.data.arrays import Ints
 from prefect_parsimony.data.panel import Panel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.times.silence import allowed_silence
-from prefect_parsimony.data.times.steps import regular
 from prefect_parsimony.data.times.timeline import SLACK
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.spec import Spec
@@ -65,19 +64,15 @@ def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Stand
     if times.dtype.kind not in "Mf" or times[known].nunique() < 2:
         return None
     zone = next(column.how.get("timezone") for column in table.source.columns if column.name == time)
-    given, y, series = times[known].reset_index(drop=True), y[known], series[known]
+    times, y, series = times[known].reset_index(drop=True), y[known], series[known]
     try:
-        times, timeline = series_calendar(given, np.ones(len(y), dtype=bool), series, spec.data.frequency, zone)
+        times, timeline = series_calendar(times, np.ones(len(y), dtype=bool), series, spec.data.frequency, zone)
     except SpecError:  # each segment will say so
         return None
     steps = timeline.steps[timeline.position]
     steps = steps - np.sort(steps)[len(steps) // 2]  # the first time of all may be the odd one
     whole = np.round(steps).astype(int)
     keep = (np.abs(steps - whole) <= SLACK) & ~timeline.closed & (whole > whole.max() - _MOST_CELLS // len(rows))
-    for position in (times != given).groupby(series).mean().loc[lambda moved: moved > 0.5].index:
-        its = given[series == position]
-        if regular(its, None, spec.data.frequency).equals(its):  # it keeps steps of its own, such as another weekday
-            keep[series == position] = False
     if not keep.any():
         return None
     places = whole[keep] - whole[keep].min()
@@ -89,10 +84,17 @@ def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Stand
 
 
 def off_the_steps(spec: Spec, table: Table, rows: Mapping[str, Ints], panel: Panel) -> list[str]:
-    """The series that have several responses within the panel's span, and none on its steps."""
+    """The series whose responses lie between the panel's steps, or keep a longer step, as on two weekdays."""
     times, y = table.frame[str(spec.data.time)], table.frame[spec.response]
     inside = (y.notna() & times.between(panel.times.min(), panel.times.max())).to_numpy()
-    return [label for label, is_empty in panel.frame.isna().all().items() if is_empty and inside[rows[label]].sum() > 1]
+
+    def is_off(label: str) -> bool:
+        gaps = np.diff(np.flatnonzero(panel.frame[label].notna()))
+        if not len(gaps):
+            return bool(inside[rows[label]].sum() > 2)
+        return bool(len(gaps) >= _FEWEST_STEPS and gaps.min() > 1 and np.median(gaps) < 1.2 * gaps.min())
+
+    return list(filter(is_off, rows))
 
 
 def too_short(panel: Panel, standing: Standing) -> list[str]:
