@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from jobs import codes, normal, refusal, run, spec_of, table
 from pytest import approx
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import Lasso, LogisticRegression
 from worlds import listed, world
 
 from prefect_parsimony import Spec, SpecError, fit, select
@@ -192,5 +192,5 @@ def test_a_far_outlier_without_the_event_does_not_stall_a_logit():
     frame = world(3_000, effects=(3, 0, 0, 0)).assign(y=lambda rows: (rows.y > 0).astype(int))
     frame.loc[0, ["a", "y"]] = 9.0, 0
     record = select(listed({"formula": "y ~ a + b", "penalty": "lasso", "lambda": 1e-4}), frame)
-    plain = select(listed("y ~ a + b"), frame)
-    assert record.model.coefficients[1].estimate == pytest.approx(plain.model.coefficients[1].estimate, rel=0.03)
+    plain = LogisticRegression(C=np.inf).fit(frame[["a", "b"]], frame.y)
+    assert record.model.coefficients[1].estimate == approx(plain.coef_[0, 0], rel=0.03)

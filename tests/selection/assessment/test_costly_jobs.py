@@ -113,6 +113,14 @@ def test_a_chosen_model_without_terms_gets_no_half_samples_but_did_in_format_2()
         assert select(spec, frame).stability.samples == 5
 
 
+def test_half_samples_that_cost_too_much_are_not_drawn_nor_are_they_in_a_repeat(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(cost, "_MOST_FOR_HALVES", 1)
+        recorded = select(TWO, world())
+    assert recorded.estimate and recorded.stability is None
+    assert selection_for(TWO, world(), recorded=recorded).record.stability is None
+
+
 @pytest.mark.parametrize(("spec", "rows"), [(TWO, ROWS), (listed("y ~ b", STUMP, assess=True), 300)])
 def test_a_run_is_repeated_as_it_was_whatever_the_budget(spec, rows, monkeypatch):
     recorded = select(spec, world(rows))

@@ -12,6 +12,9 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.schema.errors import DataError
 
+MOST_LEAVES = 100_000
+"""As many as a database bears in one query. Boosting stays within them unless an entry asks for more."""
+
 _CELLS_AT_ONCE = 2**15  # so that the working arrays stay in the processor's cache
 _FEWEST_ROWS, _LEVELS_AT_ONCE = 16, 3
 _ROWS_FOR_COVER = 5_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.engines.trees.arrays import Ensemble, Grown, Tree
+from prefect_parsimony.engines.trees.arrays import MOST_LEAVES, Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.keys import TreeKeys
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
@@ -25,6 +25,7 @@ _OBJECTIVES = {
 _RATE = 0.08
 _MOST_ROUNDS = 600
 _PATIENCE = 30
+_ON_ALL_ROWS = 1.15  # times the rounds of a trial, which has fewer rows
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
 _CHECKING_SHARE = 0.2
@@ -65,6 +66,8 @@ def boost(
     has_alpha = family == "negative_binomial"
     splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []
     styles = _styles(keys, settings, len(y)) if budget.times >= 2 else [settings]
+    room = MOST_LEAVES / _ON_ALL_ROWS / sum(style["num_leaves"] for style in styles)
+    most = int(np.clip(room, _MOST_ROUNDS, budget.times * _MOST_ROUNDS))
 
     def grow(style: dict[str, Any]) -> tuple[list[Tree], Floats | None]:
         data = library().Dataset(matrix, y, weight=weights, params=style).construct()
@@ -73,8 +76,8 @@ def boost(
             rounds = best = keys.rounds or _FEWEST_ROUNDS
             _boost_for(trials, best)
         else:
-            best = _best_rounds(trials, budget.times)
-            rounds = max(round(1.15 * best), _FEWEST_ROUNDS)  # all the rows can bear a few more
+            best = _best_rounds(trials, most, budget.times * _PATIENCE)
+            rounds = max(round(_ON_ALL_ROWS * best), _FEWEST_ROUNDS)
         _boost_for([booster := library().Booster(style, data)], rounds)
         trees = map(_tree_of, booster.model_to_string().split("\nTree=")[1:])
         unfitted = _held_out_means(trials, splits, matrix, best) if has_alpha else None
@@ -148,14 +151,14 @@ def _trial(settings: dict[str, Any], data: Any, checking: Flags) -> Any:
     return booster.add_valid(data.subset(np.flatnonzero(checking)), "checking")
 
 
-def _best_rounds(trials: list[Any], times: float) -> int:
+def _best_rounds(trials: list[Any], most: int, patience: float) -> int:
     """By early stopping on the trials' total loss."""
     lowest, best = np.inf, 0
-    for rounds in range(_ROUNDS_AT_ONCE, round(times * _MOST_ROUNDS) + 1, _ROUNDS_AT_ONCE):
+    for rounds in range(_ROUNDS_AT_ONCE, most + 1, _ROUNDS_AT_ONCE):
         _boost_for(trials, _ROUNDS_AT_ONCE)
         if (loss := sum(trial.eval_valid()[0][2] for trial in trials)) < lowest:
             lowest, best = loss, rounds
-        if rounds > 1.3 * best + times * _PATIENCE:
+        if rounds > 1.3 * best + patience:
             break
     return best
 

@@ -12,11 +12,9 @@ from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.glm.sql import inverse_link
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.sql import Inexpressible, SqlRows, WritesSql
-from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
+from prefect_parsimony.engines.trees.arrays import MOST_LEAVES, Ensemble, Tree
 from prefect_parsimony.engines.trees.coding import Coding
 from prefect_parsimony.engines.trees.fitting import ClassTrees, FittedTrees
-
-MOST_LEAVES = 100_000
 
 
 class TreeSql(WritesSql):

@@ -29,6 +29,7 @@ ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
 _FEWEST_INNER_FOLDS, _INNER_FOLDS_OF_A_SPLIT = 5, 3
+_MOST_FOR_HALVES = 100_000  # five say too little to be worth more
 _MOST_ORIGINS = 30
 _OVERHEAD = 20
 _SECONDS_AT_LEAST, _SECONDS_PER_FIT = 0.3, 2e-4  # from the jobs of benchmarks/everyday.py
@@ -147,7 +148,9 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED
             inner = _INNER_FOLDS_OF_A_SPLIT if study.folds.count > _INNER_FOLDS_OF_A_SPLIT else None
         left_out = spared if lean else NONE_SPARED
         halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out.halves)]
-        halves = halves if halved else 0
+        of_halves = halves * _cost_of_choosing(study, halved, 0.5, repeats, inner)
+        if not halved or (lean and (not study.recorded.stability if study.recorded else of_halves > _MOST_FOR_HALVES)):
+            halves, of_halves = 0, 0
         own = [
             (pool, each / outer if shares_fits and isinstance(pool.engine, FitsSeries) else each)
             for pool, each in weighted
@@ -155,7 +158,7 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED
         ]
         cost = _cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest
         cost *= 1 if is_one_split else outer
-        cost += halves * _cost_of_choosing(study, halved, 0.5, repeats, inner)
+        cost += of_halves
         return Effort(outer, halves, repeats, round(cost), inner, is_one_split, left_out)
 
     for level in _levels(study):
