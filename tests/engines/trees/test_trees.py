@@ -147,7 +147,9 @@ def test_the_final_budget_falls_to_that_of_a_fold_as_the_table_grows():
 
 
 def test_one_split_parts_the_high_levels_of_a_factor_from_the_low():
-    frame = world(1_000).assign(g=lambda rows: "v" + (rows.t % 12).astype(str), y=lambda rows: rows.t % 2 - 0.5 + 1e-4 * rows.d)
+    frame = world(1_000).assign(
+        g=lambda rows: "v" + (rows.t % 12).astype(str), y=lambda rows: rows.t % 2 - 0.5 + 1e-4 * rows.d
+    )
     model, rows = model_and_rows(frame, trees="boosted", rounds=1, leaves=2, rate=1.0, column_share=1.0)
     assert model.fit(rows).predict(rows).mean == pytest.approx(frame.y, abs=0.01)
     with methods_of(2):
