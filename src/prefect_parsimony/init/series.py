@@ -54,8 +54,6 @@ def candidates(series: SeriesPlan, pretrained: bool = False) -> Iterator[dict[st
     if len(methods) > 1:
         average = {"name": "average", "average": list(methods)} | ({"shares": shares} if shares else {})
         yield average | {"#": "usually better than a choice among its parts"}
-    else:
-        yield {"name": "theta", "theta": True, "role": "benchmark"}
     if series.predictors and np.ptp(series.values):
         method = {"structural": True} if is_fine else {"arima": "auto"}
         yield {"name": "regression", **method, "formula": f"{series.response} ~ {' + '.join(series.predictors)}"}

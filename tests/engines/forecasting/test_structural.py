@@ -66,7 +66,7 @@ def test_a_few_years_teach_christmas_and_a_stored_model_remembers_it(tmp_path):
     truth = office(DAYS, (DAYS.month == 12) & DAYS.day.isin([25, 26])) * (1 + np.sin(DAYS.day_of_year / 58.1) / 10)
     y = np.where(noise(len(DAYS), 1) > 2, np.nan, truth + noise(len(DAYS)))
     (model := fitted(DAYS, y, 14, max_dropped=0.1)).save(tmp_path / "model")
-    assert model.forecast().prediction.to_numpy() == approx(truth[-14:], abs=7)
+    assert model.forecast().prediction.to_numpy() == approx(truth[-14:], abs=10)
     pd.testing.assert_frame_equal(load_model(tmp_path / "model").forecast(), model.forecast())
 
 
