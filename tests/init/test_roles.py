@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from prefect_parsimony.schema.formula.expressions import columns_of
 from prefect_parsimony.schema.formula.syntax import scan
 
 
@@ -27,7 +28,8 @@ def start(columns, *words, response="y"):
 
 def numbers(spec):
     """The predictors that are amounts."""
-    return {factor.label for factor in scan(spec.candidates[0].formula).factors} - set(spec.data.categorical)
+    factors = scan(spec.candidates[0].formula).factors
+    return {column.name for each in factors for column in columns_of(each.expression)} - set(spec.data.categorical)
 
 
 @pytest.mark.parametrize("name", ["exposure", "population", "years_insured", "v"])
@@ -202,3 +204,16 @@ def test_the_folds_get_fewer_as_the_rows_and_the_groups_grow(rng, rows, groups, 
     x = rng.normal(size=rows)
     columns = {"x": x, "y": rng.normal(x)} | ({"site": rng.integers(groups, size=rows)} if groups else {})
     assert start(columns, *(["--group", "site"] if groups else [])).cv.folds == folds
+
+
+@pytest.mark.parametrize(("effect", "term"), [(np.log, "sqrt(pmax(x, 0))"), (lambda x: x, "x"), (np.zeros_like, "x")])
+def test_a_long_tail_enters_by_its_root_only_if_that_follows_the_response_better(rng, effect, term):
+    x = rng.lognormal(0, 1.2, 800)
+    assert start({"x": x, "y": effect(x) + rng.normal(size=800)}).candidates[0].formula == f"y ~ {term}"
+
+
+@pytest.mark.parametrize(("options", "holdout"), [((), 0.75), (("--time", "t"), None)])
+def test_a_very_long_table_is_chosen_on_a_part_unless_it_is_in_time(rng, monkeypatch, options, holdout):
+    monkeypatch.setattr("prefect_parsimony.init.candidates._ROWS_TO_CHOOSE", 200)
+    table = {"x": rng.normal(size=800), "t": rng.integers(50, size=800), "y": rng.normal(size=800)}
+    assert start(table, *options).holdout == holdout

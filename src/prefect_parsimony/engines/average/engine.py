@@ -96,6 +96,8 @@ class AverageEngine(AverageSql, ReadsResponse, HasOwnSearch, StatesCost, Engine)
         return self
 
     def signature(self, model: Model) -> list[Any]:
+        if not model.parts:  # an entry, whose parts are still to be picked
+            return [model.kind]
         kind = model.params.get("shares") or ("stack" if model.shares else self.name)
         return [kind, sorted(part.identity for part in model.parts)]
 
