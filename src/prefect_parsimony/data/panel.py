@@ -8,7 +8,7 @@ from prefect_parsimony.data.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class SeriesPanel:
     frame: pd.DataFrame
     """The responses, with a row for each step and a column for each label. A gap is NaN."""
     times: pd.Series
@@ -21,3 +21,6 @@ class Panel:
     @property
     def is_dated(self) -> bool:
         return bool(self.times.dtype.kind == "M")
+
+
+Panel = SeriesPanel

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from prefect_parsimony import SpecError, fit, load_model
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.engines.pooled.features import Cycles, features
 from prefect_parsimony.engines.pooled.regression import fit_at_origins
 
@@ -23,7 +23,7 @@ def long(values, times=MONTHS):
 
 def fits_of(values):
     times = pd.Series(MONTHS[: len(values)])
-    return fit_at_origins(Panel(pd.DataFrame(values), times, 30.4 * np.arange(len(values)), 12, 6))
+    return fit_at_origins(SeriesPanel(pd.DataFrame(values), times, 30.4 * np.arange(len(values)), 12, 6))
 
 
 def test_series_of_any_size_are_forecast_and_the_stored_model_goes_on_learning(tmp_path):

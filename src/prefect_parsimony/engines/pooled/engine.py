@@ -10,7 +10,7 @@ from scipy import special
 
 from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.data.formulas.design import Design
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Number
 from prefect_parsimony.engines.base import Definition
@@ -98,7 +98,7 @@ class PooledEngine(LearnsAcrossSeries, FitsSeries):
     predicts_from = frozenset({"time"})
     has_size = False
 
-    def learn_across(self, panel: Panel) -> PooledFits:
+    def learn_across(self, panel: SeriesPanel) -> PooledFits:
         return fit_at_origins(panel)
 
     def fit_series(self, model: Model, sample: Sample) -> PooledFit:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prefect_parsimony.data.arrays import Floats, Ints
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.engines.pooled.features import NAMES, Cycles, features
 
 _MOST_ROWS = 20_000
@@ -59,7 +59,7 @@ def design(matrix: Floats, powers: Floats) -> Floats:
     return (matrix[:, :, None] * powers[:, None, :]).reshape(len(matrix), len(NAMES) * _POWERS)
 
 
-def fit_at_origins(panel: Panel) -> PooledFits:
+def fit_at_origins(panel: SeriesPanel) -> PooledFits:
     values, horizon = panel.frame.to_numpy(), panel.horizon
     days_per_step = (panel.clock[-1] - panel.clock[0]) / max(len(values) - 1, 1) if panel.is_dated else None
     cycles = Cycles.of(panel.season, days_per_step)

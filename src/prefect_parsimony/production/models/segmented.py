@@ -218,8 +218,9 @@ class SegmentedModel(FittedModel):
         """The latest time that any model has seen, which is on the local clock if it is a date."""
         models = (self.segment(label) for label in self.loaders)
         latest = max((last_time_of(each) for each in models if each.forecaster), default=None)
-        is_planned = self._planning and isinstance(latest, pd.Timestamp)
-        return min(latest, pd.Timestamp(self._planning.present)) if self._planning and is_planned else latest
+        if self._planning and isinstance(latest, pd.Timestamp):
+            return min(latest, pd.Timestamp(self._planning.present))
+        return latest
 
     def _still_open(
         self, parts: dict[str, pd.DataFrame], present: Any, findings: list[Finding]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Ints
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.data.times.timeline import spell_time
 from prefect_parsimony.production.models.ahead import adjusted, summed, widened, with_newcomers
 from prefect_parsimony.production.segments.hierarchy import Node, correlation, mint, nodes_of, reconciled_errors
@@ -64,7 +64,7 @@ def plan(
 @dataclass(frozen=True, eq=False)
 class _Planner:
     split: Split
-    panel: Panel
+    panel: SeriesPanel
     traces: Mapping[str, Trace]
     closed: Collection[str]
     new: Collection[str]

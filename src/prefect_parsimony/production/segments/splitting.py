@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Ints
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.reading.fingerprint import fingerprint
 from prefect_parsimony.data.targets.coding import code_target
@@ -49,7 +49,7 @@ class Split:
     has_many_numbers: bool = False
     """The response holds more than two. It is then a number in a segment that happens to have just two."""
     standing: Standing | None = None
-    panel: Panel | None = None
+    panel: SeriesPanel | None = None
     across: dict[str, Any] = field(default_factory=dict)
     """By engine, what it has learned from the panel."""
 

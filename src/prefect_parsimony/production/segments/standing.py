@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Ints
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.data.reading import Table
 from prefect_parsimony.data.times.silence import allowed_silence
 from prefect_parsimony.data.times.timeline import SLACK
@@ -52,7 +52,7 @@ def standing_of(spec: Spec, table: Table, rows: Mapping[str, Ints]) -> Standing 
     return Standing(present, closed)
 
 
-def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Standing | None) -> Panel | None:
+def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Standing | None) -> SeriesPanel | None:
     """None unless the responses are amounts and the segments single series. A time between two steps is left out."""
     time, y = str(spec.data.time), table.frame[spec.response]
     if y.dtype.kind != "f" or spec.data.group or spec.exposure or spec.trials or spec.order:
@@ -80,10 +80,10 @@ def panel_of(spec: Spec, table: Table, rows: Mapping[str, Ints], standing: Stand
     values[places, series[keep]] = y[keep]
     by_step = times[keep].groupby(places).max().reindex(range(len(values)))
     frame, season = pd.DataFrame(values, columns=list(rows)), timeline.season_given(spec.data.season)
-    return Panel(frame, by_step, np.asarray(values_of(by_step)), season, spec.horizon or 1)
+    return SeriesPanel(frame, by_step, np.asarray(values_of(by_step)), season, spec.horizon or 1)
 
 
-def off_the_steps(spec: Spec, table: Table, rows: Mapping[str, Ints], panel: Panel) -> list[str]:
+def off_the_steps(spec: Spec, table: Table, rows: Mapping[str, Ints], panel: SeriesPanel) -> list[str]:
     """The series whose responses lie between the panel's steps, or keep a longer step, as on two weekdays."""
     times, y = table.frame[str(spec.data.time)], table.frame[spec.response]
     inside = (y.notna() & times.between(panel.times.min(), panel.times.max())).to_numpy()
@@ -97,7 +97,7 @@ def off_the_steps(spec: Spec, table: Table, rows: Mapping[str, Ints], panel: Pan
     return list(filter(is_off, rows))
 
 
-def too_short(panel: Panel, standing: Standing) -> list[str]:
+def too_short(panel: SeriesPanel, standing: Standing) -> list[str]:
     """The open series that began within the last season and horizon, where others have twice as long a past."""
     known = panel.frame.drop(columns=list(standing.closed)).notna()
     ages = len(known) - known.loc[:, known.any()].idxmax()
