@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from prefect_parsimony.data.arrays import Flags, Floats
-from prefect_parsimony.data.panel import Panel
+from prefect_parsimony.data.panel import SeriesPanel
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Target
 from prefect_parsimony.engines import refitting
@@ -104,7 +104,7 @@ class FitsSeries(Engine):
 
 class LearnsAcrossSeries(ABC):
     @abstractmethod
-    def learn_across(self, panel: Panel) -> Any:
+    def learn_across(self, panel: SeriesPanel) -> Any:
         """Before any segment is worked on. Each then finds the result in `context.across`, under the engine's name."""
 
 
