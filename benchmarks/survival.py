@@ -38,6 +38,9 @@ TABLES = {
     "cancer": ("time", "status", 2, ["inst"]),
     "nwtco": ("edrel", "rel", 1, ["seqno", "in.subcohort"]),
     "mgus2": ("futime", "death", 1, ["id", "dxyr", "ptime", "pstat"]),
+    "nafld1": ("futime", "status", 1, ["id", "case.id"]),
+    "myeloid": ("futime", "death", 1, ["id", "txtime", "crtime", "rltime"]),
+    "stanford2": ("time", "status", 1, ["id"]),
 }
 
 

@@ -42,9 +42,10 @@ class SqlRows:
     def design(self, design: Design) -> SqlDesign:
         return self._designs.setdefault(design, SqlDesign(design, self.columns))
 
-    def labelled(self, expression: Expression, names: Sequence[str]) -> Labelled:
-        """A factor of labels, coded by these."""
-        own, places = SqlEvaluator(self.columns, {}).labels(expression, names), {n: at for at, n in enumerate(names)}
+    def labelled(self, expression: Expression, names: Sequence[str], design: Design | None = None) -> Labelled:
+        """A factor of labels, coded by these. One that learns, as cut() may, needs its design."""
+        own = SqlEvaluator(self.columns, design.learned if design else {}).labels(expression, names)
+        places = {name: at for at, name in enumerate(names)}
         if own.names == tuple(names):
             return own
         codes = (integer(places.get(name, len(names))) for name in own.names)

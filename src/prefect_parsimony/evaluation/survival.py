@@ -62,7 +62,7 @@ def concordance(rows: Sample, risks: Floats) -> float | None:
     turns = ranks_of(2 * ranks_of(-rows.y) + status.astype(int))  # type: ignore[arg-type]
     order = np.argsort(turns, kind="stable")
     # Rounding keeps predictions that are equal but for the last bits tied.
-    ranks, failed = ranks_of(np.round(risks[order], 12)), status[order] > 0  # type: ignore[arg-type]
+    ranks, failed = ranks_of(np.round(risks[order], 12)), status[order] > 0
     outlasting = np.searchsorted(turns[order], turns[order][failed])
     if not (pairs := int(outlasting.sum())):
         return None

@@ -132,7 +132,7 @@ def test_curves_and_the_lasso_find_what_there_is():
 def test_gaps_groups_and_a_rare_stratum_leave_no_row_without_a_risk(database):
     frame = TABLE.assign(x=TABLE.x.mask(TABLE.v > 1), g=TABLE.g.mask(TABLE.z > 1.5), site=TABLE.index // 4)
     data = {"incomplete": "fill", "rare_labels": 3, "group": "site"}
-    model = fit(spec_of("time ~ x + strata(g) + strata(h)", data=data), frame)
+    model = fit(spec_of("time ~ x + strata(g) + strata(cut(z, 2))", data=data), frame)
     assert (model.record.rows.used, model.record.cv.scheme) == (120, "group")
     new = pd.concat([frame[:40], frame[:3].assign(g="new")], ignore_index=True)
     assert database.agrees(model, new).notna().all()

@@ -72,7 +72,7 @@ class Path(CandidateSearch):
         regression = PenalisedRegression(self.model, sample, PATH_TOLERANCE)
         end = _End(regression)
         yield regression.shrink(self._step(math.inf))
-        for strength in strengths_below(regression.descent, np.count_nonzero(regression.stack.columns[0].any(axis=1))):
+        for strength in strengths_below(regression.descent, int(regression.stack.columns[0].any(axis=1).sum())):
             # Rounded, so that the last bits of the arithmetic do not enter the model's identity.
             step = self._step(float(f"{strength:.8g}"))
             try:

@@ -17,6 +17,7 @@ _LARGEST_EFFECT = 12.0  # of one column. Beyond it, only the plain fit can tell 
 # Where there is no maximum the gains vanish, while the steps go on at one length.
 _NO_GAIN, _LONG_STEP, _STEPS_ADRIFT = 1e-7, 0.02, 3
 _ENOUGH = 0.25  # of what the gradient promises. The information leaves out the curvature of the penalty
+_FEW_PARAMETERS = 10
 _MOST_INFLATION = 1e7
 _CELLS_AT_ONCE = 2**17
 
@@ -29,12 +30,14 @@ class Maximum(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def maximum(likelihood: TimeLikelihood) -> Maximum:
-    """Raises `Failure`."""
+def maximum(likelihood: TimeLikelihood, events: int) -> Maximum:
+    """Raises `Failure`. A large model that is separated only for want of events is not worth a penalty."""
     parameters = _maximise(likelihood)
     if separated := parameters is None:
         if not firth.is_used():
             raise Failure("separation")
+        if len(likelihood.columns) > max(events / 2, _FEW_PARAMETERS):
+            raise Failure("too-few-rows.events", {"events": events})
         parameters = _maximise(likelihood, penalised=True)
     if parameters is None:
         raise Failure("not-converged.times")
@@ -105,24 +108,21 @@ class Subsets:
         inflation = inverses.diagonal(axis1=1, axis2=2) * sizes
         active = np.flatnonzero(((inflation > 0) & (inflation < _MOST_INFLATION)).all(axis=1))
         own, used, inverses = own[active], used[active], inverses[active]
-        gradients, steps = self._pull[own] * used, None
-        for _ in range(_STEPS_TOGETHER):
+        gradients: Floats = self._pull[own] * used
+        for taken in range(_STEPS_TOGETHER):  # the first leads from zero to the start, and so says nothing
             step = (inverses @ gradients[:, :, None])[:, :, 0]
             parameters[active[:, None], own] += step
-            going = np.isfinite(lengths := np.vecdot(np.abs(step), self._reach[own]))
-            if steps is not None:
-                settled[active] = lengths < _LAST_STEP
-                going &= lengths >= _LAST_STEP
-            if not going.all():
-                active, own, used, inverses, gradients, step = (
-                    each[going] for each in (active, own, used, inverses, gradients, step)
-                )
+            lengths = np.vecdot(np.abs(step), self._reach[own])
+            settled[active] = (lengths < _LAST_STEP) & (taken > 0)
+            if not (going := np.isfinite(lengths) & ~settled[active]).all():
+                active, own, used = active[going], own[going], used[going]
+                inverses, gradients, step = inverses[going], gradients[going], step[going]
             if not len(active):
                 return
             following = np.take_along_axis(self.likelihood.gradients(parameters[active]), own, axis=1) * used
-            if steps is not None:
+            if taken:
                 _update(inverses, step, gradients - following)
-            gradients, steps = following, step
+            gradients = following
 
 
 def _update(inverses: Floats, steps: Floats, changes: Floats) -> None:

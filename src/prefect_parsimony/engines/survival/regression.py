@@ -40,7 +40,7 @@ class TimeSolution(NamedTuple):
         basis = conditioned.basis(columns)
         family.require_events(basis.rank)
         likelihood = family.likelihood(basis.columns)
-        return cls(basis, likelihood, maximum(likelihood))
+        return cls(basis, likelihood, maximum(likelihood, family.events))
 
     @property
     def transform(self) -> Floats:

@@ -43,7 +43,7 @@ def _stratum(strata: Strata, rows: SqlRows) -> Sql:
         other, missing = (
             integer(names.index(strays[kind]) if strays.get(kind) else -1) for kind in ("other", "missing")
         )
-        code = rows.labelled(expression, names).code
+        code = rows.labelled(expression, names, design).code
         positions.append(cases([(code.is_null(), missing), (code.equals(integer(len(names))), other)], code))
     if len(positions) < 2:  # each level is then a stratum
         return positions[0] if positions else integer(0)

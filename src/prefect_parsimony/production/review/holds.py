@@ -105,7 +105,7 @@ def wrong_risks(study: Study, rows: Sample, predicted: Floats) -> Iterator[State
     """For a censored time, whose Brier score seldom doubles even if the status is reversed or the unit changes."""
     if not (rows.target.risk_at and (factor := study.spec.hold.loss) and predicted.ndim > 1):
         return
-    rows = rows.only(()).take(scored := np.isfinite(predicted).all(axis=1))
+    rows = rows.only(()).take(scored := np.flatnonzero(np.isfinite(predicted).all(axis=1)))
     if len(rows) < _FEWEST_FOLLOWED or (target := rows.target.as_far_as(rows)) is None:
         return
     predicted = target.first_parts(predicted[scored])
