@@ -21,6 +21,3 @@ class SeriesPanel:
     @property
     def is_dated(self) -> bool:
         return bool(self.times.dtype.kind == "M")
-
-
-Panel = SeriesPanel
