@@ -12,8 +12,8 @@ _DAY, _YEAR = 86_400, 365.25
 class SeriesCalendar(NamedTuple):
     step: float
     """In days."""
-    longer: tuple[float, ...] = ()
-    """The steps in the week of a series of hours, or in the year of one of days or weeks."""
+    seasons: tuple[float, ...] = ()
+    """In steps: the day and the week of a series of hours, or the week and the year of one of days."""
     holidays: str | None = None
     """A code of the holidays package."""
 
@@ -28,4 +28,4 @@ def calendar_of(timeline: Timeline, holidays: str | None = None) -> SeriesCalend
     step = size if unit == "weekday" else size / _DAY
     in_a_week = len(timeline.opening.slots) if timeline.opening and unit == "second" else 7 / step
     in_a_week = 5 / size if unit == "weekday" else round(in_a_week, 6)
-    return SeriesCalendar(step, (in_a_week if step < 1 else in_a_week * _YEAR / 7,), holidays)
+    return SeriesCalendar(step, (timeline.season, in_a_week if step < 1 else in_a_week * _YEAR / 7), holidays)

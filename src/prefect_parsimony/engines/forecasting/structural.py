@@ -101,8 +101,8 @@ def _cycles(season: int, calendar: SeriesCalendar | None) -> tuple[float, ...]:
     """A year of 52.18 weeks takes the place of one of 52. A season of 1 says that there is none."""
     if season == 1:
         return ()
-    longer = [float(each) for each in (calendar.longer if calendar else ()) if each >= season]
-    return (*([] if any(each < 1.01 * season for each in longer) else [float(season)]), *longer)
+    every = sorted({float(each) for each in (season, *(calendar.seasons if calendar else ())) if each >= 2})
+    return tuple(each for each, longer in zip(every, [*every[1:], np.inf], strict=True) if longer > 1.01 * each)
 
 
 def _effects(spectra: Spectra, y: Floats, regressors: Floats, season: int) -> Floats:
