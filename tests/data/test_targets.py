@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from prefect_parsimony.data.sample import Sample
-from prefect_parsimony.data.targets import Classes, Event, Number, Successes, target_of
+from prefect_parsimony.data.targets import CensoredTime, Classes, Event, Number, Successes, target_of
 from prefect_parsimony.evaluation.losses.baseline import means_out_of_fold
 from prefect_parsimony.evaluation.losses.registry import suitable_losses
 from prefect_parsimony.evaluation.measures import measure
@@ -26,6 +26,7 @@ def sample_of(target, y, **arrays):
 def drawn():
     generator = np.random.default_rng(0)
     sizes, weights = generator.integers(1, 9, ROWS).astype(float), generator.uniform(0.5, 2, ROWS)
+    times = CensoredTime("y", "1", status="died", risk_at=(1.0, 2.0))
     return {
         "number": sample_of(Number("y"), generator.normal(5, 1, ROWS), weights=weights),
         "rate": sample_of(Number("y"), generator.poisson(sizes), exposure=sizes),
@@ -33,6 +34,7 @@ def drawn():
         "hazard": sample_of(Event("y", "yes"), generator.random(ROWS) < 0.3, exposure=sizes),
         "successes": sample_of(Successes("y"), generator.binomial(sizes.astype(int), 0.4), trials=sizes),
         "classes": sample_of(Classes("y", classes=("a", "b", "c")), generator.integers(0, 3, ROWS), weights=weights),
+        "censored": sample_of(times, generator.exponential(2, ROWS), status=(sizes > 3).astype(float)),
     }
 
 
@@ -64,9 +66,10 @@ def test_its_losses_and_measures_take_its_predictions(sample):
     predicted = means_out_of_fold(sample, folds)[0]
     for name in (target.default_loss, target.deviances(target.default_loss, counted=False)[-1]):
         assert losses[name].mean(sample, predicted) > 0
-    found = measure(OutOfFold.of(sample, folds, predicted), adds_up=target.adds_up(sample, counted=True))
+    found = measure(replace(OutOfFold.of(sample, folds, predicted), adds_up=target.adds_up(sample, counted=True)))
     assert np.isfinite(target.headline(Accuracy(basis="own", rows=ROWS, **found)).value)
     assert target.columns(predicted).columns[0] == "prediction"
+    assert target.predicted(target.columns(predicted)) == approx(predicted)
 
 
 def test_a_class_that_training_lacks_counts_as_half_a_row():

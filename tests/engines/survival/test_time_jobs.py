@@ -57,7 +57,7 @@ def test_a_table_that_is_no_plain_follow_up_is_refused(key):
         ("time ~ tt(x)", {}, "Predictors that vary in time"),
         ("time ~ lag(x)", {}, "Predictors that vary in time"),
         ("time ~ x + cluster(g)", {}, "`data.group`"),
-        ("time ~ s(x)", {}, "ns\\(x, df = 4\\)"),
+        ("time ~ s(x)", {}, "a model of a censored time cannot fit"),
         ("time ~ 0 + x", {}, "baseline"),
         ({"formula": "time ~ x", "family": "cox"}, {"status": None, "risk_at": []}, "needs `status`"),
         ({"formula": "time ~ x", "family": "gamma"}, {}, "a censored time, which a formula model cannot"),

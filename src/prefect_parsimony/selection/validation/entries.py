@@ -171,8 +171,9 @@ def _model(definition: Definition) -> Model:
         raise SpecError(f"{strata.label} needs `family: cox` and a `status`. In any other model, write factor().")
     smooth = next((each for each in factors if Term((each,)).smoothed), None)
     if smooth and not isinstance(engine, FitsSmooths):
+        called = f"a model of {target.called}" if target.status else entry.keys_type.called
         raise SpecError(
-            f"{smooth.label} is a smooth, which {entry.keys_type.called} cannot fit. "
+            f"{smooth.label} is a smooth, which {called} cannot fit. "
             "Write the plain column, or a spline of fixed size such as ns(x, df = 4)."
         )
     model = _with_gaps_and_rare_labels(engine.define(definition), spec.data)
