@@ -22,7 +22,7 @@ _MOST_INFLATION = 1e7
 _CELLS_AT_ONCE = 2**17
 
 
-class Maximum(NamedTuple):
+class TimeMaximum(NamedTuple):
     parameters: Floats
     loglik: float
     separated: bool
@@ -30,7 +30,7 @@ class Maximum(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def maximum(likelihood: TimeLikelihood, events: int) -> Maximum:
+def maximum(likelihood: TimeLikelihood, events: int) -> TimeMaximum:
     """Raises `Failure`. A large model that is separated only for want of events is not worth a penalty."""
     parameters = _maximise(likelihood)
     if separated := parameters is None:
@@ -41,7 +41,7 @@ def maximum(likelihood: TimeLikelihood, events: int) -> Maximum:
         parameters = _maximise(likelihood, penalised=True)
     if parameters is None:
         raise Failure("not-converged.times")
-    return Maximum(parameters, float(likelihood.logliks(parameters)), separated)
+    return TimeMaximum(parameters, float(likelihood.logliks(parameters)), separated)
 
 
 def _maximise(likelihood: TimeLikelihood, *, penalised: bool = False) -> Floats | None:

@@ -17,7 +17,7 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.refitting import too_few_rows
 from prefect_parsimony.engines.survival.families import TimeDesign, TimeFamily, family_on
 from prefect_parsimony.engines.survival.likelihoods import TimeLikelihood
-from prefect_parsimony.engines.survival.newton import Maximum, Subsets, maximum
+from prefect_parsimony.engines.survival.newton import Subsets, TimeMaximum, maximum
 from prefect_parsimony.engines.survival.predictors import RiskPredictor
 from prefect_parsimony.engines.working import WorkingFit
 from prefect_parsimony.evaluation.scores import Fits
@@ -32,7 +32,7 @@ class TimeSolution(NamedTuple):
     basis: Basis
     likelihood: TimeLikelihood
     """Of the basis's columns."""
-    maximum: Maximum
+    maximum: TimeMaximum
 
     @classmethod
     def of(cls, family: TimeFamily, conditioned: TimeDesign, columns: Ints | None = None) -> "TimeSolution":
