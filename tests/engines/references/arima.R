@@ -5,6 +5,13 @@ sticky <- function(d) list(sticky = round(20 + d$x + as.vector(arima.sim(list(ar
 sales <- function(d) list(sales = round(50 + cumsum(0.3 + d$v) + 6 * sin(pi * d$t / 2) + 2 * d$z, 4))
 plain <- function(m, te) forecast(m, h = nrow(te))$mean
 quarterly <- list(data = list(season = 4))
+# The orders and coefficients of the first origin serve the later ones, which estimate only the mean again.
+carried <- function(d, first = 102, rows = 120) {
+  if (nrow(d) %in% c(first, rows)) return(auto.arima(d$sticky, optim.control = tight))
+  found <- auto.arima(d$sticky[1:first], optim.control = tight); fixed <- coef(found)
+  fixed[names(fixed) == "intercept"] <- NA
+  Arima(d$sticky, arimaorder(found), fixed = fixed, transform.pars = FALSE, optim.control = tight)
+}
 emit(
   regressors = series_case(list(arima = c(1, 0, 1), formula = "sticky ~ x + z"), "sticky",
     function(d) Arima(d$sticky, c(1, 0, 1), xreg = cbind(x = d$x, z = d$z), optim.control = tight),
@@ -13,5 +20,5 @@ emit(
     function(d) Arima(ts(d$sales, frequency = 4), c(1, 1, 1), c(1, 0, 0), include.drift = TRUE, optim.control = tight),
     plain, keys = quarterly, tolerance = 1e-4, extra = sales),
   automatic = series_case(list(arima = "auto"), "sticky",
-    function(d) auto.arima(d$sticky, optim.control = tight), plain, tolerance = 1e-4, extra = sticky)
+    carried, plain, tolerance = 1e-4, extra = sticky)
 )

@@ -52,7 +52,7 @@ class SeriesEngine(HasFamily, Settles, StatesCost, FitsSeries):
 
     def searches(self, model: Model) -> bool:
         """Whether it finds its own form, which is then carried from origin to origin."""
-        return True
+        return False
 
     def fit_series(self, model: Model, sample: Sample) -> SeriesFit:
         assert sample.step is not None and sample.context
@@ -248,9 +248,6 @@ class StructuralEngine(SeriesEngine):
     def label(self, model: Model) -> str:
         return "Structural"
 
-    def searches(self, model: Model) -> bool:
-        return False
-
     def effort(self, model: Model) -> float:
         return 20
 
@@ -276,9 +273,6 @@ class PretrainedEngine(SeriesEngine):
 
     def label(self, model: Model) -> str:
         return str(model.params["pretrained"])
-
-    def searches(self, model: Model) -> bool:
-        return False
 
     def effort(self, model: Model) -> float:
         return 1_000

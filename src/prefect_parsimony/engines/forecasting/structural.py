@@ -114,7 +114,8 @@ def _effects(spectra: Spectra, y: Floats, regressors: Floats, season: int) -> Fl
     floor, columns = 1e-9 * np.linalg.norm(columns, axis=0), columns - columns.mean(axis=0)
     if len(kept := independent(columns, floor)):
         scales, unit = columns[:, kept].std(axis=0), unit_of(y)
-        z, columns, found = seasons.filled(y / unit, season), columns[:, kept] / scales, np.zeros(len(kept))
+        z, columns = seasons.filled(y / unit, season), columns[:, kept] / scales
+        found: Floats = np.zeros(len(kept))
         for _ in range(3):
             found = spectra.effects(z, columns, spectra.variances(z - columns @ found))
         effects[kept] = found * unit / scales

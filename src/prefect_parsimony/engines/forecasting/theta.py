@@ -1,32 +1,17 @@
 """The theta method, which is simple exponential smoothing with a drift (Hyndman and Billah, 2003), as R's `thetaf`."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
 import numpy as np
 import scipy
 
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting import ets, seasons
-from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, unit_of
 from prefect_parsimony.engines.forecasting.smoothing import Smoothing
-from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate
+from prefect_parsimony.engines.forecasting.state import SeriesEstimate
 
 _NORMAL_95 = 1.6448536
 
 
-class FoundTheta(NamedTuple):
-    """A longer series keeps the smoothing weight, and gives the season and the drift anew."""
-
-    season: int
-    may_multiply: bool
-    alpha: float
-
-    def to(self, values: Floats, regressors: Floats) -> SeriesEstimate:
-        return estimate(values, *self)
-
-
-def estimate(values: Floats, season: int, may_multiply: bool = True, alpha: float | None = None) -> SeriesEstimate:
+def estimate(values: Floats, season: int, may_multiply: bool = True) -> SeriesEstimate:
     """A series with a value of zero or less is adjusted by differences, and any other by factors. Raises `Failure`."""
     figure: Floats = np.zeros(1)
     multiplies = False
@@ -35,25 +20,12 @@ def estimate(values: Floats, season: int, may_multiply: bool = True, alpha: floa
         figure = seasons.pattern(values, season, multiplies)
     repeated = np.resize(figure, len(values))
     adjusted = values / repeated if multiplies else values - repeated
-    simple = ets.estimate(adjusted, 1, "ANN") if alpha is None else _with_weight(adjusted, alpha)
-    known = np.flatnonzero(np.isfinite(values))
+    simple, known = ets.estimate(adjusted, 1, "ANN"), np.flatnonzero(np.isfinite(values))
     alpha, drift = simple.parameters["alpha"], float(np.polyfit(known, adjusted[known], 1)[0] / 2)
     weights, level = [alpha, 0.0, 0.0, 1.0], float(simple.fitted.mean[0]) - drift
     fitted, last = Smoothing(simple.state.sigma, weights, level, drift, figure.tolist(), multiplies, False).run(values)
     form = "Theta" if len(figure) == 1 else f"Theta[{season}]"
-    carry = FoundTheta(season, may_multiply, alpha)
-    return SeriesEstimate(last, fitted, form, 3 + len(figure), {"alpha": alpha, "drift": drift}, carry=carry)
-
-
-def _with_weight(values: Floats, alpha: float) -> SeriesEstimate:
-    """Simple exponential smoothing. The forecasts are linear in the first level, so least squares gives it."""
-    known, first = np.isfinite(values), Smoothing(1.0, [alpha, 0.0, 0.0, 1.0], values[0], 0.0, [0.0], False, False)
-    (mean, sd), last = first.run(values)
-    echo = (1 - alpha) ** (np.cumsum(known) - known)
-    mean = mean + echo * ((values - mean)[known] @ echo[known]) / (echo[known] @ echo[known])
-    variance = np.sum((values - mean)[known] ** 2) / max(known.sum() - 2, 1)
-    sigma = float(max(np.sqrt(variance), np.sqrt(LEAST_VARIANCE) * unit_of(values)))
-    return SeriesEstimate(replace(last, sigma=sigma), ForecastMoments(mean, sigma * sd), "", 3, {"alpha": alpha})
+    return SeriesEstimate(last, fitted, form, 3 + len(figure), {"alpha": alpha, "drift": drift})
 
 
 def _is_seasonal(values: Floats, season: int) -> bool:
