@@ -5,12 +5,11 @@ sticky <- function(d) list(sticky = round(20 + d$x + as.vector(arima.sim(list(ar
 sales <- function(d) list(sales = round(50 + cumsum(0.3 + d$v) + 6 * sin(pi * d$t / 2) + 2 * d$z, 4))
 plain <- function(m, te) forecast(m, h = nrow(te))$mean
 quarterly <- list(data = list(season = 4))
-# The orders and coefficients of the first origin serve the later ones, which estimate only the mean again.
+# The first origin gives an AR(1), whose coefficient serves the later ones, which estimate only the mean again.
 carried <- function(d, first = 102, rows = 120) {
   if (nrow(d) %in% c(first, rows)) return(auto.arima(d$sticky, optim.control = tight))
-  found <- auto.arima(d$sticky[1:first], optim.control = tight); fixed <- coef(found)
-  fixed[names(fixed) == "intercept"] <- NA
-  Arima(d$sticky, arimaorder(found), fixed = fixed, transform.pars = FALSE, optim.control = tight)
+  ar <- coef(arima(d$sticky[1:first], c(1, 0, 0), optim.control = tight))[["ar1"]]
+  Arima(d$sticky, c(1, 0, 0), fixed = c(ar, NA), transform.pars = FALSE, optim.control = tight)
 }
 emit(
   regressors = series_case(list(arima = c(1, 0, 1), formula = "sticky ~ x + z"), "sticky",
