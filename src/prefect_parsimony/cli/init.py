@@ -35,7 +35,9 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("--pretrained", action="store_true", help="add Chronos-2 to the forecast; it needs an extra")
     parser.add_argument("--classes", action="store_true", help="the response's numbers name classes")
     parser.add_argument("--goal", choices=("predict", "explain"), default="predict", help="(default: predict)")
-    parser.add_argument("--interpretable", action="store_true", help="score the tree ensembles, and never choose them")
+    parser.add_argument(
+        "--interpretable", action="store_true", help="choose only among models that add up effects which can be drawn"
+    )
     parser.add_argument(
         "--monotone",
         metavar="COLUMN=WAY",

@@ -12,7 +12,7 @@ from prefect_parsimony.init.yaml_text import as_json, entry, scalar
 from prefect_parsimony.schema.formula.tokens import quote
 
 _MOST_NAMED = 40
-_FEWEST_ROWS_FOR_TREES = 50
+_FEWEST_ROWS_FOR_TREES, _FEWEST_ROWS_FOR_ADDITIVE = 50, 2_000
 _MOST_ZERO_TERMS = 6
 _MOST_FOR_SUBSETS = 6
 _MOST_ROWS_FOR_FOREST = 3_000  # past that it takes half of a run's time, and adds little to boosting
@@ -170,7 +170,9 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
     if found.rows < _FEWEST_ROWS_FOR_TREES:
         return
     competes = _trees_compete(found, wishes)
-    for trees in ["boosted", "forest"] if found.rows <= _MOST_ROWS_FOR_FOREST else ["boosted"]:
+    if is_additive := wishes.interpretable and wishes.goal != "explain" and found.rows >= _FEWEST_ROWS_FOR_ADDITIVE:
+        yield f"- {{name: additive, {shared}, trees: additive}}  # a curve for each predictor, and ten pairs"
+    for trees in ["boosted", "forest"] if found.rows <= _MOST_ROWS_FOR_FOREST and not is_additive else ["boosted"]:
         yield f"- {{name: {trees}, {shared}, trees: {trees}{'' if competes else benchmark}}}"
 
 

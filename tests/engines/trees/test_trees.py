@@ -171,3 +171,22 @@ def test_a_skewed_amount_is_grown_on_the_log_scale_and_keeps_its_mean():
     assert fitted.predict(rows).mean.mean() == pytest.approx(frame.y.mean(), rel=0.02)
     model, rows = model_and_rows(frame.assign(y=frame.y - 1), trees="boosted")
     assert model.fit(rows).output.link == "identity"
+
+
+@pytest.mark.parametrize("pairs", [0, 1])
+def test_additive_trees_find_the_pair_and_let_no_other_terms_interact(pairs):
+    frame = world(1_500).assign(
+        y=lambda rows: np.sin(2 * rows.c) + 2 * rows.a * (rows.g == "east") + rows.a * rows.b / 2
+    )
+    model = fit(listed({"formula": "y ~ a + b + c + g", "trees": "additive", "pairs": pairs}, cv=CV), frame)
+    assert list(model.record.model.forms.values()) == ["a:g"] * pairs
+
+    def interaction(one, other):
+        corners = [
+            model.predict(frame[:200].assign(**{name: frame[name].to_numpy()[200:400] for name in moved}))
+            for moved in ([], [one], [other], [one, other])
+        ]
+        return np.abs(np.dot([1, -1, -1, 1], corners)).max()
+
+    assert interaction("a", "b") < 1e-9
+    assert (interaction("a", "g") > 1) == bool(pairs)

@@ -108,3 +108,5 @@ class Grown(NamedTuple):
     ensemble: Ensemble
     unfitted: Floats | None = None
     """If asked for, each row's mean from leaves that its own response took no part in; NaN for a row without one."""
+    pairs: Sequence[tuple[int, int]] = ()
+    """Of additive trees, the terms that may act together."""

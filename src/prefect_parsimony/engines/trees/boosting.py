@@ -9,7 +9,9 @@ from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import MOST_LEAVES, Ensemble, Grown, Tree
 from prefect_parsimony.engines.trees.budget import TreeBudget
+from prefect_parsimony.engines.trees.coding import Coding
 from prefect_parsimony.engines.trees.keys import TreeKeys
+from prefect_parsimony.engines.trees.pairs import constrained_to, strongest_pairs
 from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
 from prefect_parsimony.runtime.threads import side_by_side
 from prefect_parsimony.schema.errors import SpecError
@@ -25,6 +27,7 @@ _OBJECTIVES = {
 _RATE = 0.08
 _MOST_ROUNDS = 600
 _PATIENCE = 30
+_PAIRS = 10
 _ON_ALL_ROWS = 1.15  # times the rounds of a trial, which has fewer rows
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
@@ -53,6 +56,7 @@ def boost(
     sample: Sample,
     seed: int,
     budget: TreeBudget,
+    coding: Coding,
     signs: Ints | None = None,
 ) -> Grown:
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
@@ -63,6 +67,11 @@ def boost(
         settings["num_class"] = int(y.max()) + 1
     if signs is not None and signs.any():
         settings["monotone_constraints"] = signs.tolist()
+    pairs = []
+    if keys.trees == "additive":
+        count = _PAIRS if keys.pairs is None else keys.pairs
+        pairs = strongest_pairs(library(), settings, matrix, y, weights, coding.terms, count)
+        settings |= constrained_to(coding.terms, pairs)
     has_alpha = family == "negative_binomial"
     splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []
     styles = _styles(keys, settings, len(y)) if budget.times >= 2 else [settings]
@@ -84,7 +93,7 @@ def boost(
         return [tree._replace(value=tree.value / len(styles)) for tree in trees], unfitted
 
     trees, unfitted = zip(*side_by_side(grow, styles), strict=True)
-    return Grown(Ensemble.of(list(chain(*trees))), np.mean(unfitted, axis=0) if has_alpha else None)
+    return Grown(Ensemble.of(list(chain(*trees))), np.mean(unfitted, axis=0) if has_alpha else None, pairs)
 
 
 def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> dict[str, Any]:
@@ -99,8 +108,11 @@ def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> di
             else float(np.clip(_MOST_COLUMNS_OF_A_TREE / columns, 0.15, 1)),
             "poisson_max_delta_step": 0.05,  # the default halves every step
         }
+    rate = _RATE
+    if keys.trees == "additive":  # a branch gains less, and a larger tree only cuts the same curve finer
+        rate, sized["num_leaves"] = 1.5 * _RATE, min(sized["num_leaves"], 6)
     return sized | {
-        "learning_rate": keys.rate or _RATE / np.sqrt(budget.times),
+        "learning_rate": keys.rate or rate / np.sqrt(budget.times),
         "num_leaves": keys.leaves or sized["num_leaves"],
         "min_data_in_leaf": keys.leaf_rows or int(np.clip(rows // 100, 3, 20)),
         "feature_fraction_bynode": keys.column_share or 0.5,

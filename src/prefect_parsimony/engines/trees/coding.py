@@ -50,6 +50,11 @@ class Coding:
         """Of its columns in the design."""
         return _places(self.design.spans()[-1].stop, self.codes)
 
+    @property
+    def terms(self) -> Ints:
+        """For each of its columns, the place of its term."""
+        return np.searchsorted([span.stop for span in self.design.spans()], self.places, side="right")
+
     def state(self) -> dict[str, Any]:
         codes = {str(start): own.tolist() for start, own in self.codes.items()}
         return self.scaling.state() | ({"level_codes": codes} if codes else {})

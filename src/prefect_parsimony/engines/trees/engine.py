@@ -26,7 +26,7 @@ from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.spec import CandidateSpec
 
-_NAMES = {"boosted": "boosted trees", "forest": "forest"}
+_NAMES = {"boosted": "boosted trees", "additive": "additive trees", "forest": "forest"}
 _MANY_ROWS = 1_000  # on fewer, much of a fit is the interpreter's work
 _FINAL_FITS = WeakKeyDictionary[Sample, dict[tuple[str, str, int], Fitted]]()
 """A run asks for one to describe it, and again to store it."""
@@ -71,7 +71,7 @@ class TreeEngine(HoldsDirections, TreeSql, ReadsResponse, HasFamily, StatesCost,
         usual = {"number": for_numbers, "classes": "multinomial"}.get(definition.target.kind, "binomial")
         if (family := entry.family or usual) == "binomial" and spec.exposure:
             raise SpecError("a tree ensemble cannot allow for the exposure of an event. Set `family: poisson`.")
-        if (kind := model.params["trees"]) == "boosted":
+        if (kind := model.params["trees"]) != "forest":
             boosting.library()
         # Every level gets a column, so that one split can set any of them apart.
         blocks = tuple(replace(block, margins=(False,) * len(block.margins)) for block in model.blocks)
@@ -112,5 +112,5 @@ class TreeEngine(HoldsDirections, TreeSql, ReadsResponse, HasFamily, StatesCost,
         return " + ".join(model.terms)
 
     def effort(self, model: Model) -> float:
-        trees_per_round = max(self.classes, 1) if model.params["trees"] == "boosted" else 1
+        trees_per_round = max(self.classes, 1) if model.params["trees"] != "forest" else 1
         return 2 * trees_per_round * model.params.get("rounds", 100)

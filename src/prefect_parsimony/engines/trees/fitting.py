@@ -1,6 +1,7 @@
 """A tree ensemble fitted to one set of rows, and its predictions."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -48,11 +49,23 @@ class Output:
 
 
 @dataclass(eq=False)
-class FittedTrees(Explains, Fitted):
-    family: str
+class Trees(Explains, Fitted):
     design: Design
     coding: Coding
     ensemble: Ensemble
+    pairs: Sequence[tuple[int, int]] = field(default=(), kw_only=True)
+    """Of the terms of additive trees. Only the record needs them."""
+
+    def forms(self, model: Model) -> dict[str, str]:
+        if not self.pairs:
+            return {}
+        columns = [",".join(column.name for column in block.term.columns) for block in model.blocks]
+        return {model.name: " + ".join(f"{columns[one]}:{columns[other]}" for one, other in self.pairs)}
+
+
+@dataclass(eq=False)
+class FittedTrees(Trees):
+    family: str
     output: Output
     alpha: float = 0.0
     """Of a negative binomial."""
@@ -80,12 +93,9 @@ class FittedTrees(Explains, Fitted):
 
 
 @dataclass(eq=False)
-class ClassTrees(Explains, Fitted):
+class ClassTrees(Trees):
     """The leaves of a forest add up to the probabilities, and those of boosted trees to each class's logit."""
 
-    design: Design
-    coding: Coding
-    ensemble: Ensemble
     presence: Presence
 
     def predict(self, sample: Sample) -> Prediction:
@@ -111,7 +121,7 @@ def restore(model: Model, design: Design, stored: Stored) -> Fitted:
     ensemble, coding = Ensemble.from_bytes(stored.files[FILE]), Coding.restored(design, state)
     if presence := Presence.restored(state):
         return ClassTrees(design, coding, ensemble, presence)
-    return FittedTrees(str(model.family), design, coding, ensemble, Output(**state["output"]), state["dispersion"])
+    return FittedTrees(design, coding, ensemble, str(model.family), Output(**state["output"]), state["dispersion"])
 
 
 def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
@@ -123,7 +133,7 @@ def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
     coding, matrix = Coding.learn(*Design.learn(model.blocks, model.intercept, sample), None if classes else y, weights)
     budget = TreeBudget.final(*matrix.shape, classes) if is_final else TreeBudget()
     if classes:
-        fitted: FittedTrees | ClassTrees = _of_classes(model, sample, coding, matrix, weights, budget)
+        fitted: Trees = _of_classes(model, sample, coding, matrix, weights, budget)
     else:
         fitted = _of_numbers(model, sample, coding, matrix, y, weights, budget)
     if is_final:
@@ -141,20 +151,21 @@ def _of_numbers(
         _refuse(FAMILIES[family]("log").outside_support(sample), family, sample)
     elif family != "gaussian":
         _refuse((y < 0) | (y > (1 if family == "binomial" else np.inf)), family, sample)
-    mean, is_boosted = float(np.average(y, weights=weights)), keys.trees == "boosted" and np.ptp(y)
+    mean, is_boosted = float(np.average(y, weights=weights)), keys.trees != "forest" and np.ptp(y)
     grown_as = "poisson" if is_boosted and family == "gaussian" and _is_skewed_amount(y) else family
     # Both libraries have absolute tolerances, so the response is brought to a unit scale.
     shift, unit = (mean, float(y.std())) if grown_as == "gaussian" else (0.0, mean if grown_as in COUNTS else 1.0)
     y = single((y - shift) / (unit or 1.0)).astype(float)  # rounding then settles no tie between splits
     if is_boosted and np.ptp(y):
-        ensemble, unfitted = boosting.boost(keys, grown_as, matrix, y, weights, sample, model.seed, budget, signs)
+        grown = boosting.boost(keys, grown_as, matrix, y, weights, sample, model.seed, budget, coding, signs)
         output = Output(TreeKeys.links[grown_as][0], shift, unit)
     else:
-        ensemble, unfitted = _forest(keys, family, matrix, y, weights, model.seed, budget, signs)
+        grown = _forest(keys, family, matrix, y, weights, model.seed, budget, signs)
         share = 0.0 if family == "gaussian" else _OVERALL_SHARE
         output = Output("identity", shift + share * mean, (1 - share) * unit)
+    unfitted = grown.unfitted
     alpha = _alpha(sample, output.shift + output.unit * unfitted, mean) if unfitted is not None and mean else 0.0
-    return FittedTrees(family, coding.design, coding, ensemble, output, alpha)
+    return FittedTrees(coding.design, coding, grown.ensemble, family, output, alpha, pairs=grown.pairs)
 
 
 def _is_skewed_amount(y: Floats) -> bool:
@@ -182,15 +193,13 @@ def _of_classes(
 ) -> ClassTrees:
     keys, presence = TreeKeys(**model.params), Presence.of(sample)
     codes = presence.codes(sample)
-    if keys.trees == "boosted" and len(presence) > 1:
-        ensemble = boosting.boost(
-            keys, "multinomial", matrix, codes.astype(float), weights, sample, model.seed, budget
-        ).ensemble
+    if keys.trees != "forest" and len(presence) > 1:
+        grown = boosting.boost(keys, "multinomial", matrix, 1.0 * codes, weights, sample, model.seed, budget, coding)
     else:
         indicators = np.eye(len(presence))[codes]
         shrunk = (1 - _OVERALL_SHARE) * indicators + _OVERALL_SHARE * np.average(indicators, axis=0, weights=weights)
-        ensemble = _forest(keys, "multinomial", matrix, shrunk, weights, model.seed, budget).ensemble
-    return ClassTrees(coding.design, coding, ensemble, presence)
+        grown = _forest(keys, "multinomial", matrix, shrunk, weights, model.seed, budget)
+    return ClassTrees(coding.design, coding, grown.ensemble, presence, pairs=grown.pairs)
 
 
 def _forest(

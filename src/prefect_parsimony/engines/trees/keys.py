@@ -20,8 +20,10 @@ class TreeKeys(BuiltInKeys):
         "multinomial": ("logit",),
     }
 
-    trees: Literal["boosted", "forest"]
-    """Gradient-boosted trees, or a forest of extremely randomised trees."""
+    trees: Literal["boosted", "additive", "forest"]
+    """Gradient-boosted trees, those that add up curves and a few pairs, or a forest of extremely randomised trees."""
+    pairs: int | None = Field(None, ge=0, le=100)
+    """How many pairs of terms may interact in additive trees; 10 by default."""
     rounds: int | None = Field(None, ge=1, le=10_000)
     """The number of trees. By default boosting stops early, and a forest has 100, or up to 200 when stored."""
     leaves: int | None = Field(None, ge=2, le=10_000)
@@ -39,4 +41,6 @@ class TreeKeys(BuiltInKeys):
     def _keys_agree(self) -> Self:
         if self.rate and self.trees == "forest":
             raise ValueError("`rate` applies only to boosted trees.")
+        if self.pairs is not None and self.trees != "additive":
+            raise ValueError("`pairs` applies only to additive trees.")
         return self

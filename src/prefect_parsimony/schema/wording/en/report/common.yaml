@@ -29,6 +29,7 @@ kind.negative_binomial.log: a negative binomial regression
 kind.gamma.log: a gamma regression
 kind.ordinal.logit: an ordinal regression
 kind.inverse_gaussian.log: an inverse Gaussian regression
+kind.additive: additive trees
 kind.boosted: boosted trees
 kind.forest: a random forest
 kind.with: "{kind} with {traits}"

@@ -29,6 +29,7 @@ kind.negative_binomial.log: 负二项回归
 kind.gamma.log: 伽马回归
 kind.ordinal.logit: 有序回归
 kind.inverse_gaussian.log: 逆高斯回归
+kind.additive: 可加树
 kind.boosted: 提升树
 kind.forest: 随机森林
 kind.with: 带{traits}的{kind}
