@@ -14,6 +14,7 @@ from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.diagnostics import residuals
 from prefect_parsimony.evaluation.diagnostics.bins import binned
 from prefect_parsimony.evaluation.resampling.folds import Folds
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Influence
@@ -21,6 +22,9 @@ from prefect_parsimony.schema.record.trust import ChosenModel, Diagnostics, Infl
 _COOK_LIMIT = 0.5
 _MOST_INFLATION = 10
 _FEWEST_EVENTS = 10
+
+ENOUGH_ROWS = 300_000
+"""To test a model on. More would narrow no interval that matters, and take gigabytes."""
 
 
 class Examination(NamedTuple):
@@ -106,6 +110,9 @@ def tested_once(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Sam
 
 def calibration_curve(model: Model, sample: Sample, folds: Folds) -> tuple[Floats, Floats, Floats]:
     """Each out-of-fold mean, what it is compared with, and its weight."""
+    if len(sample) > ENOUGH_ROWS and folds.train_before is None and not before_format(3):
+        sample = sample.take(some := thinned(sample, ENOUGH_ROWS))
+        folds = Folds.of(folds.scheme, folds.assignment[:1, some], sample)
     predicted, rows = tested_once(model, sample, folds)
     return rows.target.paired(rows, predicted)
 

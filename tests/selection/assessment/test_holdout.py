@@ -146,3 +146,15 @@ def test_nor_has_one_that_lacks_intervals_for_another_reason(entry, data, level,
     ((found, message),) = said_of_intervals(record)
     assert (state_of(record), found) == ("found", level)
     assert named in message
+
+
+def test_a_very_large_holdout_is_scored_on_evenly_spaced_rows(monkeypatch):
+    spec, frame = listed("y ~ a", holdout=0.5), world(400)
+    for module in ("selection.assessment.holdout", "engines.examination"):
+        monkeypatch.setattr(f"prefect_parsimony.{module}.ENOUGH_ROWS", 100)
+    train, held = parts(spec, frame)
+    errors = held.y[::2] - smf.ols("y ~ a", train).fit().predict(held[::2])
+    holdout = select(spec, frame).holdout
+    assert (holdout.rows, holdout.loss) == (100, pytest.approx((errors**2).mean()))
+    events = select(spec, frame.assign(y=frame.y > 0))
+    assert "miscalibrated" in {check.code for check in events.checks if check.state == "passed"}

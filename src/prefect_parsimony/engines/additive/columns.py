@@ -57,6 +57,7 @@ class SmoothColumns:
         self.matrix = np.empty((len(matrix), basis.rank + bends.shape[1]), order="F")
         self.matrix[:, : basis.rank] = basis.columns
         np.subtract(bent, (overlap.T @ basis.columns.T).T, out=self.matrix[:, basis.rank :])
+        self.basis = replace(self.basis, columns=self.matrix[:, : basis.rank])  # so that they are held only once
         self.scaling = Scaling(np.zeros(len(is_free)), np.ones(len(is_free)))
         """Of the design. A spline needs none."""
         self.scaling.centre[places[plain]] = scaling.centre[plain]

@@ -81,7 +81,8 @@ class AdditiveFit(GlmFit):
         return np.asarray(np.einsum("ij,ij->i", matrix @ self.optimum.covariance, matrix) * weights)
 
     def column_variances(self) -> Floats:
-        return self.scaling.apply_in_place(self.design.matrix(self.sample))[:, self.kept].var(axis=0)
+        matrix = self.scaling.apply_in_place(self.design.matrix(self.sample))
+        return np.array([matrix[:, column].var() for column in self.kept])
 
     def intervals(self, held: Sample, unit: str) -> Intervals:
         """The refit leaves the splines unpenalised, so that smoothing biases no other term's interval."""

@@ -18,6 +18,7 @@ from prefect_parsimony.engines.glm.irls import Problem, Solution, information_of
 from prefect_parsimony.engines.halving import HALVINGS, halve
 
 _STEPS = 200
+_ROWS_AT_ONCE = 2**12  # whose weighted copy stays in the processor's cache
 _SLOW = 0.2  # a step that leaves more than this share of the decrement calls for a new X'WX
 # Newton decrements, as shares of the deviance: where cheap steps stop, where full ones do, and what rounding may leave.
 _POLISHED, _SETTLED, _STALLED = 1e-13, 1e-10, 1e-8
@@ -152,8 +153,9 @@ def _gram(columns: Floats, weights: Floats) -> Floats:
     """X'WX. A matrix times its own transpose takes half the work."""
     if not weights.min() >= 0:
         return information_of(columns, weights)
-    weighted = columns * np.sqrt(weights)[:, None]
-    return weighted.T @ weighted
+    pieces = (slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(columns), _ROWS_AT_ONCE))
+    weighted = (columns[rows] * np.sqrt(weights[rows])[:, None] for rows in pieces)
+    return np.asarray(sum(piece.T @ piece for piece in weighted))
 
 
 def _cholesky(information: Floats, penalty: Floats) -> Floats | None:

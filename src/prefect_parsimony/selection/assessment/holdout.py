@@ -9,6 +9,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Floats, Ints, ranks_of
 from prefect_parsimony.data.formulas.terms import Block
 from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.engines.examination import ENOUGH_ROWS, thinned
 from prefect_parsimony.engines.fitted import Fitted
 from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
@@ -19,6 +20,7 @@ from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.tested import Judged
 from prefect_parsimony.schema.failure import Failure
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding, listing, statement
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.trust import Holdout
@@ -36,6 +38,7 @@ def score_holdout(
     """`fitted` has not seen the held-out rows. It gives their predictions too, if all have one."""
     if (held := study.holdout) is None:
         return None, None, []
+    held = held if len(held) <= ENOUGH_ROWS or before_format(3) else held.take(thinned(held, ENOUGH_ROWS))
     model, loss, unit = decision.model, study.loss, unit_of(study.folds, study.sample)
     baseline = loss.baseline(study.sample, held)
     predicted, judged = np.full(baseline.shape, np.nan), None
