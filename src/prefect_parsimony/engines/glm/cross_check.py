@@ -20,6 +20,7 @@ from prefect_parsimony.engines.glm.irls import maximise
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.schema.failure import Failure
 
+_EPSILON = float(np.finfo(float).eps)
 _MANY_CELLS = 2**18
 _ROWS_AT_ONCE = 2**14
 _FAMILIES = {
@@ -110,6 +111,11 @@ def refit(model: Model, sample: Sample) -> Refit:
         if family.name == "gamma":  # statsmodels clips y / mean at 2e-16, which changes a tiny response's density
             shapes = sample.prior_weights / np.mean(sample.prior_weights * family.deviances(endog, mean))
             return float(scipy.stats.gamma.logpdf(endog, shapes, scale=mean / shapes).sum())
+        if family.name == "binomial" and family.canonical:  # its means lose a far outlier's likelihood, as ours do
+            eta = general.predict(coefficients, which="linear")
+            mean = np.clip(mean, _EPSILON, 1 - _EPSILON)
+            lacking = family.rounded_off(general.endog, sample.prior_weights, eta, mean)
+            return float(general.family.loglike(general.endog, mean, general.var_weights) + lacking)
         scale = 1.0 if family.discrete else general.family.deviance(endog, mean, sample.prior_weights) / len(sample)
         return float(general.loglike(coefficients, scale))
 

@@ -156,7 +156,8 @@ def dispersion_of(family: Family, solution: Solution) -> float:
 
 
 def loglik_of(family: Family, sample: Sample, solution: Solution) -> float:
-    return float(family.logliks(sample, solution.mean, dispersion_of(family, solution)).sum())
+    lacking = family.rounded_off(family.modelled(sample), sample.prior_weights, solution.eta, solution.mean)
+    return float(family.logliks(sample, solution.mean, dispersion_of(family, solution)).sum() + lacking)
 
 
 def pearson_residuals(family: Family, sample: Sample, solution: Solution) -> Floats:

@@ -77,6 +77,7 @@ class Problem:
             deviance = float(self.prior_weights @ self.family.deviances(self.y, mean, alpha))
         else:
             deviance = -2 * float(self.prior_weights @ np.log(np.abs(self.misses - mean)))
+        deviance -= 2 * float(self.family.rounded_off(self.y, self.prior_weights, eta, mean))
         valid = np.isfinite(deviance) and self.family.allows(mean).all()
         return Solution(coefficients, eta, mean, deviance if valid else np.inf, alpha)
 

@@ -77,6 +77,10 @@ class Family(ABC):
         """Likewise with the observed information, where that is known to be positive. It converges much faster."""
         return self.fisher_terms(y, prior_weights, eta, mean, alpha)
 
+    def rounded_off(self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats) -> float | Floats:
+        """What a log-likelihood that is calculated from the means lacks, summed over the last axis."""
+        return 0.0
+
     def has_likelihood(self, weighted: bool) -> bool:
         """Weights are precisions, and so part of a likelihood, only where there is a dispersion for them to divide."""
         return not weighted or (self.is_normal if before_format(3) else not self.discrete)

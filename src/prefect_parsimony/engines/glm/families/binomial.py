@@ -9,6 +9,9 @@ from scipy import special
 from prefect_parsimony.data.arrays import Flags, Floats
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.glm.families.base import Family, fractional, relative_entropy
+from prefect_parsimony.schema.formats import before_format
+
+_FAR = 18.0  # log-odds at which 1 - mean has eight digits
 
 
 class Binomial(Family):
@@ -33,6 +36,13 @@ class Binomial(Family):
         misses = sample.trials - y
         log_choose = -np.log1p(y + misses) - special.betaln(y + 1, misses + 1)
         return np.asarray(log_choose + special.xlogy(y, mean) + special.xlog1py(misses, -mean))
+
+    def rounded_off(self, y: Floats, prior_weights: Floats, eta: Floats, mean: Floats) -> float | Floats:
+        """A mean near 1 has few digits left for its complement, and either end is clipped. The log-odds have all."""
+        if not self.canonical or before_format(3) or -_FAR < eta.min() <= eta.max() < _FAR:
+            return 0.0
+        events, misses = special.log_expit(eta) - np.log(mean), special.log_expit(-eta) - np.log1p(-mean)
+        return np.asarray((y * events + (1 - y) * misses) @ prior_weights)
 
     def distribution(self, sample: Sample, mean: Floats, dispersion: float) -> Any:
         return scipy.stats.binom(1 if sample.trials is None else np.round(sample.trials), mean)

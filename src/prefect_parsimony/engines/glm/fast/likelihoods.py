@@ -127,6 +127,9 @@ class _Together:
             means = maxima.means[sound]
             dispersions = maxima.alphas[sound] if family.discrete else dispersions_of(family, sample, means)
             logliks = logliks_of(family, sample, means, dispersions).sum(axis=1)
+            if family.largest_mean == 1:
+                etas = (maxima.coefficients[:, None] @ stack.columns)[sound, 0] + sample.offset
+                logliks += family.rounded_off(family.modelled(sample), sample.prior_weights, etas, means)
             if family.has_likelihood(sample.weights is not None):
                 fits.loglik[own[sound]] = logliks
             if logliks.max() > best and maxima.regular[leader := sound[logliks.argmax()]]:
