@@ -66,6 +66,17 @@ def test_relativities_multiply_to_the_prediction(more):
     assert levels.rows[3:].to_dict() == FRAME.h.value_counts().to_dict()
 
 
+@pytest.mark.parametrize(
+    ("formula", "keys", "sizes"),
+    [("hit ~ h", {}, []), ("won ~ h", {"trials": "size"}, ["trials"]), ("count ~ h", {"weights": "size"}, ["weight"])],
+)
+def test_a_level_s_size_is_named_for_what_the_job_has(formula, keys, sizes):
+    family = "poisson" if "weights" in keys else "binomial"
+    ratios = tables({"formula": formula, "family": family}, **keys)["ratios"].dropna(subset="level")
+    assert list(ratios.loc[:, "rows":]) == ["rows", *sizes]
+    assert all(ratios[size].tolist() == FRAME.groupby("h")["size"].sum().tolist() for size in sizes)
+
+
 def test_odds_ratios_of_an_event_and_of_classes():
     ratios, logit = tables("hit ~ x + h")["ratios"], smf.logit("hit ~ x + h", FRAME).fit(disp=0)
     assert ratios.iloc[-1][["odds_ratio", "low", "high"]].tolist() == approx(

@@ -47,8 +47,8 @@ class Profile(Part):
 
 class LevelTotal(Part):
     rows: int
-    exposure: float
-    """The sum of their exposures, trials or weights, or of the product of those that the job has."""
+    exposure: float | None = None
+    """The sum of their exposures, trials or weights, or of the product of those that the job has, if it has any."""
 
 
 class Seen(Part):

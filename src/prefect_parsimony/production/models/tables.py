@@ -102,11 +102,14 @@ def _ratios(document: Document, coefficients: pd.DataFrame) -> pd.DataFrame:
         for name, row in _rows_of(document, design)
         if row["base"] or prefix + name in found.values or (name == INTERCEPT and prefix + name in values)
     ]
-    sizes = ["rows", "exposure"] if document.level_totals else []
+    totals = [total for levels in document.level_totals.values() for total in levels.values()]
+    sizes = [name for name in ("rows", "exposure") if any(getattr(total, name) is not None for total in totals)]
     table = pd.DataFrame(rows, columns=[*([] if "" in prefixes else ["class"]), "term", "level", "base", *ends, *sizes])
     with np.errstate(over="ignore"):
         table[ends] = np.exp(table[ends].astype(float))
-    return table.rename(columns={"estimate": header}).astype({"level": "str"} | dict.fromkeys(sizes[:1], "Int64"))
+    size = "exposure" if counted else "trials" if document.job.trials else "weight"
+    table = table.rename(columns={"estimate": header, "exposure": size})
+    return table.astype({"level": "str"} | dict.fromkeys(sizes[:1], "Int64"))
 
 
 def _rows_of(document: Document, design: Design) -> Iterator[tuple[str, dict[str, object]]]:
