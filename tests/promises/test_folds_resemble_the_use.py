@@ -11,6 +11,7 @@ from worlds import codes, listed, succeed, validated, world
 from prefect_parsimony import fit, select
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.production.monitoring.promise import Promise
+from prefect_parsimony.production.review.previous import Previous
 from prefect_parsimony.reports import effects, plots, render_html
 
 NEIGHBOURS = {"estimator": "KNeighborsRegressor", "params": {"n_neighbors": 2}}
@@ -94,6 +95,12 @@ def test_monitoring_is_promised_the_error_that_page_one_gives(rng):
     promise = Promise.of(model, Sample(np.arange(2), np.ones(2), {}))
     assert stricter.loss.mean > 1.2 * stricter.usual
     assert (promise.score.mean, promise.typical_miss) == (stricter.loss.mean, stricter.accuracy.misfit.rmse)
+
+
+def test_the_next_run_s_review_expects_that_error_too(rng):
+    record, first = succeed(listed("y ~ a"), table := sales(rng))
+    _, second = succeed(listed("y ~ a"), table, Previous(record, first.serving))
+    assert second.incumbent.new_rows.expected == record.stricter.loss.mean > 1.2 * record.stricter.usual
 
 
 def test_one_wild_fold_does_not_hide_that_all_are_worse(rng):

@@ -73,5 +73,4 @@ def _stated(model: StoredModel) -> tuple[Expectation | None, Accuracy | None]:
         return expected, record.incumbent.accuracy.get(model.name, usual) if record.incumbent else usual
     if not ((stricter := record.stricter) and stricter.accuracy):
         return expected, usual
-    accuracy = stricter.accuracy.model_copy(update={"coverage": usual.coverage if usual else None})
-    return expected and expected.model_copy(update=dict(stricter.loss)), accuracy
+    return expected, stricter.accuracy.model_copy(update={"coverage": usual.coverage if usual else None})

@@ -24,7 +24,9 @@ class Contender(NamedTuple):
 
 def chosen_model(study: Study, decision: Decision, record: Record) -> StoredModel:
     optimism_ratio = record.explanation.flattery if record.explanation else 1.0
-    stored = refit(study, decision.model, str(record.chosen), record.estimate or _cv_of(decision), optimism_ratio)
+    stricter = record.stricter.loss if record.stricter and record.stricter.accuracy else None
+    stated = stricter or record.estimate or _cv_of(decision)  # as on page one
+    stored = refit(study, decision.model, str(record.chosen), stated, optimism_ratio)
     return with_benchmarks(stored, study, decision)
 
 
