@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from prefect_parsimony.reports.digits import amount, fixed, percent
-from prefect_parsimony.reports.names import Labels
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
@@ -37,7 +37,7 @@ class Measures:
     benchmarks: list[str]
 
 
-def table(record: Record, outline: Outline, t: Wording, label: Labels) -> Measures | None:
+def table(record: Record, outline: Outline, t: Wording, label: ShortNames) -> Measures | None:
     tested = _tested(outline)
     held = {each.name: each for each in (record.holdout.measures if record.holdout else [])}
     if record.cutoff and record.cutoff.basis == "holdout":

@@ -23,7 +23,7 @@ _SHORTHAND = re.compile(r"[-+*/^ ]|^\.$")
 _CURVE = re.compile(r"\b(s|ns|bs|poly)\(|\^\s*\d")
 
 
-class Labels:
+class ShortNames:
     """A candidate's name in a few words. Within a report, one name has one label, and no two names share it."""
 
     def __init__(self, record: Record, t: Wording) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Template
 
 from prefect_parsimony.reports.branding import BASE, if_usable, load_logo, load_template, report_spec
-from prefect_parsimony.reports.names import Labels, described
+from prefect_parsimony.reports.names import ShortNames, described
 from prefect_parsimony.reports.sandbox import environment
 from prefect_parsimony.reports.segments import render_summary
 from prefect_parsimony.reports.wording import Wording
@@ -34,7 +34,7 @@ def render_html(record: Record, folder: Path | None = None, include: Collection[
     report = report_spec(record)
     template = if_usable(load_template, report.template, folder)
     outline = Outline.of(record, {*report.include, *include, *(template.blocks if template else ())})
-    label = Labels(record, Wording(report.language))
+    label = ShortNames(record, Wording(report.language))
     wording = Wording(report.language, label.within)
     context = {
         "record": record,

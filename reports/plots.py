@@ -10,7 +10,7 @@ from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator, StrMethodF
 from prefect_parsimony.data.targets import target_of
 from prefect_parsimony.reports.canvas import ACCENT, BAND, DASHES, GREY, HALF, INK, LINES, THIRD, image, in_percent
 from prefect_parsimony.reports.digits import clip
-from prefect_parsimony.reports.names import Labels
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
@@ -31,7 +31,7 @@ class Plot:
     """Pairs of a class in charts.css and what it marks."""
 
 
-def draw(record: Record, outline: Outline, t: Wording, label: Labels) -> dict[str, Plot | None]:
+def draw(record: Record, outline: Outline, t: Wording, label: ShortNames) -> dict[str, Plot | None]:
     diagnostics = record.model.diagnostics if record.model else Diagnostics()
     curves = record.model.curves if record.model else None
     has_misses = "misfit" in target_of(record.response).measures  # otherwise calibration says more than residuals do
@@ -119,7 +119,7 @@ def _losses(record: Record, outline: Outline, t: Wording) -> Plot | None:
     return Plot(image(paint), x, t("axis.cv_of", loss=t.name("loss", record.cv.loss)), key)
 
 
-def _curves(curves: Curves, response: str, t: Wording, label: Labels) -> Plot:
+def _curves(curves: Curves, response: str, t: Wording, label: ShortNames) -> Plot:
     fitted = curves.fitted[: len(LINES)]
 
     def paint(axes: Axes) -> None:

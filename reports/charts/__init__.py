@@ -2,13 +2,13 @@
 
 from prefect_parsimony.reports.charts import choice, model, production
 from prefect_parsimony.reports.charts.geometry import Chart
-from prefect_parsimony.reports.names import Labels
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
 
 
-def draw(record: Record, outline: Outline, t: Wording, label: Labels) -> dict[str, Chart | None]:
+def draw(record: Record, outline: Outline, t: Wording, label: ShortNames) -> dict[str, Chart | None]:
     return {
         "leaders": choice.leaders(record, outline, t, label),
         "coefficients": model.coefficients(record, t),

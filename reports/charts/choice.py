@@ -4,7 +4,7 @@ import math
 
 from prefect_parsimony.reports.charts.geometry import Chart, Row, Value, dots
 from prefect_parsimony.reports.digits import fixed
-from prefect_parsimony.reports.names import Labels
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.standing import Standings
 from prefect_parsimony.reports.wording import Wording
@@ -13,7 +13,7 @@ from prefect_parsimony.schema.record.basics import Score
 from prefect_parsimony.schema.record.choice import Candidate
 
 
-def leaders(record: Record, outline: Outline, t: Wording, label: Labels) -> Chart | None:
+def leaders(record: Record, outline: Outline, t: Wording, label: ShortNames) -> Chart | None:
     steps, cv, shown, chosen = record.steps, record.cv, outline.leaders, outline.chosen
     if not steps or not chosen or len(shown) < 2:
         return None
@@ -35,7 +35,7 @@ def leaders(record: Record, outline: Outline, t: Wording, label: Labels) -> Char
     return Chart(rows, panels) if panels else None
 
 
-def _row(entry: Candidate, is_chosen: bool, t: Wording, label: Labels) -> Row:
+def _row(entry: Candidate, is_chosen: bool, t: Wording, label: ShortNames) -> Row:
     name, bare = label(entry.name), t("names.no_predictors")
     notes = (
         bare if entry.k is not None and entry.formula.endswith("~ 1") and bare not in name else "",

@@ -2,7 +2,7 @@
 
 from prefect_parsimony.reports.charts.geometry import Chart, Row, Value, bars, column, dots, spread
 from prefect_parsimony.reports.digits import clip, fixed, score
-from prefect_parsimony.reports.names import Labels
+from prefect_parsimony.reports.names import ShortNames
 from prefect_parsimony.reports.outline import Outline
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.record import Record
@@ -27,7 +27,7 @@ def drift(record: Record, t: Wording) -> Chart | None:
     return Chart(rows, [panel], len(every) - len(shown))
 
 
-def history(record: Record, outline: Outline, t: Wording, label: Labels) -> Chart | None:
+def history(record: Record, outline: Outline, t: Wording, label: ShortNames) -> Chart | None:
     incumbent, chosen = record.incumbent, outline.chosen
     if not incumbent or not incumbent.history:
         return None
@@ -52,7 +52,7 @@ def history(record: Record, outline: Outline, t: Wording, label: Labels) -> Char
     return Chart(rows, [sizes, dots(t("axis.cv"), losses)], len(incumbent.history) + 1 - len(runs))
 
 
-def _outcome(t: Wording, run: PastRun, label: Labels) -> str:
+def _outcome(t: Wording, run: PastRun, label: ShortNames) -> str:
     if run.status == "refused":
         return t("production.run.refused")
     serving, chosen = label(run.serving or run.chosen or ""), label(run.chosen or "")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from prefect_parsimony.reports.digits import clip, columns
-from prefect_parsimony.reports.names import Labels, described
+from prefect_parsimony.reports.names import ShortNames, described
 from prefect_parsimony.reports.wording import Wording
 from prefect_parsimony.schema.formula.spelling import plain
 from prefect_parsimony.schema.messages import listing
@@ -18,7 +18,7 @@ def shortener(terms=TERMS, language="en", **formulas):
     named = {" + ".join(terms): "y ~ " + " + ".join(terms)} | formulas
     candidates = [record.candidates[0].model_copy(update={"name": n, "formula": f}) for n, f in named.items()]
     record = record.model_copy(update={"chosen": candidates[0].name, "candidates": candidates})
-    return Labels(record, Wording(language))
+    return ShortNames(record, Wording(language))
 
 
 def test_a_long_name_is_spelled_by_a_small_change_or_else_counted():
