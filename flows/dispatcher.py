@@ -51,7 +51,8 @@ class Dispatcher(Runner):
         call: Any = task
         arguments = inspect.signature(task.fn).bind(*args, **kwargs).arguments
         quoted = {name: quote(value) for name, value in arguments.items()}
-        state = call(**quoted, return_state=True, wait_for=self._last_step)
+        earlier = [prefect_internals.without_result(state) for state in self._last_step]
+        state = call(**quoted, return_state=True, wait_for=earlier)
         self._last_step = [state] if state.is_completed() else self._last_step
         return self._result(state)
 

@@ -165,12 +165,12 @@ def _announce(
     dispatcher: Dispatcher, record: Record, stored: StoredRun, history: History, provenance: Provenance, links: Links
 ) -> bool:
     """Send the events and the artifacts. False if the server has gone, which takes nothing from the stored run."""
-    if not server.answers():
+    if not (answers := server.answers()):
         progress.warn(
             f"The run is stored in {stored.place}, but the Prefect server does not answer. "
             f"Waiting up to {SERVER_WAIT_SECONDS} s to tell it."
         )
-    if server.answers(within=SERVER_WAIT_SECONDS):
+    if answers or server.answers(within=SERVER_WAIT_SECONDS):
         for event in events.outcomes(record, stored.place.location, links):
             emit_event(event.event, event.resource.root, payload=event.payload)
         with suppress(httpx.HTTPError):

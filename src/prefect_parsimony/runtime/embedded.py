@@ -102,9 +102,9 @@ def is_embedded() -> bool:
 @contextmanager
 def without_retries() -> Iterator[None]:
     """Prefect's client otherwise tries each request to a lost server again for a minute."""
-    from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+    from prefect_parsimony.runtime.prefect_internals import client_settings
 
-    with temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}):
+    with client_settings(max_retries=0):
         yield
 
 

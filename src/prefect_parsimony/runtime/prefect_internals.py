@@ -7,13 +7,14 @@ import inspect
 import logging
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from prefect.utilities.annotations import quote
 
 if TYPE_CHECKING:
-    from prefect import Flow, Task
+    from prefect import Flow, State, Task
     from prefect.futures import PrefectFuture
     from prefect.task_runners import TaskRunner
 
@@ -41,6 +42,20 @@ def submit(
     parameters = dict(inspect.signature(task.fn).bind(*arguments).arguments)
     upstream: dict[str, Any] = {next(iter(parameters)): {TaskRunResult(id=run) for run in after}}
     return runner.submit(task, parameters, dependencies=upstream)
+
+
+def without_result(state: "State[Any]") -> "State[Any]":
+    """For `wait_for`, which would walk the whole result twice in search of other states."""
+    return state.model_copy(update={"data": True})
+
+
+def client_settings(**values: Any) -> AbstractContextManager[Any]:
+    """`temporary_settings` reads and validates every setting again, which takes as long as ten requests."""
+    from prefect.context import SettingsContext, get_settings_context
+
+    current = get_settings_context()
+    client = current.settings.client.model_copy(update=values)
+    return SettingsContext(profile=current.profile, settings=current.settings.model_copy(update={"client": client}))
 
 
 def restore_class(copy: "Flow[..., Any]", original: "Flow[..., Any]") -> None:

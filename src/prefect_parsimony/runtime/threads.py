@@ -1,17 +1,19 @@
 """The setting in which the statistics run."""
 
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit reaches it)
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,7 +33,7 @@ def one_blas_thread() -> Iterator[None]:
     with _lock:
         if not _users:
             _keep_freed_memory()
-            _settings.enter_context(threadpool_limits(limits=1, user_api="blas"))
+            _settings.enter_context(_libraries(len(sys.modules)).limit(limits=1, user_api="blas"))
             _settings.enter_context(warnings.catch_warnings())
             warnings.filterwarnings(
                 "ignore", module=r"(sklearn|statsmodels|arch|scipy|numpy|prefect_parsimony\.engines)\b"
@@ -44,6 +46,12 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _settings.close()
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Finding them takes as long as a small fit, so it is done again only when more `modules` are imported."""
+    return ThreadpoolController()
 
 
 def _keep_freed_memory() -> None:
