@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 
 export PREFECT_SERVER_ANALYTICS_ENABLED := false
 export DO_NOT_TRACK := 1
+# Container images often set it, and then every process that the tests start compiles its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # A strict editable install links each file, so a new or removed file (which touches its folder) needs a new install.
 FOLDERS := $(shell find src/prefect_parsimony flows tasks reports -type d -not -name __pycache__)
@@ -16,7 +18,7 @@ demo: install
 test: install
 	@$(BIN)/python -c 'from prefect_parsimony.reports import render_pdf; render_pdf("", b"")' 2>&1 \
 		| sed -n '/PdfUnavailable: /,$$ {s/.*PdfUnavailable: //;p;}'
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .
@@ -39,4 +41,5 @@ $(BIN)/uv:
 $(VENV)/installed: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt \
 		--reinstall-package prefect-parsimony -C editable_mode=strict -e '.[dev]'
+	$(BIN)/python -m compileall -q build/__editable__.*
 	@touch $@

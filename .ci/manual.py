@@ -3,7 +3,8 @@
     python .ci/manual.py FOLDER [PAGE ...]
 
 The package must be installed beside this Python. Blocks that install it or call make are run by `.ci/run` itself, and
-blocks marked `bash` or `py` are not run here.
+blocks marked `bash` or `py` are not run here. Any server in PREFECT_API_URL is used, except by the pages that show a
+first run without one.
 """
 
 import os
@@ -18,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 420
+WITHOUT_A_SERVER = ("README", "tutorial")
 
 
 def script_of(page: Path) -> str:
@@ -36,8 +38,11 @@ def run(page: Path, folder: Path) -> None:
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "PREFECT_SERVER_API_PORT": port,
     }
+    env = os.environ | settings
+    if page.stem in WITHOUT_A_SERVER:
+        env.pop("PREFECT_API_URL", None)
     command = ["bash", "-exc", script_of(page).replace(":4200", f":{port}")]
-    shell = subprocess.Popen(command, cwd=folder, env=os.environ | settings, start_new_session=True)
+    shell = subprocess.Popen(command, cwd=folder, env=env, start_new_session=True)
     try:
         if shell.wait(PATIENCE):
             sys.exit(f"A command of {page.name} failed.")

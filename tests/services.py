@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ import httpx
 import pytest
 
 PATIENCE = 240  # seconds; only a failing test waits that long
+HTTP = httpx.Client(timeout=PATIENCE, headers={"Connection": "close"})  # each new client loads all root certificates
 
 
 def wait_for(condition: Callable[[], object], log: Path | None = None):
@@ -73,7 +75,7 @@ class Server:
         return {"PREFECT_API_URL": self.url}
 
     def post(self, path: str, **body: object):
-        return httpx.post(self.url + path, json=body, auth=self.auth, timeout=PATIENCE).raise_for_status().json()
+        return HTTP.post(self.url + path, json=body, auth=self.auth).raise_for_status().json()
 
     def flow_run(self, identifier: str) -> dict:
         return self.post("/flow_runs/filter", flow_runs={"id": {"any_": [identifier]}})[0]
@@ -112,16 +114,20 @@ class Server:
 
     def stored(self) -> str:
         """Every row of every table, once all that this process has sent so far has been written."""
+        from prefect import task
         from prefect.events.worker import EventsWorker
         from prefect.logging.handlers import APILogWorker
 
+        with warnings.catch_warnings(action="ignore"):  # that a task outside a flow sends no logs
+            last_task = task(lambda: None, name="last")(return_state=True).state_details.task_run_id
         APILogWorker.drain_all()
         EventsWorker.drain_all()
         last = str(uuid4())
         resource = {"prefect.resource.id": f"parsimony.spec.{last}"}
         event = {"id": last, "occurred": datetime.now(UTC).isoformat(), "event": "test.last", "resource": resource}
-        httpx.post(f"{self.url}/events", json=[event], timeout=PATIENCE).raise_for_status()
+        HTTP.post(f"{self.url}/events", json=[event]).raise_for_status()
         wait_for(lambda: self.events(last))
+        wait_for(lambda: self.post("/task_runs/count", task_runs={"id": {"any_": [str(last_task)]}}))
         with closing(sqlite3.connect(self.home / "prefect.db")) as database:
             tables = database.execute("select name from sqlite_master where type = 'table'").fetchall()
             return str([database.execute(f'select * from "{table}"').fetchall() for (table,) in tables])
@@ -142,7 +148,11 @@ def started_server(home: Path, *options: str, auth: tuple[str, str] | None = Non
         "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
         "PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
+        # Writing a run's events and task states in batches halves what the run costs the server.
+        "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_BATCH_SIZE": "200",
         "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_FLUSH_INTERVAL": "0.5",
+        "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "200",
+        "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",  # it spins on a fraction of a second
         **(
             {"PREFECT_SERVER_API_AUTH_STRING": ":".join(auth), "PREFECT_API_AUTH_STRING": ":".join(auth)}
             if auth
@@ -152,7 +162,7 @@ def started_server(home: Path, *options: str, auth: tuple[str, str] | None = Non
 
     def answers() -> bool:
         with suppress(httpx.TransportError):
-            return httpx.get(f"{server.url}/health").is_success
+            return HTTP.get(f"{server.url}/health").is_success
         return False
 
     command = program("prefect"), "server", "start", "--host", "127.0.0.1", "--port", port, *options
