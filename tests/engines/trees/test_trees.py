@@ -10,6 +10,7 @@ from worlds import listed, world
 from prefect_parsimony import DataError, Spec, SpecError, fit
 from prefect_parsimony.engines.trees import boosting
 from prefect_parsimony.engines.trees.arrays import Ensemble, Tree
+from prefect_parsimony.engines.trees.blending import worth_blending
 from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.production.models.stored import StoredModel
 from prefect_parsimony.schema.formats import methods_of
@@ -190,3 +191,10 @@ def test_additive_trees_find_the_pair_and_let_no_other_terms_interact(pairs):
 
     assert interaction("a", "b") < 1e-9
     assert (interaction("a", "g") > 1) == bool(pairs)
+
+
+def test_a_booster_leaves_the_blend_only_if_it_clearly_harms_it():
+    y, *noise = np.random.default_rng(0).normal(size=(4, 500))
+    alike = [y + 0.3 * each for each in noise]
+    assert worth_blending("l2", y, np.ones(500), alike) == [0, 1, 2]
+    assert worth_blending("l2", y, np.ones(500), [alike[0], y + 2 * noise[1], alike[2]]) == [0, 2]

@@ -1,13 +1,14 @@
 """Gradient-boosted trees (Friedman, 2001), grown by LightGBM."""
 
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags, Floats, Ints
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.trees.arrays import MOST_LEAVES, Ensemble, Grown, Tree
+from prefect_parsimony.engines.trees.blending import worth_blending
 from prefect_parsimony.engines.trees.budget import TreeBudget
 from prefect_parsimony.engines.trees.coding import Coding
 from prefect_parsimony.engines.trees.keys import TreeKeys
@@ -78,7 +79,7 @@ def boost(
     room = MOST_LEAVES / _ON_ALL_ROWS / sum(style["num_leaves"] for style in styles)
     most = int(np.clip(room, _MOST_ROUNDS, budget.times * _MOST_ROUNDS))
 
-    def grow(style: dict[str, Any]) -> tuple[list[Tree], Floats | None]:
+    def try_out(style: dict[str, Any]) -> _Tried:
         data = library().Dataset(matrix, y, weight=weights, params=style).construct()
         trials = [_trial(style, data, checking) for checking in splits]
         if keys.rounds or not trials:
@@ -87,13 +88,32 @@ def boost(
         else:
             best = _best_rounds(trials, most, budget.times * _PATIENCE)
             rounds = max(round(_ON_ALL_ROWS * best), _FEWEST_ROUNDS)
-        _boost_for([booster := library().Booster(style, data)], rounds)
-        trees = map(_tree_of, booster.model_to_string().split("\nTree=")[1:])
-        unfitted = _held_out_means(trials, splits, matrix, best) if has_alpha else None
-        return [tree._replace(value=tree.value / len(styles)) for tree in trees], unfitted
+        asked = zip(trials, splits, strict=True) if has_alpha or len(styles) > 1 else ()
+        scores = [each.predict(matrix[rows], num_iteration=best, raw_score=True, num_threads=1) for each, rows in asked]
+        return _Tried(style, data, rounds, np.concatenate(scores or [[]]))
 
-    trees, unfitted = zip(*side_by_side(grow, styles), strict=True)
-    return Grown(Ensemble.of(list(chain(*trees))), np.mean(unfitted, axis=0) if has_alpha else None, pairs)
+    tried, checked = side_by_side(try_out, styles), np.nonzero(np.reshape(splits, (len(splits), len(y))))[1]
+    if len(tried) > 1 and splits:
+        kept = worth_blending(settings["objective"], y[checked], weights[checked], [each.scores for each in tried])
+        tried = [tried[place] for place in kept]
+    trees = [tree._replace(value=tree.value / len(tried)) for tree in chain(*side_by_side(_Tried.grown, tried))]
+    if not has_alpha:
+        return Grown(Ensemble.of(trees), None, pairs)
+    unfitted = np.full(len(y), np.nan)
+    unfitted[checked] = np.mean([np.exp(each.scores) for each in tried], axis=0)
+    return Grown(Ensemble.of(trees), unfitted, pairs)
+
+
+class _Tried(NamedTuple):
+    style: dict[str, Any]
+    data: Any
+    rounds: int
+    scores: Floats
+    """The trials' linear predictors for their checking rows, where they are needed."""
+
+    def grown(self) -> list[Tree]:
+        _boost_for([booster := library().Booster(self.style, self.data)], self.rounds)
+        return list(map(_tree_of, booster.model_to_string().split("\nTree=")[1:]))
 
 
 def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> dict[str, Any]:
@@ -136,9 +156,10 @@ def _styles(keys: TreeKeys, settings: dict[str, Any], rows: int) -> list[dict[st
     def style(times: float, **others: Any) -> dict[str, Any]:
         return settings | {"num_leaves": keys.leaves or max(round(times * settings["num_leaves"]), 3)} | others
 
+    larger = style(1.7, min_data_in_leaf=keys.leaf_rows or max(settings["min_data_in_leaf"] // 3, 3))
     smaller = style(0.6, learning_rate=1.5 * settings["learning_rate"], seed=settings["seed"] ^ 1)
     random = style(3, extra_trees=True, feature_fraction_bynode=keys.column_share or 0.8)
-    return [style(1.7), smaller, random] if rows <= _MOST_ROWS_FOR_RANDOM else [style(1.7), smaller]
+    return [larger, smaller, random] if rows <= _MOST_ROWS_FOR_RANDOM else [larger, smaller]
 
 
 def _boost_for(boosters: list[Any], rounds: int) -> None:
@@ -173,14 +194,6 @@ def _best_rounds(trials: list[Any], most: int, patience: float) -> int:
         if rounds > 1.3 * best + patience:
             break
     return best
-
-
-def _held_out_means(trials: list[Any], splits: list[Flags], matrix: Floats, rounds: int) -> Floats:
-    """Per row, from a trial that did not fit it; NaN if all did."""
-    means = np.full(len(matrix), np.nan)
-    for trial, checking in zip(trials, splits, strict=True):
-        means[checking] = trial.predict(matrix[checking], num_iteration=rounds, num_threads=1)
-    return means
 
 
 def _tree_of(text: str) -> Tree:
