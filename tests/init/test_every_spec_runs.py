@@ -124,13 +124,13 @@ def test_tables_of_mixed_shapes_and_spellings(seed):
         assert pd.notna(fit(quickly(spec)).predict("data.csv")).all()
 
 
-@pytest.mark.parametrize(("columns", "curves", "trees"), [(150, True, 2), (200, False, 2), (1_500, False, 1)])
-def test_wide_tables(columns, curves, trees):
+@pytest.mark.parametrize(("columns", "curves"), [(150, True), (200, False), (1_500, False)])
+def test_wide_tables(columns, curves):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(60, columns)).round(2)).add_prefix("a_long_name_of_a_gene_")
     spec = first_specs.start(pd.concat([table, pd.DataFrame({"same": 1, "y": rng.normal(size=60)})], axis=1))
     assert ("curves" in spec.candidates[0].model_extra) == curves
-    assert sum("trees" in entry.model_extra for entry in spec.candidates) == trees
+    assert sum("trees" in entry.model_extra for entry in spec.candidates) == 2
     assert len(prepare(spec, None).complete.columns) == columns
 
 

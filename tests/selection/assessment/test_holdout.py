@@ -97,7 +97,8 @@ def test_an_estimator_is_scored_but_has_no_intervals():
 def test_without_a_holdout_no_selected_coefficient_has_an_interval():
     record = select(listed("y ~ a + b", "y ~ a"), world())
     assert record.holdout is None
-    assert not any(key in record.model_dump_json() for key in ('"p_value"', '"low"'))
+    written = record.model_dump_json().replace('"low":[]', "")  # a curve without a band
+    assert not any(key in written for key in ('"p_value"', '"low"'))
 
 
 def test_in_a_panel_shocks_shared_at_one_time_widen_the_interval_of_a_predictor_of_time():
