@@ -94,7 +94,8 @@ class Ensemble:
         for first in range(0, len(matrix), step := max(_CELLS_AT_ONCE // len(self.roots), _FEWEST_ROWS)):
             values = np.array(matrix[first : first + step], dtype=float, order="C")
             node = leaves = np.repeat(self.roots, len(values)).astype(np.intp)
-            moving, starts = np.arange(len(node)), np.tile(np.arange(0, values.size, values.shape[1]), len(self.roots))
+            moving: Ints = np.arange(len(node))
+            starts = np.tile(np.arange(0, values.size, values.shape[1]), len(self.roots))
             while len(node):
                 for _ in range(_LEVELS_AT_ONCE):
                     goes_left = values.take(starts + column.take(node)) <= threshold.take(node)

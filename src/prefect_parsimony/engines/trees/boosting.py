@@ -63,7 +63,8 @@ def boost(
     """The sum of its leaves is the linear predictor. Classes each have one, and take the trees in turn."""
     if keys.rate or keys.rounds:  # each was set for what the other is in the folds
         budget = TreeBudget()
-    settings = _settings(keys, *matrix.shape, budget) | {"objective": _OBJECTIVES[family], "seed": seed}
+    settings = _settings(keys, len(y), matrix.shape[1], budget)
+    settings |= {"objective": _OBJECTIVES[family], "seed": seed}
     if family == "multinomial":
         settings["num_class"] = int(y.max()) + 1
     if signs is not None and signs.any():

@@ -131,7 +131,7 @@ def fit(model: Model, sample: Sample, *, is_final: bool = False) -> Fitted:
         y, weights = y / sample.exposure, weights * sample.exposure
     weights = weights / weights.mean()
     coding, matrix = Coding.learn(*Design.learn(model.blocks, model.intercept, sample), None if classes else y, weights)
-    budget = TreeBudget.final(*matrix.shape, classes) if is_final else TreeBudget()
+    budget = TreeBudget.final(len(y), matrix.shape[1], classes) if is_final else TreeBudget()
     if classes:
         fitted: Trees = _of_classes(model, sample, coding, matrix, weights, budget)
     else:
