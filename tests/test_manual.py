@@ -20,6 +20,7 @@ PAGES = {
     for page in [*ROOT.glob("*.md"), ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 SCHEMA = json.loads((ROOT / "docs/spec.schema.json").read_text(encoding="utf-8"))
+VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)  # `validate` would check the schema each time
 
 
 def blocks(page, language):
@@ -70,7 +71,7 @@ def test_each_yaml_example_is_part_of_a_valid_spec(page):
     for block in blocks(page, "yaml"):
         spec = {"response": "y", "candidates": [{"formula": "y ~ x"}]} | YAML(typ="safe").load(block)
         assert list(Spec.load(spec).entries())
-        jsonschema.validate(spec, SCHEMA)
+        VALIDATOR.validate(spec)
 
 
 def test_the_schema_takes_a_spec_as_people_write_it_and_no_unknown_key():

@@ -83,12 +83,19 @@ def fitted(name):
     return fit(*job(name))
 
 
-@pytest.fixture
-def lined_up(name):
+@cache
+def study_and_pool(name):
     spec, frame = job(name)
+    study = prepare(Spec.load(spec), frame)
+    return study, score_candidates(study, Runner()).lineup.pools[-1]
+
+
+@pytest.fixture
+def lined_up(name, request):
+    """A study remembers its fits, so a test that patches an engine gets one of its own."""
+    make = study_and_pool.__wrapped__ if "monkeypatch" in request.fixturenames else study_and_pool
     with one_blas_thread():
-        study = prepare(Spec.load(spec), frame)
-        yield study, score_candidates(study, Runner()).lineup.pools[-1]
+        yield make(name)
 
 
 def test_the_r_reference_holds(name):
@@ -156,11 +163,8 @@ def test_a_distribution_gives_the_likelihood_and_holds_its_share_of_the_rows(nam
     if prediction.log_density and model.likelihood and are_independent:
         assert prediction.log_density().sum() == approx(model.likelihood.loglik)
     if prediction.quantile:
-        assert (
-            np.mean(sample.y < prediction.quantile(0.5)) - 0.15
-            < 0.5
-            < np.mean(sample.y <= prediction.quantile(0.5)) + 0.15
-        )
+        median = prediction.quantile(0.5)
+        assert np.mean(sample.y < median) - 0.15 < 0.5 < np.mean(sample.y <= median) + 0.15
 
 
 def test_units_and_the_order_of_columns_change_nothing(name):

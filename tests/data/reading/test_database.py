@@ -138,15 +138,13 @@ def test_an_unusable_address_is_not_repeated(ask, address, cause):
     assert "hunter2" not in str(raised.value)
 
 
-def test_the_url_can_come_from_a_secret_block(sqlite):
+def test_the_url_can_come_from_a_secret_block(sqlite, server):
     from prefect.blocks.system import Secret
-    from prefect.testing.utilities import prefect_test_harness
 
-    with prefect_test_harness(server_startup_timeout=120):
-        Secret(value=sqlite).save("warehouse")
-        assert len(read(None, connection_block="warehouse", query="SELECT site FROM things").frame) == 4
-        with pytest.raises(DataError, match="no Secret block 'absent'"):
-            read(None, connection_block="absent", query="SELECT 1")
+    Secret(value=sqlite).save("things")
+    assert len(read(None, connection_block="things", query="SELECT site FROM things").frame) == 4
+    with pytest.raises(DataError, match="no Secret block 'absent'"):
+        read(None, connection_block="absent", query="SELECT 1")
 
 
 def test_an_interval_counts_in_days_and_an_empty_row_is_left_out(postgres, ask):
