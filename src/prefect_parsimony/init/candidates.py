@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-import yaml
+from ruamel.yaml import YAML
 
 from prefect_parsimony.init import series, survival
 from prefect_parsimony.init.found import Survey
@@ -51,7 +51,7 @@ def candidates(found: Survey, wishes: Wishes) -> Iterator[str]:
     lines = list(_entries(found, wishes))
     yield from lines
     if _trees_compete(found, wishes):
-        names = [own["name"] for own in yaml.safe_load("\n".join(lines)) if "estimator" not in own]
+        names = [own["name"] for own in YAML(typ="safe", pure=True).load("\n".join(lines)) if "estimator" not in own]
         if "forest" in names:  # few rows leave learned shares noisy, and equal ones often do better
             yield "- {name: average, average: [searched, boosted, forest]}"
         yield f"- {{name: stack, average: [{', '.join(names)}], stacking: true}}"

@@ -93,7 +93,8 @@ class Ensemble:
         (column, children, splits), threshold = self._steps, self.nodes.threshold
         for first in range(0, len(matrix), step := max(_CELLS_AT_ONCE // len(self.roots), _FEWEST_ROWS)):
             values = np.array(matrix[first : first + step], dtype=float, order="C")
-            node = leaves = np.repeat(self.roots, len(values)).astype(np.intp)
+            leaves: Ints = np.repeat(self.roots, len(values)).astype(np.intp)
+            node = leaves
             moving: Ints = np.arange(len(node))
             starts = np.tile(np.arange(0, values.size, values.shape[1]), len(self.roots))
             while len(node):
