@@ -112,7 +112,7 @@ def _square_and_tails(ratios: Floats, count: float) -> tuple[float, float | None
         scales = (weights @ squares / weights.sum(axis=1))[:, None].clip(normal / 25)
     constants = -special.betaln(_TAILS / 2, 0.5) - np.log(_TAILS * scales[:, 0]) / 2
     fits = constants - (_TAILS + 1) / 2 * np.log1p(squares / (freedom * scales)).mean(axis=1)
-    if count * (fits[best := fits.argmax()] + np.log(2 * np.pi * np.e * normal) / 2) < _CLEARLY_HEAVY:
+    if count * (fits[best := fits.argmax()] + (np.log(2 * np.pi * normal) + 1) / 2) < _CLEARLY_HEAVY:
         return normal, None
     return float(scales[best, 0] * _widening(_TAILS[best]) ** 2), float(_TAILS[best])
 
