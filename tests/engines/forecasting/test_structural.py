@@ -54,6 +54,18 @@ def test_an_autoregression_is_forecast_as_its_own_equation_would():
     assert sd == approx(np.sqrt(np.cumsum(0.64 ** np.arange(3))), rel=0.2)
 
 
+@pytest.mark.parametrize(("frequency", "steps"), [("D", 100), ("7D", 60), ("h", 200)])
+def test_steady_growth_goes_on(frequency, steps):
+    truth = 100 + 0.4 * np.arange(steps + 10)
+    model = fitted(pd.date_range("2023-01-06", periods=len(truth), freq=frequency), truth + 2 * noise(len(truth)), 10)
+    assert model.forecast().prediction.to_numpy() == approx(truth[-10:], abs=2.5)
+
+
+def test_noise_is_given_no_slope():
+    states = [structural.estimate(noise(80, seed), np.zeros((80, 0)), 7, DAILY, False).state for seed in range(30)]
+    assert not any(state.drift for state in states)
+
+
 def test_hours_have_the_day_and_the_week_and_a_holiday_has_the_hours_of_a_sunday():
     hours = pd.date_range("2023-04-20", "2023-07-08", freq="h", inclusive="left")
     truth = office(hours, hours.normalize().isin(pd.to_datetime(["2023-05-29", "2023-06-19", "2023-07-04"])))

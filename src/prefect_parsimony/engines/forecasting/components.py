@@ -76,6 +76,10 @@ class Spectra:
             variances = above / (expected @ inverse + _PRIOR / equal)
         return np.asarray(variances)
 
+    def deviance(self, values: Floats, variances: Floats) -> float:
+        expected = variances @ self.expected
+        return float(2 * np.sum(np.log(expected) + np.abs(self.transform(values)) ** 2 / expected))
+
     def effects(self, values: Floats, regressors: Floats, variances: Floats) -> Floats:
         """By generalised least squares, under which each frequency counts by the inverse of its variance."""
         weighted = self.transform(np.vstack([values, regressors.T])) / np.sqrt(variances @ self.expected)

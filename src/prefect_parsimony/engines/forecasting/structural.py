@@ -22,6 +22,7 @@ _FEWEST_ROWS = 4
 _SHIFT = 0.1  # of the mean, which is added before logs are taken
 _LASTING = 3  # days, and steps: the least that a new level has lasted
 _CLEAR_SHIFT, _EXPLAINED = 6.0, 0.6  # standard errors, and the share of the errors since
+_CLEAR_SLOPE = 10.0  # of the deviance
 _PRIOR_ERRORS = 10
 _RECENT_ROUNDS = 8
 
@@ -71,7 +72,9 @@ def estimate(
     y = y - regressors[skipped:] @ np.nan_to_num(effects)
     centre, unit = float(np.nanmean(y)), max(float(np.nanstd(y)), 1e-9 * unit_of(y))
     z = seasons.filled((y - centre) / unit, whole)
-    variances = spectra.variances(z)
+    slope, variances = (0.0, spectra.variances(z)) if may_grow else _with_slope(spectra, z)
+    line = slope * np.arange(1 - len(z), 1)
+    z, centre = z - line + line.mean(), centre - unit * line.mean()
     weights, variance = _predictor(variances @ parts.covariances[:, : len(z) + 1])
     for gap in np.flatnonzero(~known[len(z) // 2 :]) + len(z) // 2:
         z[gap] = weights[:gap] @ z[gap - 1 :: -1]
@@ -87,13 +90,14 @@ def estimate(
     spreads, recent = _spreads(np.where(known, np.abs(z - forecasts), np.nan), season if season in cycles else 1)
     sigma = max(unit * recent * np.sqrt(variance), np.sqrt(LEAST_VARIANCE) * unit_of(y))
     polynomial, delays = np.append(1.0, -weights).tolist(), (unit * memory).tolist()
-    state = Structural(float(sigma), polynomial, [1.0], delays, level, 0.0, [0.0], spreads, shift if in_logs else None)
-    mean, sd = state.outward(ForecastMoments(centre + unit * forecasts, np.full(len(z), sigma / recent)))
+    drift, logs = unit * slope, shift if in_logs else None
+    state = Structural(float(sigma), polynomial, [1.0], delays, level, drift, [0.0], spreads, logs)
+    mean, sd = state.outward(ForecastMoments(centre + unit * (line + forecasts), np.full(len(z), sigma / recent)))
     mean = mean + regressors[skipped:] @ np.nan_to_num(effects)
     fitted = ForecastMoments(*np.pad([mean, sd], ((0, 0), (skipped, 0)), constant_values=np.nan))
     state = replace(state, spreads=np.roll(spreads, -len(z)).tolist())
     form = "Structural" + (f"[{', '.join(f'{cycle:.4g}' for cycle in cycles)}]" if cycles else "")
-    k = len(set(parts.names)) + int(np.isfinite(effects).sum())
+    k = len(set(parts.names)) + int(np.isfinite(effects).sum()) + bool(slope)
     return SeriesEstimate(state, fitted, form, k, {}, effects=effects)
 
 
@@ -120,6 +124,19 @@ def _effects(spectra: Spectra, y: Floats, regressors: Floats, season: int) -> Fl
             found = spectra.effects(z, columns, spectra.variances(z - columns @ found))
         effects[kept] = found * unit / scales
     return effects
+
+
+def _with_slope(spectra: Spectra, values: Floats) -> tuple[float, Floats]:
+    """The slope of a straight line, or zero unless it is clear, and the variances of what it leaves.
+
+    A line has the periodogram of a wandering level, which would be forecast to fall back toward its mean.
+    """
+    steps, plain = np.arange(len(values)), spectra.variances(values)
+    slope = float(np.polyfit(steps, values, 1)[0])
+    variances = spectra.variances(values - slope * steps)
+    slope = float(spectra.effects(values, steps[:, None], variances)[0])
+    gain = spectra.deviance(values, plain) - spectra.deviance(values - slope * steps, variances)
+    return (slope, variances) if gain > _CLEAR_SLOPE else (0.0, plain)
 
 
 def _predictor(covariances: Floats) -> tuple[Floats, float]:

@@ -53,8 +53,8 @@ common-support.bases: >-
   The likelihood of {names} is of another kind than that of {others}, so their criteria cannot be ranked together.
   Compare each kind apart, or enter them in one spec, where cross-validation decides between the kinds.
 not-likelihood: >-
-  No AIC or BIC is given for {names}: trees, estimators, penalised fits and weighted fits of events, counts or classes
-  have no likelihood to rank. They compete by cross-validation alone.
+  No AIC or BIC is given for {names}: only a fit by maximum likelihood has them, and weighted events, counts and classes
+  have no likelihood. They compete by cross-validation alone.
 not-likelihood.fit: >-
   {names} cannot be ranked: a penalised, robust or quasi-likelihood fit, or a weighted fit of events or counts, has no
   true likelihood, so no AIC or BIC. Leave it out, or enter it in a spec, where it competes by cross-validation.
