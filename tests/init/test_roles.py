@@ -212,8 +212,8 @@ def test_a_long_tail_enters_by_its_root_only_if_that_follows_the_response_better
     assert start({"x": x, "y": effect(x) + rng.normal(size=800)}).candidates[0].formula == f"y ~ {term}"
 
 
-@pytest.mark.parametrize(("options", "holdout"), [((), 0.75), (("--time", "t"), None)])
-def test_a_very_long_table_is_chosen_on_a_part_unless_it_is_in_time(rng, monkeypatch, options, holdout):
-    monkeypatch.setattr("prefect_parsimony.init.candidates._ROWS_TO_CHOOSE", 200)
-    table = {"x": rng.normal(size=800), "t": rng.integers(50, size=800), "y": rng.normal(size=800)}
-    assert start(table, *options).holdout == holdout
+@pytest.mark.parametrize("options", [(), ("--time", "t")])
+def test_a_very_long_table_is_chosen_on_a_part(rng, monkeypatch, options):
+    monkeypatch.setattr("prefect_parsimony.init.candidates._ROWS_TO_CHOOSE", 1_000)
+    table = {"x": rng.normal(size=1_200), "t": rng.integers(50, size=1_200), "y": rng.normal(size=1_200)}
+    assert start(table, *options).cv.most_rows == 1_000

@@ -153,7 +153,7 @@ def test_scoring_from_the_report_gives_what_predict_gives_under_a_holdout(keys, 
     model = fit(listed({"formula": "y ~ a + b + c", **keys}, holdout=0.4, data=data), frame)
     page = page_of(model.record)
     assert special.expit(scored_from(printed(page), frame)) == approx(np.asarray(model.predict(frame)), abs=1e-3)
-    assert "all 300 rows, the holdout included" in words(page.select_one("figure.deployed"))
+    assert "all 300 rows, including those that took no part in the choice" in words(page.select_one("figure.deployed"))
     if keys.get("search"):
         assert "held-out rows alone, which predictions do not use" in words(page.select_one("#model"))
 

@@ -26,12 +26,13 @@ def show_workload(spec: Spec, data: str | None) -> None:
 
 def _show_study(study: Study) -> None:
     work = workload(study)
+    spare = f", and {study.rows.spare:,} more in the final fit" if study.rows.spare else ""
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
     candidates = [f"{work.candidates:,}"] if work.candidates else []
     if work.open_searches:
         candidates.append(f"what searches, paths and averages give (entries: {work.open_searches:,})")
     facts = {
-        "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
+        "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}{spare}",
         "Candidates": ", and ".join(candidates),
         "Cross-validation": f"{work.scheme}, {work.folds:,} folds x {work.repeats}, by {work.loss}",
     }

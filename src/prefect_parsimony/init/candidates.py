@@ -78,6 +78,8 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     if found.rows >= _FEWEST_ROWS_FOR_TREES and not found.series:
         keys += [f"folds: {count}"] if (count := _fold_count(found)) else []
         keys.append(f"repeats: {1 if found.rows > 1_000 else 2 if found.rows > 400 else 3}")
+    if found.rows > _ROWS_TO_CHOOSE and not found.series:  # more hardly change the choice
+        keys.append(f"most_rows: {_ROWS_TO_CHOOSE}")
     if found.together:
         keys.append(f"together: {as_json(found.together)}")
     if _chooses_a_distribution(found, wishes):
@@ -87,14 +89,6 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
     if "gaussian" in found.guess.families and {"tweedie", "quasi_binomial"} & set(found.guess.families):
         keys.append("loss: squared_error")
     return [f"cv: {{{', '.join(keys)}}}"] if keys else []
-
-
-def holdout(found: Survey) -> list[str]:
-    """Past some size more rows hardly change the choice. In time, a holdout would leave it only the oldest."""
-    if found.rows < 1.5 * _ROWS_TO_CHOOSE or {"time", "by"} & set(found.roles):
-        return []
-    share = min(1 - _ROWS_TO_CHOOSE / found.rows, 0.99)
-    return [f"holdout: {share:.2f}  # the other rows are enough to choose; the stored model is fitted on all"]
 
 
 def _fold_count(found: Survey) -> int | None:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from prefect_parsimony.init.candidates import Wishes, candidates, folds, holdout
+from prefect_parsimony.init.candidates import Wishes, candidates, folds
 from prefect_parsimony.init.found import Survey
 from prefect_parsimony.init.yaml_text import as_json, printable, scalar
 from prefect_parsimony.schema.labels import spelled
@@ -113,7 +113,6 @@ def spec_text(found: Survey, source: dict[str, str], options: DataSpec, wishes: 
     if wishes.monotone:
         lines.append(f"monotone: {as_json(wishes.monotone)}  # holds at any value, in whatever is chosen")
     lines += ["candidates:", *(f"  {line}" for line in candidates(found, wishes)), *folds(found, wishes)]
-    lines += holdout(found)
     left_out = sorted(found.left_out.items(), key=lambda pair: pair[0] not in found.giveaways)
     lines += [f"# Left out: {printable(name)}, because {printable(why)}." for name, why in left_out[:_MOST_COMMENTS]]
     if len(left_out) > _MOST_COMMENTS:

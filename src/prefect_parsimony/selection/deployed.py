@@ -11,8 +11,8 @@ from prefect_parsimony.selection.study import Study
 
 
 def deployed_fit(study: Study, model: Model) -> tuple[Fitted, Sample]:
-    """The holdout has done its job by now, and joins the other rows if the model can take it. Raises `Failure`."""
-    if study.holdout is not None:
+    """The holdout and any spare rows join those that chose, if the model can take them. Raises `Failure`."""
+    if study.holdout is not None or study.rows.spare:
         with suppress(Failure):
             require_directions(model, study.complete)
             return model.engine.final_fit(model, study.complete), study.complete

@@ -9,6 +9,7 @@ import pandas as pd
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds, unit_of
+from prefect_parsimony.evaluation.resampling.subsampling import rarest_outcome
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.study import Study
@@ -19,20 +20,15 @@ _MOST_SPREAD = 0.15  # the standard deviation of a fold's loss, as a share of th
 
 
 def is_large(study: Study) -> bool:
-    """Whether one of `SPLIT_FOLDS` folds tests so many rows, groups and rare outcomes that it may stand for all.
-
-    Folds in time, and those of a column, differ by more than chance.
-    """
+    """Whether one of `SPLIT_FOLDS` folds tests so many rows, groups and rare outcomes that chance matters little."""
     sample = study.sample
-    if before_format(3) or len(sample) < _MANY_ROWS or study.folds.scheme not in ("kfold", "stratified", "group"):
+    if before_format(3) or len(sample) < _MANY_ROWS or sample.context or study.folds.scheme in ("column", "loo"):
         return False
     weights = sample.prior_weights
     if sample.group is not None:
         weights = np.bincount(pd.factorize(sample.group)[0], weights).astype(float)
     effective = weights.sum() ** 2 / (weights**2).sum()
-    if (sizes := sample.target.stratum_sizes(sample)) is None:  # amounts may be nearly all zero
-        sizes = len(sample) - np.unique(sample.observed, return_counts=True)[1]
-    return bool(effective >= _MANY_GROUPS and sizes.min() >= _MANY_OUTCOMES)
+    return bool(effective >= _MANY_GROUPS and rarest_outcome(sample) >= _MANY_OUTCOMES)
 
 
 def folds_agree(study: Study, mean: float, se: float) -> bool:

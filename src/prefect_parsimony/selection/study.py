@@ -39,7 +39,7 @@ class Study(Preamble):
     """The rows that take part in the choice."""
     holdout: Sample | None
     complete: Sample
-    """All usable rows, the held-out ones included."""
+    """All usable rows, the held-out and spare ones included."""
     folds: Folds
     loss: Loss
     searches: tuple[CandidateSearch, ...]

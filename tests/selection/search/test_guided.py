@@ -274,3 +274,15 @@ def test_it_offers_a_model_in_force_with_an_interaction_only_if_it_could_propose
     assert study_of(together(), PROPOSING).searches[0].offer(model).model(0).identity == model.identity
     for entry in (GUIDED, PROPOSING | {"max_terms": 3}, PROPOSING | {"exclusive": [["x2", "x3"]]}):
         assert study_of(together(), entry).searches[0].offer(model) is None
+
+
+@pytest.mark.parametrize(
+    ("entry", "goal", "is_part"),
+    [({"interactions": True}, "predict", True), ({"interactions": True}, "explain", False), ({}, "predict", False)],
+)
+def test_a_long_table_is_searched_for_interactions_on_a_part_unless_it_is_to_be_explained(entry, goal, is_part):
+    frame = table(25_000)[["x", "z", "v", "y"]].assign(y=lambda rows: rows.y + rows.x * rows.z)
+    study, pool = explored(frame, GUIDED | entry, goal=goal)
+    assert ("guided.part" in notes(pool), "guided.proved" in notes(pool)) == (is_part, not is_part)
+    assert ("x + z + x:z" if entry else "x + z") in names(pool)
+    assert study.evaluator.score(pool).bases[0].rows == 25_000

@@ -7,6 +7,23 @@ from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.resampling.splitting import quantile_bins
 
+_ENOUGH_OUTCOMES, _ENOUGH_GROUPS = 2_000, 1_000
+
+
+def rarest_outcome(sample: Sample) -> int:
+    """The rows of the smallest class or, as amounts may be nearly all zero, those without the commonest value."""
+    if (sizes := sample.target.stratum_sizes(sample)) is None:
+        sizes = len(sample) - np.unique(sample.observed, return_counts=True)[1]
+    return int(sizes.min())
+
+
+def at_most(sample: Sample, rows: int, generator: np.random.Generator) -> Sample:
+    """About so many random rows, or more if an outcome would be too rare. Many groups are drawn whole."""
+    if len(sample) <= rows or (share := max(rows / len(sample), _ENOUGH_OUTCOMES / (rarest_outcome(sample) or 1))) >= 1:
+        return sample
+    has_many_groups = sample.group is not None and share * len(pd.unique(sample.group)) >= _ENOUGH_GROUPS
+    return sample.take(draw(sample, "groups" if has_many_groups else "rows", share, generator))
+
 
 def draw(sample: Sample, unit: str, share: float, generator: np.random.Generator, *, binned: bool = False) -> Flags:
     """About `share` of the groups, or of the rows within each class, without replacement."""

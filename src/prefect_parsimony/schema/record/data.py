@@ -59,6 +59,8 @@ class Rows(Part):
     read: int
     used: int
     held_out: int = 0
+    spare: int = 0
+    """Beyond `cv.most_rows`. They take part only in the final fit."""
     lost: list[LostRows] = []
 
 

@@ -48,6 +48,8 @@ class CvSpec(Section):
     """Distinct times per test block. By default the blocks cover the later half."""
     gap: int = Field(0, ge=0)
     """Distinct times left out before each test block, and before the holdout."""
+    most_rows: int | None = Field(None, ge=1_000)
+    """About how many random rows make the choice, or more if an outcome is rare. The model is then fitted on all."""
     loss: str | None = Field(None, json_schema_extra=_with_losses)
     """By default log loss for events and classes, Poisson deviance for counts, Brier for times, else squared error."""
 

@@ -86,8 +86,11 @@ def plan_searches(study: Study, board: Scoreboard) -> list[SearchInFold]:
             model, leader = board.lineup.model(pick), _leader(board, own)
             smaller = board.lineup.model(leader) if board.size[leader] < board.size[pick] else None
             trails = board.cv_mean[leader] - np.nanmin(board.cv_mean) > _FAR_BEHIND * board.cv_se[leader]
-            one_suffices = is_large(study) and (trails or folds_agree(study, board.cv_mean[pick], board.cv_se[pick]))
-            folds = range(1 if one_suffices else min(study.folds.count, SPLIT_FOLDS))
+            folds = range(min(study.folds.count, SPLIT_FOLDS))
+            if is_large(study) and study.folds.train_before is not None:  # only the last trains on nearly all rows
+                folds = folds[-1:]
+            elif is_large(study) and (trails or folds_agree(study, board.cv_mean[pick], board.cv_se[pick])):
+                folds = folds[:1]
             plans += [SearchInFold(position, model, smaller, board.size[leader], fold) for fold in folds]
     return plans
 

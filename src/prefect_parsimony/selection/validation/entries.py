@@ -46,6 +46,7 @@ class Entry:
     spec: CandidateSpec
     model: Model
     rules: RulesSpec
+    goal: str
 
     @property
     def label(self) -> str:
@@ -99,7 +100,7 @@ def resolve(spec: Spec, table: Table, target: Target, timeline: Timeline | None)
                     )
             formulas = tuple(on_the_calendar(expand(formula, dot), spec, table, timeline) for formula in entry.formulas)
             model = _model(Definition(spec, position, entry, target, formulas, labels, table.frame))
-            entries.append(Entry(position, entry, model, spec.rules))
+            entries.append(Entry(position, entry, model, spec.rules, spec.goal))
         if (terms := terms + len(entries[-1].model.blocks)) > limits.SPEC_TERMS:
             raise too_many
     repeated = Counter(entry.model.name for entry in entries if not entry.spec.search)
@@ -248,5 +249,5 @@ def _search_for(entry: Entry) -> CandidateSearch | None:
     if keys.search == "subsets":
         return Fixed(Pool(model, space.subsets(), search="subsets"))
     if keys.search == "guided":
-        return Guided(space, keys, entry.rules)
+        return Guided(space, keys, entry.rules, entry.goal)
     return Stepwise(space, keys.search, keys.by or "aic")

@@ -9,7 +9,7 @@ from prefect_parsimony.evaluation.losses.base import Loss
 from prefect_parsimony.evaluation.losses.log_score import LogScore
 from prefect_parsimony.evaluation.losses.registry import loss_named, suitable_losses
 from prefect_parsimony.evaluation.resampling.splitting import choose_scheme, make_folds, unit_of
-from prefect_parsimony.evaluation.resampling.subsampling import draw, stretch
+from prefect_parsimony.evaluation.resampling.subsampling import at_most, draw, stretch
 from prefect_parsimony.schema.errors import SpecError
 from prefect_parsimony.schema.spec import Spec
 from prefect_parsimony.selection.validation.entries import Entry
@@ -35,6 +35,12 @@ def set_aside(spec: Spec, sample: Sample) -> tuple[Sample, Sample | None]:
         raise SpecError(f"holdout: {spec.holdout} leaves {(~barred).sum()} rows to choose on. Lower it.")
     kept, rest = sample.take(~barred), sample.take(held)
     return kept, rest if kept.step is None or spec.cv.gap else rest.seen_from(int(kept.step[-1]))
+
+
+def to_choose_on(spec: Spec, sample: Sample) -> Sample:
+    if spec.cv.most_rows and sample.context:
+        raise SpecError("cv.most_rows: a forecast needs every step of its series. Leave the key out.")
+    return at_most(sample, spec.cv.most_rows or len(sample), np.random.default_rng([spec.cv.seed, 4]))
 
 
 def choose_loss(spec: Spec, entries: list[Entry], sample: Sample) -> Loss:

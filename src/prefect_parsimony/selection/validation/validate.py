@@ -18,7 +18,7 @@ from prefect_parsimony.selection.validation.directions import with_directions
 from prefect_parsimony.selection.validation.entries import Entry, check_width, demands_of, gather, resolve
 from prefect_parsimony.selection.validation.outcome import refuse
 from prefect_parsimony.selection.validation.overlapping_gaps import without_separating_marks
-from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, check_costs, choose_loss, set_aside
+from prefect_parsimony.selection.validation.plan import FEWEST_ROWS, check_costs, choose_loss, set_aside, to_choose_on
 from prefect_parsimony.selection.validation.rows import AllRows
 from prefect_parsimony.selection.validation.series_rows import in_time
 from prefect_parsimony.selection.validation.structure import inspect_structure
@@ -88,10 +88,11 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
     check_costs(spec, complete)
     complete = with_ties(spec, table, complete)
     sample, holdout = set_aside(spec, complete)
-    entries = without_separating_marks(entries, sample)
-    held_out = len(holdout) if holdout else 0
-    if between := len(complete) - len(sample) - held_out:
+    held_out, usable = len(holdout) if holdout else 0, len(sample)
+    if between := len(complete) - usable - held_out:
         lost.append(LostRows(column=str(spec.data.time), cause="holdout_gap", count=between, first=between))
+    sample = to_choose_on(spec, sample)
+    entries = without_separating_marks(entries, sample)
     loss = choose_loss(spec, entries, sample)
     folds = make_folds(choose_scheme(spec.cv, spec.goal, sample), spec.cv, sample)
     sample = series.with_tested_steps(sample, folds)
@@ -108,7 +109,8 @@ def validate(spec: Spec, table: Table, schema: Any = None, *, is_number: bool = 
             tuple(b for b in _readable_blocks(entries, table) if not b.grouping), complete
         )
         checked.add("filled")
-    known = vars(so_far(Rows(read=len(frame), used=len(sample), held_out=held_out, lost=lost)))
+    rows = Rows(read=len(frame), used=len(sample), held_out=held_out, spare=usable - len(sample), lost=lost)
+    known = vars(so_far(rows))
     known["response"] = coded.target.described(sample)
     searches = gather(with_directions(spec, table, coded.target, entries))
     free_searches = gather(entries) if spec.monotone else ()

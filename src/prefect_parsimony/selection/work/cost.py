@@ -28,7 +28,7 @@ SCREENING_BUDGET = 25_600  # candidates times folds
 ASSESSMENT_BUDGET = 30_000
 # Outer folds and half-samples, from the fullest assessment to the least that is ever run.
 _LEVELS = ((10, 50), (10, 25), (10, 10), (5, 10), (3, 5))
-_FEWEST_INNER_FOLDS, _INNER_FOLDS_OF_A_SPLIT = 5, 3
+_FEWEST_INNER_FOLDS, _INNER_FOLDS_OF_MANY_ROWS = 5, 3
 _MOST_FOR_HALVES = 100_000  # five say too little to be worth more
 _MOST_ORIGINS = 30
 _OVERHEAD = 20
@@ -143,9 +143,10 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED
     shares_fits = study.folds.origins is not None
 
     def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None, *, lean: bool = False) -> Effort:
-        if is_one_split := lean and is_large(study):
+        if large := lean and is_large(study):
+            inner = _INNER_FOLDS_OF_MANY_ROWS if study.folds.count > _INNER_FOLDS_OF_MANY_ROWS else None
+        if is_one_split := large and study.folds.train_before is None:  # stretches of time differ by more than chance
             outer = min(SPLIT_FOLDS, study.folds.count)
-            inner = _INNER_FOLDS_OF_A_SPLIT if study.folds.count > _INNER_FOLDS_OF_A_SPLIT else None
         left_out = spared if lean else NONE_SPARED
         halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out.halves)]
         of_halves = halves * _cost_of_choosing(study, halved, 0.5, repeats, inner)

@@ -6,9 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from prefect_parsimony.data.arrays import Flags
+from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.engines.pool import Pool
 from prefect_parsimony.engines.search import CandidateSearch, PoolEvaluator, member_for
+from prefect_parsimony.evaluation.resampling.subsampling import at_most
+from prefect_parsimony.schema.formats import before_format
+from prefect_parsimony.schema.messages import statement
 from prefect_parsimony.schema.spec import CandidateSpec
 from prefect_parsimony.schema.spec.job import RulesSpec
 from prefect_parsimony.selection import criteria
@@ -20,6 +24,7 @@ from prefect_parsimony.selection.search.space import Space
 
 _FINALISTS_GUESSED, _TERMS_GUESSED, _FITS_GUESSED, _COST_GUESSED = 6, 15, 20, 40
 _MOST_NEIGHBOURS = 20
+_MOST_ROWS = 20_000
 _MARGIN = 1.0  # for the error of an estimate
 
 
@@ -28,6 +33,7 @@ class Guided(CandidateSearch):
     space: Space
     entry: CandidateSpec
     rules: RulesSpec
+    goal: str
 
     @property
     def whole(self) -> Model:
@@ -39,11 +45,22 @@ class Guided(CandidateSearch):
 
     def explore(self, evaluator: PoolEvaluator) -> Pool:
         """The finalists. The terms of their pool are the search's own, followed by any that it proposed."""
-        pool = Exploration(self.space, self.entry, self.rules, evaluator).pool()
+        seen = self._rows_to_search(evaluator.sample)
+        pool = Exploration(self.space, self.entry, self.rules, replace(evaluator, sample=seen)).pool()
+        if seen is not evaluator.sample:
+            part = statement("guided.part", rows=len(seen), total=len(evaluator.sample))
+            pool = replace(pool, notes=(*(note for note in pool.notes if note.key != "guided.proved"), part))
         if not self.whole.directions:
             return pool
         members = within_directions(Space.of(pool.whole, self.entry), pool.members, evaluator.sample)
         return replace(pool, members=members, notes=())  # what it proved was of the free models
+
+    def _rows_to_search(self, sample: Sample) -> Sample:
+        """On more rows, bends and interactions that help no prediction are significant, and fill the model."""
+        is_flexible = self.entry.interactions or self.space.curves.any()
+        if self.goal == "explain" or not is_flexible or before_format(3):
+            return sample
+        return at_most(sample, _MOST_ROWS, np.random.default_rng([self.whole.seed, 7]))
 
     def guess(self) -> Pool:
         terms = len(self.whole.blocks)

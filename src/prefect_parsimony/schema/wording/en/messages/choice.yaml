@@ -33,6 +33,9 @@ guided.searched.not-least-squares: >-
 guided.searched.stand-in: >-
   For “{name}”, the {terms:,} terms were only searched, with a simpler curve in the place of each smooth. The listed
   models were then fitted exactly. A better subset may exist.
+guided.part: >-
+  The search saw {rows:,} rows, drawn at random from the {total:,}. The listed models were then fitted to all. A term
+  too weak to show in the fewer rows may be missing.
 guided.extended: >-
   With {terms:,} terms and only {rows:,} rows, the plain criteria would favour models that fit noise. The search went by
   the extended BIC, which charges for the number of terms to choose from.

@@ -77,6 +77,8 @@ data.where_rows_went: Where the rows went
 data.affected: Rows affected
 data.read: Read
 data.held_out: Set aside as the holdout
+data.spare: Kept for the final fit
+data.spare_rows: The final fit has {count:more row|more rows}.
 data.used.selected: Used by every candidate
 data.used.refused: Left
 data.counted_once: A row can be affected more than once. The last column counts it once, under its first cause.

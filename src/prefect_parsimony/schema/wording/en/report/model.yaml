@@ -155,7 +155,7 @@ model.caption.not_in_force: <b>Predictions do not use these estimates,</b> since
 model.caption.without_holdout: >-
   <b>Predictions do not use these estimates,</b> which leave the holdout out. Those in use are in the run’s
   <code>model.json</code>.
-model.caption.with_holdout: They come from all {count} rows, the holdout included.
+model.caption.with_holdout: They come from all {count} rows, including those that took no part in the choice.
 model.errors.robust: The standard errors allow for uneven spread.
 model.errors.clustered: The standard errors are clustered by group.
 model.errors.serial: The standard errors allow for correlation over time.

@@ -8,6 +8,7 @@ front.no_data.spec: Not read
 front.rows: Rows
 front.rows_selected: "{used} used of {read}"
 front.held_out: "{count} held out"
+front.spare: "{count} more in the final fit"
 front.rows_refused: "{read} read"
 front.owner: Owner
 front.run: Run

@@ -61,6 +61,8 @@ data.where_rows_went: 各行的去向
 data.affected: 涉及行数
 data.read: 读入
 data.held_out: 作为留出数据
+data.spare: 留作最终拟合
+data.spare_rows: 最终拟合另外使用了 {count} 行。
 data.used.selected: 所有候选模型共同使用
 data.used.refused: 剩余
 data.counted_once: 同一行可能涉及多个原因。最后一列只按其第一个原因计一次。

@@ -118,7 +118,7 @@ model.caption.serving: <b>预测所用的估计值，</b>即“{serving}”的�
 model.caption.deployed: <b>预测所用的估计值。</b>
 model.caption.not_in_force: <b>预测不使用这些估计值，</b>因为这一拟合未投入使用。
 model.caption.without_holdout: <b>预测不使用这些估计值，</b>它们不含留出数据。实际使用的估计值见该次运行的 <code>model.json</code>。
-model.caption.with_holdout: 它们来自全部 {count} 行，包括留出数据。
+model.caption.with_holdout: 它们来自全部 {count} 行，包括未参与选择的行。
 model.errors.robust: 标准误已考虑方差不齐。
 model.errors.clustered: 标准误按组聚类。
 model.errors.serial: 标准误已考虑时间上的相关。

@@ -8,6 +8,7 @@ front.no_data.spec: 未读取
 front.rows: 行数
 front.rows_selected: 读入 {read}，使用 {used}
 front.held_out: 留出 {count}
+front.spare: 另有 {count} 行用于最终拟合
 front.rows_refused: 读入 {read}
 front.owner: 负责人
 front.run: 运行
