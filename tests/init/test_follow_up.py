@@ -64,3 +64,14 @@ def test_a_time_beside_a_status_is_pointed_out(response, capsys):
 def test_what_a_run_would_refuse_is_said_at_once(changes, words):
     with pytest.raises(DataError, match=words):
         first_spec(TABLE.assign(**changes))
+
+
+def test_another_event_that_is_blank_where_it_did_not_come_is_left_out():
+    came = TABLE.b > 0.5
+    other = {
+        "relapse": (TABLE.time * (TABLE.index % 9 + 1) / 10).where(came),
+        "site": pd.Series(["bone", "lung", "skin"] * 100).where(came),
+    }
+    honest = {"dose": TABLE.time.sample(frac=1, random_state=0).set_axis(TABLE.index).where(TABLE.index % 2 == 0)}
+    spec = first_spec(TABLE.drop(columns="b").assign(**other, **honest))
+    assert spec.candidates[0].formula == "time ~ a + dose"

@@ -13,6 +13,7 @@ _LINKED = 0.9
 _FEWEST_TIMES, _MOST_CLOCKS = 10, 30
 _EXACT = 0.995  # a correlation, which allows for rounding
 _TOGETHER = 0.2
+_PAST_BY_CHANCE = 10  # rows; that none is past its time then has a chance of about exp(-10)
 
 
 def find_start(numbers: pd.DataFrame, time: Floats, status: Floats) -> str | None:
@@ -47,12 +48,15 @@ def find_later_columns(frame: pd.DataFrame, time: Floats) -> list[Giveaway]:
         name: values for name, values in numbers.items() if len(np.unique(values[~np.isnan(values)])) >= _FEWEST_TIMES
     }
     signs = {name: "computed" for name, values in many.items() if abs(_correlation(values, time)) > _EXACT}
-    # The time to another event is this very time wherever neither event came.
-    others = {name: values for name, values in many.items() if name not in signs and _ends_together(values, time)}
-    signs |= dict.fromkeys(others, "other-event")
+    # Wherever another event did not come, the time to it is this very time, or is blank.
+    others = {name: values for name, values in many.items() if name not in signs}
+    came = {name: values != time for name, values in others.items() if _ends_together(values, time)}
+    came |= {name: ~np.isnan(values) for name, values in others.items() if _is_noted_within(values, time)}
+    signs |= dict.fromkeys(came, "other-event")
     for name, column in frame.items():
         codes, distinct = pd.factorize(column)
-        if len(distinct) == 2 and any(_says_the_same(codes, values != time) for values in others.values()):
+        marks = [codes, (codes >= 0).astype(int)] if len(distinct) == 2 else [(codes >= 0).astype(int)]
+        if any(_says_the_same(mark, rows) for mark in marks for rows in came.values()):
             signs[str(name)] = "other-event"
     # Of a start and an end, the end tells the time.
     clocks = [name for name in many if name not in signs][:_MOST_CLOCKS]
@@ -84,8 +88,16 @@ def _ends_together(values: Floats, time: Floats) -> bool:
     return bool(np.mean(values == time) > _TOGETHER + 2 * np.mean(values == shuffled))
 
 
-def _says_the_same(codes: Ints, differs: Flags) -> bool:
-    """Whether a column of two values marks the rows whose two times differ, but for a few."""
+def _is_noted_within(values: Floats, time: Floats) -> bool:
+    """Often blank, and never past its row's time, although it is often past that of another row."""
+    known = ~np.isnan(values)
+    if known.mean() > 1 - _TOGETHER or (values > time).any():
+        return False
+    return bool(np.searchsorted(np.sort(time[known]), values[known]).mean() > _PAST_BY_CHANCE)
+
+
+def _says_the_same(codes: Ints, came: Flags) -> bool:
+    """Whether codes of two values mark the rows that had the other event, but for a few."""
     known = codes >= 0
-    wrong = np.mean((codes > 0)[known] != differs[known])
-    return bool(min(wrong, 1 - wrong) < 0.4 * min(differs.mean(), 1 - differs.mean()))
+    wrong = np.mean((codes > 0)[known] != came[known])
+    return bool(min(wrong, 1 - wrong) < 0.4 * min(came.mean(), 1 - came.mean()))
