@@ -73,3 +73,13 @@ def test_the_parts_of_a_total_and_a_price_per_unit(rng):
     assert signs({"a": a, "b": b}, a + b) == {"a": "sum", "b": "sum"}
     price = (a * rng.uniform(2_000, 5_000, 300)).round(-2)
     assert signs({"area": a, "per metre": (price / a).round(2)}, price) == {"per metre": "ratio"}
+
+
+@pytest.mark.parametrize(("whole", "decimals"), [(1, 3), (100, 1)])
+def test_the_numerator_of_a_share(rng, whole, decimals):
+    eligible = rng.integers(50, 5_000, 300).astype(float)
+    members = (eligible * rng.uniform(0.1, 1.5, 300).clip(0, 1)).round()
+    members[:3] = 0
+    columns, share = {"members": members, "eligible": eligible}, whole * members / eligible
+    assert signs(columns, share.round(decimals)) == {"members": "ratio"}
+    assert signs(columns, (share * rng.lognormal(0, 0.02, 300)).round(decimals)) == {}

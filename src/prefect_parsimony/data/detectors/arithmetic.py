@@ -74,7 +74,7 @@ def _bands_abut(ordered: Floats, cuts: np.ndarray) -> bool:
 
 
 def find_identities(evidence: Evidence) -> dict[str, str]:
-    """By column, `sum` for a term of a sum that is the response, and `ratio` for the response per another column."""
+    """By column, `sum` for a term of a sum that is the response, and `ratio` for the response per or times another."""
     y = evidence.response.values
     numbers = [each for each in evidence.variables if each.kind == "number" and each.known.mean() > 0.9]
     if len(numbers) < 2 or len(evidence.response.distinct) < _MANY_VALUES:
@@ -90,18 +90,28 @@ def find_identities(evidence: Evidence) -> dict[str, str]:
     if np.abs(signs).max() == 1 < np.count_nonzero(signs) and _is_rounding(y - table @ signs, rounding, y):
         # What is subtracted, as a cost is from a total, may well be known beforehand.
         return {each.name: "sum" for each, sign in zip(numbers, signs, strict=True) if sign > 0}
-    positive = np.flatnonzero((table > 0).all(axis=0))
-    if y.min() <= 0 or len(positive) < 2:
+    if y.min() < 0 or (y > 0).sum() < max(2 * len(numbers), FEWEST_ROWS):
         return {}
+    return {numbers[place].name: "ratio" for place in _ratios(table[y > 0], y[y > 0])}
+
+
+def _ratios(table: Floats, y: Floats) -> list[int]:
+    """The columns that were computed from the response and one other, or else the numerator of the response."""
+    positive = np.flatnonzero((table > 0).all(axis=0))
+    if len(positive) < 2:
+        return []
     powers = _whole_coefficients(np.log(table[:, positive]), np.log(y))
     if np.count_nonzero(powers) != 2 or np.abs(powers).max() > 1:
-        return {}
+        return []
     left = y / np.prod(table[:, positive] ** powers, axis=1)
-    return {
-        numbers[place].name: "ratio"
+    left /= 10 ** np.round(np.log10(np.median(left)))  # as in per cent
+    computed = [
+        int(place)
         for place, power in zip(positive, powers, strict=True)
         if power and _was_computed(table[:, place], table[:, place] * left**power)
-    }
+    ]
+    is_quotient = not powers.sum() and _is_rounding(y - y / left, _resolution(y) / 2, y)
+    return computed or ([int(positive[powers.argmax()])] if is_quotient else [])
 
 
 def _whole_coefficients(table: Floats, y: Floats) -> Floats:
