@@ -43,6 +43,12 @@ def test_an_effect_that_fades_is_found_and_a_steady_one_is_not():
     assert found == [False, True]
 
 
+def test_a_penalty_does_not_change_the_test_of_proportional_hazards():
+    entries = ("time ~ a + b", {"formula": "time ~ a + b", "penalty": "ridge", "lambda": 1.0})
+    plain, shrunk = (select(spec_of(entry), cohort(200)).model.diagnostics.hazards for entry in entries)
+    assert [each.statistic for each in shrunk] == approx([each.statistic for each in plain], rel=1e-4)
+
+
 def test_the_standard_errors_are_r_s():
     assert fitted(STRATIFIED).standard_errors() == approx([0.100558032, 0.2602589309, 0.2633017708], rel=1e-6)
     weibull = [0.1169037452, 0.06384331738, 0.1676532384, 0.1797938301]

@@ -11,7 +11,9 @@ from prefect_parsimony.data.targets.censored import curve_of
 from prefect_parsimony.engines.examination import Checklist
 from prefect_parsimony.engines.survival.families import CoxFamily
 from prefect_parsimony.engines.survival.likelihoods import PartialLikelihood
+from prefect_parsimony.engines.survival.newton import maximum
 from prefect_parsimony.engines.survival.predictors import RiskPredictor
+from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.messages import finding, listing
 from prefect_parsimony.schema.record.survival import HazardTest
 
@@ -21,12 +23,19 @@ _EVENTS_PER_COLUMN = 3
 
 
 def check(checks: Checklist, family: CoxFamily, likelihood: PartialLikelihood, fit: RiskPredictor) -> None:
-    """`likelihood` has the fit's kept columns. A change counts if one term shows it at that level over all terms."""
+    """`likelihood` has the fit's kept columns. A change counts if one term shows it at that level over all terms.
+
+    A score test holds only at the maximum, so a penalised fit's columns are fitted again without the penalty.
+    """
     sets = family.sets
     if not np.ptp(sets.times) or family.events < _EVENTS_PER_COLUMN * len(fit.kept):
         return
+    try:
+        coefficients = maximum(likelihood, family.events).parameters
+    except Failure:
+        return
     clock = curve_of(family.sample).risks(np.nextafter(sets.times, -np.inf))
-    gradient, information = _added(likelihood, fit.coefficients, clock - clock.mean())
+    gradient, information = _added(likelihood, coefficients, clock - clock.mean())
 
     def test(term: str | None, columns: Ints) -> HazardTest:
         step, _, freedom, _ = np.linalg.lstsq(information[np.ix_(columns, columns)], gradient[columns], rcond=1e-10)
