@@ -29,6 +29,11 @@ def test_with_an_exposure_the_rate_is_capped():
     assert predicted[2] == pytest.approx(10 * 1.25 * TABLE.y.max())
 
 
+def test_without_exposure_nothing_is_predicted_and_nothing_is_capped():
+    found = fit(CAPPED | {"exposure": "years"}, TABLE).score(NEW[:1].assign(years=0.0), 0.9)
+    assert found.loc[0, ["prediction", "low", "high", "capped"]].tolist() == [0, 0, 0, False]
+
+
 def test_a_positive_response_gets_no_negative_prediction():
     prices = TABLE.assign(y=1 + 10 * X)
     model = fit(

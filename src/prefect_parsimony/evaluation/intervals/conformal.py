@@ -152,6 +152,8 @@ def interval(calibration: Calibration, predicted: Floats, level: float, rows: Sa
         low[known], high[known] = np.array(_interval(own, predicted[known] * sizes, level, rows.take(known))) / sizes
     if most := calibration.most:  # a prediction beyond it takes the response for no share, and keeps its interval
         low, high = (np.where(predicted > most, end, np.minimum(end, most)) for end in (low, high))
+    if rows.exposure is not None:  # nothing happens without exposure
+        low, high = (np.where(rows.exposure == 0, predicted, end) for end in (low, high))
     return low, high
 
 

@@ -267,6 +267,8 @@ class StoredModel(FittedModel):
         document, findings = self.document, list[Finding]()
         pieces = self.pieces(sample)
         free = self._gathered(sample, pieces, "mean")
+        if sample.exposure is not None:  # a link keeps its means a little above zero
+            free = np.where((sample.exposure == 0) & np.isfinite(free), 0.0, free)
         means = self._capped(free, sample)
         means = np.where(np.isfinite(means), means, np.nan)
         is_capped = np.abs(means - free) > 0
