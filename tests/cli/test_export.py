@@ -1,6 +1,8 @@
 """`parsimony export` and `parsimony evaluate`."""
 
+import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from functools import partial
 
@@ -11,6 +13,8 @@ from jobs import spec_of, table
 from pytest import approx
 
 from prefect_parsimony import fit
+from prefect_parsimony.cli.terminal import show_table
+from prefect_parsimony.cli.typesetting import latex
 
 LABELS = {"a": "=1+1", "b": "<r>a|b</r> *c* [d](e)", "c": "50% & \\input{x}_--"}
 EVERY = table(300).assign(g=lambda frame: frame.g.map(LABELS))
@@ -51,11 +55,31 @@ def test_a_csv_has_one_table(model, folder, parsimony):
 def test_no_label_becomes_markup(folder, parsimony):
     for name in ("tables.md", "tables.tex"):
         parsimony("export", "model", "--out", name)
-    markdown, latex = ((folder / name).read_text(encoding="utf-8") for name in ("tables.md", "tables.tex"))
+    markdown, tex = ((folder / name).read_text(encoding="utf-8") for name in ("tables.md", "tables.tex"))
     assert r"| &lt;r>a\|b&lt;/r> \*c\* \[d\](e) |" in markdown
     assert "| Model | K | Log-lik. | AICc | Δ | Weight | Cum. weight | Chosen |" in markdown
-    assert r"& 50\% \& \textbackslash{}input\{x\}\_-{}- &" in latex
-    assert latex.isascii()
+    assert r"& 50\% \& \textbackslash{}input\{x\}\_\allowbreak{}-{}- &" in tex
+    assert tex.isascii()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles_and_fits_the_page(model, tmp_path):
+    names = ["a_b & 50%", 'relevel(g, "b") ^ #1 $5', "≥ 65 µg ≤ α", " + ".join(["a_long_name_of_a_column"] * 9)]
+    wide = pd.DataFrame({"model": names} | {f"loss_{each}": -1234.5 for each in range(9)})
+    tables = model.tables() | {"wide": wide, "wrapped": wide.iloc[:, :3]}
+    start = rb"\documentclass{article}\usepackage{array,booktabs,longtable}\begin{document}"
+    (tmp_path / "paper.tex").write_bytes(start + latex(tables) + rb"\end{document}")
+    command = ["pdflatex", "-interaction=nonstopmode", "paper"]
+    for _ in range(2):  # longtable learns its widths in the first pass
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert (done.returncode, b"Overfull" in done.stdout) == (0, False), done.stdout
+
+
+def test_a_long_name_over_numbers_is_wrapped_and_is_no_markup(capsys):
+    name = "[/b] " + " + ".join("abcdefghijklmnop")
+    show_table(["measure", name], [("auc", "0.7")], numbers=[name])
+    shown = capsys.readouterr().out
+    assert "[/b]" in shown and max(map(len, shown.splitlines())) < 40
 
 
 def test_sql_decides_as_python_does(model, folder, parsimony):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 WIDTH_IN_A_PIPE = 200
+_WIDEST_NUMBER = 24  # a longer header, such as a model's name, is wrapped
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -35,7 +36,10 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], numbers
     """None is an empty cell. The columns headed by `numbers` are aligned to the right."""
     table = Table(box=None, pad_edge=False, show_header=bool(headers))
     for header in headers:
-        table.add_column(header, justify="right" if header in numbers else "left", overflow="fold")
+        if header in numbers:
+            table.add_column(plain(header), justify="right", overflow="fold", max_width=_WIDEST_NUMBER)
+        else:
+            table.add_column(plain(header), overflow="fold")
     for row in rows:
         table.add_row(*(plain("" if cell is None else cell) for cell in row))
     Console(width=None if sys.stdout.isatty() else WIDTH_IN_A_PIPE).print(table)
