@@ -117,16 +117,22 @@ class _Drawing:
         at = [clip(level, 30) for level in effect.levels] or [_x(x, xs[-1] - xs[0]) for x in xs]
         facts |= {f"at_{name}": at[place] for name, place in places.items()}
         subject = self.t(f"effects.subject.{self.kind}", **self._facts(label))
-        words = self.t(f"effects.shape.{'levels' if effect.levels else effect.shape}", subject=subject, **facts)
-        beyond = [max(mean - max(curve), min(curve) - mean) for mean in whole]
-        if max(beyond) <= step:
-            return words
-        far = beyond.index(max(beyond))  # a tail that moves more than all the usual values do is worth a sentence
-        return (
-            words
-            + " "
-            + self.t("effects.tail", at=_x(effect.x[far], xs[-1] - xs[0]), mean=self._mean(whole[far], step))
-        )
+        shape = "flat" if facts["lowest"] == facts["highest"] else "levels" if effect.levels else effect.shape
+        words = [self.t(f"effects.shape.{shape}", subject=subject, **facts)]
+
+        def beyond(mean: float) -> float:
+            return max(mean - max(curve), min(curve) - mean)
+
+        def stands_out(mean: float) -> bool:
+            """A tail or a gap that moves more than all the usual values do is worth a sentence."""
+            return beyond(mean) > step and self._mean(mean, step) not in (facts["lowest"], facts["highest"])
+
+        if stands_out(far := max(whole, key=beyond)):
+            at_far = _x(effect.x[whole.index(far)], xs[-1] - xs[0])
+            words.append(self.t("effects.tail", at=at_far, mean=self._mean(far, step)))
+        if effect.missing is not None and stands_out(effect.missing):
+            words.append(self.t("effects.missing", mean=self._mean(effect.missing, step)))
+        return Markup(" ").join(words)
 
     def plot(self, name: str, effect: Effect, shared: list[float]) -> Plot:
         """All span the `shared` means, so that their slopes compare unless a tail needs more room."""

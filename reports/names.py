@@ -29,6 +29,7 @@ class ShortNames:
     def __init__(self, record: Record, t: Wording) -> None:
         self._formulas = {entry.name: entry.formula for entry in record.candidates}
         self._chosen, self._t = record.chosen, t
+        self._averages = {entry.name for entry in record.candidates if entry.parts}
         self._given: dict[str, list[str]] = {}
         self._long = sorted((name for name in self._formulas if columns(name) > _WIDTH), key=len, reverse=True)
         if record.chosen:
@@ -56,6 +57,8 @@ class ShortNames:
 
     def changes(self, name: str) -> tuple[list[str], list[str]] | None:
         """The terms that a candidate adds to the chosen model's and those that it lacks, if both are plain sums."""
+        if self._averages & {self._chosen, name}:  # an average's formula only lists its parts' columns
+            return None
         if self._chosen not in self._formulas or not (name in self._formulas or self.is_formula(name)):
             return None
         terms, chosen = (_terms(self._formulas.get(each, each)) for each in (name, self._chosen))

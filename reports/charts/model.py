@@ -1,6 +1,7 @@
 """The charts of the chosen model: its coefficients, its drivers and its accuracy."""
 
 import math
+import re
 from collections.abc import Callable
 
 from prefect_parsimony.reports.charts.geometry import Chart, Panel, Row, Value, bars, column, shares
@@ -16,6 +17,7 @@ from prefect_parsimony.schema.record.trust import LEVEL, Coefficient, Interval
 
 DRIVERS = 12
 COEFFICIENTS = 40
+_OF_A_SMOOTH = re.compile(r"s\(.*\)\[\d+\]")
 
 
 def coefficients(record: Record, t: Wording) -> Chart | None:
@@ -59,7 +61,9 @@ def _intervals(record: Record, terms: list[str], t: Wording) -> list[Panel]:
 
 
 def in_force(record: Record, t: Wording) -> Chart | None:
-    every = list(((record.incumbent and record.incumbent.coefficients) or {}).items())
+    """Without the weights of a smooth's basis, which the chosen model's table leaves out too."""
+    stored = (record.incumbent and record.incumbent.coefficients) or {}
+    every = [(term, estimate) for term, estimate in stored.items() if not _OF_A_SMOOTH.fullmatch(term)]
     if not every:
         return None
     shown = every[:COEFFICIENTS]

@@ -97,3 +97,13 @@ def test_a_clipped_formula_does_not_add_what_it_takes_away(width):
     text = clip("y ~ . + log(income + 1) - first_column - second_column - (third + fourth + fifth_column)", width)
     assert columns(text) <= width
     assert re.search(r"- (…|\(third)[^-]*column\)$", text), text
+
+
+def test_no_name_is_told_against_the_terms_of_an_average():
+    name = " + ".join(TERMS[1:])
+    entries = [{"name": name, "formula": f"y ~ {name}"}, {"name": "stack", "formula": f"y ~ {' + '.join(TERMS)}"}]
+    record = records.full()
+    part, stack = (record.candidates[0].model_copy(update=each) for each in entries)
+    candidates = [part, stack.model_copy(update={"parts": [name]})]
+    record = record.model_copy(update={"candidates": candidates, "chosen": "stack"})
+    assert ShortNames(record, Wording("en"))(name) == "11 terms"

@@ -14,6 +14,7 @@ from worlds import listed, succeed, world
 from prefect_parsimony import fit, select
 from prefect_parsimony.cli.result import show_result
 from prefect_parsimony.production.history import Place
+from prefect_parsimony.production.models.record_tables import candidates_table
 from prefect_parsimony.production.review.reviewing import Previous
 from prefect_parsimony.reports import effects, plots, render_html
 from prefect_parsimony.reports.digits import number
@@ -174,6 +175,20 @@ def test_an_incumbent_that_stays_has_its_coefficients_printed_and_the_pick_is_la
     page = page_of(record.model_copy(update={"incumbent": outcome.incumbent}))
     assert scored_from(printed(page), frame) == approx(np.asarray(outcome.serving.predict(frame)), abs=2e-3)
     assert "Coefficients that are not in use" in words(page.select_one("#model"))
+
+
+def test_a_smooth_of_the_model_in_force_has_no_rows():
+    record, outcome = succeed(listed("y ~ s(a) + b"), world())
+    incumbent = outcome.incumbent.model_copy(update={"coefficients": outcome.serving.document.coefficients})
+    assert list(printed(page_of(record.model_copy(update={"incumbent": incumbent})))) == ["(Intercept)", "b"]
+
+
+def test_an_exported_table_has_the_loss_that_the_report_does():
+    record = generated(0)
+    exported = candidates_table(record).set_index("model").cv.dropna()
+    assert exported.to_dict() == {
+        each.name: each.cv.mean + (each.optimism or 0) for each in record.candidates if each.cv
+    }
 
 
 def test_an_early_record_with_a_holdout_does_not_pass_its_coefficients_off_as_deployed():

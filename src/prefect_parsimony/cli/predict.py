@@ -58,6 +58,9 @@ def handle(arguments: argparse.Namespace) -> int:
             f"{column}: {count:,} of {len(table):,} values are far outside the range that the model was fitted on."
         )
     if blank := int(predictions.values.isna().sum()):
-        complain(f"{blank:,} of {len(table):,} rows have no prediction, since a value or a model is missing.")
+        complain(
+            f"{blank:,} of {len(table):,} rows have no prediction, since a value or a model is missing or, in a "
+            "forecast, the model was fitted on their times."
+        )
     say(f"{len(table) - blank:,} predictions by {named(model.name, model.version)}: {out}")
     return Status.DONE

@@ -29,7 +29,8 @@ def _show_study(study: Study) -> None:
     held_out = f", and {study.rows.held_out:,} held out" if study.rows.held_out else ""
     candidates = [f"{work.candidates:,}"] if work.candidates else []
     if work.open_searches:
-        candidates.append(f"what searches, paths and averages give (entries: {work.open_searches:,})")
+        entries = "search, path or average" if work.open_searches == 1 else "searches, paths or averages"
+        candidates.append(f"those of {work.open_searches:,} {entries}")
     facts = {
         "Rows": f"{work.rows:,} used of {study.rows.read:,} read{held_out}",
         "Candidates": ", and ".join(candidates),

@@ -46,6 +46,16 @@ def test_an_effect_shows_what_the_model_does_in_a_long_sparse_tail():
     assert page.count("where rows are few") == 1
 
 
+def test_a_column_that_matters_only_by_its_gaps_is_said_to():
+    frame = table(300).assign(y=lambda rows: 10 + 5 * (rows.index % 4 == 0) + rows.v / 10)
+    frame["x"] = frame.x.mask(frame.index % 4 == 0)
+    record = run(frame, {"formula": "y ~ x + z", "penalty": "lasso", "lambda": 0.1}, data={"incomplete": "fill"})
+    effect = drivers(record)["x"].effect
+    assert (np.ptp(effect.means[0]), effect.missing) == (0, approx(15, abs=0.3))
+    page = render_html(record)
+    assert "Over its usual values, the prediction stays at 10" in page and "Where the value is missing, it is 1" in page
+
+
 def test_with_an_exposure_the_effect_is_a_rate():
     frame = table(300).assign(
         years=lambda t: 100 * t["size"], count=lambda t: t["count"] * t["size"] * (1 + (t.g == "b"))

@@ -56,9 +56,11 @@ class CensoredTime(Target):
             yield finding("refusal", key, column=str(self.status), event=str(self.event))
         elif late := [time for time in self.risk_at if time > last]:
             times = listing(map(spelled, late))
-            yield finding("refusal", "follow-up.beyond", times=times, column=self.name, last=spelled(last))
+            yield finding(
+                "refusal", "follow-up.beyond", times=times, column=self.name, last=spelled(float(f"{last:.6g}"))
+            )
         elif (first := float(sample.y[status > 0].min())) > self.risk_at[-1]:
-            yield finding("refusal", "follow-up.early", column=self.name, first=spelled(first))
+            yield finding("refusal", "follow-up.early", column=self.name, first=spelled(float(f"{first:.6g}")))
         elif (followed := int((sample.y >= self.risk_at[-1]).sum())) < _FEW_FOLLOWED and events < len(sample):
             yield finding("warning", "follow-up.thin", time=spelled(self.risk_at[-1]), count=followed)
 

@@ -66,7 +66,7 @@ def candidates_table(record: Record) -> pd.DataFrame:
     table = table.assign(
         **ranked,
         delta=ranked["criterion"] - ranked["criterion"].min(),
-        cv=[each.cv.mean if each.cv else np.nan for each in record.candidates],
+        cv=[each.compared.mean if each.compared else np.nan for each in record.candidates],
         cv_se=[each.cv.se if each.cv else np.nan for each in record.candidates],
         family=pd.array([each.estimator or each.family for each in record.candidates], dtype="str"),
         status=status,

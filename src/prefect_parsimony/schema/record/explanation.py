@@ -33,6 +33,8 @@ class Effect(Part):
     """The curve that moves most."""
     shape: Shape = "varies"
     """Of that curve, over the usual values."""
+    missing: float | None = None
+    """Of that curve, where a number has a gap."""
     other_levels: int = 0
     """Too rare to show."""
 

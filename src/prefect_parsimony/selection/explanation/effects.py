@@ -52,7 +52,8 @@ def effects_of(
     if not changes:
         return {}, None
     rows = (_ROWS if model.engine.has_size else _COSTLY_ROWS) // len(probes)
-    means = np.mean([_means(probe.drawn(min(rows, len(probe.rows)), generator), changes) for probe in probes], axis=0)
+    drawn = [probe.drawn(min(rows, len(probe.rows)), generator) for probe in probes]
+    means = np.mean([_means(probe, changes) for probe in drawn], axis=0)
     ends, refits = [], Refits.of(study, model, generator)
     if refits:
         probe = probes[0].drawn(_ROWS_FOR_BANDS, generator)
@@ -67,7 +68,12 @@ def effects_of(
         else {name: sign for part in (model, *model.parts) for name, sign in part.directions}
     )
     effects = {
-        predictor: _effect(grid, own[0], *narrowed(own[1:], directions.get(predictor.name, 0)))
+        predictor: _effect(
+            grid,
+            own[0],
+            _at_a_gap(study, predictor.columns[0], drawn),
+            *narrowed(own[1:], directions.get(predictor.name, 0)),
+        )
         for (predictor, grid), own in zip(grids.items(), each, strict=True)
         if np.isfinite(own[0]).all()
     }
@@ -80,6 +86,15 @@ def _means(probe: Probe, changes: Sequence[Change]) -> Floats:
         return rows.target.shown(np.average(probe.means(changes), axis=1, weights=rows.prior_weights))
     per_unit = replace(probe, rows=replace(rows, exposure=np.ones(len(rows))))
     return np.average(per_unit.means(changes), axis=1, weights=rows.prior_weights * rows.exposure)
+
+
+def _at_a_gap(study: Study, column: Column, probes: list[Probe]) -> Floats | None:
+    """A mean for each curve, if the column is a number with gaps. Among labels a gap is a level."""
+    values = study.sample.columns[column]
+    if isinstance(values, Labels) or np.isnan(values).sum() < _FEWEST_PER_LEVEL:
+        return None
+    means = np.mean([_means(probe, [{column: np.array([np.nan])}]) for probe in probes], axis=0).ravel()
+    return means if np.isfinite(means).all() else None
 
 
 def _used_as_factors(model: Model) -> set[Column]:
@@ -135,7 +150,7 @@ def _commonest(counts: Ints) -> list[int]:
     return sorted(int(place) for place in order if counts[place] >= _FEWEST_PER_LEVEL)
 
 
-def _effect(grid: _Grid, curves: Floats, *ends: Floats) -> Effect:
+def _effect(grid: _Grid, curves: Floats, gap: Floats | None, *ends: Floats) -> Effect:
     usual = curves[:, grid.usual[0] : grid.usual[1] + 1] if grid.usual else curves
     leading = int(np.ptp(usual, axis=1).argmax())
     return Effect(
@@ -148,6 +163,7 @@ def _effect(grid: _Grid, curves: Floats, *ends: Floats) -> Effect:
         high=ends[1].tolist() if ends else [],
         leading=leading,
         shape="varies" if grid.levels else shape_of(usual[leading]),
+        missing=None if gap is None else float(gap[leading]),
         other_levels=grid.other_levels,
     )
 

@@ -67,7 +67,7 @@ narrow-intervals.forecast: >-
 # Diagnostics of the fit
 residual-spread: >-
   The residuals are {ratio:.1f} times as spread out for some fitted values as for others, which the family does not
-  allow for. Try another family, such as gamma or lognormal, or give `weights`.
+  allow for. Try another family, such as gamma for amounts or quasi_binomial for shares, or give `weights`.
 residual-shape: >-
   The residuals do not have the family's shape (skewness {skew:.1f}, excess kurtosis {kurtosis:.1f}; both should be near
   zero). Look for outliers, or try another family.

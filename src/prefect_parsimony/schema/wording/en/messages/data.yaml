@@ -127,8 +127,9 @@ filled.pooled: >-
   term: {columns}.
 filled.separated: >-
   In {columns}, the gaps or the rare labels set apart rows that all have the same outcome, alone or beside the gaps of
-  other columns, so a model of events or counts cannot estimate their effect. There a number takes the median without a
-  flag, and a label joins the commonest one. If these rows are many, check whether the gap gives the response away.
+  other columns, so a model fitted by maximum likelihood cannot estimate their effect. In such a model a number takes
+  the median without a flag, and a label joins the commonest one. If these rows are many, check whether the gap gives
+  the response away.
 filled.new-gaps: >-
   The model has learned no effect of a gap in some columns, so their gaps were scored as typical values. Gaps by column:
   {columns}.

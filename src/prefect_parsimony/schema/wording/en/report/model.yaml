@@ -58,12 +58,14 @@ effects.shape.falls: As it goes from {at_first} to {at_last}, {subject} falls fr
 effects.shape.peaks: Near {at_highest} {subject} peaks, at {highest}. At {at_lowest} it is {lowest}.
 effects.shape.dips: Near {at_lowest} {subject} dips, to {lowest}. At {at_highest} it is {highest}.
 effects.shape.varies: As it rises, {subject} goes up and down between {lowest} and {highest}.
+effects.shape.flat: Over its usual values, {subject} stays at {lowest}.
 effects.shape.levels: For “{at_highest}” {subject} is {highest}, and for “{at_lowest}” it is {lowest}.
 effects.lagged: The prediction builds on what came before.
 effects.time: It carries the trend or the season.
 effects.grouping: It matters which group a row belongs to.
 effects.rates: Rates are for a row whose “{exposure}” is 1.
 effects.compressed: "{name} (tails compressed)"
+effects.missing: Where the value is missing, it is {mean}.
 effects.tail: At {at}, where rows are few, it is {mean}.
 
 # Accuracy
@@ -149,7 +151,9 @@ model.caption.own_intervals: >-
   Nothing was selected, so the intervals are valid, unless this model was picked after a look at these rows.
 model.caption.standardised: Bars show each estimate per standard deviation of its column, so that sizes compare.
 model.caption.use_holdout: Set <code>holdout</code> in the spec to get intervals.
-model.caption.serving: <b>The estimates that predictions use,</b> those of “{serving}”, on the scale of its own link.
+model.caption.serving: >-
+  <b>The estimates that predictions use,</b> those of “{serving}”, on the scale of its own link. Any smooth is a curve
+  and not one number, so it has no row.
 model.caption.deployed: <b>The estimates that predictions use.</b>
 model.caption.not_in_force: <b>Predictions do not use these estimates,</b> since this fit is not in force.
 model.caption.without_holdout: >-

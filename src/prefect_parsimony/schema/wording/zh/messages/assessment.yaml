@@ -26,7 +26,7 @@ narrow-intervals: "{level:.0%} 预测区间只覆盖了 {rows:,} 个测试行中
 narrow-intervals.forecast: 在检验区段中，{level:.0%} 的区间只包含了 {coverage:.0%} 的实际值，可见该序列出现意外的频率高于区间所容许的。
 
 # Diagnostics of the fit
-residual-spread: 某些拟合值处残差的离散程度是其他位置的 {ratio:.1f} 倍，这是该分布族所不容许的。请尝试其他分布族（如 gamma 或 lognormal），或提供 `weights`。
+residual-spread: 某些拟合值处残差的离散程度是其他位置的 {ratio:.1f} 倍，这是该分布族所不容许的。请尝试其他分布族（如金额用 gamma，比例用 quasi_binomial），或提供 `weights`。
 residual-shape: 残差的形状与该分布族不符（偏度 {skew:.1f}，超额峰度 {kurtosis:.1f}；两者都应接近零）。请查找异常值，或尝试其他分布族。
 influential-rows: 拟合结果严重依赖个别行（Cook 距离大于 0.5 的有 {count:,} 行）。请核查第 {rows} 行数据。
 collinearity: "{terms} 几乎可由其他项确定（方差膨胀因子最高达 {worst:,.0f}）。预测仍然有效，但这些系数不能逐个解读。"

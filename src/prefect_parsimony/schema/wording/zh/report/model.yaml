@@ -42,12 +42,14 @@ effects.shape.falls: 从 {at_first} 增至 {at_last} 时，{subject}由 {first} 
 effects.shape.peaks: "{subject}在 {at_highest} 附近达到峰值 {highest}，在 {at_lowest} 处最低，为 {lowest}。"
 effects.shape.dips: "{subject}在 {at_lowest} 附近降至谷底 {lowest}，在 {at_highest} 处最高，为 {highest}。"
 effects.shape.varies: "{subject}在 {lowest} 与 {highest} 之间起伏。"
+effects.shape.flat: 在常见取值范围内，{subject}保持在 {lowest}。
 effects.shape.levels: 取“{at_highest}”时{subject}为 {highest}，取“{at_lowest}”时为 {lowest}。
 effects.lagged: 预测以此前的值为基础。
 effects.time: 它反映趋势或季节性。
 effects.grouping: 一行属于哪个组，会影响预测。
 effects.rates: 发生率均按“{exposure}”为 1 的一行计。
 effects.compressed: "{name}（尾部已压缩）"
+effects.missing: 该值缺失时为 {mean}。
 effects.tail: 在行数很少的 {at} 处为 {mean}。
 
 # Accuracy
@@ -114,7 +116,7 @@ model.caption.holdout_intervals: 最后三列是仅在 {count} 行留出数据�
 model.caption.own_intervals: 未作任何选择，因此区间有效，除非该模型是看过这些行之后才选定的。
 model.caption.standardised: 条形表示相应列每变动一个标准差的效应，便于比较大小。
 model.caption.use_holdout: 在配置中设置 <code>holdout</code> 即可得到区间。
-model.caption.serving: <b>预测所用的估计值，</b>即“{serving}”的估计值，尺度取决于它自己的连接函数。
+model.caption.serving: <b>预测所用的估计值，</b>即“{serving}”的估计值，尺度取决于它自己的连接函数。平滑项是一条曲线而非单个数值，因此不列出。
 model.caption.deployed: <b>预测所用的估计值。</b>
 model.caption.not_in_force: <b>预测不使用这些估计值，</b>因为这一拟合未投入使用。
 model.caption.without_holdout: <b>预测不使用这些估计值，</b>它们不含留出数据。实际使用的估计值见该次运行的 <code>model.json</code>。
