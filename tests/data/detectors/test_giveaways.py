@@ -83,3 +83,9 @@ def test_the_numerator_of_a_share(rng, whole, decimals):
     columns, share = {"members": members, "eligible": eligible}, whole * members / eligible
     assert signs(columns, share.round(decimals)) == {"members": "ratio"}
     assert signs(columns, (share * rng.lognormal(0, 0.02, 300)).round(decimals)) == {}
+
+
+@pytest.mark.parametrize("fee", [0.7, 3.0, 1975.0])
+def test_a_column_that_is_constant_wherever_the_response_is_positive(rng, fee):
+    y = np.append(rng.lognormal(size=297), [0, 0, 0])
+    assert signs({"x": rng.lognormal(size=300), "fee": np.where(y > 0, fee, 9.0)}, y) == {}

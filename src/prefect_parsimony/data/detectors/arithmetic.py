@@ -116,7 +116,7 @@ def _ratios(table: Floats, y: Floats) -> list[int]:
 
 def _whole_coefficients(table: Floats, y: Floats) -> Floats:
     centred = table - table.mean(axis=0)
-    scales = np.where(centred.any(axis=0), centred.std(axis=0), 1.0)
+    scales = np.where(np.ptp(table, axis=0) > 0, centred.std(axis=0), 1.0)
     slopes = np.linalg.lstsq(centred / scales, y - y.mean())[0]
     return np.asarray(np.where(np.abs(slopes) > 1e-3 * y.std(), np.round(slopes / scales), 0))
 
