@@ -32,6 +32,14 @@ def test_one_formula_on_32_rows_takes_three_pages_and_gives_the_model_first(pdf_
 
 
 @pytest.mark.usefixtures("without_pictures")
+@pytest.mark.parametrize(("pending", "signed"), [(None, "the old one"), ("the new one", "the new one")])
+def test_the_sign_off_names_the_model_that_would_be_used(text_of, pending, signed):
+    record = records.full(include=["signoff"])
+    kept = record.incumbent.model_copy(update={"action": "keep", "serving": "the old one", "pending": pending})
+    assert f"“{signed}”" in text_of(render_html(record.model_copy(update={"incumbent": kept})), ".signoff")
+
+
+@pytest.mark.usefixtures("without_pictures")
 def test_the_sign_off_and_the_appendices_come_on_request(text_of):
     record = records.full()
     assert not text_of(render_html(record), OPTIONAL)

@@ -165,7 +165,7 @@ because.goal: The goal is {goal}.
 because.decide_by: The spec names the rule that decides.
 because.bands_apart: No candidate lies inside both bands, so cross-validation decides.
 because.criteria_do_not_bind: The assumptions behind AIC and BIC do not hold here, so cross-validation decides.
-because.no_criteria: No candidate has a likelihood, so cross-validation decides.
+because.no_criteria: No candidate that may be chosen has a likelihood, so cross-validation decides.
 because.no_cv: Without cross-validation, the criteria decide.
 distance.level: Its cross-validated {loss} is level with that of the best scorer, “{leader}”.
 distance.behind: Its cross-validated {loss} is {gap} above that of the best scorer, “{leader}”.

@@ -141,7 +141,7 @@ because.goal: 建模目标是{goal}。
 because.decide_by: 配置指定了起决定作用的规则。
 because.bands_apart: 没有候选模型同时落在两个区间内，因此由交叉验证决定。
 because.criteria_do_not_bind: AIC 和 BIC 的前提假设在此不成立，因此由交叉验证决定。
-because.no_criteria: 所有候选模型都没有似然，因此由交叉验证决定。
+because.no_criteria: 所有可被选中的候选模型都没有似然，因此由交叉验证决定。
 because.no_cv: 由于没有交叉验证，由信息准则决定。
 distance.level: 其交叉验证{loss}与得分最好的“{leader}”持平。
 distance.behind: 其交叉验证{loss}比得分最好的“{leader}”高 {gap}。
