@@ -40,6 +40,17 @@ def test_a_stack_of_one_part_does_not_compete():
     assert [each.name for each in record.candidates] == ["whole", "of noise"]
 
 
+@pytest.mark.parametrize(("seed", "chosen", "reason"), [(5, "stack", "lost.stacked"), (1, "one", None)])
+def test_a_stack_beats_a_luckier_part_unless_it_falls_out_of_the_paired_band(seed, chosen, reason):
+    formulas = {"one": "y ~ a + b", "other": "y ~ a + c"}
+    parts = [{"name": name, "formula": formula, "estimator": "Ridge"} for name, formula in formulas.items()]
+    spec = listed(*parts, {"name": "stack", "average": list(formulas), "stacking": True})
+    record = select(spec, world(60, seed, effects=(1, 0.2, 0.2, 0)))
+    part = record.candidate("one")
+    assert part.cv.mean < own(record).cv.mean
+    assert (record.chosen, part.reason and part.reason.key) == (chosen, reason)
+
+
 def test_optimism_costs_a_part_its_share():
     study = validated(listed("y ~ a", "y ~ b"), world(3_000, effects=(1, 1, 0, 0)))
     parts = tuple(study.searches[0].guess().model(each) for each in range(2))

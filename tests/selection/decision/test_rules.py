@@ -112,6 +112,15 @@ def test_when_the_bands_are_apart_the_paired_pick_is_chosen():
     assert (record.picks.delta, record.chosen, record.steps.choice.because) == ("y ~ v", "Ridge", "bands_apart")
 
 
+@pytest.mark.parametrize(("rows", "chosen", "because"), [(120, "y ~ x", "goal"), (6_000, "Ridge", "clearly_behind")])
+def test_a_formula_inside_both_bands_loses_to_an_estimator_that_is_clearly_better(rows, chosen, because):
+    """The folds differ in their noise, which widens the one-SE band and leaves the gaps as they are."""
+    frame = table(rows).assign(y=lambda d: d.x + d.z / 4 + (1 + d.fold / 2) * normal(13, rows))
+    record = run(frame, "y ~ x", estimator("Ridge"), cv=FOLDS)
+    assert (record.picks.delta, record.picks.one_se) == ("y ~ x", "y ~ x")
+    assert (record.chosen, record.steps.choice.because) == (chosen, because)
+
+
 def test_among_estimators_the_lowest_loss_wins_unless_the_grid_runs_from_the_simplest():
     grid = {"name": "$alpha", "grid": {"alpha": [1e4, 12, 4]}}
     plain, ordered = (

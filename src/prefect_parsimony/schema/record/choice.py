@@ -8,7 +8,7 @@ from prefect_parsimony.schema.record.basics import Part, Score, Statement
 from prefect_parsimony.schema.record.data import FoldLayout
 
 Rule = Literal["both_bands", "delta", "one_se", "paired_se", "bic"]
-Because = Literal["goal", "decide_by", "bands_apart", "criteria_do_not_bind", "no_criteria", "no_cv"]
+Because = Literal["goal", "decide_by", "bands_apart", "clearly_behind", "criteria_do_not_bind", "no_criteria", "no_cv"]
 Verdict = Literal[
     "clear_lead", "not_separable", "only_candidate", "no_better_than_constant", "too_good", "refused", "by_segment"
 ]

@@ -8,6 +8,7 @@ import numpy as np
 from prefect_parsimony.data.arrays import Flags
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.likelihood import QUASI
+from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.schema.messages import finding
 from prefect_parsimony.schema.record.basics import Finding
 from prefect_parsimony.schema.record.choice import Because, Rule
@@ -95,10 +96,10 @@ def choose(study: Study, board: Scoreboard) -> Decision:
         return decided(asked, "decide_by")
     if study.spec.goal == "explain":
         return decided("bic", "goal")
-    if (both := by_criteria.inside & by_cv.inside).any():
-        return decided(
-            "both_bands",
-            "goal",
-            rules.simplest_by_criterion(both, board.size, by_criteria.criteria.delta, board.redundant),
-        )
-    return decided("paired_se", "bands_apart")
+    if not (both := by_criteria.inside & by_cv.inside).any():
+        return decided("paired_se", "bands_apart")
+    simplest = rules.simplest_by_criterion(both, board.size, by_criteria.criteria.delta, board.redundant)
+    # The delta band says nothing of trees and averages, and the one-SE band alone is too wide to judge them.
+    if np.isinf(board.size[by_cv.leader]) and by_cv.clearly_behind[simplest] and not before_format(3):
+        return decided("paired_se", "clearly_behind")
+    return decided("both_bands", "goal", simplest)

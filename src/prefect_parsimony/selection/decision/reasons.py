@@ -39,6 +39,8 @@ def why_lost(decision: Decision, number: int, kept: Sequence[str]) -> Statement:
         return statement("lost.separated")
     if by_criteria and np.isnan(board.fits.loglik[number]):
         return statement("lost.no-criterion")
+    if np.isinf(size[number]) and board.stacked_in(np.isin(np.arange(len(size)), [number, decision.chosen]))[number]:
+        return statement("lost.stacked")
     if np.isinf(size[number]):
         same_sequence = board.sequence[number] == board.sequence[decision.chosen] >= 0
         key = (

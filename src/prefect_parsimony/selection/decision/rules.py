@@ -12,6 +12,7 @@ from prefect_parsimony.selection.decision.scoreboard import Scoreboard
 # Scores this close differ only by rounding, as when one model is written in two ways.
 _CRITERION_TIE = 1e-7
 _LOSS_TIE = 1e-9
+_CLEAR_GAP = 3  # paired standard errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,10 @@ class ByCv:
     paired: Flags
     one_se: int
     paired_se: int
+
+    @property
+    def clearly_behind(self) -> Flags:
+        return self.gap > _CLEAR_GAP * self.gap_se
 
 
 def lowest(among: Flags, scores: Floats, tie: float, redundant: Flags) -> int:
@@ -83,4 +88,5 @@ def _simplest(board: Scoreboard, among: Flags, tie: float) -> int:
     among = among.copy()
     for sequence in np.unique(board.sequence[among & (board.sequence >= 0)]):
         among[np.flatnonzero(among & (board.sequence == sequence))[1:]] = False
-    return lowest(among, board.compared, tie, board.redundant)
+    # A stack's loss pays for the choice among its parts, and the loss of its luckiest part does not.
+    return lowest(among & ~board.stacked_in(among), board.compared, tie, board.redundant)

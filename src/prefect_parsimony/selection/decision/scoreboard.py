@@ -109,6 +109,12 @@ class Scoreboard:
         losses = self.cv_mean if self.optimism is None else self.cv_mean + self.optimism
         return np.where(self.benchmark, np.nan, losses) if self.benchmark.any() else losses
 
+    def stacked_in(self, among: Flags) -> Flags:
+        """Those of the candidates that are parts of a stack among them."""
+        models = {number: self.lineup.model(number) for number in np.flatnonzero(among).tolist()}
+        parts = {part.identity for model in models.values() if "stacking" in model.params for part in model.parts}
+        return np.isin(np.arange(len(among)), [number for number, model in models.items() if model.identity in parts])
+
     def losses(self, candidate: int) -> Floats:
         batch = next(batch for batch in self.validated if candidate in batch.candidates)
         return np.asarray(batch.losses.folds[np.flatnonzero(batch.candidates == candidate)[0]])

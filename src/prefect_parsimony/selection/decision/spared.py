@@ -6,8 +6,6 @@ from prefect_parsimony.selection.decision.choice import Decision
 from prefect_parsimony.selection.study import Study
 from prefect_parsimony.selection.work.cost import Spared
 
-_HOPELESS = 3  # paired standard errors
-
 
 def spared_entries(study: Study, decision: Decision) -> Spared:
     """Half-samples also leave out the entries that have no terms to be stable, and all if the chosen model has none."""
@@ -23,7 +21,7 @@ def _lost(study: Study, decision: Decision) -> frozenset[int]:
     board, by_cv = decision.board, decision.by_cv
     if study.folds.train_before is not None or study.spec.goal == "explain":
         return frozenset()
-    lost, leading = board.benchmark | (by_cv.gap > _HOPELESS * by_cv.gap_se), board.losses(by_cv.leader)
+    lost, leading = board.benchmark | by_cv.clearly_behind, board.losses(by_cv.leader)
     for batch in board.validated:  # one wild fold makes the standard error as large as the gap
         lost[batch.candidates] |= (batch.losses.folds > leading).all(axis=(1, 2))
     stays = by_cv.inside | ~lost

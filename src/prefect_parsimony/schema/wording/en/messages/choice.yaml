@@ -102,6 +102,7 @@ lost.weaker-penalty: It passes the same tests with as many parameters, but its p
 lost.no-criterion: It has no likelihood, and the deciding rule needs one.
 lost.estimator: It passes the same tests, but an estimator counts as more complex than any formula.
 lost.among-estimators: It passes the same tests, but an estimator with a lower CV loss, or a simpler setting, does too.
+lost.stacked: It passes the same tests, but so does the stack that it is a part of, which depends less on luck.
 lost.later-in-grid: It passes the same tests, but so does a simpler setting of its grid.
 lost.screened: It was not on the shortlist for cross-validation.
 lost.lacks: It lacks {terms}, which the spec keeps, so it is scored and never chosen.

@@ -164,6 +164,8 @@ rule.only_estimator: No formula model comes within a standard error of it.
 because.goal: The goal is {goal}.
 because.decide_by: The spec names the rule that decides.
 because.bands_apart: No candidate lies inside both bands, so cross-validation decides.
+because.clearly_behind: >-
+  The simplest candidate inside both bands clearly trails a model that has no AIC, so cross-validation decides.
 because.criteria_do_not_bind: The assumptions behind AIC and BIC do not hold here, so cross-validation decides.
 because.no_criteria: No candidate that may be chosen has a likelihood, so cross-validation decides.
 because.no_cv: Without cross-validation, the criteria decide.

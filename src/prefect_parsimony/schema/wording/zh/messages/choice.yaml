@@ -57,6 +57,7 @@ lost.weaker-penalty: 它通过了同样的检验，参数个数也相同，但�
 lost.no-criterion: 它没有似然，而起决定作用的规则需要似然。
 lost.estimator: 它通过了同样的检验，但估计器被视为比任何公式模型都复杂。
 lost.among-estimators: 它通过了同样的检验，但另一个交叉验证损失更低或设置更简单的估计器也通过了。
+lost.stacked: 它通过了同样的检验，但包含它的堆叠模型也通过了，而后者较少依赖运气。
 lost.later-in-grid: 它通过了同样的检验，但其网格中更简单的设置也通过了。
 lost.screened: 它未进入交叉验证的入围名单。
 lost.lacks: 它不含配置要求保留的 {terms}，因此只参与评分，不会入选。

@@ -140,6 +140,7 @@ rule.only_estimator: 没有公式模型与它的差距在一倍标准误之内�
 because.goal: 建模目标是{goal}。
 because.decide_by: 配置指定了起决定作用的规则。
 because.bands_apart: 没有候选模型同时落在两个区间内，因此由交叉验证决定。
+because.clearly_behind: 两个区间内最简单的候选模型明显落后于一个没有 AIC 的模型，因此由交叉验证决定。
 because.criteria_do_not_bind: AIC 和 BIC 的前提假设在此不成立，因此由交叉验证决定。
 because.no_criteria: 所有可被选中的候选模型都没有似然，因此由交叉验证决定。
 because.no_cv: 由于没有交叉验证，由信息准则决定。
