@@ -1,14 +1,16 @@
 """What a model with a horizon keeps of its fit: where its forecasts start, and how far they missed in the folds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import wraps
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from prefect_parsimony.data.arrays import Flags, Ints, ranks_of
-from prefect_parsimony.data.sample import Sample
+from prefect_parsimony.data.sample import Sample, digest
 from prefect_parsimony.data.times import zones
 from prefect_parsimony.engines.groups import likeliest_to_grow
 from prefect_parsimony.engines.model import Model
@@ -24,19 +26,38 @@ from prefect_parsimony.schema.formats import before_format
 from prefect_parsimony.selection.study import Study
 
 _PARTS = 10
+_Result = TypeVar("_Result")
+
+
+def _once(work: Callable[[Study, Model], _Result]) -> Callable[[Study, Model], _Result]:
+    """The record, the stored model and the plan all ask for it, so it is kept beside the fits that it comes from."""
+
+    @wraps(work)
+    def remembered(study: Study, model: Model) -> _Result:
+        assert study.sample.context
+        name = f"{work.__name__} {model.identity} {digest(study.folds.assignment)}"
+        if (key := (name, study.sample.stamp())) not in (kept := study.sample.context.fits):
+            kept[key] = work(study, model)
+        return cast(_Result, kept[key])
+
+    return remembered
 
 
 def origin_of(study: Study, model: Model, columns: list[str]) -> ForecastOrigin:
     """`columns` are those that a forecast needs."""
-    origin = _without_errors(study, model, columns)
+    return _without_errors(study, model, columns).model_copy(update=_errors_of(study, model))
+
+
+@_once
+def _errors_of(study: Study, model: Model) -> dict[str, object]:
     if not study.sample.target.has_intervals:
-        return origin
+        return {}
     try:
-        found = backtest(model, study.sample, study.folds)
+        found = backtest(study, model)
     except Failure:
-        return origin
+        return {}
     misses = pd.Series(np.abs(found.rows.y - found.prediction.mean)).groupby(found.ahead).mean()
-    return origin.model_copy(update={"spread": _spread_of(study, model, found), "misses": misses.to_dict()})
+    return {"spread": _spread_of(study, model, found), "misses": misses.to_dict()}
 
 
 def _has_own_spread(model: Model) -> bool:
@@ -44,8 +65,10 @@ def _has_own_spread(model: Model) -> bool:
     return all(map(_has_own_spread, model.parts)) if model.parts else isinstance(model.engine, FitsSeries)
 
 
-def backtest(model: Model, sample: Sample, folds: Folds) -> Backtest:
+@_once
+def backtest(study: Study, model: Model) -> Backtest:
     """Raises `Failure`."""
+    sample, folds = study.sample, study.folds
     flags = folds.assignment[0] >= 0
     rows, fold = sample.only(()).take(flags), folds.assignment[0, flags]
     if _has_own_spread(model):  # its fits are remembered

@@ -34,7 +34,7 @@ def forecast_account(study: Study, model: Model, name: str, found: Iterable[Find
     if context is None or not study.sample.target.has_intervals:
         return ForecastAccount()
     try:
-        folds, stored = backtest(model, sample, study.folds), refit(study, model, name)
+        folds, stored = backtest(study, model), refit(study, model, name)
         residuals = model.engine.final_fit(model, sample).pearson_residuals(sample)
     except Failure:
         return ForecastAccount()

@@ -52,7 +52,7 @@ def fresh_trace(study: Study, record: Record, model: StoredModel, present: pd.Ti
     if (pool := find(study, model.document.model())) is None or not study.sample.target.has_intervals:
         return Trace(ahead)
     try:
-        tested = backtest(pool.model(0), study.sample, study.folds)
+        tested = backtest(study, pool.model(0))
     except Failure:
         return Trace(ahead)
     keys = pd.MultiIndex.from_arrays([np.asarray(tested.rows.clock), tested.ahead])
