@@ -34,14 +34,16 @@ def fitted(times, y, horizon, entry=None, x=0.0, **data):
     return fit(spec | {"candidates": [entry or {"structural": True}]}, frame.assign(y=frame.y[:-horizon]))
 
 
-def test_the_expected_periodogram_is_that_of_the_covariance_matrix():
-    covariances, lags = components.components((7.0,), True, 64).covariances, np.arange(40)
-    for of_differences in (False, True):
-        spectra = components.Spectra(covariances, 40, of_differences)
-        rows = np.diff(np.eye(40)) if of_differences else np.eye(40)
-        linear = np.fft.rfft(rows * spectra.taper)[:, 1:]
-        plain = np.einsum("if,kij,jf->kf", linear.conj(), covariances[:, np.abs(lags - lags[:, None])], linear).real
-        assert spectra.expected == approx(plain, abs=1e-9)
+def ahead(y, steps, season=7, calendar=DAILY):
+    return structural.estimate(y, np.zeros((len(y), 0)), season, calendar, True).state.ahead(steps).mean
+
+
+@pytest.mark.parametrize(("season", "whole"), [(7.0, 7), (20.5, 1)])
+def test_the_expected_periodogram_is_that_of_the_covariance_matrix(season, whole):
+    spectra = components.Spectra((season,), 40, whole)
+    lags = np.arange(spectra.count)
+    linear, matrices = np.fft.rfft(np.diag(spectra.taper)), spectra.covariances[:, np.abs(lags - lags[:, None])]
+    assert spectra.expected == approx(np.einsum("if,kij,jf->kf", linear.conj(), matrices, linear).real, abs=1e-9)
 
 
 def test_an_autoregression_is_forecast_as_its_own_equation_would():
@@ -62,8 +64,45 @@ def test_steady_growth_goes_on(frequency, steps):
 
 
 def test_noise_is_given_no_slope():
-    states = [structural.estimate(noise(80, seed), np.zeros((80, 0)), 7, DAILY, False).state for seed in range(30)]
-    assert not any(state.drift for state in states)
+    forecasts = np.array([ahead(noise(80, seed), 29) for seed in range(30)])
+    assert np.abs(forecasts[:, -1] - forecasts[:, 0]).mean() < 0.15
+
+
+@pytest.mark.parametrize(
+    "trend",
+    [
+        pytest.param(lambda time: 50 * np.exp(time), id="exponential"),
+        pytest.param(lambda time: 300 * np.exp(-2 * time), id="declining"),
+        pytest.param(lambda time: 200 - 120 * np.exp(-4 * time), id="flattening"),
+        pytest.param(lambda time: 100 + 200 * np.maximum(time - 0.75, 0), id="begun lately"),
+        pytest.param(lambda time: 184 - 120 * np.abs(time - 0.7), id="turned"),
+    ],
+)
+def test_a_curved_trend_goes_on_from_its_end(trend):
+    truth = trend(np.arange(214) / 200) + 10 * np.sin(np.arange(214) * 2 * np.pi / 7)
+    errors = [ahead(truth[:200] + 2 * noise(200, seed), 14) - truth[200:] for seed in range(5)]
+    assert np.abs(errors).mean() < 2.5
+
+
+def test_a_random_walk_stays_near_its_last_value():
+    walks = [100 + noise(200, seed).cumsum() for seed in range(20)]
+    assert np.mean([abs(ahead(walk, 28)[-1] - walk[-1]) for walk in walks]) < 0.25 * np.sqrt(28)
+
+
+def test_a_season_grows_with_the_level():
+    truth = np.linspace(50, 200, 214) * np.resize([1.3, 1, 1, 1.1, 1.2, 0.8, 0.6], 214)
+    assert ahead((truth * (1 + 0.02 * noise(214)))[:200], 14) == approx(truth[200:], rel=0.05)
+
+
+def test_a_forecast_in_logarithms_is_the_mean():
+    series = [np.exp(0.8 * noise(1_000, seed)) for seed in range(20)]
+    assert np.mean([ahead(y, 14).mean() / y.mean() for y in series]) == approx(1, abs=0.1)  # the median has 0.73
+
+
+def test_the_fitted_values_of_a_trend_and_a_season_leave_only_the_noise():
+    y = 0.5 * np.arange(140) + np.resize([20, 0, 0, 5, 10, -15, -20], 140) + noise(140)
+    fitted = structural.estimate(y, np.zeros((140, 0)), 7, DAILY, True).fitted.mean
+    assert np.sqrt(np.nanmean((y - fitted) ** 2)) == approx(1, abs=0.2)
 
 
 def test_hours_have_the_day_and_the_week_and_a_holiday_has_the_hours_of_a_sunday():
