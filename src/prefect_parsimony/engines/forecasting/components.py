@@ -67,7 +67,8 @@ def components(seasons: tuple[float, ...], steps: int) -> list[Component]:
 
 def _structures(seasons: tuple[float, ...]) -> list[list[str]]:
     """The families of each. A season comes only with the shorter ones, and changes only with all."""
-    levels, trends = ([], ["walk"], ["walk", "fading"]), ([], ["line"], ["slope"])
+    levels: list[list[str]] = [[], ["walk"], ["walk", "fading"]]
+    trends: list[list[str]] = [[], ["line"], ["slope"]]
     ladder = [*(f"season {season}" for season in seasons), "changing"] if seasons else []
     patterns = [ladder[:count] for count in range(len(ladder) + 1)]
     return [["noise", *level, *trend, *pattern] for level, trend, pattern in product(levels, trends, patterns)]
