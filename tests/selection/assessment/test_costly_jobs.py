@@ -48,6 +48,11 @@ def test_one_split_scores_the_procedure_on_rows_that_it_never_saw():
     assert record.explanation.accuracy.rows == len(test)
 
 
+def test_many_rows_in_time_keep_their_outer_folds_and_get_three_inner_ones():
+    estimate = select(TWO | {"data": {"time": "t"}}, world(ROWS)).estimate
+    assert (estimate.outer_folds, estimate.inner_folds, estimate.mean) == (3, 3, pytest.approx(1, rel=0.05))
+
+
 def test_the_error_of_one_split_allows_for_groups():
     frame = world(ROWS)
     shared = np.random.default_rng(1).normal(0, 3, ROWS // 10)[frame.site]
@@ -72,7 +77,6 @@ def test_an_outlier_outside_the_split_is_not_missed():
 @pytest.mark.parametrize(
     ("keys", "change"),
     [
-        ({"data": {"time": "t"}}, {}),
         ({"cv": {"column": "g"}}, {}),
         ({"data": {"group": "site"}}, {"site": np.arange(ROWS) // 100}),
         ({"data": {"group": "site"}}, {"site": np.maximum(np.arange(ROWS), ROWS // 4)}),
@@ -80,7 +84,7 @@ def test_an_outlier_outside_the_split_is_not_missed():
         ({}, {"y": np.arange(ROWS) * (np.arange(ROWS) % 50 == 0)}),
     ],
 )
-def test_many_rows_are_not_enough_in_time_or_with_few_groups_or_events(keys, change):
+def test_many_rows_are_not_enough_with_given_folds_or_few_groups_or_events(keys, change):
     assert not is_large(validated(TWO | keys, world(ROWS).assign(**change)))
 
 

@@ -56,7 +56,9 @@ def assess(study: Study, decision: Decision, replays: Sequence[Replayed]) -> Ass
     names, model = shown_candidates(decision.board, decision), decision.model
     try:
         described = describe(study, decision, names)
-        fitted = described.fitted if described.study is study else model.engine.final_fit(model, study.sample)
+        # The holdout and the averaged coefficients need a fit to the rows that chose.
+        is_needed = described.study is not study and (study.holdout is not None or model.engine.has_size)
+        fitted = model.engine.final_fit(model, study.sample) if is_needed else described.fitted
     except Failure as failure:
         raise ParsimonyError(statement(failure.key, names=model.name, **failure.facts).message) from None
     examined = described.examined

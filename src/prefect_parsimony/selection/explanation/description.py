@@ -30,7 +30,7 @@ class Described(NamedTuple):
 
 def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Described:
     """Raises `Failure`."""
-    model = decision.model
+    model, chose = decision.model, study
     # A record of an earlier format describes the fit without the holdout.
     fitted, sample = deployed_fit(replace(study, holdout=None) if before_format(3) else study, model)
     if sample is not study.sample:
@@ -39,7 +39,8 @@ def describe(study: Study, decision: Decision, names: Mapping[int, str]) -> Desc
         study = replace(study, sample=sample, holdout=None, folds=folds)
         alone = Pool(model, np.ones((1, len(model.blocks)), bool), (model,))
         model = DropsTerms.of(model.engine).on_rows(alone, sample).model(0)
-    examined = fitted.examine(model, sample, study.folds, study.spec.cv.seed)
+    on = study if model.engine.has_size else chose  # a model without one is examined by the folds, which are known
+    examined = fitted.examine(model, on.sample, on.folds, study.spec.cv.seed)
     more = {
         "rows": len(sample),
         "right_side": None if model.right_side == decision.model.right_side else model.right_side,
