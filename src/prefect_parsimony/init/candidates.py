@@ -165,7 +165,7 @@ def _challengers(found: Survey, wishes: Wishes) -> Iterator[str]:
         return
     competes = _trees_compete(found, wishes)
     if is_additive := wishes.interpretable and wishes.goal != "explain" and found.rows >= _FEWEST_ROWS_FOR_ADDITIVE:
-        yield f"- {{name: additive, {shared}, trees: additive}}  # a curve for each predictor, and ten pairs"
+        yield f"- {{name: additive, {shared}, trees: additive}}  # a curve for each predictor, and the strongest pairs"
     for trees in ["boosted", "forest"] if found.rows <= _MOST_ROWS_FOR_FOREST and not is_additive else ["boosted"]:
         yield f"- {{name: {trees}, {shared}, trees: {trees}{'' if competes else benchmark}}}"
 

@@ -3,6 +3,7 @@ import sys
 
 import lightgbm
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.tree import ExtraTreeRegressor
 from worlds import listed, world
@@ -191,6 +192,15 @@ def test_additive_trees_find_the_pair_and_let_no_other_terms_interact(pairs):
 
     assert interaction("a", "b") < 1e-9
     assert (interaction("a", "g") > 1) == bool(pairs)
+
+
+@pytest.mark.parametrize(("rows", "pairs"), [(1_000, 10), (4_000, 16)])
+def test_additive_trees_take_more_pairs_from_more_rows(rows, pairs):
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(size=(rows, 8)), columns=list("abcdefgh"))
+    frame["y"] = (frame.sum(axis=1) - 4) ** 2
+    model = fit(listed({"formula": "y ~ .", "trees": "additive", "rounds": 20}, cv=CV), frame)
+    (form,) = model.record.model.forms.values()
+    assert len(form.split(" + ")) == pairs
 
 
 def test_a_booster_leaves_the_blend_only_if_it_clearly_harms_it():

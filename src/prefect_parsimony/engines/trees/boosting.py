@@ -28,7 +28,7 @@ _OBJECTIVES = {
 _RATE = 0.08
 _MOST_ROUNDS = 600
 _PATIENCE = 30
-_PAIRS = 10
+_ROWS_FOR_A_PAIR, _FEWEST_PAIRS, _MOST_PAIRS = 250, 10, 40
 _ON_ALL_ROWS = 1.15  # times the rounds of a trial, which has fewer rows
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
@@ -71,7 +71,7 @@ def boost(
         settings["monotone_constraints"] = signs.tolist()
     pairs = []
     if keys.trees == "additive":
-        count = _PAIRS if keys.pairs is None else keys.pairs
+        count = min(max(len(y) // _ROWS_FOR_A_PAIR, _FEWEST_PAIRS), _MOST_PAIRS) if keys.pairs is None else keys.pairs
         pairs = strongest_pairs(library(), settings, matrix, y, weights, coding.terms, count)
         settings |= constrained_to(coding.terms, pairs)
     has_alpha = family == "negative_binomial"

@@ -23,7 +23,7 @@ class TreeKeys(BuiltInKeys):
     trees: Literal["boosted", "additive", "forest"]
     """Gradient-boosted trees, those that add up curves and a few pairs, or a forest of extremely randomised trees."""
     pairs: int | None = Field(None, ge=0, le=100)
-    """How many pairs of terms may interact in additive trees; 10 by default."""
+    """How many pairs of terms may interact in additive trees; by default from 10 to 40, as the rows grow."""
     rounds: int | None = Field(None, ge=1, le=10_000)
     """The number of trees. By default boosting stops early, and a forest has 100, or up to 200 when stored."""
     leaves: int | None = Field(None, ge=2, le=10_000)
