@@ -57,7 +57,8 @@ def random_table(seed: int) -> pd.DataFrame:
     )
 
 
-def our_loglik(frame: pd.DataFrame) -> float:
+def our_loglik(frame: pd.DataFrame) -> float | None:
+    """None if the fit failed, or if it is separated and so has no maximum."""
     family = "poisson" if frame.dist[0] == "poisson" else "negative_binomial"
     entry = {"formula": "y ~ x0 + x1 + g", "family": family, "zero": f"~ {frame.zero[0]}"}
     spec = {"response": "y", "candidates": [entry], "cv": {"folds": 5, "repeats": 1}, "assess": False}
@@ -65,12 +66,12 @@ def our_loglik(frame: pd.DataFrame) -> float:
         return select(spec, data=frame).candidates[0].loglik
     except Refused as refusal:
         print(f"table {frame.table[0]}: {refusal.record.candidates[0].failure}")
-        return np.nan
+        return None
 
 
 def maxima(tables: int = 200) -> None:
     frames = [random_table(seed) for seed in range(tables)]
-    gaps = np.array([our_loglik(frame) for frame in frames]) - in_r("maxima", pd.concat(frames))
+    gaps = np.array([our_loglik(frame) for frame in frames], dtype=float) - in_r("maxima", pd.concat(frames))
     print(f"{np.isfinite(gaps).sum()} of {tables} tables were fitted by both")
     print(f"above pscl by over 0.01: {(gaps > 0.01).sum()}, by at most {np.nanmax(gaps):.3f}")
     print(f"below pscl by over 0.01: {np.flatnonzero(gaps < -0.01).tolist()}, by at most {-np.nanmin(gaps):.6f}")
