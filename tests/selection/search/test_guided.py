@@ -244,6 +244,16 @@ def test_noise_of_uneven_variance_seldom_gets_an_interaction():
     assert proposed <= 3
 
 
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+@pytest.mark.parametrize(("rows_in_cell", "enters"), [(1, False), (8, True)])
+def test_one_row_alone_in_its_cell_makes_no_interaction(family, rows_in_cell, enters):
+    random, place = np.random.default_rng(0), np.arange(400)
+    rare, common = place < rows_in_cell + 10, (place < rows_in_cell) | (place >= 240)
+    frame = pd.DataFrame({"a": np.where(rare, "yes", "no"), "b": np.where(common, "yes", "no")})
+    frame["y"] = random.poisson(10 + 8 * rare + 4 * common + 60 * (rare & common))
+    assert any(":" in name for name in names(explored(frame, PROPOSING | {"family": family})[1])) == enters
+
+
 def together():
     frame, random = columns(2, 200, 6)
     return frame.assign(y=0.4 * frame.x0 * frame.x1 + random.normal(size=200))

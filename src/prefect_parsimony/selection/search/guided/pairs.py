@@ -133,7 +133,8 @@ def _robust_tests(
     """Each pair's p-value beside the model and its own terms, and its degrees of freedom.
 
     The Wald test has HC3 errors (MacKinnon and White, 1985). Products have rows of high leverage, so with plain errors
-    an outlier or an uneven variance would pass for an interaction.
+    an outlier or an uneven variance would pass for an interaction. A row that is alone in its cell is fitted exactly.
+    Without that row the term could not be estimated, so its deleted residual is that of the model without the term.
     """
     p_values, freedom = np.ones(len(blocks)), np.ones(len(blocks), dtype=int)
     try:
@@ -160,7 +161,10 @@ def _robust_tests(
             continue
         residuals = left[:, 0]
         effects, residuals = residuals @ own, residuals - added @ (residuals @ added)
-        deleted = residuals / np.maximum(1 - leverage - np.einsum("ij,ij->i", added, added), _ALIASED)
+        free = 1 - leverage - np.einsum("ij,ij->i", added, added)
+        deleted = residuals / np.maximum(free, _ALIASED)
+        if not before_format(3):
+            deleted = np.where(free > _ALIASED, deleted, left[:, 0] / np.maximum(1 - leverage, _ALIASED))
         influence = own * deleted[:, None]
         freedom[place] = own.shape[1]
         wald = effects @ np.linalg.lstsq(influence.T @ influence, effects)[0]
