@@ -30,6 +30,7 @@ _MOST_ROUNDS = 600
 _PATIENCE = 30
 _ROWS_FOR_A_PAIR, _FEWEST_PAIRS, _MOST_PAIRS = 250, 10, 40
 _ON_ALL_ROWS = 1.15  # times the rounds of a trial, which has fewer rows
+_IN_A_BLEND = 1.5  # likewise. An average cancels part of each booster's overfitting, and none of its underfitting
 _ROUNDS_AT_ONCE = 10
 _FEWEST_ROUNDS = 20
 _CHECKING_SHARE = 0.2
@@ -77,7 +78,8 @@ def boost(
     has_alpha = family == "negative_binomial"
     splits = _checking_rows(sample, seed, budget.trials) if has_alpha or not keys.rounds else []
     styles = _styles(keys, settings, len(y)) if budget.times >= 2 else [settings]
-    room = MOST_LEAVES / _ON_ALL_ROWS / sum(style["num_leaves"] for style in styles)
+    growth = _IN_A_BLEND if len(styles) > 1 else _ON_ALL_ROWS
+    room = MOST_LEAVES / growth / sum(style["num_leaves"] for style in styles)
     most = int(np.clip(room, _MOST_ROUNDS, budget.times * _MOST_ROUNDS))
 
     def try_out(style: dict[str, Any]) -> _Tried:
@@ -88,7 +90,7 @@ def boost(
             _boost_for(trials, best)
         else:
             best = _best_rounds(trials, most, budget.times * _PATIENCE)
-            rounds = max(round(_ON_ALL_ROWS * best), _FEWEST_ROUNDS)
+            rounds = max(round(growth * best), _FEWEST_ROUNDS)
         asked = zip(trials, splits, strict=True) if has_alpha or len(styles) > 1 else ()
         scores = [each.predict(matrix[rows], num_iteration=best, raw_score=True, num_threads=1) for each, rows in asked]
         return _Tried(style, data, rounds, np.concatenate(scores or [[]]))
@@ -144,7 +146,7 @@ def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> di
         "min_data_in_bin": 1,
         "feature_pre_filter": False,
         # Folds already run side by side, and one thread keeps sums in one order.
-        **{"num_threads": 1, "force_col_wise": True, "deterministic": True, "verbose": -1},
+        **{"num_threads": 1, "force_row_wise": True, "deterministic": True, "verbose": -1},
     }
 
 

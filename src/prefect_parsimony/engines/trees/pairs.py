@@ -19,14 +19,15 @@ def strongest_pairs(
     """By what trees of two levels gain from them, once curves have had their turn. `terms` gives each column's."""
     if not count:
         return []
+    data = lightgbm.Dataset(matrix, y, weight=weights, params=settings)
 
-    def boosted(own: dict[str, Any], rounds: int, start: Floats | None = None) -> Any:
-        return lightgbm.train(own, lightgbm.Dataset(matrix, y, weight=weights, init_score=start, params=own), rounds)
+    def boosted(own: dict[str, Any], rounds: int) -> Any:
+        return lightgbm.train(settings | _SCOUTING | own, data, rounds, keep_training_booster=True)
 
-    curves = boosted(settings | _SCOUTING | constrained_to(terms, []), _ROUNDS_OF_CURVES)
-    start = curves.predict(matrix, raw_score=True, num_threads=1)
+    curves = boosted(constrained_to(terms, []), _ROUNDS_OF_CURVES)
+    data.set_init_score(curves.predict(matrix, raw_score=True, num_threads=1))
     gains = Counter[Pair]()
-    for tree in boosted(settings | _SCOUTING | {"max_depth": 2}, _ROUNDS_OF_PAIRS, start).dump_model()["tree_info"]:
+    for tree in boosted({"max_depth": 2}, _ROUNDS_OF_PAIRS).dump_model()["tree_info"]:
         root = tree["tree_structure"]
         for child in (root.get("left_child", {}), root.get("right_child", {})):
             if "split_feature" in child:
