@@ -105,11 +105,12 @@ def test_a_key_that_repeats_is_the_group(rng, name, own, numbering):
     assert (spec.data.group, numbers(spec)) == (name, {"income"})
 
 
-def test_units_without_a_key_stay_together_and_keep_their_columns(rng):
+def test_units_without_a_key_stay_together_and_keep_their_columns(rng, capsys):
     unit = rng.permutation(np.repeat(np.arange(150), 5))
     traits = {"income": rng.normal(50, 10, 150).round(1)[unit], "age": rng.integers(18, 80, 150)[unit]}
     spec = start(traits | {"y": 0.1 * traits["income"] + rng.normal(0, 3, 150)[unit] + rng.normal(size=750)})
     assert "income" in spec.cv.together
+    assert "take cv.together out" in " ".join(capsys.readouterr().out.split())
     assert (spec.data.group, numbers(spec)) == (None, {"income", "age"})
 
 
@@ -198,7 +199,7 @@ def test_a_run_of_nines_is_pointed_out_and_an_option_makes_it_a_gap(rng, capsys)
 
 
 @pytest.mark.parametrize(
-    ("rows", "groups", "folds"), [(2_000, 0, 5), (50_000, 0, 3), (2_000, 500, None), (5_000, 20, None), (5_000, 500, 5)]
+    ("rows", "groups", "folds"), [(2_000, 0, 5), (50_000, 0, 3), (2_000, 500, 5), (5_000, 20, None), (5_000, 500, 5)]
 )
 def test_the_folds_get_fewer_as_the_rows_and_the_groups_grow(rng, rows, groups, folds):
     x = rng.normal(size=rows)

@@ -92,10 +92,10 @@ def folds(found: Survey, wishes: Wishes) -> list[str]:
 
 
 def _fold_count(found: Survey) -> int | None:
-    """Fewer as the rows grow. Groups and times differ more than rows do, so they keep the default for longer."""
+    """Fewer as the rows grow. A few groups differ more than rows do, as do stretches of time, and keep the default."""
     if found.units is None:
         return 3 if found.rows >= _ROWS_FOR_THREE_FOLDS else 5
-    return 5 if found.rows >= _MANY_ROWS and found.units >= _MANY_UNITS else None
+    return 5 if found.units >= _MANY_UNITS and (found.rows >= _MANY_ROWS or "time" not in found.roles) else None
 
 
 def _trees_compete(found: Survey, wishes: Wishes) -> bool:

@@ -80,7 +80,8 @@ def guesses(found: Survey, wishes: Wishes) -> Iterator[str]:
 
 def _whose_error(found: Survey, wishes: Wishes) -> str:
     if "time" not in found.roles or (wishes.goal == "explain" and "group" in found.roles):
-        return "No fold splits the rows that belong together, so the error will be that for new units."
+        known = " If the model is for these same units, take cv.together out." if found.together else ""
+        return f"No fold splits the rows that belong together, so the error will be that for new units.{known}"
     return (
         "The folds follow time, so the error will be that for later rows, whose units may have been seen. If the model "
         "is for new units only, take data.time out."
