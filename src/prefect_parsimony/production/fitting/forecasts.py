@@ -145,10 +145,10 @@ def _observed(study: Study) -> list[Observed]:
     if study.spec.data.group is None:  # a total over several series keeps the stand-in, or it would dip
         known &= ~timeline.replaced
     totals = pd.Series(y[known]).groupby(timeline.position[known]).sum()
-    shown = int(np.clip(max(8 * context.horizon, 4 * context.season), *_TIMES_SHOWN))
+    shown = totals[-int(np.clip(max(8 * context.horizon, 4 * context.season), *_TIMES_SHOWN)) :]
     return [
-        Observed(time=spell_time(timeline.distinct[position]), step=round(timeline.steps[position]), value=value)
-        for position, value in totals[-shown:].items()
+        Observed(time=spell_time(time), step=round(timeline.steps[position]), value=value)
+        for time, (position, value) in zip(timeline.distinct[shown.index], shown.items(), strict=True)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class Forecaster:
     @property
     def last_time(self) -> pd.Timestamp | float:
         """The time of the last response, as a forecast's table would give it."""
-        return zones.in_zone(self._times(), self.inputs.zone).iloc[0]
+        return zones.in_zone(self._times, self.inputs.zone).iloc[0]
 
     def sample_of(self, frame: pd.DataFrame) -> Sample:
         """Every row of a typed table. Its lags may reach back into the rows that the model keeps."""
@@ -75,7 +76,7 @@ class Forecaster:
             raise DataError(f"{time} repeats within a series, so the series has no single order.")
         if not timeline.is_even:
             raise DataError(f"Some times in {time} lie between the steps that the model was fitted on.")
-        shift = origin.step - round(timeline.steps[timeline.distinct.get_loc(self._times().iloc[0])])
+        shift = origin.step - round(timeline.steps[timeline.distinct.get_loc(self._times.iloc[0])])
         sample = self.inputs.sample_of(both, timeline, checked=len(frame))
         known, steps = both[response], timeline.whole_steps + shift
         y = known.to_numpy() if known.dtype.kind == "f" else np.where(known.isna(), np.nan, 0.0)
@@ -85,7 +86,7 @@ class Forecaster:
 
     def with_steps_between(self, frame: pd.DataFrame) -> pd.DataFrame:
         """After the frame's rows, the next times that it skips, if the model can forecast them from the time alone."""
-        keys, time, times = self.keys, self.keys[-1], self._times()[1:]
+        keys, time, times = self.keys, self.keys[-1], self._times[1:]
         if set(self.document.kinds) - {*keys, self.document.job.response} or not set(keys) <= set(frame):
             return frame
         self.inputs.require(frame, {key: self.document.kinds[key] for key in keys})
@@ -93,7 +94,7 @@ class Forecaster:
             return frame
         frame = self._on_steps(frame)
         skipped = _every(frame, keys, times[times < frame[time].max()])
-        listed = _index(frame.assign(**{time: _snapped(frame[time], self._times())}), keys)
+        listed = _index(frame.assign(**{time: _snapped(frame[time], self._times)}), keys)
         both = pd.concat([frame.astype(object), skipped[~skipped.isin(listed)].to_frame()], ignore_index=True)
         return typed({name: both[name] for name in self.document.kinds if name in both}, self.document.kinds)
 
@@ -131,13 +132,13 @@ class Forecaster:
     def next_rows(self, future: pd.DataFrame | None) -> pd.DataFrame:
         """The next times of each series, with the predictors from `future` or from the training table's last rows."""
         kinds, keys, time = self.document.kinds, self.keys, self.keys[-1]
-        recent, times = typed(self.origin.recent, kinds), self._times()
+        recent, times = typed(self.origin.recent, kinds), self._times
         origin, times = times.iloc[0], times[1:]
         if future is not None and time not in future and len(keys) == 1 and len(future) == len(times):
             future = future.assign(**{time: times.to_numpy()})
         if future is not None:
             self.inputs.require(future, {name: kind for name, kind in kinds.items() if name in keys or name in future})
-            future = future.assign(**{time: _snapped(future[time], self._times())})
+            future = future.assign(**{time: _snapped(future[time], self._times)})
         given = pd.concat([each.astype(object) for each in (future, recent) if each is not None], ignore_index=True)
         if not len(times):
             times = typed({time: given[time]}, kinds)[time].drop_duplicates().sort_values()
@@ -184,7 +185,7 @@ class Forecaster:
         time, (size, unit) = self.keys[-1], span_of(self.document.reading.frequency or "observed")
         if unit != "second" or frame[time].dtype.kind != "M":
             return frame
-        return frame.assign(**{time: on_steps_from(self._times().iloc[0], pd.Timedelta(seconds=size), frame[time])})
+        return frame.assign(**{time: on_steps_from(self._times.iloc[0], pd.Timedelta(seconds=size), frame[time])})
 
     def _repeats(self, frame: pd.DataFrame) -> bool:
         reading = self.document.reading
@@ -207,6 +208,7 @@ class Forecaster:
                     f"lag({name}, {self.origin.horizon})."
                 )
 
+    @cached_property
     def _times(self) -> pd.Series:
         return typed({self.keys[-1]: self.origin.times}, self.document.kinds)[self.keys[-1]]
 

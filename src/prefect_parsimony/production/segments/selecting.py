@@ -32,6 +32,7 @@ from prefect_parsimony.selection.work.runners import Runner
 Purpose = Literal["select", "fit", "review", "total"]
 _BATCHES = 64  # a task costs milliseconds, and a segment tens of them at the least
 _MOST_IN_A_BATCH = 25
+_USUAL_SECONDS = 0.1  # of a segment, until one has been timed
 _LONGEST_CAUSE = 500
 Predecessors = Mapping[str, PackedPrevious | None]
 """By label, what each segment's choice has to be compared with."""
@@ -88,6 +89,7 @@ def select_segments(split: Split, batch: SegmentBatch) -> list[Outcome]:
     """A worker may lack an engine that was registered in this process, so a failure there is tried again here."""
     split, outcomes = batch.totals or split, []
     with WORKERS.seat() as is_away:
+        WORKERS.expect(_USUAL_SECONDS * batch.left)
         sent = WORKERS.call(_in_worker, split.narrowed(batch.earlier), batch) if is_away else None
         for done, label in enumerate(batch.earlier):
             if sent and not ((cause := sent[done].entry.cause) and cause.key in (CRASH, UNUSABLE)):

@@ -13,7 +13,7 @@ from typing import Any
 
 from prefect_parsimony.runtime.processes import IDLE, worker_count, worker_pool
 
-_WORTH_STARTING = 5.0  # seconds of work. A worker takes about two to import the libraries
+_WORTH_STARTING = 1.5  # seconds of work. A worker takes about that to import the libraries, on a core that was idle
 _GLANCE = 0.2  # seconds of waiting, between which an interrupt can arrive
 
 
