@@ -151,7 +151,7 @@ def _settings(keys: TreeKeys, rows: int, columns: int, budget: TreeBudget) -> di
 
 
 def _styles(keys: TreeKeys, settings: dict[str, Any], rows: int) -> list[dict[str, Any]]:
-    """Boosters that make different errors: of larger trees, of smaller ones, and with thresholds drawn at random.
+    """Boosters that make different errors: of larger trees, of smaller and greedier ones, and of random thresholds.
 
     The last smooths what few rows leave rough. On many rows it only blurs, and costs most.
     """
@@ -161,6 +161,7 @@ def _styles(keys: TreeKeys, settings: dict[str, Any], rows: int) -> list[dict[st
 
     larger = style(1.7, min_data_in_leaf=keys.leaf_rows or max(settings["min_data_in_leaf"] // 3, 3))
     smaller = style(0.6, learning_rate=1.5 * settings["learning_rate"], seed=settings["seed"] ^ 1)
+    smaller |= {"feature_fraction_bynode": keys.column_share or 1.0, "bagging_fraction": keys.row_share or 0.9}
     random = style(3, extra_trees=True, feature_fraction_bynode=keys.column_share or 0.8)
     return [larger, smaller, random] if rows <= _MOST_ROWS_FOR_RANDOM else [larger, smaller]
 
