@@ -8,6 +8,7 @@ from prefect_parsimony import select
 from prefect_parsimony.production.jobs import selection_for
 from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.selection import replays
+from prefect_parsimony.selection.assessment import assess
 from prefect_parsimony.selection.nesting import is_large, outer_folds
 from prefect_parsimony.selection.work import cost
 
@@ -16,9 +17,14 @@ TWO = listed("y ~ a", "y ~ a + b", assess=True)
 STUMP = {"name": "stump", "formula": "y ~ a + b", "estimator": "DecisionTreeRegressor", "params": {"max_depth": 1}}
 
 
+def allow(monkeypatch, fits):
+    for module in (cost, assess):
+        monkeypatch.setattr(module, "ASSESSMENT_BUDGET", fits)
+
+
 @pytest.fixture(autouse=True)
 def every_job_is_costly(monkeypatch):
-    monkeypatch.setattr(cost, "ASSESSMENT_BUDGET", 1)
+    allow(monkeypatch, 1)
 
 
 @pytest.fixture
@@ -46,6 +52,16 @@ def test_one_split_scores_the_procedure_on_rows_that_it_never_saw():
     assert record.estimate.se == pytest.approx(errors.sem(), rel=0.4)
     assert record.estimate.constant.mean == pytest.approx(((test.y - train.y.mean()) ** 2).mean())
     assert record.explanation.accuracy.rows == len(test)
+
+
+def test_every_row_is_tested_where_the_budget_allows_three_outer_folds(monkeypatch):
+    frame = world(ROWS)
+    split = select(TWO, frame)
+    allow(monkeypatch, 2 * split.budget.spent)
+    record = select(TWO, frame)
+    assert (record.estimate.outer_folds, record.estimate.inner_folds) == (3, 3)
+    assert record.explanation.accuracy.rows == ROWS
+    assert record.budget.spent <= record.budget.allowed
 
 
 def test_many_rows_in_time_keep_their_outer_folds_and_get_three_inner_ones():
@@ -128,6 +144,6 @@ def test_half_samples_that_cost_too_much_are_not_drawn_nor_are_they_in_a_repeat(
 @pytest.mark.parametrize(("spec", "rows"), [(TWO, ROWS), (listed("y ~ b", STUMP, assess=True), 300)])
 def test_a_run_is_repeated_as_it_was_whatever_the_budget(spec, rows, monkeypatch):
     recorded = select(spec, world(rows))
-    monkeypatch.setattr(cost, "ASSESSMENT_BUDGET", 10**9)
+    allow(monkeypatch, 10**9)
     again = selection_for(spec, world(rows), recorded=recorded).record
     assert (again.estimate, again.stability) == (recorded.estimate, recorded.stability)

@@ -129,7 +129,8 @@ def check_size(study: Study) -> None:
 def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED) -> Effort:
     """The fullest level within the budget. The inner folds' repeats are the first to go, and their number the last.
 
-    At the least level the replays leave out the `spared` entries, and a large table gets one outer split.
+    At the least level the replays leave out the `spared` entries. If even that is too much, a large table gets one
+    outer split.
     """
     if is_foregone(study):
         return Effort(study.folds.count, 0, 1, 0)
@@ -142,11 +143,9 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED
     # A model of the series remembers its fit at each origin, so all outer folds together cost about what one does.
     shares_fits = study.folds.origins is not None
 
-    def effort_at(outer: int, halves: int, repeats: int, inner: int | None = None, *, lean: bool = False) -> Effort:
-        if large := lean and is_large(study):
-            inner = _INNER_FOLDS_OF_MANY_ROWS if study.folds.count > _INNER_FOLDS_OF_MANY_ROWS else None
-        if is_one_split := large and study.folds.train_before is None:  # stretches of time differ by more than chance
-            outer = min(SPLIT_FOLDS, study.folds.count)
+    def effort_at(
+        outer: int, halves: int, repeats: int, inner: int | None = None, *, lean: bool = False, split: bool = False
+    ) -> Effort:
         left_out = spared if lean else NONE_SPARED
         halved = [(pool, each) for pool, each in weighted if not is_among(pool, left_out.halves)]
         of_halves = halves * _cost_of_choosing(study, halved, 0.5, repeats, inner)
@@ -158,15 +157,22 @@ def effort_for(study: Study, pools: Sequence[Pool], spared: Spared = NONE_SPARED
             if not is_among(pool, left_out.outer)
         ]
         cost = _cost_of_choosing(study, own, 1 - 1 / outer, repeats, inner) + 3 * averaged * costliest
-        cost *= 1 if is_one_split else outer
+        cost *= 1 if split else outer
         cost += of_halves
-        return Effort(outer, halves, repeats, round(cost), inner, is_one_split, left_out)
+        return Effort(outer, halves, repeats, round(cost), inner, split, left_out)
 
     for level in _levels(study):
         if (effort := effort_at(*level)).cost <= ASSESSMENT_BUDGET:
             break
     is_last = effort.half_samples == _LEVELS[-1][1] and not before_format(2)
     lean = is_last and not before_format(3)
+    if lean and is_large(study):
+        inner = _INNER_FOLDS_OF_MANY_ROWS if study.folds.count > _INNER_FOLDS_OF_MANY_ROWS else None
+        effort = effort_at(*level, inner, lean=True)
+        allowed = study.recorded.budget.allowed if study.recorded and study.recorded.budget else ASSESSMENT_BUDGET
+        if effort.cost <= allowed or study.folds.train_before is not None:  # times differ by more than chance
+            return effort
+        return effort_at(min(SPLIT_FOLDS, study.folds.count), *level[1:], inner, lean=True, split=True)
     if study.recorded and (estimate := study.recorded.estimate):
         return effort_at(*level, estimate.inner_folds, lean=lean)
     if not is_last:
