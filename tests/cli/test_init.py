@@ -158,6 +158,12 @@ def test_interpretable_makes_the_trees_benchmarks():
     assert "benchmark-ahead" in {found.code for found in record.findings}
 
 
+def test_interpretable_finds_steps_in_a_few_hundred_rows():
+    x, z, noise = np.random.default_rng(1).normal(size=(3, 400))
+    spec = start({"x": x, "z": z, "y": 3.0 * (x > 0.3) - 2.0 * (z > 0) * (x > 0) + noise / 4}, "--interpretable")
+    assert choose(spec).chosen == "additive"
+
+
 def test_a_response_that_is_often_missing_raises_the_allowance():
     spec = start({"x": X, "y": np.where(np.arange(ROWS) % 3, X + NOISE, np.nan)})
     assert spec.data.max_dropped == 0.35

@@ -12,7 +12,7 @@ from prefect_parsimony.init.yaml_text import as_json, entry, scalar
 from prefect_parsimony.schema.formula.tokens import quote
 
 _MOST_NAMED = 40
-_FEWEST_ROWS_FOR_TREES, _FEWEST_ROWS_FOR_ADDITIVE = 50, 2_000
+_FEWEST_ROWS_FOR_TREES, _FEWEST_ROWS_FOR_ADDITIVE = 50, 300
 _MOST_ZERO_TERMS = 6
 _MOST_FOR_SUBSETS = 6
 _MOST_ROWS_FOR_FOREST = 3_000  # past that it takes half of a run's time, and adds little to boosting
