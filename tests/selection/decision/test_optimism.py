@@ -36,6 +36,7 @@ def test_a_flattered_search_does_not_beat_an_honest_challenger(seed):
     assert record.chosen != pick.name or record.verdict == "not_separable"
     assert abs(pick.cv.mean + pick.optimism - own) < abs(pick.cv.mean - own)
     assert record.candidate("1").optimism is None
+    assert record.table().optimism[pick.name] == pick.optimism
 
 
 def test_a_small_model_of_a_search_is_flattered_by_its_own_luck():

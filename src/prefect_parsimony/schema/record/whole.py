@@ -150,10 +150,11 @@ class Record(Part):
         rows = [
             [entry.name, entry.name == self.chosen, *(getattr(entry, score) for score in scores)]
             + ([entry.cv.mean, entry.cv.se] if entry.cv else [None, None])
-            + [entry.reason.message if entry.reason else ""]
+            + [entry.optimism, entry.reason.message if entry.reason else ""]
             for entry in sorted(self.candidates, key=lambda entry: (entry.name != self.chosen, merit(entry)))
         ]
-        return pd.DataFrame(rows, columns=["name", "chosen", *scores, "cv", "cv_se", "reason"]).set_index("name")
+        columns = ["name", "chosen", *scores, "cv", "cv_se", "optimism", "reason"]
+        return pd.DataFrame(rows, columns=columns).astype({"optimism": float}).set_index("name")
 
     def __repr__(self) -> str:
         return f"<Record {self.name}: {self.summary.message}>"
