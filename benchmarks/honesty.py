@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from settings import SETTINGS, Setting, decide, print_table
+from settings import SETTINGS, Setting, decide, linear, print_table, subsets
 
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.data.targets import Event
@@ -22,6 +22,7 @@ HOLDOUT = 0.3
 # Each setting with a search, and how many times the data sets it gets: a world of noise gives few intervals.
 SEARCHES = {"sparse, n = 500": 5, "tapering, n = 100": 4, "tapering, n = 1,000": 2, "noise, n = 200": 15}
 SEARCHES |= {"logistic, n = 400": 5, "grouped, n = 600": 8}
+RARE = {"rare event, n = 2,000": Setting(2_000, linear([0.5, 0.3, 0], binary=True, intercept=-3), subsets(3), None)}
 
 
 def errors(setting: Setting, seed: int) -> dict:
@@ -35,7 +36,8 @@ def errors(setting: Setting, seed: int) -> dict:
     columns = {column: table[column.name].to_numpy() for column in study.sample.columns}
     fresh = Sample(np.arange(FRESH_ROWS), table["y"].to_numpy(), columns)
     true = study.loss.mean(fresh, decision.model.fit(study.sample).predict(fresh).mean)
-    return {"true": true, "nested": estimate.mean, "own": decision.board.cv_mean[decision.chosen]}
+    own, is_covered = decision.board.cv_mean[decision.chosen], abs(true - estimate.mean) <= 2 * estimate.se
+    return {"true": true, "nested": estimate.mean, "own": own, "covered": float(is_covered)}
 
 
 def intervals(setting: Setting, seed: int) -> list[dict]:
@@ -72,12 +74,13 @@ def main(data_sets: int) -> None:
         }
         shares = pd.DataFrame({name: rows.mean() for name, rows in covered.items()}).T.map("{:.1%}".format)
         print_table(shares.assign(intervals=[len(rows) for rows in covered.values()]), "Coverage of 95% intervals")
-        large = {name: setting for name, setting in SETTINGS.items() if setting.rows >= 200}
+        large = {name: setting for name, setting in SETTINGS.items() if setting.rows >= 200} | RARE
         means = pd.DataFrame(
             {name: pd.DataFrame(errors(each, seed) for seed in range(data_sets)).mean() for name, each in large.items()}
         ).T
     shown = (means[["nested", "own"]].div(means["true"], axis=0) - 1).map("{:+.1%}".format)
     shown.insert(0, "true error", means["true"].map("{:.3f}".format))
+    shown["within two SEs"] = means["covered"].map("{:.0%}".format)
     print_table(shown, f"Mean estimate against the true error, over {data_sets} data sets")
 
 

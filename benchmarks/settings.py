@@ -42,10 +42,10 @@ def curve(shape: Callable[[np.ndarray], np.ndarray]) -> Draw:
     return draw
 
 
-def linear(effects: list[float], *, binary: bool = False) -> Draw:
+def linear(effects: list[float], *, binary: bool = False, intercept: float = 0.0) -> Draw:
     def draw(generator: np.random.Generator, rows: int) -> pd.DataFrame:
         x = generator.normal(size=(rows, len(effects)))
-        mean = expit(x @ effects) if binary else x @ effects
+        mean = expit(intercept + x @ effects) if binary else intercept + x @ effects
         y = generator.binomial(1, mean) if binary else generator.normal(mean)
         return pd.DataFrame(x).add_prefix("x").assign(mean=mean, y=y.astype(float))
 

@@ -130,6 +130,16 @@ def test_ordinary_months_are_not_held(seed):
     assert follow(SPEC, frame[:300], frame[:301], frame[:305], frame)[0].incumbent.action == "keep"
 
 
+@pytest.mark.parametrize("assess", [True, False])
+@pytest.mark.parametrize(("events", "action"), [(3, "keep"), (30, "hold")])
+def test_a_few_more_rare_events_than_usual_are_chance_and_many_are_not(assess, events, action):
+    """Of 40 rows with a rate of 2%, three or more are events in one month of twenty."""
+    rows = world(3_040).assign(y=lambda each: ((each.t % 50 == 1) | each.t.between(3_001, 3_000 + events)).astype(int))
+    assert rows.y[3_000:].sum() == events
+    record = follow(listed("y ~ a", assess=assess), rows[:3_000], rows)[0]
+    assert record.incumbent.action == action
+
+
 def test_the_rows_of_a_few_new_groups_are_not_taken_for_many_witnesses():
     def month(shifts):
         sites = world(100 * len(shifts), seed=1).assign(site=lambda rows: 100 + rows.t // 100)

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import sem
 from worlds import codes, listed, search, validated, world
 
 from prefect_parsimony import select
 from prefect_parsimony.production.jobs import selection_for
+from prefect_parsimony.schema.formats import methods_of
 from prefect_parsimony.selection import replays
 from prefect_parsimony.selection.lineup import line_up
 from prefect_parsimony.selection.replays import plan_replays, replay
@@ -25,10 +27,21 @@ def test_the_estimate_is_what_selecting_inside_each_outer_fold_gives():
         train, test = frame[frame.fold != fold], frame[frame.fold == fold]
         coefficients = select(spec | {"assess": False}, train).model.coefficients
         predicted = sum(each.estimate * test.get(each.term, 1) for each in coefficients)
-        errors.append(((test.y - predicted) ** 2).mean())
+        errors.append((test.y - predicted) ** 2)
     estimate = select(spec, frame).estimate
     assert estimate.mean == pytest.approx(np.mean(errors))
-    assert estimate.se == pytest.approx(np.std(errors, ddof=1) / 2)
+    assert estimate.se == pytest.approx(max(sem(np.mean(errors, axis=1)), sem(errors, axis=None)))
+
+
+def test_the_standard_error_allows_for_luck_in_the_share_of_events_but_did_not_in_format_2():
+    generator = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": generator.normal(size=2_000), "y": generator.random(2_000) < 0.05})
+    spec, share = listed("y ~ 1", "y ~ a", assess=True), frame.y.mean()
+    by_the_delta_method = np.log((1 - share) / share) * np.sqrt(share * (1 - share) / len(frame))
+    estimate = select(spec, frame).estimate
+    assert [estimate.se, estimate.constant.se] == pytest.approx([by_the_delta_method] * 2, rel=0.02)
+    with methods_of(2):
+        assert select(spec, frame).estimate.se < by_the_delta_method / 5
 
 
 def test_a_clear_signal_beats_a_constant_and_is_stable(clear):

@@ -1,8 +1,8 @@
-"""Fold losses as a mean and its standard error."""
+"""Losses of folds, rows or groups as a mean and its standard error."""
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Floats
+from prefect_parsimony.data.arrays import Floats, Ints
 from prefect_parsimony.schema.record.basics import Score
 
 
@@ -29,3 +29,9 @@ def score_of(losses: Floats, sizes: Floats) -> Score | None:
     sizes = np.atleast_2d(sizes)
     (mean,), (se,) = summarise(np.reshape(losses, (1, *sizes.shape)), sizes)
     return Score(mean=mean, se=se) if np.isfinite([mean, se]).all() else None
+
+
+def score_by_units(losses: Floats, weights: Floats, units: Ints) -> Score | None:
+    """The summary of rows' losses, where the rows of a unit share their luck. Units are numbered from 0."""
+    sizes = np.bincount(units, weights).astype(float)
+    return score_of(np.bincount(units, weights * losses) / sizes, sizes)

@@ -12,6 +12,7 @@ from prefect_parsimony.engines.groups import folds_for, whose_error
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.intervals.conformal import Calibration, calibrate
 from prefect_parsimony.evaluation.intervals.precision import WeightColumn
+from prefect_parsimony.evaluation.losses.summary import score_of
 from prefect_parsimony.production import drift
 from prefect_parsimony.production.fitting.backtesting import origin_of
 from prefect_parsimony.production.fitting.level_totals import level_totals
@@ -120,9 +121,13 @@ def _calibration(study: Study, model: Model, optimism_ratio: float = 1.0) -> Cal
 
 
 def _expectation(study: Study, expected: Score, fitted: Fitted, sample: Sample) -> Expectation:
+    loss, se = study.loss, expected.se
     if sample.context:  # its loss on its own rows is for one step ahead, and so no yardstick
-        return Expectation(mean=expected.mean, se=expected.se, loss=study.loss.name)
-    training = study.loss.mean(sample, study.as_served(fitted.predict(sample).values(study.loss.needs), sample, sample))
-    return Expectation(
-        mean=expected.mean, se=expected.se, loss=study.loss.name, training=training if np.isfinite(training) else None
-    )
+        return Expectation(mean=expected.mean, se=se, loss=loss.name)
+    predicted = study.as_served(fitted.predict(sample).values(loss.needs), sample, sample)
+    training = loss.mean(sample, predicted)
+    # Stratified folds all have the same share of each class, and a new batch does not.
+    if study.folds.scheme == "stratified" and loss.by_row:
+        own = score_of(loss.rows(sample, predicted), sample.prior_weights)
+        se = max(se, own.se if own else 0)
+    return Expectation(mean=expected.mean, se=se, loss=loss.name, training=training if np.isfinite(training) else None)

@@ -11,7 +11,7 @@ from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.blocks import steps_ahead
 from prefect_parsimony.evaluation.losses.base import Loss
-from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.evaluation.losses.summary import score_by_units
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.production import drift
 from prefect_parsimony.production.identity import Job
@@ -79,9 +79,8 @@ def performance(
     if rows.context:  # the errors of one block share their origin's luck
         keys = np.asarray(rows.step) - steps_ahead(rows)
     units = np.unique(np.asarray(keys), return_inverse=True)[1]
-    sizes = np.bincount(units, rows.prior_weights).astype(float)
-    spread = score_of(np.bincount(units, rows.prior_weights * losses) / sizes, sizes)
-    margin = spread.se * float(scipy.stats.t.isf(_LEVEL, len(sizes) - 1)) if spread else np.inf
+    spread = score_by_units(losses, rows.prior_weights, units)
+    margin = spread.se * float(scipy.stats.t.isf(_LEVEL, units.max())) if spread else np.inf
     return Performance(loss, len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)
 
 

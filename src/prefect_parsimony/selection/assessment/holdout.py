@@ -15,7 +15,7 @@ from prefect_parsimony.engines.intervals import Intervals
 from prefect_parsimony.engines.model import Model
 from prefect_parsimony.evaluation.appraisal import appraise
 from prefect_parsimony.evaluation.figures import time_blocks
-from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.evaluation.losses.summary import score_by_units
 from prefect_parsimony.evaluation.prediction import Prediction
 from prefect_parsimony.evaluation.resampling.splitting import unit_of
 from prefect_parsimony.evaluation.tested import Judged
@@ -55,9 +55,7 @@ def score_holdout(
         )
     own, constant, spread = loss.mean(held, predicted), loss.mean(held, baseline), None
     if np.isfinite(own) and loss.by_row:
-        units = _units(held, unit)
-        sizes = np.bincount(units, held.prior_weights).astype(float)
-        spread = score_of(np.bincount(units, held.prior_weights * loss.rows(held, predicted)) / sizes, sizes)
+        spread = score_by_units(loss.rows(held, predicted), held.prior_weights, _units(held, unit))
     holdout = Holdout(
         rows=len(held),
         unit=unit,

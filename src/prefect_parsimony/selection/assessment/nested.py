@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from prefect_parsimony.data.arrays import Flags, Floats
+from prefect_parsimony.data.arrays import Flags, Floats, ranks_of
 from prefect_parsimony.evaluation.losses.naive import last_values
-from prefect_parsimony.evaluation.losses.summary import score_of
+from prefect_parsimony.evaluation.losses.summary import score_by_units, score_of
 from prefect_parsimony.evaluation.resampling.folds import Folds
 from prefect_parsimony.schema.failure import Failure
 from prefect_parsimony.schema.formats import before_format
@@ -27,7 +27,7 @@ _CLEAR_IN_ONE_SPLIT = 3  # standard errors
 
 
 class OuterScores:
-    """Fold losses of the procedure and its yardsticks.
+    """The outer folds' predictions of the procedure and its yardsticks, and their losses.
 
     A fold too small to split again is left out. One in which every candidate fails is often the hardest, so it stays,
     with the predictions that cross-validation gave it for the chosen model. One split alone takes its standard error
@@ -53,29 +53,43 @@ class OuterScores:
                 place = each.plan.shuffle, self.folds.testing(each.plan.shuffle, each.plan.index)
                 chosen[place] = each.predicted
                 averaged[place] = each.predicted if each.averaged is None else each.averaged
-        self.chosen, self.averaged = self._losses(chosen), self._losses(averaged)
+        self.chosen, self.averaged = chosen, averaged
 
     def _losses(self, predicted: Floats) -> Floats:
         return self.study.loss.by_fold(self.scored, self.study.sample, predicted)
 
-    def _score(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
+    def _by_folds(self, predicted: Floats, less: Floats | None = None) -> Score | None:
+        """The loss of these predictions, or its paired gap to that of others."""
         if len(self.counted) < 2:
             return None
         with np.errstate(invalid="ignore"):
-            return score_of((losses - less)[:, self.counted], self.scored.sizes[:, self.counted])
+            losses = self._losses(predicted) - (0.0 if less is None else self._losses(less))
+            return score_of(losses[:, self.counted], self.scored.sizes[:, self.counted])
+
+    def _score(self, predicted: Floats) -> Score | None:
+        """Its standard error is at least that of the tested rows or groups.
+
+        A few folds can agree by chance, and stratified ones hide the luck in the share of each class.
+        """
+        sample, loss, score = self.study.sample, self.study.loss, self._by_folds(predicted)
+        if score is None or not loss.by_row or self.folds.train_before is not None or before_format(3):
+            return score
+        tested = np.isin(self.scored.assignment[0], self.counted)
+        units = ranks_of((sample.rows if sample.group is None else sample.group)[tested])
+        own = score_by_units(loss.rows(sample, predicted[0])[tested], sample.prior_weights[tested], units)
+        return Score(mean=score.mean, se=max(score.se, own.se if own else 0))
 
     def estimate(self) -> Estimate | None:
         if (own := self._score(self.chosen)) is None:
             return None
-        constant = self._losses(self.constant_predictions)
-        gain, last_value = self._score(constant, self.chosen), None
+        gain, last_value = self._by_folds(self.constant_predictions, self.chosen), None
         if (
             self.folds.train_before is not None
             and self.study.loss.needs == "mean"
             and not self.study.sample.target.shape
         ):
             last = last_values(self.study.sample, self.folds)
-            last_value = self._score(self._losses(np.where(np.isnan(last), self.constant_predictions, last)))
+            last_value = self._score(np.where(np.isnan(last), self.constant_predictions, last))
         return Estimate(
             mean=own.mean,
             se=own.se,
@@ -84,7 +98,7 @@ class OuterScores:
             inner_folds=self.plan.inner_folds,
             shuffles=self.folds.repeats,
             p_value=global_p_value(self.study, self.decision),
-            constant=self._score(constant),
+            constant=self._score(self.constant_predictions),
             gain=gain,
             last_value=last_value,
             beats_constant=gain is None or _clear(gain, own),
@@ -92,7 +106,7 @@ class OuterScores:
 
     def averaging(self) -> tuple[Score | None, Score | None, bool | None]:
         """The average's loss, its gain over the single model, and whether that gain is clear."""
-        estimate, gain = self._score(self.averaged), self._score(self.chosen, self.averaged)
+        estimate, gain = self._score(self.averaged), self._by_folds(self.chosen, self.averaged)
         return estimate, gain, _clear(gain, estimate) if gain and estimate else None
 
 
