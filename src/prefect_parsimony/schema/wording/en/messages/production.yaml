@@ -3,13 +3,13 @@
 # The model in force
 incumbent.first: This is the first decision, so there is no earlier model to weigh it against.
 incumbent.same: The rules chose the model in force again.
-incumbent.holds: "{chosen} does not beat {previous} by the required margins, so {previous} stays in force."
+incumbent.holds: "{chosen} does not beat {previous} by the required margins."
 incumbent.beaten: "{chosen} beats {previous} by the required margins."
 incumbent.failed: "{previous} fails on these rows ({code}), so {chosen} is to take its place."
 incumbent.left: The spec no longer offers {previous}, so {chosen} is to take its place.
 incumbent.job: The response, event, exposure or trials have changed, so {chosen} is to take the place of {previous}.
-incumbent.unstorable: "{chosen} cannot be stored, so {previous} stays in force."
-incumbent.held: The data are suspect, so the run is held and {previous} stays in force exactly as it was.
+incumbent.unstorable: "{chosen} cannot be stored."
+incumbent.held: The data are suspect, so nothing that was fitted on them comes into force unless it is approved.
 incumbent.first-held: The data are suspect, so the run is held and no model is in force until one is approved.
 incumbent.restored: >-
   A rollback put {previous} back, so it stays in force exactly as it was until a new model is approved. Check that the
