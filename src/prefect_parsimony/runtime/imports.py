@@ -17,3 +17,8 @@ def uncollected() -> Iterator[None]:
         gc.set_threshold(100_000)  # later imports, fits and the PDF's layout make as many
         gc.enable()
         atexit.register(gc.freeze)
+
+
+def collect_at_exit() -> None:
+    """For a library that complains of leaks unless the interpreter tidies up after it."""
+    atexit.unregister(gc.freeze)

@@ -2,13 +2,14 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
 from importlib import import_module
 from typing import Any
 
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 from prefect_parsimony.runtime.imports import uncollected
 from prefect_parsimony.runtime.threads import cores
@@ -36,6 +37,7 @@ def _begin(parent: int, module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     warnings.simplefilter("ignore")
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize  # or loky replaces a worker that has loaded a network
     with uncollected():
         import_module(module)
 

@@ -1,6 +1,9 @@
 """A pretrained model. The tests of the real network run only where its extra is installed, and download it."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -33,6 +36,7 @@ def test_the_state_keeps_the_latest_values_and_their_gaps():
 
 
 @needs_the_extra
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_it_forecasts_and_its_stored_model_has_a_revision_and_no_weights(tmp_path):
     model = fit(job(), FRAME[:120].drop(50))
     ahead = model.forecast()
@@ -49,6 +53,14 @@ def test_it_forecasts_and_its_stored_model_has_a_revision_and_no_weights(tmp_pat
 def test_later_responses_are_forecast_one_step_ahead():
     model = fit(job(horizon=1), FRAME[:120])
     assert model.predict(FRAME[120:124]).to_numpy() == approx(TRUTH[120:124], abs=4)
+
+
+@needs_the_extra
+def test_the_command_ends_without_a_word_from_the_libraries(tmp_path):
+    fit(job(), FRAME).save(tmp_path / "model")
+    command = [Path(sys.executable).with_name("parsimony"), "forecast", "model", "--out", "ahead.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (done.stderr, len(pd.read_csv(tmp_path / "ahead.csv"))) == ("", 12)
 
 
 @needs_the_extra

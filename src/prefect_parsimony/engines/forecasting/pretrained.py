@@ -14,6 +14,7 @@ from scipy import special
 from prefect_parsimony.data.arrays import Floats
 from prefect_parsimony.engines.forecasting.optimiser import LEAST_VARIANCE, unit_of
 from prefect_parsimony.engines.forecasting.state import ForecastMoments, SeriesEstimate, State
+from prefect_parsimony.runtime.imports import collect_at_exit
 from prefect_parsimony.schema.errors import DataError
 from prefect_parsimony.schema.failure import Failure
 
@@ -103,6 +104,7 @@ def _pipeline(network: str, revision: str) -> Any:
     from chronos import Chronos2Model, Chronos2Pipeline
     from transformers.utils import logging
 
+    collect_at_exit()  # for Triton, which torch imports
     logging.disable_progress_bar()
     folder = _download(network, revision)
     return Chronos2Pipeline(Chronos2Model.from_pretrained(folder, use_safetensors=True, local_files_only=True))

@@ -179,6 +179,8 @@ def _autocorrelation(residuals: Floats, sample: Sample) -> list[float]:
     """Pairs lie in one series, and exactly so many steps apart."""
     assert sample.step is not None and sample.context
     lags, known = min(max(2 * sample.context.season, 10), _MOST_LAGS, len(sample) // 3), np.isfinite(residuals)
+    if not known.any():  # a pretrained model has no fitted values
+        return []
     groups = sample.series.astype(np.int64)
     keys = pd.Index((groups * (sample.step[-1] + lags + 1) + sample.step)[known])
     centred = np.append(residuals[known] - residuals[known].mean(), 0.0)
