@@ -3,13 +3,13 @@
 # The model in force
 incumbent.first: 这是第一次决策，因此没有可比较的在用模型。
 incumbent.same: 规则再次选中了在用模型。
-incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}，因此 {previous} 继续使用。"
+incumbent.holds: "{chosen} 未以规定的幅度胜过 {previous}。"
 incumbent.beaten: "{chosen} 以规定的幅度胜过 {previous}。"
 incumbent.failed: "{previous} 在这些行上失败（{code}），因此应由 {chosen} 取代。"
 incumbent.left: 配置中已不再有 {previous}，因此应由 {chosen} 取代。
 incumbent.job: 响应变量、事件、暴露量或试验次数已改变，因此将由 {chosen} 取代 {previous}。
-incumbent.unstorable: "{chosen} 无法保存，因此 {previous} 继续使用。"
-incumbent.held: 数据可疑，因此本次运行被暂扣，{previous} 原样继续在用。
+incumbent.unstorable: "{chosen} 无法保存。"
+incumbent.held: 数据可疑，因此用这些数据拟合的模型未经批准不会投入使用。
 incumbent.first-held: 数据可疑，因此本次运行被暂扣；在有模型获得批准之前没有在用模型。
 incumbent.restored: "{previous} 是经回滚恢复的，因此在新模型获得批准之前保持原样。请确认导致回滚的问题已从数据中消除。"
 stand-in.keeps-rows: 部署的是 {serving}，而不是 {chosen}；后者依靠训练行的副本进行预测，因此不予保存。部署模型的交叉验证损失为 {loss:,.4g}，入选模型为 {own:,.4g}。
