@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from prefect_parsimony.data.arrays import Floats, Labels
+from prefect_parsimony.data.arrays import Floats, Labels, ranks_of
 from prefect_parsimony.data.formulas.gaps import gaps_in
 from prefect_parsimony.data.sample import Sample
 from prefect_parsimony.evaluation.blocks import steps_ahead
@@ -78,7 +78,7 @@ def performance(
     keys = rows.group if unit_of(study.folds, rows) == "groups" else rows.rows
     if rows.context:  # the errors of one block share their origin's luck
         keys = np.asarray(rows.step) - steps_ahead(rows)
-    units = np.unique(np.asarray(keys), return_inverse=True)[1]
+    units = ranks_of(keys)
     spread = score_by_units(losses, rows.prior_weights, units)
     margin = spread.se * float(scipy.stats.t.isf(_LEVEL, units.max())) if spread else np.inf
     return Performance(loss, len(rows), float(np.nan_to_num(np.average(losses, weights=rows.prior_weights))), margin)

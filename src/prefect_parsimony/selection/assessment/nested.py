@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,12 @@ _LEVEL = 0.01
 _SHUFFLES = 5
 _BLOCKS = 20
 _CLEAR_IN_ONE_SPLIT = 3  # standard errors
+
+
+class _Tested(NamedTuple):
+    predicted: Floats
+    losses: Floats
+    """Per shuffle and fold."""
 
 
 class OuterScores:
@@ -53,43 +60,42 @@ class OuterScores:
                 place = each.plan.shuffle, self.folds.testing(each.plan.shuffle, each.plan.index)
                 chosen[place] = each.predicted
                 averaged[place] = each.predicted if each.averaged is None else each.averaged
-        self.chosen, self.averaged = chosen, averaged
+        self.chosen, self.averaged = self._tested(chosen), self._tested(averaged)
 
-    def _losses(self, predicted: Floats) -> Floats:
-        return self.study.loss.by_fold(self.scored, self.study.sample, predicted)
+    def _tested(self, predicted: Floats) -> _Tested:
+        return _Tested(predicted, self.study.loss.by_fold(self.scored, self.study.sample, predicted))
 
-    def _by_folds(self, predicted: Floats, less: Floats | None = None) -> Score | None:
-        """The loss of these predictions, or its paired gap to that of others."""
+    def _by_folds(self, losses: Floats, less: Floats | float = 0.0) -> Score | None:
         if len(self.counted) < 2:
             return None
         with np.errstate(invalid="ignore"):
-            losses = self._losses(predicted) - (0.0 if less is None else self._losses(less))
-            return score_of(losses[:, self.counted], self.scored.sizes[:, self.counted])
+            return score_of((losses - less)[:, self.counted], self.scored.sizes[:, self.counted])
 
-    def _score(self, predicted: Floats) -> Score | None:
+    def _score(self, of: _Tested) -> Score | None:
         """Its standard error is at least that of the tested rows or groups.
 
         A few folds can agree by chance, and stratified ones hide the luck in the share of each class.
         """
-        sample, loss, score = self.study.sample, self.study.loss, self._by_folds(predicted)
+        sample, loss, score = self.study.sample, self.study.loss, self._by_folds(of.losses)
         if score is None or not loss.by_row or self.folds.train_before is not None or before_format(3):
             return score
         tested = np.isin(self.scored.assignment[0], self.counted)
         units = ranks_of((sample.rows if sample.group is None else sample.group)[tested])
-        own = score_by_units(loss.rows(sample, predicted[0])[tested], sample.prior_weights[tested], units)
+        own = score_by_units(loss.rows(sample, of.predicted[0])[tested], sample.prior_weights[tested], units)
         return Score(mean=score.mean, se=max(score.se, own.se if own else 0))
 
     def estimate(self) -> Estimate | None:
         if (own := self._score(self.chosen)) is None:
             return None
-        gain, last_value = self._by_folds(self.constant_predictions, self.chosen), None
+        constant = self._tested(self.constant_predictions)
+        gain, last_value = self._by_folds(constant.losses, self.chosen.losses), None
         if (
             self.folds.train_before is not None
             and self.study.loss.needs == "mean"
             and not self.study.sample.target.shape
         ):
             last = last_values(self.study.sample, self.folds)
-            last_value = self._score(np.where(np.isnan(last), self.constant_predictions, last))
+            last_value = self._score(self._tested(np.where(np.isnan(last), self.constant_predictions, last)))
         return Estimate(
             mean=own.mean,
             se=own.se,
@@ -98,7 +104,7 @@ class OuterScores:
             inner_folds=self.plan.inner_folds,
             shuffles=self.folds.repeats,
             p_value=global_p_value(self.study, self.decision),
-            constant=self._score(self.constant_predictions),
+            constant=self._score(constant),
             gain=gain,
             last_value=last_value,
             beats_constant=gain is None or _clear(gain, own),
@@ -106,7 +112,7 @@ class OuterScores:
 
     def averaging(self) -> tuple[Score | None, Score | None, bool | None]:
         """The average's loss, its gain over the single model, and whether that gain is clear."""
-        estimate, gain = self._score(self.averaged), self._by_folds(self.chosen, self.averaged)
+        estimate, gain = self._score(self.averaged), self._by_folds(self.chosen.losses, self.averaged.losses)
         return estimate, gain, _clear(gain, estimate) if gain and estimate else None
 
 
